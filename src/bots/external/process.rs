@@ -1,0 +1,190 @@
+//! A child process that cannot block the harness, fill its memory or outlive it.
+
+use crate::bots::Context;
+use crate::error::{Error, Result, refuse};
+use crate::input::{limits, quoted};
+use serde_json::Value as Json;
+use std::collections::VecDeque;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
+use std::sync::{Arc, Mutex};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+const STDERR_BYTES: usize = 4096;
+const STDERR_LINES: usize = 10;
+const POLL: Duration = Duration::from_millis(50);
+/// How long a program gets to exit by itself.
+const GRACE: Duration = Duration::from_millis(200);
+
+#[derive(Clone)]
+pub(crate) struct Program {
+    pub path: PathBuf,
+    pub arguments: Vec<String>,
+    /// The strategy file's folder, where the program runs.
+    pub folder: PathBuf,
+}
+
+/// Looks beside the strategy file, then on `PATH`.
+pub(crate) fn find_program(name: &str, folder: &Path) -> Result<PathBuf> {
+    let beside = || which::which_in(name, Some(folder), folder);
+    match beside().or_else(|_| which::which_in(name, std::env::var_os("PATH"), folder)) {
+        Ok(path) => Ok(path),
+        Err(_) => refuse!(
+            "the program {} is not an executable file in {} or on PATH",
+            quoted(name),
+            folder.display()
+        ),
+    }
+}
+
+/// Each pipe has a thread, since any of them can block for ever.
+pub(super) struct Process {
+    child: Child,
+    input: Option<Sender<String>>,
+    output: Receiver<Vec<u8>>,
+    stderr_tail: Arc<Mutex<VecDeque<u8>>>,
+    stderr_reader: JoinHandle<()>,
+}
+
+impl Process {
+    pub fn start(program: &Program) -> Result<Self> {
+        let mut command = Command::new(&program.path);
+        command.args(&program.arguments).current_dir(&program.folder);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        // In a group of its own it is spared Ctrl-C, and its own children can be ended with it.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let cannot_start = |cause: &dyn std::fmt::Display| {
+            Error::new(format!("cannot start {}: {cause}", program.path.display()))
+        };
+        let mut child = command.spawn().map_err(|cause| cannot_start(&cause))?;
+        let (Some(mut stdin), Some(stdout), Some(mut stderr)) =
+            (child.stdin.take(), child.stdout.take(), child.stderr.take())
+        else {
+            return Err(cannot_start(&"it has no pipes"));
+        };
+
+        let (input, messages) = channel::<String>();
+        thread::spawn(move || messages.iter().try_for_each(|message| stdin.write_all(message.as_bytes())));
+
+        let (lines, output) = sync_channel(1);
+        thread::spawn(move || {
+            let mut stdout = BufReader::new(stdout);
+            loop {
+                let mut line = Vec::new();
+                let read = stdout.by_ref().take(limits::BOT_LINE_BYTES).read_until(b'\n', &mut line);
+                if !matches!(read, Ok(1..)) || lines.send(line).is_err() {
+                    break;
+                }
+            }
+        });
+
+        let stderr_tail = Arc::new(Mutex::new(VecDeque::new()));
+        let tail = stderr_tail.clone();
+        let stderr_reader = thread::spawn(move || {
+            let mut chunk = [0; STDERR_BYTES];
+            while let (Ok(length @ 1..), Ok(mut tail)) = (stderr.read(&mut chunk), tail.lock()) {
+                tail.extend(&chunk[..length]);
+                let excess = tail.len().saturating_sub(STDERR_BYTES);
+                tail.drain(..excess);
+            }
+        });
+        Ok(Self { child, input: Some(input), output, stderr_tail, stderr_reader })
+    }
+
+    /// A program that has stopped reading is found out at the next question.
+    pub fn tell(&mut self, message: &Json) {
+        if let Some(input) = &self.input {
+            _ = input.send(format!("{message}\n"));
+        }
+    }
+
+    pub fn ask(&mut self, question: &Json, timeout: Duration, context: &Context) -> Result<Json> {
+        if question["type"] != "hello"
+            && let Ok(line) = self.output.try_recv()
+        {
+            let line = quoted(String::from_utf8_lossy(&line).trim());
+            return Err(self.fault(format!("it flooded its output: {line} came without a question")));
+        }
+        self.tell(question);
+        let deadline = Instant::now() + timeout;
+        let line = loop {
+            match self.output.recv_timeout(POLL.min(deadline.saturating_duration_since(Instant::now()))) {
+                Ok(line) => break line,
+                Err(RecvTimeoutError::Disconnected) => return Err(self.crashed()),
+                Err(_) if context.is_cancelled() => return Err(Error::interrupted("interrupted")),
+                Err(_) if matches!(self.child.try_wait(), Ok(Some(_))) => return Err(self.crashed()),
+                Err(_) if Instant::now() >= deadline => {
+                    let limit = timeout.as_secs_f64();
+                    return Err(self.fault(format!(
+                        "it gave no answer within the time limit of {limit} s; flush each answer, or raise `timeout`"
+                    )));
+                }
+                Err(_) => {}
+            }
+        };
+        if line.len() as u64 >= limits::BOT_LINE_BYTES {
+            return Err(self.fault(format!(
+                "it flooded its output: a line is over {} KiB",
+                limits::BOT_LINE_BYTES >> 10
+            )));
+        }
+        let line = String::from_utf8_lossy(&line);
+        serde_json::from_str(line.trim_start_matches('\u{feff}')).map_err(|_| {
+            self.fault(format!(
+                "its output {} is not JSON; write logs to standard error",
+                quoted(line.trim())
+            ))
+        })
+    }
+
+    fn crashed(&mut self) -> Error {
+        wait_until(|| !matches!(self.child.try_wait(), Ok(None)));
+        match self.child.try_wait() {
+            Ok(Some(status)) => self.fault(format!("it crashed or quit ({status})")),
+            _ => self.fault("it closed its output".into()),
+        }
+    }
+
+    /// Ends the program and describes the fault, with its last words.
+    pub fn fault(&mut self, fault: String) -> Error {
+        self.kill();
+        wait_until(|| self.stderr_reader.is_finished());
+        let tail: Vec<u8> =
+            self.stderr_tail.lock().map(|tail| tail.iter().copied().collect()).unwrap_or_default();
+        let tail = String::from_utf8_lossy(&tail).replace(|c: char| c.is_control() && c != '\n', " ");
+        let lines: Vec<&str> = tail.lines().collect();
+        match lines[lines.len().saturating_sub(STDERR_LINES)..].join("\n  ") {
+            none if none.is_empty() => Error::new(fault).advise("It wrote nothing to standard error."),
+            last => Error::new(fault).advise(format!("Its last lines of standard error:\n  {last}")),
+        }
+    }
+
+    fn kill(&mut self) {
+        #[cfg(unix)]
+        {
+            use rustix::process::{Pid, Signal, kill_process_group};
+            _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
+        }
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.input = None;
+        wait_until(|| !matches!(self.child.try_wait(), Ok(None)));
+        self.kill();
+    }
+}
+
+fn wait_until(mut is_done: impl FnMut() -> bool) {
+    let deadline = Instant::now() + GRACE;
+    while !is_done() && Instant::now() < deadline {
+        thread::sleep(Duration::from_millis(2));
+    }
+}

@@ -1,0 +1,136 @@
+//! Information-set Monte Carlo tree search (Cowling, Powley and Whitehouse, 2012), guided by a network.
+//!
+//! At the root, the actions race on the same sampled worlds and the same draws, so that luck
+//! cancels between them. Below it lies a tree keyed by what the searcher observes.
+
+mod race;
+mod tree;
+mod walk;
+mod worlds;
+
+use super::greedy::{Greedy, Weights};
+use super::memory::Memory;
+use super::network::{Network, Position};
+use super::params::{Range, params};
+use super::{Context, Never, Strategy};
+use crate::engine::{Action, Actions, Event, State, View};
+use crate::error::Result;
+use crate::input::limits;
+use crate::rules::Rules;
+use race::Race;
+use std::sync::Arc;
+use tree::Tree;
+use walk::{Guide, Walk};
+pub(super) use worlds::Worlds;
+
+params! {
+    Tuning {
+        /// Most simulations for a decision; it stops sooner once one action is clearly best
+        iterations = 1000 in Range::Whole(1, limits::ITERATIONS),
+        /// Own decisions that the policy plays beyond the tree before the value estimate takes over
+        rollout = 1 in Range::Whole(0, 1_000_000),
+        /// Weight of the policy's opinion at the root, in simulations won for each unit of logit
+        prior = 0.5 in Range::Real(0.0, 1000.0),
+        /// Exploration constant in the tree
+        exploration = 0.5 in Range::Real(0.0, 100.0),
+        /// Standard errors by which an action must trail to leave the race at the root
+        confidence = 2.5 in Range::Real(0.0, 1000.0),
+        /// Chance that a sampled hand respects what a seat's draws say, until it is seen to draw by choice
+        trust = 0.95 in Range::Share,
+        /// Share of worlds in which opponents play like `random`; in the others they play like `greedy`
+        noise = 0.3 in Range::Share,
+        /// Share of worlds in which opponents search the tree for their best reply
+        adversary = 0.05 in Range::Share,
+    }
+}
+
+pub(crate) struct Mcts {
+    tuning: Tuning,
+    network: Arc<Network>,
+    never: Never,
+    model: Greedy,
+    memory: Memory,
+    // Kept between decisions only so that a warm search allocates nothing.
+    worlds: Worlds,
+    game: State,
+    imagined: Memory,
+    tree: Tree,
+}
+
+impl Mcts {
+    pub fn new(tuning: Tuning, network: Arc<Network>, never: Never, rules: &Rules) -> Self {
+        let (model, memory) = (Greedy::new(&Weights::from_fn(|_| None), rules), Memory::new(rules));
+        let (worlds, game, tree) = (Worlds::new(), State::new(), Tree::default());
+        Self { tuning, network, never, model, memory, worlds, game, imagined: memory, tree }
+    }
+
+    /// Returns the chosen action and how many turns were simulated.
+    #[inline(always)]
+    pub fn search(&mut self, view: &View, legal: Actions, context: &mut Context) -> (u8, u64) {
+        let position = Position::new(view, &self.memory);
+        let mut race = Race::default();
+        let sum = self.network.perceive(&position, legal);
+        self.network.rate(&position, &sum, legal, |action, logit| race.enter(action, logit));
+
+        let (rules, tuning) = (view.rules, &self.tuning);
+        let guide = Guide {
+            rules,
+            tuning,
+            network: &self.network,
+            model: &self.model,
+            never: self.never,
+            me: view.seat,
+        };
+        self.worlds.prepare(view, legal, &self.memory);
+        self.tree.clear();
+        let (mut budget, mut turns) = (tuning.iterations as usize, 0);
+        while (2..=budget).contains(&race.len()) && !context.is_cancelled() {
+            budget -= race.len();
+            let world = self.worlds.sample(rules, &self.memory, tuning.trust, context.stream);
+            let luck = context.next_u64();
+            let mut values = [0.0; race::LANES];
+            for (lane, value) in values.iter_mut().enumerate().take(race.len()) {
+                self.game.copy_from(world, rules);
+                self.imagined.copy_from(&self.memory, rules.players);
+                let walk = Walk::new(
+                    &guide,
+                    &mut self.tree,
+                    &mut self.imagined,
+                    race.action(lane),
+                    luck,
+                    context.cancel,
+                );
+                *value = walk.run(&mut self.game);
+                turns += u64::from(self.game.public.turns - view.turns());
+            }
+            race.add_round(&values, tuning);
+        }
+        (race.action(race.leader(tuning)), turns)
+    }
+}
+
+crate::cpu::for_each_cpu! {
+    pub(crate) fn search(mcts: &mut Mcts, view: &View, legal: Actions, context: &mut Context) -> (u8, u64) {
+        mcts.search(view, legal, context)
+    }
+}
+
+impl Strategy for Mcts {
+    fn start_game(&mut self, rules: &Rules, _: usize, _: &mut Context) -> Result<()> {
+        self.model = Greedy::new(&Weights::from_fn(|_| None), rules);
+        self.memory = Memory::new(rules);
+        Ok(())
+    }
+
+    fn wants_events(&self) -> bool {
+        true
+    }
+
+    fn observe(&mut self, view: &View, event: Event) {
+        self.memory.observe(view, event);
+    }
+
+    fn decide(&mut self, view: &View, legal: Actions, context: &mut Context) -> Result<Action> {
+        Ok(legal.action(search(self, view, legal, context).0))
+    }
+}

@@ -1,0 +1,91 @@
+//! The root of the search: actions are tried on the same worlds, and those that clearly trail drop out.
+
+use super::Tuning;
+
+/// Only the policy's favorite actions are searched, up to this many.
+pub(super) const LANES: usize = 8;
+/// Rounds between two looks at the standings.
+const STRETCH: u32 = 16;
+
+#[derive(Clone, Copy, Default)]
+struct Runner {
+    action: u8,
+    /// Its row and column in `Race::products`.
+    id: usize,
+    logit: f64,
+    total: f64,
+}
+
+#[derive(Default)]
+pub(super) struct Race {
+    runners: [Runner; LANES],
+    len: usize,
+    rounds: u32,
+    products: [[f64; LANES]; LANES],
+}
+
+impl Race {
+    pub fn enter(&mut self, action: u8, logit: f32) {
+        let logit = f64::from(logit);
+        let weakest = (0..self.len).min_by(|&a, &b| self.runners[a].logit.total_cmp(&self.runners[b].logit));
+        let id = match weakest {
+            Some(lane) if self.len == LANES && self.runners[lane].logit < logit => lane,
+            _ if self.len == LANES => return,
+            _ => self.len,
+        };
+        self.runners[id] = Runner { action, id, logit, total: 0.0 };
+        self.len = self.len.max(id + 1);
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn action(&self, lane: usize) -> u8 {
+        self.runners[lane].action
+    }
+
+    /// The policy's opinion is a head start, so it counts for less as simulations add up.
+    fn standing(runner: &Runner, tuning: &Tuning) -> f64 {
+        runner.total + (tuning.prior + 1e-9) * runner.logit
+    }
+
+    pub fn leader(&self, tuning: &Tuning) -> usize {
+        let standing = |lane: &usize| Self::standing(&self.runners[*lane], tuning);
+        (0..self.len).max_by(|a, b| standing(a).total_cmp(&standing(b))).unwrap_or(0)
+    }
+
+    /// Takes each lane's result on one world.
+    #[inline(always)]
+    pub fn add_round(&mut self, values: &[f32; LANES], tuning: &Tuning) {
+        for lane in 0..self.len {
+            self.runners[lane].total += f64::from(values[lane]);
+            for other in 0..self.len {
+                self.products[self.runners[lane].id][self.runners[other].id] +=
+                    f64::from(values[lane]) * f64::from(values[other]);
+            }
+        }
+        self.rounds += 1;
+        if self.rounds.is_multiple_of(STRETCH) {
+            self.drop_trailing(tuning);
+        }
+    }
+
+    fn drop_trailing(&mut self, tuning: &Tuning) {
+        let leader = self.runners[self.leader(tuning)];
+        for lane in (0..self.len).rev() {
+            let runner = self.runners[lane];
+            let product = |a: &Runner, b: &Runner| self.products[a.id][b.id];
+            let squares =
+                product(&leader, &leader) + product(&runner, &runner) - 2.0 * product(&leader, &runner);
+            // The 0.1 stands for a rare world that no round has met yet.
+            let spread =
+                (squares - (leader.total - runner.total).powi(2) / f64::from(self.rounds) + 0.1).sqrt();
+            if Self::standing(&leader, tuning) - Self::standing(&runner, tuning) > tuning.confidence * spread
+            {
+                self.len -= 1;
+                self.runners[lane] = self.runners[self.len];
+            }
+        }
+    }
+}

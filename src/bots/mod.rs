@@ -1,0 +1,28 @@
+//! The [`Strategy`] trait, the built-in bots and the one registry of their names and parameters.
+
+mod external;
+mod greedy;
+mod mcts;
+pub(crate) mod memory;
+pub(crate) mod network;
+mod params;
+mod policy;
+mod random;
+mod registry;
+mod shipped;
+mod spec;
+mod strategy;
+
+pub(crate) use greedy::Weights;
+pub(crate) use params::Param;
+pub(crate) use policy::{Never, Policy};
+pub(crate) use registry::{Brain, COMMON_PARAMS, Factory, Kind};
+pub(crate) use shipped::{ALIASES, STRATEGIES};
+pub(crate) use spec::BotSpec;
+pub use strategy::{Context, Strategy};
+
+#[cfg(any(test, feature = "bench"))]
+pub(crate) use mcts::{Mcts, Tuning};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,133 @@
+//! The kinds of bot: their names, their parameters and how each is built.
+
+use super::external::{External, ExternalParams, Program, find_program};
+use super::greedy::{Greedy, Weights};
+use super::mcts::{Mcts, Tuning};
+use super::network::NetworkBot;
+use super::params::{Range, params};
+use super::random::RandomParams;
+use super::{BotSpec, Never, Param, Policy, Strategy};
+use crate::error::{Result, refuse};
+use crate::rules::Rules;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+params! {
+    Attention {
+        /// Chance to forget to call UNO
+        forget_uno = 0 in Range::Share,
+        /// Chance to notice that another seat forgot
+        notice_uno = 1 in Range::Share,
+    }
+}
+
+pub(crate) const COMMON_PARAMS: &[Param] = Attention::PARAMS;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Kind {
+    Random,
+    Uniform,
+    Greedy,
+    Network,
+    Mcts,
+    External,
+}
+
+impl Kind {
+    pub const ALL: [Self; 6] =
+        [Self::Random, Self::Uniform, Self::Greedy, Self::Network, Self::Mcts, Self::External];
+
+    /// The name, what the bot does, and its own parameters.
+    pub fn describe(self) -> (&'static str, &'static str, &'static [Param]) {
+        match self {
+            Self::Random => {
+                ("random", "Plays a random card if it can; never challenges", RandomParams::PARAMS)
+            }
+            Self::Uniform => ("uniform", "Picks any legal action; for tests", &[]),
+            Self::Greedy => {
+                ("greedy", "Picks the action whose features weigh most; no search", Weights::PARAMS)
+            }
+            Self::Network => ("network", "A learned policy with memory of the game; no search", &[]),
+            Self::Mcts => {
+                ("mcts", "Information-set tree search, guided by the learned network", Tuning::PARAMS)
+            }
+            Self::External => {
+                ("external", "A program named by `command` in a strategy file", ExternalParams::PARAMS)
+            }
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        self.describe().0
+    }
+
+    pub fn params(self) -> impl Iterator<Item = &'static Param> {
+        self.describe().2.iter().chain(COMMON_PARAMS)
+    }
+
+    pub fn uses_network(self) -> bool {
+        matches!(self, Self::Network | Self::Mcts)
+    }
+}
+
+/// Builds a bot's instance for one worker and seat.
+pub(crate) type Factory = Arc<dyn Fn(&Rules) -> Box<dyn Strategy> + Send + Sync>;
+
+/// A bot that is ready to play under one rule set.
+#[derive(Clone)]
+pub(crate) enum Brain {
+    Policy(Policy),
+    /// Bots with equal `key`s can share an instance between tables.
+    Boxed {
+        key: String,
+        factory: Factory,
+        is_process: bool,
+    },
+}
+
+impl BotSpec {
+    /// The chance to forget a call, and to notice a forgotten one.
+    pub fn attention(&self) -> (f64, f64) {
+        let attention = Attention::from_fn(|name| self.param(name));
+        (attention.forget_uno, attention.notice_uno)
+    }
+
+    pub fn brain(&self, rules: &Rules) -> Result<Brain> {
+        self.check_files()?;
+        let param = |name: &str| self.param(name);
+        let factory: Factory = match self.kind {
+            Kind::Uniform => return Ok(Brain::Policy(Policy::Uniform)),
+            Kind::Random => {
+                let weight = RandomParams::from_fn(param).wild_weight;
+                return Ok(Brain::Policy(if weight == 1.0 {
+                    Policy::Random
+                } else {
+                    Policy::Weighted(weight)
+                }));
+            }
+            Kind::Greedy => {
+                return Ok(Brain::Policy(Policy::Greedy(Greedy::new(&Weights::from_fn(param), rules).into())));
+            }
+            Kind::Network => {
+                let network = self.load_network()?;
+                Arc::new(move |rules| Box::new(NetworkBot::new(network.clone(), rules)))
+            }
+            Kind::Mcts => {
+                let (tuning, network, never) =
+                    (Tuning::from_fn(param), self.load_network()?, Never::from_names(&self.never)?);
+                Arc::new(move |rules| Box::new(Mcts::new(tuning, network.clone(), never, rules)))
+            }
+            Kind::External => {
+                let Some((name, arguments)) = self.command.split_first() else {
+                    refuse!("an external bot needs a strategy file with a `command`");
+                };
+                let path = find_program(name, &self.folder)?;
+                let program = Program { path, arguments: arguments.to_vec(), folder: self.folder.clone() };
+                let params = ExternalParams::from_fn(param);
+                Arc::new(move |_| Box::new(External::new(program.clone(), params)))
+            }
+        };
+        Ok(Brain::Boxed { key: format!("{self:?}"), factory, is_process: self.kind == Kind::External })
+    }
+}

@@ -1,0 +1,287 @@
+//! A bot as the user named it, resolved to every parameter.
+
+use super::network::Network;
+use super::shipped::{NETWORKS, STRATEGIES, bot_names, suited_to};
+use super::{Kind, Never};
+use crate::error::{Error, Result, refuse};
+use crate::input::{Node, Value, fold, key_value, parse_toml, quoted, read_toml, unknown, valid_label};
+use crate::rules::Options;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// Strategy files may build on each other this deep.
+const DEEPEST_BASE: usize = 8;
+const STRATEGY_FORMAT: &str = "1";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct BotSpec {
+    /// The name in results. It holds no path.
+    pub label: String,
+    pub kind: Kind,
+    pub params: BTreeMap<String, f64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub never: Vec<String>,
+    /// A shipped network, or a file in `folder`.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub network: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub command: Vec<String>,
+    /// The SHA-256 of each file that the bot needs, by its path from `folder`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub files: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "is_empty_path")]
+    pub folder: PathBuf,
+}
+
+fn is_empty_path(path: &Path) -> bool {
+    path.as_os_str().is_empty()
+}
+
+impl BotSpec {
+    pub fn new(kind: Kind) -> Self {
+        Self {
+            label: kind.name().to_owned(),
+            kind,
+            params: kind.params().map(|param| (param.name.to_owned(), param.default)).collect(),
+            never: Vec::new(),
+            network: String::new(),
+            command: Vec::new(),
+            files: BTreeMap::new(),
+            folder: PathBuf::new(),
+        }
+    }
+
+    /// Reads `NAME[:KEY=VALUE...]`, where the name may be a file relative to `folder`.
+    pub fn parse(text: &str, folder: &Path, options: &Options, players: usize) -> Result<Self> {
+        let suited = suited_to(options, players);
+        let mut spec = Self::parse_at(text, folder, &suited, 0)?;
+        if spec.kind.uses_network() && spec.network.is_empty() {
+            spec.network = suited;
+        }
+        Ok(spec)
+    }
+
+    fn parse_at(text: &str, folder: &Path, suited: &str, depth: usize) -> Result<Self> {
+        // A colon before a slash belongs to a Windows path.
+        let name_end =
+            text.match_indices(':').map(|(at, _)| at).find(|at| !text[at + 1..].starts_with(['\\', '/']));
+        let (name, settings) = text.split_at(name_end.unwrap_or(text.len()));
+        let mut spec = Self::find(name.trim(), folder, suited, depth)?;
+        let mut given_name = None;
+        for setting in settings.split(':').skip(1) {
+            let (key, value) = key_value(setting)?;
+            match fold(key).as_str() {
+                "name" => given_name = Some(valid_label(value)?),
+                key => _ = spec.change(key, value, folder)?,
+            }
+        }
+        spec.label = given_name.unwrap_or(spec.label);
+        Ok(spec)
+    }
+
+    /// Sets a parameter and notes it in the label. Returns the value in its standard spelling.
+    pub fn change(&mut self, key: &str, value: &str, folder: &Path) -> Result<String> {
+        let shown = self.set(key, &Node::new(value, ""), folder)?;
+        let others = self.label.split(':').filter(|part| !part.starts_with(&format!("{key}=")));
+        self.label = format!("{}:{key}={shown}", others.collect::<Vec<_>>().join(":"));
+        Ok(shown)
+    }
+
+    fn find(name: &str, folder: &Path, suited: &str, depth: usize) -> Result<Self> {
+        if depth > DEEPEST_BASE {
+            refuse!(
+                "strategy files build on each other more than {DEEPEST_BASE} deep; does one name itself as `bot`?"
+            );
+        }
+        let folded = fold(name);
+        if let Some(&kind) = Kind::ALL.iter().find(|kind| kind.name() == folded) {
+            return Ok(Self::new(kind));
+        }
+        let is_path = name.contains(['/', '\\']) || folded.ends_with(".toml");
+        let shipped = |name: &str| STRATEGIES.iter().find(|(known, _)| fold(known) == fold(name));
+        let from_shipped =
+            |label: &str, text| Self::from_file(&parse_toml(text, label)?, label, folder, suited, depth);
+        if let Some((_, text)) = shipped(&format!("tuned-{suited}")).filter(|_| folded == "tuned") {
+            return from_shipped("tuned", text);
+        }
+        if let Some((label, text)) = shipped(name) {
+            return from_shipped(label, text);
+        }
+        let file = if is_path { name.to_owned() } else { format!("{name}.toml") };
+        let places = [folder.join(&file), folder.join("strategies").join(&file)];
+        let stem = Path::new(&file).file_stem().unwrap_or_default().to_string_lossy();
+        match (places.iter().skip(usize::from(!is_path)).find(|path| path.is_file()), shipped(&stem)) {
+            (Some(path), _) => Self::from_file(
+                &read_toml(path)?,
+                &valid_label(&stem)?,
+                path.parent().unwrap_or(folder),
+                suited,
+                depth,
+            ),
+            (None, Some((label, text))) if Path::new(&file).parent() == Some(Path::new("strategies")) => {
+                from_shipped(label, text)
+            }
+            _ if is_path => Err(Error::unreadable(&places[0], "there is no such strategy file")),
+            _ => Err(unknown("bot", name, &[&bot_names()[..], &["or the path of a strategy file"]].concat())),
+        }
+    }
+
+    fn from_file(file: &Node, label: &str, folder: &Path, suited: &str, depth: usize) -> Result<Self> {
+        let entries = file.dotted_entries()?;
+        let get = |key: &str| entries.iter().find(|(name, _)| name == key).map(|(_, node)| *node);
+        if let Some(format) = get("format").filter(|node| node.text() != Ok(STRATEGY_FORMAT)) {
+            return Err(
+                format.error(format!("this version reads strategy files of format {STRATEGY_FORMAT}"))
+            );
+        }
+        let mut spec = match (get("bot"), get("command")) {
+            (Some(base), _) => base.parse(|base| Self::parse_at(base, folder, suited, depth + 1))?,
+            (None, Some(_)) => Self::new(Kind::External),
+            (None, None) => {
+                return Err(file.error(r#"a strategy file needs `bot = "NAME"` or `command = [...]`"#));
+            }
+        };
+        spec.label = get("name").map_or(Ok(label.to_owned()), |node| node.parse(valid_label))?;
+        for (key, node) in &entries {
+            let key = ["params.", "weights."].iter().find_map(|table| key.strip_prefix(table)).unwrap_or(key);
+            if !["bot", "name", "description", "format"].contains(&key) {
+                spec.set(key, node, folder)?;
+            }
+        }
+        Ok(spec)
+    }
+
+    /// Returns the value in its standard spelling.
+    fn set(&mut self, key: &str, node: &Node, folder: &Path) -> Result<String> {
+        let is_external = self.kind == Kind::External;
+        match key {
+            "never" => self.set_never(node),
+            "network" if self.kind.uses_network() => node.parse(|name| self.set_network(name, folder)),
+            "command" if is_external => self.set_command(node, folder).map(|()| "changed".into()),
+            "files" if is_external => {
+                node.items()?.iter().try_for_each(|file| file.parse(|name| self.add_file(name, folder)))?;
+                Ok("changed".into())
+            }
+            _ => {
+                let Some(param) = self.kind.params().find(|param| param.name == key) else {
+                    let mut valid: Vec<&str> =
+                        self.kind.params().map(|param| param.name).chain(["never", "name"]).collect();
+                    valid.extend(self.kind.uses_network().then_some("network"));
+                    valid.extend(["command", "files"].iter().filter(|_| is_external));
+                    return Err(
+                        unknown(&format!("parameter of {}", self.kind.name()), key, &valid).at(&node.place)
+                    );
+                };
+                let value = node.parse(|text| param.read(text))?;
+                self.params.insert(key.to_owned(), value);
+                Ok(value.to_string())
+            }
+        }
+    }
+
+    fn set_never(&mut self, node: &Node) -> Result<String> {
+        let items = node.items()?;
+        let texts: Vec<&str> = items.iter().map(Node::text).collect::<Result<_>>()?;
+        let names: Vec<&str> =
+            texts.iter().flat_map(|text| text.split('+')).filter(|name| fold(name) != "none").collect();
+        self.never = Never::from_names(&names).map_err(|error| error.at(&node.place))?.names();
+        Ok(if self.never.is_empty() { "none".into() } else { self.never.join("+") })
+    }
+
+    fn set_network(&mut self, name: &str, folder: &Path) -> Result<String> {
+        self.files.clear();
+        match NETWORKS.iter().find(|(known, _)| fold(known) == fold(name)) {
+            Some((known, _)) => self.network = (*known).to_owned(),
+            None if folder.join(name).is_file() => {
+                self.add_file(name, folder)?;
+                self.network = name.to_owned();
+            }
+            None => {
+                let shipped =
+                    NETWORKS.iter().map(|(known, _)| *known).chain(["or the path of a network file"]);
+                return Err(unknown("network", name, &shipped.collect::<Vec<_>>()));
+            }
+        }
+        Ok(Path::new(&self.network).file_stem().unwrap_or_default().to_string_lossy().into_owned())
+    }
+
+    fn set_command(&mut self, node: &Node, folder: &Path) -> Result<()> {
+        self.command = match &node.value {
+            Value::Text(line) => {
+                shlex::split(line).ok_or_else(|| node.error("the command has an open quote"))?
+            }
+            _ => node.items()?.iter().map(|word| word.text().map(str::to_owned)).collect::<Result<_>>()?,
+        };
+        if self.command.is_empty() {
+            return Err(node.error(r#"the command is empty; write it as ["python3", "bot.py"]"#));
+        }
+        self.folder = absolute(folder)?;
+        // An interpreter that is named by its full path is no part of the bot.
+        for (position, word) in self.command.clone().iter().enumerate() {
+            if folder.join(word).is_file() && (position > 0 || Path::new(word).is_relative()) {
+                self.add_file(word, folder)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_file(&mut self, name: &str, folder: &Path) -> Result<()> {
+        self.folder = absolute(folder)?;
+        self.files.insert(name.to_owned(), fingerprint(&folder.join(name))?);
+        Ok(())
+    }
+
+    pub fn param(&self, name: &str) -> Option<f64> {
+        self.params.get(name).copied()
+    }
+
+    /// Stored settings may be older than the files that they name, or edited by hand.
+    pub(super) fn check_files(&self) -> Result<()> {
+        for param in self.kind.params() {
+            self.param(param.name).map(|value| param.read(&format!("{value:e}"))).transpose()?;
+        }
+        for (name, stored) in &self.files {
+            if fingerprint(&self.folder.join(name))? != *stored {
+                refuse!(
+                    "the file {} of bot {} has changed since the run began",
+                    quoted(name),
+                    quoted(&self.label)
+                );
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn load_network(&self) -> Result<Arc<Network>> {
+        let path = self.folder.join(&self.network);
+        let network = match NETWORKS.iter().find(|(known, _)| *known == self.network) {
+            Some((_, bytes)) => Network::from_bytes(bytes),
+            None => {
+                let mut bytes = Vec::new();
+                let read =
+                    std::fs::File::open(&path).and_then(|file| file.take(1 << 20).read_to_end(&mut bytes));
+                read.map_err(|cause| Error::unreadable(&path, cause))?;
+                Network::from_bytes(&bytes)
+            }
+        };
+        network.map(Arc::new).map_err(|error| error.at(path.display()))
+    }
+}
+
+fn absolute(folder: &Path) -> Result<PathBuf> {
+    std::path::absolute(folder.join(".")).map_err(|cause| Error::unreadable(folder, cause))
+}
+
+fn fingerprint(path: &Path) -> Result<String> {
+    let unreadable = |cause| Error::unreadable(path, cause);
+    let (mut file, mut hash, mut chunk) =
+        (std::fs::File::open(path).map_err(unreadable)?, Sha256::new(), [0; 8192]);
+    while let length @ 1.. = file.read(&mut chunk).map_err(unreadable)? {
+        hash.update(&chunk[..length]);
+    }
+    Ok(hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
+}

@@ -1,0 +1,156 @@
+//! The flags of the commands that play. Values stay text here: a request reads them as it reads a file's.
+
+use crate::study::Key;
+use clap::Args;
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+/// Each flag that was given, with its value; a switch has none.
+pub(super) type Pairs = Vec<(Key, Option<String>)>;
+
+#[derive(Args)]
+pub(super) struct Common {
+    /// An experiment file (TOML), whose settings the flags override; or a run.json to repeat
+    pub file: Option<PathBuf>,
+    /// Change one rule option or bot parameter: decks=2, effects.7=swap, bot.0.forget_uno=0.2. Repeatable
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+    /// Play each value of a rule option, `rules`, `players` or bot.N.PARAMETER. The first value is the
+    /// baseline. Repeat it for a grid
+    #[arg(long, value_name = "KEY=A,B,...")]
+    pub vary: Vec<String>,
+    /// Check everything and print the resolved settings as JSON, without playing
+    #[arg(long)]
+    pub dry_run: bool,
+}
+
+/// Declares a group of flags, each tied to the key that it sets.
+macro_rules! group {
+    ($name:ident {
+        $($(#[$about:meta])+ $field:ident: $value:literal => $key:ident,)*
+        ; $($(#[$switch_about:meta])+ $switch:ident => $switch_key:ident,)*
+    }) => {
+        #[derive(Args)]
+        struct $name {
+            $($(#[$about])+ #[arg(long, value_name = $value, allow_negative_numbers = true)] $field: Option<String>,)*
+            $($(#[$switch_about])+ #[arg(long)] $switch: bool,)*
+        }
+
+        impl $name {
+            fn add_to(&self, pairs: &mut Pairs) {
+                $(pairs.extend(self.$field.clone().map(|value| (Key::$key, Some(value))));)*
+                $(pairs.extend(self.$switch.then_some((Key::$switch_key, None)));)*
+            }
+        }
+    };
+}
+
+group! { Basics {
+    /// classic, super, extreme or a rules file [default: classic]
+    rules: "NAME|FILE" => Rules,
+    /// One bot a seat, or a tournament's entrants: NAME[:KEY=VALUE...] or a strategy file. See `unolab bots`
+    /// [default: greedy]
+    bots: "A,B,..." => Bots,
+    /// Seats, 2 to 10; the last bot fills the rest [default: one for each bot, 4 for a lone bot, 2 in a tournament]
+    players: "N" => Players,
+    /// Games for each variant or pairing: 5000, 250k, 2m, 1e6 [default: 100k]
+    games: "N" => Games,
+    /// The same seed plays the same games [default: 0]
+    seed: "N" => Seed,
+    /// Worker threads; they change no result [default: all cores]
+    threads: "N" => Threads,
+    /// Where to write [default: a new folder under results/]
+    out: "DIR" => Out,
+    ;
+    /// Replace what unolab wrote there before
+    force => Force,
+    /// No progress bar and no tables
+    #[arg(short)]
+    quiet => Quiet,
+}}
+
+group! { Playing {
+    /// `outcomes` keeps only wins and lengths, and is faster [default: all]
+    stats: "all|outcomes" => Stats,
+    /// Stop once this metric's 95% interval is within ± the width: turns_mean=0.1, win_rate=0.5%
+    precision: "METRIC=WIDTH" => Precision,
+    /// Write a record of every game, for `unolab replay`
+    record: "FILE" => Record,
+    /// Play just game I of the run, counted from 0
+    only_game: "I" => OnlyGame,
+    /// Play the I-th of N parts, counted from 1, for `unolab merge`
+    shard: "I/N" => Shard,
+    ;
+    /// Write a row for each game to games.csv
+    per_game => PerGame,
+    /// Go on with the run in --out, or extend it to a larger --games
+    resume => Resume,
+}}
+
+group! { Comparing {
+    /// `rotate` gives every bot every seat equally often [default: rotate]
+    seating: "rotate|fixed" => Seating,
+    /// When comparing: the stronger and the weaker bot for skill_edge, or `off` [default: greedy,random]
+    skill: "STRONG,WEAK" => Skill,
+    ;
+}}
+
+group! { Contest {
+    /// Stop once it is clear whether one of two bots is better by this margin, in Elo (20) or points of win
+    /// rate (3%). Without a value, 20 Elo
+    #[arg(num_args = 0..=1, default_missing_value = "20")]
+    sprt: "MARGIN" => Sprt,
+    /// The chance that --sprt calls one of two equal bots better [default: 0.05]
+    alpha: "RATE" => Alpha,
+    /// The chance that --sprt misses a lead of the margin [default: 0.05]
+    beta: "RATE" => Beta,
+    ;
+    /// Pair only the first bot with each of the others
+    gauntlet => Gauntlet,
+}}
+
+group! { Tuning {
+    /// `weights` fits the first bot, a `greedy`, against the others (20m games by default); `network` trains
+    /// the network of `mcts` against all of them (2m). --out may name the .toml file [default: weights]
+    method: "weights|network" => Method,
+    ;
+}}
+
+/// Declares a command's flags as a list of groups.
+macro_rules! command {
+    ($name:ident: $($field:ident: $group:ident $heading:literal),+) => {
+        #[derive(Args)]
+        pub(super) struct $name {
+            #[command(flatten)]
+            basics: Basics,
+            #[command(flatten)]
+            pub common: Common,
+            $(#[command(flatten, next_help_heading = $heading)] $field: $group,)+
+        }
+
+        impl $name {
+            pub fn pairs(&self) -> Pairs {
+                let mut pairs = Pairs::new();
+                self.basics.add_to(&mut pairs);
+                $(self.$field.add_to(&mut pairs);)+
+                pairs
+            }
+        }
+    };
+}
+
+command!(RunFlags: playing: Playing "Playing", comparing: Comparing "The table", contest: Contest "Tournaments");
+command!(CompareFlags: playing: Playing "Playing", comparing: Comparing "The table");
+command!(TournamentFlags: playing: Playing "Playing", contest: Contest "Tournaments");
+command!(TuneFlags: tuning: Tuning "Tuning");
+
+/// Lets the command and flag names come in any letter case, and with `_` for `-`.
+pub(super) fn respelled(arguments: impl Iterator<Item = OsString>) -> impl Iterator<Item = OsString> {
+    arguments.enumerate().map(|(position, argument)| match argument.to_str() {
+        Some(flag) if flag.starts_with("--") || (position == 1 && !flag.starts_with('-')) => {
+            let (name, value) = flag.split_at(flag.find('=').unwrap_or(flag.len()));
+            (name.to_lowercase().replace('_', "-") + value).into()
+        }
+        _ => argument,
+    })
+}

@@ -1,0 +1,98 @@
+//! The command line.
+
+mod catalog;
+mod console;
+mod flags;
+mod play;
+mod replay;
+mod stored;
+mod tune;
+
+use crate::error::Result;
+use crate::sim::Question;
+use clap::{CommandFactory, Parser};
+use flags::{CompareFlags, RunFlags, TournamentFlags, TuneFlags};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+/// Plays millions of games of UNO and its variants between bots, and tells you what it finds.
+#[derive(Parser)]
+#[command(name = "unolab", version, args_override_self = true, max_term_width = 110, after_help = EXAMPLES)]
+enum Command {
+    /// What happens when these bots play these rules? Also runs an experiment file of any kind
+    Run(RunFlags),
+    /// What does this rule change do?
+    Compare(CompareFlags),
+    /// What does each card do for the game?
+    Cards(CompareFlags),
+    /// Which bot is stronger, and by how much?
+    Tournament(TournamentFlags),
+    /// Which weights make a bot strongest under these rules?
+    Tune(TuneFlags),
+    /// Tell recorded games in words, or verify them
+    Replay(replay::Replay),
+    /// List the rule options, or show one rule set
+    Rules(catalog::RulesArgs),
+    /// List the bots and their parameters
+    Bots {
+        /// Show only this bot or strategy file
+        name: Option<String>,
+    },
+    /// Join the shards of a run
+    Merge(stored::Merge),
+    /// Write the CSV files, charts and report again from stored results
+    Report {
+        /// A results folder
+        dir: PathBuf,
+        /// No tables
+        #[arg(long, short)]
+        quiet: bool,
+    },
+    /// Print a completion script for a shell
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+}
+
+const EXAMPLES: &str = "Examples:
+  unolab run --rules super --bots greedy,random,random,random --games 2m
+  unolab compare --rules super --vary skip_stacking=off,from_self,from_next
+  unolab tournament --bots greedy,tuned,mcts --games 1000
+
+UNO is a trademark of Mattel, which is not affiliated with unolab.";
+
+/// Runs the command in the process's arguments.
+pub fn main() -> ExitCode {
+    match run(Command::parse_from(flags::respelled(std::env::args_os()))) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            console::note(if error.is_interruption() {
+                error.to_string()
+            } else {
+                format!("error: {error}")
+            });
+            ExitCode::from(error.exit_status())
+        }
+    }
+}
+
+fn run(command: Command) -> Result<()> {
+    match command {
+        Command::Run(flags) => play::run(Question::Run, &flags.common, &flags.pairs()),
+        Command::Compare(flags) => play::run(Question::Compare, &flags.common, &flags.pairs()),
+        Command::Cards(flags) => play::run(Question::Cards, &flags.common, &flags.pairs()),
+        Command::Tournament(flags) => play::run(Question::Tournament, &flags.common, &flags.pairs()),
+        Command::Tune(flags) => play::run(Question::Tune, &flags.common, &flags.pairs()),
+        Command::Replay(arguments) => replay::run(&arguments),
+        Command::Rules(arguments) => catalog::rules(&arguments),
+        Command::Bots { name } => catalog::bots(name.as_deref()),
+        Command::Merge(arguments) => stored::merge(&arguments),
+        Command::Report { dir, quiet } => stored::report(&dir, quiet),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "unolab", &mut script);
+            console::print(&String::from_utf8_lossy(&script)).map(drop)
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! `run`, `compare`, `cards` and `tournament`, which differ only in their settings.
+
+use super::console::{self, shell_word};
+use super::flags::{Common, Pairs};
+use super::stored::publish;
+use crate::error::{Error, Result};
+use crate::output::thousands;
+use crate::sim::{Plan, Question};
+use crate::store::{Folder, Manifest, new_folder};
+use crate::study::{self, Key, Request, Study};
+use std::time::Instant;
+
+pub(super) fn run(command: Question, common: &Common, pairs: &Pairs) -> Result<()> {
+    let (mut request, stored) = match &common.file {
+        Some(path) if path.extension().is_some_and(|extension| extension == "json") => {
+            (Request::default(), Some(Manifest::read(path)?))
+        }
+        Some(path) => (Request::read(path)?, None),
+        None => (Request::default(), None),
+    };
+    pairs.iter().for_each(|(key, value)| request.add_flag(*key, value.as_deref().unwrap_or("true")));
+    common.set.iter().try_for_each(|text| request.add_set_flag(text))?;
+    common.vary.iter().try_for_each(|text| request.add_vary_flag(text))?;
+    let study = Study::resolve(&request, command, &command_line(command, common, pairs), stored)?;
+    let quiet = request.is_on(Key::Quiet)?;
+    if common.dry_run {
+        Plan::of_settings(&study.manifest.settings)
+            .map(drop)
+            .or_else(|error| if command == Question::Tune { Ok(()) } else { Err(error) })?;
+        let json =
+            serde_json::to_string_pretty(&study.manifest).map_err(|cause| Error::new(cause.to_string()))?;
+        return console::print(&(json + "\n")).map(drop);
+    }
+    console::catch_interrupts();
+    match study.manifest.settings.command {
+        Question::Tune => super::tune::run(&study, &request, quiet),
+        _ => play(study, quiet),
+    }
+}
+
+/// The part of the command that says what is played.
+fn command_line(command: Question, common: &Common, pairs: &Pairs) -> String {
+    let mut words = vec!["unolab".to_owned(), command.name().to_owned()];
+    words.extend(common.file.iter().map(|path| path.display().to_string()));
+    for (key, value) in
+        pairs.iter().filter(|(key, _)| !key.is_logistics() && !matches!(key, Key::Seed | Key::Record))
+    {
+        words.extend([key.flag()].into_iter().chain(value.clone()));
+    }
+    for (flag, values) in [("--set", &common.set), ("--vary", &common.vary)] {
+        words.extend(values.iter().flat_map(|value| [flag.to_owned(), value.clone()]));
+    }
+    words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ")
+}
+
+fn play(study: Study, quiet: bool) -> Result<()> {
+    let plan = Plan::of_settings(&study.manifest.settings)?;
+    let path = study.out.clone().map_or_else(|| new_folder(study.manifest.settings.command.name()), Ok)?;
+    let opened = Folder::open(&path, study.manifest, study.record.as_deref(), study.opening);
+    let mut folder = opened.inspect_err(|_| {
+        if study.out.is_none() {
+            // It was made a moment ago and holds at most a lock.
+            _ = std::fs::remove_dir_all(&path);
+        }
+    })?;
+    let (started, games_before) = (Instant::now(), games_played(&folder));
+    let played =
+        console::with_progress(study.threads, quiet, |controls| study::play(&plan, &mut folder, controls));
+    let (seconds, games) = (started.elapsed().as_secs_f64(), games_played(&folder) - games_before);
+    let published = folder.save().and_then(|()| publish(&mut folder, quiet || played.is_err()));
+
+    let (manifest, place) = (&folder.run.manifest, shell_word(&path.display().to_string()));
+    let resume = format!("Go on with: unolab run --resume --out {place}");
+    match (played, published) {
+        (Ok(()), Ok(())) => {
+            let speed = format!(
+                "{} games in {seconds:.1} s, {} a second. ",
+                thousands(games),
+                thousands((games as f64 / seconds) as u64)
+            );
+            console::note(format!(
+                "{}Seed {}. Results and report.html are in {place}",
+                if quiet { "" } else { &speed },
+                manifest.seed
+            ));
+            Ok(())
+        }
+        (Err(error), Ok(())) => {
+            let kept = format!(
+                "Results for the first {} games are in {place}, marked as partial. {resume}",
+                thousands(manifest.games_done)
+            );
+            let repeat = error
+                .game()
+                .filter(|_| !error.is_interruption())
+                .map(|game| manifest.reproduction(Some(game)));
+            Err(match repeat {
+                Some(command) => error.advise(format!("Repeat that game with: {command}\n{kept}")),
+                None if error.is_interruption() => Error::interrupted(format!("Interrupted. {kept}")),
+                None => error.advise(kept),
+            })
+        }
+        (Ok(()), Err(error)) | (Err(_), Err(error)) => {
+            Err(error.advise(format!("The last checkpoint is kept. {resume}")))
+        }
+    }
+}
+
+fn games_played(folder: &Folder) -> u64 {
+    folder.run.totals().tables.iter().map(|tally| tally.games()).sum()
+}

@@ -1,0 +1,11 @@
+//! Picks the instructions for this processor at run time, so that one binary runs on all.
+
+/// Compiles a function once more for x86-64 with AVX2, BMI and POPCNT. Only code that is inlined
+/// into it gains. Floats are not fused or reordered, so every copy gives the same results.
+macro_rules! for_each_cpu {
+    ($function:item) => {
+        #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"), dispatcher = "direct")]
+        $function
+    };
+}
+pub(crate) use for_each_cpu;

@@ -1,0 +1,112 @@
+//! What seats see happen. Events are the same whether a move was chosen or forced.
+
+use crate::cards::{Card, Color};
+
+/// An attack that faces the seat whose turn it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Attack {
+    /// Draw `cards` cards.
+    Draw { cards: u32 },
+    /// Take the discard pile.
+    Pickup,
+    /// Lose the turn. `down` skips have been played, and `left` turns are still to be lost.
+    Skip { down: u32, left: u32 },
+}
+
+/// Why a seat takes a card from the draw pile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum DrawReason {
+    /// The opening hand.
+    Deal,
+    /// The action `draw`.
+    Turn,
+    /// A draw attack, also one by the opening or the winning card.
+    Attack,
+    /// A missed UNO call.
+    Uno,
+    /// The hand of a seat that joins.
+    Join,
+}
+
+/// Something that every seat sees. An event that moves whole hands or piles comes just before they move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Event {
+    /// The opening card is turned up.
+    Opened { card: Card },
+    /// A seat's turn begins.
+    Turn { seat: usize },
+    /// A seat draws instead of playing. A `Drew` follows for each card that it finds.
+    Draws { seat: usize },
+    /// A seat takes one card from the draw pile. Only that seat is told which.
+    Drew { seat: usize, card: Option<Card>, reason: DrawReason },
+    /// A card is laid on the play pile.
+    Played { seat: usize, card: Card },
+    /// A color is named.
+    Named { seat: usize, color: Color },
+    /// A seat takes the attack.
+    Accepted { seat: usize, attack: Attack },
+    /// A seat challenges a +4 that `player` played.
+    Challenged { seat: usize, player: usize, guilty: bool },
+    /// A card goes to the discard pile.
+    Discarded { seat: usize, card: Card },
+    /// Two seats exchange hands.
+    Swapped { seat: usize, other: usize },
+    /// Every hand passes to the next seat.
+    Rotated,
+    /// The play pile, without its top card, becomes the draw pile.
+    Reshuffled,
+    /// A seat is caught not calling UNO.
+    Caught { seat: usize },
+    /// A seat leaves. A `Discarded` has come for each of its cards.
+    Left { seat: usize },
+    /// A seat joins, and will draw a hand.
+    Joined { seat: usize },
+}
+
+impl Event {
+    /// The event as `viewer` sees it.
+    #[inline(always)]
+    pub(crate) fn seen_by(self, viewer: usize) -> Self {
+        match self {
+            Self::Drew { seat, reason, .. } if seat != viewer => Self::Drew { seat, card: None, reason },
+            open => open,
+        }
+    }
+}
+
+/// How a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum End {
+    /// A seat played its last card.
+    Won,
+    /// Nobody could draw for a whole round.
+    Stalemate,
+    /// `max_turns` was reached.
+    TurnLimit,
+}
+
+impl End {
+    pub(crate) const ALL: [Self; 3] = [Self::Won, Self::Stalemate, Self::TurnLimit];
+
+    pub(crate) fn name(self) -> &'static str {
+        ["won", "stalemate", "turn_limit"][self as usize]
+    }
+}
+
+/// The result of a finished game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// How it ended.
+    pub end: End,
+    /// The seat that won, if one did.
+    pub winner: Option<usize>,
+    /// Turns begun.
+    pub turns: u32,
+}

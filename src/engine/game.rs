@@ -1,0 +1,97 @@
+//! A game that a program steps by hand.
+
+use super::{Action, Actions, Dealer, Host, Outcome, Phase, State, View};
+use crate::error::{Error, refuse};
+use crate::random::{Purpose, Seed, Stream};
+use crate::rules::Rules;
+
+/// One game, always standing at a decision or at its end. Forced moves are made for you,
+/// and nobody forgets to call UNO.
+#[derive(Clone)]
+pub struct Game<'r> {
+    rules: &'r Rules,
+    pub(crate) state: State,
+    dealer: Dealer<'static>,
+}
+
+/// Gives one action, then suspends the game at the next decision.
+struct OneAction<'a> {
+    dealer: &'a mut Dealer<'static>,
+    action: Option<u8>,
+}
+
+impl Host for OneAction<'_> {
+    type Chance = Dealer<'static>;
+
+    fn chance(&mut self) -> &mut Self::Chance {
+        self.dealer
+    }
+
+    fn decide(&mut self, _: &State, _: usize, _: Actions) -> Option<u8> {
+        self.action.take()
+    }
+}
+
+impl<'r> Game<'r> {
+    /// Deals a game. The same seed and the same actions give the same game.
+    pub fn new(rules: &'r Rules, seed: u64) -> Self {
+        let dealer = Dealer::new(Seed::for_play(seed).deal(0).stream(Purpose::Cards));
+        let mut game = Self { rules, state: State::new(), dealer };
+        game.state.deal(rules, &mut OneAction { dealer: &mut game.dealer, action: None });
+        game.advance(None);
+        game
+    }
+
+    /// A game that fits what a deciding seat sees, with the unseen cards dealt at random: a world to search in.
+    /// `view` and `legal` must be those of one decision.
+    pub fn sample(view: &View<'r>, legal: Actions, seed: u64) -> Self {
+        let (mut state, mut stream) = (State::new(), Stream::new(seed));
+        state.fill_from_view(view, legal);
+        for seat in view.table.ring.seats().filter(|&seat| seat != view.seat) {
+            for _ in 0..view.hand_size(seat) {
+                let card = state.pile.take(stream.below(state.pile.len()));
+                state.hands[seat].add(card);
+            }
+        }
+        state.judge_wild4();
+        Self { rules: view.rules, state, dealer: Dealer::new(stream) }
+    }
+
+    /// The seat that must decide, unless the game is over.
+    pub fn to_act(&self) -> Option<usize> {
+        self.outcome().is_none().then_some(self.state.pending.seat.into())
+    }
+
+    /// That seat's legal actions: two or more, or none once the game is over.
+    pub fn legal(&self) -> Actions {
+        match self.outcome() {
+            None => Actions { phase: self.state.pending.phase, bits: self.state.pending.legal },
+            Some(_) => Actions { phase: Phase::Done, bits: 0 },
+        }
+    }
+
+    /// What `seat` sees, if the table has such a seat.
+    pub fn view(&self, seat: usize) -> Option<View<'_>> {
+        (seat < self.rules.players).then(|| self.state.view(self.rules, seat))
+    }
+
+    /// Carries out a legal action. An illegal one is refused and changes nothing.
+    pub fn step(&mut self, action: Action) -> Result<(), Error> {
+        let legal = self.legal();
+        match legal.bit_of(action) {
+            Some(bit) => self.advance(Some(bit)),
+            None if legal.is_empty() => refuse!("`{action}` is not legal: the game is over"),
+            None => refuse!("`{action}` is not legal; the legal actions are {legal}"),
+        }
+        Ok(())
+    }
+
+    /// The result, once the game is over.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.state.outcome()
+    }
+
+    fn advance(&mut self, action: Option<u8>) {
+        self.state.play(self.rules, &mut OneAction { dealer: &mut self.dealer, action });
+    }
+}

@@ -1,0 +1,49 @@
+//! The deal and the opening card.
+
+use super::seats::Ring;
+use super::{Chance, DrawReason, Event, Host, Phase, Public, State};
+use crate::cards::Hand;
+use crate::rules::{Effect, OPEN_COLOR, Opening, Rules};
+
+impl State {
+    /// Sets up a new game, whatever this state held before. [`State::play`] goes on from there.
+    #[inline(always)]
+    pub fn deal(&mut self, rules: &Rules, host: &mut impl Host) {
+        let same_seats = self.public.ring.present == rules.starting_seats;
+        let ring = if same_seats { self.public.ring } else { Ring::new(rules.starting_seats) };
+        let first_change = rules.options.table_changes.first().map_or(u32::MAX, |change| change.turn);
+        self.public =
+            Public { ring, next_check: first_change.min(rules.options.max_turns.0), ..Public::BEFORE_DEAL };
+        self.discards = Hand::EMPTY;
+        self.hands[..rules.players].fill(Hand::EMPTY);
+        self.played.clear();
+        self.pile.fill_from(&rules.deck);
+        for seat in ring.seats() {
+            self.draw_many(host, seat, rules.options.hand_size.0, DrawReason::Deal);
+        }
+
+        let card = self.pile.take(host.chance().pick_opening(self.pile.as_slice(), rules.may_open));
+        let first = ring.present.trailing_zeros() as usize;
+        self.public.top = card;
+        self.public.color = if card.is_wild() { OPEN_COLOR } else { card.color_index() as u8 };
+        self.public.seat = first as u8;
+        host.event(self, Event::Opened { card });
+        if matches!(rules.options.opening, Opening::Official | Opening::Acts) {
+            match rules.effect(card.rank()) {
+                Effect::Skip => self.public.pass_turn(),
+                Effect::Reverse => {
+                    self.public.backward = 1;
+                    self.public.pass_turn();
+                }
+                Effect::Draw(cards) => {
+                    let drawn = self.draw_many(host, first, cards.into(), DrawReason::Attack);
+                    host.attack_drew(self, drawn);
+                    self.public.pass_turn();
+                }
+                _ => {}
+            }
+        }
+        self.public.wild_player = self.public.seat;
+        self.pending.phase = if card.is_wild() { Phase::LateColor } else { Phase::Done };
+    }
+}

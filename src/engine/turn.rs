@@ -1,0 +1,152 @@
+//! The loop over turns, and the free turn.
+
+use super::state::Pending;
+use super::{Actions, DRAW, DrawReason, End, Event, Host, PASS, Phase, State};
+use crate::cards::{Card, mask};
+use crate::rules::{AttackKind, Draw, Rules};
+
+impl State {
+    /// Plays on until the game ends or the host declines a decision.
+    #[inline(always)]
+    pub fn play(&mut self, rules: &Rules, host: &mut impl Host) {
+        if self.public.end.is_none() {
+            self.play_turns(rules, host);
+        }
+    }
+
+    /// Each stage returns the next, or `None` to stop. Stages only lead down this list.
+    #[inline(always)]
+    fn play_turns(&mut self, rules: &Rules, host: &mut impl Host) -> Option<()> {
+        let mut at = self.pending.phase;
+        loop {
+            if at == Phase::Attacked {
+                at = self.face_attack(rules, host)?;
+            }
+            if at == Phase::LateColor {
+                at = self.name_late_color(host)?;
+            }
+            if at == Phase::Free {
+                at = self.free_turn(rules, host)?;
+            }
+            if at == Phase::Drawn {
+                at = self.offer_drawn_card(host)?;
+            }
+            if at == Phase::Laying {
+                at = self.lay_more(rules, host)?;
+            }
+            if at == Phase::Laid {
+                at = self.end_play(rules, host)?;
+            }
+            if at == Phase::Color {
+                at = self.name_color(host)?;
+            }
+            if at == Phase::Effect {
+                at = self.take_effect(rules, host);
+            }
+            if at != Phase::Done {
+                self.move_hands(rules, host, at)?;
+            }
+            at = self.begin_turn(rules, host)?;
+        }
+    }
+
+    #[inline(always)]
+    fn begin_turn(&mut self, rules: &Rules, host: &mut impl Host) -> Option<Phase> {
+        host.between_turns(self);
+        if self.public.turns >= self.public.next_check {
+            self.check_table(rules, host)?;
+        }
+        self.public.turns += 1;
+        host.event(self, Event::Turn { seat: self.public.seat() });
+        Some(if self.public.attack == AttackKind::None { Phase::Free } else { Phase::Attacked })
+    }
+
+    /// Gets one of the actions in `bits`, from the host unless it is the only one.
+    #[inline(always)]
+    pub(super) fn ask(&mut self, host: &mut impl Host, phase: Phase, seat: usize, bits: u64) -> Option<u8> {
+        let legal = Actions { phase, bits };
+        let action = if mask::has_several(bits) {
+            let Some(action) = host.decide(self, seat, legal) else {
+                self.pending = Pending { phase, seat: seat as u8, legal: bits };
+                return None;
+            };
+            action
+        } else {
+            bits.trailing_zeros() as u8
+        };
+        host.acting(self, legal, action);
+        Some(action)
+    }
+
+    #[inline(always)]
+    fn free_turn(&mut self, rules: &Rules, host: &mut impl Host) -> Option<Phase> {
+        let seat = self.public.seat();
+        let playable = self.public.playable(rules, self.hand(seat).faces());
+        if playable == 0 {
+            self.ask(host, Phase::Free, seat, 1 << DRAW)?;
+        } else {
+            let action =
+                self.ask(host, Phase::Free, seat, playable | u64::from(!rules.options.must_play) << DRAW)?;
+            if action != DRAW {
+                return Some(self.lay_first(rules, host, Card::from_index(action)));
+            }
+        }
+        self.draw_for_turn(rules, host, seat)
+    }
+
+    #[inline(always)]
+    fn draw_for_turn(&mut self, rules: &Rules, host: &mut impl Host, seat: usize) -> Option<Phase> {
+        host.event(self, Event::Draws { seat });
+        self.public.drew_on[seat] = 1 << (self.public.color & 3);
+        let mut found_any = false;
+        while let Some(card) = self.draw(host, seat, DrawReason::Turn) {
+            found_any = true;
+            let until_playable = rules.options.draw == Draw::UntilPlayable;
+            if !until_playable && !rules.options.play_drawn {
+                break;
+            }
+            if self.public.playable(rules, self.hand(seat).faces()) & card.bit() != 0 {
+                if !rules.options.play_drawn {
+                    break;
+                }
+                self.pending.legal = card.bit() | u64::from(!rules.options.must_play) << PASS;
+                return Some(Phase::Drawn);
+            }
+            if !until_playable {
+                break;
+            }
+        }
+        if !found_any && self.is_stalemate() {
+            return self.finish(host, End::Stalemate);
+        }
+        self.public.pass_turn();
+        Some(Phase::Done)
+    }
+
+    #[inline(always)]
+    fn offer_drawn_card(&mut self, host: &mut impl Host) -> Option<Phase> {
+        let action = self.ask(host, Phase::Drawn, self.public.seat(), self.pending.legal)?;
+        if action == PASS {
+            self.public.pass_turn();
+            return Some(Phase::Done);
+        }
+        self.lay(host, Card::from_index(action));
+        Some(Phase::Laid)
+    }
+
+    /// Counts a draw that found no card.
+    #[cold]
+    fn is_stalemate(&mut self) -> bool {
+        let table = &mut self.public;
+        table.dry_draws = if table.last_dry_turn + 1 == table.turns { table.dry_draws + 1 } else { 1 };
+        table.last_dry_turn = table.turns;
+        table.dry_draws >= table.ring.present.count_ones()
+    }
+
+    #[inline(always)]
+    pub(super) fn finish(&mut self, host: &mut impl Host, end: End) -> Option<Phase> {
+        self.public.end = Some(end);
+        host.between_turns(self);
+        None
+    }
+}

@@ -1,0 +1,94 @@
+//! The one error type.
+
+use std::fmt::{self, Display};
+use std::path::Path;
+
+/// Why something was refused or went wrong, in words meant for the user.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    kind: Kind,
+    message: String,
+    /// The game in which a bot failed.
+    game: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
+    BadInput,
+    Failure,
+    Interrupted,
+}
+
+pub(crate) type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    /// A failure while running, such as a bot that cannot decide.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { kind: Kind::Failure, message: message.into(), game: None }
+    }
+
+    pub(crate) fn input(message: impl Into<String>) -> Self {
+        Self { kind: Kind::BadInput, message: message.into(), game: None }
+    }
+
+    pub(crate) fn interrupted(message: impl Into<String>) -> Self {
+        Self { kind: Kind::Interrupted, message: message.into(), game: None }
+    }
+
+    pub(crate) fn unreadable(path: &Path, cause: impl Display) -> Self {
+        Self::input(format!("cannot read {}: {cause}", path.display()))
+    }
+
+    pub(crate) fn unwritable(path: &Path, cause: impl Display) -> Self {
+        Self::new(format!("cannot write {}: {cause}", path.display()))
+    }
+
+    /// Puts the place (a file and line, a flag) before the message.
+    pub(crate) fn at(self, place: impl Display) -> Self {
+        let place = place.to_string();
+        if place.is_empty() { self } else { Self { message: format!("{place}: {}", self.message), ..self } }
+    }
+
+    /// Adds what the user can do about it.
+    pub(crate) fn advise(self, advice: impl Display) -> Self {
+        Self { message: format!("{}\n{advice}", self.message), ..self }
+    }
+
+    pub(crate) fn in_game(self, game: u64) -> Self {
+        Self { game: Some(game), ..self.at(format!("game {game}")) }
+    }
+
+    pub(crate) fn game(&self) -> Option<u64> {
+        self.game
+    }
+
+    pub(crate) fn is_interruption(&self) -> bool {
+        self.kind == Kind::Interrupted
+    }
+
+    pub(crate) fn into_bad_input(self) -> Self {
+        Self { kind: Kind::BadInput, ..self }
+    }
+
+    pub(crate) fn exit_status(&self) -> u8 {
+        match self.kind {
+            Kind::Failure => 1,
+            Kind::BadInput => 2,
+            Kind::Interrupted => 130,
+        }
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Returns a bad-input error with a formatted message.
+macro_rules! refuse {
+    ($($message:tt)*) => { return Err($crate::error::Error::input(format!($($message)*))) };
+}
+pub(crate) use refuse;

@@ -1,0 +1,41 @@
+//! A self-play simulator and AI research harness for UNO and its variants.
+//!
+//! Most studies need only the `unolab` command. This library is for writing a bot in Rust
+//! ([`Strategy`]), stepping a game by hand ([`Game`]) and running a batch ([`Batch`]).
+//!
+//! ```
+//! use unolab::{Batch, Bot, Rules};
+//!
+//! let rules = Rules::new("super", 2)?;
+//! let results = Batch::new(&rules, [Bot::named("greedy"), Bot::named("random")]).games(2_000).run()?;
+//! assert!(results.win_rate(0).value > results.win_rate(1).value);
+//! # Ok::<(), unolab::Error>(())
+//! ```
+
+mod bots;
+mod cards;
+mod cli;
+mod cpu;
+mod engine;
+mod error;
+mod input;
+mod notation;
+mod output;
+mod random;
+mod rules;
+mod sim;
+mod stats;
+mod store;
+mod study;
+
+pub use bots::{Context, Strategy};
+pub use cards::{Card, Color, Hand, Rank};
+pub use engine::{Action, Actions, Attack, DrawReason, End, Event, Game, Outcome, View};
+pub use error::Error;
+pub use rules::{Effect, Rules};
+pub use sim::{Batch, Bot, Results};
+pub use stats::Estimate;
+
+/// The `unolab` binary; no part of the library's interface.
+#[doc(hidden)]
+pub use cli::main as __main;

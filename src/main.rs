@@ -1,0 +1,5 @@
+//! The `unolab` command.
+
+fn main() -> std::process::ExitCode {
+    unolab::__main()
+}

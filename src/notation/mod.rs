@@ -1,0 +1,16 @@
+//! Games as text: records, their replay, a telling in words, and JSON for external bots.
+
+mod json;
+mod record;
+mod recorder;
+mod replay;
+mod story;
+
+pub(crate) use json::{event_json, names_json, view_json};
+pub(crate) use record::{Record, RecordFile};
+pub(crate) use recorder::Recorder;
+pub(crate) use replay::replay;
+pub(crate) use story::Story;
+
+/// The version of the record format that is written. Every older one is still read.
+const RECORD_FORMAT: u64 = 1;

@@ -1,0 +1,72 @@
+//! Writes a game as a record.
+
+use super::RECORD_FORMAT;
+use super::json::state_json;
+use crate::cards::Card;
+use crate::engine::{Actions, Event, State};
+use crate::rules::Rules;
+use std::fmt::Display;
+use std::io::Write;
+
+/// Collects one game. It keeps its buffers from game to game.
+#[derive(Default)]
+pub(crate) struct Recorder {
+    cards: Vec<Card>,
+    decisions: Vec<(usize, Actions, u8)>,
+    caught: Vec<(u32, usize)>,
+}
+
+impl Recorder {
+    /// How every record that this program writes begins.
+    pub const SIGNATURE: &str = r#"{"generator":"unolab","#;
+
+    pub fn clear(&mut self) {
+        self.cards.clear();
+        self.decisions.clear();
+        self.caught.clear();
+    }
+
+    pub fn event(&mut self, state: &State, event: Event) {
+        match event {
+            Event::Opened { card } | Event::Drew { card: Some(card), .. } => self.cards.push(card),
+            Event::Caught { seat } => self.caught.push((state.public.turns, seat)),
+            _ => {}
+        }
+    }
+
+    pub fn decision(&mut self, seat: usize, legal: Actions, action: u8) {
+        self.decisions.push((seat, legal, action));
+    }
+
+    /// Appends one line. `heading` is JSON fields that include `name` and `rules`.
+    pub fn write(&self, out: &mut Vec<u8>, heading: impl Display, rules: &Rules, state: &State) {
+        let start = Self::SIGNATURE;
+        // Writing to a `Vec` cannot fail.
+        _ = write!(out, r#"{start}"format":{RECORD_FORMAT},"players":{},{heading},"cards":"#, rules.players);
+        write_list(out, &self.cards, |out, card| _ = write!(out, r#""{card}""#));
+        out.extend(br#","decisions":"#);
+        write_list(out, &self.decisions, |out, &(seat, legal, action)| {
+            _ = write!(out, r#"{{"seat":{seat},"legal":"#);
+            write_list(out, legal.iter(), |out, action| _ = write!(out, r#""{action}""#));
+            _ = write!(out, r#","action":"{}"}}"#, legal.action(action));
+        });
+        out.extend(br#","caught":"#);
+        write_list(out, &self.caught, |out, (turn, seat)| _ = write!(out, "[{turn},{seat}]"));
+        _ = writeln!(out, r#","state":{}}}"#, state_json(rules, state));
+    }
+}
+
+fn write_list<T>(
+    out: &mut Vec<u8>,
+    items: impl IntoIterator<Item = T>,
+    write_item: impl Fn(&mut Vec<u8>, T),
+) {
+    out.push(b'[');
+    for (position, item) in items.into_iter().enumerate() {
+        if position > 0 {
+            out.push(b',');
+        }
+        write_item(out, item);
+    }
+    out.push(b']');
+}

@@ -1,0 +1,127 @@
+//! The charts of comparisons and tournaments.
+
+use super::heat_map::heat_map;
+use super::{Dot, Gallery, Series};
+use crate::error::Result;
+use crate::output::{Style, headlines};
+use crate::stats::{Estimate, Unit};
+use crate::study::{Analysis, Standings};
+
+pub(super) fn comparison(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
+    for (name, theme) in headlines(analysis) {
+        let Some(measure) = analysis.tables[0].measure(name) else { continue };
+        let style = Style::of_difference(measure.unit);
+        let compared =
+            || analysis.comparisons().filter_map(|(table, _)| Some((table, table.contrast(name)?)));
+        let axis = format!("change in {}{}", measure.title, style.unit_name());
+        if let [treatment, second, rest @ ..] = analysis.settings.axes.as_slice() {
+            let cells = compared().map(|(table, contrast)| {
+                let levels = &table.spec.variant.levels;
+                let named = [treatment].into_iter().chain(rest).zip(levels[..1].iter().chain(&levels[2..]));
+                let row: Vec<String> = named
+                    .map(|(axis, level)| {
+                        if ["variant", "effects"].contains(&&**axis) {
+                            level.clone()
+                        } else {
+                            format!("{axis}={level}")
+                        }
+                    })
+                    .collect();
+                (row.join(";"), levels[1].clone(), style.scaled(contrast.difference.estimate))
+            });
+            let title = format!("{theme}: change in {}, by {second}", measure.title);
+            let caption = "Each point is compared with the baseline at the same place in the grid. Ranges are 95% intervals.";
+            gallery.series(
+                [&format!("grid_{name}"), &title, caption],
+                pivot(second, &axis.replace("percentage ", ""), 0.0, cells),
+            )?;
+        }
+        let dots = compared().map(|(table, contrast)| Dot {
+            label: table.spec.label.clone(),
+            estimate: style.scaled(contrast.difference.estimate),
+            is_filled: contrast.is_clear(),
+        });
+        let title = format!("{theme}: {} against the baseline", measure.title);
+        let caption = "A filled dot stands out from noise (Holm's adjusted p < 0.05); a hollow one does not.";
+        let texts = [&format!("difference_{name}"), &title, &format!("{axis}, with 95% interval"), caption];
+        gallery.forest(texts, &dots.collect::<Vec<_>>(), Some(0.0))?;
+    }
+    let edges = analysis.tables.iter().map(|table| Dot {
+        label: table.spec.label.clone(),
+        estimate: Style::of(Unit::Edge).scaled(table.estimate("skill_edge")),
+        is_filled: true,
+    });
+    let axis = "stronger bot's gain over its fair share (percentage points)";
+    let caption = "One stronger bot at a table of weaker ones, with 95% intervals. A game of pure luck would lie at zero.";
+    gallery.forest(["skill", "Luck or skill", axis, caption], &edges.collect::<Vec<_>>(), Some(0.0))
+}
+
+/// Lays out (row, place, value) cells, with rows and places in the order in which they first come.
+fn pivot(
+    x_title: &str,
+    y_title: &str,
+    reference: f64,
+    cells: impl Iterator<Item = (String, String, Estimate)>,
+) -> Series {
+    let (mut places, mut rows): (Vec<String>, Vec<(String, Vec<Estimate>)>) = Default::default();
+    for (row, place, estimate) in cells {
+        let column = places.iter().position(|known| *known == place).unwrap_or(places.len());
+        places.extend((column == places.len()).then_some(place));
+        let line = rows.iter().position(|(known, _)| *known == row).unwrap_or(rows.len());
+        rows.extend((line == rows.len()).then_some((row, Vec::new())));
+        rows[line].1.resize(places.len(), Estimate::default());
+        rows[line].1[column] = estimate;
+    }
+    Series { x_title: x_title.into(), y_title: y_title.into(), places, rows, reference: Some(reference) }
+}
+
+pub(super) fn tournament(gallery: &mut Gallery, all: &[Standings]) -> Result<()> {
+    let name = |standings: &Standings, entrant: usize| standings.variant.bots[entrant].label.clone();
+    let full_name = |standings: &Standings, entrant| match all.len() {
+        1 => name(standings, entrant),
+        _ => format!("{}: {}", standings.variant.label, name(standings, entrant)),
+    };
+    let ranked = all
+        .iter()
+        .flat_map(|standings| standings.order().into_iter().map(move |entrant| (standings, entrant)));
+    let dots = ranked.map(|(standings, entrant)| Dot {
+        label: full_name(standings, entrant),
+        estimate: standings.ratings[entrant],
+        is_filled: true,
+    });
+    let texts = [
+        "ratings",
+        "Ratings",
+        "Elo, with 95% interval",
+        "Bradley-Terry ratings, with the first entrant at 0.",
+    ];
+    gallery.forest(texts, &dots.collect::<Vec<_>>(), Some(0.0))?;
+
+    let entrants = || {
+        all.iter().flat_map(|standings| (0..standings.ratings.len()).map(move |entrant| (standings, entrant)))
+    };
+    if all.len() > 1 {
+        let cells = entrants().map(|(standings, entrant)| {
+            (standings.variant.label.clone(), name(standings, entrant), standings.ratings[entrant])
+        });
+        let texts = [
+            "ladder",
+            "Ratings under each variant",
+            "Entrants are in the order given. Ranges are 95% intervals.",
+        ];
+        gallery.series(texts, pivot("entrant", "Elo", 0.0, cells))?;
+    }
+    let cells = entrants().flat_map(|(standings, bot)| {
+        (0..standings.ratings.len()).map(move |opponent| {
+            let rate = standings.matchups.get(&(bot, opponent)).map(|&(_, rate, _)| rate).unwrap_or_default();
+            let edge = rate.map(|rate| 100.0 * (rate - 1.0 / standings.variant.players as f64));
+            (format!("{} [{bot}]", full_name(standings, bot)), opponent.to_string(), edge)
+        })
+    });
+    let series = pivot("opponent, by its number", "win rate less fair share (points)", 0.0, cells);
+    gallery.draw(
+        ["matchups", "Matchups", "The row's bot among copies of the column's. Blue favors the row."],
+        series,
+        heat_map,
+    )
+}

@@ -1,0 +1,204 @@
+//! The tables that the terminal and the report share.
+
+use super::numbers::{UNDEFINED, duration};
+use super::{Style, headlines, thousands};
+use crate::cards::Rank;
+use crate::engine::Mechanic;
+use crate::rules::Rules;
+use crate::sim::Question;
+use crate::stats::{CardCount, Estimate, Unit};
+use crate::study::{Analysis, Standings, TableResult};
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub(crate) struct Sheet {
+    pub title: String,
+    pub header: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+    /// The columns from this one on hold numbers.
+    pub first_number: usize,
+}
+
+impl Sheet {
+    pub fn new(
+        title: &str,
+        header: &[&str],
+        first_number: usize,
+        rows: impl IntoIterator<Item = Vec<String>>,
+    ) -> Self {
+        let header = header.iter().map(|&cell| cell.to_owned()).collect();
+        Self { title: title.to_owned(), header, rows: rows.into_iter().collect(), first_number }
+    }
+}
+
+pub(super) fn sheets(analysis: &Analysis) -> Vec<Sheet> {
+    let mut sheets = match analysis.tables.as_slice() {
+        _ if analysis.totals.deals == 0 => Vec::new(),
+        _ if analysis.settings.command == Question::Tournament => analysis
+            .standings()
+            .iter()
+            .flat_map(|standings| [leaderboard(standings), matchups(standings)])
+            .collect(),
+        [table] => vec![
+            metrics(table),
+            bots(table),
+            seats(table),
+            cards(table, analysis.settings.all_stats),
+            mechanics(table),
+        ],
+        _ => vec![variants(analysis), differences(analysis)],
+    };
+    sheets.retain(|sheet| !sheet.rows.is_empty());
+    sheets
+}
+
+fn with_interval(labels: &[&str], unit: Unit, estimate: Estimate) -> Vec<String> {
+    let style = Style::of(unit);
+    labels
+        .iter()
+        .map(|&label| label.to_owned())
+        .chain([style.value(estimate), style.interval(estimate)])
+        .collect()
+}
+
+fn metrics(table: &TableResult) -> Sheet {
+    let metrics = table.measures.iter().filter(|measure| !measure.name.starts_with("win_rate_"));
+    let rows = metrics.map(|measure| with_interval(&[&measure.name], measure.unit, measure.estimate));
+    Sheet::new("Games", &["metric", "value", "95% interval"], 1, rows)
+}
+
+fn bots(table: &TableResult) -> Sheet {
+    let bots = table.spec.bots.iter().enumerate();
+    let rows = bots.map(|(entry, bot)| {
+        with_interval(&[&entry.to_string(), &bot.label], Unit::Rate, table.tally.entry(entry).1)
+    });
+    Sheet::new("Bots", &["entry", "bot", "win rate", "95% interval"], 2, rows)
+}
+
+fn seats(table: &TableResult) -> Sheet {
+    let rows = (0..table.spec.bots.len())
+        .map(|seat| with_interval(&[&seat.to_string()], Unit::Rate, table.tally.seat(seat).1));
+    Sheet::new("Seats", &["seat", "win rate", "95% interval"], 1, rows)
+}
+
+fn per_game(table: &TableResult, count: u64) -> String {
+    format!("{:.2}", count as f64 / table.tally.games().max(1) as f64)
+}
+
+fn cards(table: &TableResult, is_measured: bool) -> Sheet {
+    let rules = Rules::compile(table.spec.variant.rules.clone(), table.spec.variant.players)
+        .ok()
+        .filter(|_| is_measured);
+    let rows =
+        rules.iter().flat_map(|rules| Rank::all().map(move |rank| (rules, rank))).map(|(rules, rank)| {
+            let effect = if rules.options.cards_of(rank) == 0 {
+                "(no copies)".into()
+            } else {
+                rules.effect(rank).to_string()
+            };
+            let counts = [CardCount::Played, CardCount::DrawsCaused, CardCount::TurnsCost]
+                .map(|count| per_game(table, table.tally.card_count(count, rank)));
+            [
+                with_interval(&[rank.name(), &effect], Unit::Edge, table.tally.opening_value(rules, rank)),
+                counts.into(),
+            ]
+            .concat()
+        });
+    let header = ["rank", "effect", "opening value", "95% interval", "played", "draws caused", "turns cost"];
+    Sheet::new("Cards (counts are for one game)", &header, 2, rows)
+}
+
+fn mechanics(table: &TableResult) -> Sheet {
+    let rows = table.tally.mechanics.iter().map(|(name, sizes)| {
+        let [used, offered] =
+            [0, 1].map(|column| per_game(table, sizes.values().map(|row| row[column]).sum()));
+        let largest =
+            sizes.iter().rfind(|(_, row)| row[0] > 0).map_or(UNDEFINED.into(), |(size, _)| size.to_string());
+        vec![
+            name.clone(),
+            used,
+            if Mechanic::NAMES.contains(&name.as_str()) { offered } else { UNDEFINED.into() },
+            largest,
+        ]
+    });
+    Sheet::new(
+        "Mechanics (counts are for one game)",
+        &["mechanic", "occurs", "offered", "largest stack"],
+        1,
+        rows,
+    )
+}
+
+fn by_headline<'a>(
+    title: &str,
+    analysis: &Analysis,
+    tables: impl Iterator<Item = &'a TableResult<'a>>,
+    cell: impl Fn(&TableResult, &str) -> Option<String>,
+) -> Sheet {
+    let names: Vec<&str> = headlines(analysis).into_iter().map(|(name, _)| name).collect();
+    let titles = names.iter().filter_map(|name| Some(&*analysis.tables[0].measure(name)?.title));
+    let rows = tables.map(|table| {
+        let cells = names.iter().map(|name| cell(table, name).unwrap_or(UNDEFINED.into()));
+        [table.spec.label.clone()].into_iter().chain(cells).collect()
+    });
+    Sheet::new(title, &["variant"].into_iter().chain(titles).collect::<Vec<_>>(), 1, rows)
+}
+
+fn variants(analysis: &Analysis) -> Sheet {
+    by_headline(
+        "Variants (± is the 95% interval; edges are in percentage points)",
+        analysis,
+        analysis.tables.iter(),
+        |table, name| table.measure(name).map(|measure| Style::of(measure.unit).short(measure.estimate)),
+    )
+}
+
+fn differences(analysis: &Analysis) -> Sheet {
+    let compared = analysis.comparisons().map(|(table, _)| table);
+    by_headline(
+        "Differences from the baseline (* stands out from noise, by Holm's adjusted p < 0.05)",
+        analysis,
+        compared,
+        |table, name| {
+            let (measure, contrast) = table.measure(name).zip(table.contrast(name))?;
+            let mark = if contrast.is_clear() { " *" } else { "  " };
+            Some(Style::of_difference(measure.unit).short(contrast.difference.estimate) + mark)
+        },
+    )
+}
+
+fn leaderboard(standings: &Standings) -> Sheet {
+    let rows = standings.order().into_iter().zip(1u32..).map(|(entrant, place)| {
+        let labels = [&*place.to_string(), &standings.variant.bots[entrant].label];
+        [
+            with_interval(&labels, Unit::Plain, standings.ratings[entrant]),
+            vec![duration(standings.pace[entrant])],
+        ]
+        .concat()
+    });
+    let title = format!("Leaderboard, {}", standings.variant.label);
+    Sheet::new(&title, &["place", "bot", "Elo", "95% interval", "time per decision"], 2, rows)
+}
+
+fn matchups(standings: &Standings) -> Sheet {
+    let name = |entrant: usize| &*standings.variant.bots[entrant].label;
+    let rows = standings.matchups.iter().map(|(&(bot, opponent), &(_, rate, tally))| {
+        with_interval(&[name(bot), name(opponent), &thousands(tally.games())], Unit::Rate, rate)
+    });
+    let title = format!(
+        "Matchups, {} ({} seats: one bot among copies of its opponent)",
+        standings.variant.label, standings.variant.players
+    );
+    Sheet::new(&title, &["bot", "opponent", "games", "win rate", "95% interval"], 2, rows)
+}
+
+/// One line on what was played.
+pub(super) fn scope(analysis: &Analysis, games: u64) -> String {
+    let settings = analysis.settings;
+    let each = match settings.command {
+        Question::Tournament => " for each pairing".into(),
+        _ if settings.variants.len() > 1 => format!(" for each of {} variants", settings.variants.len()),
+        _ => String::new(),
+    };
+    format!("{} game{}{each}, seed {}", thousands(games), if games == 1 { "" } else { "s" }, settings.seed)
+}

@@ -1,0 +1,120 @@
+//! Running a batch of games from Rust.
+
+use super::{Plan, Player, Seating, Table, default_threads, thread_pool};
+use crate::bots::{BotSpec, Brain, Factory, Strategy};
+use crate::error::{Error, refuse};
+use crate::random::Seed;
+use crate::rules::Rules;
+use crate::stats::{Estimate, Metric, Tally};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+/// A bot for one seat of a [`Batch`].
+#[derive(Clone)]
+pub struct Bot {
+    name: String,
+    factory: Option<Factory>,
+}
+
+impl Bot {
+    /// A bot as `--bots` names it: `greedy`, `mcts:iterations=500` or the path of a strategy file.
+    /// The name is checked when the batch runs.
+    pub fn named(name: &str) -> Self {
+        Self { name: name.to_owned(), factory: None }
+    }
+
+    /// A bot of your own. `make` is called once for each worker thread and seat.
+    pub fn custom<S: Strategy + 'static>(name: &str, make: impl Fn() -> S + Send + Sync + 'static) -> Self {
+        Self { name: name.to_owned(), factory: Some(Arc::new(move |_| Box::new(make()))) }
+    }
+
+    fn player(&self, entry: usize, rules: &Rules) -> Result<Player, Error> {
+        match self.factory.clone() {
+            Some(factory) => Ok(Player::new(
+                &self.name,
+                Brain::Boxed { key: entry.to_string(), factory, is_process: false },
+            )),
+            None => Player::of_spec(
+                &BotSpec::parse(&self.name, Path::new(""), &rules.options, rules.players)?,
+                rules,
+            ),
+        }
+    }
+}
+
+/// Many games between the same bots, with the seats rotated. They are the games that `unolab run` plays.
+#[derive(Clone)]
+#[must_use]
+pub struct Batch {
+    rules: Rules,
+    bots: Vec<Bot>,
+    games: u64,
+    seed: u64,
+    threads: usize,
+}
+
+impl Batch {
+    /// One bot for each seat. By default 100,000 games from seed 0, on all cores.
+    pub fn new(rules: &Rules, bots: impl IntoIterator<Item = Bot>) -> Self {
+        Self {
+            rules: rules.clone(),
+            bots: bots.into_iter().collect(),
+            games: 100_000,
+            seed: 0,
+            threads: default_threads(),
+        }
+    }
+
+    /// Sets the number of games.
+    pub fn games(self, games: u64) -> Self {
+        Self { games, ..self }
+    }
+
+    /// Sets the seed.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Sets the number of threads, which changes no result.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Plays the games.
+    pub fn run(&self) -> Result<Results, Error> {
+        let seats = self.rules.players;
+        if self.bots.len() != seats {
+            refuse!(
+                "the rules have {seats} seats, but there are {} bots; give one for each seat",
+                self.bots.len()
+            );
+        }
+        let players = self.bots.iter().enumerate().map(|(entry, bot)| bot.player(entry, &self.rules));
+        let table = Table::new(self.rules.clone(), players.collect::<Result<_, _>>()?, Seating::Rotate);
+        let plan = Plan { all_stats: true, ..Plan::new(Seed::for_play(self.seed), vec![table]) };
+        let mut totals = plan.totals(0..self.games, &thread_pool(self.threads)?, &AtomicBool::new(false))?;
+        Ok(Results { tally: totals.tables.pop().unwrap_or_default(), seats })
+    }
+}
+
+/// What a [`Batch`] found.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Results {
+    tally: Tally,
+    seats: usize,
+}
+
+impl Results {
+    /// The share of all games won by the bot at position `entry` of the list.
+    pub fn win_rate(&self, entry: usize) -> Estimate {
+        self.tally.entry(entry).1
+    }
+
+    /// An estimated metric of a run's `summary.csv`, such as `turns_mean`.
+    pub fn metric(&self, name: &str) -> Option<Estimate> {
+        Metric::named(name)
+            .filter(|metric| !metric.is_skill)
+            .map(|metric| self.tally.metric(metric, self.seats))
+    }
+}

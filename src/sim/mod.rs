@@ -1,0 +1,23 @@
+//! Plays many games: settings, seating, the workers and the runner that commits their blocks in order.
+
+mod batch;
+mod plan;
+mod referee;
+mod rows;
+mod runner;
+mod seating;
+mod settings;
+mod totals;
+mod worker;
+
+pub use batch::{Batch, Bot, Results};
+pub(crate) use plan::{Plan, Player, Table};
+pub(crate) use rows::{csv_text, games_header};
+pub(crate) use runner::{Course, Shard, default_threads, run, thread_pool};
+pub(crate) use seating::Seating;
+pub(crate) use settings::{Question, Role, Settings, Stop, TableSpec, Variant};
+pub(crate) use totals::Totals;
+pub(crate) use worker::{Block, play_one_game};
+
+/// Rises whenever a seed gives other games than before. Runs with different ones cannot be joined.
+pub(crate) const PLAY_VERSION: u32 = 1;

@@ -1,0 +1,135 @@
+//! Settings compiled into what the workers need.
+
+use super::{Role, Seating, Settings, csv_text};
+use crate::bots::{BotSpec, Brain, Never};
+use crate::error::Result;
+use crate::input::quoted;
+use crate::random::Seed;
+use crate::rules::Rules;
+use std::collections::HashMap;
+
+pub(crate) struct Plan {
+    pub root: Seed,
+    pub tables: Vec<Table>,
+    pub all_stats: bool,
+    pub per_game: bool,
+    pub record: bool,
+    /// The entrants of each variant of a tournament.
+    pub entrants: Vec<usize>,
+}
+
+pub(crate) struct Table {
+    pub label: String,
+    pub rules: Rules,
+    pub players: Vec<Player>,
+    pub seating: Seating,
+    pub role: Role,
+    pub variant: usize,
+    pub baseline: Option<usize>,
+    /// The label as a CSV cell, and the rules as JSON, if games are streamed.
+    pub(super) cell: String,
+    pub(super) rules_json: String,
+}
+
+#[derive(Clone)]
+pub(crate) struct Player {
+    pub label: String,
+    pub brain: Brain,
+    pub never: Never,
+    pub attention: (f64, f64),
+    /// Which of a worker's boxed bots plays this entry.
+    pub(super) instance: usize,
+}
+
+impl Player {
+    pub fn new(label: &str, brain: Brain) -> Self {
+        Self { label: label.to_owned(), brain, never: Never::default(), attention: (0.0, 1.0), instance: 0 }
+    }
+
+    pub fn of_spec(spec: &BotSpec, rules: &Rules) -> Result<Self> {
+        let brain = spec.brain(rules).map_err(|error| error.at(format!("bot {}", quoted(&spec.label))))?;
+        Ok(Self {
+            never: Never::from_names(&spec.never)?,
+            attention: spec.attention(),
+            ..Self::new(&spec.label, brain)
+        })
+    }
+}
+
+impl Table {
+    pub fn new(rules: Rules, players: Vec<Player>, seating: Seating) -> Self {
+        let (label, cell, rules_json) = Default::default();
+        Self {
+            label,
+            rules,
+            players,
+            seating,
+            role: Role::Main,
+            variant: 0,
+            baseline: None,
+            cell,
+            rules_json,
+        }
+    }
+}
+
+impl Plan {
+    /// A plan that keeps only outcomes and streams nothing.
+    pub fn new(root: Seed, mut tables: Vec<Table>) -> Self {
+        // Tables play one after another, so they can share instances; the seats of one table cannot.
+        let mut instances: HashMap<(String, usize), usize> = HashMap::new();
+        for table in &mut tables {
+            let mut copies: HashMap<String, usize> = HashMap::new();
+            for player in &mut table.players {
+                if let Brain::Boxed { key, .. } = &player.brain {
+                    let (copy, next) = (copies.entry(key.clone()).or_default(), instances.len());
+                    player.instance = *instances.entry((key.clone(), *copy)).or_insert(next);
+                    *copy += 1;
+                }
+            }
+        }
+        Self { root, tables, all_stats: false, per_game: false, record: false, entrants: Vec::new() }
+    }
+
+    pub fn of_settings(settings: &Settings) -> Result<Self> {
+        let mut tables = Vec::new();
+        for spec in settings.tables() {
+            let rules = Rules::compile(spec.variant.rules.clone(), spec.variant.players)?;
+            let players = spec.bots.iter().map(|bot| Player::of_spec(bot, &rules)).collect::<Result<_>>()?;
+            tables.push(Table {
+                cell: csv_cell(&spec.label),
+                rules_json: if settings.record { rules.options.to_json().to_string() } else { String::new() },
+                label: spec.label,
+                role: spec.role,
+                variant: spec.variant_index,
+                baseline: spec.baseline,
+                ..Table::new(rules, players, settings.seating)
+            });
+        }
+        let is_tournament = settings.command == super::Question::Tournament;
+        Ok(Self {
+            all_stats: settings.all_stats,
+            per_game: settings.per_game,
+            record: settings.record,
+            entrants: settings
+                .variants
+                .iter()
+                .filter(|_| is_tournament)
+                .map(|variant| variant.bots.len())
+                .collect(),
+            ..Self::new(Seed::for_play(settings.seed), tables)
+        })
+    }
+
+    pub(super) fn starts_processes(&self) -> bool {
+        let mut players = self.tables.iter().flat_map(|table| &table.players);
+        players.any(|player| matches!(player.brain, Brain::Boxed { is_process: true, .. }))
+    }
+}
+
+fn csv_cell(label: &str) -> String {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    // Writing to a `Vec` cannot fail.
+    _ = writer.write_record([csv_text(label)]);
+    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).trim_end_matches('\n').to_owned()
+}

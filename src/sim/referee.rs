@@ -1,0 +1,222 @@
+//! Runs one game: asks the bots, and tells the observers.
+
+use super::Player;
+use crate::bots::{Brain, Context, Never, Policy, Strategy};
+use crate::cards::mask;
+use crate::engine::{Actions, Dealer, Event, Host, Outcome, State};
+use crate::error::{Error, Result};
+use crate::input::quoted;
+use crate::notation::Recorder;
+use crate::random::Stream;
+use crate::rules::{MAX_SEATS, Reaction, Rules, SEAT_SLOTS};
+use crate::stats::{Counters, GameStats, Watch};
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+/// What a seat needs in every turn, kept together.
+pub(super) struct Seat<'p> {
+    pub stream: Stream,
+    pub policy: &'p Policy,
+    pub never: Never,
+}
+
+/// What only some runs need: boxed bots, records and clocks.
+pub(super) struct Extras<'p> {
+    /// By seat.
+    pub players: Vec<&'p Player>,
+    pub instances: Vec<Option<Box<dyn Strategy>>>,
+    /// The seats that want events, as a mask.
+    pub listeners: u16,
+    pub recorder: Option<Recorder>,
+    /// By seat: decisions and nanoseconds.
+    pub clocks: Option<[[u64; 2]; MAX_SEATS]>,
+    pub cancel: &'p AtomicBool,
+    pub failure: Option<Error>,
+}
+
+impl Extras<'_> {
+    /// Calls on the boxed bot in `seat`, if there is one, and puts its name on an error.
+    fn call<T>(
+        &mut self,
+        rules: &Rules,
+        seat: usize,
+        stream: &mut Stream,
+        call: impl FnOnce(&mut dyn Strategy, &mut Context) -> Result<T>,
+    ) -> Option<Result<T>> {
+        let player = self.players[seat];
+        let Brain::Boxed { factory, .. } = &player.brain else { return None };
+        if self.instances.len() <= player.instance {
+            self.instances.resize_with(player.instance + 1, || None);
+        }
+        let strategy = self.instances[player.instance].get_or_insert_with(|| factory(rules));
+        let result = call(strategy.as_mut(), &mut Context { stream, cancel: self.cancel });
+        Some(result.map_err(|error| error.at(format!("bot {} in seat {seat} failed", quoted(&player.label)))))
+    }
+
+    pub fn start_game(&mut self, rules: &Rules, seats: &mut [Seat]) -> Result<()> {
+        self.listeners = 0;
+        self.recorder.iter_mut().for_each(Recorder::clear);
+        for (seat, Seat { stream, .. }) in seats.iter_mut().enumerate().take(rules.players) {
+            let start = |bot: &mut dyn Strategy, context: &mut Context| {
+                bot.start_game(rules, seat, context).map(|()| bot.wants_events())
+            };
+            self.listeners |=
+                u16::from(self.call(rules, seat, stream, start).transpose()? == Some(true)) << seat;
+        }
+        Ok(())
+    }
+
+    pub fn end_game(&mut self, rules: &Rules, seats: &mut [Seat], outcome: Outcome) -> Result<()> {
+        for (seat, Seat { stream, .. }) in seats.iter_mut().enumerate().take(rules.players) {
+            self.call(rules, seat, stream, |bot, context| bot.end_game(outcome, context)).transpose()?;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn decide(
+        &mut self,
+        rules: &Rules,
+        state: &State,
+        seat: usize,
+        chair: &mut Seat,
+        legal: Actions,
+    ) -> Option<u8> {
+        let view = state.view(rules, seat);
+        let offered = if chair.never.is_empty() { legal } else { chair.never.filter(view, legal) };
+        let started = self.clocks.is_some().then(Instant::now);
+        let ask = |bot: &mut dyn Strategy, context: &mut Context| {
+            if offered.len() == 1 {
+                return Ok(offered.bits.trailing_zeros() as u8);
+            }
+            let action = bot.decide(&view, offered, context)?;
+            // A bot that was cut short has not played its real game.
+            if context.is_cancelled() {
+                return Err(Error::interrupted("interrupted"));
+            }
+            let illegal = || {
+                Error::new(format!(
+                    "it chose the illegal action `{action}`; the legal actions were {offered}"
+                ))
+            };
+            offered.bit_of(action).ok_or_else(illegal)
+        };
+        let action = match self.call(rules, seat, &mut chair.stream, ask) {
+            Some(result) => result.map_err(|error| self.failure = Some(error)).ok()?,
+            None => chair.policy.choose(&view, offered, &mut chair.stream),
+        };
+        if let (Some(clocks), Some(started)) = (&mut self.clocks, started) {
+            clocks[seat] = [clocks[seat][0] + 1, clocks[seat][1] + started.elapsed().as_nanos() as u64];
+        }
+        if let Some(recorder) = &mut self.recorder {
+            recorder.decision(seat, legal, action);
+        }
+        Some(action)
+    }
+
+    #[inline(never)]
+    fn event(&mut self, rules: &Rules, state: &State, event: Event) {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.event(state, event);
+        }
+        for seat in mask::bits(self.listeners.into()).map(usize::from) {
+            if let Some(bot) = &mut self.instances[self.players[seat].instance] {
+                bot.observe(&state.view(rules, seat), event.seen_by(seat));
+            }
+        }
+    }
+}
+
+/// `STATS` turns the watch on and `EXTRAS` the extras; what is off costs nothing.
+pub(super) struct Referee<'a, 'p, const STATS: bool, const EXTRAS: bool> {
+    pub rules: &'a Rules,
+    pub dealer: Dealer<'a>,
+    pub seats: &'a mut [Seat<'p>; SEAT_SLOTS],
+    pub watch: &'a mut Watch,
+    pub counters: &'a mut Counters,
+    pub extras: &'a mut Extras<'p>,
+}
+
+impl<const STATS: bool, const EXTRAS: bool> Referee<'_, '_, STATS, EXTRAS> {
+    #[inline(always)]
+    pub fn play(mut self, state: &mut State) -> Result<GameStats> {
+        let rules = self.rules;
+        if EXTRAS {
+            self.extras.start_game(rules, self.seats)?;
+        }
+        if STATS {
+            self.watch.start(rules);
+        }
+        state.deal(rules, &mut self);
+        state.play(rules, &mut self);
+        let Some(outcome) = state.outcome() else {
+            return Err(self
+                .extras
+                .failure
+                .take()
+                .unwrap_or_else(|| Error::new("the game stopped without an end")));
+        };
+        if EXTRAS {
+            self.extras.end_game(rules, self.seats, outcome)?;
+        }
+        Ok(if STATS { self.watch.finish(rules, state, outcome) } else { GameStats::of_outcome(outcome) })
+    }
+}
+
+impl<'a, const STATS: bool, const EXTRAS: bool> Host for Referee<'a, '_, STATS, EXTRAS> {
+    type Chance = Dealer<'a>;
+
+    #[inline(always)]
+    fn chance(&mut self) -> &mut Dealer<'a> {
+        &mut self.dealer
+    }
+
+    #[inline(always)]
+    fn decide(&mut self, state: &State, seat: usize, legal: Actions) -> Option<u8> {
+        let chair = &mut self.seats[seat % SEAT_SLOTS];
+        if EXTRAS {
+            return self.extras.decide(self.rules, state, seat, chair, legal);
+        }
+        let view = state.view(self.rules, seat);
+        let bits = if chair.never.is_empty() { legal.bits } else { chair.never.filter(view, legal).bits };
+        Some(chair.policy.choose(&view, Actions { bits, ..legal }, &mut chair.stream))
+    }
+
+    #[inline(always)]
+    fn event(&mut self, state: &State, event: Event) {
+        if STATS {
+            self.watch.event(self.counters, state, event);
+        }
+        if EXTRAS {
+            self.extras.event(self.rules, state, event);
+        }
+    }
+
+    #[inline(always)]
+    fn acting(&mut self, state: &State, legal: Actions, action: u8) {
+        if STATS {
+            self.watch.acting(self.counters, self.rules, state, legal, action);
+        }
+    }
+
+    #[inline(always)]
+    fn reacted(&mut self, state: &State, reaction: &Reaction, growth: u32) {
+        if STATS {
+            self.watch.reacted(state, reaction, growth);
+        }
+    }
+
+    #[inline(always)]
+    fn attack_drew(&mut self, _: &State, cards: u32) {
+        if STATS {
+            self.watch.attack_drew(self.counters, cards);
+        }
+    }
+
+    #[inline(always)]
+    fn between_turns(&mut self, state: &State) {
+        if STATS {
+            self.watch.between_turns(state);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! The rows of `games.csv`. Workers write them by hand, since there is one for every game.
+
+use crate::cards::Card;
+use crate::stats::GameStats;
+
+type Measure = fn(&GameStats) -> u32;
+
+/// The columns that `--stats all` fills, after `points` and `opening_hand`.
+const MEASURES: [(&str, Measure); 8] = [
+    ("active_turns", |game| game.active_turns),
+    ("choice_turns", |game| game.choice_turns),
+    ("accept_turns", |game| game.accept_turns),
+    ("longest_wait", |game| game.longest_wait),
+    ("lead_changes", |game| game.lead_changes),
+    ("comeback", |game| game.comeback.into()),
+    ("largest_attack", |game| game.largest_attack),
+    ("largest_hand", |game| game.largest_hand),
+];
+
+pub(crate) fn games_header() -> String {
+    let measures = MEASURES.map(|(name, _)| name).join(",");
+    format!(
+        "variant,game,deal,seating,end,winner_seat,winner_entry,turns,points,opening_hand,{measures},skill_win\n"
+    )
+}
+
+/// A user's text for a cell. The apostrophe keeps a spreadsheet from taking it for a formula.
+pub(crate) fn csv_text(text: &str) -> String {
+    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text.to_owned() }
+}
+
+pub(super) struct Row<'a> {
+    pub variant: &'a str,
+    pub game: u64,
+    pub deal: u64,
+    pub entries: &'a [u8],
+    pub stats: &'a GameStats,
+    /// `None` with `--stats outcomes`.
+    pub winning_hand: Option<&'a [Card]>,
+}
+
+impl Row<'_> {
+    pub fn write(&self, out: &mut Vec<u8>) {
+        let stats = self.stats;
+        out.extend(self.variant.as_bytes());
+        cell(out, Some(self.game));
+        cell(out, Some(self.deal));
+        for (seat, entry) in self.entries.iter().enumerate() {
+            out.extend([if seat == 0 { b',' } else { b' ' }, b'0' + entry]);
+        }
+        out.push(b',');
+        out.extend(stats.end.name().as_bytes());
+        cell(out, stats.winner.map(|seat| seat as u64));
+        cell(out, stats.winner.map(|seat| self.entries[seat].into()));
+        cell(out, Some(stats.turns.into()));
+        cell(out, self.winning_hand.map(|_| stats.points.into()));
+        out.push(b',');
+        for (position, card) in self.winning_hand.unwrap_or_default().iter().enumerate() {
+            if position > 0 {
+                out.push(b' ');
+            }
+            card.write_name(out);
+        }
+        for (_, measure) in MEASURES {
+            cell(out, self.winning_hand.map(|_| measure(stats).into()));
+        }
+        out.extend(b",\n");
+    }
+}
+
+/// Fills the last cell of the last row with the result of the same deal at the skill table.
+pub(super) fn add_skill_win(out: &mut Vec<u8>, stronger_won: bool) {
+    out.pop();
+    out.extend([b'0' + u8::from(stronger_won), b'\n']);
+}
+
+#[inline(always)]
+fn cell(out: &mut Vec<u8>, number: Option<u64>) {
+    out.push(b',');
+    match number {
+        // Most numbers have one digit or two, at random; this writes them without a branch.
+        Some(small @ 0..100) => {
+            let (tens, ones) = (b'0' + (small / 10) as u8, b'0' + (small % 10) as u8);
+            out.extend([if small < 10 { ones } else { tens }, ones]);
+            out.truncate(out.len() - usize::from(small < 10));
+        }
+        Some(large) => out.extend(itoa::Buffer::new().format(large).as_bytes()),
+        None => {}
+    }
+}

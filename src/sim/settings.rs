@@ -1,0 +1,156 @@
+//! A study with every setting resolved. This is what `run.json` stores.
+
+use super::Seating;
+use crate::bots::BotSpec;
+use crate::input::Node;
+use crate::rules::Options;
+use crate::stats::Sprt;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Question {
+    Run,
+    Compare,
+    Cards,
+    Tournament,
+    Tune,
+}
+
+impl Question {
+    pub const ALL: [Self; 5] = [Self::Run, Self::Compare, Self::Cards, Self::Tournament, Self::Tune];
+    pub const NAMES: [&str; 5] = ["run", "compare", "cards", "tournament", "tune"];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Stop {
+    Precision { metric: String, half_width: f64 },
+    Sprt(Sprt),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Settings {
+    pub command: Question,
+    pub seed: u64,
+    pub all_stats: bool,
+    pub seating: Seating,
+    pub per_game: bool,
+    pub record: bool,
+    pub gauntlet: bool,
+    pub stop: Option<Stop>,
+    pub only_game: Option<u64>,
+    /// What is varied; the first is the treatment.
+    pub axes: Vec<String>,
+    pub variants: Vec<Variant>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Variant {
+    pub label: String,
+    /// Its value on each axis.
+    pub levels: Vec<String>,
+    /// The rows of `variants.csv`.
+    pub changes: Vec<(String, String)>,
+    /// The variant that it is compared with.
+    pub baseline: Option<usize>,
+    pub players: usize,
+    pub rules: Options,
+    /// One for each seat; in a tournament, the entrants.
+    pub bots: Vec<BotSpec>,
+    /// The stronger and the weaker bot of `skill_edge`.
+    pub skill: Option<[BotSpec; 2]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Main,
+    /// Follows its variant's main table.
+    Skill,
+    Pairing {
+        hero: usize,
+        rival: usize,
+    },
+}
+
+/// One table at which every deal is played.
+pub(crate) struct TableSpec<'a> {
+    pub label: String,
+    pub variant: &'a Variant,
+    pub variant_index: usize,
+    pub role: Role,
+    pub bots: Vec<&'a BotSpec>,
+    /// The table that it is compared with.
+    pub baseline: Option<usize>,
+}
+
+impl Settings {
+    pub fn tables(&self) -> Vec<TableSpec<'_>> {
+        let mut tables = Vec::new();
+        for (variant_index, variant) in self.variants.iter().enumerate() {
+            let one_among = |hero, rival| [vec![hero], vec![rival; variant.players - 1]].concat();
+            let table =
+                |label, role, bots| TableSpec { label, variant, variant_index, role, bots, baseline: None };
+            if self.command == Question::Tournament {
+                for (hero, rival) in self.pairings(variant) {
+                    let (hero_bot, rival_bot) = (&variant.bots[hero], &variant.bots[rival]);
+                    let label = format!("{}: {} v {}", variant.label, hero_bot.label, rival_bot.label);
+                    tables.push(table(label, Role::Pairing { hero, rival }, one_among(hero_bot, rival_bot)));
+                }
+                continue;
+            }
+            let baseline =
+                variant.baseline.map(|baseline| baseline * (1 + usize::from(variant.skill.is_some())));
+            tables.push(TableSpec {
+                baseline,
+                ..table(variant.label.clone(), Role::Main, variant.bots.iter().collect())
+            });
+            if let Some([strong, weak]) = &variant.skill {
+                let baseline = baseline.map(|main| main + 1);
+                tables.push(TableSpec {
+                    baseline,
+                    ..table(variant.label.clone(), Role::Skill, one_among(strong, weak))
+                });
+            }
+        }
+        tables
+    }
+
+    /// At two seats one table serves both bots of a pairing.
+    pub fn pairings(&self, variant: &Variant) -> Vec<(usize, usize)> {
+        let firsts = if self.gauntlet { 1 } else { variant.bots.len() };
+        let pairs =
+            (0..firsts).flat_map(|first| (first + 1..variant.bots.len()).map(move |second| (first, second)));
+        let tables_each = if variant.players == 2 { 1 } else { 2 };
+        pairs
+            .flat_map(|(first, second)| [(first, second), (second, first)].into_iter().take(tables_each))
+            .collect()
+    }
+
+    /// The games that one deal gives each variant or pairing; the least, if table sizes differ.
+    pub fn games_per_deal(&self) -> u64 {
+        let players = self.variants.iter().map(|variant| variant.players as u64).min().unwrap_or(2);
+        match self.command {
+            Question::Tournament if players > 2 => 2 * players,
+            Question::Tournament => 2,
+            _ => 1,
+        }
+    }
+}
+
+impl Serialize for Options {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.to_json().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Options {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let json = serde_json::Value::deserialize(deserializer)?;
+        Node::from_json(&json).and_then(|table| Self::from_table(&table)).map_err(serde::de::Error::custom)
+    }
+}

@@ -1,0 +1,277 @@
+//! One thread's share of a run: plays a block of deals at every table and tallies them.
+
+use super::referee::{Extras, Referee, Seat};
+use super::rows::{Row, add_skill_win};
+use super::{Plan, Role, Seating, Table, Totals};
+use crate::bots::{Brain, Never, Policy};
+use crate::engine::{Dealer, State};
+use crate::error::{Error, Result};
+use crate::notation::Recorder;
+use crate::random::{Purpose, Stream};
+use crate::rules::{MAX_SEATS, Rules, SEAT_SLOTS};
+use crate::stats::{BlockSums, Counters, GameStats, Sample, Scores, Tally, Watch};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// A tournament times the decisions of one deal in this many, since reading the clock slows fast bots.
+const TIMED_EVERY: u64 = 16;
+
+/// The results of some consecutive deals.
+#[derive(Default)]
+pub(crate) struct Block {
+    pub totals: Totals,
+    /// Lines of `games.csv`, and of the record file.
+    pub streams: [Vec<u8>; 2],
+}
+
+/// What one table gathers during a block.
+struct Gathered {
+    sample: Sample,
+    sums: BlockSums,
+    counters: Counters,
+    has_boxed_bots: bool,
+    can_forget: bool,
+}
+
+pub(super) struct Worker<'p> {
+    plan: &'p Plan,
+    state: State,
+    seats: [Seat<'p>; SEAT_SLOTS],
+    watch: Watch,
+    extras: Extras<'p>,
+    tables: Vec<Gathered>,
+    block: Block,
+}
+
+impl<'p> Worker<'p> {
+    pub fn new(plan: &'p Plan, cancel: &'p AtomicBool) -> Box<Self> {
+        let seats = std::array::from_fn(|_| Seat {
+            stream: Stream::new(0),
+            policy: &Policy::Random,
+            never: Never::default(),
+        });
+        let (players, instances) = (Vec::new(), Vec::new());
+        let recorder = plan.record.then(Recorder::default);
+        let extras =
+            Extras { players, instances, listeners: 0, recorder, clocks: None, cancel, failure: None };
+        Box::new(Self {
+            plan,
+            state: State::new(),
+            seats,
+            watch: Watch::new(),
+            extras,
+            tables: Vec::new(),
+            block: Block::default(),
+        })
+    }
+
+    pub fn play_block(&mut self, deals: impl Iterator<Item = u64>) -> Result<Block> {
+        self.start_block();
+        for deal in deals {
+            play_deal(self, deal)?;
+        }
+        Ok(self.finish_block())
+    }
+
+    fn start_block(&mut self) {
+        self.tables.clear();
+        self.tables.extend(self.plan.tables.iter().map(|table| Gathered {
+            sample: Sample::EMPTY,
+            sums: BlockSums::EMPTY,
+            counters: Counters::new(),
+            has_boxed_bots: table.players.iter().any(|player| matches!(player.brain, Brain::Boxed { .. })),
+            can_forget: table.players.iter().any(|player| player.attention.0 > 0.0),
+        }));
+        self.block = Block::default();
+        self.block.totals.scores = vec![Scores::default(); self.plan.entrants.len()];
+    }
+
+    fn finish_block(&mut self) -> Block {
+        let mut block = std::mem::take(&mut self.block);
+        for (table, gathered) in self.plan.tables.iter().zip(&self.tables) {
+            let tally =
+                Tally::of_block(block.totals.deals, table.rules.players, &gathered.sums, &gathered.counters);
+            block.totals.tables.push(tally);
+        }
+        block
+    }
+
+    #[inline(always)]
+    fn play_game(&mut self, index: usize, deal: u64, game: u64) -> Result<()> {
+        if self.extras.cancel.load(Ordering::Relaxed) {
+            return Err(Error::interrupted("interrupted"));
+        }
+        let (plan, table) = (self.plan, &self.plan.tables[index]);
+        let (rules, seed) = (&table.rules, plan.root.deal(deal));
+        let entries = table.seating.entries(plan.root, rules.players, game);
+        let entries = &entries[..rules.players];
+        for (seat, (chair, &entry)) in self.seats.iter_mut().zip(entries).enumerate() {
+            let player = &table.players[usize::from(entry)];
+            let policy = if let Brain::Policy(policy) = &player.brain { policy } else { &Policy::Random };
+            *chair = Seat { stream: seed.stream(Purpose::Bot(seat)), policy, never: player.never };
+        }
+        let mut attention = [(0.0, 0.0); MAX_SEATS];
+        let mut dealer = Dealer::new(seed.stream(Purpose::Cards));
+        if self.tables[index].can_forget {
+            attention
+                .iter_mut()
+                .zip(entries)
+                .for_each(|(seat, &entry)| *seat = table.players[usize::from(entry)].attention);
+            dealer = dealer.with_lapses(seed.stream(Purpose::Uno), &attention[..rules.players]);
+        }
+
+        let all_stats = plan.all_stats && table.role != Role::Skill;
+        let is_timed = !plan.entrants.is_empty()
+            && (deal.is_multiple_of(TIMED_EVERY) || self.tables[index].has_boxed_bots);
+        let stats = if self.tables[index].has_boxed_bots || plan.record || is_timed {
+            self.play_with_extras(index, game, entries, dealer, (all_stats, is_timed))?
+        } else {
+            let play = if all_stats { play_watched } else { play_unwatched };
+            let counters = &mut self.tables[index].counters;
+            play(
+                rules,
+                &mut self.state,
+                dealer,
+                &mut self.seats,
+                &mut self.watch,
+                counters,
+                &mut self.extras,
+            )?
+        };
+
+        let winning_hand = all_stats.then(|| self.watch.winning_hand(rules, &stats));
+        let winning_entry = stats.winner.map(|seat| entries[seat].into());
+        self.tables[index].sample.add_game(&stats, winning_entry, winning_hand.unwrap_or_default());
+        self.tables[index].counters.length(stats.end, stats.turns);
+        let rows = &mut self.block.streams[0];
+        if plan.per_game && table.role != Role::Skill {
+            Row { variant: &table.cell, game, deal, entries, stats: &stats, winning_hand }.write(rows);
+        } else if plan.per_game && winning_entry.is_some() {
+            add_skill_win(rows, winning_entry == Some(0));
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn play_with_extras(
+        &mut self,
+        index: usize,
+        game: u64,
+        entries: &[u8],
+        dealer: Dealer,
+        (all_stats, is_timed): (bool, bool),
+    ) -> Result<GameStats> {
+        let table = &self.plan.tables[index];
+        let (rules, extras) = (&table.rules, &mut self.extras);
+        extras.players.clear();
+        extras.players.extend(entries.iter().map(|&entry| &table.players[usize::from(entry)]));
+        extras.clocks = is_timed.then(Default::default);
+        let mut unwanted;
+        let counters = if all_stats {
+            &mut self.tables[index].counters
+        } else {
+            unwanted = Counters::new();
+            &mut unwanted
+        };
+        let stats =
+            play_in_full(rules, &mut self.state, dealer, &mut self.seats, &mut self.watch, counters, extras)
+                .map_err(|error| error.in_game(game))?;
+        if let Some(by_seat) = extras.clocks {
+            let clocks = self.block.totals.clocks.entry(index).or_insert_with(|| vec![[0; 2]; entries.len()]);
+            for (&entry, [decisions, nanoseconds]) in entries.iter().zip(by_seat) {
+                let clock = &mut clocks[usize::from(entry)];
+                *clock = [clock[0] + decisions, clock[1] + nanoseconds];
+            }
+        }
+        if let Some(recorder) = extras.recorder.as_ref().filter(|_| table.role != Role::Skill) {
+            let name = serde_json::json!(format!("{}, game {game}", table.label));
+            let bots: serde_json::Value = extras.players.iter().map(|player| player.label.as_str()).collect();
+            let heading =
+                format_args!(r#""name":{name},"game":{game},"bots":{bots},"rules":{}"#, table.rules_json);
+            recorder.write(&mut self.block.streams[1], heading, rules, &self.state);
+        }
+        let outcome = self.state.outcome().filter(|_| !all_stats);
+        Ok(outcome.map_or(stats, GameStats::of_outcome))
+    }
+
+    /// Adds every table's sample to its sums, once all have played the deal.
+    #[inline(always)]
+    fn finish_deal(&mut self) {
+        for (index, table) in self.plan.tables.iter().enumerate() {
+            let (earlier, [own, ..]) = self.tables.split_at_mut(index) else { break };
+            own.sums.add(&own.sample);
+            if let Some(baseline) = table.baseline.and_then(|baseline| earlier.get(baseline)) {
+                own.sums.add_pair(&own.sample, &baseline.sample);
+            }
+        }
+        if !self.plan.entrants.is_empty() {
+            self.add_scores();
+        }
+        self.block.totals.deals += 1;
+    }
+
+    fn add_scores(&mut self) {
+        let mut tables = self.plan.tables.iter().zip(&self.tables).peekable();
+        for (variant, &entrants) in self.plan.entrants.iter().enumerate() {
+            let scores = &mut [0; crate::input::limits::ENTRANTS][..entrants];
+            while let Some((table, gathered)) = tables.next_if(|(table, _)| table.variant == variant) {
+                if let (Role::Pairing { hero, rival }, (wins, won_games)) =
+                    (table.role, gathered.sample.wins())
+                {
+                    let score = i64::from(wins) * table.rules.players as i64 - i64::from(won_games);
+                    scores[hero] += score;
+                    scores[rival] -= score;
+                }
+            }
+            self.block.totals.scores[variant].add_deal(scores);
+        }
+    }
+}
+
+crate::cpu::for_each_cpu! {
+    fn play_deal(worker: &mut Worker, deal: u64) -> Result<()> {
+        for (index, Table { seating, rules, .. }) in worker.plan.tables.iter().enumerate() {
+            worker.tables[index].sample = Sample::EMPTY;
+            let games = seating.games_per_deal(rules.players);
+            for game in deal * games..(deal + 1) * games {
+                worker.play_game(index, deal, game)?;
+            }
+        }
+        worker.finish_deal();
+        Ok(())
+    }
+}
+
+/// Plays game number `game` of every table, as the whole run would.
+pub(crate) fn play_one_game(plan: &Plan, game: u64, cancel: &AtomicBool) -> Result<Block> {
+    let mut worker = Worker::new(plan, cancel);
+    worker.start_block();
+    for (index, table) in plan.tables.iter().enumerate() {
+        worker.play_game(index, game / Seating::games_per_deal(table.seating, table.rules.players), game)?;
+    }
+    worker.finish_deal();
+    Ok(worker.finish_block())
+}
+
+/// The game loop is compiled once for each use. Its parts are separate arguments so that the
+/// compiler knows that they do not overlap, and can keep them in registers.
+macro_rules! game_loop {
+    ($name:ident, $stats:literal, $extras:literal) => {
+        crate::cpu::for_each_cpu! {
+            fn $name<'p>(
+                rules: &Rules,
+                state: &mut State,
+                dealer: Dealer,
+                seats: &mut [Seat<'p>; SEAT_SLOTS],
+                watch: &mut Watch,
+                counters: &mut Counters,
+                extras: &mut Extras<'p>,
+            ) -> Result<GameStats> {
+                Referee::<$stats, $extras> { rules, dealer, seats, watch, counters, extras }.play(state)
+            }
+        }
+    };
+}
+
+game_loop!(play_unwatched, false, false);
+game_loop!(play_watched, true, false);
+game_loop!(play_in_full, true, true);

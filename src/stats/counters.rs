@@ -1,0 +1,129 @@
+//! Counts of cards, mechanics and game lengths over one block of games, dense for speed.
+
+use crate::engine::{End, Mechanic};
+use std::collections::BTreeMap;
+
+/// What is counted for each rank.
+#[derive(Clone, Copy)]
+pub(crate) enum CardCount {
+    Dealt,
+    Drawn,
+    PickedUp,
+    Played,
+    Discarded,
+    DrawsCaused,
+    TurnsCost,
+}
+
+pub(super) const CARD_COUNTS: usize = 7;
+
+/// Rows of `mechanics.csv` that are nobody's choice.
+#[derive(Clone, Copy)]
+pub(crate) enum Happening {
+    DrawTaken,
+    SkipTaken,
+    Pickup,
+    Swap,
+    Rotate,
+    ChallengeWon,
+    UnoCaught,
+    Reshuffle,
+    Leave,
+    Join,
+}
+
+impl Happening {
+    pub const NAMES: [&str; 10] = [
+        "draw_taken",
+        "skip_taken",
+        "pickup",
+        "swap",
+        "rotate",
+        "challenge_won",
+        "uno_caught",
+        "reshuffle",
+        "leave",
+        "join",
+    ];
+}
+
+const KINDS: usize = Mechanic::NAMES.len() + Happening::NAMES.len();
+const DENSE_SIZES: usize = 32;
+const DENSE_LENGTHS: usize = 512;
+
+pub(crate) struct Counters {
+    pub(super) cards: [[u64; 16]; CARD_COUNTS],
+    /// By kind and size: occurrences and offers.
+    mechanics: [[[u64; 2]; DENSE_SIZES]; KINDS],
+    large_mechanics: BTreeMap<(usize, u32), [u64; 2]>,
+    won_lengths: [u32; DENSE_LENGTHS],
+    other_lengths: BTreeMap<(End, u32), u64>,
+}
+
+impl Counters {
+    pub fn new() -> Self {
+        Self {
+            cards: [[0; 16]; CARD_COUNTS],
+            mechanics: [[[0; 2]; DENSE_SIZES]; KINDS],
+            large_mechanics: BTreeMap::new(),
+            won_lengths: [0; DENSE_LENGTHS],
+            other_lengths: BTreeMap::new(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn card(&mut self, count: CardCount, rank: crate::cards::Rank, by: u32) {
+        self.cards[count as usize][rank.index()] += u64::from(by);
+    }
+
+    #[inline(always)]
+    fn row(&mut self, kind: usize, size: u32) -> &mut [u64; 2] {
+        if (size as usize) < DENSE_SIZES {
+            &mut self.mechanics[kind][size as usize]
+        } else {
+            self.large_row(kind, size)
+        }
+    }
+
+    #[cold]
+    fn large_row(&mut self, kind: usize, size: u32) -> &mut [u64; 2] {
+        self.large_mechanics.entry((kind, size)).or_default()
+    }
+
+    #[inline(always)]
+    pub(super) fn mechanic(&mut self, mechanic: Mechanic, size: u32, used: bool, offered: bool) {
+        let row = self.row(mechanic as usize, size);
+        row[0] += u64::from(used);
+        row[1] += u64::from(offered);
+    }
+
+    #[inline(always)]
+    pub(super) fn happening(&mut self, happening: Happening, size: u32, times: bool) {
+        self.row(Mechanic::NAMES.len() + happening as usize, size)[0] += u64::from(times);
+    }
+
+    #[inline(always)]
+    pub fn length(&mut self, end: End, turns: u32) {
+        match self.won_lengths.get_mut(turns as usize) {
+            Some(games) if end == End::Won => *games += 1,
+            _ => *self.other_lengths.entry((end, turns)).or_default() += 1,
+        }
+    }
+
+    /// The rows that are not empty: name, size, occurrences and offers.
+    pub(super) fn mechanic_rows(&self) -> impl Iterator<Item = (&'static str, u32, [u64; 2])> {
+        let dense = (0..KINDS).flat_map(|kind| (0..DENSE_SIZES).map(move |size| (kind, size)));
+        let dense = dense.map(|(kind, size)| ((kind, size as u32), self.mechanics[kind][size]));
+        let name = |kind: usize| {
+            Mechanic::NAMES.get(kind).unwrap_or_else(|| &Happening::NAMES[kind - Mechanic::NAMES.len()])
+        };
+        let all = dense.chain(self.large_mechanics.iter().map(|(&key, &row)| (key, row)));
+        all.filter(|(_, row)| *row != [0; 2]).map(move |((kind, size), row)| (*name(kind), size, row))
+    }
+
+    pub(super) fn length_rows(&self) -> impl Iterator<Item = ((End, u32), u64)> {
+        let won = (0..).zip(self.won_lengths).filter(|&(_, games)| games > 0);
+        let won = won.map(|(turns, games)| ((End::Won, turns), games.into()));
+        won.chain(self.other_lengths.iter().map(|(&key, &games)| (key, games)))
+    }
+}

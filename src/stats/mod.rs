@@ -1,0 +1,24 @@
+//! Integer tallies that add up in any order, and the estimates made from them.
+
+mod counters;
+mod estimate;
+mod metric;
+mod quantile;
+mod ratings;
+mod sprt;
+mod sums;
+mod tally;
+mod watch;
+
+pub(crate) use counters::{CardCount, Counters, Happening};
+pub use estimate::Estimate;
+pub(crate) use estimate::{Difference, holm};
+pub(crate) use metric::{METRICS, Metric, Unit};
+pub(crate) use ratings::{Pairing, Scores, ratings};
+pub(crate) use sprt::{Sprt, Verdict};
+pub(crate) use sums::{BlockSums, Sample};
+pub(crate) use tally::Tally;
+pub(crate) use watch::{GameStats, Watch};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,157 @@
+//! All that is kept of one table's games. It is stored, so everything in it goes by name.
+
+use super::counters::CARD_COUNTS;
+use super::estimate::Ratio;
+use super::metric::Method;
+use super::quantile::Quantile;
+use super::sums::{points_column, rank_column, seat_column, win_column};
+use super::{BlockSums, CardCount, Counters, Difference, Estimate, Metric};
+use crate::cards::Rank;
+use crate::engine::End;
+use crate::rules::Rules;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Tally {
+    pub deals: u64,
+    columns: BTreeMap<String, [u128; 9]>,
+    /// By `CardCount` and rank.
+    cards: [[u64; 16]; CARD_COUNTS],
+    /// By name and size: occurrences and offers.
+    pub mechanics: BTreeMap<String, BTreeMap<u32, [u64; 2]>>,
+    /// By `End` and turns: games.
+    pub lengths: [BTreeMap<u32, u64>; 3],
+}
+
+impl Tally {
+    pub fn of_block(deals: u64, players: usize, sums: &BlockSums, counters: &Counters) -> Self {
+        let mut tally =
+            Self { deals, columns: sums.named(players).collect(), cards: counters.cards, ..Self::default() };
+        for (name, size, row) in counters.mechanic_rows() {
+            tally.mechanics.entry(name.to_owned()).or_default().insert(size, row);
+        }
+        for ((end, turns), games) in counters.length_rows() {
+            tally.lengths[end as usize].insert(turns, games);
+        }
+        tally
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        fn add<T: Copy + std::ops::AddAssign>(totals: &mut [T], more: &[T]) {
+            totals.iter_mut().zip(more).for_each(|(total, &more)| *total += more);
+        }
+        self.deals += other.deals;
+        add(self.cards.as_flattened_mut(), other.cards.as_flattened());
+        for (name, sums) in other.columns {
+            add(self.columns.entry(name).or_default(), &sums);
+        }
+        for (name, sizes) in other.mechanics {
+            let rows = self.mechanics.entry(name).or_default();
+            sizes.into_iter().for_each(|(size, row)| add(rows.entry(size).or_default(), &row));
+        }
+        for (lengths, more) in self.lengths.iter_mut().zip(other.lengths) {
+            more.into_iter().for_each(|(turns, games)| *lengths.entry(turns).or_default() += games);
+        }
+    }
+
+    pub fn games(&self) -> u64 {
+        self.lengths.iter().flat_map(BTreeMap::values).sum()
+    }
+
+    pub fn won_games(&self) -> u64 {
+        self.lengths[End::Won as usize].values().sum()
+    }
+
+    fn ratio(&self, column: &str) -> Option<Ratio> {
+        Ratio::new(self.columns.get(column)?)
+    }
+
+    fn share(&self, column: &str) -> (u64, Estimate) {
+        let hits = self.columns.get(column).map_or(0, |sums| sums[0] as u64);
+        (hits, self.ratio(column).map(|ratio| ratio.share()).unwrap_or_default())
+    }
+
+    /// Wins and win rate.
+    pub fn entry(&self, entry: usize) -> (u64, Estimate) {
+        self.share(&win_column(entry))
+    }
+
+    /// Wins and win rate.
+    pub fn seat(&self, seat: usize) -> (u64, Estimate) {
+        self.share(&seat_column(seat))
+    }
+
+    /// Points a game, lost games included.
+    pub fn points(&self, entry: usize) -> Estimate {
+        self.ratio(&points_column(entry)).map(|ratio| ratio.mean(self.games())).unwrap_or_default()
+    }
+
+    pub fn card_count(&self, count: CardCount, rank: Rank) -> u64 {
+        self.cards[count as usize][rank.index()]
+    }
+
+    pub fn left_in_hand(&self, rank: Rank) -> u64 {
+        let total =
+            |counts: &[CardCount]| counts.iter().map(|&count| self.card_count(count, rank)).sum::<u64>();
+        let gained = total(&[CardCount::Dealt, CardCount::Drawn, CardCount::PickedUp]);
+        gained.saturating_sub(total(&[CardCount::Played, CardCount::Discarded]))
+    }
+
+    /// The change in a seat's chance to win when an average card of its opening hand becomes this rank.
+    pub fn opening_value(&self, rules: &Rules, rank: Rank) -> Estimate {
+        let (hand, deck) = (f64::from(rules.options.hand_size.0), rules.deck.len() as f64);
+        let share = f64::from(rules.options.cards_of(rank)) / deck;
+        let Some(ratio) = self.ratio(&rank_column(rank)).filter(|_| share > 0.0 && share < 1.0) else {
+            return Estimate::default();
+        };
+        let (deals, games) = (self.deals as f64, self.games());
+        let scale =
+            f64::from(rules.starting_seats.count_ones()) * hand * share * (deck - hand) / (deck - 1.0);
+        ratio.mean_about(hand * share, deals, games).map(|mean| mean * deals / games as f64 / scale)
+    }
+
+    fn quantile(&self, level: f64) -> Quantile<'_> {
+        Quantile::new(&self.lengths[End::Won as usize], level)
+    }
+
+    pub fn metric(&self, metric: &Metric, players: usize) -> Estimate {
+        match (metric.method, self.ratio(metric.name)) {
+            (Method::Quantile(level), _) => self.quantile(level).estimate(),
+            (_, None) => Estimate::default(),
+            (Method::Ratio, Some(ratio)) => ratio.mean(self.games()),
+            (method, Some(ratio)) => ratio.share().map(|share| transform(method, share, players).0),
+        }
+    }
+
+    /// `players` are the sizes of this table and of the baseline's.
+    pub fn metric_difference(&self, base: &Self, metric: &Metric, players: (usize, usize)) -> Difference {
+        match metric.method {
+            Method::Quantile(level) => self.quantile(level).difference(&base.quantile(level)),
+            method => self.difference(base, metric.name, method, players),
+        }
+    }
+
+    pub fn entry_difference(&self, base: &Self, entry: usize) -> Difference {
+        self.difference(base, &win_column(entry), Method::Share, (0, 0))
+    }
+
+    fn difference(&self, base: &Self, column: &str, method: Method, players: (usize, usize)) -> Difference {
+        let Some((own, theirs)) = self.ratio(column).zip(base.ratio(column)) else {
+            return Difference::default();
+        };
+        let sides = (transform(method, own.value(), players.0), transform(method, theirs.value(), players.1));
+        own.difference(sides.0, &theirs, sides.1, self.deals as f64)
+    }
+}
+
+/// A metric's value from its ratio, and the slope of that function.
+fn transform(method: Method, ratio: f64, players: usize) -> (f64, f64) {
+    match method {
+        Method::Edge => (ratio - 1.0 / players as f64, 1.0),
+        Method::LogOdds => {
+            (libm::log(ratio / (1.0 - ratio) * (players - 1) as f64), 1.0 / (ratio * (1.0 - ratio)))
+        }
+        _ => (ratio, 1.0),
+    }
+}

@@ -1,0 +1,280 @@
+//! Follows one game and measures it. This runs in every turn, so it avoids branches.
+
+use super::{CardCount, Counters, Happening};
+use crate::cards::{Card, Rank, mask};
+use crate::engine::{ACCEPT, Actions, Attack, DrawReason, End, Event, Mechanic, Outcome, Phase, State};
+use crate::rules::{AttackKind, Reaction, Rules, SEAT_SLOTS};
+use std::hint::select_unpredictable;
+
+/// One game's measures. With `--stats outcomes` only the first three are filled.
+#[derive(Clone, Copy)]
+pub(crate) struct GameStats {
+    pub end: End,
+    pub winner: Option<usize>,
+    pub turns: u32,
+    pub points: u32,
+    pub active_turns: u32,
+    pub choice_turns: u32,
+    pub accept_turns: u32,
+    pub longest_wait: u32,
+    pub lead_changes: u32,
+    pub comeback: bool,
+    pub largest_attack: u32,
+    pub largest_hand: u32,
+}
+
+impl GameStats {
+    const BLANK: Self = Self {
+        end: End::Won,
+        winner: None,
+        turns: 0,
+        points: 0,
+        active_turns: 0,
+        choice_turns: 0,
+        accept_turns: 0,
+        longest_wait: 0,
+        lead_changes: 0,
+        comeback: false,
+        largest_attack: 0,
+        largest_hand: 0,
+    };
+
+    #[inline(always)]
+    pub fn of_outcome(outcome: Outcome) -> Self {
+        Self { end: outcome.end, winner: outcome.winner, turns: outcome.turns, ..Self::BLANK }
+    }
+}
+
+const COMEBACK_CARDS: u16 = 5;
+const NO_LEADER: u16 = u16::MAX;
+/// More than the plays that one attack can have.
+const ATTACK_PLAYS: usize = 2048;
+
+type Lanes = [u16; SEAT_SLOTS];
+
+pub(crate) struct Watch {
+    game: GameStats,
+    /// By seat: its last active turn.
+    last_active: [u32; SEAT_SLOTS],
+    last_attacked_turn: u32,
+    /// By seat: its number, or all ones while it is away.
+    tags: Lanes,
+    /// By seat: the most cards that it has held above the smallest hand.
+    furthest_behind: Lanes,
+    leader: u16,
+    opening_hands: [[Card; 32]; SEAT_SLOTS],
+    /// The plays of the pending attack: the rank, and what it added.
+    attack: [(Rank, u16); ATTACK_PLAYS],
+    attack_plays: usize,
+    /// The rank that last made the attack grow.
+    culprit: Rank,
+    penalty_ends_turn: bool,
+}
+
+impl Watch {
+    pub fn new() -> Self {
+        Self {
+            game: GameStats::BLANK,
+            last_active: [0; SEAT_SLOTS],
+            last_attacked_turn: 0,
+            tags: [0; SEAT_SLOTS],
+            furthest_behind: [0; SEAT_SLOTS],
+            leader: NO_LEADER,
+            opening_hands: [[Card::WILD; 32]; SEAT_SLOTS],
+            attack: [(Rank::WILD, 0); ATTACK_PLAYS],
+            attack_plays: 0,
+            culprit: Rank::WILD,
+            penalty_ends_turn: true,
+        }
+    }
+
+    #[inline(always)]
+    pub fn start(&mut self, rules: &Rules) {
+        self.game = GameStats { largest_hand: rules.options.hand_size.0, ..GameStats::BLANK };
+        (self.last_active, self.last_attacked_turn) = ([0; SEAT_SLOTS], 0);
+        (self.furthest_behind, self.leader) = ([0; SEAT_SLOTS], NO_LEADER);
+        self.penalty_ends_turn = rules.options.penalty_ends_turn;
+        self.tags =
+            std::array::from_fn(
+                |seat| if rules.starting_seats >> seat & 1 == 1 { seat as u16 } else { u16::MAX },
+            );
+    }
+
+    #[inline(always)]
+    pub fn event(&mut self, counters: &mut Counters, state: &State, event: Event) {
+        let table = &state.public;
+        match event {
+            Event::Drew { seat, card: Some(card), reason: DrawReason::Deal } => {
+                self.opening_hands[seat % SEAT_SLOTS][usize::from(table.size(seat) - 1) % 32] = card;
+                counters.card(CardCount::Dealt, card.rank(), 1);
+            }
+            Event::Drew { seat, card: Some(card), .. } => {
+                self.game.largest_hand = self.game.largest_hand.max(table.size(seat).into());
+                counters.card(CardCount::Drawn, card.rank(), 1);
+            }
+            Event::Opened { card } => (self.attack_plays, self.culprit) = (0, card.rank()),
+            Event::Played { card, .. } => counters.card(CardCount::Played, card.rank(), 1),
+            Event::Discarded { card, .. } => counters.card(CardCount::Discarded, card.rank(), 1),
+            Event::Accepted { seat, attack } => self.accepted(counters, state, seat, attack),
+            Event::Challenged { guilty, .. } => {
+                counters.happening(Happening::ChallengeWon, table.attack_size, guilty)
+            }
+            Event::Swapped { .. } => counters.happening(Happening::Swap, 1, true),
+            Event::Rotated => counters.happening(Happening::Rotate, 1, true),
+            Event::Reshuffled => counters.happening(Happening::Reshuffle, 1, true),
+            Event::Caught { .. } => counters.happening(Happening::UnoCaught, 1, true),
+            Event::Left { seat } => {
+                self.end_wait(seat, table.turns + 1);
+                self.tags[seat] = u16::MAX;
+                counters.happening(Happening::Leave, 1, true);
+            }
+            Event::Joined { seat } => {
+                (self.last_active[seat], self.tags[seat]) = (table.turns, seat as u16);
+                counters.happening(Happening::Join, 1, true);
+            }
+            _ => {}
+        }
+    }
+
+    #[inline(always)]
+    fn accepted(&mut self, counters: &mut Counters, state: &State, seat: usize, attack: Attack) {
+        self.game.accept_turns += 1;
+        let costs_turn = self.penalty_ends_turn || !matches!(attack, Attack::Draw { .. });
+        counters.card(CardCount::TurnsCost, self.culprit, costs_turn.into());
+        match attack {
+            Attack::Skip { down, left } => counters.happening(Happening::SkipTaken, down, left == 1),
+            Attack::Draw { cards } => {
+                self.game.largest_attack = self.game.largest_attack.max(cards);
+                counters.happening(Happening::DrawTaken, cards, true);
+            }
+            Attack::Pickup => {
+                let cards = u32::from(state.public.discards_size);
+                self.game.largest_hand =
+                    self.game.largest_hand.max(u32::from(state.public.size(seat)) + cards);
+                Rank::all().for_each(|rank| {
+                    counters.card(CardCount::PickedUp, rank, state.discards.count_rank(rank))
+                });
+                counters.card(CardCount::DrawsCaused, self.culprit, cards);
+                counters.happening(Happening::Pickup, cards, true);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn acting(
+        &mut self,
+        counters: &mut Counters,
+        rules: &Rules,
+        state: &State,
+        legal: Actions,
+        action: u8,
+    ) {
+        let table = &state.public;
+        let has_choice = u32::from(mask::has_several(legal.cards()));
+        match legal.phase {
+            Phase::Attacked => {
+                self.game.choice_turns += has_choice;
+                self.last_attacked_turn = table.turns;
+                if action < ACCEPT {
+                    self.active_turn(state);
+                }
+            }
+            Phase::Free => {
+                self.game.choice_turns += has_choice & u32::from(self.last_attacked_turn != table.turns);
+                self.active_turn(state);
+            }
+            _ => {}
+        }
+        if legal.bits != 1 << ACCEPT {
+            Mechanic::sort(
+                rules,
+                table,
+                legal,
+                #[inline(always)]
+                |mechanic, actions, size| {
+                    counters.mechanic(mechanic, size, actions >> action & 1 == 1, actions != 0);
+                },
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn active_turn(&mut self, state: &State) {
+        self.game.active_turns += 1;
+        self.end_wait(state.public.seat(), state.public.turns);
+    }
+
+    #[inline(always)]
+    fn end_wait(&mut self, seat: usize, turn: u32) {
+        let last = std::mem::replace(&mut self.last_active[seat % SEAT_SLOTS], turn);
+        self.game.longest_wait = self.game.longest_wait.max(turn - last - 1);
+    }
+
+    #[inline(always)]
+    pub fn reacted(&mut self, state: &State, reaction: &Reaction, growth: u32) {
+        let (table, rank) = (&state.public, state.public.top.rank());
+        let plays = select_unpredictable(reaction.carries, self.attack_plays, 0);
+        self.attack[plays % ATTACK_PLAYS] = (rank, growth as u16);
+        self.attack_plays = plays + usize::from(growth > 0);
+        self.culprit = select_unpredictable(growth > 0, rank, self.culprit);
+        let cards = select_unpredictable(table.attack == AttackKind::Draw, table.attack_size, 0);
+        self.game.largest_attack = self.game.largest_attack.max(cards);
+    }
+
+    /// Shares out the cards among the plays that made the attack, first come first served.
+    #[inline(always)]
+    pub fn attack_drew(&mut self, counters: &mut Counters, mut cards: u32) {
+        self.game.largest_attack = self.game.largest_attack.max(cards);
+        for &(rank, added) in &self.attack[..self.attack_plays.saturating_sub(1) % ATTACK_PLAYS] {
+            let share = cards.min(added.into());
+            counters.card(CardCount::DrawsCaused, rank, share);
+            cards -= share;
+        }
+        counters.card(CardCount::DrawsCaused, self.culprit, cards);
+    }
+
+    /// All seats at once, in vector lanes.
+    #[inline(always)]
+    pub fn between_turns(&mut self, state: &State) {
+        let sizes = &state.public.sizes;
+        // With the seat in the low bits, the two minima name the lowest and the highest seat with the smallest hand.
+        let keys: Lanes = std::array::from_fn(|seat| sizes[seat] << 4 | self.tags[seat]);
+        let lowest = keys.into_iter().fold(u16::MAX, u16::min);
+        let highest = keys.into_iter().fold(u16::MAX, |least, key| least.min(key ^ 15));
+        let after_a_turn = state.public.turns > 0;
+        let leader = select_unpredictable((lowest ^ highest == 15) & after_a_turn, lowest & 15, self.leader);
+        self.game.lead_changes += u32::from(leader != self.leader);
+        self.leader = leader;
+        let smallest = select_unpredictable(after_a_turn, lowest >> 4, u16::MAX);
+        self.furthest_behind =
+            std::array::from_fn(|seat| self.furthest_behind[seat].max(sizes[seat].saturating_sub(smallest)));
+    }
+
+    #[inline(always)]
+    pub fn finish(&mut self, rules: &Rules, state: &State, outcome: Outcome) -> GameStats {
+        for seat in state.public.ring.seats() {
+            self.end_wait(seat, outcome.turns + 1);
+        }
+        GameStats {
+            end: outcome.end,
+            winner: outcome.winner,
+            turns: outcome.turns,
+            points: state.points(rules),
+            // The first leader took the lead from nobody.
+            lead_changes: self.game.lead_changes.saturating_sub(1),
+            comeback: outcome
+                .winner
+                .is_some_and(|seat| self.furthest_behind[seat % SEAT_SLOTS] >= COMEBACK_CARDS),
+            ..self.game
+        }
+    }
+
+    /// The winner's opening hand, if there is a winner and it was dealt in.
+    #[inline(always)]
+    pub fn winning_hand(&self, rules: &Rules, game: &GameStats) -> &[Card] {
+        match game.winner.filter(|&seat| rules.starting_seats >> seat & 1 == 1) {
+            Some(seat) => &self.opening_hands[seat % SEAT_SLOTS][..rules.options.hand_size.0 as usize],
+            None => &[],
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! Plays a study into its folder, with checkpoints.
+
+use super::stopping::{next_look, should_stop};
+use crate::error::Result;
+use crate::sim::{Course, Plan, play_one_game, run};
+use crate::store::Folder;
+use std::ops::ControlFlow;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+const CHECKPOINT_EVERY: Duration = Duration::from_secs(1);
+
+/// How a long job is run, watched and stopped.
+pub(crate) struct Controls<'a> {
+    pub pool: &'a rayon::ThreadPool,
+    pub interrupt: &'a AtomicBool,
+    /// Gets the games done and the games in all.
+    pub progress: &'a (dyn Fn(u64, u64) + Sync),
+}
+
+/// Plays what is missing. Whatever stops it, the folder's run is a whole prefix afterwards, ready to be saved.
+pub(crate) fn play(plan: &Plan, folder: &mut Folder, controls: &Controls) -> Result<()> {
+    let (settings, deals) = (folder.run.manifest.settings.clone(), folder.run.manifest.deals());
+    let done = folder.run.totals().deals;
+    if let Some(game) = settings.only_game.filter(|_| done == 0) {
+        folder.commit(play_one_game(plan, game, controls.interrupt)?)?;
+    } else if !should_stop(&settings, folder.run.totals()) {
+        let mut course = Course { shard: folder.run.manifest.shard, ..Course::whole(done..deals) };
+        if settings.stop.is_some() {
+            course.next_look = next_look;
+        }
+        let mut saved = (Instant::now(), done);
+        run(plan, &course, controls.pool, controls.interrupt, |block| {
+            if let Some(block) = block {
+                folder.commit(block)?;
+                (controls.progress)(folder.run.games_done(), deals * settings.games_per_deal());
+                if should_stop(&settings, folder.run.totals()) {
+                    return Ok(ControlFlow::Break(()));
+                }
+            }
+            if saved.0.elapsed() >= CHECKPOINT_EVERY && saved.1 != folder.run.totals().deals {
+                folder.save()?;
+                saved = (Instant::now(), folder.run.totals().deals);
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
+    }
+    folder.run.manifest.complete = true;
+    Ok(())
+}

@@ -1,0 +1,17 @@
+//! From what a user asks to an answer: requests, their variants, running them, and the estimates.
+
+mod analysis;
+mod execute;
+mod request;
+mod resolve;
+mod stopping;
+pub(crate) mod tune;
+mod variants;
+
+pub(crate) use analysis::{Analysis, Contrast, Measure, Standings, TableResult};
+pub(crate) use execute::{Controls, play};
+pub(crate) use request::{Key, Request};
+pub(crate) use resolve::Study;
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,262 @@
+//! What the user wrote, from an experiment file and from flags, before any of it is interpreted.
+
+use crate::error::Result;
+use crate::input::{Node, Value, choose, fold, key_value, read_toml, unknown, valid_label};
+use crate::rules::Options;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+const EXPERIMENT_FORMAT: &str = "1";
+
+macro_rules! keys {
+    ($($key:ident = $name:literal,)+) => {
+        /// The settings that hold one value. Most are also flags.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub(crate) enum Key { $($key),+ }
+
+        impl Key {
+            const ALL: &[Self] = &[$(Self::$key),+];
+            const NAMES: &[&str] = &[$($name),+];
+        }
+    };
+}
+
+keys! {
+    Format = "format",
+    Question = "question",
+    Command = "command",
+    Rules = "rules",
+    Bots = "bots",
+    Players = "players",
+    Games = "games",
+    Stats = "stats",
+    Seed = "seed",
+    Seating = "seating",
+    Skill = "skill",
+    Precision = "precision",
+    Gauntlet = "gauntlet",
+    Sprt = "sprt",
+    Alpha = "alpha",
+    Beta = "beta",
+    Method = "method",
+    PerGame = "per_game",
+    Record = "record",
+    OnlyGame = "only_game",
+    Shard = "shard",
+    Threads = "threads",
+    Out = "out",
+    Resume = "resume",
+    Force = "force",
+    Quiet = "quiet",
+}
+
+impl Key {
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    pub fn flag(self) -> String {
+        format!("--{}", self.name().replace('_', "-"))
+    }
+
+    /// Whether it says where, when or how much to play, and not what.
+    pub fn is_logistics(self) -> bool {
+        matches!(
+            self,
+            Self::Games
+                | Self::OnlyGame
+                | Self::Shard
+                | Self::Threads
+                | Self::Out
+                | Self::Resume
+                | Self::Force
+                | Self::Quiet
+        )
+    }
+}
+
+/// A value, and the folder that paths in it start from.
+#[derive(Clone, Debug)]
+pub(crate) struct Given {
+    pub node: Node,
+    pub folder: PathBuf,
+    pub is_flag: bool,
+}
+
+impl Given {
+    fn flag(text: &str, flag: &str) -> Self {
+        Self { node: Node::new(text, flag), folder: PathBuf::new(), is_flag: true }
+    }
+
+    pub fn with(&self, node: &Node) -> Self {
+        Self { node: node.clone(), ..self.clone() }
+    }
+
+    pub fn path(&self) -> Result<PathBuf> {
+        match self.node.text()? {
+            "" => Err(self.node.error("expected a path, found nothing")),
+            path => Ok(self.folder.join(path)),
+        }
+    }
+}
+
+/// A folded key, such as `rules`, `decks` or `bot.0.forget_uno`, and its value or values.
+pub(super) type Edit = (String, Given);
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Request {
+    values: BTreeMap<Key, Given>,
+    /// The file's rules, bots, players and `set`; then the same from flags.
+    pub(super) edits: Vec<Edit>,
+    pub(super) vary: Vec<Edit>,
+    pub(super) variants: Vec<(String, Vec<Edit>)>,
+}
+
+impl Request {
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::from_table(&read_toml(path)?, path.parent().unwrap_or(Path::new("")))
+    }
+
+    pub fn from_table(table: &Node, folder: &Path) -> Result<Self> {
+        let mut request = Self::default();
+        for (name, node) in table.entries()? {
+            let given = Given { node: node.clone(), folder: folder.to_owned(), is_flag: false };
+            match name.as_str() {
+                "set" => request.edits.extend(pairs(&given)?),
+                "vary" => request.vary = pairs(&given)?,
+                "variants" | "variant" => request.variants.extend(named_variants(&given)?),
+                _ => request.put(find_key(&name, node)?, given),
+            }
+        }
+        match request.get(Key::Format).filter(|format| format.node.text() != Ok(EXPERIMENT_FORMAT)) {
+            Some(format) => Err(format
+                .node
+                .error(format!("this version reads experiments of format {EXPERIMENT_FORMAT}"))),
+            None => Ok(request),
+        }
+    }
+
+    fn put(&mut self, key: Key, given: Given) {
+        if matches!(key, Key::Rules | Key::Bots | Key::Players) {
+            self.edits.push((key.name().to_owned(), given.clone()));
+        }
+        self.values.insert(key, given);
+    }
+
+    pub fn get(&self, key: Key) -> Option<&Given> {
+        self.values.get(&key)
+    }
+
+    pub(super) fn parse<T>(&self, key: Key, parser: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
+        self.get(key).map(|given| given.node.parse(parser)).transpose()
+    }
+
+    pub(super) fn choice(&self, key: Key, names: &[&str]) -> Result<Option<usize>> {
+        self.parse(key, |text| choose("value", text, names))
+    }
+
+    pub fn is_on(&self, key: Key) -> Result<bool> {
+        Ok(self.parse(key, crate::input::boolean)? == Some(true))
+    }
+
+    /// Whether anything says what to play.
+    pub(super) fn names_a_study(&self) -> bool {
+        !(self.edits.is_empty() && self.vary.is_empty() && self.variants.is_empty())
+            || self.values.keys().any(|&key| !key.is_logistics() && key != Key::Record)
+    }
+
+    /// Flags come after the file, and override it.
+    pub fn add_flag(&mut self, key: Key, text: &str) {
+        if key == Key::OnlyGame {
+            // One game must not take the place of the file's whole run.
+            self.values.retain(|key, given| {
+                given.is_flag || !matches!(key, Key::Out | Key::Record | Key::Resume | Key::Force)
+            });
+        }
+        self.put(key, Given::flag(text, &key.flag()));
+        self.pin(key.name());
+    }
+
+    pub fn add_set_flag(&mut self, text: &str) -> Result<()> {
+        let edit = pair(&Given::flag(text, "--set"))?;
+        self.pin(&edit.0);
+        self.edits.push(edit);
+        Ok(())
+    }
+
+    pub fn add_vary_flag(&mut self, text: &str) -> Result<()> {
+        let edit = pair(&Given::flag(text, "--vary"))?;
+        match self.vary.iter_mut().find(|(key, given)| *key == edit.0 && !given.is_flag) {
+            Some(axis) => *axis = edit,
+            None => self.vary.push(edit),
+        }
+        Ok(())
+    }
+
+    /// A flag that fixes a setting also stops the file from varying it.
+    fn pin(&mut self, key: &str) {
+        self.vary.retain(|(varied, given)| given.is_flag || varied != key);
+    }
+}
+
+fn find_key(name: &str, node: &Node) -> Result<Key> {
+    let valid = [Key::NAMES, &["set", "vary", "variants"]].concat();
+    match Key::NAMES.iter().position(|known| *known == name) {
+        Some(position) => Ok(Key::ALL[position]),
+        None if name == "base" => Err(node.error("`base` belongs in a rules file, which goes after --rules")),
+        None if Options::names().contains(&name) => {
+            Err(node.error(format!("`{name}` is a rule option; put it under [set]")))
+        }
+        None => Err(unknown("key", name, &valid).at(&node.place)),
+    }
+}
+
+fn pair(given: &Given) -> Result<Edit> {
+    let (key, value) =
+        given.node.parse(|text| key_value(text).map(|(key, value)| (fold(key), value.to_owned())))?;
+    Ok((key, given.with(&Node::new(&value, &given.node.place))))
+}
+
+/// A table, or texts as the flag takes them.
+fn pairs(given: &Given) -> Result<Vec<Edit>> {
+    match &given.node.value {
+        Value::Table(_) => {
+            Ok(given.node.dotted_entries()?.into_iter().map(|(key, node)| (key, given.with(node))).collect())
+        }
+        Value::List(items) => {
+            Ok(items.iter().map(|item| pairs(&given.with(item))).collect::<Result<Vec<_>>>()?.concat())
+        }
+        Value::Text(_) => Ok(vec![pair(given)?]),
+    }
+}
+
+/// `[[variants]]` with a `name` in each, or `[variants.NAME]`.
+fn named_variants(given: &Given) -> Result<Vec<(String, Vec<Edit>)>> {
+    let tables: Vec<(Option<&String>, Node)> = match &given.node.value {
+        Value::Table(tables) => tables.iter().map(|(name, table)| (Some(name), table.clone())).collect(),
+        _ => given.node.items()?.into_iter().map(|table| (None, table)).collect(),
+    };
+    let read = |(name, table): &(Option<&String>, Node)| {
+        let mut name =
+            name.map(|name| valid_label(name).map_err(|error| error.at(&table.place))).transpose()?;
+        let mut edits = Vec::new();
+        for (key, node) in table.entries()? {
+            match key.as_str() {
+                "name" => name = Some(node.parse(valid_label)?),
+                "set" => edits.extend(pairs(&given.with(node))?),
+                "rules" | "bots" | "players" => edits.push((key, given.with(node))),
+                option if Options::names().contains(&option) => edits.push((key, given.with(node))),
+                _ => {
+                    return Err(unknown(
+                        "key of a variant",
+                        &key,
+                        &["name", "rules", "set", "bots", "players"],
+                    )
+                    .at(&node.place));
+                }
+            }
+        }
+        Ok((name.ok_or_else(|| table.error("a variant needs a `name`"))?, edits))
+    };
+    tables.iter().map(read).collect()
+}

@@ -1,0 +1,168 @@
+//! Turns a request into a study, and refuses what cannot be played.
+
+use super::variants::variants;
+use super::{Key, Request, stopping};
+use crate::error::{Result, refuse};
+use crate::input::{count, limits};
+use crate::sim::{Question, Seating, Settings, Shard, default_threads};
+use crate::store::{Manifest, Opening, Run};
+use std::path::PathBuf;
+
+const DEFAULT_GAMES: u64 = 100_000;
+/// A stopping rule should end the run, not the default size.
+const DEFAULT_CAP: u64 = 100_000_000;
+
+pub(crate) struct Study {
+    pub manifest: Manifest,
+    pub out: Option<PathBuf>,
+    pub record: Option<PathBuf>,
+    pub opening: Opening,
+    pub threads: usize,
+}
+
+impl Study {
+    /// `stored` is a `run.json` to take the settings from.
+    pub fn resolve(
+        request: &Request,
+        command: Question,
+        command_line: &str,
+        stored: Option<Manifest>,
+    ) -> Result<Self> {
+        let path = |key| request.get(key).map(|given| given.path()).transpose();
+        let (out, mut record) = (path(Key::Out)?, path(Key::Record)?);
+        let opening = match (request.is_on(Key::Resume)?, request.is_on(Key::Force)?) {
+            (true, true) => refuse!("--resume goes on with a run and --force replaces it; choose one"),
+            (true, _) if out.is_none() => {
+                refuse!("--resume needs --out, the folder of the run to go on with")
+            }
+            (true, _) => Opening::Resume,
+            (_, true) => Opening::Replace,
+            _ => Opening::Refuse,
+        };
+        let resumed = out.as_ref().filter(|out| opening == Opening::Resume && out.join("run.json").exists());
+        let resumed = resumed.map(|out| Run::read(out).map(|run| (out, run.manifest))).transpose()?;
+
+        let mut manifest = match (stored, &resumed) {
+            (Some(_), _) if request.names_a_study() => {
+                refuse!(
+                    "a run.json fixes what is played; only --games, --only-game, --shard and where to write can change"
+                )
+            }
+            (Some(mut stored), _) => {
+                stored.settings.record = record.is_some();
+                repeated(stored)
+            }
+            (None, Some((out, stored))) if !request.names_a_study() => {
+                record = record.or(stored.record.as_ref().map(|record| out.join(record)));
+                Manifest { shard: stored.shard, ..repeated(stored.clone()) }
+            }
+            (None, _) => {
+                let settings = settings(request, command)?;
+                let default = if settings.stop.is_some() { DEFAULT_CAP } else { DEFAULT_GAMES };
+                let games = resumed.as_ref().map_or(default, |(_, stored)| stored.games);
+                let question = request.parse(Key::Question, |text| Ok(text.to_owned()))?;
+                Manifest { question, command_line: command_line.to_owned(), ..Manifest::new(settings, games) }
+            }
+        };
+        choose_games(request, &mut manifest)?;
+        let threads = request.parse(Key::Threads, |text| count(text, 1..=limits::THREADS))?;
+        Ok(Self {
+            manifest,
+            out,
+            record,
+            opening,
+            threads: threads.map_or_else(default_threads, |threads| threads as usize),
+        })
+    }
+}
+
+/// The same study, to be played by this version.
+fn repeated(stored: Manifest) -> Manifest {
+    Manifest {
+        question: stored.question,
+        command_line: stored.command_line,
+        ..Manifest::new(stored.settings, stored.games)
+    }
+}
+
+fn choose_games(request: &Request, manifest: &mut Manifest) -> Result<()> {
+    let games = request.parse(Key::Games, |text| count(text, 1..=limits::GAMES))?;
+    manifest.games = games.unwrap_or(manifest.games);
+    manifest.shard = request.parse(Key::Shard, Shard::parse)?.unwrap_or(manifest.shard);
+    let last_game =
+        games.map_or(limits::GAMES, |games| games.next_multiple_of(manifest.settings.games_per_deal())) - 1;
+    if let Some(game) = request.parse(Key::OnlyGame, |text| count(text, 0..=last_game))? {
+        (manifest.settings.only_game, manifest.settings.stop, manifest.shard) =
+            (Some(game), None, Shard::WHOLE);
+    }
+    if request.get(Key::Shard).is_some() && manifest.settings.stop.is_some() {
+        refuse!(
+            "--shard cannot go with --precision or --sprt, since no shard sees all games; give --games instead"
+        );
+    }
+    Ok(())
+}
+
+/// `run` takes its kind from the file.
+fn question(request: &Request, command: Question) -> Result<Question> {
+    let varies = !(request.vary.is_empty() && request.variants.is_empty());
+    Ok(match request.choice(Key::Command, &Question::NAMES)?.map(|named| Question::ALL[named]) {
+        _ if command != Question::Run => command,
+        Some(named) => named,
+        None if request.get(Key::Sprt).or(request.get(Key::Gauntlet)).is_some() => Question::Tournament,
+        None if varies => Question::Compare,
+        None => Question::Run,
+    })
+}
+
+fn settings(request: &Request, command: Question) -> Result<Settings> {
+    use Question::{Cards, Compare, Run, Tournament, Tune};
+    let command = question(request, command)?;
+    let homes: [(&[Key], &[Question]); 5] = [
+        (&[Key::Gauntlet, Key::Sprt, Key::Alpha, Key::Beta], &[Tournament]),
+        (&[Key::Skill], &[Compare, Cards]),
+        (&[Key::Seating], &[Run, Compare, Cards]),
+        (&[Key::Method], &[Tune]),
+        (
+            &[Key::Precision, Key::PerGame, Key::Record, Key::OnlyGame, Key::Shard, Key::Resume],
+            &[Run, Compare, Cards, Tournament],
+        ),
+    ];
+    for (keys, home) in homes.iter().filter(|(_, home)| !home.contains(&command)) {
+        if let Some(given) = keys.iter().find_map(|&key| request.get(key)) {
+            let home: Vec<&str> = home.iter().map(|question| question.name()).collect();
+            return Err(given.node.error(format!(
+                "this is for {}, not for {}",
+                home.join(", "),
+                command.name()
+            )));
+        }
+    }
+    let (axes, variants) = variants(request, command)?;
+    let mut settings = Settings {
+        command,
+        seed: request.parse(Key::Seed, |text| count(text, 0..=u64::MAX))?.unwrap_or(0),
+        all_stats: request.choice(Key::Stats, &["all", "outcomes"])? != Some(1),
+        seating: match request.choice(Key::Seating, &["rotate", "fixed"])? {
+            _ if matches!(command, Tournament | Tune) => Seating::Duplicate,
+            Some(1) => Seating::Fixed,
+            _ => Seating::Rotate,
+        },
+        per_game: request.is_on(Key::PerGame)?,
+        record: request.get(Key::Record).is_some(),
+        gauntlet: request.is_on(Key::Gauntlet)?,
+        stop: None,
+        only_game: None,
+        axes,
+        variants,
+    };
+    let tables: usize = settings.variants.iter().map(|variant| settings.pairings(variant).len()).sum();
+    if command == Tournament && tables > limits::TABLES {
+        refuse!(
+            "the tournament has {tables} tables, above the limit of {}; use --gauntlet or fewer entrants",
+            limits::TABLES
+        );
+    }
+    settings.stop = stopping::read_rule(request, &settings)?;
+    Ok(settings)
+}

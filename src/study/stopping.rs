@@ -1,0 +1,110 @@
+//! Rules that end a run early. They look at fixed numbers of deals, so threads cannot change where they stop.
+
+use super::{Analysis, Key, Request};
+use crate::error::{Result, refuse};
+use crate::input::{choose, fraction, quoted, real};
+use crate::sim::{Settings, Stop, Totals};
+use crate::stats::{Estimate, METRICS, Sprt, Verdict};
+
+/// Before this many deals a variance is too uncertain to stop on.
+const FIRST_PRECISION_LOOK: u64 = 500;
+/// A test in which no game has had a winner by now will never have a verdict.
+const HOPELESS_DEALS: u64 = 10_000;
+
+pub(super) fn read_rule(request: &Request, settings: &Settings) -> Result<Option<Stop>> {
+    let precision = request.parse(Key::Precision, |text| precision(text, settings))?;
+    let Some(margin) = request.parse(Key::Sprt, |text| margin(text, settings))? else {
+        return match request.get(Key::Alpha).or(request.get(Key::Beta)) {
+            Some(rate) => Err(rate.node.error("this is an error rate of --sprt, which is not given")),
+            None => Ok(precision),
+        };
+    };
+    if precision.is_some() {
+        refuse!("--sprt and --precision are two ways to stop; choose one");
+    }
+    let error_rate = |text: &str| match fraction(text)? {
+        rate if rate > 0.0 && rate < 0.5 => Ok(rate),
+        _ => refuse!("an error rate must be above 0 and below 0.5"),
+    };
+    let rate = |key| request.parse(key, error_rate).map(|rate| rate.unwrap_or(0.05));
+    Ok(Some(Stop::Sprt(Sprt { margin, alpha: rate(Key::Alpha)?, beta: rate(Key::Beta)? })))
+}
+
+fn precision(text: &str, settings: &Settings) -> Result<Stop> {
+    let Some((name, width)) = text.split_once(['=', ':']) else {
+        refuse!("expected METRIC=HALF_WIDTH, as in turns_mean=0.1 or win_rate=0.5%, found {}", quoted(text));
+    };
+    let first = &settings.variants[0];
+    let kept = METRICS.iter().filter(|metric| {
+        (metric.is_outcome || settings.all_stats) && (!metric.is_skill || first.skill.is_some())
+    });
+    let entries: Vec<String> = (0..first.players).map(|entry| format!("win_rate_{entry}")).collect();
+    let names: Vec<&str> = kept
+        .map(|metric| metric.name)
+        .chain(["win_rate"])
+        .chain(entries.iter().map(String::as_str))
+        .collect();
+    let metric = names[choose("metric of this run", name, &names)?].to_owned();
+    match if width.contains('%') { fraction(width)? } else { real(width, 0.0..=1e6)? } {
+        0.0 => refuse!("no interval has a half-width of 0; ask for more"),
+        half_width => Ok(Stop::Precision { metric, half_width }),
+    }
+}
+
+fn margin(text: &str, settings: &Settings) -> Result<f64> {
+    let [variant] = settings.variants.as_slice() else { refuse!("a sequential test cannot go with --vary") };
+    if variant.bots.len() != 2 {
+        refuse!("a sequential test is between two bots, not {}", variant.bots.len());
+    }
+    match text.strip_suffix('%') {
+        Some(points) => Ok(Sprt::elo_of_gain(real(points, 0.01..=45.0)? / 100.0, variant.players)),
+        None => real(text.to_lowercase().trim_end_matches("elo"), 1.0..=1000.0).map_err(|error| {
+            error.advise(
+                "The margin is in Elo (--sprt 20), or in points of win rate with a percent sign (--sprt 3%).",
+            )
+        }),
+    }
+}
+
+/// The next number of deals after `deals` at which to look: multiples of 16, later of about a thirtieth.
+pub(super) fn next_look(deals: u64) -> u64 {
+    let step = ((deals + 1).next_power_of_two() / 32).max(16);
+    (deals / step + 1) * step
+}
+
+pub(super) fn should_stop(settings: &Settings, totals: &Totals) -> bool {
+    let deals = totals.deals;
+    let Some(stop) = settings.stop.as_ref().filter(|_| deals > 0 && next_look(deals - 1) == deals) else {
+        return false;
+    };
+    match stop {
+        Stop::Sprt(_) => {
+            let is_hopeless =
+                deals >= HOPELESS_DEALS && totals.tables.iter().all(|tally| tally.won_games() == 0);
+            is_hopeless || super::analysis::verdict(settings, totals) != Some(Verdict::Undecided)
+        }
+        Stop::Precision { metric, half_width } => {
+            deals >= FIRST_PRECISION_LOOK
+                && widest(&Analysis::new(settings, totals), metric, deals) <= *half_width
+        }
+    }
+}
+
+/// The largest half-width of the metric: of its differences if there are any, else of its values.
+pub(super) fn widest(analysis: &Analysis, metric: &str, deals: u64) -> f64 {
+    let is_chosen = |name: &str| name == metric || (metric == "win_rate" && name.starts_with("win_rate_"));
+    let mut estimates: Vec<Estimate> = Vec::new();
+    for table in &analysis.tables {
+        if analysis.is_comparison() {
+            estimates.extend(
+                table.contrasts.iter().filter(|it| is_chosen(&it.name)).map(|it| it.difference.estimate),
+            );
+        } else {
+            estimates.extend(table.measures.iter().filter(|it| is_chosen(&it.name)).map(|it| it.estimate));
+        }
+    }
+    // What has never varied in n deals may still do so in about 3 of n.
+    let half_width =
+        |estimate: &Estimate| estimate.interval.map_or(3.0 / deals as f64, |(low, high)| (high - low) / 2.0);
+    estimates.iter().map(half_width).fold(0.0, f64::max)
+}

@@ -1,0 +1,29 @@
+//! The Adam optimizer (Kingma and Ba, 2015), climbing.
+
+pub(super) struct Adam {
+    /// Running means of each weight's gradient and of its square.
+    moments: Vec<(f32, f32)>,
+    /// The two decay rates, each to the power of the steps taken.
+    decayed: (f32, f32),
+}
+
+const DECAY: (f32, f32) = (0.9, 0.995);
+
+impl Adam {
+    pub fn new(weights: usize) -> Self {
+        Self { moments: vec![(0.0, 0.0); weights], decayed: (1.0, 1.0) }
+    }
+
+    /// `floor` damps weights whose gradient is seldom larger than it.
+    #[inline(always)]
+    pub fn step(&mut self, weights: &mut [f32], gradient: &[f32], rate: f32, floor: f32) {
+        self.decayed = (self.decayed.0 * DECAY.0, self.decayed.1 * DECAY.1);
+        let rate = rate * (1.0 - self.decayed.1).sqrt() / (1.0 - self.decayed.0);
+        for ((weight, (mean, square)), slope) in weights.iter_mut().zip(&mut self.moments).zip(gradient) {
+            // The tiny terms keep unused weights away from slow subnormal numbers.
+            *mean = DECAY.0 * *mean + (1.0 - DECAY.0) * slope + 1e-20;
+            *square = DECAY.1 * *square + (1.0 - DECAY.1) * slope * slope + 1e-20;
+            *weight += rate * *mean / (square.sqrt() + floor);
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Fits the weights of `greedy` by an evolution strategy with mirrored steps (Salimans and others, 2017).
+
+use super::adam::Adam;
+use super::duplicate_table;
+use crate::bots::{BotSpec, Weights};
+use crate::error::Result;
+use crate::random::{Purpose, Seed};
+use crate::rules::Rules;
+use crate::sim::{Plan, Variant};
+use crate::study::Controls;
+
+const ROUNDS: u64 = 150;
+/// Each round tries this many directions, both ways, on the same deals.
+const DIRECTIONS: usize = 24;
+/// In units of a weight's scale.
+const NUDGE: f32 = 1.0;
+const FIRST_RATE: f32 = 0.5;
+
+/// Returns the fitted bot, and the first deal that it has not seen.
+pub(super) fn fit(
+    variants: &[Variant],
+    seed: Seed,
+    games: u64,
+    controls: &Controls,
+) -> Result<(BotSpec, u64)> {
+    let start = &variants[0].bots[0];
+    let scales: Vec<f32> = Weights::PARAMS.iter().map(|param| scale(param.name)).collect();
+    let with_offsets = |offsets: &mut dyn Iterator<Item = f32>| {
+        let mut bot = start.clone();
+        for ((param, offset), scale) in Weights::PARAMS.iter().zip(offsets).zip(&scales) {
+            let weight = start.param(param.name).unwrap_or(param.default) + f64::from(offset * scale);
+            bot.params
+                .insert(param.name.to_owned(), (weight.clamp(-1000.0, 1000.0) * 16.0).round() / 16.0 + 0.0);
+        }
+        bot
+    };
+    let (mut offsets, mut adam) = (vec![0.0_f32; scales.len()], Adam::new(scales.len()));
+    let (mut stream, mut next_deal) = (seed.stream(Purpose::Tuning), 0);
+    for round in 0..ROUNDS {
+        (controls.progress)(games * round / ROUNDS, games);
+        let variant = &variants[round as usize % variants.len()];
+        let rules = Rules::compile(super::with_short_games(&variant.rules), variant.players)?;
+        // The bot meets its given opponents, and in every third direction its own current weights.
+        let current = with_offsets(&mut offsets.iter().copied());
+        let given = if variant.bots.len() > 1 { &variant.bots[1..] } else { &variant.bots[..] };
+        let sign = |stream: &mut crate::random::Stream| if stream.chance(0.5) { NUDGE } else { -NUDGE };
+        let directions: Vec<Vec<f32>> =
+            (0..DIRECTIONS).map(|_| scales.iter().map(|_| sign(&mut stream)).collect()).collect();
+        let mut tables = Vec::new();
+        for (index, direction) in directions.iter().enumerate() {
+            let opponent = if index % 3 == 2 { &current } else { &given[index / 3 % given.len()] };
+            for way in [1.0, -1.0] {
+                let nudged = with_offsets(
+                    &mut offsets.iter().zip(direction).map(|(offset, nudge)| offset + way * nudge),
+                );
+                tables.push(duplicate_table(&rules, &nudged, opponent)?);
+            }
+        }
+        let deals = (games / ROUNDS / (tables.len() * variant.players) as u64).max(1);
+        let totals = Plan::new(seed, tables).totals(
+            next_deal..next_deal + deals,
+            controls.pool,
+            controls.interrupt,
+        )?;
+        next_deal += deals;
+
+        let mut gradient = vec![0.0; offsets.len()];
+        for (direction, [plus, minus]) in directions.iter().zip(totals.tables.as_chunks().0) {
+            let gain = (plus.entry(0).0 as f32 - minus.entry(0).0 as f32) / plus.games() as f32;
+            gradient.iter_mut().zip(direction).for_each(|(slope, nudge)| *slope += gain * nudge);
+        }
+        adam.step(&mut offsets, &gradient, FIRST_RATE * (1.0 - round as f32 / ROUNDS as f32), 1e-6);
+    }
+    Ok((with_offsets(&mut offsets.iter().copied()), next_deal))
+}
+
+/// Thresholds lie far from the scores of cards, and a small nudge would change no decision.
+/// Weights that multiply a count need a finer one.
+fn scale(weight: &str) -> f32 {
+    match weight {
+        "draw_by_choice" | "stop" | "accept" | "accept_skip" => 6.0,
+        "keep_drawn" | "challenge" | "wild" => 3.0,
+        "color" | "reverse_gap" | "pickup_each" | "challenge_each" | "exchange_gain" => 0.5,
+        _ => 1.5,
+    }
+}
