@@ -12,6 +12,9 @@
 //! # Ok::<(), unolab::Error>(())
 //! ```
 
+#[cfg(feature = "bench")]
+#[doc(hidden)]
+pub mod bench;
 mod bots;
 mod cards;
 mod cli;

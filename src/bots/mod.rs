@@ -22,7 +22,7 @@ pub(crate) use spec::BotSpec;
 pub use strategy::{Context, Strategy};
 
 #[cfg(any(test, feature = "bench"))]
-pub(crate) use mcts::{Mcts, Tuning};
+pub(crate) use mcts::{Mcts, Tuning, Worlds, search};
 
 #[cfg(test)]
 mod tests;

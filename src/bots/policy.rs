@@ -2,10 +2,11 @@
 
 use super::greedy::Greedy;
 use super::random;
-use crate::engine::{Actions, Mechanic, View};
+use crate::engine::{Actions, Mechanic, Public, View};
 use crate::error::Result;
 use crate::input::choose;
 use crate::random::Stream;
+use crate::rules::Rules;
 
 #[derive(Clone)]
 #[repr(u8)]
@@ -23,13 +24,13 @@ impl Policy {
         if let Self::Random = self {
             random::random(legal, stream)
         } else if let Self::Greedy(greedy) = self {
-            greedy.choose(view, legal)
+            greedy.choose(view, legal, stream)
         } else {
             self.choose_rarely(legal, stream)
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn choose_rarely(&self, legal: Actions, stream: &mut Stream) -> u8 {
         match self {
             Self::Weighted(wild_weight) => random::weighted(legal, *wild_weight, stream),
@@ -54,20 +55,20 @@ impl Never {
             .collect()
     }
 
+    /// Hides the mechanics' actions, unless nothing else is left.
     #[inline(always)]
-    pub fn is_empty(self) -> bool {
-        self.0 == 0
+    pub fn filter(self, rules: &Rules, table: &Public, legal: Actions) -> Actions {
+        Actions { bits: if self.0 == 0 { legal.bits } else { self.allowed(rules, table, legal) }, ..legal }
     }
 
-    /// Hides the mechanics' actions, unless nothing else is left.
-    #[inline(never)]
-    pub fn filter(self, view: View, legal: Actions) -> Actions {
+    #[cold]
+    fn allowed(self, rules: &Rules, table: &Public, legal: Actions) -> u64 {
         let mut bits = legal.bits;
-        Mechanic::sort(view.rules, view.table, legal, |mechanic, actions, _| {
+        Mechanic::sort(rules, table, legal, |mechanic, actions, _| {
             if self.0 >> mechanic as u16 & 1 == 1 {
                 bits &= !actions;
             }
         });
-        if bits == 0 { legal } else { Actions { bits, ..legal } }
+        if bits == 0 { legal.bits } else { bits }
     }
 }

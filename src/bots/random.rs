@@ -2,7 +2,7 @@
 
 use super::params::{Range, params};
 use crate::cards::mask;
-use crate::engine::{Actions, CHALLENGE};
+use crate::engine::{Actions, CHALLENGE, Phase};
 use crate::random::Stream;
 
 params! {
@@ -20,8 +20,13 @@ pub(super) fn uniform(bits: u64, stream: &mut Stream) -> u8 {
 /// A card if there is one, else any action but a challenge.
 #[inline(always)]
 pub(super) fn random(legal: Actions, stream: &mut Stream) -> u8 {
-    let cards = legal.cards();
-    uniform(std::hint::select_unpredictable(cards == 0, legal.bits & !(1 << CHALLENGE), cards), stream)
+    match (legal.phase, legal.cards()) {
+        (Phase::Color | Phase::LateColor, _) => stream.below(4) as u8,
+        (Phase::Discard, cards) => mask::nth_of_many(cards, stream.below(cards.count_ones() as usize)),
+        (_, 0) => uniform(legal.bits & !(1 << CHALLENGE), stream),
+        (Phase::Drawn, card) => card.trailing_zeros() as u8,
+        (_, cards) => uniform(cards, stream),
+    }
 }
 
 #[inline(always)]

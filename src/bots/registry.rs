@@ -107,7 +107,9 @@ impl BotSpec {
                 }));
             }
             Kind::Greedy => {
-                return Ok(Brain::Policy(Policy::Greedy(Greedy::new(&Weights::from_fn(param), rules).into())));
+                return Ok(Brain::Policy(Policy::Greedy(
+                    Greedy::new(&Weights::from_fn(param), rules).into(),
+                )));
             }
             Kind::Network => {
                 let network = self.load_network()?;

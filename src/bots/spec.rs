@@ -4,7 +4,7 @@ use super::network::Network;
 use super::shipped::{NETWORKS, STRATEGIES, bot_names, suited_to};
 use super::{Kind, Never};
 use crate::error::{Error, Result, refuse};
-use crate::input::{Node, Value, fold, key_value, parse_toml, quoted, read_toml, unknown, valid_label};
+use crate::input::{Node, Value, fold, key_value, parse_toml, read_text, read_toml, unknown, valid_label};
 use crate::rules::Options;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -35,6 +35,23 @@ pub(crate) struct BotSpec {
     pub files: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "is_empty_path")]
     pub folder: PathBuf,
+    /// The strategy files that it was read from.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub strategy_files: Vec<Source>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Source {
+    path: PathBuf,
+    /// Of the text, so that line ends and encodings do not count.
+    sha256: String,
+}
+
+impl Source {
+    fn of(path: &Path) -> Result<Self> {
+        let sha256 = hex(&Sha256::digest(read_text(path)?));
+        Ok(Self { path: std::path::absolute(path).map_err(|cause| Error::unreadable(path, cause))?, sha256 })
+    }
 }
 
 fn is_empty_path(path: &Path) -> bool {
@@ -52,6 +69,7 @@ impl BotSpec {
             command: Vec::new(),
             files: BTreeMap::new(),
             folder: PathBuf::new(),
+            strategy_files: Vec::new(),
         }
     }
 
@@ -115,13 +133,12 @@ impl BotSpec {
         let places = [folder.join(&file), folder.join("strategies").join(&file)];
         let stem = Path::new(&file).file_stem().unwrap_or_default().to_string_lossy();
         match (places.iter().skip(usize::from(!is_path)).find(|path| path.is_file()), shipped(&stem)) {
-            (Some(path), _) => Self::from_file(
-                &read_toml(path)?,
-                &valid_label(&stem)?,
-                path.parent().unwrap_or(folder),
-                suited,
-                depth,
-            ),
+            (Some(path), _) => {
+                let (file, home) = (read_toml(path)?, path.parent().unwrap_or(folder));
+                let mut spec = Self::from_file(&file, &valid_label(&stem)?, home, suited, depth)?;
+                spec.strategy_files.push(Source::of(path)?);
+                Ok(spec)
+            }
             (None, Some((label, text))) if Path::new(&file).parent() == Some(Path::new("strategies")) => {
                 from_shipped(label, text)
             }
@@ -244,19 +261,22 @@ impl BotSpec {
         for param in self.kind.params() {
             self.param(param.name).map(|value| param.read(&format!("{value:e}"))).transpose()?;
         }
+        let changed = |path: &Path| refuse!("{} has changed since the run began; restore it", path.display());
         for (name, stored) in &self.files {
             if fingerprint(&self.folder.join(name))? != *stored {
-                refuse!(
-                    "the file {} of bot {} has changed since the run began",
-                    quoted(name),
-                    quoted(&self.label)
-                );
+                return changed(&self.folder.join(name));
+            }
+        }
+        // All that a strategy file says is stored, so it may be missing, as it is on a cluster's workers.
+        for source in self.strategy_files.iter().filter(|source| source.path.exists()) {
+            if Source::of(&source.path)? != *source {
+                return changed(&source.path);
             }
         }
         Ok(())
     }
 
-    pub(super) fn load_network(&self) -> Result<Arc<Network>> {
+    pub fn load_network(&self) -> Result<Arc<Network>> {
         let path = self.folder.join(&self.network);
         let network = match NETWORKS.iter().find(|(known, _)| *known == self.network) {
             Some((_, bytes)) => Network::from_bytes(bytes),
@@ -283,5 +303,9 @@ fn fingerprint(path: &Path) -> Result<String> {
     while let length @ 1.. = file.read(&mut chunk).map_err(unreadable)? {
         hash.update(&chunk[..length]);
     }
-    Ok(hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
+    Ok(hex(&hash.finalize()))
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

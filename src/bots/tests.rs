@@ -1,1 +1,200 @@
+use super::memory::Memory;
+use super::{Strategy, *};
+use crate::cards::Hand;
+use crate::engine::tests::assert_cards_are_conserved;
+use crate::engine::{Actions, Dealer, Event, Host, State};
+use crate::notation::view_json;
+use crate::random::Stream;
+use crate::rules::arbitrary::{rules, seeded};
+use crate::rules::{Options, Rules};
+use proptest::prelude::*;
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
 
+static NOT_CANCELLED: AtomicBool = AtomicBool::new(false);
+
+fn spec(text: &str, rules: &Rules) -> BotSpec {
+    BotSpec::parse(text, Path::new(""), &rules.options, rules.players).unwrap()
+}
+
+fn context(stream: &mut Stream) -> Context<'_> {
+    Context { stream, cancel: &NOT_CANCELLED }
+}
+
+/// Plays by `policy`, with seat 0 remembering and `bots` listening, and calls `check` at seat 0's decisions.
+struct Observed<'a, F> {
+    rules: &'a Rules,
+    policy: Policy,
+    dealer: Dealer<'a>,
+    stream: Stream,
+    memory: Memory,
+    bots: Vec<Box<dyn Strategy>>,
+    check: F,
+}
+
+impl<'a, F: FnMut(&State, Actions, &Memory, &mut [Box<dyn Strategy>])> Host for Observed<'a, F> {
+    type Chance = Dealer<'a>;
+
+    fn chance(&mut self) -> &mut Dealer<'a> {
+        &mut self.dealer
+    }
+
+    fn decide(&mut self, state: &State, seat: usize, legal: Actions) -> Option<u8> {
+        if seat == 0 {
+            (self.check)(state, legal, &self.memory, &mut self.bots);
+        }
+        Some(self.policy.choose(&state.view(self.rules, seat), legal, &mut self.stream))
+    }
+
+    fn event(&mut self, state: &State, event: Event) {
+        let view = state.view(self.rules, 0);
+        self.memory.observe(&view, event.seen_by(0));
+        self.bots.iter_mut().for_each(|bot| bot.observe(&view, event.seen_by(0)));
+    }
+}
+
+type Check<'a> = &'a mut dyn FnMut(&State, Actions, &Memory, &mut [Box<dyn Strategy>]);
+
+fn watch_game(rules: &Rules, seed: u64, policy: Policy, bots: &[&str], check: Check) {
+    let boxed = |name: &&str| match spec(name, rules).brain(rules).unwrap() {
+        Brain::Boxed { factory, .. } => factory(rules),
+        Brain::Policy(_) => panic!("{name} is not boxed"),
+    };
+    let (attention, stream) = (vec![(0.3, 0.5); rules.players], Stream::new(!seed));
+    let dealer = Dealer::new(Stream::new(seed)).with_lapses(Stream::new(seed / 2), &attention);
+    let mut host = Observed {
+        rules,
+        policy,
+        dealer,
+        stream,
+        memory: Memory::new(rules),
+        bots: bots.iter().map(boxed).collect(),
+        check,
+    };
+    let mut state = State::new();
+    state.deal(rules, &mut host);
+    state.play(rules, &mut host);
+}
+
+/// Deals every card that seat 0 cannot see again.
+fn with_hidden_cards_exchanged(state: &State, rules: &Rules, stream: &mut Stream) -> State {
+    let mut other = state.clone();
+    (1..rules.players).flat_map(|seat| state.hand(seat).cards()).for_each(|card| other.pile.push(card));
+    for seat in 1..rules.players {
+        other.hands[seat] = Hand::EMPTY;
+        (0..state.public.size(seat))
+            .for_each(|_| other.hands[seat].add(other.pile.take(stream.below(other.pile.len()))));
+    }
+    other.guilty = !state.guilty;
+    other
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn hidden_cards_change_neither_a_view_nor_a_decision(seed: u64) {
+        let (rules, mut stream) = (rules(seed), Stream::new(seed));
+        let policies = ["random", "uniform", "greedy", "tuned"].map(|name| spec(name, &rules).brain(&rules).unwrap());
+        watch_game(&rules, seed, Policy::Uniform, &["network", "mcts:iterations=60:adversary=0.5"], &mut |state, legal, _, bots| {
+            let [real, other] = [state, &with_hidden_cards_exchanged(state, &rules, &mut stream)].map(|state| {
+                let view = state.view(&rules, 0);
+                let mut actions: Vec<_> = bots.iter_mut().map(|bot| bot.decide(&view, legal, &mut context(&mut Stream::new(1))).unwrap()).collect();
+                for brain in &policies {
+                    let Brain::Policy(policy) = brain else { panic!("not a policy") };
+                    actions.push(legal.action(policy.choose(&view, legal, &mut Stream::new(1))));
+                }
+                assert!(actions.iter().all(|&action| legal.contains(action)));
+                (view_json(&view), actions)
+            });
+            assert_eq!(real, other);
+        });
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn worlds_fit_the_view_and_memory_and_differ(seed: u64) {
+        let (rules, mut stream, mut worlds) = (rules(seed), Stream::new(seed), Worlds::new());
+        watch_game(&rules, seed, Policy::Uniform, &[], &mut |state, legal, memory, _| {
+            let view = state.view(&rules, 0);
+            worlds.prepare(&view, legal, memory);
+            let samples: Vec<_> = (0..6).map(|_| {
+                let world = worlds.sample(&rules, memory, 0.9, &mut stream);
+                assert_cards_are_conserved(&rules, world);
+                assert_eq!(view_json(&world.view(&rules, 0)), view_json(&view));
+                for (seat, game) in (1..rules.players).flat_map(|seat| [(seat, state), (seat, world)]) {
+                    let known = &memory.hands[seat].known;
+                    assert!(known.cards().all(|card| game.hand(seat).count(card) >= known.count(card)));
+                }
+                world.hands
+            }).collect();
+            let unknown: u16 = (1..rules.players).map(|seat| state.public.size(seat) - memory.hands[seat].known_size).sum();
+            if unknown >= 6 && state.pile.len() >= 40 {
+                assert!(samples.iter().any(|hands| *hands != samples[0]));
+            }
+        });
+    }
+
+    #[test]
+    fn a_bot_spec_is_read_or_refused(text in "(mcts|greedy|random|best|tuned|x|[./\\\\é]{1,3})(:[a-z_]{0,3}(never|name|iterations|network|color)?=?[-+0-9a-zé/.]{0,4}){0,3}") {
+        match BotSpec::parse(&text, Path::new(""), &Options::default(), 4) {
+            Ok(bot) => prop_assert!(!bot.label.is_empty()),
+            Err(error) => prop_assert_eq!(error.exit_status(), 2),
+        }
+    }
+}
+
+#[test]
+fn a_bot_that_draws_only_when_it_must_never_contradicts_the_evidence() {
+    let (rules, mut ruled_out) = (Rules::new("classic", 3).unwrap(), 0);
+    for seed in 0..200 {
+        watch_game(&rules, seed, Policy::Random, &[], &mut |state, _, memory, _| {
+            for seat in 1..3 {
+                let hand = &memory.hands[seat];
+                assert!(state.hand(seat).cards().all(|card| hand.room_for(card) > 0), "seed {seed}");
+                assert_eq!(memory.doubts[seat].colored + memory.doubts[seat].wild, 0);
+                ruled_out += usize::from(
+                    crate::cards::Color::ALL.iter().any(|&color| memory.room_for_color(seat, color) == 0),
+                );
+            }
+        });
+    }
+    assert!(ruled_out > 500, "{ruled_out}");
+}
+
+#[test]
+fn a_swapped_hand_is_remembered() {
+    let (rules, mut whole_hands) = (Rules::new("extreme", 2).unwrap(), 0);
+    for seed in 0..20 {
+        watch_game(&rules, seed, Policy::Random, &[], &mut |state, _, memory, _| {
+            whole_hands += usize::from(memory.hands[1].known == *state.hand(1));
+        });
+    }
+    assert!(whole_hands > 20, "{whole_hands}");
+}
+
+#[test]
+fn a_warm_search_allocates_nothing_and_is_the_same_on_every_cpu() {
+    let rules = Rules::new("extreme", 4).unwrap();
+    let game = crate::Game::new(&rules, 3);
+    let (view, legal) = (game.view(game.to_act().unwrap()).unwrap(), game.legal());
+    let tuning = Tuning::from_fn(|name| (name == "confidence").then_some(1000.0));
+    let mut mcts = Mcts::new(tuning, spec("mcts", &rules).load_network().unwrap(), Never::default(), &rules);
+    let portable = mcts.search(&view, legal, &mut context(&mut Stream::new(1)));
+    let counted = allocation_counter::measure(|| {
+        assert_eq!(search(&mut mcts, &view, legal, &mut context(&mut Stream::new(1))), portable);
+    });
+    assert!(portable.1 > 1000);
+    assert_eq!(counted.count_total, 0);
+}
+
+#[test]
+fn the_docs_list_every_parameter_of_the_search() {
+    for param in Tuning::PARAMS.iter().chain(COMMON_PARAMS) {
+        let row = format!("| `{}` | {} |", param.name, param.default);
+        assert!(include_str!("../../docs/bots.md").contains(&row), "docs/bots.md lacks {row}");
+    }
+}

@@ -46,19 +46,27 @@ pub(crate) fn cards(mask: u64) -> impl Iterator<Item = Card> {
 }
 
 /// The position of the set bit that has `n` set bits below it.
-/// A seat seldom has more than eight choices, and up to there this takes no branch.
+/// A seat seldom has more than four cards to choose from, and up to there this takes no branch.
 #[inline(always)]
 pub(crate) fn nth_bit(mut mask: u64, mut n: usize) -> u8 {
     let drop_one = |mask: u64| mask & mask.wrapping_sub(1);
-    let drop_two = |mask: u64| drop_one(drop_one(mask));
-    while n >= 8 {
-        std::hint::black_box(());
-        (mask, n) = (drop_one(mask), n - 1);
+    while n >= 4 {
+        (mask, n) = (drop_one(drop_one(drop_one(drop_one(mask)))), n - 4);
     }
-    mask = select_unpredictable(n & 4 != 0, drop_two(drop_two(mask)), mask);
-    mask = select_unpredictable(n & 2 != 0, drop_two(mask), mask);
-    mask = select_unpredictable(n & 1 != 0, drop_one(mask), mask);
-    mask.trailing_zeros() as u8
+    let (second, third) = (drop_one(mask), drop_one(drop_one(mask)));
+    let early = select_unpredictable(n & 1 == 0, mask, second);
+    let late = select_unpredictable(n & 1 == 0, third, drop_one(third));
+    select_unpredictable(n < 2, early, late).trailing_zeros() as u8
+}
+
+/// Like [`nth_bit`], for a whole hand: it takes no branch up to twelve.
+#[inline(always)]
+pub(crate) fn nth_of_many(mut mask: u64, mut n: usize) -> u8 {
+    for _ in 0..2 {
+        let rest = (0..4).fold(mask, |rest, _| rest & rest.wrapping_sub(1));
+        (mask, n) = select_unpredictable(n >= 4, (rest, n.wrapping_sub(4)), (mask, n));
+    }
+    nth_bit(mask, n)
 }
 
 #[cfg(test)]
@@ -69,7 +77,7 @@ mod tests {
     fn nth_bit_agrees_with_counting() {
         for mask in (0..500).map(crate::random::mix) {
             for (n, bit) in bits(mask).enumerate() {
-                assert_eq!(nth_bit(mask, n), bit);
+                assert_eq!((nth_bit(mask, n), nth_of_many(mask, n)), (bit, bit));
             }
         }
     }

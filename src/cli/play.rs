@@ -24,11 +24,9 @@ pub(super) fn run(command: Question, common: &Common, pairs: &Pairs) -> Result<(
     let study = Study::resolve(&request, command, &command_line(command, common, pairs), stored)?;
     let quiet = request.is_on(Key::Quiet)?;
     if common.dry_run {
-        Plan::of_settings(&study.manifest.settings)
-            .map(drop)
-            .or_else(|error| if command == Question::Tune { Ok(()) } else { Err(error) })?;
-        let json =
-            serde_json::to_string_pretty(&study.manifest).map_err(|cause| Error::new(cause.to_string()))?;
+        Plan::of_settings(&study.manifest.settings)?;
+        let manifest = Manifest { record: study.record, ..study.manifest };
+        let json = serde_json::to_string_pretty(&manifest).map_err(|cause| Error::new(cause.to_string()))?;
         return console::print(&(json + "\n")).map(drop);
     }
     console::catch_interrupts();

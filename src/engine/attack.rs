@@ -6,8 +6,7 @@ use crate::rules::{AttackKind, OPEN_COLOR, Rules};
 
 impl State {
     #[inline(always)]
-    pub(super) fn face_attack(&mut self, rules: &Rules, host: &mut impl Host) -> Option<Phase> {
-        let seat = self.public.seat();
+    pub(super) fn face_attack(&mut self, rules: &Rules, host: &mut impl Host, seat: usize) -> Option<Phase> {
         let mut others = u64::from(self.public.may_challenge) << CHALLENGE;
         if rules.answerable[self.public.attack as usize] {
             others |= self.public.answers(rules, self.hand(seat).faces());
@@ -18,7 +17,7 @@ impl State {
             let action = self.ask(host, Phase::Attacked, seat, others | 1 << ACCEPT)?;
             self.public.may_challenge = false;
             if action < ACCEPT {
-                return Some(self.lay_first(rules, host, Card::from_index(action)));
+                return Some(self.lay_first(rules, host, seat, Card::from_index(action)));
             }
             if action == CHALLENGE && self.challenge(host, seat) {
                 return Some(self.end_attack(true));

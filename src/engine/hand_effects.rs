@@ -8,10 +8,13 @@ impl State {
     #[inline(always)]
     pub(super) fn begin_moving_hands(&mut self, rules: &Rules, host: &mut impl Host) -> Phase {
         let table = &mut self.public;
-        let with_one: u16 = (0..SEAT_SLOTS).map(|seat| u16::from(table.sizes[seat] == 1) << seat).sum();
-        // The player held more before its play, whatever it holds now.
-        table.had_one = with_one & !(1 << table.seat);
-        self.pending.seat = table.seat;
+        if host.chance().calls_can_be_missed() {
+            let with_one: u16 =
+                table.ring.seats().map(|seat| u16::from(table.sizes[seat] == 1) << seat).sum();
+            // The player held more before its play, whatever it holds now.
+            table.had_one = with_one & !(1 << table.seat);
+        }
+        self.pending.seat = table.seat as u8;
         match rules.effect(table.top.rank()) {
             Effect::Swap => Phase::Swap,
             Effect::Discard => Phase::Discard,

@@ -2,15 +2,10 @@
 
 use super::{Public, Run};
 use crate::cards::{Card, mask};
-use crate::rules::{AttackKind, Rules, Trains};
+use crate::rules::{AttackKind, Rules};
+use std::hint::select_unpredictable;
 
 impl Public {
-    /// The faces that have the color, and those that have the symbol.
-    #[inline(always)]
-    pub fn matching(&self, rules: &Rules) -> (u64, u64) {
-        (rules.with_color[usize::from(self.color & 7)], rules.with_symbol[self.top.rank().index()])
-    }
-
     #[inline(always)]
     pub fn barred_as_last(&self, rules: &Rules) -> u64 {
         rules.never_last & mask::when(self.size(self.seat()) == 1)
@@ -18,16 +13,23 @@ impl Public {
 
     /// The faces among `held` that the seat to move can play on a free turn.
     #[inline(always)]
-    pub(super) fn playable(&self, rules: &Rules, held: u64) -> u64 {
-        let (color, symbol) = self.matching(rules);
-        let restricted = rules.restricted & mask::when(held & color & mask::COLORED != 0);
-        held & (color | symbol) & !(restricted | self.barred_as_last(rules))
+    pub fn playable(&self, rules: &Rules, held: u64) -> u64 {
+        let matching = held & self.fits;
+        let playable =
+            select_unpredictable(held & self.color_faces == 0, matching, matching & !rules.restricted);
+        // A hand of nothing but such wilds is rare, so this branch is cheaper than working it out each time.
+        if held & !rules.never_last == 0 {
+            std::hint::cold_path();
+            return playable & !self.barred_as_last(rules);
+        }
+        playable
     }
 
     /// The faces among `held` that answer the pending attack.
     #[inline(always)]
     pub fn answers(&self, rules: &Rules, held: u64) -> u64 {
-        let (color, symbol) = self.matching(rules);
+        let (color, symbol) =
+            (rules.with_color[usize::from(self.color & 7)], rules.with_symbol[self.top.rank().index()]);
         let [by_color, by_symbol] = rules.answers[self.attack as usize];
         held & (color & by_color | symbol & by_symbol) & !self.barred_as_last(rules)
     }
@@ -35,26 +37,25 @@ impl Public {
     /// The faces among `held` that continue the play, and whether it may end here.
     #[inline(always)]
     pub(super) fn continuations(&self, rules: &Rules, held: u64) -> (u64, bool) {
-        let set = held & mask::of_rank(self.top.rank()) & mask::when(rules.options.sets);
-        let trains = rules.options.trains;
-        let top = self.top.bit();
+        let top = self.top.index();
+        let set = held & rules.set_faces[self.top.rank().index()];
+        let [rising, falling] = &rules.trains;
         match self.run {
-            Run::Single if trains == Trains::Off => (set, true),
             Run::Single => {
-                let second = |run| {
-                    let after = |cards| follows(trains, run, self.top, cards);
-                    let counts = after(self.under.bit()) & top != 0;
-                    let has_third = follows(trains, run.opposite(), self.top, held);
-                    held & after(top) & (has_third | mask::when(counts))
-                };
-                let seconds = second(Run::Rising) | second(Run::Falling);
+                // A second card needs the old top card to count, or a third: so it is not the last of those in reach.
+                let [up, down] = [rising, falling].map(|way| held & way.within_two[top]);
+                let [counts_up, counts_down] =
+                    [rising, falling].map(|way| mask::when(way.follows(self.under, self.top)));
+                let below_highest = (u64::MAX >> 1) >> (up | 1).leading_zeros();
+                let seconds = up & rising.next[top] & (below_highest | counts_up)
+                    | down & falling.next[top] & (down.wrapping_sub(1) | counts_down);
                 (set | seconds & mask::when(self.attack == AttackKind::None), true)
             }
             Run::Set => (set, true),
             run => {
                 // With two cards down, `under` still tells whether the old top card counted.
                 let is_whole = self.laid >= 3 || self.under != Card::WILD;
-                (held & follows(trains, run, self.top, top), is_whole)
+                (held & rules.trains[usize::from(run == Run::Falling)].next[top], is_whole)
             }
         }
     }
@@ -62,38 +63,15 @@ impl Public {
     /// Notes that `card` is about to be laid as the second card or a later one.
     #[inline(always)]
     pub(super) fn extend_run(&mut self, rules: &Rules, card: Card) {
-        if self.run == Run::Single {
-            self.run = match card.rank().cmp(&self.top.rank()) {
-                std::cmp::Ordering::Equal => Run::Set,
-                std::cmp::Ordering::Greater => Run::Rising,
-                std::cmp::Ordering::Less => Run::Falling,
-            };
-            if follows(rules.options.trains, self.run, self.top, self.under.bit()) & self.top.bit() == 0 {
+        self.laid += 1;
+        if card.rank() == self.top.rank() {
+            self.run = Run::Set;
+            self.set_size += 1;
+        } else if self.run == Run::Single {
+            self.run = if card < self.top { Run::Falling } else { Run::Rising };
+            if !rules.trains[usize::from(card < self.top)].follows(self.under, self.top) {
                 self.under = Card::WILD;
             }
         }
-        self.laid += 1;
     }
-}
-
-impl Run {
-    #[inline(always)]
-    fn opposite(self) -> Self {
-        if self == Self::Rising { Self::Falling } else { Self::Rising }
-    }
-}
-
-/// The numbers in the color of `lead` that can come after one of `cards` in a train.
-#[inline(always)]
-fn follows(trains: Trains, run: Run, lead: Card, cards: u64) -> u64 {
-    let line = mask::of_color(lead.color_index()) & mask::NUMBERS;
-    let step =
-        |cards: u64, ranks: u32| if run == Run::Rising { cards << (4 * ranks) } else { cards >> (4 * ranks) };
-    let mut reach = step(cards & line, 1);
-    if trains == Trains::Gapped {
-        for ranks in [1, 2, 4, 8] {
-            reach |= step(reach, ranks);
-        }
-    }
-    reach & line
 }

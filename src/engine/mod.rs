@@ -28,4 +28,4 @@ pub(crate) use state::{Phase, Public, Run, State};
 pub use view::View;
 
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;

@@ -3,7 +3,7 @@
 use super::seats::Ring;
 use super::{Chance, DrawReason, Event, Host, Phase, Public, State};
 use crate::cards::Hand;
-use crate::rules::{Effect, OPEN_COLOR, Opening, Rules};
+use crate::rules::{Effect, Opening, Rules};
 
 impl State {
     /// Sets up a new game, whatever this state held before. [`State::play`] goes on from there.
@@ -24,9 +24,8 @@ impl State {
 
         let card = self.pile.take(host.chance().pick_opening(self.pile.as_slice(), rules.may_open));
         let first = ring.present.trailing_zeros() as usize;
-        self.public.top = card;
-        self.public.color = if card.is_wild() { OPEN_COLOR } else { card.color_index() as u8 };
-        self.public.seat = first as u8;
+        self.public.set_top(rules, card);
+        self.public.seat = first;
         host.event(self, Event::Opened { card });
         if matches!(rules.options.opening, Opening::Official | Opening::Acts) {
             match rules.effect(card.rank()) {
@@ -43,7 +42,7 @@ impl State {
                 _ => {}
             }
         }
-        self.public.wild_player = self.public.seat;
+        self.public.wild_player = self.public.seat as u8;
         self.pending.phase = if card.is_wild() { Phase::LateColor } else { Phase::Done };
     }
 }

@@ -2,36 +2,38 @@
 
 use super::{Chance, DrawReason, End, Event, Host, PASS, Phase, Run, State};
 use crate::cards::{Card, Color, mask};
-use crate::rules::{AttackKind, OPEN_COLOR, Reaction, Rules};
+use crate::rules::{AttackKind, Hop, Reaction, Rules};
 use std::hint::select_unpredictable;
 
 impl State {
     #[inline(always)]
-    pub(super) fn lay(&mut self, host: &mut impl Host, card: Card) {
-        let seat = self.public.seat();
+    pub(super) fn lay(&mut self, rules: &Rules, host: &mut impl Host, seat: usize, card: Card) {
         self.remove(seat, card);
         self.played.push(self.public.top);
-        self.public.top = card;
-        // After a wild the old color stands until `end_play`, which needs it for a challenge.
-        self.public.color = select_unpredictable(card.is_wild(), self.public.color, card.color_index() as u8);
+        self.public.set_top(rules, card);
         host.event(self, Event::Played { seat, card });
     }
 
     /// Lays a card that more cards may follow.
     #[inline(always)]
-    pub(super) fn lay_first(&mut self, rules: &Rules, host: &mut impl Host, card: Card) -> Phase {
+    pub(super) fn lay_first(
+        &mut self,
+        rules: &Rules,
+        host: &mut impl Host,
+        seat: usize,
+        card: Card,
+    ) -> Phase {
         let under = self.public.top;
-        self.lay(host, card);
+        self.lay(rules, host, seat, card);
         if !rules.long_plays {
             return Phase::Laid;
         }
         (self.public.under, self.public.laid) = (under, 1);
-        if card.is_wild() { Phase::Laid } else { Phase::Laying }
+        Phase::Laying
     }
 
     #[inline(always)]
-    pub(super) fn lay_more(&mut self, rules: &Rules, host: &mut impl Host) -> Option<Phase> {
-        let seat = self.public.seat();
+    pub(super) fn lay_more(&mut self, rules: &Rules, host: &mut impl Host, seat: usize) -> Option<Phase> {
         loop {
             let (cards, may_end) = self.public.continuations(rules, self.hand(seat).faces());
             if cards == 0 {
@@ -42,32 +44,56 @@ impl State {
                 return Some(Phase::Laid);
             }
             self.public.extend_run(rules, Card::from_index(action));
-            self.lay(host, Card::from_index(action));
+            self.lay(rules, host, seat, Card::from_index(action));
         }
     }
 
     #[inline(always)]
-    pub(super) fn end_play(&mut self, rules: &Rules, host: &mut impl Host) -> Option<Phase> {
-        let (seat, top) = (self.public.seat(), self.public.top);
+    pub(super) fn end_play(&mut self, rules: &Rules, host: &mut impl Host, seat: usize) -> Option<Phase> {
+        let top = self.public.top;
         if self.public.size(seat) == 0 {
             return self.win(rules, host);
+        }
+        if top.bit() & rules.quiet[usize::from(self.public.ring.two_seats)][self.public.attack as usize] != 0
+        {
+            self.end_quiet_play(rules, host, seat);
+            return Some(Phase::Done);
         }
         if !top.is_wild() {
             return Some(Phase::Effect);
         }
         let table = &mut self.public;
-        (table.wild_player, table.color_before_wild) = (table.seat, table.color);
-        table.color = OPEN_COLOR;
+        table.wild_player = seat as u8;
         table.may_challenge = top.bit() & rules.challengeable != 0 && table.attack == AttackKind::None;
         self.judge_wild4();
         Some(if top.bit() & rules.leaves_color_open == 0 { Phase::Color } else { Phase::Effect })
+    }
+
+    /// Most plays at most turn the direction. Skipping the tables for them shortens the wait for the next seat.
+    #[inline(always)]
+    fn end_quiet_play(&mut self, rules: &Rules, host: &mut impl Host, seat: usize) {
+        let cards = self.close_play();
+        let onward = [Hop::Next, Hop::Previous].map(|hop| self.public.hop(seat, hop));
+        let flips = (rules.reverses >> self.public.top.index()) as usize & cards as usize & 1;
+        self.public.backward ^= flips;
+        if host.chance().calls_can_be_missed() {
+            self.check_calls(rules, host, 1 << seat);
+        }
+        self.public.seat = select_unpredictable(flips == 0, onward[0], onward[1]);
+    }
+
+    /// Returns how many of the play's cards count.
+    #[inline(always)]
+    fn close_play(&mut self) -> u32 {
+        self.public.run = Run::Single;
+        std::mem::replace(&mut self.public.set_size, 1)
     }
 
     /// Works out whether the last wild's player holds the color that it was played on.
     #[inline(always)]
     pub fn judge_wild4(&mut self) {
         let held = self.hand(self.public.wild_player.into()).faces();
-        self.guilty = held & mask::of_color(self.public.color_before_wild.into()) != 0;
+        self.guilty = held & mask::of_color(self.public.color_before.into()) != 0;
     }
 
     #[inline(always)]
@@ -92,6 +118,8 @@ impl State {
     pub(super) fn ask_color(&mut self, host: &mut impl Host, phase: Phase) -> Option<()> {
         let seat = usize::from(self.public.wild_player);
         self.public.color = self.ask(host, phase, seat, 0b1111)?;
+        self.public.color_faces = mask::of_color(self.public.color.into());
+        self.public.fits = self.public.color_faces | mask::WILDS;
         host.event(self, Event::Named { seat, color: Color::from_index(self.public.color) });
         Some(())
     }
@@ -99,11 +127,8 @@ impl State {
     /// What the play does, and how many of its cards count. This closes the play.
     #[inline(always)]
     fn reaction<'r>(&mut self, rules: &'r Rules) -> (&'r Reaction, u32) {
-        let table = &mut self.public;
-        let row = &rules.reactions[usize::from(table.ring.two_seats)][table.attack as usize];
-        let cards = select_unpredictable(table.run == Run::Set, table.laid.into(), 1);
-        table.run = Run::Single;
-        (&row[table.top.rank().index()], cards)
+        let row = &rules.reactions[usize::from(self.public.ring.two_seats)][self.public.attack as usize];
+        (&row[self.public.top.rank().index()], self.close_play())
     }
 
     #[inline(always)]
@@ -118,10 +143,9 @@ impl State {
     }
 
     #[inline(always)]
-    pub(super) fn take_effect(&mut self, rules: &Rules, host: &mut impl Host) -> Phase {
-        let seat = self.public.seat();
+    pub(super) fn take_effect(&mut self, rules: &Rules, host: &mut impl Host, seat: usize) -> Phase {
         let (reaction, cards) = self.reaction(rules);
-        self.public.backward ^= (reaction.flips_each & cards as u8) | reaction.flips_once;
+        self.public.backward ^= usize::from((reaction.flips_each & cards as u8) | reaction.flips_once);
         self.change_attack(host, reaction, cards);
         if reaction.moves_hands {
             return self.begin_moving_hands(rules, host);
@@ -129,7 +153,7 @@ impl State {
         if host.chance().calls_can_be_missed() {
             self.check_calls(rules, host, 1 << seat);
         }
-        self.public.seat = self.public.hop(seat, reaction.hop) as u8;
+        self.public.seat = self.public.hop(seat, reaction.hop);
         if (cards > 1) & reaction.jumps {
             (1..cards).for_each(|_| self.public.pass_turn());
         }
@@ -137,7 +161,7 @@ impl State {
     }
 
     /// Checks those of `seats` that hold one card.
-    #[inline(never)]
+    #[cold]
     pub(super) fn check_calls(&mut self, rules: &Rules, host: &mut impl Host, seats: u16) {
         let present = self.public.ring.present;
         for seat in mask::bits((seats & present).into()).map(usize::from) {

@@ -48,8 +48,7 @@ impl Ring {
 impl Public {
     #[inline(always)]
     pub fn hop(&self, seat: usize, hop: Hop) -> usize {
-        usize::from(self.ring.targets[usize::from(self.backward & 1)][hop as usize][seat % SEAT_SLOTS])
-            % SEAT_SLOTS
+        usize::from(self.ring.targets[self.backward & 1][hop as usize][seat % SEAT_SLOTS]) % SEAT_SLOTS
     }
 
     #[inline(always)]
@@ -59,7 +58,7 @@ impl Public {
 
     #[inline(always)]
     pub(super) fn pass_turn(&mut self) {
-        self.seat = self.next(self.seat()) as u8;
+        self.seat = self.next(self.seat());
     }
 }
 

@@ -55,9 +55,13 @@ pub(crate) struct Public {
     pub sizes: [u16; SEAT_SLOTS],
     pub ring: Ring,
     /// Whose turn it is.
-    pub seat: u8,
+    // The fields that each turn waits for are whole words, which a processor forwards fastest.
+    pub seat: usize,
     /// 0 toward higher seats, 1 toward lower.
-    pub backward: u8,
+    pub backward: usize,
+    /// The faces that match, and the colored faces of the current color.
+    pub fits: u64,
+    pub color_faces: u64,
     pub top: Card,
     /// 0 to 3, or `OPEN_COLOR`.
     pub color: u8,
@@ -79,10 +83,13 @@ pub(crate) struct Public {
     // The play under way.
     pub run: Run,
     pub laid: u16,
+    /// The cards of a set, and 1 for any other play.
+    pub set_size: u32,
     /// The top card before the play.
     pub under: Card,
-    /// The color before the last wild, and who played it.
-    pub color_before_wild: u8,
+    /// The color before the top card was laid.
+    pub color_before: u8,
+    /// Who played the last wild.
     pub wild_player: u8,
     pub may_challenge: bool,
     /// Whether the turn goes on as a free one once the late color is named.
@@ -122,6 +129,8 @@ impl Public {
         ring: Ring::EMPTY,
         seat: 0,
         backward: 0,
+        fits: 0,
+        color_faces: 0,
         top: Card::WILD,
         color: OPEN_COLOR,
         attack: AttackKind::None,
@@ -136,8 +145,9 @@ impl Public {
         drew_on: [0; SEAT_SLOTS],
         run: Run::Single,
         laid: 0,
+        set_size: 1,
         under: Card::WILD,
-        color_before_wild: 0,
+        color_before: 0,
         wild_player: 0,
         may_challenge: false,
         free_after_color: false,
@@ -147,12 +157,20 @@ impl Public {
 
     #[inline(always)]
     pub fn seat(&self) -> usize {
-        usize::from(self.seat) % SEAT_SLOTS
+        self.seat % SEAT_SLOTS
     }
 
     #[inline(always)]
     pub fn size(&self, seat: usize) -> u16 {
         self.sizes[seat % SEAT_SLOTS]
+    }
+
+    /// Puts a card on top. A wild leaves the color open.
+    #[inline(always)]
+    pub(super) fn set_top(&mut self, rules: &Rules, card: Card) {
+        let on_top = &rules.on_top[card.index()];
+        (self.top, self.color_before) = (card, self.color);
+        (self.fits, self.color_faces, self.color) = (on_top.fits, on_top.color_faces, on_top.color);
     }
 
     #[inline(always)]

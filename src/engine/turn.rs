@@ -14,51 +14,68 @@ impl State {
         }
     }
 
-    /// Each stage returns the next, or `None` to stop. Stages only lead down this list.
     #[inline(always)]
     fn play_turns(&mut self, rules: &Rules, host: &mut impl Host) -> Option<()> {
-        let mut at = self.pending.phase;
+        if self.pending.phase != Phase::Done {
+            self.resume_turn(rules, host)?;
+        }
         loop {
-            if at == Phase::Attacked {
-                at = self.face_attack(rules, host)?;
+            host.between_turns(self);
+            if self.public.turns >= self.public.next_check {
+                self.check_table(rules, host)?;
             }
-            if at == Phase::LateColor {
-                at = self.name_late_color(host)?;
-            }
-            if at == Phase::Free {
-                at = self.free_turn(rules, host)?;
-            }
-            if at == Phase::Drawn {
-                at = self.offer_drawn_card(host)?;
-            }
-            if at == Phase::Laying {
-                at = self.lay_more(rules, host)?;
-            }
-            if at == Phase::Laid {
-                at = self.end_play(rules, host)?;
-            }
-            if at == Phase::Color {
-                at = self.name_color(host)?;
-            }
-            if at == Phase::Effect {
-                at = self.take_effect(rules, host);
-            }
-            if at != Phase::Done {
-                self.move_hands(rules, host, at)?;
-            }
-            at = self.begin_turn(rules, host)?;
+            self.public.turns += 1;
+            let seat = self.public.seat();
+            host.event(self, Event::Turn { seat });
+            let at = if self.public.attack == AttackKind::None {
+                Phase::Free
+            } else {
+                self.face_attack(rules, host, seat)?
+            };
+            self.finish_turn(rules, host, seat, at)?;
         }
     }
 
+    /// A copy of its own, or every turn would start with a jump on the phase.
+    #[inline(never)]
+    fn resume_turn(&mut self, rules: &Rules, host: &mut impl Host) -> Option<()> {
+        let seat = self.public.seat();
+        let at = if self.pending.phase == Phase::Attacked {
+            self.face_attack(rules, host, seat)?
+        } else {
+            self.pending.phase
+        };
+        self.finish_turn(rules, host, seat, at)
+    }
+
+    /// Each stage returns the next, or `None` to stop. Stages only lead down this list.
     #[inline(always)]
-    fn begin_turn(&mut self, rules: &Rules, host: &mut impl Host) -> Option<Phase> {
-        host.between_turns(self);
-        if self.public.turns >= self.public.next_check {
-            self.check_table(rules, host)?;
+    fn finish_turn(&mut self, rules: &Rules, host: &mut impl Host, seat: usize, mut at: Phase) -> Option<()> {
+        if at == Phase::LateColor {
+            at = self.name_late_color(host)?;
         }
-        self.public.turns += 1;
-        host.event(self, Event::Turn { seat: self.public.seat() });
-        Some(if self.public.attack == AttackKind::None { Phase::Free } else { Phase::Attacked })
+        if at == Phase::Free {
+            at = self.free_turn(rules, host, seat)?;
+        }
+        if at == Phase::Drawn {
+            at = self.offer_drawn_card(rules, host, seat)?;
+        }
+        if at == Phase::Laying {
+            at = self.lay_more(rules, host, seat)?;
+        }
+        if at == Phase::Laid {
+            at = self.end_play(rules, host, seat)?;
+        }
+        if at == Phase::Color {
+            at = self.name_color(host)?;
+        }
+        if at == Phase::Effect {
+            at = self.take_effect(rules, host, seat);
+        }
+        if at != Phase::Done {
+            self.move_hands(rules, host, at)?;
+        }
+        Some(())
     }
 
     /// Gets one of the actions in `bits`, from the host unless it is the only one.
@@ -79,8 +96,7 @@ impl State {
     }
 
     #[inline(always)]
-    fn free_turn(&mut self, rules: &Rules, host: &mut impl Host) -> Option<Phase> {
-        let seat = self.public.seat();
+    fn free_turn(&mut self, rules: &Rules, host: &mut impl Host, seat: usize) -> Option<Phase> {
         let playable = self.public.playable(rules, self.hand(seat).faces());
         if playable == 0 {
             self.ask(host, Phase::Free, seat, 1 << DRAW)?;
@@ -88,7 +104,7 @@ impl State {
             let action =
                 self.ask(host, Phase::Free, seat, playable | u64::from(!rules.options.must_play) << DRAW)?;
             if action != DRAW {
-                return Some(self.lay_first(rules, host, Card::from_index(action)));
+                return Some(self.lay_first(rules, host, seat, Card::from_index(action)));
             }
         }
         self.draw_for_turn(rules, host, seat)
@@ -119,18 +135,18 @@ impl State {
         if !found_any && self.is_stalemate() {
             return self.finish(host, End::Stalemate);
         }
-        self.public.pass_turn();
+        self.public.seat = self.public.next(seat);
         Some(Phase::Done)
     }
 
     #[inline(always)]
-    fn offer_drawn_card(&mut self, host: &mut impl Host) -> Option<Phase> {
-        let action = self.ask(host, Phase::Drawn, self.public.seat(), self.pending.legal)?;
+    fn offer_drawn_card(&mut self, rules: &Rules, host: &mut impl Host, seat: usize) -> Option<Phase> {
+        let action = self.ask(host, Phase::Drawn, seat, self.pending.legal)?;
         if action == PASS {
             self.public.pass_turn();
             return Some(Phase::Done);
         }
-        self.lay(host, Card::from_index(action));
+        self.lay(rules, host, seat, Card::from_index(self.pending.legal.trailing_zeros() as u8));
         Some(Phase::Laid)
     }
 

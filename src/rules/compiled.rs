@@ -2,6 +2,7 @@
 
 use super::changes::starting_seats;
 use super::reaction::answers;
+use super::trains::TrainWay;
 use super::*;
 use crate::cards::{Card, Rank, mask};
 use crate::error::{Error, Result, refuse};
@@ -14,6 +15,15 @@ pub(crate) const SEAT_SLOTS: usize = 16;
 /// The color index while no color is named.
 pub(crate) const OPEN_COLOR: u8 = 4;
 
+/// What holds while a face is the top card.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
+pub(crate) struct OnTop {
+    pub fits: u64,
+    pub color_faces: u64,
+    pub color: u8,
+}
+
 /// A checked rule set for a table of a given size.
 #[derive(Clone, Debug)]
 pub struct Rules {
@@ -23,6 +33,7 @@ pub struct Rules {
     /// A bit for each seat that is dealt in.
     pub(crate) starting_seats: u16,
     pub(crate) may_open: u64,
+    pub(crate) on_top: [OnTop; 64],
     /// By color index: the faces that have that color.
     pub(crate) with_color: [u64; 8],
     /// By rank: the faces that have its symbol.
@@ -47,6 +58,13 @@ pub struct Rules {
     pub(crate) tempo: [u64; 2],
     /// The colored faces by `Effect::role`, from role 1 on.
     pub(crate) by_role: [u64; 11],
+    /// By whether two seats are present and by attack: the colored faces that at most turn the direction.
+    pub(crate) quiet: [[u64; 4]; 2],
+    pub(crate) reverses: u64,
+    /// By rank: the faces that make a set with it.
+    pub(crate) set_faces: [u64; 16],
+    /// Rising, then falling.
+    pub(crate) trains: [TrainWay; 2],
     /// Whether a play can have more than one card.
     pub(crate) long_plays: bool,
     /// By whether two seats are present, the pending attack and the rank played.
@@ -93,11 +111,6 @@ impl Rules {
         self.options.settings().into_iter().find(|(name, _)| name == key).map(|(_, value)| value)
     }
 
-    /// The faces whose effect passes the test.
-    pub(crate) fn faces_with(&self, test: impl Fn(Effect) -> bool) -> u64 {
-        faces_with(&self.options, test)
-    }
-
     pub(crate) fn compile(options: Options, players: usize) -> Result<Self> {
         if !(2..=MAX_SEATS).contains(&players) {
             refuse!("a table has 2 to {MAX_SEATS} seats, not {players}");
@@ -105,6 +118,7 @@ impl Rules {
         options.check_deck(players)?;
         let only = |card: Card, condition: bool| card.bit() & mask::when(condition);
         let wild4_draws = options.effects[Rank::WILD4.index()].draws() > 0;
+        let with_symbol = symbols(&options);
         let cancels = only(Card::WILD, options.wild_cancels);
         let attacks = [AttackKind::None, AttackKind::Draw, AttackKind::Pickup, AttackKind::Skip];
         // A wild always has the color, so a cancelling one needs no mask of its own.
@@ -127,7 +141,18 @@ impl Rules {
             with_color: std::array::from_fn(|color| {
                 mask::WILDS | if color < 4 { mask::of_color(color) } else { mask::COLORED }
             }),
-            with_symbol: symbols(&options),
+            with_symbol,
+            on_top: std::array::from_fn(|face| match Card::from_index(face as u8) {
+                wild if wild.is_wild() => OnTop { fits: mask::CARDS, color_faces: 0, color: OPEN_COLOR },
+                card => {
+                    let (color, symbol) = (card.color_index(), with_symbol[card.rank().index()]);
+                    OnTop {
+                        fits: mask::of_color(color) | mask::WILDS | symbol,
+                        color_faces: mask::of_color(color),
+                        color: color as u8,
+                    }
+                }
+            }),
             answers,
             answerable: answers.map(|[by_color, by_symbol]| by_color | by_symbol != 0),
             never_last: only(Card::WILD, !options.finish_on_wild)
@@ -152,6 +177,16 @@ impl Rules {
             by_role: std::array::from_fn(|role| {
                 mask::COLORED & faces_with(&options, |effect| effect.role() == role as u32 + 1)
             }),
+            quiet: [false, options.two_player_reverse_skips].map(|reverse_skips| {
+                let is_quiet =
+                    |effect| effect == Effect::None || (effect == Effect::Reverse && !reverse_skips);
+                [mask::COLORED & faces_with(&options, is_quiet), 0, 0, 0]
+            }),
+            reverses: faces_with(&options, |effect| effect == Effect::Reverse),
+            set_faces: std::array::from_fn(|rank| {
+                0xf << (4 * rank) & mask::COLORED & mask::when(options.sets)
+            }),
+            trains: [1, -1].map(|sign| TrainWay::new(options.trains, sign)),
             long_plays: options.sets || options.trains != Trains::Off,
             reactions: [false, true]
                 .map(|two_seats| attacks.map(|attack| reactions(&options, two_seats, attack))),

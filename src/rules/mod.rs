@@ -6,6 +6,7 @@ mod effect;
 mod options;
 mod presets;
 mod reaction;
+mod trains;
 mod value;
 
 pub(crate) use changes::Change;

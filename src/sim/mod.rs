@@ -21,3 +21,6 @@ pub(crate) use worker::{Block, play_one_game};
 
 /// Rises whenever a seed gives other games than before. Runs with different ones cannot be joined.
 pub(crate) const PLAY_VERSION: u32 = 1;
+
+#[cfg(test)]
+mod tests;

@@ -83,7 +83,7 @@ impl Extras<'_> {
         legal: Actions,
     ) -> Option<u8> {
         let view = state.view(rules, seat);
-        let offered = if chair.never.is_empty() { legal } else { chair.never.filter(view, legal) };
+        let offered = chair.never.filter(rules, &state.public, legal);
         let started = self.clocks.is_some().then(Instant::now);
         let ask = |bot: &mut dyn Strategy, context: &mut Context| {
             if offered.len() == 1 {
@@ -177,9 +177,8 @@ impl<'a, const STATS: bool, const EXTRAS: bool> Host for Referee<'a, '_, STATS, 
         if EXTRAS {
             return self.extras.decide(self.rules, state, seat, chair, legal);
         }
-        let view = state.view(self.rules, seat);
-        let bits = if chair.never.is_empty() { legal.bits } else { chair.never.filter(view, legal).bits };
-        Some(chair.policy.choose(&view, Actions { bits, ..legal }, &mut chair.stream))
+        let legal = chair.never.filter(self.rules, &state.public, legal);
+        Some(chair.policy.choose(&state.view(self.rules, seat), legal, &mut chair.stream))
     }
 
     #[inline(always)]

@@ -18,30 +18,49 @@ impl Seating {
     pub fn games_per_deal(self, players: usize) -> u64 {
         if self == Self::Duplicate { players as u64 } else { 1 }
     }
+}
 
-    /// The entry in each seat, for the table's game number `game`.
+/// Seats the entries of one table. It keeps a round's order, since games mostly come in sequence.
+pub(super) struct Usher {
+    seating: Seating,
+    root: Seed,
+    players: usize,
+    /// The first game of the round that `order` belongs to.
+    first_game: u64,
+    /// The round's order twice over, so that any turn of it is a slice.
+    order: [u8; 2 * SEAT_SLOTS],
+}
+
+impl Usher {
+    pub fn new(seating: Seating, root: Seed, players: usize) -> Self {
+        let mut usher = Self { seating, root, players, first_game: 0, order: [0; 2 * SEAT_SLOTS] };
+        usher.start_round(0);
+        usher
+    }
+
+    /// The entry in each seat, for the table's game number `game`. Places beyond the last seat mean nothing.
     #[inline(always)]
-    pub fn entries(self, root: Seed, players: usize, game: u64) -> [u8; SEAT_SLOTS] {
-        let mut order: [u8; SEAT_SLOTS] = std::array::from_fn(|entry| entry as u8);
-        if self == Self::Fixed {
-            return order;
+    pub fn entries(&mut self, game: u64) -> [u8; SEAT_SLOTS] {
+        if game.wrapping_sub(self.first_game) >= self.players as u64 {
+            self.start_round(game / self.players as u64);
         }
-        let (round, turned) = (game / players as u64, (game % players as u64) as usize);
-        if self == Self::Rotate {
+        let turned = if self.seating == Seating::Fixed { 0 } else { (game - self.first_game) as usize };
+        std::array::from_fn(|seat| self.order[(self.players - turned) % SEAT_SLOTS + seat])
+    }
+
+    fn start_round(&mut self, round: u64) {
+        self.first_game = round * self.players as u64;
+        self.order = std::array::from_fn(|entry| entry as u8);
+        if self.seating == Seating::Rotate {
             // One number holds enough chance for a shuffle of ten.
-            let mut chance = root.deal(round).stream(Purpose::Seating).next_u64();
-            for last in 1..players {
+            let mut chance = self.root.deal(round).stream(Purpose::Seating).next_u64();
+            for last in 1..self.players {
                 let scaled = u128::from(chance) * (last as u128 + 1);
-                order.swap(last % SEAT_SLOTS, (scaled >> 64) as usize % SEAT_SLOTS);
+                self.order.swap(last, (scaled >> 64) as usize);
                 chance = scaled as u64;
             }
         }
-        let mut entries = [0; SEAT_SLOTS];
-        for (place, &entry) in order.iter().enumerate().take(players) {
-            let seat = place + turned;
-            entries[seat.min(seat.wrapping_sub(players)) % SEAT_SLOTS] = entry;
-        }
-        entries
+        self.order.copy_within(..SEAT_SLOTS, self.players);
     }
 }
 
@@ -52,8 +71,9 @@ mod tests {
     #[test]
     fn rotation_gives_every_entry_every_seat_and_every_neighbor() {
         let (mut seats, mut follows) = ([[0; 5]; 5], [[0; 5]; 5]);
+        let mut usher = Usher::new(Seating::Rotate, Seed::for_play(3), 5);
         for game in 0..20_000 {
-            let entries = Seating::Rotate.entries(Seed::for_play(3), 5, game).map(usize::from);
+            let entries = usher.entries(game).map(usize::from);
             for seat in 0..5 {
                 seats[entries[seat]][seat] += 1;
                 follows[entries[seat]][entries[(seat + 1) % 5]] += 1;

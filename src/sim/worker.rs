@@ -2,6 +2,7 @@
 
 use super::referee::{Extras, Referee, Seat};
 use super::rows::{Row, add_skill_win};
+use super::seating::Usher;
 use super::{Plan, Role, Seating, Table, Totals};
 use crate::bots::{Brain, Never, Policy};
 use crate::engine::{Dealer, State};
@@ -25,6 +26,7 @@ pub(crate) struct Block {
 
 /// What one table gathers during a block.
 struct Gathered {
+    usher: Usher,
     sample: Sample,
     sums: BlockSums,
     counters: Counters,
@@ -65,17 +67,22 @@ impl<'p> Worker<'p> {
     }
 
     pub fn play_block(&mut self, deals: impl Iterator<Item = u64>) -> Result<Block> {
-        self.start_block();
+        self.start_block(|table| table.seating.games_per_deal(table.rules.players));
         for deal in deals {
             play_deal(self, deal)?;
         }
         Ok(self.finish_block())
     }
 
-    fn start_block(&mut self) {
+    fn start_block(&mut self, games_per_deal: impl Fn(&Table) -> u64) {
         self.tables.clear();
         self.tables.extend(self.plan.tables.iter().map(|table| Gathered {
-            sample: Sample::EMPTY,
+            sample: Sample::new(
+                table.rules.players,
+                self.plan.all_stats && table.role != Role::Skill,
+                games_per_deal(table) as u32,
+            ),
+            usher: Usher::new(table.seating, self.plan.root, table.rules.players),
             sums: BlockSums::EMPTY,
             counters: Counters::new(),
             has_boxed_bots: table.players.iter().any(|player| matches!(player.brain, Brain::Boxed { .. })),
@@ -87,9 +94,9 @@ impl<'p> Worker<'p> {
 
     fn finish_block(&mut self) -> Block {
         let mut block = std::mem::take(&mut self.block);
-        for (table, gathered) in self.plan.tables.iter().zip(&self.tables) {
+        for gathered in &self.tables {
             let tally =
-                Tally::of_block(block.totals.deals, table.rules.players, &gathered.sums, &gathered.counters);
+                Tally::of_block(block.totals.deals, &gathered.sample, &gathered.sums, &gathered.counters);
             block.totals.tables.push(tally);
         }
         block
@@ -102,7 +109,7 @@ impl<'p> Worker<'p> {
         }
         let (plan, table) = (self.plan, &self.plan.tables[index]);
         let (rules, seed) = (&table.rules, plan.root.deal(deal));
-        let entries = table.seating.entries(plan.root, rules.players, game);
+        let entries = self.tables[index].usher.entries(game);
         let entries = &entries[..rules.players];
         for (seat, (chair, &entry)) in self.seats.iter_mut().zip(entries).enumerate() {
             let player = &table.players[usize::from(entry)];
@@ -230,7 +237,7 @@ impl<'p> Worker<'p> {
 crate::cpu::for_each_cpu! {
     fn play_deal(worker: &mut Worker, deal: u64) -> Result<()> {
         for (index, Table { seating, rules, .. }) in worker.plan.tables.iter().enumerate() {
-            worker.tables[index].sample = Sample::EMPTY;
+            worker.tables[index].sample.clear();
             let games = seating.games_per_deal(rules.players);
             for game in deal * games..(deal + 1) * games {
                 worker.play_game(index, deal, game)?;
@@ -244,7 +251,7 @@ crate::cpu::for_each_cpu! {
 /// Plays game number `game` of every table, as the whole run would.
 pub(crate) fn play_one_game(plan: &Plan, game: u64, cancel: &AtomicBool) -> Result<Block> {
     let mut worker = Worker::new(plan, cancel);
-    worker.start_block();
+    worker.start_block(|_| 1);
     for (index, table) in plan.tables.iter().enumerate() {
         worker.play_game(index, game / Seating::games_per_deal(table.seating, table.rules.players), game)?;
     }
@@ -275,3 +282,44 @@ macro_rules! game_loop {
 game_loop!(play_unwatched, false, false);
 game_loop!(play_watched, true, false);
 game_loop!(play_in_full, true, true);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bots::BotSpec;
+    use crate::random::Seed;
+    use crate::sim::Player;
+
+    #[test]
+    fn every_cpu_plays_the_same_games_without_the_heap() {
+        let (plan, cancel) = (Plan::new(Seed::for_play(0), Vec::new()), AtomicBool::new(false));
+        for seed in 0..100 {
+            let rules = &crate::rules::arbitrary::rules(seed);
+            let Brain::Policy(greedy) =
+                Player::of_spec(&BotSpec::new(crate::bots::Kind::Greedy), rules).unwrap().brain
+            else {
+                panic!("greedy is a policy");
+            };
+            let [portable, dispatched] = [false, true].map(|is_dispatched| {
+                let Worker { mut state, mut seats, mut watch, mut extras, .. } = *Worker::new(&plan, &cancel);
+                seats[0].policy = &greedy;
+                let (dealer, counters) = (Dealer::new(Stream::new(seed)), &mut Counters::new());
+                let (seats, watch, extras) = (&mut seats, &mut watch, &mut extras);
+                let unwatched =
+                    || _ = play_unwatched(rules, &mut state, dealer.clone(), seats, watch, counters, extras);
+                assert_eq!(allocation_counter::measure(unwatched).count_total, 0);
+                let stats = match is_dispatched {
+                    true => play_watched(rules, &mut state, dealer, seats, watch, counters, extras),
+                    false => Referee::<true, false> { rules, dealer, seats, watch, counters, extras }
+                        .play(&mut state),
+                };
+                (
+                    stats.unwrap(),
+                    state.hands,
+                    Tally::of_block(1, &Sample::new(2, true, 1), &BlockSums::EMPTY, counters),
+                )
+            });
+            assert_eq!(portable, dispatched);
+        }
+    }
+}

@@ -2,6 +2,7 @@
 
 mod counters;
 mod estimate;
+mod lead;
 mod metric;
 mod quantile;
 mod ratings;

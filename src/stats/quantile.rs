@@ -31,8 +31,9 @@ impl<'a> Quantile<'a> {
 
     /// The order statistics that lie `z` binomial standard deviations to either side.
     fn bounds(&self, z: f64) -> Option<(f64, f64)> {
-        let center = self.games * self.level;
-        let spread = z * (center * (1.0 - self.level)).sqrt();
+        // The first Cornish-Fisher term allows for the binomial's skew. It holds only near the center.
+        let center = self.games * self.level + (z.min(Z).powi(2) - 1.0) * (1.0 - 2.0 * self.level) / 6.0;
+        let spread = z * (self.games * self.level * (1.0 - self.level)).sqrt();
         self.order_statistic((center - spread - 0.5).ceil())
             .zip(self.order_statistic((center + spread + 0.5).ceil()))
     }

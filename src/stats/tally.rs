@@ -5,7 +5,7 @@ use super::estimate::Ratio;
 use super::metric::Method;
 use super::quantile::Quantile;
 use super::sums::{points_column, rank_column, seat_column, win_column};
-use super::{BlockSums, CardCount, Counters, Difference, Estimate, Metric};
+use super::{BlockSums, CardCount, Counters, Difference, Estimate, Metric, Sample};
 use crate::cards::Rank;
 use crate::engine::End;
 use crate::rules::Rules;
@@ -25,9 +25,9 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
-    pub fn of_block(deals: u64, players: usize, sums: &BlockSums, counters: &Counters) -> Self {
+    pub fn of_block(deals: u64, sample: &Sample, sums: &BlockSums, counters: &Counters) -> Self {
         let mut tally =
-            Self { deals, columns: sums.named(players).collect(), cards: counters.cards, ..Self::default() };
+            Self { deals, columns: sums.named(sample).collect(), cards: counters.cards, ..Self::default() };
         for (name, size, row) in counters.mechanic_rows() {
             tally.mechanics.entry(name.to_owned()).or_default().insert(size, row);
         }

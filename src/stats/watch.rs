@@ -1,5 +1,6 @@
 //! Follows one game and measures it. This runs in every turn, so it avoids branches.
 
+use super::lead::Lead;
 use super::{CardCount, Counters, Happening};
 use crate::cards::{Card, Rank, mask};
 use crate::engine::{ACCEPT, Actions, Attack, DrawReason, End, Event, Mechanic, Outcome, Phase, State};
@@ -7,7 +8,7 @@ use crate::rules::{AttackKind, Reaction, Rules, SEAT_SLOTS};
 use std::hint::select_unpredictable;
 
 /// One game's measures. With `--stats outcomes` only the first three are filled.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct GameStats {
     pub end: End,
     pub winner: Option<usize>,
@@ -45,23 +46,15 @@ impl GameStats {
     }
 }
 
-const COMEBACK_CARDS: u16 = 5;
-const NO_LEADER: u16 = u16::MAX;
 /// More than the plays that one attack can have.
 const ATTACK_PLAYS: usize = 2048;
-
-type Lanes = [u16; SEAT_SLOTS];
 
 pub(crate) struct Watch {
     game: GameStats,
     /// By seat: its last active turn.
     last_active: [u32; SEAT_SLOTS],
     last_attacked_turn: u32,
-    /// By seat: its number, or all ones while it is away.
-    tags: Lanes,
-    /// By seat: the most cards that it has held above the smallest hand.
-    furthest_behind: Lanes,
-    leader: u16,
+    lead: Lead,
     opening_hands: [[Card; 32]; SEAT_SLOTS],
     /// The plays of the pending attack: the rank, and what it added.
     attack: [(Rank, u16); ATTACK_PLAYS],
@@ -77,9 +70,7 @@ impl Watch {
             game: GameStats::BLANK,
             last_active: [0; SEAT_SLOTS],
             last_attacked_turn: 0,
-            tags: [0; SEAT_SLOTS],
-            furthest_behind: [0; SEAT_SLOTS],
-            leader: NO_LEADER,
+            lead: Lead::new(),
             opening_hands: [[Card::WILD; 32]; SEAT_SLOTS],
             attack: [(Rank::WILD, 0); ATTACK_PLAYS],
             attack_plays: 0,
@@ -92,12 +83,8 @@ impl Watch {
     pub fn start(&mut self, rules: &Rules) {
         self.game = GameStats { largest_hand: rules.options.hand_size.0, ..GameStats::BLANK };
         (self.last_active, self.last_attacked_turn) = ([0; SEAT_SLOTS], 0);
-        (self.furthest_behind, self.leader) = ([0; SEAT_SLOTS], NO_LEADER);
+        self.lead.start();
         self.penalty_ends_turn = rules.options.penalty_ends_turn;
-        self.tags =
-            std::array::from_fn(
-                |seat| if rules.starting_seats >> seat & 1 == 1 { seat as u16 } else { u16::MAX },
-            );
     }
 
     #[inline(always)]
@@ -125,11 +112,11 @@ impl Watch {
             Event::Caught { .. } => counters.happening(Happening::UnoCaught, 1, true),
             Event::Left { seat } => {
                 self.end_wait(seat, table.turns + 1);
-                self.tags[seat] = u16::MAX;
+
                 counters.happening(Happening::Leave, 1, true);
             }
             Event::Joined { seat } => {
-                (self.last_active[seat], self.tags[seat]) = (table.turns, seat as u16);
+                self.last_active[seat] = table.turns;
                 counters.happening(Happening::Join, 1, true);
             }
             _ => {}
@@ -233,21 +220,9 @@ impl Watch {
         counters.card(CardCount::DrawsCaused, self.culprit, cards);
     }
 
-    /// All seats at once, in vector lanes.
     #[inline(always)]
     pub fn between_turns(&mut self, state: &State) {
-        let sizes = &state.public.sizes;
-        // With the seat in the low bits, the two minima name the lowest and the highest seat with the smallest hand.
-        let keys: Lanes = std::array::from_fn(|seat| sizes[seat] << 4 | self.tags[seat]);
-        let lowest = keys.into_iter().fold(u16::MAX, u16::min);
-        let highest = keys.into_iter().fold(u16::MAX, |least, key| least.min(key ^ 15));
-        let after_a_turn = state.public.turns > 0;
-        let leader = select_unpredictable((lowest ^ highest == 15) & after_a_turn, lowest & 15, self.leader);
-        self.game.lead_changes += u32::from(leader != self.leader);
-        self.leader = leader;
-        let smallest = select_unpredictable(after_a_turn, lowest >> 4, u16::MAX);
-        self.furthest_behind =
-            std::array::from_fn(|seat| self.furthest_behind[seat].max(sizes[seat].saturating_sub(smallest)));
+        self.lead.log(&state.public.sizes);
     }
 
     #[inline(always)]
@@ -255,18 +230,9 @@ impl Watch {
         for seat in state.public.ring.seats() {
             self.end_wait(seat, outcome.turns + 1);
         }
-        GameStats {
-            end: outcome.end,
-            winner: outcome.winner,
-            turns: outcome.turns,
-            points: state.points(rules),
-            // The first leader took the lead from nobody.
-            lead_changes: self.game.lead_changes.saturating_sub(1),
-            comeback: outcome
-                .winner
-                .is_some_and(|seat| self.furthest_behind[seat % SEAT_SLOTS] >= COMEBACK_CARDS),
-            ..self.game
-        }
+        let (Outcome { end, winner, turns }, points) = (outcome, state.points(rules));
+        let (lead_changes, comeback) = self.lead.finish(rules.players, winner);
+        GameStats { end, winner, turns, points, lead_changes, comeback, ..self.game }
     }
 
     /// The winner's opening hand, if there is a winner and it was dealt in.

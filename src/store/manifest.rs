@@ -157,7 +157,7 @@ fn compare(path: &str, old: &Json, new: &Json, lines: &mut Vec<String>) {
             for key in old_fields
                 .keys()
                 .chain(added)
-                .filter(|key| !["folder", "changes", "base"].contains(&key.as_str()))
+                .filter(|key| !["folder", "path", "changes", "base"].contains(&key.as_str()))
             {
                 compare(
                     &format!("{path}{}{key}", if path.is_empty() { "" } else { "." }),
@@ -176,7 +176,7 @@ fn compare(path: &str, old: &Json, new: &Json, lines: &mut Vec<String>) {
             lines.push(format!("  {path}: had {} items, now {}", old.len(), new.len()))
         }
         _ if old == new => {}
-        _ if path.contains(".files") => lines.push(format!("  {path}: the file's content has changed")),
+        _ if path.contains("files") => lines.push(format!("  {path}: the file's content has changed")),
         _ => lines.push(format!(
             "  {path}: was {}, now {}",
             quoted(&old.to_string()),

@@ -1,1 +1,125 @@
+use super::stopping::{next_look, should_stop};
+use super::*;
+use crate::cards::Rank;
+use crate::error::Result;
+use crate::input::parse_toml;
+use crate::rules::Rules;
+use crate::rules::arbitrary::seeded;
+use crate::sim::{Plan, Question, Settings, Totals, thread_pool};
+use crate::stats::{Estimate, Verdict};
+use proptest::prelude::*;
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
 
+fn resolve(experiment: &str) -> Result<Settings> {
+    let request = Request::from_table(&parse_toml(experiment, "file")?, Path::new(""))?;
+    Ok(Study::resolve(&request, Question::Run, "", None)?.manifest.settings)
+}
+
+/// Plays until the deals run out or the stopping rule says so.
+fn play(settings: &Settings, deals: u64) -> Totals {
+    let (plan, pool, mut totals) =
+        (Plan::of_settings(settings).unwrap(), thread_pool(1).unwrap(), Totals::default());
+    while totals.deals < deals && !should_stop(settings, &totals) {
+        let end = if settings.stop.is_some() { next_look(totals.deals) } else { deals };
+        totals.merge(plan.totals(totals.deals..end, &pool, &AtomicBool::new(false)).unwrap());
+    }
+    totals
+}
+
+fn covers(estimate: Estimate, truth: f64) -> bool {
+    estimate.interval.is_some_and(|(low, high)| low <= truth && truth <= high)
+}
+
+const EQUAL_NUMBERS: &str = "copies = { 0 = 2, skip = 0, reverse = 0, draw2 = 0, wild = 0, wild4 = 0 }";
+
+/// `scripts/check_intervals.py` is the long form of this test and the next.
+#[test]
+fn intervals_cover_what_symmetry_says() {
+    let mut settings =
+        resolve(&format!("skill = off\nvary.hand_size = [3, 5]\n[set]\n{EQUAL_NUMBERS}")).unwrap();
+    let rules = Rules::compile(settings.variants[0].rules.clone(), 4).unwrap();
+    let mut hits = [0; 3];
+    for seed in 0..400 {
+        settings.seed = seed;
+        let totals = play(&settings, 200);
+        let tables = Analysis::new(&settings, &totals).tables;
+        hits[0] += u32::from(covers(tables[0].estimate("win_rate_0"), 0.25));
+        hits[1] += u32::from(covers(tables[1].contrast("win_rate_0").unwrap().difference.estimate, 0.0));
+        hits[2] += u32::from(covers(tables[0].tally.opening_value(&rules, "9".parse().unwrap()), 0.0));
+    }
+    assert!(hits.iter().all(|hits| (366..=392).contains(hits)), "{hits:?}");
+}
+
+#[test]
+fn the_sequential_test_keeps_its_error_rates() {
+    let found_better = |bots: &str| {
+        let mut settings = resolve(&format!("bots = '{bots}'\nsprt = '10%'\nstats = outcomes")).unwrap();
+        let verdicts = (0..60).map(|seed| {
+            settings.seed = seed;
+            Analysis::new(&settings, &play(&settings, 100_000)).verdict().unwrap()
+        });
+        verdicts.filter(|verdict| matches!(verdict, Verdict::Better { .. })).count()
+    };
+    // The second is a `random` bot in all but its use of random numbers.
+    assert!(found_better("random,random:wild_weight=1.000001") <= 7);
+    assert_eq!(found_better("greedy,greedy"), 0);
+    assert!(found_better("random,greedy") >= 56);
+}
+
+#[test]
+fn opening_value_finds_a_planted_card() {
+    let settings = resolve(&format!("[set]\neffects.5 = draw10\n{EQUAL_NUMBERS}")).unwrap();
+    let (rules, totals) =
+        (Rules::compile(settings.variants[0].rules.clone(), 4).unwrap(), play(&settings, 20_000));
+    let mut intervals: Vec<(f64, f64)> =
+        Rank::all().filter_map(|rank| totals.tables[0].opening_value(&rules, rank).interval).collect();
+    let planted = intervals.remove(5);
+    assert_eq!(intervals.len(), 9);
+    assert!(intervals.iter().all(|plain| plain.1 < planted.0));
+    assert!(intervals.iter().all(|one| intervals.iter().all(|other| one.0 < other.1)), "{intervals:?}");
+}
+
+#[test]
+fn precision_stops_soon_after_the_interval_is_narrow_enough() {
+    let settings = resolve("precision = 'turns_mean=1'").unwrap();
+    let totals = play(&settings, 100_000);
+    let (low, high) = Analysis::new(&settings, &totals).tables[0].estimate("turns_mean").interval.unwrap();
+    assert!((1.85..=2.0).contains(&(high - low)), "{low} to {high}");
+}
+
+#[test]
+fn each_cell_of_a_grid_has_the_baseline_of_its_own_table_size() {
+    let settings =
+        resolve("rules = super\n[vary]\nSkip-Stacking = [OFF, from_self]\nplayers = [2, 6]").unwrap();
+    let cells: Vec<_> =
+        settings.variants.iter().map(|variant| (variant.label.as_str(), variant.baseline)).collect();
+    let expected = [
+        ("skip_stacking=off;players=2", None),
+        ("skip_stacking=from_self;players=2", Some(0)),
+        ("skip_stacking=off;players=6", None),
+        ("skip_stacking=from_self;players=6", Some(2)),
+    ];
+    assert_eq!(cells, expected);
+}
+
+#[test]
+fn an_unknown_key_gets_its_line_and_the_nearest_key() {
+    let error = resolve("games = 10\nplayrs = 3").unwrap_err().to_string();
+    assert!(error.starts_with("file, line 2: unknown key `playrs`; did you mean `players`?"), "{error}");
+}
+
+const KEYS: &str = "(command|rules|bots|players|games|shard|sprt|skill|precision|only_game|vary|set|variants|vary\\.(players|decks|bot\\.[0-9a]\\.?(never)?|rules)|set\\.(table_changes|copies\\.[0-9]|bot\\.1)|variants\\.a\\.(bots|players|set))";
+const VALUES: &str = "(\"?(cards|tournament|greedy|random,mcts|super|turns_mean=1|decks=[0-9]|[0-9]/[0-9]|[0-9]:[0-9]:join|[0-9]{1,2}%?|é|,)\"?|\\[\\]|\\{\\}|\\[2, 3\\]|\\[\\[1\\]\\]|\"\")";
+
+proptest! {
+    #![proptest_config(seeded(1500))]
+
+    #[test]
+    fn an_experiment_is_played_or_refused(text in proptest::string::string_regex(&format!("({KEYS} = {VALUES}\n){{0,3}}")).unwrap()) {
+        match resolve(&text) {
+            Ok(settings) => prop_assert!(!settings.tables().is_empty()),
+            Err(error) => prop_assert_eq!(error.exit_status(), 2),
+        }
+    }
+}

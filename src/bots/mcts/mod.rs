@@ -21,13 +21,13 @@ use race::Race;
 use std::sync::Arc;
 use tree::Tree;
 use walk::{Guide, Walk};
-pub(super) use worlds::Worlds;
+pub(crate) use worlds::Worlds;
 
 params! {
     Tuning {
         /// Most simulations for a decision; it stops sooner once one action is clearly best
         iterations = 1000 in Range::Whole(1, limits::ITERATIONS),
-        /// Own decisions that the policy plays beyond the tree before the value estimate takes over
+        /// Own turns with a choice that the policy plays beyond the tree before the value estimate takes over
         rollout = 1 in Range::Whole(0, 1_000_000),
         /// Weight of the policy's opinion at the root, in simulations won for each unit of logit
         prior = 0.5 in Range::Real(0.0, 1000.0),

@@ -7,7 +7,7 @@ use crate::bots::memory::Memory;
 use crate::bots::network::{Network, Position, softmax};
 use crate::bots::{Never, random};
 use crate::cards::{Card, mask};
-use crate::engine::{Actions, Chance, Event, Host, State};
+use crate::engine::{Actions, Chance, Event, Host, Phase, State};
 use crate::random::{Stream, mix};
 use crate::rules::{Rules, SEAT_SLOTS};
 use rustc_hash::FxBuildHasher;
@@ -125,7 +125,7 @@ crate::cpu::for_each_cpu! {
     fn own_move(walk: &mut Walk, state: &State, legal: Actions) -> Option<u8> {
         let Guide { rules, tuning, network, never, me, .. } = *walk.guide;
         let view = state.view(rules, me);
-        let legal = if never.is_empty() { legal } else { never.filter(view, legal) };
+        let legal = never.filter(rules, &state.public, legal);
         let visit = if walk.in_tree { walk.tree.visit(walk.history) } else { Visit::First };
         if let Visit::Expanded(value) = visit {
             return Some(walk.tree.select(walk.history, legal.bits, value, 1.0, tuning.exploration as f32));
@@ -141,11 +141,14 @@ crate::cpu::for_each_cpu! {
             walk.tree.expand(walk.history, value, mask::bits(legal.bits).zip(priors));
             return Some(walk.tree.select(walk.history, legal.bits, value, 1.0, tuning.exploration as f32));
         }
-        if walk.rollout_left == 0 || walk.cancel.load(Ordering::Relaxed) {
-            walk.estimate = network.value(&sum);
-            return None;
+        // Estimates err differently in the middle of a turn, which would favor some actions over others.
+        if matches!(legal.phase, Phase::Free | Phase::Attacked) {
+            if walk.rollout_left == 0 || walk.cancel.load(Ordering::Relaxed) {
+                walk.estimate = network.value(&sum);
+                return None;
+            }
+            walk.rollout_left -= 1;
         }
-        walk.rollout_left -= 1;
         Some(network.favorite(&position, &sum, legal))
     }
 }
@@ -181,7 +184,7 @@ impl Host for Walk<'_> {
                 )
             }
             Opponents::Random => random::random(legal, &mut self.whims),
-            _ => self.guide.model.choose(&state.view(self.guide.rules, seat), legal),
+            _ => self.guide.model.choose(&state.view(self.guide.rules, seat), legal, &mut self.whims),
         })
     }
 

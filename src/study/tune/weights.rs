@@ -12,6 +12,7 @@ use crate::study::Controls;
 const ROUNDS: u64 = 150;
 /// Each round tries this many directions, both ways, on the same deals.
 const DIRECTIONS: usize = 24;
+const PROBING_DEALS: u64 = 100;
 /// In units of a weight's scale.
 const NUDGE: f32 = 1.0;
 const FIRST_RATE: f32 = 0.5;
@@ -24,7 +25,12 @@ pub(super) fn fit(
     controls: &Controls,
 ) -> Result<(BotSpec, u64)> {
     let start = &variants[0].bots[0];
-    let scales: Vec<f32> = Weights::PARAMS.iter().map(|param| scale(param.name)).collect();
+    let matter = weights_that_matter(variants, seed, controls)?;
+    let scales: Vec<f32> = Weights::PARAMS
+        .iter()
+        .zip(matter)
+        .map(|(param, matters)| scale(param.name) * f32::from(matters))
+        .collect();
     let with_offsets = |offsets: &mut dyn Iterator<Item = f32>| {
         let mut bot = start.clone();
         for ((param, offset), scale) in Weights::PARAMS.iter().zip(offsets).zip(&scales) {
@@ -35,7 +41,7 @@ pub(super) fn fit(
         bot
     };
     let (mut offsets, mut adam) = (vec![0.0_f32; scales.len()], Adam::new(scales.len()));
-    let (mut stream, mut next_deal) = (seed.stream(Purpose::Tuning), 0);
+    let (mut stream, mut next_deal) = (seed.stream(Purpose::Tuning), PROBING_DEALS);
     for round in 0..ROUNDS {
         (controls.progress)(games * round / ROUNDS, games);
         let variant = &variants[round as usize % variants.len()];
@@ -72,6 +78,27 @@ pub(super) fn fit(
         adam.step(&mut offsets, &gradient, FIRST_RATE * (1.0 - round as f32 / ROUNDS as f32), 1e-6);
     }
     Ok((with_offsets(&mut offsets.iter().copied()), next_deal))
+}
+
+/// A weight that changes no game would only drift, and mislead under other rules.
+fn weights_that_matter(variants: &[Variant], seed: Seed, controls: &Controls) -> Result<Vec<bool>> {
+    let mut matter = vec![false; Weights::PARAMS.len()];
+    for variant in variants {
+        let (rules, start) =
+            (Rules::compile(super::with_short_games(&variant.rules), variant.players)?, &variants[0].bots[0]);
+        let mut tables = vec![duplicate_table(&rules, start, start)?];
+        for (param, extreme) in Weights::PARAMS.iter().flat_map(|param| [(param, -200.0), (param, 200.0)]) {
+            let mut probe = start.clone();
+            probe.params.insert(param.name.to_owned(), extreme);
+            tables.push(duplicate_table(&rules, &probe, start)?);
+        }
+        let tallies =
+            Plan::new(seed, tables).totals(0..PROBING_DEALS, controls.pool, controls.interrupt)?.tables;
+        for (matters, probes) in matter.iter_mut().zip(tallies[1..].chunks(2)) {
+            *matters |= probes.iter().any(|probe| probe.lengths != tallies[0].lengths);
+        }
+    }
+    Ok(matter)
 }
 
 /// Thresholds lie far from the scores of cards, and a small nudge would change no decision.

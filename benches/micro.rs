@@ -1,0 +1,41 @@
+//! Micro-benchmarks: `cargo bench --features bench --bench micro`.
+
+use divan::{Bencher, black_box};
+use unolab::{Game, Rules, bench};
+
+const PRESETS: [&str; 3] = ["classic", "super", "extreme"];
+
+fn main() {
+    divan::main();
+}
+
+fn with_game(preset: &str, measure: impl FnOnce(&Game)) {
+    measure(&Game::new(&Rules::new(preset, 4).expect("a preset"), 1));
+}
+
+#[divan::bench(args = PRESETS)]
+fn legal_actions(bencher: Bencher, preset: &str) {
+    with_game(preset, |game| bencher.bench_local(|| bench::legal_cards(black_box(game))));
+}
+
+/// One action through the public interface, with the forced moves after it.
+#[divan::bench(args = PRESETS)]
+fn step(bencher: Bencher, preset: &str) {
+    with_game(preset, |game| {
+        let action = game.legal().iter().next().expect("a legal action");
+        bencher.with_inputs(|| game.clone()).bench_local_refs(|game| game.step(action));
+    });
+}
+
+#[divan::bench(args = PRESETS)]
+fn sample_a_world(bencher: Bencher, preset: &str) {
+    with_game(preset, |game| bencher.bench_local(bench::sampler(game)));
+}
+
+/// All 1,000 iterations, with no early stop.
+#[divan::bench(args = PRESETS)]
+fn search(bencher: Bencher, preset: &str) {
+    with_game(preset, |game| {
+        bencher.bench_local(bench::searcher(game, "mcts:confidence=1000").expect("a bot"))
+    });
+}

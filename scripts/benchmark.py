@@ -1,0 +1,152 @@
+"""Measure the whole `run` command against the yardstick and RLCard, as ratios from one run.
+
+    python scripts/benchmark.py [ROUNDS]
+
+The cases take turns, and each keeps its fastest round, so that a busy moment harms no ratio.
+"""
+
+import importlib.util
+import json
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from common import PROJECT, binary, rows, unolab
+
+GAMES = 500_000
+PRESETS = ["classic", "super", "extreme"]
+RARE_OPTIONS = {
+    "classic": "finish_on_wild4=false",
+    "super": "skip_deflects=over_next",
+    "extreme": "uno_penalty=3",
+}
+SEARCH = "--bots mcts,greedy --players 4 --games 400"
+
+
+def cases() -> dict[str, str]:
+    plain = f"--players 4 --games {GAMES} --threads 1"
+    found = {
+        "outcomes": f"--bots random {plain} --stats outcomes",
+        "per game": f"--bots random {plain} --per-game",
+        "long, 1 thread": f"--bots random --games {4 * GAMES} --threads 1",
+        "long, 2 threads": f"--bots random --games {4 * GAMES} --threads 2",
+        "mcts, 1 thread": f"{SEARCH} --threads 1",
+        "mcts, 2 threads": f"{SEARCH} --threads 2",
+        "network": "--bots network,greedy --players 4 --games 50000 --threads 1 --stats outcomes",
+    }
+    for preset in PRESETS:
+        found[preset] = f"--rules {preset} --bots random {plain}"
+        found[f"{preset} changed"] = f"{found[preset]} --set {RARE_OPTIONS[preset]}"
+        found[f"{preset} greedy"] = f"--rules {preset} --bots greedy {plain}"
+    return found
+
+
+def time_run(arguments: str, out: Path) -> tuple[float, float]:
+    """Games and turns a second."""
+    started = time.perf_counter()
+    unolab(f"run {arguments} --quiet", out)
+    seconds = time.perf_counter() - started
+    lengths = [(int(row["games"]), int(row["turns"])) for row in rows(out / "lengths.csv")]
+    return sum(games for games, _ in lengths) / seconds, sum(
+        games * turns for games, turns in lengths
+    ) / seconds
+
+
+def first_number(arguments: list[str]) -> float:
+    return float(subprocess.run(arguments, stdout=subprocess.PIPE, text=True, check=True).stdout.split()[0])
+
+
+def build_helpers(scratch: Path) -> tuple[str, str]:
+    """The yardstick, and the program that times rollouts."""
+    yardstick = str(scratch / "yardstick")
+    flags = ["--edition", "2021", "-O", "-C", "target-cpu=native"]
+    subprocess.run(["rustc", *flags, PROJECT / "benches/yardstick.rs", "-o", yardstick], check=True)
+    build = [
+        "cargo",
+        "bench",
+        "--features",
+        "bench",
+        "--bench",
+        "rollouts",
+        "--no-run",
+        "--message-format=json",
+    ]
+    # A folder of its own keeps this build's features out of the binary that is measured.
+    build += ["--target-dir", "target/benches"]
+    built = subprocess.run(build, cwd=PROJECT, stdout=subprocess.PIPE, text=True, check=True)
+    artifacts = [json.loads(line) for line in built.stdout.splitlines()]
+    return yardstick, next(
+        it["executable"] for it in artifacts if it.get("target", {}).get("name") == "rollouts"
+    )
+
+
+def time_rlcard() -> float:
+    """Games a second of its bare game class, with four random seats."""
+    from rlcard.games.uno.game import UnoGame
+
+    game, started = UnoGame(num_players=4), time.perf_counter()
+    for _ in range(300):
+        game.init_game()
+        while not game.is_over():
+            game.step(random.choice(game.get_legal_actions()))
+    return 300 / (time.perf_counter() - started)
+
+
+def print_table(games: dict[str, float], turns: dict[str, float]) -> None:
+    def row(case: str, ratio: float, target: float | None = None) -> None:
+        goal = "" if target is None else f"{target}{'' if ratio >= target else ' (missed)'}"
+        print(f"| {case} | {ratio:,.{2 if ratio < 100 else 0}f} | {goal} |")
+
+    print(f"Games a second: the yardstick {games['yardstick']:,.0f}, `classic` {games['classic']:,.0f}.\n")
+    print("| case | ratio | target |\n| --- | --- | --- |")
+    row("`classic`, `--stats outcomes`, to the yardstick", games["outcomes"] / games["yardstick"], 0.65)
+    for preset, target in zip(PRESETS, [0.5, 0.35, 0.35], strict=True):
+        row(f"`{preset}`, all statistics, to the yardstick", games[preset] / games["yardstick"], target)
+    for preset in PRESETS:
+        row(f"`{preset}`, turns of `greedy` to `random`", turns[f"{preset} greedy"] / turns[preset], 0.6)
+    for preset, option in RARE_OPTIONS.items():
+        row(f"`{preset}` with `{option}`, to the preset", games[f"{preset} changed"] / games[preset], 0.85)
+    row("two threads to one", games["long, 2 threads"] / games["long, 1 thread"], 1.85)
+    row(
+        "the same, 400 games with `mcts` in one seat",
+        games["mcts, 2 threads"] / games["mcts, 1 thread"],
+        1.85,
+    )
+    row("turns in rollouts, to the same policies in `run`", turns["rollouts"] / turns["network"], 1.0)
+    row("`--per-game`, to without it", games["per game"] / games["classic"], 0.6)
+    if "rlcard" in games:
+        row(
+            f"`classic`, all statistics, to RLCard ({games['rlcard']:,.0f} games a second)",
+            games["classic"] / games["rlcard"],
+        )
+    else:
+        print("\nRLCard is not installed; `pip install rlcard` adds its row.")
+
+
+def main() -> None:
+    games: dict[str, float] = {}
+    turns: dict[str, float] = {}
+
+    def keep_best(speeds: dict[str, float], name: str, speed: float) -> None:
+        speeds[name] = max(speeds.get(name, 0), speed)
+
+    binary()
+    with tempfile.TemporaryDirectory() as name:
+        yardstick, rollouts = build_helpers(Path(name))
+        for _ in range(int(sys.argv[1]) if len(sys.argv) > 1 else 7):
+            keep_best(games, "yardstick", first_number([yardstick, str(2 * GAMES)]))
+            for case, arguments in cases().items():
+                speeds = time_run(arguments, Path(name) / case)
+                keep_best(games, case, speeds[0])
+                keep_best(turns, case, speeds[1])
+            keep_best(turns, "rollouts", first_number([rollouts]))
+            if importlib.util.find_spec("rlcard"):
+                keep_best(games, "rlcard", time_rlcard())
+    print_table(games, turns)
+
+
+if __name__ == "__main__":
+    main()

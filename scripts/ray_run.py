@@ -1,0 +1,214 @@
+"""Run a unolab study as shards on a Ray cluster, and merge them.
+
+    python scripts/ray_run.py --out results/big -- run experiments/presets.toml --games 10m
+
+Everything after `--` is a unolab command. With no --address, a local Ray is started.
+Workers need no shared file system: they get the binary, the resolved settings and the bots' files
+from the driver, and send their results back. Run the same command again to go on after a failure.
+"""
+
+import argparse
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+from local_ray import REAL_HOME, private_environment
+from tqdm import tqdm
+
+Json = dict[str, Any]
+# Files by the folder of their bot and their path from there: the content, and the permissions.
+Files = dict[tuple[str, str], tuple[bytes, int]]
+
+PROJECT = Path(__file__).resolve().parent.parent
+# Room above a bot's folder, for paths such as ../common/bot.py.
+DEPTH = "a/b/c/d"
+
+
+class ShardError(Exception):
+    """unolab refused a shard or a bot failed, which no retry would change."""
+
+
+def bots_with_files(manifest: Json) -> Iterator[Json]:
+    for variant in manifest["settings"]["variants"]:
+        yield from (bot for bot in variant["bots"] + (variant["skill"] or []) if "folder" in bot)
+
+
+def gather_files(manifest: Json) -> Files:
+    """Files that a bot names by an absolute path must be on the workers already."""
+    files: Files = {}
+    for bot in bots_with_files(manifest):
+        for name in bot.get("files", {}):
+            if not Path(name).is_absolute():
+                path = Path(bot["folder"], name)
+                files[bot["folder"], name] = (path.read_bytes(), path.stat().st_mode)
+    return files
+
+
+def unpack(manifest: Json, files: Files, scratch: Path) -> None:
+    """Write the bots' files, and point the manifest at them."""
+    homes: dict[str, Path] = {}
+    for bot in bots_with_files(manifest):
+        home = homes.setdefault(bot["folder"], scratch / f"bot-{len(homes)}" / DEPTH)
+        home.mkdir(parents=True, exist_ok=True)
+        bot["folder"] = str(home)
+    for (folder, name), (content, mode) in files.items():
+        path = (homes[folder] / name).resolve()
+        if not path.is_relative_to(scratch.resolve()):
+            raise ShardError(f"{name} is too far above its strategy file; move it closer")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+        path.chmod(mode)
+
+
+def play_shard(binary: bytes, settings: str, files: Files, shard: str, threads: int) -> bytes:
+    """Runs on a worker. Returns the shard's folder as a zip archive."""
+    with tempfile.TemporaryDirectory(prefix="unolab-") as name:
+        scratch, manifest = Path(name), json.loads(settings)
+        (scratch / "unolab").write_bytes(binary)
+        (scratch / "unolab").chmod(0o755)
+        unpack(manifest, files, scratch)
+        (scratch / "run.json").write_text(json.dumps(manifest))
+        command = [str(scratch / "unolab"), "run", "run.json", "--shard", shard, "--out", "out"]
+        command += ["--threads", str(threads), "--quiet"]
+        if manifest["settings"]["record"]:
+            command += ["--record", "out/records.jsonl"]
+        env = os.environ | ({"HOME": os.environ[REAL_HOME]} if REAL_HOME in os.environ else {})
+        ran = subprocess.run(command, cwd=scratch, env=env, capture_output=True, text=True, check=False)
+        if ran.returncode in (1, 2):
+            raise ShardError(f"shard {shard}: {ran.stderr.strip()}")
+        # Any other status means that it was killed, and is worth a retry.
+        ran.check_returncode()
+        # The merged run should name the driver's files, not this scratch folder.
+        stored = json.loads((scratch / "out/run.json").read_text())
+        stored["settings"] = json.loads(settings)["settings"]
+        (scratch / "out/run.json").write_text(json.dumps(stored))
+        return Path(shutil.make_archive(str(scratch / "shard"), "zip", scratch / "out")).read_bytes()
+
+
+def find_binary(given: str | None) -> Path:
+    """The given one, or else this checkout's, or else the one on PATH."""
+    if given is None and (PROJECT / "Cargo.toml").exists() and shutil.which("cargo"):
+        target = PROJECT / "target"
+        subprocess.run(["cargo", "build", "--release", "--target-dir", target], cwd=PROJECT, check=True)
+        return target / "release" / "unolab"
+    found = shutil.which(given or "unolab")
+    if found is None:
+        raise ShardError("found no unolab binary; install it, or name it with --unolab")
+    return Path(found).resolve()
+
+
+def claim_workspace(workspace: Path, settings: str, shards: int) -> int:
+    """Returns the number of shards, which an earlier attempt may have fixed."""
+    plan_file = workspace / "plan.json"
+    if not plan_file.exists():
+        if workspace.exists() and any(workspace.iterdir()):
+            raise ShardError(f"{workspace} holds other files; move them, or choose another --out")
+        workspace.mkdir(parents=True, exist_ok=True)
+        plan_file.write_text(json.dumps({"shards": shards, "settings": settings}))
+    plan = json.loads(plan_file.read_text())
+    if plan["settings"] != settings:
+        raise ShardError(f"{workspace} holds shards of another run; delete it, or choose another --out")
+    return int(plan["shards"])
+
+
+def play_shards(options: argparse.Namespace, binary: Path, settings: str, workspace: Path) -> list[Path]:
+    """Play those that the workspace lacks, and return the folders of all."""
+    import ray  # It reads the environment when it is imported.
+
+    ray.init(address=options.address or "local", include_dashboard=False)
+    try:
+        tasks = int(ray.cluster_resources().get("CPU", 0)) // options.threads
+        if tasks == 0 and not options.address:
+            raise ShardError(f"this machine has fewer than {options.threads} cores; lower --threads")
+        shards = claim_workspace(workspace, settings, options.shards or min(1000, 4 * max(tasks, 1)))
+        folders = [workspace / str(index) for index in range(1, shards + 1)]
+        retry = {"max_retries": options.retries, "retry_exceptions": [subprocess.CalledProcessError]}
+        task = ray.remote(num_cpus=options.threads, **retry)(play_shard)
+        program, files = ray.put(binary.read_bytes()), ray.put(gather_files(json.loads(settings)))
+        running = {
+            task.remote(program, settings, files, f"{index}/{shards}", options.threads): folder
+            for index, folder in enumerate(folders, start=1)
+            if not folder.exists()
+        }
+        for _ in tqdm(range(len(running)), total=shards, initial=shards - len(running), unit="shard"):
+            [done], _ = ray.wait(list(running))
+            save_shard(ray.get(done), running.pop(done))
+        return folders
+    except ray.exceptions.RayError as error:
+        cause = getattr(error, "cause", error)
+        raise RuntimeError(
+            f"{cause}\nFinished shards are kept; the same command goes on from them."
+        ) from None
+    finally:
+        ray.shutdown()
+
+
+def save_shard(archive: bytes, folder: Path) -> None:
+    draft = folder.with_suffix(".draft")
+    with zipfile.ZipFile(io.BytesIO(archive)) as packed:
+        packed.extractall(draft)
+    draft.rename(folder)
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--out", type=Path, required=True, help="folder for the merged results")
+    parser.add_argument("--address", help="a Ray cluster, such as auto or ray://head:10001")
+    parser.add_argument("--shards", type=int, help="1 to 1000 (default: four for each task that fits)")
+    parser.add_argument("--threads", type=int, default=1, help="cores for each shard (default: 1)")
+    parser.add_argument("--retries", type=int, default=3, help="for a shard whose worker dies (default: 3)")
+    parser.add_argument("--unolab", help="a binary that the workers can run (default: build this checkout)")
+    parser.add_argument("--force", action="store_true", help="replace a run that is already in --out")
+    parser.add_argument("command", nargs="+", help="the unolab command, after --")
+    options = parser.parse_args()
+    if options.threads < 1 or (options.shards is not None and not 1 <= options.shards <= 1000):
+        parser.error("--threads must be at least 1, and --shards from 1 to 1000")
+    if (options.out / "run.json").exists() and not options.force:
+        parser.error(f"{options.out} already holds a run; choose another --out, or add --force")
+    return options
+
+
+def run(options: argparse.Namespace) -> int:
+    binary = find_binary(options.unolab)
+    # With --shard, unolab itself refuses what cannot be split.
+    check: list[str] = [str(binary), *options.command, "--shard", "1/1", "--dry-run"]
+    resolved = subprocess.run(check, stdout=subprocess.PIPE, text=True, check=False)
+    if resolved.returncode != 0:
+        return resolved.returncode
+    workspace = options.out.resolve().with_name(options.out.resolve().name + ".shards")
+    with nullcontext() if options.address else private_environment():
+        folders = play_shards(options, binary, resolved.stdout, workspace)
+    merge: list[str | Path] = [binary, "merge", *folders, "--out", options.out, *(["--force"] if options.force else [])]
+    if record := json.loads(resolved.stdout)["record"]:
+        merge += ["--record", record]
+    status = subprocess.run(merge, check=False).returncode
+    if status == 0:
+        shutil.rmtree(workspace)
+    return status
+
+
+def main() -> int:
+    try:
+        return run(parse_options())
+    except RuntimeError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 1
+    except (ShardError, OSError, subprocess.CalledProcessError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("Interrupted. The same command goes on from the finished shards.", file=sys.stderr)
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main())

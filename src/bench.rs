@@ -1,0 +1,43 @@
+//! Internals for `benches/`. This is no part of the public interface, and may change in any release.
+
+use crate::bots::memory::Memory;
+use crate::bots::{BotSpec, Context, Mcts, Never, Tuning, Worlds, search};
+use crate::engine::{Game, View};
+use crate::error::Result;
+use crate::random::Stream;
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+
+fn deciding_view<'a>(game: &'a Game) -> View<'a> {
+    game.view(game.to_act().unwrap_or(0)).unwrap_or_else(|| unreachable!("every table has a seat 0"))
+}
+
+/// The faces that the deciding seat could play on a free turn.
+pub fn legal_cards(game: &Game) -> u64 {
+    let view = deciding_view(game);
+    view.table.playable(view.rules, view.hand.faces())
+}
+
+/// Each call samples a world for the game's decision.
+pub fn sampler<'a>(game: &'a Game) -> impl FnMut() -> usize + 'a {
+    let view = deciding_view(game);
+    let (mut worlds, memory, mut stream) = (Worlds::new(), Memory::new(view.rules), Stream::new(0));
+    worlds.prepare(&view, game.legal(), &memory);
+    move || worlds.sample(view.rules, &memory, 0.9, &mut stream).pile.len()
+}
+
+/// Each call searches the game's decision with the bot `mcts:...`, and returns the turns simulated.
+pub fn searcher<'a>(game: &'a Game, bot: &str) -> Result<impl FnMut() -> u64 + use<'a>> {
+    let view = deciding_view(game);
+    let spec = BotSpec::parse(bot, Path::new(""), &view.rules.options, view.rules.players)?;
+    let mut mcts = Mcts::new(
+        Tuning::from_fn(|name| spec.param(name)),
+        spec.load_network()?,
+        Never::default(),
+        view.rules,
+    );
+    let (mut stream, cancel) = (Stream::new(0), AtomicBool::new(false));
+    Ok(move || {
+        search(&mut mcts, &view, game.legal(), &mut Context { stream: &mut stream, cancel: &cancel }).1
+    })
+}

@@ -1,0 +1,46 @@
+"""A short unolab bot to copy: it plays its longest color and saves its wilds.
+
+Run it with: unolab tournament --bots strategies/python-bot.toml,greedy --games 2000
+Standard output is for answers only; write logs to standard error.
+"""
+
+import json
+import random
+import sys
+from typing import Any
+
+COLORS = {"red": "r-", "yellow": "y-", "green": "g-", "blue": "b-"}
+
+
+def decide(question: dict[str, Any], rng: random.Random) -> str:
+    """Return one of question["legal"]."""
+    view = question["view"]
+
+    def score(action: str) -> float:
+        if action.startswith("seat-"):
+            return float(-view["hand_sizes"][int(action[5:])])
+        prefix = COLORS.get(action, action[:2])
+        if prefix in COLORS.values():
+            held = sum(card.startswith(prefix) for card in view["hand"])
+            return 1 / held if question["asks"] == "discard" else held
+        return {"wild": 0.01, "wild4": 0.005, "challenge": -1}.get(action, 0)
+
+    legal: list[str] = question["legal"]
+    return max(legal, key=lambda action: (score(action), rng.random()))
+
+
+def main() -> None:
+    rng = random.Random()
+    for line in sys.stdin:
+        message = json.loads(line)
+        if message["type"] == "hello":
+            print(json.dumps({"protocol": 1}), flush=True)
+        elif message["type"] == "start":
+            # Starting afresh from this seed makes every game repeatable.
+            rng.seed(message["seed"])
+        elif message["type"] == "decide":
+            print(json.dumps({"action": decide(message, rng)}), flush=True)
+
+
+if __name__ == "__main__":
+    main()

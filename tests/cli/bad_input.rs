@@ -1,0 +1,80 @@
+use crate::Desk;
+use std::process::Stdio;
+
+#[test]
+fn bad_input_is_refused_with_its_cause_before_any_game() {
+    let desk = Desk::new();
+    desk.write("rules.toml", "base = \"super\"\n\nskip_staking = \"off\"\n");
+    desk.write("loop.toml", "bot = \"loop.toml\"");
+    desk.write("missing.toml", "command = [\"no-such-program\"]");
+    desk.write("broken.jsonl", "{\"format\":1,");
+    desk.write("file", "mine");
+    let cases: [(&str, &[&str]); 25] = [
+        ("run --rules supr", &["--rules", "did you mean `super`"]),
+        ("run --rules rules.toml", &["rules.toml, line 3", "did you mean `skip_stacking`"]),
+        ("run --rules none.toml", &["cannot read none.toml"]),
+        ("run --set decks=9", &["decks", "1 to 4"]),
+        ("run --set trains=gaped", &["did you mean `gapped`"]),
+        ("run --set effects.11=swap", &["unknown rank"]),
+        ("run --set decks", &["KEY=VALUE"]),
+        ("run --players 10 --set hand_size=11", &["108 cards", "raise `decks`"]),
+        ("run --players 11", &["--players", "2 to 10"]),
+        ("run --players 2 --bots greedy,greedy,greedy", &["3 bots do not fit 2 seats"]),
+        ("run --bots gredy", &["did you mean `greedy`"]),
+        ("run --bots mcts:iteration=5", &["did you mean `iterations`"]),
+        ("run --bots mcts:iterations=1,000", &["comma always separates"]),
+        ("run --bots greedy:never=stack", &["unknown mechanic"]),
+        ("run --bots loop.toml", &["build on each other"]),
+        ("run --bots missing.toml", &["no-such-program", "PATH"]),
+        ("run --games 0", &["--games"]),
+        ("run --threads 100000", &["1 to 1024"]),
+        ("run --out file/below", &["cannot write file/below"]),
+        ("run --out elsewhere --record file --force", &["unolab did not write it"]),
+        ("run --shard 1/2 --precision turns_mean=1", &["--shard cannot go with"]),
+        ("compare", &["--vary"]),
+        (
+            "compare --vary decks=1,2,3,4 --vary hand_size=1,2,3,4,5,6,7,8 --vary players=2,3,4,5,6,7 --vary copies.1=1,2,3,4,5,6",
+            &["1152 cells"],
+        ),
+        ("tournament --bots greedy,random,uniform --sprt", &["between two bots"]),
+        ("replay --check broken.jsonl", &["broken.jsonl, line 1", "not valid JSON"]),
+    ];
+    for (arguments, words) in cases {
+        desk.fails(2, arguments, words);
+    }
+    assert!(!desk.path("results").exists());
+    assert_eq!(desk.read("file"), "mine");
+}
+
+#[test]
+fn force_replaces_only_what_unolab_wrote() {
+    let desk = Desk::new();
+    desk.write("mine/summary.csv", "mine");
+    desk.fails(2, "run --games 10 --out mine --force", &["summary.csv", "not from a run"]);
+    assert_eq!(desk.read("mine/summary.csv"), "mine");
+
+    desk.run("compare --vary decks=1,2 --games 10 --per-game --out out");
+    desk.write("out/notes.txt", "mine");
+    desk.fails(2, "run --games 10 --out out", &["--force"]);
+    desk.run("run --games 10 --out out --force");
+    assert!(!desk.path("out/differences.csv").exists() && !desk.path("out/games.csv").exists());
+    assert_eq!(desk.read("out/notes.txt"), "mine");
+}
+
+#[test]
+fn a_closed_pipe_is_no_failure() {
+    let desk = Desk::new();
+    for arguments in [
+        "run --games 10 --out out --record games.jsonl",
+        "replay games.jsonl",
+        "rules",
+        "bots",
+        "completions bash",
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let status = desk.command(arguments).stdout(writer).stderr(Stdio::null()).status().unwrap();
+        assert_eq!(status.code(), Some(0), "{arguments}");
+    }
+    assert!(desk.path("out/report.html").exists());
+}

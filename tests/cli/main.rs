@@ -1,0 +1,104 @@
+//! The `unolab` command, run as a user runs it.
+
+mod answers;
+mod bad_input;
+mod external;
+mod figures;
+mod long_runs;
+mod records;
+mod samples;
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// An empty folder to run in.
+struct Desk(tempfile::TempDir);
+
+struct Ran {
+    status: i32,
+    stdout: String,
+    stderr: String,
+}
+
+type Row = HashMap<String, String>;
+
+fn project(path: &str) -> String {
+    shlex::try_quote(&format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap().into_owned()
+}
+
+fn number(row: &Row, column: &str) -> f64 {
+    row[column].parse().unwrap_or_else(|_| panic!("no number in {column} of {row:?}"))
+}
+
+impl Desk {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), content).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap_or_else(|cause| panic!("{name}: {cause}"))
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_unolab"));
+        command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
+        command
+    }
+
+    /// Runs a command that must end with this status.
+    fn expect(&self, status: i32, arguments: &str) -> Ran {
+        let output = self.command(arguments).output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let ran = Ran { status: output.status.code().unwrap_or(-1), stdout, stderr };
+        assert_eq!(ran.status, status, "unolab {arguments}\n{}", ran.stderr);
+        ran
+    }
+
+    fn run(&self, arguments: &str) -> String {
+        self.expect(0, arguments).stdout
+    }
+
+    /// Runs a command that must end with this status and say all of these.
+    fn fails(&self, status: i32, arguments: &str, words: &[&str]) {
+        let stderr = self.expect(status, arguments).stderr;
+        assert!(
+            words.iter().all(|word| stderr.contains(word)),
+            "unolab {arguments}\nexpected {words:?} in\n{stderr}"
+        );
+    }
+
+    fn rows(&self, name: &str) -> Vec<Row> {
+        csv::Reader::from_path(self.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
+    }
+
+    fn manifest(&self, folder: &str) -> serde_json::Value {
+        serde_json::from_str(&self.read(&format!("{folder}/run.json"))).unwrap()
+    }
+
+    /// Every CSV and record file of a folder.
+    fn data(&self, folder: impl AsRef<Path>) -> BTreeMap<String, String> {
+        let paths = std::fs::read_dir(self.path(folder)).unwrap().map(|entry| entry.unwrap().path());
+        let data =
+            paths.filter(|path| path.extension().is_some_and(|ending| ending == "csv" || ending == "jsonl"));
+        data.map(|path| {
+            (path.file_name().unwrap().display().to_string(), std::fs::read_to_string(path).unwrap())
+        })
+        .collect()
+    }
+
+    fn assert_same_data(&self, first: &str, second: &str) {
+        let (first, second) = (self.data(first), self.data(second));
+        assert!(first.len() >= 7 && first.keys().eq(second.keys()));
+        first.iter().for_each(|(name, text)| assert!(*text == second[name], "{name} differs"));
+    }
+}

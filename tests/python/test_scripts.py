@@ -1,0 +1,78 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from local_ray import private_environment
+
+PROJECT = Path(__file__).resolve().parents[2]
+UNOLAB = str(Path(os.environ.get("UNOLAB", PROJECT / "target/debug/unolab")).resolve())
+DRIVER = [sys.executable, PROJECT / "scripts/ray_run.py", "--unolab", UNOLAB]
+
+
+def data(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.suffix in (".csv", ".jsonl")}
+
+
+def workers_in_a_shard():
+    """The Ray workers that are the parent of a unolab process."""
+    for process in Path("/proc").glob("[0-9]*"):
+        try:
+            if b"\0run.json\0--shard\0" in (process / "cmdline").read_bytes():
+                yield int((process / "stat").read_text().rsplit(")", 1)[1].split()[1])
+        except OSError:
+            continue
+
+
+def is_below(pid, ancestor):
+    while pid not in (0, 1, ancestor):
+        pid = int(Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()[1])
+    return pid == ancestor
+
+
+@pytest.fixture
+def cluster():
+    with private_environment():
+        from ray.cluster_utils import Cluster
+
+        cluster = Cluster()
+        for _ in range(2):
+            cluster.add_node(num_cpus=1, node_ip_address="127.0.0.1", include_dashboard=False)
+        yield cluster
+        cluster.shutdown()
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_bytes_of_a_single_run(cluster, tmp_path):
+    bots = f"{PROJECT}/strategies/python-bot.toml,mcts:iterations=10"
+    study = ["compare", "--bots", bots, "--vary", "rules=classic,super", "--games", "400", "--per-game"]
+    options = ["--address", cluster.address, "--shards", "5", "--out", "ray"]
+    driver = subprocess.Popen([*DRIVER, *options, "--", *study, "--record", "ray/r.jsonl"], cwd=tmp_path)
+    while not (ours := [pid for pid in workers_in_a_shard() if is_below(pid, os.getpid())]):
+        assert driver.poll() is None
+        time.sleep(0.02)
+    os.kill(ours[0], signal.SIGKILL)
+    assert driver.wait(timeout=300) == 0
+
+    subprocess.run([UNOLAB, *study, "--record", "one/r.jsonl", "--out", "one"], cwd=tmp_path, check=True)
+    assert len(data(tmp_path / "one")) == 10
+    assert data(tmp_path / "ray") == data(tmp_path / "one")
+    assert not (tmp_path / "ray.shards").exists()
+
+
+def test_bad_input_is_refused_before_ray_starts(tmp_path):
+    ran = subprocess.run(
+        [*DRIVER, "--out", "x", "--", "run", "--rules", "supr"],
+        cwd=tmp_path,
+        capture_output=True,
+        check=False,
+    )
+    assert ran.returncode == 2
+    assert b"did you mean `super`" in ran.stderr
+
+
+def test_estimates_agree_with_scipy_and_statsmodels():
+    script = [sys.executable, PROJECT / "scripts/check_statistics.py"]
+    assert subprocess.run(script, env={**os.environ, "UNOLAB": UNOLAB}, check=False).returncode == 0
