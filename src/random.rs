@@ -20,7 +20,8 @@ pub(crate) struct Seed(u64);
 impl Seed {
     /// The family that every measuring command plays on.
     pub fn for_play(seed: u64) -> Self {
-        Self(mix(seed))
+        // Hashed otherwise than a deal is, or seed 1, deal 2 would be seed 2, deal 1.
+        Self(mix(mix(seed) ^ 0x706c_6179))
     }
 
     /// A family for fitting weights, which no measuring command uses.

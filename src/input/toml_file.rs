@@ -7,7 +7,12 @@ use std::path::Path;
 use toml::de::{DeTable, DeValue};
 
 pub(crate) fn read_toml(path: &Path) -> Result<Node> {
-    parse_toml(&read_text(path)?, &path.display().to_string())
+    let table = parse_toml(&read_text(path)?, &path.display().to_string())?;
+    // Playing the defaults would hide a file that failed to save.
+    if matches!(&table.value, Value::Table(entries) if entries.is_empty()) {
+        refuse!("{} holds no settings; write at least one `key = value`", path.display());
+    }
+    Ok(table)
 }
 
 /// `source` names the text in messages.

@@ -82,7 +82,9 @@ impl RecordFile {
         if let Some(format) = field(&json, "format")?
             && !whole(format).is_ok_and(|format| (1..=RECORD_FORMAT).contains(&format.into()))
         {
-            refuse!("`format` is {format}, but this version reads format {RECORD_FORMAT}; upgrade unolab");
+            refuse!(
+                "`format` is {format}, but this version reads format {RECORD_FORMAT}; correct it, or upgrade unolab"
+            );
         }
         let state = match field(&json, "state")? {
             None => Vec::new(),

@@ -27,7 +27,7 @@ pub(crate) fn render_sheet(sheet: &Sheet) -> String {
 pub(crate) fn summary(run: &Run, analysis: &Analysis) -> String {
     let mut parts = vec![format!("{}\n{}\n", question(run), scope(analysis, run.manifest.games_done))];
     parts.extend(sheets(analysis).iter().map(render_sheet));
-    for finding in findings(analysis) {
+    for finding in findings(analysis).into_iter().filter(|finding| !finding.is_detail) {
         parts.push(finding.lines.iter().fold(finding.heading + "\n", |text, line| text + "  " + line + "\n"));
     }
     parts.extend(warnings(run, analysis).iter().map(|warning| format!("Note: {warning}\n")));

@@ -22,7 +22,7 @@ impl Options {
         let path = folder.join(name);
         if let Ok(preset) = Self::preset(name) {
             Ok((fold(name), preset))
-        } else if path.exists() || name.contains(['.', '/', '\\']) {
+        } else if path.is_file() || name.contains(['.', '/', '\\']) {
             let options = Self::from_table(&read_toml(&path)?)?;
             Ok((crate::input::valid_label(&path.file_stem().unwrap_or_default().to_string_lossy())?, options))
         } else {

@@ -8,10 +8,12 @@ fn bad_input_is_refused_with_its_cause_before_any_game() {
     desk.write("loop.toml", "bot = \"loop.toml\"");
     desk.write("missing.toml", "command = [\"no-such-program\"]");
     desk.write("broken.jsonl", "{\"format\":1,");
+    desk.write("empty.toml", "# nothing\n");
     desk.write("file", "mine");
-    let cases: [(&str, &[&str]); 25] = [
+    let cases: [(&str, &[&str]); 26] = [
         ("run --rules supr", &["--rules", "did you mean `super`"]),
         ("run --rules rules.toml", &["rules.toml, line 3", "did you mean `skip_stacking`"]),
+        ("run empty.toml", &["holds no settings"]),
         ("run --rules none.toml", &["cannot read none.toml"]),
         ("run --set decks=9", &["decks", "1 to 4"]),
         ("run --set trains=gaped", &["did you mean `gapped`"]),

@@ -12,14 +12,16 @@ const MOST_IN_FULL: usize = 6;
 
 pub(super) fn findings(analysis: &Analysis) -> Vec<Finding> {
     let mut findings = trends(analysis);
-    if analysis.comparisons().count() > MOST_IN_FULL {
+    let comparisons = analysis.comparisons().count();
+    if comparisons > MOST_IN_FULL {
         let line = |(table, base): (&TableResult, &TableResult)| {
             format!("{}: {}", table.spec.label, in_brief(analysis, table, base))
         };
-        findings.push(Finding {
-            heading: "Each variant against its baseline".into(),
-            lines: analysis.comparisons().map(line).collect(),
-        });
+        let each =
+            Finding::new("Each variant against its baseline", analysis.comparisons().map(line).collect());
+        findings.insert(0, overview(analysis, comparisons));
+        findings.push(each);
+        findings.iter_mut().skip(1).for_each(|finding| finding.is_detail = comparisons > 2 * MOST_IN_FULL);
         return findings;
     }
     for (table, base) in analysis.comparisons() {
@@ -31,10 +33,36 @@ pub(super) fn findings(analysis: &Analysis) -> Vec<Finding> {
         } else {
             headlines(analysis).iter().filter_map(line).collect()
         };
-        findings
-            .push(Finding { heading: format!("{} against {}", table.spec.label, base.spec.label), lines });
+        findings.push(Finding::new(format!("{} against {}", table.spec.label, base.spec.label), lines));
     }
     findings
+}
+
+/// A line for each theme: how many variants change it, and the extremes among those.
+fn overview(analysis: &Analysis, comparisons: usize) -> Finding {
+    let line = |&(name, theme): &(&str, &str)| {
+        let measure = analysis.tables[0].measure(name)?;
+        let clear = analysis
+            .comparisons()
+            .filter_map(|(table, _)| Some((table, table.contrast(name).filter(|it| it.is_clear())?)));
+        let mut clear: Vec<_> =
+            clear.map(|(table, contrast)| (&table.spec.label, contrast.difference.estimate)).collect();
+        clear.sort_by(|a, b| a.1.value.unwrap_or(0.0).total_cmp(&b.1.value.unwrap_or(0.0)));
+        let told = |(label, estimate): &(&String, _)| {
+            format!("{} for {label}", Style::of_difference(measure.unit).full(*estimate))
+        };
+        let (title, count) = (&measure.title, clear.len());
+        Some(match clear.as_slice() {
+            [] => format!("{theme}: every change in {title} is within noise."),
+            [only] => format!("{theme}: the one clear change in {title} is {}.", told(only)),
+            [least, .., most] => format!(
+                "{theme}: {count} of {comparisons} variants clearly change {title}, from {} to {}.",
+                told(least),
+                told(most)
+            ),
+        })
+    };
+    Finding::new("In short", headlines(analysis).iter().filter_map(line).collect())
 }
 
 const IDENTICAL: &str = "No difference at all: the same deals gave the same results as in the baseline.";
@@ -126,7 +154,12 @@ fn trends(analysis: &Analysis) -> Vec<Finding> {
                 format!(
                     "{} at {}",
                     Style::of_difference(measure.unit).full(*estimate),
-                    table.spec.variant.levels[1..].join(", ")
+                    others
+                        .iter()
+                        .zip(&table.spec.variant.levels[1..])
+                        .map(|(axis, level)| format!("{axis}={level}"))
+                        .collect::<Vec<_>>()
+                        .join(", ")
                 )
             });
             let verdict = if least.1.1 < most.1.0 { "it depends" } else { "the intervals overlap" };
@@ -134,12 +167,10 @@ fn trends(analysis: &Analysis) -> Vec<Finding> {
         };
         let lines: Vec<String> = headlines(analysis).iter().filter_map(line).collect();
         let name = if treatment == "variant" { level.clone() } else { format!("{treatment}={level}") };
-        findings.extend((!lines.is_empty()).then(|| Finding {
-            heading: format!("Does the effect of {name} change with {}?", others.join(" and ")),
-            lines,
+        findings.extend((!lines.is_empty()).then(|| {
+            Finding::new(format!("Does the effect of {name} change with {}?", others.join(" and ")), lines)
         }));
     }
-    findings.truncate(MOST_IN_FULL);
     findings
 }
 
@@ -190,14 +221,10 @@ fn cards_of(analysis: &Analysis, base: &TableResult) -> Option<[Finding; 2]> {
         .filter(|(_, ranks)| !ranks.is_empty())
         .map(|(words, ranks)| format!("{words}: {}.", ranks.join(", ")));
     Some([
-        Finding {
-            heading: format!("Do all the cards matter in {}?", base.spec.label),
-            lines: verdicts.collect(),
-        },
-        Finding {
-            heading: "Card by card (opening value is the gain in the chance to win over an average card)"
-                .into(),
+        Finding::new(format!("Do all the cards matter in {}?", base.spec.label), verdicts.collect()),
+        Finding::new(
+            "Card by card (opening value is the gain in the chance to win over an average card)",
             lines,
-        },
+        ),
     ])
 }

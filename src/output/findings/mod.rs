@@ -18,6 +18,14 @@ const MOST_DESCRIBED: usize = 4;
 pub(super) struct Finding {
     pub heading: String,
     pub lines: Vec<String>,
+    /// Folded away in the report, and left to the tables on the terminal.
+    pub is_detail: bool,
+}
+
+impl Finding {
+    fn new(heading: impl Into<String>, lines: Vec<String>) -> Self {
+        Self { heading: heading.into(), lines, is_detail: false }
+    }
 }
 
 /// The user's own question, or the one that the command asks.
@@ -38,8 +46,7 @@ pub(super) fn findings(analysis: &Analysis) -> Vec<Finding> {
     if analysis.totals.deals == 0 {
         return Vec::new();
     }
-    let describe =
-        |table: &TableResult| Finding { heading: table.spec.label.clone(), lines: describe(table) };
+    let describe = |table: &TableResult| Finding::new(table.spec.label.clone(), describe(table));
     match analysis.settings.command {
         Question::Tournament => tournament::findings(analysis),
         Question::Cards => {
@@ -58,10 +65,7 @@ pub(super) fn findings(analysis: &Analysis) -> Vec<Finding> {
             let brief = |table: &TableResult| {
                 format!("{}: {}", table.spec.label, winners(table).unwrap_or_else(|| length(table)))
             };
-            vec![Finding {
-                heading: "Each variant".into(),
-                lines: analysis.tables.iter().map(brief).collect(),
-            }]
+            vec![Finding::new("Each variant", analysis.tables.iter().map(brief).collect())]
         }
         _ => analysis.tables.iter().map(describe).collect(),
     }

@@ -7,10 +7,7 @@ use crate::stats::{Unit, Verdict};
 use crate::study::{Analysis, Standings};
 
 pub(super) fn findings(analysis: &Analysis) -> Vec<Finding> {
-    let finding = |standings: &Standings| Finding {
-        heading: standings.variant.label.clone(),
-        lines: leader(standings),
-    };
+    let finding = |standings: &Standings| Finding::new(standings.variant.label.clone(), leader(standings));
     sequential_test(analysis).into_iter().chain(analysis.standings().iter().map(finding)).collect()
 }
 
@@ -30,7 +27,7 @@ fn sequential_test(analysis: &Analysis) -> Option<Finding> {
         "A test that stops early overstates a lead. To measure its size, play a fixed number of games."
             .into(),
     ];
-    Some(Finding { heading: "Sequential test".into(), lines })
+    Some(Finding::new("Sequential test", lines))
 }
 
 fn leader(standings: &Standings) -> Vec<String> {
