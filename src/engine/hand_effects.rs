@@ -1,7 +1,7 @@
 //! The effects that move cards other than the ones played: rotate, swap, discard and shed.
 
 use super::{Chance, Event, Host, PASS, Phase, State};
-use crate::cards::Card;
+use crate::cards::{Card, mask};
 use crate::rules::{Effect, Rules, SEAT_SLOTS};
 
 impl State {
@@ -35,19 +35,23 @@ impl State {
             let other = usize::from(self.ask(host, Phase::Swap, player, others.into())?);
             host.event(self, Event::Swapped { seat: player, other });
             self.exchange(player, other);
+        } else if phase == Phase::Shed {
+            let mut queue = self.queue(rules.sheddable);
+            while queue != 0 {
+                let seat = (queue & 15) as usize - 1;
+                let action = self.ask(host, Phase::Shed, seat, self.hand(seat).faces() & rules.sheddable | 1 << PASS)?;
+                if action != PASS {
+                    self.discard(host, seat, Card::from_index(action));
+                }
+                queue >>= 4 * u32::from((action == PASS) | !self.can_part_with(seat, rules.sheddable));
+            }
         } else {
-            let mut seat = usize::from(self.pending.seat);
-            loop {
-                if phase == Phase::Shed {
-                    self.shed(rules, host, seat)?;
-                } else if self.public.size(seat) > 1 {
-                    let card = self.ask(host, Phase::Discard, seat, self.hand(seat).faces())?;
-                    self.discard(host, seat, Card::from_index(card));
-                }
-                seat = self.public.next(seat);
-                if seat == player {
-                    break;
-                }
+            let mut queue = self.queue(mask::CARDS);
+            while queue != 0 {
+                let seat = (queue & 15) as usize - 1;
+                let card = self.ask(host, Phase::Discard, seat, self.hand(seat).faces())?;
+                self.discard(host, seat, Card::from_index(card));
+                queue >>= 4;
             }
         }
         self.end_moving_hands(rules, host);
@@ -55,15 +59,22 @@ impl State {
     }
 
     #[inline(always)]
-    fn shed(&mut self, rules: &Rules, host: &mut impl Host, seat: usize) -> Option<()> {
+    fn can_part_with(&self, seat: usize, faces: u64) -> bool {
+        (self.hand(seat).faces() & faces != 0) & (self.public.size(seat) > 1)
+    }
+
+    /// The seats still to be asked that can part with one of `faces`, in order, as seat + 1 in four bits each.
+    /// A loop over these mispredicts once, where a test for each seat would do so often.
+    #[inline(always)]
+    fn queue(&self, faces: u64) -> u64 {
+        let (mut seat, mut queue, mut length) = (usize::from(self.pending.seat), 0, 0);
         loop {
-            let cards = self.hand(seat).faces() & rules.sheddable;
-            if (cards == 0) | (self.public.size(seat) == 1) {
-                return Some(());
-            }
-            match self.ask(host, Phase::Shed, seat, cards | 1 << PASS)? {
-                PASS => return Some(()),
-                card => self.discard(host, seat, Card::from_index(card)),
+            let is_asked = u64::from(self.can_part_with(seat, faces));
+            queue |= (is_asked * (seat as u64 + 1)) << length;
+            length += 4 * is_asked;
+            seat = self.public.next(seat);
+            if seat == self.public.seat() {
+                return queue;
             }
         }
     }

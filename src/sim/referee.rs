@@ -2,8 +2,8 @@
 
 use super::Player;
 use crate::bots::{Brain, Context, Never, Policy, Strategy};
-use crate::cards::mask;
-use crate::engine::{Actions, Dealer, Event, Host, Outcome, State};
+use crate::cards::{Card, mask};
+use crate::engine::{Actions, Chance, Dealer, Event, Host, Outcome, State};
 use crate::error::{Error, Result};
 use crate::input::quoted;
 use crate::notation::Recorder;
@@ -127,8 +127,15 @@ impl Extras<'_> {
     }
 }
 
-/// `STATS` turns the watch on and `EXTRAS` the extras; what is off costs nothing.
-pub(super) struct Referee<'a, 'p, const STATS: bool, const EXTRAS: bool> {
+// What a table needs, from least to most.
+/// Plain `random` bots that always call UNO.
+pub(super) const RANDOM: u8 = 0;
+/// Any bots without memory.
+pub(super) const POLICIES: u8 = 1;
+pub(super) const EXTRAS: u8 = 2;
+
+/// `STATS` turns the watch on. What is off, or not needed, costs nothing.
+pub(super) struct Referee<'a, 'p, const STATS: bool, const NEEDS: u8> {
     pub rules: &'a Rules,
     pub dealer: Dealer<'a>,
     pub seats: &'a mut [Seat<'p>; SEAT_SLOTS],
@@ -137,11 +144,11 @@ pub(super) struct Referee<'a, 'p, const STATS: bool, const EXTRAS: bool> {
     pub extras: &'a mut Extras<'p>,
 }
 
-impl<const STATS: bool, const EXTRAS: bool> Referee<'_, '_, STATS, EXTRAS> {
+impl<const STATS: bool, const NEEDS: u8> Referee<'_, '_, STATS, NEEDS> {
     #[inline(always)]
     pub fn play(mut self, state: &mut State) -> Result<GameStats> {
         let rules = self.rules;
-        if EXTRAS {
+        if NEEDS == EXTRAS {
             self.extras.start_game(rules, self.seats)?;
         }
         if STATS {
@@ -156,26 +163,51 @@ impl<const STATS: bool, const EXTRAS: bool> Referee<'_, '_, STATS, EXTRAS> {
                 .take()
                 .unwrap_or_else(|| Error::new("the game stopped without an end")));
         };
-        if EXTRAS {
+        if NEEDS == EXTRAS {
             self.extras.end_game(rules, self.seats, outcome)?;
         }
         Ok(if STATS { self.watch.finish(rules, state, outcome) } else { GameStats::of_outcome(outcome) })
     }
 }
 
-impl<'a, const STATS: bool, const EXTRAS: bool> Host for Referee<'a, '_, STATS, EXTRAS> {
-    type Chance = Dealer<'a>;
+impl<const STATS: bool, const NEEDS: u8> Chance for Referee<'_, '_, STATS, NEEDS> {
+    #[inline(always)]
+    fn pick(&mut self, seat: usize, pile: &[Card]) -> usize {
+        self.dealer.pick(seat, pile)
+    }
 
     #[inline(always)]
-    fn chance(&mut self) -> &mut Dealer<'a> {
-        &mut self.dealer
+    fn pick_opening(&mut self, pile: &[Card], allowed: u64) -> usize {
+        self.dealer.pick_opening(pile, allowed)
+    }
+
+    #[inline(always)]
+    fn calls_can_be_missed(&self) -> bool {
+        NEEDS != RANDOM && self.dealer.calls_can_be_missed()
+    }
+
+    #[inline(always)]
+    fn is_caught(&mut self, seat: usize, present: u16, turn: u32) -> bool {
+        self.dealer.is_caught(seat, present, turn)
+    }
+}
+
+impl<const STATS: bool, const NEEDS: u8> Host for Referee<'_, '_, STATS, NEEDS> {
+    type Chance = Self;
+
+    #[inline(always)]
+    fn chance(&mut self) -> &mut Self {
+        self
     }
 
     #[inline(always)]
     fn decide(&mut self, state: &State, seat: usize, legal: Actions) -> Option<u8> {
         let chair = &mut self.seats[seat % SEAT_SLOTS];
-        if EXTRAS {
+        if NEEDS == EXTRAS {
             return self.extras.decide(self.rules, state, seat, chair, legal);
+        }
+        if NEEDS == RANDOM {
+            return Some(Policy::Random.choose(&state.view(self.rules, seat), legal, &mut chair.stream));
         }
         let legal = chair.never.filter(self.rules, &state.public, legal);
         Some(chair.policy.choose(&state.view(self.rules, seat), legal, &mut chair.stream))
@@ -186,7 +218,7 @@ impl<'a, const STATS: bool, const EXTRAS: bool> Host for Referee<'a, '_, STATS, 
         if STATS {
             self.watch.event(self.counters, state, event);
         }
-        if EXTRAS {
+        if NEEDS == EXTRAS {
             self.extras.event(self.rules, state, event);
         }
     }
@@ -219,3 +251,29 @@ impl<'a, const STATS: bool, const EXTRAS: bool> Host for Referee<'a, '_, STATS, 
         }
     }
 }
+
+/// The game loop is compiled once for each use. Its parts are separate arguments so that the
+/// compiler knows that they do not overlap, and can keep them in registers.
+macro_rules! game_loop {
+    ($name:ident, $stats:literal, $needs:ident) => {
+        crate::cpu::for_each_cpu! {
+            pub(super) fn $name<'p>(
+                rules: &Rules,
+                state: &mut State,
+                dealer: Dealer,
+                seats: &mut [Seat<'p>; SEAT_SLOTS],
+                watch: &mut Watch,
+                counters: &mut Counters,
+                extras: &mut Extras<'p>,
+            ) -> Result<GameStats> {
+                Referee::<$stats, $needs> { rules, dealer, seats, watch, counters, extras }.play(state)
+            }
+        }
+    };
+}
+
+game_loop!(play_random_unwatched, false, RANDOM);
+game_loop!(play_random_watched, true, RANDOM);
+game_loop!(play_unwatched, false, POLICIES);
+game_loop!(play_watched, true, POLICIES);
+game_loop!(play_in_full, true, EXTRAS);

@@ -1,6 +1,6 @@
 //! One thread's share of a run: plays a block of deals at every table and tallies them.
 
-use super::referee::{Extras, Referee, Seat};
+use super::referee::*;
 use super::rows::{Row, add_skill_win};
 use super::seating::Usher;
 use super::{Plan, Role, Seating, Table, Totals};
@@ -9,7 +9,7 @@ use crate::engine::{Dealer, State};
 use crate::error::{Error, Result};
 use crate::notation::Recorder;
 use crate::random::{Purpose, Stream};
-use crate::rules::{MAX_SEATS, Rules, SEAT_SLOTS};
+use crate::rules::{MAX_SEATS, SEAT_SLOTS};
 use crate::stats::{BlockSums, Counters, GameStats, Sample, Scores, Tally, Watch};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -30,6 +30,7 @@ struct Gathered {
     sample: Sample,
     sums: BlockSums,
     counters: Counters,
+    is_all_random: bool,
     has_boxed_bots: bool,
     can_forget: bool,
 }
@@ -86,6 +87,9 @@ impl<'p> Worker<'p> {
             sums: BlockSums::EMPTY,
             counters: Counters::new(),
             has_boxed_bots: table.players.iter().any(|player| matches!(player.brain, Brain::Boxed { .. })),
+            is_all_random: table.players.iter().all(|player| {
+                matches!(player.brain, Brain::Policy(Policy::Random)) && player.never == Never::default() && player.attention.0 == 0.0
+            }),
             can_forget: table.players.iter().any(|player| player.attention.0 > 0.0),
         }));
         self.block = Block::default();
@@ -132,7 +136,12 @@ impl<'p> Worker<'p> {
         let stats = if self.tables[index].has_boxed_bots || plan.record || is_timed {
             self.play_with_extras(index, game, entries, dealer, (all_stats, is_timed))?
         } else {
-            let play = if all_stats { play_watched } else { play_unwatched };
+            let play = match (self.tables[index].is_all_random, all_stats) {
+                (true, false) => play_random_unwatched,
+                (true, true) => play_random_watched,
+                (false, false) => play_unwatched,
+                (false, true) => play_watched,
+            };
             let counters = &mut self.tables[index].counters;
             play(
                 rules,
@@ -259,30 +268,6 @@ pub(crate) fn play_one_game(plan: &Plan, game: u64, cancel: &AtomicBool) -> Resu
     Ok(worker.finish_block())
 }
 
-/// The game loop is compiled once for each use. Its parts are separate arguments so that the
-/// compiler knows that they do not overlap, and can keep them in registers.
-macro_rules! game_loop {
-    ($name:ident, $stats:literal, $extras:literal) => {
-        crate::cpu::for_each_cpu! {
-            fn $name<'p>(
-                rules: &Rules,
-                state: &mut State,
-                dealer: Dealer,
-                seats: &mut [Seat<'p>; SEAT_SLOTS],
-                watch: &mut Watch,
-                counters: &mut Counters,
-                extras: &mut Extras<'p>,
-            ) -> Result<GameStats> {
-                Referee::<$stats, $extras> { rules, dealer, seats, watch, counters, extras }.play(state)
-            }
-        }
-    };
-}
-
-game_loop!(play_unwatched, false, false);
-game_loop!(play_watched, true, false);
-game_loop!(play_in_full, true, true);
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -310,7 +295,7 @@ mod tests {
                 assert_eq!(allocation_counter::measure(unwatched).count_total, 0);
                 let stats = match is_dispatched {
                     true => play_watched(rules, &mut state, dealer, seats, watch, counters, extras),
-                    false => Referee::<true, false> { rules, dealer, seats, watch, counters, extras }
+                    false => Referee::<true, POLICIES> { rules, dealer, seats, watch, counters, extras }
                         .play(&mut state),
                 };
                 (

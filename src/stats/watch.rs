@@ -3,7 +3,7 @@
 use super::lead::Lead;
 use super::{CardCount, Counters, Happening};
 use crate::cards::{Card, Rank, mask};
-use crate::engine::{ACCEPT, Actions, Attack, DrawReason, End, Event, Mechanic, Outcome, Phase, State};
+use crate::engine::{ACCEPT, Actions, Attack, DRAW, DrawReason, End, Event, Mechanic, Outcome, Phase, State};
 use crate::rules::{AttackKind, Reaction, Rules, SEAT_SLOTS};
 use std::hint::select_unpredictable;
 
@@ -169,6 +169,15 @@ impl Watch {
             Phase::Free => {
                 self.game.choice_turns += has_choice & u32::from(self.last_attacked_turn != table.turns);
                 self.active_turn(state);
+                // As `Mechanic::sort` has it, but with a branch that the engine is about to take anyway.
+                if legal.cards() != 0 && legal.bits >> DRAW & 1 == 1 {
+                    counters.mechanic(Mechanic::DrawByChoice, 1, false, true);
+                    if action == DRAW {
+                        std::hint::cold_path();
+                        counters.mechanic(Mechanic::DrawByChoice, 1, true, false);
+                    }
+                }
+                return;
             }
             _ => {}
         }
@@ -204,7 +213,7 @@ impl Watch {
         self.attack[plays % ATTACK_PLAYS] = (rank, growth as u16);
         self.attack_plays = plays + usize::from(growth > 0);
         self.culprit = select_unpredictable(growth > 0, rank, self.culprit);
-        let cards = select_unpredictable(table.attack == AttackKind::Draw, table.attack_size, 0);
+        let cards = select_unpredictable(reaction.attack == AttackKind::Draw, table.attack_size, 0);
         self.game.largest_attack = self.game.largest_attack.max(cards);
     }
 

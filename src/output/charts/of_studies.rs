@@ -7,7 +7,21 @@ use crate::output::{Style, headlines};
 use crate::stats::{Estimate, Unit};
 use crate::study::{Analysis, Standings};
 
+/// When a bot's parameter is the treatment: its strength at each value.
+fn ladder(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
+    let Some(axis) = analysis.settings.axes.first().filter(|axis| axis.starts_with("bot.0")) else { return Ok(()) };
+    let cells = analysis.tables.iter().map(|table| {
+        let variant = table.spec.variant;
+        let row = if variant.levels.len() > 1 { variant.levels[1..].join(", ") } else { "entry 0".into() };
+        let edge = table.estimate("win_rate_0").map(|rate| 100.0 * (rate - 1.0 / variant.players as f64));
+        (row, variant.levels[0].clone(), edge)
+    });
+    let texts = ["ladder", &format!("Strength of entry 0, by {axis}"), "Ranges are 95% intervals."];
+    gallery.series(texts, pivot(axis, "win rate less fair share (points)", 0.0, cells))
+}
+
 pub(super) fn comparison(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
+    ladder(gallery, analysis)?;
     for (name, theme) in headlines(analysis) {
         let Some(measure) = analysis.tables[0].measure(name) else { continue };
         let style = Style::of_difference(measure.unit);
