@@ -56,6 +56,12 @@ pub(crate) fn mix(value: u64) -> u64 {
     value ^ (value >> 31)
 }
 
+/// Maps 64 random bits to `0..bound`.
+#[inline(always)]
+pub(crate) fn scale(bits: u64, bound: usize) -> usize {
+    ((u128::from(bits) * bound as u128) >> 64) as usize
+}
+
 /// A PCG generator. Ranges are mapped here, so that no upgrade of a crate changes a game.
 #[derive(Clone, Debug)]
 pub(crate) struct Stream(Pcg64Mcg);
@@ -75,7 +81,7 @@ impl Stream {
     /// Uniform in `0..bound`, to within `bound / 2^64`.
     #[inline(always)]
     pub fn below(&mut self, bound: usize) -> usize {
-        ((u128::from(self.next_u64()) * bound as u128) >> 64) as usize
+        scale(self.next_u64(), bound)
     }
 
     /// Uniform in `[0, 1)`.

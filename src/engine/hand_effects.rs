@@ -39,7 +39,8 @@ impl State {
             let mut queue = self.queue(rules.sheddable);
             while queue != 0 {
                 let seat = (queue & 15) as usize - 1;
-                let action = self.ask(host, Phase::Shed, seat, self.hand(seat).faces() & rules.sheddable | 1 << PASS)?;
+                let action =
+                    self.ask(host, Phase::Shed, seat, self.hand(seat).faces() & rules.sheddable | 1 << PASS)?;
                 if action != PASS {
                     self.discard(host, seat, Card::from_index(action));
                 }

@@ -2,7 +2,7 @@
 
 use super::{Actions, Event, State};
 use crate::cards::Card;
-use crate::random::Stream;
+use crate::random::{Stream, scale};
 use crate::rules::Reaction;
 
 /// Implemented by generators and by records.
@@ -53,6 +53,8 @@ pub(crate) trait Host {
 #[derive(Clone)]
 pub(crate) struct Dealer<'a> {
     cards: Stream,
+    /// The stream's next number, made ahead so that a draw need not wait for it.
+    ready: u64,
     lapses: Option<Lapses<'a>>,
 }
 
@@ -66,8 +68,8 @@ struct Lapses<'a> {
 impl<'a> Dealer<'a> {
     /// Nobody forgets to call UNO.
     #[inline(always)]
-    pub fn new(cards: Stream) -> Self {
-        Self { cards, lapses: None }
+    pub fn new(mut cards: Stream) -> Self {
+        Self { ready: cards.next_u64(), cards, lapses: None }
     }
 
     pub fn with_lapses(self, stream: Stream, attention: &'a [(f64, f64)]) -> Self {
@@ -78,14 +80,14 @@ impl<'a> Dealer<'a> {
 impl Chance for Dealer<'_> {
     #[inline(always)]
     fn pick(&mut self, _seat: usize, pile: &[Card]) -> usize {
-        self.cards.below(pile.len())
+        scale(std::mem::replace(&mut self.ready, self.cards.next_u64()), pile.len())
     }
 
     #[inline(always)]
     fn pick_opening(&mut self, pile: &[Card], allowed: u64) -> usize {
         let none_qualifies = pile.iter().all(|card| card.bit() & allowed == 0);
         loop {
-            let position = self.cards.below(pile.len());
+            let position = self.pick(0, pile);
             if none_qualifies || pile[position].bit() & allowed != 0 {
                 return position;
             }

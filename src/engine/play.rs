@@ -2,7 +2,7 @@
 
 use super::{Chance, DrawReason, End, Event, Host, PASS, Phase, Run, State};
 use crate::cards::{Card, Color, mask};
-use crate::rules::{AttackKind, Hop, Reaction, Rules};
+use crate::rules::{AttackKind, Reaction, Rules};
 use std::hint::select_unpredictable;
 
 impl State {
@@ -73,13 +73,13 @@ impl State {
     #[inline(always)]
     fn end_quiet_play(&mut self, rules: &Rules, host: &mut impl Host, seat: usize) {
         let cards = self.close_play();
-        let onward = [Hop::Next, Hop::Previous].map(|hop| self.public.hop(seat, hop));
+        
         let flips = (rules.reverses >> self.public.top.index()) as usize & cards as usize & 1;
         self.public.backward ^= flips;
         if host.chance().calls_can_be_missed() {
             self.check_calls(rules, host, 1 << seat);
         }
-        self.public.seat = select_unpredictable(flips == 0, onward[0], onward[1]);
+        self.public.seat = self.public.next(seat);
     }
 
     /// Returns how many of the play's cards count.

@@ -9,27 +9,23 @@ use crate::rules::{Change, Hop, MAX_SEATS, Rules, SEAT_SLOTS};
 pub(crate) struct Ring {
     pub present: u16,
     pub two_seats: bool,
-    /// By direction, hop and seat.
-    targets: [[[u8; SEAT_SLOTS]; 4]; 2],
+    /// By seat: a byte for each direction and hop. One word can be loaded before the card is known.
+    targets: [u64; SEAT_SLOTS],
 }
 
 impl Ring {
-    pub(super) const EMPTY: Self = Self { present: 0, two_seats: false, targets: [[[0; SEAT_SLOTS]; 4]; 2] };
+    pub(super) const EMPTY: Self = Self { present: 0, two_seats: false, targets: [0; SEAT_SLOTS] };
 
     pub(super) fn new(present: u16) -> Self {
         let neighbor = |seat: usize, step: usize| {
             let mut around = (1..=MAX_SEATS).map(|distance| (seat + distance * step) % MAX_SEATS);
             around.find(|other| present >> other & 1 == 1).unwrap_or(seat)
         };
-        let targets = [1, MAX_SEATS - 1].map(|step| {
-            [Hop::Next, Hop::Second, Hop::Previous, Hop::Same].map(|hop| {
-                std::array::from_fn(|seat| match hop {
-                    Hop::Next => neighbor(seat, step),
-                    Hop::Second => neighbor(neighbor(seat, step), step),
-                    Hop::Previous => neighbor(seat, MAX_SEATS - step),
-                    Hop::Same => seat,
-                } as u8)
-            })
+        let targets = std::array::from_fn(|seat| {
+            let [up, down] = [1, MAX_SEATS - 1].map(|step| neighbor(seat, step));
+            let (two_up, two_down) = (neighbor(up, 1), neighbor(down, MAX_SEATS - 1));
+            // In the order of `Hop`, forward and then backward.
+            u64::from_le_bytes([up, two_up, down, seat, down, two_down, up, seat].map(|target| target as u8))
         });
         Self { present, two_seats: present.count_ones() == 2, targets }
     }
@@ -48,7 +44,8 @@ impl Ring {
 impl Public {
     #[inline(always)]
     pub fn hop(&self, seat: usize, hop: Hop) -> usize {
-        usize::from(self.ring.targets[self.backward & 1][hop as usize][seat % SEAT_SLOTS]) % SEAT_SLOTS
+        let shift = self.backward * 32 + hop as usize * 8;
+        self.ring.targets[seat % SEAT_SLOTS].wrapping_shr(shift as u32) as usize % SEAT_SLOTS
     }
 
     #[inline(always)]

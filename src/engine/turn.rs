@@ -20,12 +20,14 @@ impl State {
             self.resume_turn(rules, host)?;
         }
         loop {
+            // Read first, so that the seat comes straight from the last turn in a register.
+            let mut seat = self.public.seat();
             host.between_turns(self);
             if self.public.turns >= self.public.next_check {
                 self.check_table(rules, host)?;
+                seat = self.public.seat();
             }
             self.public.turns += 1;
-            let seat = self.public.seat();
             host.event(self, Event::Turn { seat });
             let at = if self.public.attack == AttackKind::None {
                 Phase::Free

@@ -88,7 +88,9 @@ impl<'p> Worker<'p> {
             counters: Counters::new(),
             has_boxed_bots: table.players.iter().any(|player| matches!(player.brain, Brain::Boxed { .. })),
             is_all_random: table.players.iter().all(|player| {
-                matches!(player.brain, Brain::Policy(Policy::Random)) && player.never == Never::default() && player.attention.0 == 0.0
+                matches!(player.brain, Brain::Policy(Policy::Random))
+                    && player.never == Never::default()
+                    && player.attention.0 == 0.0
             }),
             can_forget: table.players.iter().any(|player| player.attention.0 > 0.0),
         }));

@@ -9,7 +9,9 @@ use crate::study::{Analysis, Standings};
 
 /// When a bot's parameter is the treatment: its strength at each value.
 fn ladder(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
-    let Some(axis) = analysis.settings.axes.first().filter(|axis| axis.starts_with("bot.0")) else { return Ok(()) };
+    let Some(axis) = analysis.settings.axes.first().filter(|axis| axis.starts_with("bot.0")) else {
+        return Ok(());
+    };
     let cells = analysis.tables.iter().map(|table| {
         let variant = table.spec.variant;
         let row = if variant.levels.len() > 1 { variant.levels[1..].join(", ") } else { "entry 0".into() };
