@@ -11,3 +11,10 @@ for experiment in "$@"; do
     name=$(basename "$experiment" .toml)
     "$unolab" run "experiments/$name.toml" --out "results/reference/$name" --force --quiet
 done
+
+# docs/charts/STUDY.CHART.svg is a copy of that study's chart.
+for copy in docs/charts/*.svg; do
+    IFS=. read -r study chart _ <<<"$(basename "$copy")"
+    original=results/reference/$study/charts/$chart.svg
+    [ ! -e "$original" ] || cp "$original" "$copy"
+done

@@ -1,6 +1,7 @@
 //! The [`Strategy`] trait, the built-in bots and the one registry of their names and parameters.
 
 mod external;
+mod files;
 mod greedy;
 mod mcts;
 pub(crate) mod memory;

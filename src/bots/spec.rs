@@ -1,17 +1,14 @@
 //! A bot as the user named it, resolved to every parameter.
 
-use super::network::Network;
+use super::files::{Source, absolute};
 use super::shipped::{NETWORKS, STRATEGIES, bot_names, suited_to};
 use super::{Kind, Never};
 use crate::error::{Error, Result, refuse};
-use crate::input::{Node, Value, fold, key_value, parse_toml, read_text, read_toml, unknown, valid_label};
+use crate::input::{Node, Value, fold, key_value, parse_toml, read_toml, unknown, valid_label};
 use crate::rules::Options;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
-use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 /// Strategy files may build on each other this deep.
 const DEEPEST_BASE: usize = 8;
@@ -38,20 +35,6 @@ pub(crate) struct BotSpec {
     /// The strategy files that it was read from.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub strategy_files: Vec<Source>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Source {
-    path: PathBuf,
-    /// Of the text, so that line ends and encodings do not count.
-    sha256: String,
-}
-
-impl Source {
-    fn of(path: &Path) -> Result<Self> {
-        let sha256 = hex(&Sha256::digest(read_text(path)?));
-        Ok(Self { path: std::path::absolute(path).map_err(|cause| Error::unreadable(path, cause))?, sha256 })
-    }
 }
 
 fn is_empty_path(path: &Path) -> bool {
@@ -246,66 +229,7 @@ impl BotSpec {
         Ok(())
     }
 
-    fn add_file(&mut self, name: &str, folder: &Path) -> Result<()> {
-        self.folder = absolute(folder)?;
-        self.files.insert(name.to_owned(), fingerprint(&folder.join(name))?);
-        Ok(())
-    }
-
     pub fn param(&self, name: &str) -> Option<f64> {
         self.params.get(name).copied()
     }
-
-    /// Stored settings may be older than the files that they name, or edited by hand.
-    pub(super) fn check_files(&self) -> Result<()> {
-        for param in self.kind.params() {
-            self.param(param.name).map(|value| param.read(&format!("{value:e}"))).transpose()?;
-        }
-        let changed = |path: &Path| refuse!("{} has changed since the run began; restore it", path.display());
-        for (name, stored) in &self.files {
-            if fingerprint(&self.folder.join(name))? != *stored {
-                return changed(&self.folder.join(name));
-            }
-        }
-        // All that a strategy file says is stored, so it may be missing, as it is on a cluster's workers.
-        for source in self.strategy_files.iter().filter(|source| source.path.exists()) {
-            if Source::of(&source.path)? != *source {
-                return changed(&source.path);
-            }
-        }
-        Ok(())
-    }
-
-    pub fn load_network(&self) -> Result<Arc<Network>> {
-        let path = self.folder.join(&self.network);
-        let network = match NETWORKS.iter().find(|(known, _)| *known == self.network) {
-            Some((_, bytes)) => Network::from_bytes(bytes),
-            None => {
-                let mut bytes = Vec::new();
-                let read =
-                    std::fs::File::open(&path).and_then(|file| file.take(1 << 20).read_to_end(&mut bytes));
-                read.map_err(|cause| Error::unreadable(&path, cause))?;
-                Network::from_bytes(&bytes)
-            }
-        };
-        network.map(Arc::new).map_err(|error| error.at(path.display()))
-    }
-}
-
-fn absolute(folder: &Path) -> Result<PathBuf> {
-    std::path::absolute(folder.join(".")).map_err(|cause| Error::unreadable(folder, cause))
-}
-
-fn fingerprint(path: &Path) -> Result<String> {
-    let unreadable = |cause| Error::unreadable(path, cause);
-    let (mut file, mut hash, mut chunk) =
-        (std::fs::File::open(path).map_err(unreadable)?, Sha256::new(), [0; 8192]);
-    while let length @ 1.. = file.read(&mut chunk).map_err(unreadable)? {
-        hash.update(&chunk[..length]);
-    }
-    Ok(hex(&hash.finalize()))
-}
-
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

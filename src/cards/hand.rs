@@ -42,6 +42,16 @@ impl Hand {
     }
 
     #[inline(always)]
+    pub(crate) fn add_each(&mut self, cards: &[Card]) {
+        let mut faces = self.faces;
+        for card in cards {
+            self.counts[card.index()] += 1;
+            faces |= card.bit();
+        }
+        self.faces = faces;
+    }
+
+    #[inline(always)]
     pub(crate) fn remove(&mut self, card: Card) {
         let count = &mut self.counts[card.index()];
         *count -= 1;

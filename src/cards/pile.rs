@@ -39,6 +39,19 @@ impl Pile {
         card
     }
 
+    /// Fills `taken` as that many calls of [`Self::take`] would.
+    #[inline(always)]
+    pub fn take_each(&mut self, taken: &mut [Card], mut pick: impl FnMut(&[Card]) -> usize) {
+        let mut len = self.len % ROOM;
+        for card in taken {
+            let position = pick(&self.cards[..len]) % ROOM;
+            len = len.wrapping_sub(1) % ROOM;
+            *card = self.cards[position];
+            self.cards[position] = self.cards[len];
+        }
+        self.len = len;
+    }
+
     #[inline(always)]
     pub fn clear(&mut self) {
         self.len = 0;

@@ -2,8 +2,8 @@
 
 use super::seats::Ring;
 use super::{Chance, DrawReason, Event, Host, Phase, Public, State};
-use crate::cards::Hand;
-use crate::rules::{Effect, Opening, Rules};
+use crate::cards::{Card, Hand};
+use crate::rules::{Effect, MAX_HAND_SIZE, Opening, Rules};
 
 impl State {
     /// Sets up a new game, whatever this state held before. [`State::play`] goes on from there.
@@ -19,7 +19,7 @@ impl State {
         self.played.clear();
         self.pile.fill_from(&rules.deck);
         for seat in ring.seats() {
-            self.draw_many(host, seat, rules.options.hand_size.0, DrawReason::Deal);
+            self.deal_hand(host, seat, rules.options.hand_size.0 as usize);
         }
 
         let card = self.pile.take(host.chance().pick_opening(self.pile.as_slice(), rules.may_open));
@@ -44,5 +44,22 @@ impl State {
         }
         self.public.wild_player = self.public.seat as u8;
         self.pending.phase = if card.is_wild() { Phase::LateColor } else { Phase::Done };
+    }
+
+    /// Unlike `draw`, this knows that the pile is large enough, and keeps its counts in registers.
+    #[inline(always)]
+    fn deal_hand(&mut self, host: &mut impl Host, seat: usize, size: usize) {
+        let mut cards = [Card::WILD; MAX_HAND_SIZE];
+        let cards = &mut cards[..size];
+        self.pile.take_each(
+            cards,
+            #[inline(always)]
+            |pile| host.chance().pick(seat, pile),
+        );
+        self.hands[seat].add_each(cards);
+        self.public.sizes[seat] = size as u16;
+        for &card in &*cards {
+            host.event(self, Event::Drew { seat, card: Some(card), reason: DrawReason::Deal });
+        }
     }
 }

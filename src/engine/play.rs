@@ -73,7 +73,7 @@ impl State {
     #[inline(always)]
     fn end_quiet_play(&mut self, rules: &Rules, host: &mut impl Host, seat: usize) {
         let cards = self.close_play();
-        
+
         let flips = (rules.reverses >> self.public.top.index()) as usize & cards as usize & 1;
         self.public.backward ^= flips;
         if host.chance().calls_can_be_missed() {

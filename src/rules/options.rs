@@ -21,6 +21,8 @@ choices! {
     Wild4Color { OnPlay = "on_play", OnPickup = "on_pickup" }
 }
 
+pub(crate) const MAX_HAND_SIZE: usize = 30;
+
 /// How an option is listed.
 pub(crate) struct OptionInfo {
     pub name: &'static str,
@@ -68,7 +70,7 @@ options! {
     /// Decks shuffled together
     decks: Bounded<1, 4> = Bounded(1),
     /// Cards dealt to each seat
-    hand_size: Bounded<1, 30> = Bounded(7),
+    hand_size: Bounded<1, { MAX_HAND_SIZE as u32 }> = Bounded(7),
     /// Which cards may open the game, and whether the opening card acts
     opening: Opening = Opening::Official,
     /// How many cards `draw` takes

@@ -4,7 +4,7 @@ use super::lead::Lead;
 use super::{CardCount, Counters, Happening};
 use crate::cards::{Card, Rank, mask};
 use crate::engine::{ACCEPT, Actions, Attack, DRAW, DrawReason, End, Event, Mechanic, Outcome, Phase, State};
-use crate::rules::{AttackKind, Reaction, Rules, SEAT_SLOTS};
+use crate::rules::{AttackKind, MAX_HAND_SIZE, MAX_SEATS, Reaction, Rules, SEAT_SLOTS};
 use std::hint::select_unpredictable;
 
 /// One game's measures. With `--stats outcomes` only the first three are filled.
@@ -46,6 +46,7 @@ impl GameStats {
     }
 }
 
+const DEALT_ROOM: usize = (MAX_SEATS * MAX_HAND_SIZE).next_power_of_two();
 /// More than the plays that one attack can have.
 const ATTACK_PLAYS: usize = 2048;
 
@@ -55,7 +56,9 @@ pub(crate) struct Watch {
     last_active: [u32; SEAT_SLOTS],
     last_attacked_turn: u32,
     lead: Lead,
-    opening_hands: [[Card; 32]; SEAT_SLOTS],
+    /// The opening hands, one after another.
+    dealt: [Card; DEALT_ROOM],
+    dealt_cards: usize,
     /// The plays of the pending attack: the rank, and what it added.
     attack: [(Rank, u16); ATTACK_PLAYS],
     attack_plays: usize,
@@ -71,7 +74,8 @@ impl Watch {
             last_active: [0; SEAT_SLOTS],
             last_attacked_turn: 0,
             lead: Lead::new(),
-            opening_hands: [[Card::WILD; 32]; SEAT_SLOTS],
+            dealt: [Card::WILD; DEALT_ROOM],
+            dealt_cards: 0,
             attack: [(Rank::WILD, 0); ATTACK_PLAYS],
             attack_plays: 0,
             culprit: Rank::WILD,
@@ -84,6 +88,7 @@ impl Watch {
         self.game = GameStats { largest_hand: rules.options.hand_size.0, ..GameStats::BLANK };
         (self.last_active, self.last_attacked_turn) = ([0; SEAT_SLOTS], 0);
         self.lead.start();
+        self.dealt_cards = 0;
         self.penalty_ends_turn = rules.options.penalty_ends_turn;
     }
 
@@ -91,8 +96,9 @@ impl Watch {
     pub fn event(&mut self, counters: &mut Counters, state: &State, event: Event) {
         let table = &state.public;
         match event {
-            Event::Drew { seat, card: Some(card), reason: DrawReason::Deal } => {
-                self.opening_hands[seat % SEAT_SLOTS][usize::from(table.size(seat) - 1) % 32] = card;
+            Event::Drew { card: Some(card), reason: DrawReason::Deal, .. } => {
+                self.dealt[self.dealt_cards % DEALT_ROOM] = card;
+                self.dealt_cards += 1;
                 counters.card(CardCount::Dealt, card.rank(), 1);
             }
             Event::Drew { seat, card: Some(card), .. } => {
@@ -248,7 +254,11 @@ impl Watch {
     #[inline(always)]
     pub fn winning_hand(&self, rules: &Rules, game: &GameStats) -> &[Card] {
         match game.winner.filter(|&seat| rules.starting_seats >> seat & 1 == 1) {
-            Some(seat) => &self.opening_hands[seat % SEAT_SLOTS][..rules.options.hand_size.0 as usize],
+            Some(seat) => {
+                let (size, hands_before) =
+                    (rules.options.hand_size.0, (rules.starting_seats & ((1 << seat) - 1)).count_ones());
+                &self.dealt[(size * hands_before) as usize..][..size as usize]
+            }
             None => &[],
         }
     }

@@ -1,6 +1,7 @@
 //! From what a user asks to an answer: requests, their variants, running them, and the estimates.
 
 mod analysis;
+mod draft;
 mod execute;
 mod request;
 mod resolve;

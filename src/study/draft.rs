@@ -1,0 +1,168 @@
+//! Applies a list of edits to the defaults, giving one variant's rules and bots.
+
+use super::request::{Edit, Given};
+use crate::bots::BotSpec;
+use crate::error::{Error, Result, refuse};
+use crate::input::{Node, Value, count, limits, unknown};
+use crate::rules::{MAX_SEATS, Options};
+use crate::sim::Question;
+use std::collections::HashSet;
+use std::path::Path;
+
+/// Edits applied to the defaults.
+pub(super) struct Draft {
+    rules_label: String,
+    base: Options,
+    pub options: Options,
+    pub players: usize,
+    pub bots: Vec<BotSpec>,
+    /// Each edit in its standard spelling.
+    pub spelled: Vec<(String, String)>,
+}
+
+impl Draft {
+    pub fn new(edits: &[&Edit], command: Question) -> Result<Self> {
+        let base = Options::default();
+        let spelled = edits.iter().map(|(key, _)| (key.clone(), String::new())).collect();
+        let mut draft = Self {
+            rules_label: "classic".into(),
+            options: base.clone(),
+            base,
+            players: 0,
+            bots: Vec::new(),
+            spelled,
+        };
+        let last = |name: &str| edits.iter().rposition(|(key, _)| key == name).map(|at| (at, &edits[at].1));
+        if let Some((at, given)) = last("rules") {
+            (draft.rules_label, draft.base) = match given.node.value {
+                Value::Table(_) => ("custom".into(), Options::from_table(&given.node)?),
+                _ => given.node.parse(|name| Options::find(name, &given.folder))?,
+            };
+            (draft.options, draft.spelled[at].1) = (draft.base.clone(), draft.rules_label.clone());
+        }
+        let is_about_bots = |key: &str| key.starts_with("bot.") || key.starts_with("bots.");
+        for (at, (key, given)) in edits.iter().enumerate() {
+            if !["rules", "bots", "players"].contains(&key.as_str()) && !is_about_bots(key) {
+                draft.spelled[at] = draft.set_option(key, given)?;
+            }
+        }
+
+        let lists_entrants = matches!(command, Question::Tournament | Question::Tune);
+        let listed =
+            last("bots").map(|(_, given)| given.node.items()).transpose()?.map_or(1, |bots| bots.len());
+        draft.players = match last("players") {
+            Some((_, given)) => given.node.parse(|text| count(text, 2..=MAX_SEATS as u64))? as usize,
+            None if command == Question::Tournament => 2,
+            None if listed <= 1 || lists_entrants => 4,
+            None => listed.min(MAX_SEATS),
+        };
+        last("players").into_iter().for_each(|(at, _)| draft.spelled[at].1 = draft.players.to_string());
+        let default = Given { node: Node::new("greedy", ""), folder: Default::default(), is_flag: true };
+        draft.seat_bots(last("bots").map_or(&default, |(_, given)| given), command)?;
+        if let Some((at, _)) = last("bots") {
+            draft.spelled[at].1 =
+                draft.bots.iter().map(|bot| bot.label.as_str()).collect::<Vec<_>>().join(",");
+        }
+        for (at, (key, given)) in edits.iter().enumerate().filter(|(_, (key, _))| is_about_bots(key)) {
+            draft.spelled[at].1 = given.node.parse(|value| draft.edit_bots(key, value, &given.folder))?;
+        }
+        if command == Question::Tournament {
+            let mut labels = HashSet::new();
+            draft.bots.iter_mut().for_each(|bot| bot.label = unique(&bot.label, &mut labels));
+        }
+        Ok(draft)
+    }
+
+    fn set_option(&mut self, key: &str, given: &Given) -> Result<(String, String)> {
+        let names = Options::names();
+        if !key.contains('.') && !names.contains(&key) {
+            let valid = [&names[..], &["rules", "players", "bot.N.PARAMETER"]].concat();
+            return Err(unknown("option", key, &valid).at(&given.node.place));
+        }
+        self.options.set(key, &given.node)
+    }
+
+    pub fn parse_bots(&self, given: &Given) -> Result<Vec<BotSpec>> {
+        let items = given.node.items()?;
+        if items.is_empty() || items.len() > limits::ENTRANTS {
+            return Err(given.node.error(format!(
+                "expected 1 to {} bots, found {}",
+                limits::ENTRANTS,
+                items.len()
+            )));
+        }
+        items
+            .iter()
+            .map(|bot| bot.parse(|text| BotSpec::parse(text, &given.folder, &self.options, self.players)))
+            .collect()
+    }
+
+    fn seat_bots(&mut self, given: &Given, command: Question) -> Result<()> {
+        self.bots = self.parse_bots(given)?;
+        let (listed, players) = (self.bots.len(), self.players);
+        match command {
+            Question::Tournament if listed < 2 => {
+                refuse!("a tournament needs two or more entrants, as in --bots mcts,greedy")
+            }
+            Question::Tournament | Question::Tune => {}
+            _ if listed > players => {
+                let fix = if listed > MAX_SEATS {
+                    "a table has at most 10"
+                } else {
+                    "name fewer, or raise the number of players"
+                };
+                return Err(given.node.error(format!("{listed} bots do not fit {players} seats; {fix}")));
+            }
+            _ => self.bots.resize(players, self.bots[listed - 1].clone()),
+        }
+        Ok(())
+    }
+
+    /// `bot.0=mcts`, `bot.0.forget_uno=0.2` or `bot.all.forget_uno=0.2`. Returns the value's standard spelling.
+    fn edit_bots(&mut self, key: &str, value: &str, folder: &Path) -> Result<String> {
+        let mut parts = key.splitn(3, '.').skip(1);
+        let entries = match parts.next().unwrap_or_default() {
+            "all" | "*" => 0..self.bots.len(),
+            entry => {
+                let within = |error: Error| {
+                    error.at(format!("`{key}` must be bot.N.PARAMETER or bot.all.PARAMETER; for N"))
+                };
+                let entry = count(entry, 0..=self.bots.len() as u64 - 1).map_err(within)? as usize;
+                entry..entry + 1
+            }
+        };
+        let (parameter, mut spelled) = (parts.next(), String::new());
+        for bot in &mut self.bots[entries] {
+            spelled = match parameter {
+                Some(parameter) => bot.change(parameter, value, folder)?,
+                None => {
+                    *bot = BotSpec::parse(value, folder, &self.options, self.players)?;
+                    bot.label.clone()
+                }
+            };
+        }
+        Ok(spelled)
+    }
+
+    /// For a variant that has no name and varies nothing.
+    pub fn label(&self) -> String {
+        match self.options.changes_from(&self.base).as_slice() {
+            [] => self.rules_label.clone(),
+            changes => changes.iter().fold(format!("rules={}", self.rules_label), |label, (key, value)| {
+                format!("{label};{key}={value}")
+            }),
+        }
+    }
+}
+
+/// Numbers a label that is taken.
+pub(super) fn unique(label: &str, taken: &mut HashSet<String>) -> String {
+    let mut candidate = label.to_owned();
+    for copy in 2.. {
+        if taken.insert(candidate.clone()) {
+            break;
+        }
+        candidate = format!("{label} #{copy}");
+    }
+    candidate
+}
