@@ -187,7 +187,14 @@ def run(options: argparse.Namespace) -> int:
     workspace = options.out.resolve().with_name(options.out.resolve().name + ".shards")
     with nullcontext() if options.address else private_environment():
         folders = play_shards(options, binary, resolved.stdout, workspace)
-    merge: list[str | Path] = [binary, "merge", *folders, "--out", options.out, *(["--force"] if options.force else [])]
+    merge: list[str | Path] = [
+        binary,
+        "merge",
+        *folders,
+        "--out",
+        options.out,
+        *(["--force"] if options.force else []),
+    ]
     if record := json.loads(resolved.stdout)["record"]:
         merge += ["--record", record]
     status = subprocess.run(merge, check=False).returncode

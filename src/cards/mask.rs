@@ -51,6 +51,7 @@ pub(crate) fn cards(mask: u64) -> impl Iterator<Item = Card> {
 pub(crate) fn nth_bit(mut mask: u64, mut n: usize) -> u8 {
     let drop_one = |mask: u64| mask & mask.wrapping_sub(1);
     while n >= 4 {
+        std::hint::cold_path();
         (mask, n) = (drop_one(drop_one(drop_one(drop_one(mask)))), n - 4);
     }
     let (second, third) = (drop_one(mask), drop_one(drop_one(mask)));

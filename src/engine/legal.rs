@@ -3,7 +3,6 @@
 use super::{Public, Run};
 use crate::cards::{Card, mask};
 use crate::rules::{AttackKind, Rules};
-use std::hint::select_unpredictable;
 
 impl Public {
     #[inline(always)]
@@ -14,9 +13,9 @@ impl Public {
     /// The faces among `held` that the seat to move can play on a free turn.
     #[inline(always)]
     pub fn playable(&self, rules: &Rules, held: u64) -> u64 {
-        let matching = held & self.fits;
-        let playable =
-            select_unpredictable(held & self.color_faces == 0, matching, matching & !rules.restricted);
+        // Less one, an empty set of colored faces has the wilds' bits on, and any other has them off.
+        let lacks_color = (held & self.color_faces).wrapping_sub(1);
+        let playable = held & self.fits & (lacks_color | !rules.restricted);
         // A hand of nothing but such wilds is rare, so this branch is cheaper than working it out each time.
         if held & !rules.never_last == 0 {
             std::hint::cold_path();

@@ -49,8 +49,12 @@ impl Mechanic {
                 let stacks = rules.stacks[table.attack as usize];
                 each(stacking, cards & !rules.cancels & stacks, table.attack_size);
                 each(moving, cards & !rules.cancels & !stacks, table.attack_size);
-                each(Self::WildCancel, cards & rules.cancels, table.attack_size);
-                each(Self::Challenge, legal.bits & 1 << CHALLENGE, table.attack_size);
+                if rules.cancels != 0 {
+                    each(Self::WildCancel, cards & rules.cancels, table.attack_size);
+                }
+                if rules.challengeable != 0 {
+                    each(Self::Challenge, legal.bits & 1 << CHALLENGE, table.attack_size);
+                }
             }
             Phase::Laying => {
                 let set =

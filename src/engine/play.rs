@@ -52,6 +52,7 @@ impl State {
     pub(super) fn end_play(&mut self, rules: &Rules, host: &mut impl Host, seat: usize) -> Option<Phase> {
         let top = self.public.top;
         if self.public.size(seat) == 0 {
+            std::hint::cold_path();
             return self.win(rules, host);
         }
         if top.bit() & rules.quiet[usize::from(self.public.ring.two_seats)][self.public.attack as usize] != 0

@@ -248,6 +248,7 @@ impl State {
     #[inline(always)]
     pub(super) fn draw(&mut self, host: &mut impl Host, seat: usize, reason: DrawReason) -> Option<Card> {
         if self.pile.len() == 0 {
+            std::hint::cold_path();
             if self.played.len() == 0 {
                 return None;
             }

@@ -91,6 +91,9 @@ impl State {
             };
             action
         } else {
+            if phase == Phase::Free && bits != 1 << DRAW {
+                std::hint::cold_path();
+            }
             bits.trailing_zeros() as u8
         };
         host.acting(self, legal, action);
@@ -103,11 +106,12 @@ impl State {
         if playable == 0 {
             self.ask(host, Phase::Free, seat, 1 << DRAW)?;
         } else {
-            let action =
-                self.ask(host, Phase::Free, seat, playable | u64::from(!rules.options.must_play) << DRAW)?;
+            let legal = playable | u64::from(!rules.options.must_play) << DRAW;
+            let action = self.ask(host, Phase::Free, seat, legal)?;
             if action != DRAW {
                 return Some(self.lay_first(rules, host, seat, Card::from_index(action)));
             }
+            std::hint::cold_path();
         }
         self.draw_for_turn(rules, host, seat)
     }

@@ -8,16 +8,16 @@ type Sizes = [u16; SEAT_SLOTS];
 
 const LOGGED_TURNS: usize = 256;
 const COMEBACK_CARDS: u16 = 5;
-const NO_LEADER: u16 = u16::MAX;
+const NO_LEADER: u32 = u32::MAX;
 
 pub(super) struct Lead {
     log: [Sizes; LOGGED_TURNS],
     logged: usize,
     /// The first entry of a game is from before any turn.
     unjudged_from: usize,
-    leader: u16,
+    leader: u32,
     leaders: u32,
-    /// The most cards that each seat has held above the smallest hand.
+    /// The most cards that each seat has held above the smallest hand, plus one.
     furthest_behind: Sizes,
 }
 
@@ -42,17 +42,18 @@ impl Lead {
 
     #[inline(always)]
     pub fn log(&mut self, sizes: &Sizes) {
-        if self.logged >= LOGGED_TURNS {
+        let mut place = self.logged;
+        if place >= LOGGED_TURNS {
             self.make_room();
+            place = 0;
         }
-        self.log[self.logged % LOGGED_TURNS] = *sizes;
-        self.logged += 1;
+        (self.log[place], self.logged) = (*sizes, place + 1);
     }
 
     #[cold]
     fn make_room(&mut self) {
         self.judge::<SEAT_SLOTS>(LOGGED_TURNS);
-        (self.logged, self.unjudged_from) = (0, 0);
+        self.unjudged_from = 0;
     }
 
     /// Returns the changes of lead, and whether the winner came from behind.
@@ -65,11 +66,11 @@ impl Lead {
         } else {
             self.judge::<SEAT_SLOTS>(end)
         }
-        self.leaders += u32::from(winner.is_some_and(|seat| seat != usize::from(self.leader)));
+        self.leaders += u32::from(winner.is_some_and(|seat| seat != self.leader as usize));
         // The first leader took the lead from nobody.
         (
             self.leaders.saturating_sub(1),
-            winner.is_some_and(|seat| self.furthest_behind[seat % SEAT_SLOTS] >= COMEBACK_CARDS),
+            winner.is_some_and(|seat| self.furthest_behind[seat % SEAT_SLOTS] > COMEBACK_CARDS),
         )
     }
 
@@ -84,11 +85,11 @@ impl Lead {
                 std::array::from_fn(|seat| (sizes[seat] << 4).wrapping_add((seat as u16).wrapping_sub(16)));
             let lowest = keys.into_iter().fold(u16::MAX, u16::min);
             let highest = keys.into_iter().fold(u16::MAX, |least, key| least.min(key ^ 15));
+            behind = std::array::from_fn(|seat| behind[seat].max(sizes[seat].saturating_sub(lowest >> 4)));
+            let (lowest, highest) = (u32::from(lowest), u32::from(highest));
             let new_leader = select_unpredictable(lowest ^ highest == 15, lowest & 15, leader);
-            leaders += u32::from(new_leader != leader);
+            leaders += (new_leader ^ leader).min(1);
             leader = new_leader;
-            behind =
-                std::array::from_fn(|seat| behind[seat].max(sizes[seat].saturating_sub((lowest >> 4) + 1)));
         }
         (self.leader, self.leaders) = (leader, leaders);
         self.furthest_behind[..LANES].copy_from_slice(&behind);

@@ -54,7 +54,12 @@ pub(crate) struct Watch {
     game: GameStats,
     /// By seat: its last active turn.
     last_active: [u32; SEAT_SLOTS],
-    last_attacked_turn: u32,
+    /// The most turns from one active turn of a seat to its next.
+    longest_gap: u32,
+    /// Turns that accepting an attack ended; all others are active.
+    lost_turns: u32,
+    /// Whether a free turn is about to follow an attack within the same turn.
+    turn_goes_on: bool,
     lead: Lead,
     /// The opening hands, one after another.
     dealt: [Card; DEALT_ROOM],
@@ -72,7 +77,9 @@ impl Watch {
         Self {
             game: GameStats::BLANK,
             last_active: [0; SEAT_SLOTS],
-            last_attacked_turn: 0,
+            longest_gap: 1,
+            lost_turns: 0,
+            turn_goes_on: false,
             lead: Lead::new(),
             dealt: [Card::WILD; DEALT_ROOM],
             dealt_cards: 0,
@@ -86,9 +93,9 @@ impl Watch {
     #[inline(always)]
     pub fn start(&mut self, rules: &Rules) {
         self.game = GameStats { largest_hand: rules.options.hand_size.0, ..GameStats::BLANK };
-        (self.last_active, self.last_attacked_turn) = ([0; SEAT_SLOTS], 0);
+        (self.last_active, self.lost_turns, self.turn_goes_on) = ([0; SEAT_SLOTS], 0, false);
         self.lead.start();
-        self.dealt_cards = 0;
+        (self.dealt_cards, self.longest_gap) = (0, 1);
         self.penalty_ends_turn = rules.options.penalty_ends_turn;
     }
 
@@ -110,7 +117,8 @@ impl Watch {
             Event::Discarded { card, .. } => counters.card(CardCount::Discarded, card.rank(), 1),
             Event::Accepted { seat, attack } => self.accepted(counters, state, seat, attack),
             Event::Challenged { guilty, .. } => {
-                counters.happening(Happening::ChallengeWon, table.attack_size, guilty)
+                self.turn_goes_on = guilty;
+                counters.happening(Happening::ChallengeWon, table.attack_size, guilty);
             }
             Event::Swapped { .. } => counters.happening(Happening::Swap, 1, true),
             Event::Rotated => counters.happening(Happening::Rotate, 1, true),
@@ -133,6 +141,8 @@ impl Watch {
     fn accepted(&mut self, counters: &mut Counters, state: &State, seat: usize, attack: Attack) {
         self.game.accept_turns += 1;
         let costs_turn = self.penalty_ends_turn || !matches!(attack, Attack::Draw { .. });
+        self.lost_turns += u32::from(costs_turn);
+        self.turn_goes_on = !costs_turn;
         counters.card(CardCount::TurnsCost, self.culprit, costs_turn.into());
         match attack {
             Attack::Skip { down, left } => counters.happening(Happening::SkipTaken, down, left == 1),
@@ -163,18 +173,23 @@ impl Watch {
         action: u8,
     ) {
         let table = &state.public;
+        let seat = table.seat();
         let has_choice = u32::from(mask::has_several(legal.cards()));
         match legal.phase {
             Phase::Attacked => {
                 self.game.choice_turns += has_choice;
-                self.last_attacked_turn = table.turns;
                 if action < ACCEPT {
-                    self.active_turn(state);
+                    self.end_wait(seat, table.turns);
                 }
             }
             Phase::Free => {
-                self.game.choice_turns += has_choice & u32::from(self.last_attacked_turn != table.turns);
-                self.active_turn(state);
+                if self.turn_goes_on {
+                    std::hint::cold_path();
+                    self.turn_goes_on = false;
+                } else {
+                    self.game.choice_turns += has_choice;
+                }
+                self.end_wait(seat, table.turns);
                 // As `Mechanic::sort` has it, but with a branch that the engine is about to take anyway.
                 if legal.cards() != 0 && legal.bits >> DRAW & 1 == 1 {
                     counters.mechanic(Mechanic::DrawByChoice, 1, false, true);
@@ -201,15 +216,9 @@ impl Watch {
     }
 
     #[inline(always)]
-    fn active_turn(&mut self, state: &State) {
-        self.game.active_turns += 1;
-        self.end_wait(state.public.seat(), state.public.turns);
-    }
-
-    #[inline(always)]
     fn end_wait(&mut self, seat: usize, turn: u32) {
         let last = std::mem::replace(&mut self.last_active[seat % SEAT_SLOTS], turn);
-        self.game.longest_wait = self.game.longest_wait.max(turn - last - 1);
+        self.longest_gap = self.longest_gap.max(turn - last);
     }
 
     #[inline(always)]
@@ -247,7 +256,18 @@ impl Watch {
         }
         let (Outcome { end, winner, turns }, points) = (outcome, state.points(rules));
         let (lead_changes, comeback) = self.lead.finish(rules.players, winner);
-        GameStats { end, winner, turns, points, lead_changes, comeback, ..self.game }
+        let (active_turns, longest_wait) = (turns - self.lost_turns, self.longest_gap - 1);
+        GameStats {
+            end,
+            winner,
+            turns,
+            points,
+            active_turns,
+            longest_wait,
+            lead_changes,
+            comeback,
+            ..self.game
+        }
     }
 
     /// The winner's opening hand, if there is a winner and it was dealt in.
