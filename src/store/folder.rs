@@ -73,8 +73,10 @@ impl Folder {
         // The record file can lie anywhere, so it is the likeliest to fail; nothing is deleted before it opens.
         folder.open_stream(1)?;
         if folder.run.totals().deals == 0 {
-            folder.write_manifest()?;
+            // In this order, so that a crash cannot leave another run's tallies under this manifest.
             remove_if_there(&path.join(CHECKPOINT))?;
+            folder.write_manifest()?;
+            folder.run.checkpoint.stream_bytes = [0; 2];
             remove_if_there(&path.join(GAMES))?;
         }
         folder.open_stream(0)?;

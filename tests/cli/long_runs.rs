@@ -67,6 +67,16 @@ fn a_signal_leaves_valid_partial_results() {
 }
 
 #[test]
+fn a_run_that_stopped_before_its_first_game_resumes() {
+    let (desk, study) = (Desk::new(), "run --per-game --shard 2/2");
+    desk.run(&format!("{study} --games 1 {}", streams("out")));
+    assert_eq!(desk.manifest("out")["games_done"], 0);
+    desk.run("run --resume --out out --games 10");
+    desk.run(&format!("{study} --games 10 {}", streams("whole")));
+    desk.assert_same_data("whole", "out");
+}
+
+#[test]
 fn resume_says_what_differs() {
     let desk = Desk::new();
     desk.write("bot.toml", "bot = 'greedy'\nwild = -5");
