@@ -77,7 +77,12 @@ fn opening_value_finds_a_planted_card() {
     let planted = intervals.remove(5);
     assert_eq!(intervals.len(), 9);
     assert!(intervals.iter().all(|plain| plain.1 < planted.0));
-    assert!(intervals.iter().all(|one| intervals.iter().all(|other| one.0 < other.1)), "{intervals:?}");
+    // Some pair of nine honest intervals often misses each other, so they are tested together.
+    let mean = intervals.iter().map(|(low, high)| (low + high) / 2.0).sum::<f64>() / 9.0;
+    let chi_square: f64 =
+        intervals.iter().map(|(low, high)| (1.96 * (low + high - 2.0 * mean) / (high - low)).powi(2)).sum();
+    // 15.51 is the 95% point with 8 degrees of freedom; ranks share one hand, which adds a ninth to the spread.
+    assert!(chi_square < 15.51 * 10.0 / 9.0, "{chi_square} for {intervals:?}");
 }
 
 #[test]
