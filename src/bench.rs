@@ -1,8 +1,8 @@
 //! Internals for `benches/`. This is no part of the public interface, and may change in any release.
 
 use crate::bots::memory::Memory;
-use crate::bots::{BotSpec, Context, Mcts, Never, Tuning, Worlds, search};
-use crate::engine::{Game, View};
+use crate::bots::{BotSpec, Context, Mcts, Never, Strategy, Tuning, Worlds, search};
+use crate::engine::{DrawReason, Event, Game, View};
 use crate::error::Result;
 use crate::random::Stream;
 use std::path::Path;
@@ -10,6 +10,12 @@ use std::sync::atomic::AtomicBool;
 
 fn deciding_view<'a>(game: &'a Game) -> View<'a> {
     game.view(game.to_act().unwrap_or(0)).unwrap_or_else(|| unreachable!("every table has a seat 0"))
+}
+
+/// Tells a bot of the other hands, which it would otherwise take to have no card that fits.
+fn deal_events(view: &View, observe: impl FnMut(Event)) {
+    let cards = (0..view.rules.players).flat_map(|seat| std::iter::repeat_n(seat, view.hand_size(seat)));
+    cards.map(|seat| Event::Drew { seat, card: None, reason: DrawReason::Deal }).for_each(observe);
 }
 
 /// The faces that the deciding seat could play on a free turn.
@@ -21,7 +27,8 @@ pub fn legal_cards(game: &Game) -> u64 {
 /// Each call samples a world for the game's decision.
 pub fn sampler<'a>(game: &'a Game) -> impl FnMut() -> usize + 'a {
     let view = deciding_view(game);
-    let (mut worlds, memory, mut stream) = (Worlds::new(), Memory::new(view.rules), Stream::new(0));
+    let (mut worlds, mut memory, mut stream) = (Worlds::new(), Memory::new(view.rules), Stream::new(0));
+    deal_events(&view, |event| memory.observe(&view, event));
     worlds.prepare(&view, game.legal(), &memory);
     move || worlds.sample(view.rules, &memory, 0.9, &mut stream).pile.len()
 }
@@ -36,6 +43,7 @@ pub fn searcher<'a>(game: &'a Game, bot: &str) -> Result<impl FnMut() -> u64 + u
         Never::default(),
         view.rules,
     );
+    deal_events(&view, |event| mcts.observe(&view, event));
     let (mut stream, cancel) = (Stream::new(0), AtomicBool::new(false));
     Ok(move || {
         search(&mut mcts, &view, game.legal(), &mut Context { stream: &mut stream, cancel: &cancel }).1
