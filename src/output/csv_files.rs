@@ -3,7 +3,6 @@
 use crate::cards::Rank;
 use crate::engine::{End, Mechanic};
 use crate::error::{Error, Result};
-use crate::rules::Rules;
 use crate::sim::{Question, csv_text};
 use crate::stats::{CardCount, Estimate};
 use crate::study::{Analysis, TableResult};
@@ -133,8 +132,7 @@ fn seats(_: &Analysis, table: &TableResult) -> Result<Rows> {
 
 fn cards(analysis: &Analysis, table: &TableResult) -> Result<Rows> {
     use CardCount::{Dealt, Discarded, Drawn, DrawsCaused, PickedUp, Played, TurnsCost};
-    let (tally, rules) =
-        (table.tally, Rules::compile(table.spec.variant.rules.clone(), table.spec.variant.players)?);
+    let (tally, rules) = (table.tally, table.spec.variant.compile()?);
     let rows = Rank::all().filter(|_| analysis.settings.all_stats).map(|rank| {
         let count = |count| tally.card_count(count, rank);
         let about = row![rank.name(), &*rules.effect(rank).to_string(), tally.opening_value(&rules, rank)];

@@ -4,7 +4,6 @@ use super::numbers::{UNDEFINED, duration};
 use super::{Style, headlines, thousands};
 use crate::cards::Rank;
 use crate::engine::Mechanic;
-use crate::rules::Rules;
 use crate::sim::Question;
 use crate::stats::{CardCount, Estimate, Unit};
 use crate::study::{Analysis, Standings, TableResult};
@@ -86,9 +85,7 @@ fn per_game(table: &TableResult, count: u64) -> String {
 }
 
 fn cards(table: &TableResult, is_measured: bool) -> Sheet {
-    let rules = Rules::compile(table.spec.variant.rules.clone(), table.spec.variant.players)
-        .ok()
-        .filter(|_| is_measured);
+    let rules = table.spec.variant.compile().ok().filter(|_| is_measured);
     let rows =
         rules.iter().flat_map(|rules| Rank::all().map(move |rank| (rules, rank))).map(|(rules, rank)| {
             let effect = if rules.options.cards_of(rank) == 0 {

@@ -94,7 +94,7 @@ impl Plan {
     pub fn of_settings(settings: &Settings) -> Result<Self> {
         let mut tables = Vec::new();
         for spec in settings.tables() {
-            let rules = Rules::compile(spec.variant.rules.clone(), spec.variant.players)?;
+            let rules = spec.variant.compile()?;
             let players = spec.bots.iter().map(|bot| Player::of_spec(bot, &rules)).collect::<Result<_>>()?;
             tables.push(Table {
                 cell: csv_cell(&spec.label),

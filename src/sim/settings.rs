@@ -3,7 +3,7 @@
 use super::Seating;
 use crate::bots::BotSpec;
 use crate::input::Node;
-use crate::rules::Options;
+use crate::rules::{Options, Rules};
 use crate::stats::Sprt;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -64,6 +64,12 @@ pub(crate) struct Variant {
     pub bots: Vec<BotSpec>,
     /// The stronger and the weaker bot of `skill_edge`.
     pub skill: Option<[BotSpec; 2]>,
+}
+
+impl Variant {
+    pub fn compile(&self) -> crate::error::Result<Rules> {
+        Rules::compile(self.rules.clone(), self.players)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -63,6 +63,11 @@ impl Tally {
         self.lengths[End::Won as usize].values().sum()
     }
 
+    /// The win rate of each seat if the won games were shared evenly.
+    pub fn fair_share(&self, seats: usize) -> f64 {
+        self.won_games() as f64 / self.games() as f64 / seats as f64
+    }
+
     fn ratio(&self, column: &str) -> Option<Ratio> {
         Ratio::new(self.columns.get(column)?)
     }

@@ -3,7 +3,6 @@
 use super::files::{CHECKPOINT, MANIFEST};
 use crate::error::{Error, Result, refuse};
 use crate::input::{decoded, quoted};
-use crate::rules::Rules;
 use crate::sim::{PLAY_VERSION, Question, Settings, Shard, Totals};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -96,7 +95,7 @@ impl Manifest {
             refuse!("its program, games, shard or variants are not valid");
         }
         for (index, variant) in settings.variants.iter().enumerate() {
-            Rules::compile(variant.rules.clone(), variant.players)?;
+            variant.compile()?;
             let entrants = 2..=crate::input::limits::ENTRANTS;
             let bots_fit = if is_tournament {
                 entrants.contains(&variant.bots.len())

@@ -3,7 +3,7 @@
 use super::request::{Edit, Given};
 use crate::bots::BotSpec;
 use crate::error::{Error, Result, refuse};
-use crate::input::{Node, Value, count, limits, unknown};
+use crate::input::{Value, count, limits, unknown};
 use crate::rules::{MAX_SEATS, Options};
 use crate::sim::Question;
 use std::collections::HashSet;
@@ -57,7 +57,7 @@ impl Draft {
             None => listed.min(MAX_SEATS),
         };
         last("players").into_iter().for_each(|(at, _)| draft.spelled[at].1 = draft.players.to_string());
-        let default = Given { node: Node::new("greedy", ""), folder: Default::default(), is_flag: true };
+        let default = Given::flag("greedy", "");
         draft.seat_bots(last("bots").map_or(&default, |(_, given)| given), command)?;
         if let Some((at, _)) = last("bots") {
             draft.spelled[at].1 =

@@ -84,7 +84,7 @@ pub(crate) struct Given {
 }
 
 impl Given {
-    fn flag(text: &str, flag: &str) -> Self {
+    pub(super) fn flag(text: &str, flag: &str) -> Self {
         Self { node: Node::new(text, flag), folder: PathBuf::new(), is_flag: true }
     }
 

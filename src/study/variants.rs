@@ -81,7 +81,7 @@ fn effects_switched_off(request: &Request) -> Result<Vec<Level>> {
     let base = Draft::new(&request.edits.iter().collect::<Vec<_>>(), Question::Cards)?;
     let has_effect =
         |&rank: &Rank| base.options.effects[rank.index()] != Effect::None && base.options.cards_of(rank) > 0;
-    let none = Given { node: Node::new("none", ""), folder: Default::default(), is_flag: true };
+    let none = Given::flag("none", "");
     let off = |rank| Level { name: None, edits: vec![(format!("effects.{rank}"), none.clone())] };
     Ok([Level { name: Some(base.label()), edits: Vec::new() }]
         .into_iter()
@@ -137,7 +137,7 @@ fn build(request: &Request, command: Question, levels: &[&Level]) -> Result<Vari
 }
 
 fn skill_bots(request: &Request, command: Question, draft: &Draft) -> Result<Option<[BotSpec; 2]>> {
-    let default = Given { node: Node::new("greedy,random", ""), folder: Default::default(), is_flag: true };
+    let default = Given::flag("greedy,random", "");
     let given = request.get(Key::Skill).unwrap_or(&default);
     let is_off =
         given.node.text().is_ok_and(|text| fold(text) == "none" || crate::input::boolean(text) == Ok(false));

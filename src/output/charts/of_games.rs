@@ -5,7 +5,6 @@ use crate::cards::Rank;
 use crate::engine::End;
 use crate::error::Result;
 use crate::output::Style;
-use crate::rules::Rules;
 use crate::stats::{Estimate, Unit};
 use crate::study::{Analysis, TableResult};
 
@@ -49,7 +48,7 @@ pub(super) fn lengths(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> 
 pub(super) fn seats(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
     let row = |table: &TableResult| {
         let seats = table.spec.variant.players;
-        let fair = table.tally.won_games() as f64 / table.tally.games() as f64 / seats as f64;
+        let fair = table.tally.fair_share(seats);
         (
             table.spec.label.clone(),
             (0..seats).map(|seat| percent(table.tally.seat(seat).1.map(|rate| rate - fair))).collect(),
@@ -96,7 +95,7 @@ pub(super) fn bots(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
 
 pub(super) fn cards(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
     let table = &analysis.tables[0];
-    let rules = Rules::compile(table.spec.variant.rules.clone(), table.spec.variant.players)?;
+    let rules = table.spec.variant.compile()?;
     let dots = Rank::all().map(|rank| Dot {
         label: format!("{rank} ({})", rules.effect(rank)),
         estimate: percent(table.tally.opening_value(&rules, rank)),

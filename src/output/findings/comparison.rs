@@ -3,7 +3,7 @@
 use super::Finding;
 use crate::cards::Rank;
 use crate::output::{Style, headlines};
-use crate::rules::{Effect, Rules};
+use crate::rules::Effect;
 use crate::stats::Unit;
 use crate::study::{Analysis, Contrast, Measure, TableResult};
 
@@ -180,7 +180,7 @@ pub(super) fn of_cards(analysis: &Analysis) -> Vec<Finding> {
 }
 
 fn cards_of(analysis: &Analysis, base: &TableResult) -> Option<[Finding; 2]> {
-    let rules = Rules::compile(base.spec.variant.rules.clone(), base.spec.variant.players).ok()?;
+    let rules = base.spec.variant.compile().ok()?;
     let (mut lines, mut matter, mut unclear) = (Vec::new(), Vec::new(), Vec::new());
     for rank in Rank::all() {
         if rules.options.cards_of(rank) == 0 {

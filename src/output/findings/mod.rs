@@ -149,7 +149,7 @@ fn length(table: &TableResult) -> String {
 
 /// Tells of the entry that is furthest from its fair share, if the bots differ.
 fn winners(table: &TableResult) -> Option<String> {
-    let fair = table.tally.won_games() as f64 / table.tally.games() as f64 / table.spec.bots.len() as f64;
+    let fair = table.tally.fair_share(table.spec.bots.len());
     let gap = |entry: usize| table.tally.entry(entry).1.value.map_or(0.0, |rate| (rate - fair).abs());
     let furthest = (0..table.spec.bots.len()).max_by(|&a, &b| gap(a).total_cmp(&gap(b)));
     let entry = furthest

@@ -50,7 +50,7 @@ fn leader(standings: &Standings) -> Vec<String> {
     };
     let matchups = order.iter().filter_map(|&other| Some((other, standings.matchups.get(&(first, other))?)));
     let against = matchups.take(5).map(|(other, &(_, rate, tally))| {
-        let fair = tally.won_games() as f64 / tally.games() as f64 / standings.variant.players as f64;
+        let fair = tally.fair_share(standings.variant.players);
         let noise = if rate.interval.is_some_and(|(low, high)| low > fair || high < fair) {
             ""
         } else {

@@ -11,7 +11,7 @@ use crate::bots::{BotSpec, Brain, Kind};
 use crate::error::{Error, Result, refuse};
 use crate::input::quoted;
 use crate::random::Seed;
-use crate::rules::{Options, Rules};
+use crate::rules::Rules;
 use crate::sim::{Plan, Player, Seating, Table, Variant};
 use crate::stats::{Difference, Estimate};
 use crate::store::{Opening, check_replaceable, new_folder, write_atomically};
@@ -114,14 +114,14 @@ fn destination(study: &Study, method: Method) -> Result<PathBuf> {
     Ok(path)
 }
 
-fn with_short_games(options: &Options) -> Options {
-    let mut short = options.clone();
+fn with_short_games(variant: &Variant) -> Result<Rules> {
+    let mut short = variant.rules.clone();
     short.max_turns.0 = short.max_turns.0.min(LONGEST_GAME.max(20 * short.hand_size.0));
-    short
+    Rules::compile(short, variant.players)
 }
 
 fn lesson(variant: &Variant) -> Result<Lesson> {
-    let rules = Rules::compile(with_short_games(&variant.rules), variant.players)?;
+    let rules = with_short_games(variant)?;
     let opponent = |bot: &BotSpec| match bot.brain(&rules)? {
         Brain::Policy(policy) => Ok(policy),
         Brain::Boxed { .. } => refuse!(
@@ -160,7 +160,7 @@ fn confirm(
 ) -> Result<Vec<Confirmation>> {
     let mut confirmations = Vec::new();
     for variant in variants {
-        let (rules, start) = (Rules::compile(variant.rules.clone(), variant.players)?, &variant.bots[0]);
+        let (rules, start) = (variant.compile()?, &variant.bots[0]);
         let opponents = if method == Method::Weights && variant.bots.len() > 1 {
             &variant.bots[1..]
         } else {
