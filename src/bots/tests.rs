@@ -72,8 +72,7 @@ fn watch_game(rules: &Rules, seed: u64, policy: Policy, bots: &[&str], check: Ch
         check,
     };
     let mut state = State::new();
-    state.deal(rules, &mut host);
-    state.play(rules, &mut host);
+    state.start(rules, &mut host);
 }
 
 /// Deals every card that seat 0 cannot see again.

@@ -27,8 +27,9 @@ impl State {
     }
 
     /// Returns whether the challenge succeeds.
-    #[cold]
+    #[inline(always)]
     fn challenge(&mut self, host: &mut impl Host, seat: usize) -> bool {
+        std::hint::cold_path();
         let (player, guilty) = (usize::from(self.public.wild_player), self.guilty);
         host.event(self, Event::Challenged { seat, player, guilty });
         if guilty {

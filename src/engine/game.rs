@@ -37,8 +37,7 @@ impl<'r> Game<'r> {
     pub fn new(rules: &'r Rules, seed: u64) -> Self {
         let dealer = Dealer::new(Seed::for_play(seed).deal(0).stream(Purpose::Cards));
         let mut game = Self { rules, state: State::new(), dealer };
-        game.state.deal(rules, &mut OneAction { dealer: &mut game.dealer, action: None });
-        game.advance(None);
+        game.state.start(rules, &mut OneAction { dealer: &mut game.dealer, action: None });
         game
     }
 
@@ -79,7 +78,7 @@ impl<'r> Game<'r> {
     pub fn step(&mut self, action: Action) -> Result<(), Error> {
         let legal = self.legal();
         match legal.bit_of(action) {
-            Some(bit) => self.advance(Some(bit)),
+            Some(bit) => self.advance(bit),
             None if legal.is_empty() => refuse!("`{action}` is not legal: the game is over"),
             None => refuse!("`{action}` is not legal; the legal actions are {legal}"),
         }
@@ -91,7 +90,7 @@ impl<'r> Game<'r> {
         self.state.outcome()
     }
 
-    fn advance(&mut self, action: Option<u8>) {
-        self.state.play(self.rules, &mut OneAction { dealer: &mut self.dealer, action });
+    fn advance(&mut self, action: u8) {
+        self.state.resume(self.rules, &mut OneAction { dealer: &mut self.dealer, action: Some(action) });
     }
 }

@@ -3,7 +3,6 @@
 use super::{Actions, Event, State};
 use crate::cards::Card;
 use crate::random::{Stream, scale};
-use crate::rules::Reaction;
 
 /// Implemented by generators and by records.
 pub(crate) trait Chance {
@@ -34,19 +33,23 @@ pub(crate) trait Host {
 
     /// An action, chosen or forced, is about to be carried out.
     #[inline(always)]
-    fn acting(&mut self, _state: &State, _legal: Actions, _action: u8) {}
+    fn acting(&mut self, _state: &State, _seat: usize, _legal: Actions, _action: u8) {}
 
-    /// A play has had its effect on the attack, which grew by `growth`.
+    /// The top card has begun an attack, or has had an effect that leaves none.
     #[inline(always)]
-    fn reacted(&mut self, _state: &State, _reaction: &Reaction, _growth: u32) {}
+    fn attack_began(&mut self, _state: &State) {}
+
+    /// The top card has passed the attack on, and added `growth` to it.
+    #[inline(always)]
+    fn attack_answered(&mut self, _state: &State, _growth: u32) {}
 
     /// A draw attack has made a seat take this many cards.
     #[inline(always)]
     fn attack_drew(&mut self, _state: &State, _cards: u32) {}
 
-    /// Comes before the first turn, between turns and after the last.
+    /// A turn is over, without a win or a stalemate.
     #[inline(always)]
-    fn between_turns(&mut self, _state: &State) {}
+    fn turn_passed(&mut self, _state: &State) {}
 }
 
 /// Chance from generators.

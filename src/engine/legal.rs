@@ -2,7 +2,7 @@
 
 use super::{Public, Run};
 use crate::cards::{Card, mask};
-use crate::rules::{AttackKind, Rules};
+use crate::rules::{AttackKind, Matching, Rules};
 
 impl Public {
     #[inline(always)]
@@ -13,15 +13,26 @@ impl Public {
     /// The faces among `held` that the seat to move can play on a free turn.
     #[inline(always)]
     pub fn playable(&self, rules: &Rules, held: u64) -> u64 {
+        self.playable_on(rules, self.matching, held)
+    }
+
+    #[inline(always)]
+    pub(super) fn playable_on(&self, rules: &Rules, matching: Matching, held: u64) -> u64 {
         // Less one, an empty set of colored faces has the wilds' bits on, and any other has them off.
-        let lacks_color = (held & self.color_faces).wrapping_sub(1);
-        let playable = held & self.fits & (lacks_color | !rules.restricted);
+        let lacks_color = (held & matching.color_faces).wrapping_sub(1);
+        let playable = held & (matching.fits & mask::CARDS) & (lacks_color | !rules.restricted);
         // A hand of nothing but such wilds is rare, so this branch is cheaper than working it out each time.
         if held & !rules.never_last == 0 {
             std::hint::cold_path();
             return playable & !self.barred_as_last(rules);
         }
         playable
+    }
+
+    /// Whether `card`, on a free turn, at most turns the direction.
+    #[inline(always)]
+    pub(super) fn is_quiet(&self, rules: &Rules, card: Card) -> bool {
+        card.bit() & rules.quiet[usize::from(self.ring.two_seats)] != 0
     }
 
     /// The faces among `held` that answer the pending attack.

@@ -2,7 +2,7 @@
 
 use super::{Actions, CHALLENGE, DRAW, Phase, Public, Run};
 use crate::cards::mask;
-use crate::rules::{AttackKind, Rules};
+use crate::rules::Rules;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mechanic {
@@ -41,14 +41,17 @@ impl Mechanic {
         let cards = legal.cards();
         match legal.phase {
             Phase::Attacked => {
-                let (stacking, moving) = match table.attack {
-                    AttackKind::Skip => (Self::SkipStack, Self::SkipReverse),
-                    AttackKind::Pickup => (Self::PickupStack, Self::Deflect),
-                    _ => (Self::DrawStack, Self::Deflect),
-                };
-                let stacks = rules.stacks[table.attack as usize];
-                each(stacking, cards & !rules.cancels & stacks, table.attack_size);
-                each(moving, cards & !rules.cancels & !stacks, table.attack_size);
+                // A table, since a branch on the attack would often be mispredicted.
+                const BY_ATTACK: [[Mechanic; 2]; 4] = [
+                    [Mechanic::DrawStack, Mechanic::Deflect],
+                    [Mechanic::DrawStack, Mechanic::Deflect],
+                    [Mechanic::PickupStack, Mechanic::Deflect],
+                    [Mechanic::SkipStack, Mechanic::SkipReverse],
+                ];
+                let [stacking, moving] = BY_ATTACK[table.attack as usize];
+                let [stacks, moves] = rules.stacks_or_moves[table.attack as usize];
+                each(stacking, legal.bits & stacks, table.attack_size);
+                each(moving, legal.bits & moves, table.attack_size);
                 if rules.cancels != 0 {
                     each(Self::WildCancel, cards & rules.cancels, table.attack_size);
                 }

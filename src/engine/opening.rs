@@ -1,14 +1,13 @@
 //! The deal and the opening card.
 
 use super::seats::Ring;
-use super::{Chance, DrawReason, Event, Host, Phase, Public, State};
+use super::{Chance, DrawReason, Event, Host, Public, State};
 use crate::cards::{Card, Hand};
-use crate::rules::{Effect, MAX_HAND_SIZE, Opening, Rules};
+use crate::rules::{BACKWARD, Effect, MAX_HAND_SIZE, Opening, Rules};
 
 impl State {
-    /// Sets up a new game, whatever this state held before. [`State::play`] goes on from there.
     #[inline(always)]
-    pub fn deal(&mut self, rules: &Rules, host: &mut impl Host) {
+    pub(super) fn deal(&mut self, rules: &Rules, host: &mut impl Host) {
         let same_seats = self.public.ring.present == rules.starting_seats;
         let ring = if same_seats { self.public.ring } else { Ring::new(rules.starting_seats) };
         let first_change = rules.options.table_changes.first().map_or(u32::MAX, |change| change.turn);
@@ -31,7 +30,7 @@ impl State {
             match rules.effect(card.rank()) {
                 Effect::Skip => self.public.pass_turn(),
                 Effect::Reverse => {
-                    self.public.backward = 1;
+                    self.public.backward = BACKWARD.into();
                     self.public.pass_turn();
                 }
                 Effect::Draw(cards) => {
@@ -43,7 +42,6 @@ impl State {
             }
         }
         self.public.wild_player = self.public.seat as u8;
-        self.pending.phase = if card.is_wild() { Phase::LateColor } else { Phase::Done };
     }
 
     /// Unlike `draw`, this knows that the pile is large enough, and keeps its counts in registers.

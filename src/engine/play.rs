@@ -2,7 +2,7 @@
 
 use super::{Chance, DrawReason, End, Event, Host, PASS, Phase, Run, State};
 use crate::cards::{Card, Color, mask};
-use crate::rules::{AttackKind, Reaction, Rules};
+use crate::rules::{AttackKind, BACKWARD, Matching, Reaction, Rules};
 use std::hint::select_unpredictable;
 
 impl State {
@@ -28,7 +28,7 @@ impl State {
         if !rules.long_plays {
             return Phase::Laid;
         }
-        (self.public.under, self.public.laid) = (under, 1);
+        (self.public.under, self.public.laid, self.public.run) = (under, 1, Run::Single);
         Phase::Laying
     }
 
@@ -55,9 +55,9 @@ impl State {
             std::hint::cold_path();
             return self.win(rules, host);
         }
-        if top.bit() & rules.quiet[usize::from(self.public.ring.two_seats)][self.public.attack as usize] != 0
-        {
-            self.end_quiet_play(rules, host, seat);
+        if self.public.attack == AttackKind::None && self.public.is_quiet(rules, top) {
+            let cards = self.close_play();
+            self.end_quiet_play(rules, host, seat, top, cards);
             return Some(Phase::Done);
         }
         if !top.is_wild() {
@@ -72,21 +72,26 @@ impl State {
 
     /// Most plays at most turn the direction. Skipping the tables for them shortens the wait for the next seat.
     #[inline(always)]
-    fn end_quiet_play(&mut self, rules: &Rules, host: &mut impl Host, seat: usize) {
-        let cards = self.close_play();
-
-        let flips = (rules.reverses >> self.public.top.index()) as usize & cards as usize & 1;
-        self.public.backward ^= flips;
+    pub(super) fn end_quiet_play(
+        &mut self,
+        rules: &Rules,
+        host: &mut impl Host,
+        seat: usize,
+        top: Card,
+        cards: u32,
+    ) -> usize {
+        let turned = rules.reverses.rotate_left(BACKWARD.ilog2()).rotate_right(top.index() as u32) as u32;
+        self.public.backward ^= turned & (cards * u32::from(BACKWARD)) & u32::from(BACKWARD);
         if host.chance().calls_can_be_missed() {
             self.check_calls(rules, host, 1 << seat);
         }
         self.public.seat = self.public.next(seat);
+        self.public.seat
     }
 
     /// Returns how many of the play's cards count.
     #[inline(always)]
     fn close_play(&mut self) -> u32 {
-        self.public.run = Run::Single;
         std::mem::replace(&mut self.public.set_size, 1)
     }
 
@@ -99,14 +104,15 @@ impl State {
 
     #[inline(always)]
     fn win(&mut self, rules: &Rules, host: &mut impl Host) -> Option<Phase> {
-        let (reaction, cards) = self.reaction(rules);
         if rules.effect(self.public.top.rank()).draws() > 0 {
-            self.change_attack(host, reaction, cards);
+            let (reaction, cards) = (self.reaction(rules), self.close_play());
+            self.change_attack(host, reaction, u32::from(reaction.growth) * cards);
             let next = self.public.next(self.public.seat());
             let drawn = self.draw_many(host, next, self.public.attack_size, DrawReason::Attack);
             host.attack_drew(self, drawn);
         }
-        self.finish(host, End::Won)
+        self.public.end = Some(End::Won);
+        None
     }
 
     #[inline(always)]
@@ -119,45 +125,56 @@ impl State {
     pub(super) fn ask_color(&mut self, host: &mut impl Host, phase: Phase) -> Option<()> {
         let seat = usize::from(self.public.wild_player);
         self.public.color = self.ask(host, phase, seat, 0b1111)?;
-        self.public.color_faces = mask::of_color(self.public.color.into());
-        self.public.fits = self.public.color_faces | mask::WILDS;
+        let color_faces = mask::of_color(self.public.color.into());
+        self.public.matching = Matching { fits: color_faces | mask::WILDS, color_faces };
         host.event(self, Event::Named { seat, color: Color::from_index(self.public.color) });
         Some(())
     }
 
-    /// What the play does, and how many of its cards count. This closes the play.
     #[inline(always)]
-    fn reaction<'r>(&mut self, rules: &'r Rules) -> (&'r Reaction, u32) {
+    fn reaction<'r>(&self, rules: &'r Rules) -> &'r Reaction {
         let row = &rules.reactions[usize::from(self.public.ring.two_seats)][self.public.attack as usize];
-        (&row[self.public.top.rank().index()], self.close_play())
+        &row[self.public.top.rank().index()]
     }
 
     #[inline(always)]
-    fn change_attack(&mut self, host: &mut impl Host, reaction: &Reaction, cards: u32) {
+    fn change_attack(&mut self, host: &mut impl Host, reaction: &Reaction, growth: u32) {
         let table = &mut self.public;
-        let growth = u32::from(reaction.grows_each) * cards + u32::from(reaction.grows_once);
         table.attack = reaction.attack;
-        table.attack_size = select_unpredictable(reaction.carries, table.attack_size, 0) + growth;
-        let restarted = table.attack_size - u32::from(reaction.skips_spent);
-        table.skips_left = select_unpredictable(growth > 0, restarted, table.skips_left);
-        host.reacted(self, reaction, growth);
+        if reaction.carries {
+            table.attack_size += growth;
+            let restarted = table.attack_size - u32::from(reaction.skips_spent);
+            table.skips_left = select_unpredictable(growth > 0, restarted, table.skips_left);
+            host.attack_answered(self, growth);
+        } else {
+            (table.attack_size, table.skips_left) = (growth, growth);
+            host.attack_began(self);
+        }
     }
 
     #[inline(always)]
     pub(super) fn take_effect(&mut self, rules: &Rules, host: &mut impl Host, seat: usize) -> Phase {
-        let (reaction, cards) = self.reaction(rules);
-        self.public.backward ^= usize::from((reaction.flips_each & cards as u8) | reaction.flips_once);
-        self.change_attack(host, reaction, cards);
-        if reaction.moves_hands {
+        if self.public.top.bit() & rules.moves_hands != 0 {
+            self.close_play();
+            // Only a cancelling wild can bring this effect to an attack.
+            self.public.attack = AttackKind::None;
             return self.begin_moving_hands(rules, host);
         }
+        let reaction = self.reaction(rules);
+        let (mut flip, mut growth, mut jumps) = (u32::from(reaction.flip), u32::from(reaction.growth), 0);
+        if self.public.set_size > 1 {
+            let cards = self.close_play();
+            let times = if reaction.repeats { cards } else { 1 };
+            (flip, growth, jumps) =
+                (flip * (times % 2), growth * times, (cards - 1) * u32::from(reaction.jumps));
+        }
+        self.public.backward ^= flip;
+        self.change_attack(host, reaction, growth);
         if host.chance().calls_can_be_missed() {
             self.check_calls(rules, host, 1 << seat);
         }
         self.public.seat = self.public.hop(seat, reaction.hop);
-        if (cards > 1) & reaction.jumps {
-            (1..cards).for_each(|_| self.public.pass_turn());
-        }
+        (0..jumps).for_each(|_| self.public.pass_turn());
         Phase::Done
     }
 

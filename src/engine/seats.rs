@@ -44,8 +44,7 @@ impl Ring {
 impl Public {
     #[inline(always)]
     pub fn hop(&self, seat: usize, hop: Hop) -> usize {
-        let shift = self.backward * 32 + hop as usize * 8;
-        self.ring.targets[seat % SEAT_SLOTS].wrapping_shr(shift as u32) as usize % SEAT_SLOTS
+        self.ring.targets[seat % SEAT_SLOTS].wrapping_shr(self.backward + hop as u32) as usize % SEAT_SLOTS
     }
 
     #[inline(always)]
@@ -61,7 +60,7 @@ impl Public {
 
 impl State {
     /// The rare part of beginning a turn: the turn limit and table changes.
-    #[cold]
+    #[inline(always)]
     pub(super) fn check_table(&mut self, rules: &Rules, host: &mut impl Host) -> Option<()> {
         let max_turns = rules.options.max_turns.0;
         if self.public.turns >= max_turns {
@@ -76,6 +75,7 @@ impl State {
         Some(())
     }
 
+    #[inline(always)]
     fn change_seats(&mut self, rules: &Rules, host: &mut impl Host) {
         let hand_size = rules.options.hand_size.0;
         for change in &rules.options.table_changes[self.public.changes_made..] {
@@ -91,7 +91,9 @@ impl State {
                 self.draw_many(host, seat, hand_size, DrawReason::Join);
             } else {
                 let hand = self.hands[seat];
-                hand.cards().for_each(|card| self.discard(host, seat, card));
+                for card in hand.cards() {
+                    self.discard(host, seat, card);
+                }
                 host.event(self, Event::Left { seat });
             }
             self.public.changes_made += 1;

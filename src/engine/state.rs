@@ -3,7 +3,7 @@
 use super::seats::Ring;
 use super::{Attack, Chance, DrawReason, End, Event, Host, Outcome};
 use crate::cards::{Card, Hand, Pile};
-use crate::rules::{AttackKind, OPEN_COLOR, Rules, SEAT_SLOTS};
+use crate::rules::{AttackKind, Matching, OPEN_COLOR, Rules, SEAT_SLOTS};
 
 /// The stages of a turn, in the order in which they can occur. A game is suspended only in one that asks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,11 +57,9 @@ pub(crate) struct Public {
     /// Whose turn it is.
     // The fields that each turn waits for are whole words, which a processor forwards fastest.
     pub seat: usize,
-    /// 0 toward higher seats, 1 toward lower.
-    pub backward: usize,
-    /// The faces that match, and the colored faces of the current color.
-    pub fits: u64,
-    pub color_faces: u64,
+    /// 0 toward higher seats, `BACKWARD` toward lower.
+    pub backward: u32,
+    pub matching: Matching,
     pub top: Card,
     /// 0 to 3, or `OPEN_COLOR`.
     pub color: u8,
@@ -129,8 +127,7 @@ impl Public {
         ring: Ring::EMPTY,
         seat: 0,
         backward: 0,
-        fits: 0,
-        color_faces: 0,
+        matching: Matching { fits: 0, color_faces: 0 },
         top: Card::WILD,
         color: OPEN_COLOR,
         attack: AttackKind::None,
@@ -170,7 +167,7 @@ impl Public {
     pub(super) fn set_top(&mut self, rules: &Rules, card: Card) {
         let on_top = &rules.on_top[card.index()];
         (self.top, self.color_before) = (card, self.color);
-        (self.fits, self.color_faces, self.color) = (on_top.fits, on_top.color_faces, on_top.color);
+        (self.matching, self.color) = (on_top.matching, on_top.color);
     }
 
     #[inline(always)]

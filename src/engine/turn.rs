@@ -6,29 +6,32 @@ use crate::cards::{Card, mask};
 use crate::rules::{AttackKind, Draw, Rules};
 
 impl State {
-    /// Plays on until the game ends or the host declines a decision.
+    /// Deals a new game, whatever this state held before, and plays until it ends or the host declines a decision.
     #[inline(always)]
-    pub fn play(&mut self, rules: &Rules, host: &mut impl Host) {
-        if self.public.end.is_none() {
+    pub fn start(&mut self, rules: &Rules, host: &mut impl Host) {
+        self.deal(rules, host);
+        if !self.public.top.is_wild() || self.name_late_color(host).is_some() {
+            self.play_turns(rules, host);
+        }
+    }
+
+    /// Plays on from the decision that the host declined.
+    #[inline(always)]
+    pub fn resume(&mut self, rules: &Rules, host: &mut impl Host) {
+        if self.public.end.is_none() && self.resume_turn(rules, host).is_some() {
             self.play_turns(rules, host);
         }
     }
 
     #[inline(always)]
     fn play_turns(&mut self, rules: &Rules, host: &mut impl Host) -> Option<()> {
-        if self.pending.phase != Phase::Done {
-            self.resume_turn(rules, host)?;
-        }
         loop {
-            // Read first, so that the seat comes straight from the last turn in a register.
-            let mut seat = self.public.seat();
-            host.between_turns(self);
             if self.public.turns >= self.public.next_check {
+                std::hint::cold_path();
                 self.check_table(rules, host)?;
-                seat = self.public.seat();
             }
-            self.public.turns += 1;
-            host.event(self, Event::Turn { seat });
+            let seat = self.public.seat();
+            self.begin_turn(host, seat);
             let at = if self.public.attack == AttackKind::None {
                 Phase::Free
             } else {
@@ -36,6 +39,12 @@ impl State {
             };
             self.finish_turn(rules, host, seat, at)?;
         }
+    }
+
+    #[inline(always)]
+    fn begin_turn(&mut self, host: &mut impl Host, seat: usize) {
+        self.public.turns += 1;
+        host.event(self, Event::Turn { seat });
     }
 
     /// A copy of its own, or every turn would start with a jump on the phase.
@@ -52,12 +61,18 @@ impl State {
 
     /// Each stage returns the next, or `None` to stop. Stages only lead down this list.
     #[inline(always)]
-    fn finish_turn(&mut self, rules: &Rules, host: &mut impl Host, seat: usize, mut at: Phase) -> Option<()> {
+    fn finish_turn(
+        &mut self,
+        rules: &Rules,
+        host: &mut impl Host,
+        mut seat: usize,
+        mut at: Phase,
+    ) -> Option<()> {
         if at == Phase::LateColor {
             at = self.name_late_color(host)?;
         }
         if at == Phase::Free {
-            at = self.free_turn(rules, host, seat)?;
+            at = self.free_turns(rules, host, &mut seat)?;
         }
         if at == Phase::Drawn {
             at = self.offer_drawn_card(rules, host, seat)?;
@@ -77,6 +92,7 @@ impl State {
         if at != Phase::Done {
             self.move_hands(rules, host, at)?;
         }
+        host.turn_passed(self);
         Some(())
     }
 
@@ -96,24 +112,42 @@ impl State {
             }
             bits.trailing_zeros() as u8
         };
-        host.acting(self, legal, action);
+        host.acting(self, seat, legal, action);
         Some(action)
     }
 
+    /// Plays free turns for as long as each is one quiet card, and leaves `seat` at the last.
+    /// Each turn waits for the card before it, so the seat and what fits stay in registers.
     #[inline(always)]
-    fn free_turn(&mut self, rules: &Rules, host: &mut impl Host, seat: usize) -> Option<Phase> {
-        let playable = self.public.playable(rules, self.hand(seat).faces());
-        if playable == 0 {
-            self.ask(host, Phase::Free, seat, 1 << DRAW)?;
-        } else {
-            let legal = playable | u64::from(!rules.options.must_play) << DRAW;
-            let action = self.ask(host, Phase::Free, seat, legal)?;
-            if action != DRAW {
-                return Some(self.lay_first(rules, host, seat, Card::from_index(action)));
+    fn free_turns(&mut self, rules: &Rules, host: &mut impl Host, seat: &mut usize) -> Option<Phase> {
+        let mut matching = self.public.matching;
+        loop {
+            let playable = self.public.playable_on(rules, matching, self.hand(*seat).faces());
+            if playable == 0 {
+                self.ask(host, Phase::Free, *seat, 1 << DRAW)?;
+                break;
             }
-            std::hint::cold_path();
+            let legal = playable | u64::from(!rules.options.must_play) << DRAW;
+            let action = self.ask(host, Phase::Free, *seat, legal)?;
+            if action == DRAW {
+                std::hint::cold_path();
+                break;
+            }
+            let card = Card::from_index(action);
+            let at = self.lay_first(rules, host, *seat, card);
+            if at != Phase::Laid || !self.public.is_quiet(rules, card) {
+                return Some(at);
+            }
+            if self.hand(*seat).faces() == 0 || self.public.turns >= self.public.next_check {
+                std::hint::cold_path();
+                return Some(at);
+            }
+            *seat = self.end_quiet_play(rules, host, *seat, card, 1);
+            matching = rules.on_top[card.index()].matching;
+            host.turn_passed(self);
+            self.begin_turn(host, *seat);
         }
-        self.draw_for_turn(rules, host, seat)
+        self.draw_for_turn(rules, host, *seat)
     }
 
     #[inline(always)]
@@ -139,7 +173,8 @@ impl State {
             }
         }
         if !found_any && self.is_stalemate() {
-            return self.finish(host, End::Stalemate);
+            self.public.end = Some(End::Stalemate);
+            return None;
         }
         self.public.seat = self.public.next(seat);
         Some(Phase::Done)
@@ -163,12 +198,5 @@ impl State {
         table.dry_draws = if table.last_dry_turn + 1 == table.turns { table.dry_draws + 1 } else { 1 };
         table.last_dry_turn = table.turns;
         table.dry_draws >= table.ring.present.count_ones()
-    }
-
-    #[inline(always)]
-    pub(super) fn finish(&mut self, host: &mut impl Host, end: End) -> Option<Phase> {
-        self.public.end = Some(end);
-        host.between_turns(self);
-        None
     }
 }

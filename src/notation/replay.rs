@@ -12,8 +12,7 @@ pub(crate) fn replay(record: &Record, watch: impl FnMut(&State, Event)) -> Resul
     let mut host =
         Replayer { record, watch, cards: 0, decisions: 0, caught: record.caught.clone(), difference: None };
     let mut state = State::new();
-    state.deal(&record.rules, &mut host);
-    state.play(&record.rules, &mut host);
+    state.start(&record.rules, &mut host);
     if let Some(difference) = host.difference {
         return Err(difference);
     }

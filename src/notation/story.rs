@@ -11,7 +11,7 @@ pub(crate) struct Story<'a> {
     last: Option<Event>,
     /// The seat that the current sentence is about.
     subject: Option<usize>,
-    backward: usize,
+    backward: u32,
 }
 
 impl<'a> Story<'a> {

@@ -15,12 +15,19 @@ pub(crate) const SEAT_SLOTS: usize = 16;
 /// The color index while no color is named.
 pub(crate) const OPEN_COLOR: u8 = 4;
 
+/// What can follow the top card.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Matching {
+    pub fits: u64,
+    /// The colored faces of the current color.
+    pub color_faces: u64,
+}
+
 /// What holds while a face is the top card.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(32))]
 pub(crate) struct OnTop {
-    pub fits: u64,
-    pub color_faces: u64,
+    pub matching: Matching,
     pub color: u8,
 }
 
@@ -52,14 +59,16 @@ pub struct Rules {
     /// The +4, if it can be challenged.
     pub(crate) challengeable: u64,
     pub(crate) sheddable: u64,
-    /// The faces whose effect is that of the attack, by attack.
-    pub(crate) stacks: [u64; 4],
+    /// The faces that rotate, swap, discard or shed.
+    pub(crate) moves_hands: u64,
+    /// By attack: the faces that would add to it as an answer, and those that would only move it.
+    pub(crate) stacks_or_moves: [[u64; 2]; 4],
     /// By whether two seats are present: the faces that attack or give another turn.
     pub(crate) tempo: [u64; 2],
     /// The colored faces by `Effect::role`, from role 1 on.
     pub(crate) by_role: [u64; 11],
-    /// By whether two seats are present and by attack: the colored faces that at most turn the direction.
-    pub(crate) quiet: [[u64; 4]; 2],
+    /// By whether two seats are present: the colored faces that at most turn the direction.
+    pub(crate) quiet: [u64; 2],
     pub(crate) reverses: u64,
     /// By rank: the faces that make a set with it.
     pub(crate) set_faces: [u64; 16],
@@ -143,14 +152,13 @@ impl Rules {
             }),
             with_symbol,
             on_top: std::array::from_fn(|face| match Card::from_index(face as u8) {
-                wild if wild.is_wild() => OnTop { fits: mask::CARDS, color_faces: 0, color: OPEN_COLOR },
+                wild if wild.is_wild() => {
+                    OnTop { matching: Matching { fits: mask::CARDS, color_faces: 0 }, color: OPEN_COLOR }
+                }
                 card => {
-                    let (color, symbol) = (card.color_index(), with_symbol[card.rank().index()]);
-                    OnTop {
-                        fits: mask::of_color(color) | mask::WILDS | symbol,
-                        color_faces: mask::of_color(color),
-                        color: color as u8,
-                    }
+                    let color_faces = mask::of_color(card.color_index());
+                    let fits = color_faces | mask::WILDS | with_symbol[card.rank().index()];
+                    OnTop { matching: Matching { fits, color_faces }, color: card.color_index() as u8 }
                 }
             }),
             answers,
@@ -162,12 +170,16 @@ impl Rules {
             leaves_color_open: only(Card::WILD4, wild4_draws && options.wild4_color == Wild4Color::OnPickup),
             challengeable: only(Card::WILD4, wild4_draws && options.wild4 == Wild4::Challenge),
             sheddable: faces_with(&options, |effect| effect == Effect::Shed),
-            stacks: [
+            moves_hands: faces_with(&options, |effect| {
+                matches!(effect, Effect::Rotate | Effect::Swap | Effect::Discard | Effect::Shed)
+            }),
+            stacks_or_moves: [
                 0,
                 faces_with(&options, |effect| effect.draws() > 0),
                 faces_with(&options, |effect| effect == Effect::Pickup),
                 faces_with(&options, |effect| effect == Effect::Skip),
-            ],
+            ]
+            .map(|stacks| [stacks & !cancels, mask::CARDS & !stacks & !cancels]),
             tempo: [false, options.two_player_reverse_skips].map(|reverse_skips| {
                 faces_with(&options, |effect| {
                     effect == Effect::Again
@@ -180,7 +192,7 @@ impl Rules {
             quiet: [false, options.two_player_reverse_skips].map(|reverse_skips| {
                 let is_quiet =
                     |effect| effect == Effect::None || (effect == Effect::Reverse && !reverse_skips);
-                [mask::COLORED & faces_with(&options, is_quiet), 0, 0, 0]
+                mask::COLORED & faces_with(&options, is_quiet)
             }),
             reverses: faces_with(&options, |effect| effect == Effect::Reverse),
             set_faces: std::array::from_fn(|rank| {

@@ -11,11 +11,11 @@ mod value;
 
 pub(crate) use changes::Change;
 pub use compiled::Rules;
-pub(crate) use compiled::{MAX_SEATS, OPEN_COLOR, SEAT_SLOTS};
+pub(crate) use compiled::{MAX_SEATS, Matching, OPEN_COLOR, SEAT_SLOTS};
 pub use effect::Effect;
 pub(crate) use options::*;
 pub(crate) use presets::PRESETS;
-pub(crate) use reaction::{AttackKind, Hop, Reaction};
+pub(crate) use reaction::{AttackKind, BACKWARD, Hop, Reaction};
 
 #[cfg(test)]
 pub(crate) mod arbitrary;

@@ -12,32 +12,35 @@ pub(crate) enum AttackKind {
 }
 
 /// Who has the next turn, counted in the direction that holds after the play.
+/// The value is its place among the 64 bits of a seat's neighbors.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Hop {
     #[default]
-    Next,
-    Second,
-    Previous,
-    Same,
+    Next = 0,
+    Second = 8,
+    Previous = 16,
+    Same = 24,
 }
 
-/// Fields named `each` apply once for every card of a set, those named `once` once for the play.
+/// What the direction toward lower seats adds to a `Hop`.
+pub(crate) const BACKWARD: u8 = 32;
+
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(16))]
 pub(crate) struct Reaction {
-    pub flips_each: u8,
-    pub flips_once: u8,
+    /// `BACKWARD` if the direction turns, else 0.
+    pub flip: u8,
     pub attack: AttackKind,
+    pub growth: u8,
+    /// Whether every further card of a set flips and grows again.
+    pub repeats: bool,
     /// The pending attack goes on, so its size is the start of the new one.
     pub carries: bool,
-    pub grows_each: u8,
-    pub grows_once: u8,
     /// Skips of the grown attack that the answering seat has already taken on itself.
     pub skips_spent: u8,
     pub hop: Hop,
     /// Every card after the first moves the attack one seat further.
     pub jumps: bool,
-    pub moves_hands: bool,
 }
 
 /// Whether a card answers an attack when it has the color, and when it has the symbol.
@@ -59,30 +62,27 @@ pub(super) fn answers(options: &Options, attack: AttackKind, effect: Effect) -> 
 
 impl Reaction {
     pub(super) fn on_free_turn(effect: Effect, reverse_skips: bool) -> Self {
-        let plain = Self::default();
-        let skip = Self { attack: AttackKind::Skip, grows_each: 1, ..plain };
+        let plain = Self { repeats: true, ..Self::default() };
+        let skip = Self { attack: AttackKind::Skip, growth: 1, ..plain };
         match effect {
-            Effect::None => plain,
             Effect::Skip => skip,
-            Effect::Reverse => Self { flips_each: 1, ..if reverse_skips { skip } else { plain } },
-            Effect::Draw(cards) => Self { attack: AttackKind::Draw, grows_each: cards, ..plain },
-            Effect::Pickup => Self { attack: AttackKind::Pickup, grows_once: 1, ..plain },
-            Effect::ReverseSkip => Self { flips_once: 1, grows_each: 0, grows_once: 1, ..skip },
+            Effect::Reverse => Self { flip: BACKWARD, ..if reverse_skips { skip } else { plain } },
+            Effect::Draw(cards) => Self { attack: AttackKind::Draw, growth: cards, ..plain },
+            Effect::Pickup => Self { attack: AttackKind::Pickup, growth: 1, repeats: false, ..plain },
+            Effect::ReverseSkip => Self { flip: BACKWARD, repeats: false, ..skip },
             Effect::Again => Self { hop: Hop::Same, ..plain },
             Effect::PushBack => Self { hop: Hop::Previous, ..plain },
-            Effect::Rotate | Effect::Swap | Effect::Discard | Effect::Shed => {
-                Self { moves_hands: true, ..plain }
-            }
+            Effect::None | Effect::Rotate | Effect::Swap | Effect::Discard | Effect::Shed => plain,
         }
     }
 
     pub(super) fn as_answer(options: &Options, attack: AttackKind, effect: Effect) -> Self {
-        let passed = Self { attack, carries: true, ..Self::default() };
+        let passed = Self { attack, carries: true, repeats: true, ..Self::default() };
         match effect {
-            Effect::Draw(cards) => Self { grows_each: cards, ..passed },
-            Effect::Pickup => Self { grows_once: 1, ..passed },
+            Effect::Draw(cards) => Self { growth: cards, ..passed },
+            Effect::Pickup => Self { growth: 1, repeats: false, ..passed },
             Effect::Skip if attack == AttackKind::Skip => Self {
-                grows_each: 1,
+                growth: 1,
                 skips_spent: (options.skip_stacking == SkipStacking::FromSelf).into(),
                 ..passed
             },
@@ -90,8 +90,8 @@ impl Reaction {
                 Self { jumps: true, hop: Hop::Second, ..passed }
             }
             Effect::Skip => Self { jumps: true, ..passed },
-            Effect::Reverse => Self { flips_each: 1, ..passed },
-            Effect::ReverseSkip => Self { flips_once: 1, hop: Hop::Second, ..passed },
+            Effect::Reverse => Self { flip: BACKWARD, ..passed },
+            Effect::ReverseSkip => Self { flip: BACKWARD, hop: Hop::Second, repeats: false, ..passed },
             Effect::PushBack => Self { hop: Hop::Previous, ..passed },
             Effect::Again if options.again_deflects == AgainDeflects::Stays => {
                 Self { hop: Hop::Same, ..passed }

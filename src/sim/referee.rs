@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::input::quoted;
 use crate::notation::Recorder;
 use crate::random::Stream;
-use crate::rules::{MAX_SEATS, Reaction, Rules, SEAT_SLOTS};
+use crate::rules::{MAX_SEATS, Rules, SEAT_SLOTS};
 use crate::stats::{Counters, GameStats, Watch};
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
@@ -154,8 +154,7 @@ impl<const STATS: bool, const NEEDS: u8> Referee<'_, '_, STATS, NEEDS> {
         if STATS {
             self.watch.start(rules);
         }
-        state.deal(rules, &mut self);
-        state.play(rules, &mut self);
+        state.start(rules, &mut self);
         let Some(outcome) = state.outcome() else {
             return Err(self
                 .extras
@@ -224,16 +223,23 @@ impl<const STATS: bool, const NEEDS: u8> Host for Referee<'_, '_, STATS, NEEDS> 
     }
 
     #[inline(always)]
-    fn acting(&mut self, state: &State, legal: Actions, action: u8) {
+    fn acting(&mut self, state: &State, seat: usize, legal: Actions, action: u8) {
         if STATS {
-            self.watch.acting(self.counters, self.rules, state, legal, action);
+            self.watch.acting(self.counters, self.rules, state, seat, legal, action);
         }
     }
 
     #[inline(always)]
-    fn reacted(&mut self, state: &State, reaction: &Reaction, growth: u32) {
+    fn attack_began(&mut self, state: &State) {
         if STATS {
-            self.watch.reacted(state, reaction, growth);
+            self.watch.attack_began(state);
+        }
+    }
+
+    #[inline(always)]
+    fn attack_answered(&mut self, state: &State, growth: u32) {
+        if STATS {
+            self.watch.attack_answered(state, growth);
         }
     }
 
@@ -245,9 +251,9 @@ impl<const STATS: bool, const NEEDS: u8> Host for Referee<'_, '_, STATS, NEEDS> 
     }
 
     #[inline(always)]
-    fn between_turns(&mut self, state: &State) {
+    fn turn_passed(&mut self, state: &State) {
         if STATS {
-            self.watch.between_turns(state);
+            self.watch.turn_passed(state);
         }
     }
 }

@@ -53,8 +53,8 @@ const DENSE_LENGTHS: usize = 512;
 
 pub(crate) struct Counters {
     pub(super) cards: [[u64; 16]; CARD_COUNTS],
-    /// By kind and size: occurrences and offers.
-    mechanics: [[[u64; 2]; DENSE_SIZES]; KINDS],
+    /// By size and kind: occurrences and offers.
+    mechanics: [[[u64; 2]; KINDS]; DENSE_SIZES],
     large_mechanics: BTreeMap<(usize, u32), [u64; 2]>,
     won_lengths: [u32; DENSE_LENGTHS],
     other_lengths: BTreeMap<(End, u32), u64>,
@@ -64,7 +64,7 @@ impl Counters {
     pub fn new() -> Self {
         Self {
             cards: [[0; 16]; CARD_COUNTS],
-            mechanics: [[[0; 2]; DENSE_SIZES]; KINDS],
+            mechanics: [[[0; 2]; KINDS]; DENSE_SIZES],
             large_mechanics: BTreeMap::new(),
             won_lengths: [0; DENSE_LENGTHS],
             other_lengths: BTreeMap::new(),
@@ -77,29 +77,27 @@ impl Counters {
     }
 
     #[inline(always)]
-    fn row(&mut self, kind: usize, size: u32) -> &mut [u64; 2] {
-        if (size as usize) < DENSE_SIZES {
-            &mut self.mechanics[kind][size as usize]
-        } else {
-            self.large_row(kind, size)
+    fn add(&mut self, kind: usize, size: u32, used: bool, offered: bool) {
+        match self.mechanics.get_mut(size as usize).map(|kinds| &mut kinds[kind]) {
+            Some(row) => *row = [row[0] + u64::from(used), row[1] + u64::from(offered)],
+            None => self.add_large(kind, size, used, offered),
         }
     }
 
     #[cold]
-    fn large_row(&mut self, kind: usize, size: u32) -> &mut [u64; 2] {
-        self.large_mechanics.entry((kind, size)).or_default()
+    fn add_large(&mut self, kind: usize, size: u32, used: bool, offered: bool) {
+        let row = self.large_mechanics.entry((kind, size)).or_default();
+        *row = [row[0] + u64::from(used), row[1] + u64::from(offered)];
     }
 
     #[inline(always)]
     pub(super) fn mechanic(&mut self, mechanic: Mechanic, size: u32, used: bool, offered: bool) {
-        let row = self.row(mechanic as usize, size);
-        row[0] += u64::from(used);
-        row[1] += u64::from(offered);
+        self.add(mechanic as usize, size, used, offered);
     }
 
     #[inline(always)]
     pub(super) fn happening(&mut self, happening: Happening, size: u32, times: bool) {
-        self.row(Mechanic::NAMES.len() + happening as usize, size)[0] += u64::from(times);
+        self.add(Mechanic::NAMES.len() + happening as usize, size, times, false);
     }
 
     #[inline(always)]
@@ -113,7 +111,7 @@ impl Counters {
     /// The rows that are not empty: name, size, occurrences and offers.
     pub(super) fn mechanic_rows(&self) -> impl Iterator<Item = (&'static str, u32, [u64; 2])> {
         let dense = (0..KINDS).flat_map(|kind| (0..DENSE_SIZES).map(move |size| (kind, size)));
-        let dense = dense.map(|(kind, size)| ((kind, size as u32), self.mechanics[kind][size]));
+        let dense = dense.map(|(kind, size)| ((kind, size as u32), self.mechanics[size][kind]));
         let name = |kind: usize| {
             Mechanic::NAMES.get(kind).unwrap_or_else(|| &Happening::NAMES[kind - Mechanic::NAMES.len()])
         };

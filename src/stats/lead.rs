@@ -1,97 +1,114 @@
-//! Who leads and who trails. Hand sizes are only logged during a turn, and judged later in one tight loop.
+//! Who leads and who trails. Hand sizes are only logged during a game, and judged later with a turn in each vector lane.
 
-use crate::rules::SEAT_SLOTS;
-use std::hint::select_unpredictable;
+use crate::rules::{MAX_SEATS, SEAT_SLOTS};
+use wide::bytemuck::cast;
+use wide::{i8x16, i16x8, i16x16};
 
-/// One lane for each seat.
-type Sizes = [u16; SEAT_SLOTS];
+/// The turns that are judged at once.
+const LANES: usize = 16;
+const LOGGED_TURNS: usize = 16 * LANES;
+const COMEBACK_CARDS: i16 = 5;
 
-const LOGGED_TURNS: usize = 256;
-const COMEBACK_CARDS: u16 = 5;
-const NO_LEADER: u32 = u32::MAX;
+/// The size of each seat's hand after one turn. A seat that is away has none.
+type Sizes = [i16x8; SEAT_SLOTS / 8];
 
 pub(super) struct Lead {
-    log: [Sizes; LOGGED_TURNS],
-    logged: usize,
-    /// The first entry of a game is from before any turn.
-    unjudged_from: usize,
+    log: [Sizes; LOGGED_TURNS + LANES],
+    /// A bit for the last seat that led alone.
     leader: u32,
     leaders: u32,
-    /// The most cards that each seat has held above the smallest hand, plus one.
-    furthest_behind: Sizes,
+    /// A bit for each seat that has been far enough behind for a comeback.
+    trailed: u32,
 }
 
 impl Lead {
     pub fn new() -> Self {
-        let log = [[0; SEAT_SLOTS]; LOGGED_TURNS];
-        Self {
-            log,
-            logged: 0,
-            unjudged_from: 1,
-            leader: NO_LEADER,
-            leaders: 0,
-            furthest_behind: [0; SEAT_SLOTS],
-        }
+        Self { log: [Sizes::default(); LOGGED_TURNS + LANES], leader: 0, leaders: 0, trailed: 0 }
     }
 
     #[inline(always)]
     pub fn start(&mut self) {
-        (self.logged, self.unjudged_from, self.leader, self.leaders) = (0, 1, NO_LEADER, 0);
-        self.furthest_behind = [0; SEAT_SLOTS];
+        (self.leader, self.leaders, self.trailed) = (0, 0, 0);
     }
 
+    /// Takes the sizes after each turn, counted from 1, but not after the one that empties the winner's hand.
     #[inline(always)]
-    pub fn log(&mut self, sizes: &Sizes) {
-        let mut place = self.logged;
-        if place >= LOGGED_TURNS {
+    pub fn log(&mut self, turn: u32, sizes: [u16; SEAT_SLOTS]) {
+        let place = turn.wrapping_sub(1) as usize % LOGGED_TURNS;
+        self.log[place] = cast(sizes);
+        if place == LOGGED_TURNS - 1 {
             self.make_room();
-            place = 0;
         }
-        (self.log[place], self.logged) = (*sizes, place + 1);
     }
 
     #[cold]
     fn make_room(&mut self) {
-        self.judge::<SEAT_SLOTS>(LOGGED_TURNS);
-        self.unjudged_from = 0;
+        self.judge::<MAX_SEATS>(LOGGED_TURNS);
     }
 
     /// Returns the changes of lead, and whether the winner came from behind.
     #[inline(always)]
-    pub fn finish(&mut self, players: usize, winner: Option<usize>) -> (u32, bool) {
-        // A winner's empty hand would look like a seat that is away, so that last turn is judged apart.
-        let end = self.logged - usize::from(winner.is_some());
-        if players <= 8 {
-            self.judge::<8>(end)
+    pub fn finish(&mut self, seats: usize, logged_turns: u32, winner: Option<usize>) -> (u32, bool) {
+        let end = logged_turns as usize % LOGGED_TURNS;
+        // In the lanes left over every seat is away, so nobody leads or trails.
+        self.log[end..][..LANES].fill(Sizes::default());
+        if seats <= 4 {
+            self.judge::<4>(end)
         } else {
-            self.judge::<SEAT_SLOTS>(end)
+            self.judge::<MAX_SEATS>(end)
         }
-        self.leaders += u32::from(winner.is_some_and(|seat| seat != self.leader as usize));
+        let winner = winner.map_or(0, |seat| 1 << seat);
+        self.leaders += u32::from(winner & !self.leader != 0);
         // The first leader took the lead from nobody.
-        (
-            self.leaders.saturating_sub(1),
-            winner.is_some_and(|seat| self.furthest_behind[seat % SEAT_SLOTS] > COMEBACK_CARDS),
-        )
+        (self.leaders.saturating_sub(1), winner & self.trailed != 0)
     }
 
     #[inline(always)]
-    fn judge<const LANES: usize>(&mut self, end: usize) {
-        let (mut leader, mut leaders) = (self.leader, self.leaders);
-        let mut behind: [u16; LANES] = std::array::from_fn(|seat| self.furthest_behind[seat]);
-        for sizes in &self.log[self.unjudged_from.min(end)..end] {
-            // An empty hand wraps round to the largest key. With the seat in the low bits, the two
-            // minima name the lowest and the highest seat that has the smallest hand.
-            let keys: [u16; LANES] =
-                std::array::from_fn(|seat| (sizes[seat] << 4).wrapping_add((seat as u16).wrapping_sub(16)));
-            let lowest = keys.into_iter().fold(u16::MAX, u16::min);
-            let highest = keys.into_iter().fold(u16::MAX, |least, key| least.min(key ^ 15));
-            behind = std::array::from_fn(|seat| behind[seat].max(sizes[seat].saturating_sub(lowest >> 4)));
-            let (lowest, highest) = (u32::from(lowest), u32::from(highest));
-            let new_leader = select_unpredictable(lowest ^ highest == 15, lowest & 15, leader);
-            leaders += (new_leader ^ leader).min(1);
-            leader = new_leader;
+    fn judge<const SEATS: usize>(&mut self, end: usize) {
+        let mut leading: [u32; SEATS] = std::array::from_fn(|seat| self.leader >> seat & 1);
+        let mut furthest_behind = [i16x16::ZERO; SEATS];
+        for turns in self.log.as_chunks::<LANES>().0.iter().take(end.div_ceil(LANES)) {
+            let sizes = by_seat::<SEATS>(turns);
+            // Shifted so, an empty hand wraps round to the largest.
+            let shift = i16x16::splat(i16::MAX);
+            let mut smallest = shift;
+            for size in sizes {
+                smallest = smallest.min(size + shift);
+            }
+            smallest -= shift;
+            // From here on a turn is a bit.
+            let (mut has_smallest, mut any, mut tied) = ([0; SEATS], 0, 0);
+            for seat in 0..SEATS {
+                furthest_behind[seat] = furthest_behind[seat].max(sizes[seat] - smallest);
+                has_smallest[seat] = i8x16::from_i16x16_saturate(sizes[seat].simd_eq(smallest)).to_bitmask();
+                (any, tied) = (any | has_smallest[seat], tied | any & has_smallest[seat]);
+            }
+            for seat in 0..SEATS {
+                // Adding the ties carries each lead over them, to the next turn that has a sole leader.
+                let leads = has_smallest[seat] & !tied;
+                let led_before = (leads << 1 | leading[seat]) + tied;
+                self.leaders += (leads & !led_before).count_ones();
+                leading[seat] = led_before >> LANES;
+            }
         }
-        (self.leader, self.leaders) = (leader, leaders);
-        self.furthest_behind[..LANES].copy_from_slice(&behind);
+        self.leader = 0;
+        for seat in 0..SEATS {
+            self.leader |= leading[seat] << seat;
+            let trailed = furthest_behind[seat].simd_ge(i16x16::splat(COMEBACK_CARDS)).any();
+            self.trailed |= u32::from(trailed) << seat;
+        }
     }
+}
+
+#[inline(always)]
+fn by_seat<const SEATS: usize>(turns: &[Sizes; LANES]) -> [i16x16; SEATS] {
+    let mut sizes = [i16x16::ZERO; SEATS];
+    for (group, seats) in sizes.chunks_mut(8).enumerate() {
+        let early = i16x8::transpose(std::array::from_fn(|turn| turns[turn][group]));
+        let late = i16x8::transpose(std::array::from_fn(|turn| turns[turn + 8][group]));
+        for (seat, sizes) in seats.iter_mut().enumerate() {
+            *sizes = cast([early[seat], late[seat]]);
+        }
+    }
+    sizes
 }

@@ -3,8 +3,10 @@
 use super::lead::Lead;
 use super::{CardCount, Counters, Happening};
 use crate::cards::{Card, Rank, mask};
-use crate::engine::{ACCEPT, Actions, Attack, DRAW, DrawReason, End, Event, Mechanic, Outcome, Phase, State};
-use crate::rules::{AttackKind, MAX_HAND_SIZE, MAX_SEATS, Reaction, Rules, SEAT_SLOTS};
+use crate::engine::{
+    ACCEPT, Actions, Attack, DRAW, DrawReason, End, Event, Mechanic, Outcome, Phase, Public, State,
+};
+use crate::rules::{AttackKind, MAX_HAND_SIZE, MAX_SEATS, Rules, SEAT_SLOTS};
 use std::hint::select_unpredictable;
 
 /// One game's measures. With `--stats outcomes` only the first three are filled.
@@ -64,11 +66,9 @@ pub(crate) struct Watch {
     /// The opening hands, one after another.
     dealt: [Card; DEALT_ROOM],
     dealt_cards: usize,
-    /// The plays of the pending attack: the rank, and what it added.
+    /// The plays that made the pending attack grow: the rank, and what it added.
     attack: [(Rank, u16); ATTACK_PLAYS],
-    attack_plays: usize,
-    /// The rank that last made the attack grow.
-    culprit: Rank,
+    last_play: usize,
     penalty_ends_turn: bool,
 }
 
@@ -84,8 +84,7 @@ impl Watch {
             dealt: [Card::WILD; DEALT_ROOM],
             dealt_cards: 0,
             attack: [(Rank::WILD, 0); ATTACK_PLAYS],
-            attack_plays: 0,
-            culprit: Rank::WILD,
+            last_play: 0,
             penalty_ends_turn: true,
         }
     }
@@ -112,7 +111,7 @@ impl Watch {
                 self.game.largest_hand = self.game.largest_hand.max(table.size(seat).into());
                 counters.card(CardCount::Drawn, card.rank(), 1);
             }
-            Event::Opened { card } => (self.attack_plays, self.culprit) = (0, card.rank()),
+            Event::Opened { card } => (self.last_play, self.attack[0].0) = (0, card.rank()),
             Event::Played { card, .. } => counters.card(CardCount::Played, card.rank(), 1),
             Event::Discarded { card, .. } => counters.card(CardCount::Discarded, card.rank(), 1),
             Event::Accepted { seat, attack } => self.accepted(counters, state, seat, attack),
@@ -143,7 +142,7 @@ impl Watch {
         let costs_turn = self.penalty_ends_turn || !matches!(attack, Attack::Draw { .. });
         self.lost_turns += u32::from(costs_turn);
         self.turn_goes_on = !costs_turn;
-        counters.card(CardCount::TurnsCost, self.culprit, costs_turn.into());
+        counters.card(CardCount::TurnsCost, self.culprit(), costs_turn.into());
         match attack {
             Attack::Skip { down, left } => counters.happening(Happening::SkipTaken, down, left == 1),
             Attack::Draw { cards } => {
@@ -157,7 +156,7 @@ impl Watch {
                 Rank::all().for_each(|rank| {
                     counters.card(CardCount::PickedUp, rank, state.discards.count_rank(rank))
                 });
-                counters.card(CardCount::DrawsCaused, self.culprit, cards);
+                counters.card(CardCount::DrawsCaused, self.culprit(), cards);
                 counters.happening(Happening::Pickup, cards, true);
             }
         }
@@ -169,11 +168,11 @@ impl Watch {
         counters: &mut Counters,
         rules: &Rules,
         state: &State,
+        seat: usize,
         legal: Actions,
         action: u8,
     ) {
         let table = &state.public;
-        let seat = table.seat();
         let has_choice = u32::from(mask::has_several(legal.cards()));
         match legal.phase {
             Phase::Attacked => {
@@ -191,8 +190,8 @@ impl Watch {
                 }
                 self.end_wait(seat, table.turns);
                 // As `Mechanic::sort` has it, but with a branch that the engine is about to take anyway.
-                if legal.cards() != 0 && legal.bits >> DRAW & 1 == 1 {
-                    counters.mechanic(Mechanic::DrawByChoice, 1, false, true);
+                if legal.cards() != 0 {
+                    counters.mechanic(Mechanic::DrawByChoice, 1, false, legal.bits >> DRAW & 1 == 1);
                     if action == DRAW {
                         std::hint::cold_path();
                         counters.mechanic(Mechanic::DrawByChoice, 1, true, false);
@@ -222,31 +221,47 @@ impl Watch {
     }
 
     #[inline(always)]
-    pub fn reacted(&mut self, state: &State, reaction: &Reaction, growth: u32) {
+    pub fn attack_began(&mut self, state: &State) {
         let (table, rank) = (&state.public, state.public.top.rank());
-        let plays = select_unpredictable(reaction.carries, self.attack_plays, 0);
-        self.attack[plays % ATTACK_PLAYS] = (rank, growth as u16);
-        self.attack_plays = plays + usize::from(growth > 0);
-        self.culprit = select_unpredictable(growth > 0, rank, self.culprit);
-        let cards = select_unpredictable(reaction.attack == AttackKind::Draw, table.attack_size, 0);
+        self.attack[0] = (rank, table.attack_size as u16);
+        self.last_play = 0;
+        self.note_attack_size(table);
+    }
+
+    #[inline(always)]
+    pub fn attack_answered(&mut self, state: &State, growth: u32) {
+        self.attack[(self.last_play + 1) % ATTACK_PLAYS] = (state.public.top.rank(), growth as u16);
+        self.last_play += usize::from(growth > 0);
+        self.note_attack_size(&state.public);
+    }
+
+    #[inline(always)]
+    fn note_attack_size(&mut self, table: &Public) {
+        let cards = select_unpredictable(table.attack == AttackKind::Draw, table.attack_size, 0);
         self.game.largest_attack = self.game.largest_attack.max(cards);
+    }
+
+    /// The rank that last made the attack grow.
+    #[inline(always)]
+    fn culprit(&self) -> Rank {
+        self.attack[self.last_play % ATTACK_PLAYS].0
     }
 
     /// Shares out the cards among the plays that made the attack, first come first served.
     #[inline(always)]
     pub fn attack_drew(&mut self, counters: &mut Counters, mut cards: u32) {
         self.game.largest_attack = self.game.largest_attack.max(cards);
-        for &(rank, added) in &self.attack[..self.attack_plays.saturating_sub(1) % ATTACK_PLAYS] {
+        for &(rank, added) in &self.attack[..self.last_play % ATTACK_PLAYS] {
             let share = cards.min(added.into());
             counters.card(CardCount::DrawsCaused, rank, share);
             cards -= share;
         }
-        counters.card(CardCount::DrawsCaused, self.culprit, cards);
+        counters.card(CardCount::DrawsCaused, self.culprit(), cards);
     }
 
     #[inline(always)]
-    pub fn between_turns(&mut self, state: &State) {
-        self.lead.log(&state.public.sizes);
+    pub fn turn_passed(&mut self, state: &State) {
+        self.lead.log(state.public.turns, state.public.sizes);
     }
 
     #[inline(always)]
@@ -255,7 +270,9 @@ impl Watch {
             self.end_wait(seat, outcome.turns + 1);
         }
         let (Outcome { end, winner, turns }, points) = (outcome, state.points(rules));
-        let (lead_changes, comeback) = self.lead.finish(rules.players, winner);
+        // The turn that ends a game is not logged. In a stalemate it has changed no hand.
+        let logged_turns = turns - u32::from(end != End::TurnLimit);
+        let (lead_changes, comeback) = self.lead.finish(rules.players, logged_turns, winner);
         let (active_turns, longest_wait) = (turns - self.lost_turns, self.longest_gap - 1);
         GameStats {
             end,

@@ -112,7 +112,7 @@ impl<'a> Walk<'a> {
     /// Returns the searcher's chance to win from here.
     #[inline(always)]
     pub fn run(mut self, game: &mut State) -> f32 {
-        game.play(self.guide.rules, &mut self);
+        game.resume(self.guide.rules, &mut self);
         let value =
             game.outcome().map_or(self.estimate, |outcome| f32::from(outcome.winner == Some(self.guide.me)));
         self.tree.back_up(value);

@@ -70,8 +70,7 @@ crate::cpu::for_each_cpu! {
         trace.restart(seats, rules);
         let opponent = &lesson.opponents[stream.below(lesson.opponents.len())];
         let mut classroom = Classroom { rules, opponent, network, trace, dealer: Dealer::new(seed.stream(Purpose::Cards)), stream };
-        state.deal(rules, &mut classroom);
-        state.play(rules, &mut classroom);
+        state.start(rules, &mut classroom);
         trace.add_gradient(network, state.outcome().and_then(|outcome| outcome.winner), entropy, gradient);
     }
 }
