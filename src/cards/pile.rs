@@ -24,6 +24,12 @@ impl Pile {
         &self.cards[..self.len % ROOM]
     }
 
+    /// All cards but the last.
+    #[inline(always)]
+    pub fn under_top(&self) -> &[Card] {
+        &self.cards[..self.len.wrapping_sub(1) % ROOM]
+    }
+
     #[inline(always)]
     pub fn push(&mut self, card: Card) {
         self.cards[self.len % ROOM] = card;

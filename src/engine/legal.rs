@@ -20,7 +20,7 @@ impl Public {
     pub(super) fn playable_on(&self, rules: &Rules, matching: Matching, held: u64) -> u64 {
         // Less one, an empty set of colored faces has the wilds' bits on, and any other has them off.
         let lacks_color = (held & matching.color_faces).wrapping_sub(1);
-        let playable = held & (matching.fits & mask::CARDS) & (lacks_color | !rules.restricted);
+        let playable = held & matching.fits & (lacks_color | !rules.restricted);
         // A hand of nothing but such wilds is rare, so this branch is cheaper than working it out each time.
         if held & !rules.never_last == 0 {
             std::hint::cold_path();

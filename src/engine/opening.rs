@@ -23,6 +23,7 @@ impl State {
 
         let card = self.pile.take(host.chance().pick_opening(self.pile.as_slice(), rules.may_open));
         let first = ring.present.trailing_zeros() as usize;
+        self.played.push(card);
         self.public.set_top(rules, card);
         self.public.seat = first;
         host.event(self, Event::Opened { card });

@@ -9,7 +9,7 @@ impl State {
     #[inline(always)]
     pub(super) fn lay(&mut self, rules: &Rules, host: &mut impl Host, seat: usize, card: Card) {
         self.remove(seat, card);
-        self.played.push(self.public.top);
+        self.played.push(card);
         self.public.set_top(rules, card);
         host.event(self, Event::Played { seat, card });
     }
@@ -23,12 +23,13 @@ impl State {
         seat: usize,
         card: Card,
     ) -> Phase {
-        let under = self.public.top;
+        if rules.long_plays {
+            (self.public.under, self.public.laid, self.public.run) = (self.public.top, 1, Run::Single);
+        }
         self.lay(rules, host, seat, card);
         if !rules.long_plays {
             return Phase::Laid;
         }
-        (self.public.under, self.public.laid, self.public.run) = (under, 1, Run::Single);
         Phase::Laying
     }
 
@@ -60,14 +61,24 @@ impl State {
             self.end_quiet_play(rules, host, seat, top, cards);
             return Some(Phase::Done);
         }
-        if !top.is_wild() {
+        // No branch on the wild itself: one that needs neither a color nor a challenge is like any other card.
+        self.public.wild_player = select_unpredictable(top.is_wild(), seat as u8, self.public.wild_player);
+        if top.bit() & (mask::WILDS & !rules.leaves_color_open | rules.challengeable) == 0 {
             return Some(Phase::Effect);
         }
-        let table = &mut self.public;
-        table.wild_player = seat as u8;
-        table.may_challenge = top.bit() & rules.challengeable != 0 && table.attack == AttackKind::None;
-        self.judge_wild4();
+        if rules.challengeable != 0 {
+            self.allow_challenge(rules);
+        }
         Some(if top.bit() & rules.leaves_color_open == 0 { Phase::Color } else { Phase::Effect })
+    }
+
+    #[cold]
+    fn allow_challenge(&mut self, rules: &Rules) {
+        let table = &mut self.public;
+        table.may_challenge = table.top.bit() & rules.challengeable != 0 && table.attack == AttackKind::None;
+        let under = self.played.under_top().last().and_then(|card| card.color());
+        table.color_before = under.map_or(table.named, |color| color as u8);
+        self.judge_wild4();
     }
 
     /// Most plays at most turn the direction. Skipping the tables for them shortens the wait for the next seat.
@@ -125,6 +136,7 @@ impl State {
     pub(super) fn ask_color(&mut self, host: &mut impl Host, phase: Phase) -> Option<()> {
         let seat = usize::from(self.public.wild_player);
         self.public.color = self.ask(host, phase, seat, 0b1111)?;
+        self.public.named = self.public.color;
         let color_faces = mask::of_color(self.public.color.into());
         self.public.matching = Matching { fits: color_faces | mask::WILDS, color_faces };
         host.event(self, Event::Named { seat, color: Color::from_index(self.public.color) });

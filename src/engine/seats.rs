@@ -80,8 +80,8 @@ impl State {
         let hand_size = rules.options.hand_size.0;
         for change in &rules.options.table_changes[self.public.changes_made..] {
             let seat = usize::from(change.seat);
-            let lacks_cards =
-                change.change == Change::Join && self.pile.len() + self.played.len() < hand_size as usize;
+            let lacks_cards = change.change == Change::Join
+                && self.pile.len() + self.played.under_top().len() < hand_size as usize;
             if change.turn > self.public.turns || lacks_cards {
                 break;
             }

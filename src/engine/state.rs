@@ -85,7 +85,9 @@ pub(crate) struct Public {
     pub set_size: u32,
     /// The top card before the play.
     pub under: Card,
-    /// The color before the top card was laid.
+    /// The color that was named last.
+    pub named: u8,
+    /// The color on which the +4 that may be challenged was laid.
     pub color_before: u8,
     /// Who played the last wild.
     pub wild_player: u8,
@@ -110,7 +112,7 @@ pub(crate) struct Pending {
 pub(crate) struct State {
     pub public: Public,
     pub discards: Hand,
-    /// The play pile without its top card.
+    /// The play pile, which ends with the top card.
     pub played: Pile,
 
     // Hidden from here on.
@@ -144,6 +146,7 @@ impl Public {
         laid: 0,
         set_size: 1,
         under: Card::WILD,
+        named: 0,
         color_before: 0,
         wild_player: 0,
         may_challenge: false,
@@ -166,8 +169,7 @@ impl Public {
     #[inline(always)]
     pub(super) fn set_top(&mut self, rules: &Rules, card: Card) {
         let on_top = &rules.on_top[card.index()];
-        (self.top, self.color_before) = (card, self.color);
-        (self.matching, self.color) = (on_top.matching, on_top.color);
+        (self.top, self.matching, self.color) = (card, on_top.matching, on_top.color);
     }
 
     #[inline(always)]
@@ -246,7 +248,7 @@ impl State {
     pub(super) fn draw(&mut self, host: &mut impl Host, seat: usize, reason: DrawReason) -> Option<Card> {
         if self.pile.len() == 0 {
             std::hint::cold_path();
-            if self.played.len() == 0 {
+            if self.played.len() == 1 {
                 return None;
             }
             host.event(self, Event::Reshuffled);
@@ -261,8 +263,8 @@ impl State {
 
     #[cold]
     fn reshuffle(&mut self) {
-        self.pile.fill_from(self.played.as_slice());
-        self.played.clear();
+        self.pile.fill_from(self.played.under_top());
+        self.played.fill_from(&[self.public.top]);
     }
 
     /// Draws up to `due` cards and returns how many there were.

@@ -17,7 +17,8 @@ fn at_every_step(rules: &Rules, seed: u64, mut check: impl FnMut(&Game)) {
 }
 
 pub(crate) fn assert_cards_are_conserved(rules: &Rules, state: &State) {
-    let mut cards: Vec<Card> = [state.pile.as_slice(), state.played.as_slice(), &[state.public.top]].concat();
+    let mut cards: Vec<Card> =
+        [state.pile.as_slice(), state.played.under_top(), &[state.public.top]].concat();
     cards.extend(state.hands[..rules.players].iter().chain([&state.discards]).flat_map(Hand::cards));
     cards.sort();
     assert_eq!(cards, rules.deck);

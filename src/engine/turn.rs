@@ -122,7 +122,7 @@ impl State {
     fn free_turns(&mut self, rules: &Rules, host: &mut impl Host, seat: &mut usize) -> Option<Phase> {
         let mut matching = self.public.matching;
         loop {
-            let playable = self.public.playable_on(rules, matching, self.hand(*seat).faces());
+            let playable = self.public.playable_on(rules, matching, self.hand(*seat).faces()) & mask::CARDS;
             if playable == 0 {
                 self.ask(host, Phase::Free, *seat, 1 << DRAW)?;
                 break;
@@ -161,7 +161,10 @@ impl State {
             if !until_playable && !rules.options.play_drawn {
                 break;
             }
-            if self.public.playable(rules, self.hand(seat).faces()) & card.bit() != 0 {
+            // The first test is implied by the second, but settles most draws sooner.
+            if self.public.matching.fits & card.bit() != 0
+                && self.public.playable(rules, self.hand(seat).faces()) & card.bit() != 0
+            {
                 if !rules.options.play_drawn {
                     break;
                 }

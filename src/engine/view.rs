@@ -89,7 +89,7 @@ impl<'a> View<'a> {
 
     /// The cards under the top card, oldest first.
     pub fn play_pile(&self) -> &'a [Card] {
-        self.played.as_slice()
+        self.played.under_top()
     }
 
     /// The face-up discard pile.

@@ -122,9 +122,10 @@ impl<'p> Worker<'p> {
             let policy = if let Brain::Policy(policy) = &player.brain { policy } else { &Policy::Random };
             *chair = Seat { stream: seed.stream(Purpose::Bot(seat)), policy, never: player.never };
         }
-        let mut attention = [(0.0, 0.0); MAX_SEATS];
+        let mut attention;
         let mut dealer = Dealer::new(seed.stream(Purpose::Cards));
         if self.tables[index].can_forget {
+            attention = [(0.0, 0.0); MAX_SEATS];
             attention
                 .iter_mut()
                 .zip(entries)

@@ -12,6 +12,7 @@ const COMEBACK_CARDS: i16 = 5;
 /// The size of each seat's hand after one turn. A seat that is away has none.
 type Sizes = [i16x8; SEAT_SLOTS / 8];
 
+#[repr(C, align(32))]
 pub(super) struct Lead {
     log: [Sizes; LOGGED_TURNS + LANES],
     /// A bit for the last seat that led alone.

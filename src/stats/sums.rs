@@ -53,6 +53,7 @@ pub(super) fn rank_column(rank: Rank) -> String {
 
 /// One deal at one table. Its games are one sample, however many seatings it has.
 #[derive(Clone, Copy)]
+#[repr(C, align(32))]
 pub(crate) struct Sample {
     numerators: [u32; COLUMNS],
     denominators: [u32; COLUMNS],
@@ -108,6 +109,7 @@ impl Sample {
 type Lanes = [u64; 4];
 
 /// With x a numerator and y its denominator, each is summed over the deals.
+#[repr(align(32))]
 pub(crate) struct BlockSums {
     /// x, y, xx, xy, yy.
     own: [[Lanes; 5]; COLUMNS / 4],
