@@ -29,10 +29,14 @@ impl Hand {
         self.faces
     }
 
-    /// Adds a rank's four counts in one multiplication; they come to 128 at most.
     #[inline(always)]
     pub(crate) fn count_rank(&self, rank: Rank) -> u32 {
-        u32::from_le_bytes(self.counts.as_chunks().0[rank.index()]).wrapping_mul(0x0101_0101) >> 24
+        sum_of_four(self.counts.as_chunks().0[rank.index()])
+    }
+
+    #[inline(always)]
+    pub(crate) fn by_rank(&self) -> [u32; 16] {
+        std::array::from_fn(|rank| sum_of_four(self.counts.as_chunks().0[rank]))
     }
 
     #[inline(always)]
@@ -42,7 +46,7 @@ impl Hand {
     }
 
     #[inline(always)]
-    pub(crate) fn add_each(&mut self, cards: &[Card]) {
+    pub(crate) fn add_each(&mut self, cards: impl Iterator<Item = Card>) {
         let mut faces = self.faces;
         for card in cards {
             self.counts[card.index()] += 1;
@@ -84,4 +88,10 @@ impl Hand {
                 .sum::<u16>(),
         )
     }
+}
+
+/// Adds a rank's four counts in one multiplication; they come to 128 at most.
+#[inline(always)]
+fn sum_of_four(counts: [u8; 4]) -> u32 {
+    u32::from_le_bytes(counts).wrapping_mul(0x0101_0101) >> 24
 }

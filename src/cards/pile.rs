@@ -1,6 +1,6 @@
 //! A list of cards with room for the largest deck.
 
-use super::Card;
+use super::{Card, Hand};
 
 /// A power of two above the 1,728 cards of the largest deck, so that a mask replaces bounds checks.
 const ROOM: usize = 2048;
@@ -45,16 +45,20 @@ impl Pile {
         card
     }
 
-    /// Fills `taken` as that many calls of [`Self::take`] would.
+    /// Fills `taken` as that many calls of [`Self::take`] would, and adds those cards to `hand`.
     #[inline(always)]
-    pub fn take_each(&mut self, taken: &mut [Card], mut pick: impl FnMut(&[Card]) -> usize) {
+    pub fn deal(&mut self, hand: &mut Hand, taken: &mut [Card], mut pick: impl FnMut(&[Card]) -> usize) {
         let mut len = self.len % ROOM;
-        for card in taken {
-            let position = pick(&self.cards[..len]) % ROOM;
-            len = len.wrapping_sub(1) % ROOM;
-            *card = self.cards[position];
-            self.cards[position] = self.cards[len];
-        }
+        hand.add_each(taken.iter_mut().map(
+            #[inline(always)]
+            |card| {
+                let position = pick(&self.cards[..len]) % ROOM;
+                len = len.wrapping_sub(1) % ROOM;
+                *card = self.cards[position];
+                self.cards[position] = self.cards[len];
+                *card
+            },
+        ));
         self.len = len;
     }
 

@@ -3,6 +3,7 @@
 use super::{Actions, Event, State};
 use crate::cards::Card;
 use crate::random::{Stream, scale};
+use crate::rules::MAX_HAND_SIZE;
 
 /// Implemented by generators and by records.
 pub(crate) trait Chance {
@@ -30,6 +31,10 @@ pub(crate) trait Host {
 
     #[inline(always)]
     fn event(&mut self, _state: &State, _event: Event) {}
+
+    /// A seat has its opening hand, which `cards` begins with. An event for each card follows.
+    #[inline(always)]
+    fn dealt(&mut self, _seat: usize, _cards: &[Card; MAX_HAND_SIZE]) {}
 
     /// An action, chosen or forced, is about to be carried out.
     #[inline(always)]

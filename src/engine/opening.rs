@@ -49,15 +49,15 @@ impl State {
     #[inline(always)]
     fn deal_hand(&mut self, host: &mut impl Host, seat: usize, size: usize) {
         let mut cards = [Card::WILD; MAX_HAND_SIZE];
-        let cards = &mut cards[..size];
-        self.pile.take_each(
-            cards,
+        self.pile.deal(
+            &mut self.hands[seat],
+            &mut cards[..size],
             #[inline(always)]
             |pile| host.chance().pick(seat, pile),
         );
-        self.hands[seat].add_each(cards);
         self.public.sizes[seat] = size as u16;
-        for &card in &*cards {
+        host.dealt(seat, &cards);
+        for &card in &cards[..size] {
             host.event(self, Event::Drew { seat, card: Some(card), reason: DrawReason::Deal });
         }
     }

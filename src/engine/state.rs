@@ -220,13 +220,16 @@ impl State {
     /// The winner's score, or 0.
     #[inline(always)]
     pub fn points(&self, rules: &Rules) -> u32 {
-        let mut rest = Hand::EMPTY;
-        if self.public.end == Some(End::Won) {
-            for hand in &self.hands[..rules.players] {
-                rest.add_all(hand);
-            }
+        if self.public.end == Some(End::Won) { self.all_hands(rules).points() } else { 0 }
+    }
+
+    #[inline(always)]
+    pub fn all_hands(&self, rules: &Rules) -> Hand {
+        let mut all = Hand::EMPTY;
+        for hand in &self.hands[..rules.players] {
+            all.add_all(hand);
         }
-        rest.points()
+        all
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::input::quoted;
 use crate::notation::Recorder;
 use crate::random::Stream;
-use crate::rules::{MAX_SEATS, Rules, SEAT_SLOTS};
+use crate::rules::{MAX_HAND_SIZE, MAX_SEATS, Rules, SEAT_SLOTS};
 use crate::stats::{Counters, GameStats, Watch};
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
@@ -215,10 +215,17 @@ impl<const STATS: bool, const NEEDS: u8> Host for Referee<'_, '_, STATS, NEEDS> 
     #[inline(always)]
     fn event(&mut self, state: &State, event: Event) {
         if STATS {
-            self.watch.event(self.counters, state, event);
+            self.watch.event(self.counters, self.rules, state, event);
         }
         if NEEDS == EXTRAS {
             self.extras.event(self.rules, state, event);
+        }
+    }
+
+    #[inline(always)]
+    fn dealt(&mut self, seat: usize, cards: &[Card; MAX_HAND_SIZE]) {
+        if STATS {
+            self.watch.dealt(seat, cards);
         }
     }
 

@@ -1,5 +1,6 @@
 //! Counts of cards, mechanics and game lengths over one block of games, dense for speed.
 
+use crate::cards::{Hand, Rank};
 use crate::engine::{End, Mechanic};
 use std::collections::BTreeMap;
 
@@ -72,8 +73,15 @@ impl Counters {
     }
 
     #[inline(always)]
-    pub(super) fn card(&mut self, count: CardCount, rank: crate::cards::Rank, by: u32) {
+    pub(super) fn card(&mut self, count: CardCount, rank: Rank, by: u32) {
         self.cards[count as usize][rank.index()] += u64::from(by);
+    }
+
+    #[inline(always)]
+    pub(super) fn cards(&mut self, count: CardCount, hand: &Hand) {
+        for (total, cards) in self.cards[count as usize].iter_mut().zip(hand.by_rank()) {
+            *total += u64::from(cards);
+        }
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use crate::cards::{Card, Rank, mask};
 use crate::engine::{
     ACCEPT, Actions, Attack, DRAW, DrawReason, End, Event, Mechanic, Outcome, Phase, Public, State,
 };
-use crate::rules::{AttackKind, MAX_HAND_SIZE, MAX_SEATS, Rules, SEAT_SLOTS};
+use crate::rules::{AttackKind, MAX_HAND_SIZE, Rules, SEAT_SLOTS};
 use std::hint::select_unpredictable;
 
 /// One game's measures. With `--stats outcomes` only the first three are filled.
@@ -48,7 +48,6 @@ impl GameStats {
     }
 }
 
-const DEALT_ROOM: usize = (MAX_SEATS * MAX_HAND_SIZE).next_power_of_two();
 /// More than the plays that one attack can have.
 const ATTACK_PLAYS: usize = 2048;
 
@@ -63,9 +62,8 @@ pub(crate) struct Watch {
     /// Whether a free turn is about to follow an attack within the same turn.
     turn_goes_on: bool,
     lead: Lead,
-    /// The opening hands, one after another.
-    dealt: [Card; DEALT_ROOM],
-    dealt_cards: usize,
+    /// By seat: its opening hand, and spare room.
+    dealt: [[Card; MAX_HAND_SIZE]; SEAT_SLOTS],
     /// The plays that made the pending attack grow: the rank, and what it added.
     attack: [(Rank, u16); ATTACK_PLAYS],
     last_play: usize,
@@ -81,8 +79,7 @@ impl Watch {
             lost_turns: 0,
             turn_goes_on: false,
             lead: Lead::new(),
-            dealt: [Card::WILD; DEALT_ROOM],
-            dealt_cards: 0,
+            dealt: [[Card::WILD; MAX_HAND_SIZE]; SEAT_SLOTS],
             attack: [(Rank::WILD, 0); ATTACK_PLAYS],
             last_play: 0,
             penalty_ends_turn: true,
@@ -94,24 +91,28 @@ impl Watch {
         self.game = GameStats { largest_hand: rules.options.hand_size.0, ..GameStats::BLANK };
         (self.last_active, self.lost_turns, self.turn_goes_on) = ([0; SEAT_SLOTS], 0, false);
         self.lead.start();
-        (self.dealt_cards, self.longest_gap) = (0, 1);
+        self.longest_gap = 1;
         self.penalty_ends_turn = rules.options.penalty_ends_turn;
     }
 
     #[inline(always)]
-    pub fn event(&mut self, counters: &mut Counters, state: &State, event: Event) {
+    pub fn dealt(&mut self, seat: usize, cards: &[Card; MAX_HAND_SIZE]) {
+        self.dealt[seat % SEAT_SLOTS] = *cards;
+    }
+
+    #[inline(always)]
+    pub fn event(&mut self, counters: &mut Counters, rules: &Rules, state: &State, event: Event) {
         let table = &state.public;
         match event {
-            Event::Drew { card: Some(card), reason: DrawReason::Deal, .. } => {
-                self.dealt[self.dealt_cards % DEALT_ROOM] = card;
-                self.dealt_cards += 1;
-                counters.card(CardCount::Dealt, card.rank(), 1);
-            }
+            Event::Drew { reason: DrawReason::Deal, .. } => {}
             Event::Drew { seat, card: Some(card), .. } => {
                 self.game.largest_hand = self.game.largest_hand.max(table.size(seat).into());
                 counters.card(CardCount::Drawn, card.rank(), 1);
             }
-            Event::Opened { card } => (self.last_play, self.attack[0].0) = (0, card.rank()),
+            Event::Opened { card } => {
+                (self.last_play, self.attack[0].0) = (0, card.rank());
+                counters.cards(CardCount::Dealt, &state.all_hands(rules));
+            }
             Event::Played { card, .. } => counters.card(CardCount::Played, card.rank(), 1),
             Event::Discarded { card, .. } => counters.card(CardCount::Discarded, card.rank(), 1),
             Event::Accepted { seat, attack } => self.accepted(counters, state, seat, attack),
@@ -153,9 +154,7 @@ impl Watch {
                 let cards = u32::from(state.public.discards_size);
                 self.game.largest_hand =
                     self.game.largest_hand.max(u32::from(state.public.size(seat)) + cards);
-                Rank::all().for_each(|rank| {
-                    counters.card(CardCount::PickedUp, rank, state.discards.count_rank(rank))
-                });
+                counters.cards(CardCount::PickedUp, &state.discards);
                 counters.card(CardCount::DrawsCaused, self.culprit(), cards);
                 counters.happening(Happening::Pickup, cards, true);
             }
@@ -291,11 +290,7 @@ impl Watch {
     #[inline(always)]
     pub fn winning_hand(&self, rules: &Rules, game: &GameStats) -> &[Card] {
         match game.winner.filter(|&seat| rules.starting_seats >> seat & 1 == 1) {
-            Some(seat) => {
-                let (size, hands_before) =
-                    (rules.options.hand_size.0, (rules.starting_seats & ((1 << seat) - 1)).count_ones());
-                &self.dealt[(size * hands_before) as usize..][..size as usize]
-            }
+            Some(seat) => &self.dealt[seat][..rules.options.hand_size.0 as usize],
             None => &[],
         }
     }
