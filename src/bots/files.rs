@@ -34,7 +34,7 @@ impl BotSpec {
     }
 
     /// Stored settings may be older than the files that they name, or edited by hand.
-    pub(super) fn check_files(&self) -> Result<()> {
+    pub(super) fn check_stored(&self) -> Result<()> {
         for param in self.kind.params() {
             self.param(param.name).map(|value| param.read(&format!("{value:e}"))).transpose()?;
         }

@@ -94,7 +94,7 @@ impl BotSpec {
     }
 
     pub fn brain(&self, rules: &Rules) -> Result<Brain> {
-        self.check_files()?;
+        self.check_stored()?;
         let param = |name: &str| self.param(name);
         let factory: Factory = match self.kind {
             Kind::Uniform => return Ok(Brain::Policy(Policy::Uniform)),

@@ -27,7 +27,7 @@ impl Pile {
     /// All cards but the last.
     #[inline(always)]
     pub fn under_top(&self) -> &[Card] {
-        &self.cards[..self.len.wrapping_sub(1) % ROOM]
+        &self.cards[..self.len.saturating_sub(1) % ROOM]
     }
 
     #[inline(always)]

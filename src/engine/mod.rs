@@ -6,6 +6,7 @@
 mod action;
 mod attack;
 mod event;
+mod free_turn;
 mod game;
 mod hand_effects;
 mod host;

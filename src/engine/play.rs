@@ -27,10 +27,7 @@ impl State {
             (self.public.under, self.public.laid, self.public.run) = (self.public.top, 1, Run::Single);
         }
         self.lay(rules, host, seat, card);
-        if !rules.long_plays {
-            return Phase::Laid;
-        }
-        Phase::Laying
+        if rules.long_plays { Phase::Laying } else { Phase::Laid }
     }
 
     #[inline(always)]
@@ -81,7 +78,8 @@ impl State {
         self.judge_wild4();
     }
 
-    /// Most plays at most turn the direction. Skipping the tables for them shortens the wait for the next seat.
+    /// Most plays at most turn the direction. Skipping the tables for them shortens the wait for the next seat,
+    /// which this returns.
     #[inline(always)]
     pub(super) fn end_quiet_play(
         &mut self,
@@ -91,6 +89,7 @@ impl State {
         top: Card,
         cards: u32,
     ) -> usize {
+        // Rotated, a reverse's bit lands on that of `BACKWARD`, as does the lowest bit of the set's size.
         let turned = rules.reverses.rotate_left(BACKWARD.ilog2()).rotate_right(top.index() as u32) as u32;
         self.public.backward ^= turned & (cards * u32::from(BACKWARD)) & u32::from(BACKWARD);
         if host.chance().calls_can_be_missed() {

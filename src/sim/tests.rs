@@ -139,6 +139,21 @@ proptest! {
     }
 
     #[test]
+    fn the_play_pile_holds_the_covered_cards_at_every_event(seed: u64) {
+        let record = read_record(&play(&rules(seed), seed, true).streams[1]).unwrap().unwrap();
+        let (mut covered, mut top) = (Vec::new(), None);
+        replay(&record, |state, event| {
+            if let Event::Opened { card } | Event::Played { card, .. } = event {
+                covered.extend(top.replace(card));
+            }
+            assert_eq!(state.view(&record.rules, 0).play_pile(), covered);
+            if event == Event::Reshuffled {
+                covered.clear();
+            }
+        }).unwrap();
+    }
+
+    #[test]
     fn a_damaged_record_is_refused_or_judged(seed in 0..20u64, at: usize, cut in 0..6usize, patch in "[\\[\\]{}\",:0-9a-z-]{0,3}") {
         let mut line = play(&rules(seed), seed, true).streams[1].clone();
         let at = at % (line.len() - cut);

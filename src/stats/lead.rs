@@ -113,3 +113,35 @@ fn by_seat<const SEATS: usize>(turns: &[Sizes; LANES]) -> [i16x16; SEATS] {
     }
     sizes
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::Stream;
+
+    #[test]
+    fn games_of_every_length_are_judged_as_they_would_be_turn_by_turn() {
+        let (mut lead, mut stream) = (Lead::new(), Stream::new(1));
+        for turns in (0..2 * LOGGED_TURNS as u32 + 40).flat_map(|turns| [turns; 4]) {
+            let (seats, base) = (2 + stream.below(MAX_SEATS - 1), [1, 160][stream.below(2)]);
+            let winner = stream.chance(0.8).then(|| stream.below(seats));
+            let (mut sizes, mut leaders, mut trailed) = ([0; SEAT_SLOTS], Vec::new(), false);
+            sizes[..seats].fill(base + 2);
+            lead.start();
+            for turn in 1..=turns {
+                // Five cards behind is rare, so that long games differ in it too.
+                let above = if stream.chance(0.02) { 5 } else { stream.below(5) as u16 };
+                let seat = stream.below(seats);
+                sizes[seat] = if seat >= 2 && stream.chance(0.1) { 0 } else { base + above };
+                lead.log(turn, sizes);
+                let smallest = sizes.into_iter().filter(|&size| size > 0).min().unwrap();
+                let best: Vec<usize> = (0..seats).filter(|&seat| sizes[seat] == smallest).collect();
+                leaders.extend((best.len() == 1).then_some(best[0]));
+                trailed |= winner.is_some_and(|seat| sizes[seat] >= smallest + 5);
+            }
+            leaders.extend(winner);
+            let changes = leaders.windows(2).filter(|pair| pair[0] != pair[1]).count() as u32;
+            assert_eq!(lead.finish(seats, turns, winner), (changes, trailed), "{turns} turns, {seats} seats");
+        }
+    }
+}

@@ -66,6 +66,7 @@ pub(crate) struct Watch {
     dealt: [[Card; MAX_HAND_SIZE]; SEAT_SLOTS],
     /// The plays that made the pending attack grow: the rank, and what it added.
     attack: [(Rank, u16); ATTACK_PLAYS],
+    /// The place of the last of them.
     last_play: usize,
     penalty_ends_turn: bool,
 }
@@ -126,7 +127,6 @@ impl Watch {
             Event::Caught { .. } => counters.happening(Happening::UnoCaught, 1, true),
             Event::Left { seat } => {
                 self.end_wait(seat, table.turns + 1);
-
                 counters.happening(Happening::Leave, 1, true);
             }
             Event::Joined { seat } => {
