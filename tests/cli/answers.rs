@@ -169,3 +169,21 @@ fn every_shipped_experiment_resolves() {
         assert!(serde_json::from_str::<serde_json::Value>(&settings).unwrap()["question"].is_string());
     }
 }
+
+/// The numbers that a chart prints: its ticks, and a heat map's cells.
+fn numbers_in(svg: &str) -> Vec<f64> {
+    svg.split(['>', '<']).filter_map(|text| text.split_whitespace().next()?.parse().ok()).collect()
+}
+
+#[test]
+fn charts_allow_for_games_without_a_winner_in_the_fair_share() {
+    // About one game in six ends in time, so equal bots win some 4% each, not 25%.
+    let (desk, short) = (Desk::new(), "--players 4 --set max_turns=30 --games 8k");
+    desk.run(&format!("run {short} --bots random --out bots"));
+    desk.run(&format!("compare {short} --bots random --vary bot.0.wild_weight=1,2 --out ladder"));
+    desk.run(&format!("tournament {short} --bots random,random:wild_weight=2 --out matchups"));
+    for name in ["bots", "ladder", "matchups"] {
+        let numbers = numbers_in(&desk.read(&format!("{name}/charts/{name}.svg")));
+        assert!(numbers.len() > 3 && numbers.iter().all(|number| number.abs() < 7.0), "{name}: {numbers:?}");
+    }
+}

@@ -83,12 +83,14 @@ pub(super) fn bots(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
             });
         }
     }
-    let seats = tables[0].spec.variant.players;
-    let fair = tables.iter().all(|table| table.spec.variant.players == seats).then(|| 100.0 / seats as f64);
+    let shares: Vec<f64> =
+        tables.iter().map(|table| 100.0 * table.tally.fair_share(table.spec.variant.players)).collect();
+    // A few games without a winner move the share by less than the line is wide.
+    let fair = shares.iter().all(|share| (share - shares[0]).abs() < 0.05).then(|| shares[0]);
     let caption = if fair.is_some() {
         "The black line is the fair share."
     } else {
-        "The fair share differs with the table's size."
+        "The fair share differs with the table's size and the games that have no winner."
     };
     gallery.forest(["bots", "Bot win rates", "win rate (%), with 95% interval", caption], &dots, fair)
 }

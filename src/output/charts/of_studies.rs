@@ -15,7 +15,8 @@ fn ladder(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
     let cells = analysis.tables.iter().map(|table| {
         let variant = table.spec.variant;
         let row = if variant.levels.len() > 1 { variant.levels[1..].join(", ") } else { "entry 0".into() };
-        let edge = table.estimate("win_rate_0").map(|rate| 100.0 * (rate - 1.0 / variant.players as f64));
+        let fair = table.tally.fair_share(variant.players);
+        let edge = table.estimate("win_rate_0").map(|rate| 100.0 * (rate - fair));
         (row, variant.levels[0].clone(), edge)
     });
     let texts = ["ladder", &format!("Strength of entry 0, by {axis}"), "Ranges are 95% intervals."];
@@ -129,9 +130,10 @@ pub(super) fn tournament(gallery: &mut Gallery, all: &[Standings]) -> Result<()>
     }
     let cells = entrants().flat_map(|(standings, bot)| {
         (0..standings.ratings.len()).map(move |opponent| {
-            let rate = standings.matchups.get(&(bot, opponent)).map(|&(_, rate, _)| rate).unwrap_or_default();
-            let edge = rate.map(|rate| 100.0 * (rate - 1.0 / standings.variant.players as f64));
-            (format!("{} [{bot}]", full_name(standings, bot)), opponent.to_string(), edge)
+            let edge = standings.matchups.get(&(bot, opponent)).map(|&(_, rate, tally)| {
+                rate.map(|rate| 100.0 * (rate - tally.fair_share(standings.variant.players)))
+            });
+            (format!("{} [{bot}]", full_name(standings, bot)), opponent.to_string(), edge.unwrap_or_default())
         })
     });
     let series = pivot("opponent, by its number", "win rate less fair share (points)", 0.0, cells);
