@@ -7,6 +7,7 @@ The cases take turns, and each keeps its fastest round, so that a busy moment ha
 
 import importlib.util
 import json
+import platform
 import random
 import subprocess
 import sys
@@ -59,11 +60,18 @@ def first_number(arguments: list[str]) -> float:
     return float(subprocess.run(arguments, stdout=subprocess.PIPE, text=True, check=True).stdout.split()[0])
 
 
-def build_helpers(scratch: Path) -> tuple[str, str]:
-    """The yardstick, and the program that times rollouts."""
-    yardstick = str(scratch / "yardstick")
-    flags = ["--edition", "2021", "-O", "-C", "target-cpu=native"]
-    subprocess.run(["rustc", *flags, PROJECT / "benches/yardstick.rs", "-o", yardstick], check=True)
+def build_yardsticks(scratch: Path) -> list[str]:
+    """AMD before Zen 3 runs the yardstick's `pdep` slowly, so a build without it is timed too."""
+    builds: dict[str, list[str]] = {"native": []}
+    if platform.machine().lower() in ("x86_64", "amd64"):
+        builds["no-pdep"] = ["-C", "target-feature=-bmi2"]
+    for name, extra in builds.items():
+        flags = ["--edition", "2021", "-O", "-C", "target-cpu=native", *extra]
+        subprocess.run(["rustc", *flags, PROJECT / "benches/yardstick.rs", "-o", scratch / name], check=True)
+    return [str(scratch / name) for name in builds]
+
+
+def build_rollouts() -> str:
     build = [
         "cargo",
         "bench",
@@ -78,9 +86,7 @@ def build_helpers(scratch: Path) -> tuple[str, str]:
     build += ["--target-dir", "target/benches"]
     built = subprocess.run(build, cwd=PROJECT, stdout=subprocess.PIPE, text=True, check=True)
     artifacts = [json.loads(line) for line in built.stdout.splitlines()]
-    return yardstick, next(
-        it["executable"] for it in artifacts if it.get("target", {}).get("name") == "rollouts"
-    )
+    return str(next(it["executable"] for it in artifacts if it.get("target", {}).get("name") == "rollouts"))
 
 
 def time_rlcard() -> float:
@@ -135,9 +141,10 @@ def main() -> None:
 
     binary()
     with tempfile.TemporaryDirectory() as name:
-        yardstick, rollouts = build_helpers(Path(name))
+        yardsticks, rollouts = build_yardsticks(Path(name)), build_rollouts()
         for _ in range(int(sys.argv[1]) if len(sys.argv) > 1 else 7):
-            keep_best(games, "yardstick", first_number([yardstick, str(2 * GAMES)]))
+            for yardstick in yardsticks:
+                keep_best(games, "yardstick", first_number([yardstick, str(2 * GAMES)]))
             for case, arguments in cases().items():
                 speeds = time_run(arguments, Path(name) / case)
                 keep_best(games, case, speeds[0])
