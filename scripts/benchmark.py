@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from common import PROJECT, binary, rows, unolab
@@ -54,6 +55,15 @@ def time_run(arguments: str, out: Path) -> tuple[float, float]:
     return sum(games for games, _ in lengths) / seconds, sum(
         games * turns for games, turns in lengths
     ) / seconds
+
+
+def time_two_processes(scratch: Path) -> float:
+    """Games a second of two runs at once that share nothing: what this machine allows two threads."""
+    run = f"run --bots random --games {2 * GAMES} --threads 1 --quiet"
+    started = time.perf_counter()
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda name: unolab(run, scratch / name), ["first", "second"]))
+    return 4 * GAMES / (time.perf_counter() - started)
 
 
 def first_number(arguments: list[str]) -> float:
@@ -121,6 +131,7 @@ def print_table(games: dict[str, float], turns: dict[str, float]) -> None:
         games["mcts, 2 threads"] / games["mcts, 1 thread"],
         1.85,
     )
+    row("two separate processes to one, as a control", games["two processes"] / games["long, 1 thread"])
     row("turns in rollouts, to the same policies in `run`", turns["rollouts"] / turns["network"], 1.0)
     row("`--per-game`, to without it", games["per game"] / games["classic"], 0.6)
     if "rlcard" in games:
@@ -142,13 +153,14 @@ def main() -> None:
     binary()
     with tempfile.TemporaryDirectory() as name:
         yardsticks, rollouts = build_yardsticks(Path(name)), build_rollouts()
-        for _ in range(int(sys.argv[1]) if len(sys.argv) > 1 else 7):
+        for _ in range(int(sys.argv[1]) if len(sys.argv) > 1 else 10):
             for yardstick in yardsticks:
                 keep_best(games, "yardstick", first_number([yardstick, str(2 * GAMES)]))
             for case, arguments in cases().items():
                 speeds = time_run(arguments, Path(name) / case)
                 keep_best(games, case, speeds[0])
                 keep_best(turns, case, speeds[1])
+            keep_best(games, "two processes", time_two_processes(Path(name)))
             keep_best(turns, "rollouts", first_number([rollouts]))
             if importlib.util.find_spec("rlcard"):
                 keep_best(games, "rlcard", time_rlcard())
