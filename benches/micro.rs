@@ -19,7 +19,8 @@ fn legal_actions(bencher: Bencher, preset: &str) {
 }
 
 /// One action through the public interface, with the forced moves after it.
-#[divan::bench(args = PRESETS)]
+// Left to itself, divan may time single steps, which are shorter than the timer's precision.
+#[divan::bench(args = PRESETS, sample_size = 32)]
 fn step(bencher: Bencher, preset: &str) {
     with_game(preset, |game| {
         let action = game.legal().iter().next().expect("a legal action");
