@@ -78,7 +78,9 @@ impl<'r> Game<'r> {
     pub fn step(&mut self, action: Action) -> Result<(), Error> {
         let legal = self.legal();
         match legal.bit_of(action) {
-            Some(bit) => self.advance(bit),
+            Some(bit) => {
+                self.state.resume(self.rules, &mut OneAction { dealer: &mut self.dealer, action: Some(bit) })
+            }
             None if legal.is_empty() => refuse!("`{action}` is not legal: the game is over"),
             None => refuse!("`{action}` is not legal; the legal actions are {legal}"),
         }
@@ -88,9 +90,5 @@ impl<'r> Game<'r> {
     /// The result, once the game is over.
     pub fn outcome(&self) -> Option<Outcome> {
         self.state.outcome()
-    }
-
-    fn advance(&mut self, action: u8) {
-        self.state.resume(self.rules, &mut OneAction { dealer: &mut self.dealer, action: Some(action) });
     }
 }

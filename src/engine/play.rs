@@ -116,7 +116,7 @@ impl State {
     fn win(&mut self, rules: &Rules, host: &mut impl Host) -> Option<Phase> {
         if rules.effect(self.public.top.rank()).draws() > 0 {
             let (reaction, cards) = (self.reaction(rules), self.close_play());
-            self.change_attack(host, reaction, u32::from(reaction.growth) * cards);
+            self.change_attack(host, reaction, u32::from(reaction.growth) * reaction.times(cards));
             let next = self.public.next(self.public.seat());
             let drawn = self.draw_many(host, next, self.public.attack_size, DrawReason::Attack);
             host.attack_drew(self, drawn);
@@ -175,7 +175,7 @@ impl State {
         let (mut flip, mut growth, mut jumps) = (u32::from(reaction.flip), u32::from(reaction.growth), 0);
         if self.public.set_size > 1 {
             let cards = self.close_play();
-            let times = if reaction.repeats { cards } else { 1 };
+            let times = reaction.times(cards);
             (flip, growth, jumps) =
                 (flip * (times % 2), growth * times, (cards - 1) * u32::from(reaction.jumps));
         }

@@ -251,7 +251,7 @@ impl State {
     pub(super) fn draw(&mut self, host: &mut impl Host, seat: usize, reason: DrawReason) -> Option<Card> {
         if self.pile.len() == 0 {
             std::hint::cold_path();
-            if self.played.len() == 1 {
+            if self.played.under_top().is_empty() {
                 return None;
             }
             host.event(self, Event::Reshuffled);

@@ -61,6 +61,12 @@ pub(super) fn answers(options: &Options, attack: AttackKind, effect: Effect) -> 
 }
 
 impl Reaction {
+    /// How often a set of this many cards flips and grows.
+    #[inline(always)]
+    pub fn times(&self, cards: u32) -> u32 {
+        if self.repeats { cards } else { 1 }
+    }
+
     pub(super) fn on_free_turn(effect: Effect, reverse_skips: bool) -> Self {
         let plain = Self { repeats: true, ..Self::default() };
         let skip = Self { attack: AttackKind::Skip, growth: 1, ..plain };

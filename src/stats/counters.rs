@@ -87,15 +87,15 @@ impl Counters {
     #[inline(always)]
     fn add(&mut self, kind: usize, size: u32, used: bool, offered: bool) {
         match self.mechanics.get_mut(size as usize).map(|kinds| &mut kinds[kind]) {
-            Some(row) => *row = [row[0] + u64::from(used), row[1] + u64::from(offered)],
+            Some(row) => add_to(row, used, offered),
             None => self.add_large(kind, size, used, offered),
         }
     }
 
+    /// This does the adding itself, since handing the row back slows the game loop.
     #[cold]
     fn add_large(&mut self, kind: usize, size: u32, used: bool, offered: bool) {
-        let row = self.large_mechanics.entry((kind, size)).or_default();
-        *row = [row[0] + u64::from(used), row[1] + u64::from(offered)];
+        add_to(self.large_mechanics.entry((kind, size)).or_default(), used, offered);
     }
 
     #[inline(always)]
@@ -132,4 +132,9 @@ impl Counters {
         let won = won.map(|(turns, games)| ((End::Won, turns), games.into()));
         won.chain(self.other_lengths.iter().map(|(&key, &games)| (key, games)))
     }
+}
+
+#[inline(always)]
+fn add_to(row: &mut [u64; 2], used: bool, offered: bool) {
+    *row = [row[0] + u64::from(used), row[1] + u64::from(offered)];
 }

@@ -177,7 +177,7 @@ fn numbers_in(svg: &str) -> Vec<f64> {
 
 #[test]
 fn charts_allow_for_games_without_a_winner_in_the_fair_share() {
-    // About one game in six ends in time, so equal bots win some 4% each, not 25%.
+    // About one game in eight ends in time, so equal bots win some 3% each, not 25%.
     let (desk, short) = (Desk::new(), "--players 4 --set max_turns=30 --games 8k");
     desk.run(&format!("run {short} --bots random --out bots"));
     desk.run(&format!("compare {short} --bots random --vary bot.0.wild_weight=1,2 --out ladder"));
