@@ -3,10 +3,12 @@
 mod answers;
 mod bad_input;
 mod external;
+mod faults;
 mod figures;
 mod long_runs;
 mod records;
 mod samples;
+mod verdicts;
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};

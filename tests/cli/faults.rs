@@ -1,0 +1,1 @@
+//! External bots that fail, and what a run does about it.

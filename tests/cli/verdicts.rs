@@ -1,0 +1,1 @@
+//! Verdicts in words, against what the games show.
