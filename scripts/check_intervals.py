@@ -1,8 +1,10 @@
-"""Measure how often intervals cover a known truth, and the error rates of --sprt.
+"""Measure how often intervals cover a known truth, and how often verdicts are false.
 
 python scripts/check_intervals.py
 """
 
+import json
+import re
 import sys
 import tempfile
 from collections.abc import Callable
@@ -14,6 +16,9 @@ from common import rows, unolab, verdict
 EQUAL_NUMBERS = "--set copies.0=2 " + " ".join(
     f"--set copies.{rank}=0" for rank in ["skip", "reverse", "draw2", "wild", "wild4"]
 )
+# A `random` bot in all but its use of random numbers. Bots with the same code play the same game in both
+# seatings, which would make the checks too easy.
+TWIN = "random:wild_weight=1.000001"
 
 
 def count(seeds: int, arguments: str, test: Callable[[Path, str], bool]) -> int:
@@ -36,6 +41,75 @@ def coverage(name: str, arguments: str, file: str, truth: float, **wanted: str) 
     return verdict(925 <= hits <= 975, f"{name}: {hits} of 1000 intervals cover {truth}")
 
 
+def false_verdicts(study: Callable[[int], str], kinds: dict[str, str]) -> bool:
+    """Between equals, each kind of claim (a name and a pattern) may be made in 7.5% of 400 seeds."""
+
+    def answer(seed: int) -> str:
+        with tempfile.TemporaryDirectory() as out:
+            return unolab(f"{study(seed)} --threads 1", Path(out))
+
+    with ThreadPoolExecutor(4) as pool:
+        answers = list(pool.map(answer, range(400)))
+    claims = {name: sum(bool(re.search(words, said)) for said in answers) for name, words in kinds.items()}
+    results = [
+        verdict(made <= 30, f"{name}: claimed in {made} of 400 seeds") for name, made in claims.items()
+    ]
+    return all(results)
+
+
+def seeded(arguments: str) -> Callable[[int], str]:
+    return lambda seed: f"{arguments} --seed {seed}"
+
+
+def told_as_cards(comparison: str, scratch: Path) -> Callable[[int], str]:
+    """No card's effect is idle, so this has `cards` judge the variants of a comparison between equals."""
+    unolab(comparison, scratch / "cards")
+    manifest = json.loads((scratch / "cards" / "run.json").read_text())
+
+    def study(seed: int) -> str:
+        path = scratch / str(seed) / "run.json"
+        path.parent.mkdir()
+        settings = manifest["settings"] | {"command": "cards", "seed": seed}
+        path.write_text(json.dumps(manifest | {"seed": seed, "settings": settings}))
+        return f"run {path}"
+
+    return study
+
+
+def renamed_skips(path: Path, variants: int) -> str:
+    """A comparison of variants that differ only in which number acts as a skip."""
+    tables = [f"[[variants]]\nname = 'on {rank}'\nset.effects.{rank} = 'skip'\n" for rank in range(variants)]
+    path.write_text("".join(tables))
+    return f"run {path} {EQUAL_NUMBERS} --bots random --skill {TWIN},random --games 100"
+
+
+def verdicts_between_equals(scratch: Path) -> list[bool]:
+    entry = {"an entry is above or below its fair share": "(above|below) its fair share"}
+    table = f"run --stats outcomes --bots {TWIN},random --games 200"
+    grid = {
+        "a grid's overview finds a change": "one clear change|clearly change",
+        "a grid's effect depends on the cell": "it depends",
+        "skill pays, or does harm": "Skill pays|does worse",
+    }
+    ends = {"variants differ in how many games are won": "differ in how many games are won"}
+    leader = {
+        "a tournament has a leader": "has the highest rating",
+        "its leader wins a matchup": r"is fair\.",
+    }
+    three, six = (renamed_skips(scratch / f"{variants}.toml", variants) for variants in (3, 6))
+    # Seat 0 does have an edge of about a point, which counts against this check.
+    away = {"seat 0 has an edge, with a seat away": "Seat 0 wins (more|less)"}
+    change = {"a comparison finds a change": "(up|down) to"}
+    return [
+        false_verdicts(seeded(f"{table} --players 10"), entry),
+        false_verdicts(seeded(f"{table} --players 4 --set table_changes=0:3:leave"), away),
+        false_verdicts(seeded(f"{three} --set max_turns=40"), change | ends),
+        false_verdicts(seeded(f"{three} --vary players=2,3,4,5"), grid),
+        false_verdicts(told_as_cards(six, scratch), {"a card matters": "clearly changes"}),
+        false_verdicts(seeded(f"tournament --bots {TWIN},random,{TWIN},random --games 200"), leader),
+    ]
+
+
 def main() -> int:
     compare = "compare --vary rules=classic,extreme --skill off --stats outcomes"
     results = [
@@ -44,8 +118,7 @@ def main() -> int:
         coverage("opening value among equal numbers", f"run {EQUAL_NUMBERS}", "cards.csv", 0, card_rank="9"),
     ]
 
-    # Bots with the same code play the same game in both seatings, which would make this too easy.
-    equal = "tournament --stats outcomes --bots random,random:wild_weight=1.000001 --sprt 20"
+    equal = f"tournament --stats outcomes --bots random,{TWIN} --sprt 20"
     wrong = count(200, equal, lambda _, said: "is better than" in said)
     results.append(verdict(wrong <= 18, f"--sprt calls one of two equal bots better {wrong} times in 200"))
 
@@ -57,6 +130,8 @@ def main() -> int:
     results.append(
         verdict(found >= 180, f"--sprt finds a lead of just its margin ({lead:.1f} Elo) {found} times in 200")
     )
+    with tempfile.TemporaryDirectory() as scratch:
+        results += verdicts_between_equals(Path(scratch))
     return 0 if all(results) else 1
 
 

@@ -2,7 +2,7 @@
 
     python scripts/check_statistics.py
 
-It plays a comparison and a tournament, and exits with 1 if any number disagrees.
+It plays two comparisons and a tournament, and exits with 1 if any number disagrees.
 """
 
 import json
@@ -76,6 +76,15 @@ def wilson(hits: float, trials: float) -> Column:
     return np.array([hits / trials, *proportion_confint(hits, trials, method="wilson")])
 
 
+def fair_share(games: Frame, variant: dict[str, Any]) -> float:
+    """Seat 0's, if each won game goes by lot to a seat present in its last turn. Seats only leave here."""
+    turns = games.turns[games.end == "won"]
+    present = np.ones((len(turns), variant["players"]))
+    for change in variant["rules"]["table_changes"]:
+        present[turns > change["turn"], change["seat"]] = 0
+    return float((present[:, 0] / present.sum(axis=1)).mean())
+
+
 def check_variant(checks: Checks, files: dict[str, Frame], variant: dict[str, Any]) -> None:
     own = {name: frame[frame.variant == variant["label"]] for name, frame in files.items()}
     games, players, bounds = own["games"], variant["players"], ["ci_low", "ci_high"]
@@ -85,7 +94,7 @@ def check_variant(checks: Checks, files: dict[str, Frame], variant: dict[str, An
             ours = own["bots"].set_index("entry").loc[int(name[-1]), ["win_rate", *bounds]]
             checks.same("win rates", ours, wilson(x.sum(), y.sum()))
         elif name in SHARES:
-            fair = 1 / players if name.endswith("edge") else 0
+            fair = {"first_seat_edge": fair_share(games, variant), "skill_edge": 1 / players}.get(name, 0)
             checks.same("shares", summary.loc[name], wilson(x.sum(), y.sum()) - fair)
         elif name.endswith("rate"):
             checks.same("rates of turns", summary.loc[name], mean_interval(influence(x, y)), 1e-5)
@@ -165,6 +174,10 @@ def main() -> int:
         for variant in variants:
             check_variant(checks, files, variant)
         check_differences(checks, files, {variant["label"]: variant["players"] for variant in variants})
+        unolab("compare --vary table_changes=30:3:leave,40:0:leave --games 4k --per-game", out)
+        files = load(checks, out)
+        for variant in json.loads((out / "run.json").read_text())["settings"]["variants"]:
+            check_variant(checks, files, variant)
         unolab("tournament --bots random,greedy,network --players 3 --games 12k --per-game", out)
         check_ratings(checks, load(checks, out), 3)
     results = [

@@ -28,7 +28,9 @@ pub(super) fn report(run: &Run, analysis: &Analysis, charts: &[Chart]) -> Result
     };
     // The name's ending turns on the escaping of every value.
     let rendered = Environment::new().render_named_str("report.html", include_str!("report.html"), values);
-    rendered.map_err(|cause| Error::new(format!("cannot make the report: {cause}")))
+    rendered
+        .map(|page| super::valid_markup(&page))
+        .map_err(|cause| Error::new(format!("cannot make the report: {cause}")))
 }
 
 /// Rules, seats and bots.

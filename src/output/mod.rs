@@ -34,6 +34,13 @@ fn headlines(analysis: &Analysis) -> Vec<(&'static str, &'static str)> {
     HEADLINES.into_iter().filter(|(name, _)| is_told(name)).collect()
 }
 
+/// Replaces the characters that XML forbids even when escaped.
+fn valid_markup(markup: &str) -> String {
+    let is_forbidden =
+        |c: char| matches!(c, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}');
+    markup.replace(is_forbidden, "\u{fffd}")
+}
+
 /// Every file that is made from a run's tallies, by its name in the folder.
 pub(crate) fn files(run: &Run, analysis: &Analysis) -> Result<Vec<(String, Vec<u8>)>> {
     let mut files = csv_files::all(analysis)?;

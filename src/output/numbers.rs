@@ -80,12 +80,16 @@ impl Style {
         }
     }
 
-    /// `57.8 ±0.2`, for a crowded table. The margin is the longer side.
+    /// `57.8 ±0.2`, for a crowded table. The margin is the longer side. Where that would reach
+    /// beyond what the quantity can be, the bounds are given instead.
     pub(super) fn short(self, estimate: Estimate) -> String {
-        let (Some(value), Some((low, high))) = (estimate.value, estimate.interval) else {
+        let (Some(value), Some(margin)) = (estimate.value, estimate.margin()) else {
             return self.value(estimate);
         };
-        let margin = Self { is_signed: false, ..self }.number((value - low).max(high - value), estimate);
+        if !self.is_signed && (margin > value || (self.suffix == "%" && value + margin > 1.0)) {
+            return self.full(estimate);
+        }
+        let margin = Self { is_signed: false, ..self }.number(margin, estimate);
         format!("{}{} ±{margin}", self.number(value, estimate), if self.suffix == "%" { "%" } else { "" })
     }
 }

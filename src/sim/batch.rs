@@ -5,7 +5,7 @@ use crate::bots::{BotSpec, Brain, Factory, Strategy};
 use crate::error::{Error, refuse};
 use crate::random::Seed;
 use crate::rules::Rules;
-use crate::stats::{Estimate, Metric, Tally};
+use crate::stats::{Estimate, FairShares, Metric, Tally};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -94,7 +94,8 @@ impl Batch {
         let table = Table::new(self.rules.clone(), players.collect::<Result<_, _>>()?, Seating::Rotate);
         let plan = Plan { all_stats: true, ..Plan::new(Seed::for_play(self.seed), vec![table]) };
         let mut totals = plan.totals(0..self.games, &thread_pool(self.threads)?, &AtomicBool::new(false))?;
-        Ok(Results { tally: totals.tables.pop().unwrap_or_default(), seats })
+        let tally = totals.tables.pop().unwrap_or_default();
+        Ok(Results { shares: FairShares::new(&self.rules, &tally, false), tally })
     }
 }
 
@@ -102,7 +103,7 @@ impl Batch {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Results {
     tally: Tally,
-    seats: usize,
+    shares: FairShares,
 }
 
 impl Results {
@@ -115,6 +116,6 @@ impl Results {
     pub fn metric(&self, name: &str) -> Option<Estimate> {
         Metric::named(name)
             .filter(|metric| !metric.is_skill)
-            .map(|metric| self.tally.metric(metric, self.seats))
+            .map(|metric| self.tally.metric(metric, &self.shares))
     }
 }

@@ -5,6 +5,10 @@ use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 /// The normal quantile for a 95% interval.
 pub(super) const Z: f64 = 1.959_963_984_540_054;
 
+/// The least sum of squares that games sharing deals are credited with: that of one deal which went one
+/// win the other way. Bots that play alike split every deal, which would otherwise pass for certainty.
+pub(super) const LEAST_SCATTER: f64 = 1.0;
+
 /// A measured value with its 95% interval.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -24,6 +28,16 @@ impl Estimate {
         let value = self.value.and_then(finite);
         let interval = self.interval.and_then(|(low, high)| value.and(finite(low).zip(finite(high))));
         Self { value, interval, ..self }
+    }
+
+    /// Cuts the interval off where the quantity itself ends.
+    pub(super) fn within(self, least: f64, most: f64) -> Self {
+        Self { interval: self.interval.map(|(low, high)| (low.max(least), high.min(most))), ..self }
+    }
+
+    /// The longer side of the interval.
+    pub(crate) fn margin(self) -> Option<f64> {
+        self.value.zip(self.interval).map(|(value, (low, high))| (value - low).max(high - value))
     }
 
     pub(super) fn student(value: f64, variance: f64, samples: f64, games: u64) -> Self {
@@ -78,14 +92,40 @@ impl Ratio {
 
     pub fn mean(&self, games: u64) -> Estimate {
         Estimate::student(self.value(), self.variance(), self.samples(), games.min(self.y as u64))
+            .within(0.0, f64::INFINITY)
     }
 
-    /// Wilson's interval. Games that share a deal count for as many independent ones as their variance shows.
+    /// The sum of squares between deals, without its bias. `None` for a single deal.
+    pub fn scatter(&self) -> Option<f64> {
+        let samples = self.samples();
+        (samples > 1.5).then(|| self.squares_about(self.value()) * samples / (samples - 1.0))
+    }
+
+    /// Games that share a deal count for as many independent ones as their variance shows.
+    fn trials(&self) -> f64 {
+        match self.scatter() {
+            Some(scatter) if self.yy > self.y && self.x > 0.0 && self.x < self.y => {
+                self.x * (self.y - self.x) / scatter.max(LEAST_SCATTER)
+            }
+            _ => self.samples(),
+        }
+    }
+
+    /// The likelihood-ratio test that the share is `expected`, corrected for continuity. Unlike Wilson's,
+    /// it holds far out in the tails, where the most extreme of many shares is judged.
+    pub fn share_p_value(&self, expected: f64) -> Option<f64> {
+        let (trials, gap) = (self.trials(), self.value() - expected);
+        let share = expected + (gap.abs() - 0.5 / trials).max(0.0).copysign(gap);
+        let term = |seen: f64, due: f64| seen * libm::log(seen / due);
+        (expected > 0.0 && expected < 1.0).then(|| {
+            let deviance = 2.0 * trials * (term(share, expected) + term(1.0 - share, 1.0 - expected));
+            2.0 * normal_tail(deviance.max(0.0).sqrt())
+        })
+    }
+
+    /// Wilson's interval.
     pub fn share(&self) -> Estimate {
-        let (share, variance, samples) = (self.value(), self.variance(), self.samples());
-        let is_clustered = self.yy > self.y && variance > 0.0 && samples > 1.5;
-        let trials =
-            if is_clustered { share * (1.0 - share) / variance * (samples - 1.0) / samples } else { samples };
+        let (share, trials) = (self.value(), self.trials());
         let center = share + Z * Z / (2.0 * trials);
         let margin = Z * (share * (1.0 - share) / trials + Z * Z / (4.0 * trials * trials)).sqrt();
         let bound = |edge: f64| edge / (1.0 + Z * Z / trials);
@@ -109,11 +149,14 @@ impl Ratio {
             - 2.0 * own.1 * theirs.1 * covariance;
         let variance = without_rounding_noise(variance, own.1.powi(2) * self.xx / (self.y * self.y));
         let value = Some(own.0 - theirs.0).filter(|value| value.is_finite());
+        let fewest = self.samples().min(base.samples());
         match value {
-            Some(value) if variance > 0.0 && self.samples().min(base.samples()) > 1.5 => {
-                let statistic = value.abs() / (variance * deals / (deals - 1.0)).sqrt();
-                let estimate = Estimate::student(value, variance, deals, deals as u64);
-                Difference { estimate, p_value: Some(2.0 * student_tail(statistic, deals - 1.0)) }
+            Some(value) if variance > 0.0 && fewest > 1.5 => {
+                // A deal that neither side counts, such as one without a winner, adds no freedom.
+                let samples = deals.min(2.0 * fewest - 1.0);
+                let statistic = value.abs() / (variance * samples / (samples - 1.0)).sqrt();
+                let estimate = Estimate::student(value, variance, samples, deals as u64);
+                Difference { estimate, p_value: Some(2.0 * student_tail(statistic, samples - 1.0)) }
             }
             _ => Difference {
                 estimate: Estimate { value, interval: None, games: deals as u64 },
@@ -145,6 +188,17 @@ fn student_tail(statistic: f64, freedom: f64) -> f64 {
 
 pub(super) fn normal_tail(statistic: f64) -> f64 {
     Normal::standard().sf(statistic)
+}
+
+/// Whether a test is significant at 5% as one of so many `tests` (Bonferroni).
+pub(crate) fn stands_out(p_value: Option<f64>, tests: usize) -> bool {
+    p_value.is_some_and(|p| p * (tests as f64) < 0.05)
+}
+
+/// The test that two estimates are equal, taken as independent.
+pub(crate) fn gap_p_value(first: Estimate, second: Estimate) -> Option<f64> {
+    let (gap, margin) = (first.value? - second.value?, first.margin()?.hypot(second.margin()?));
+    (margin > 0.0).then(|| 2.0 * normal_tail(Z * gap.abs() / margin))
 }
 
 /// Holm's adjustment. A contrast without a p-value is not a test, and does not count.

@@ -1,7 +1,8 @@
 //! Every metric of `summary.csv`, declared once.
 
-use super::GameStats;
+use super::{FairShares, GameStats};
 use crate::engine::End;
+use crate::rules::Rules;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Unit {
@@ -17,7 +18,7 @@ pub(crate) enum Unit {
 pub(super) enum Method {
     /// A share of games, with Wilson's interval.
     Share,
-    /// The same, less a seat's fair share.
+    /// The same, less the fair share: of entry 0 for a skill metric, else of seat 0.
     Edge,
     /// The same, as the log of the odds over the fair odds.
     LogOdds,
@@ -92,6 +93,19 @@ impl Metric {
     pub fn named(name: &str) -> Option<&'static Self> {
         static ALL: [Metric; METRICS.len()] = METRICS;
         ALL.iter().find(|metric| metric.name == name)
+    }
+
+    pub(super) fn fair_share(&self, shares: &FairShares) -> f64 {
+        if self.is_skill { shares.of_entry(0) } else { shares.of_seat(0) }
+    }
+
+    /// How far one game can lie from another, if the metric is a mean over games.
+    pub fn largest_swing(&self, rules: &Rules) -> Option<f64> {
+        match (self.method, self.unit) {
+            (Quantile(_) | LogOdds, _) => None,
+            (_, Unit::Plain) => Some(f64::from(rules.options.max_turns.0).max(rules.deck.len() as f64)),
+            _ => Some(1.0),
+        }
     }
 }
 

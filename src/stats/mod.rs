@@ -2,6 +2,7 @@
 
 mod counters;
 mod estimate;
+mod fair;
 mod lead;
 mod metric;
 mod quantile;
@@ -13,9 +14,10 @@ mod watch;
 
 pub(crate) use counters::{CardCount, Counters, Happening};
 pub use estimate::Estimate;
-pub(crate) use estimate::{Difference, holm};
+pub(crate) use estimate::{Difference, gap_p_value, holm, stands_out};
+pub(crate) use fair::{FairShares, Showing};
 pub(crate) use metric::{METRICS, Metric, Unit};
-pub(crate) use ratings::{Pairing, Scores, ratings};
+pub(crate) use ratings::{Pairing, Ratings, Scores, ratings};
 pub(crate) use sprt::{Sprt, Verdict};
 pub(crate) use sums::{BlockSums, Sample};
 pub(crate) use tally::Tally;

@@ -1,7 +1,7 @@
 //! Bradley-Terry ratings on the Elo scale.
 
 use super::Estimate;
-use super::estimate::Z;
+use super::estimate::{LEAST_SCATTER, Z, normal_tail};
 use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +14,16 @@ pub(crate) struct Pairing {
     pub rival: usize,
     pub hero_wins: u64,
     pub won_games: u64,
+    /// The sum of squares of the hero's wins between deals.
+    pub scatter: f64,
+}
+
+impl Pairing {
+    /// The luck that these deals did not show, but that the interval of their win rate allows for.
+    fn unseen_scatter(&self, fair: f64) -> f64 {
+        let is_sweep = self.hero_wins == 0 || self.hero_wins == self.won_games;
+        if is_sweep { 2.0 * fair * (1.0 - fair) } else { (LEAST_SCATTER - self.scatter).max(0.0) }
+    }
 }
 
 /// The chance of one bot among copies of another, given its lead in log strength.
@@ -65,6 +75,24 @@ impl Scores {
     }
 }
 
+pub(crate) struct Ratings {
+    /// By entrant, in Elo.
+    pub estimates: Vec<Estimate>,
+    /// Of the log strengths. `None` if there are no intervals.
+    covariance: Option<DMatrix<f64>>,
+}
+
+impl Ratings {
+    /// The test that two entrants are equally strong.
+    pub fn gap_p_value(&self, first: usize, second: usize) -> Option<f64> {
+        let covariance = self.covariance.as_ref()?;
+        let variance =
+            covariance[(first, first)] + covariance[(second, second)] - 2.0 * covariance[(first, second)];
+        let gap = (self.estimates[first].value? - self.estimates[second].value?) / ELO;
+        (variance > 0.0).then(|| 2.0 * normal_tail(gap.abs() / variance.sqrt()))
+    }
+}
+
 /// Entrant 0 is at 0. The prior is one more game at each table, shared out as between equals,
 /// which keeps a rating finite when a bot wins every game.
 pub(crate) fn ratings(
@@ -73,7 +101,7 @@ pub(crate) fn ratings(
     pairings: &[Pairing],
     scores: &Scores,
     deals: u64,
-) -> Vec<Estimate> {
+) -> Ratings {
     let games = pairings.iter().map(|pairing| pairing.won_games).sum();
     let fair = 1.0 / players as f64;
     // A sum over pairings of weight * (hero - rival)(hero - rival)', without entrant 0.
@@ -112,15 +140,20 @@ pub(crate) fn ratings(
             break;
         }
     }
-    let Some(inverse) = inverse.filter(|_| games > 0) else { return vec![Estimate::default(); entrants] };
-    let luck = DMatrix::from_fn(entrants - 1, entrants - 1, |row, column| {
-        scores.scatter(row + 1, column + 1, deals) * fair * fair
+    let Some(inverse) = inverse.filter(|_| games > 0) else {
+        return Ratings { estimates: vec![Estimate::default(); entrants], covariance: None };
+    };
+    let covariance = (deals > 1).then(|| {
+        let luck = DMatrix::from_fn(entrants - 1, entrants - 1, |row, column| {
+            scores.scatter(row + 1, column + 1, deals) * fair * fair * deals as f64 / (deals - 1) as f64
+        });
+        let covariance = &inverse * (luck + spread(&|pairing| pairing.unseen_scatter(fair))) * &inverse;
+        covariance.insert_row(0, 0.0).insert_column(0, 0.0)
     });
-    let covariance = &inverse * (luck + spread(&|_| 2.0 * fair * (1.0 - fair))) * &inverse;
     let rating = |entrant: usize| {
-        let margin = entrant.checked_sub(1).map_or(0.0, |row| Z * covariance[(row, row)].max(0.0).sqrt());
-        let interval = (deals > 1).then(|| (strengths[entrant] - margin, strengths[entrant] + margin));
+        let margin = covariance.as_ref().map(|it| Z * it[(entrant, entrant)].max(0.0).sqrt());
+        let interval = margin.map(|margin| (strengths[entrant] - margin, strengths[entrant] + margin));
         Estimate { value: Some(strengths[entrant]), interval, games }.map(|strength| strength * ELO)
     };
-    (0..entrants).map(rating).collect()
+    Ratings { estimates: (0..entrants).map(rating).collect(), covariance }
 }

@@ -2,10 +2,13 @@
 
 use super::counters::CARD_COUNTS;
 use super::estimate::Ratio;
+use super::fair::presence;
 use super::metric::Method;
 use super::quantile::Quantile;
 use super::sums::{points_column, rank_column, seat_column, win_column};
-use super::{BlockSums, CardCount, Counters, Difference, Estimate, Metric, Sample};
+use super::{
+    BlockSums, CardCount, Counters, Difference, Estimate, FairShares, Metric, Pairing, Sample, Showing, Unit,
+};
 use crate::cards::Rank;
 use crate::engine::End;
 use crate::rules::Rules;
@@ -63,11 +66,6 @@ impl Tally {
         self.lengths[End::Won as usize].values().sum()
     }
 
-    /// The win rate of each seat if the won games were shared evenly.
-    pub fn fair_share(&self, seats: usize) -> f64 {
-        self.won_games() as f64 / self.games() as f64 / seats as f64
-    }
-
     fn ratio(&self, column: &str) -> Option<Ratio> {
         Ratio::new(self.columns.get(column)?)
     }
@@ -85,6 +83,37 @@ impl Tally {
     /// Wins and win rate.
     pub fn seat(&self, seat: usize) -> (u64, Estimate) {
         self.share(&seat_column(seat))
+    }
+
+    fn showing(&self, column: &str, fair: f64) -> Showing {
+        let judged = |ratio: Ratio| Showing { rate: ratio.share(), fair, p_value: ratio.share_p_value(fair) };
+        self.ratio(column).map(judged).unwrap_or_default()
+    }
+
+    fn won_share(&self) -> f64 {
+        self.won_games() as f64 / self.games().max(1) as f64
+    }
+
+    /// Over all games.
+    pub fn entry_showing(&self, entry: usize, shares: &FairShares) -> Showing {
+        self.showing(&win_column(entry), shares.of_entry(entry) * self.won_share())
+    }
+
+    /// Over all games.
+    pub fn seat_showing(&self, seat: usize, shares: &FairShares) -> Showing {
+        self.showing(&seat_column(seat), shares.of_seat(seat) * self.won_share())
+    }
+
+    /// What lies behind a metric that is an edge. It is over won games.
+    pub fn metric_showing(&self, metric: &Metric, shares: &FairShares) -> Option<Showing> {
+        matches!(metric.method, Method::Edge).then(|| self.showing(metric.name, metric.fair_share(shares)))
+    }
+
+    /// This table as one of a tournament, where entry 0 is the `hero`.
+    pub fn pairing(&self, hero: usize, rival: usize) -> Pairing {
+        // Every table has this column: entry 0's wins over the won games.
+        let scatter = self.ratio("skill_edge").and_then(|ratio| ratio.scatter()).unwrap_or(0.0);
+        Pairing { hero, rival, hero_wins: self.entry(0).0, won_games: self.won_games(), scatter }
     }
 
     /// Points a game, lost games included.
@@ -111,8 +140,8 @@ impl Tally {
             return Estimate::default();
         };
         let (deals, games) = (self.deals as f64, self.games());
-        let scale =
-            f64::from(rules.starting_seats.count_ones()) * hand * share * (deck - hand) / (deck - 1.0);
+        let hands_in_play = (rules.starting_seats & presence(rules)(1)).count_ones().max(1);
+        let scale = f64::from(hands_in_play) * hand * share * (deck - hand) / (deck - 1.0);
         ratio.mean_about(hand * share, deals, games).map(|mean| mean * deals / games as f64 / scale)
     }
 
@@ -120,43 +149,66 @@ impl Tally {
         Quantile::new(&self.lengths[End::Won as usize], level)
     }
 
-    pub fn metric(&self, metric: &Metric, players: usize) -> Estimate {
+    pub fn metric(&self, metric: &Metric, shares: &FairShares) -> Estimate {
         match (metric.method, self.ratio(metric.name)) {
             (Method::Quantile(level), _) => self.quantile(level).estimate(),
             (_, None) => Estimate::default(),
+            (Method::Ratio, Some(ratio)) if metric.unit == Unit::Rate => {
+                ratio.mean(self.games()).within(0.0, 1.0)
+            }
             (Method::Ratio, Some(ratio)) => ratio.mean(self.games()),
-            (method, Some(ratio)) => ratio.share().map(|share| transform(method, share, players).0),
+            (method, Some(ratio)) => {
+                ratio.share().map(|share| transform(method, share, metric.fair_share(shares)).0)
+            }
         }
     }
 
-    /// `players` are the sizes of this table and of the baseline's.
-    pub fn metric_difference(&self, base: &Self, metric: &Metric, players: (usize, usize)) -> Difference {
+    /// `shares` are those of this table and of the baseline's.
+    pub fn metric_difference(&self, base: &Self, metric: &Metric, shares: [&FairShares; 2]) -> Difference {
         match metric.method {
             Method::Quantile(level) => self.quantile(level).difference(&base.quantile(level)),
-            method => self.difference(base, metric.name, method, players),
+            method => self.difference(
+                base,
+                metric.name,
+                method,
+                metric.unit,
+                shares.map(|it| metric.fair_share(it)),
+            ),
         }
     }
 
     pub fn entry_difference(&self, base: &Self, entry: usize) -> Difference {
-        self.difference(base, &win_column(entry), Method::Share, (0, 0))
+        self.difference(base, &win_column(entry), Method::Share, Unit::Rate, [0.0; 2])
     }
 
-    fn difference(&self, base: &Self, column: &str, method: Method, players: (usize, usize)) -> Difference {
+    fn difference(
+        &self,
+        base: &Self,
+        column: &str,
+        method: Method,
+        unit: Unit,
+        [fair, base_fair]: [f64; 2],
+    ) -> Difference {
         let Some((own, theirs)) = self.ratio(column).zip(base.ratio(column)) else {
             return Difference::default();
         };
-        let sides = (transform(method, own.value(), players.0), transform(method, theirs.value(), players.1));
-        own.difference(sides.0, &theirs, sides.1, self.deals as f64)
+        let sides = (transform(method, own.value(), fair), transform(method, theirs.value(), base_fair));
+        let difference = own.difference(sides.0, &theirs, sides.1, self.deals as f64);
+        let estimate = match unit {
+            Unit::Plain => difference.estimate,
+            Unit::Rate => difference.estimate.within(-1.0, 1.0),
+            Unit::Edge => difference.estimate.within(base_fair - fair - 1.0, base_fair - fair + 1.0),
+        };
+        Difference { estimate, ..difference }
     }
 }
 
 /// A metric's value from its ratio, and the slope of that function.
-fn transform(method: Method, ratio: f64, players: usize) -> (f64, f64) {
+fn transform(method: Method, ratio: f64, fair: f64) -> (f64, f64) {
+    let odds = |share: f64| share / (1.0 - share);
     match method {
-        Method::Edge => (ratio - 1.0 / players as f64, 1.0),
-        Method::LogOdds => {
-            (libm::log(ratio / (1.0 - ratio) * (players - 1) as f64), 1.0 / (ratio * (1.0 - ratio)))
-        }
+        Method::Edge => (ratio - fair, 1.0),
+        Method::LogOdds => (libm::log(odds(ratio) / odds(fair)), 1.0 / (ratio * (1.0 - ratio))),
         _ => (ratio, 1.0),
     }
 }

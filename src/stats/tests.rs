@@ -14,7 +14,10 @@ fn intervals_match_textbook_values() {
     assert_near(wilson.interval.unwrap(), (0.218_948_85, 0.395_848_55));
     // The values 1, 2, 3, 4 and 10.
     let student = Ratio::new(&[20, 5, 130, 20, 5, 0, 0, 0, 0]).unwrap().mean(5);
-    assert_near(student.interval.unwrap(), (-0.389_945_16, 8.389_945_16));
+    assert_near(student.interval.unwrap(), (0.0, 8.389_945_16));
+    // The same, each plus 10.
+    let student = Ratio::new(&[70, 5, 1030, 70, 5, 0, 0, 0, 0]).unwrap().mean(5);
+    assert_near(student.interval.unwrap(), (9.610_054_84, 18.389_945_16));
 }
 
 #[test]
@@ -28,13 +31,14 @@ fn holm_steps_down_and_skips_what_is_no_test() {
 fn duel(wins: u64, losses: u64) -> ([Pairing; 1], Scores) {
     let mut scores = Scores::default();
     (0..wins + losses).for_each(|deal| scores.add_deal(if deal < wins { &[2, -2] } else { &[-2, 2] }));
-    ([Pairing { hero: 0, rival: 1, hero_wins: 2 * wins, won_games: 2 * (wins + losses) }], scores)
+    let scatter = (4 * wins * losses) as f64 / (wins + losses - 1) as f64;
+    ([Pairing { scatter, hero: 0, rival: 1, hero_wins: 2 * wins, won_games: 2 * (wins + losses) }], scores)
 }
 
 #[test]
 fn ratings_follow_the_elo_scale() {
     let (pairings, scores) = duel(10_000, 1000);
-    let rating = ratings(2, 2, &pairings, &scores, 11_000)[1];
+    let rating = ratings(2, 2, &pairings, &scores, 11_000).estimates[1];
     assert!((rating.value.unwrap() + 400.0).abs() < 0.1);
     // Both games of a deal went the same way, so they count as one.
     let (low, high) = rating.interval.unwrap();
@@ -44,7 +48,7 @@ fn ratings_follow_the_elo_scale() {
 #[test]
 fn a_bot_that_wins_every_game_gets_a_finite_rating_and_a_verdict() {
     let (pairings, scores) = duel(16, 0);
-    let rating = ratings(2, 2, &pairings, &scores, 16)[1];
+    let rating = ratings(2, 2, &pairings, &scores, 16).estimates[1];
     let (low, high) = rating.interval.unwrap();
     assert!(low.is_finite() && low < rating.value.unwrap() && high < 0.0);
     let test = Sprt { margin: 20.0, alpha: 0.05, beta: 0.05 };

@@ -1,7 +1,10 @@
 //! Every estimate of a run, from its settings and totals.
 
-use crate::sim::{Question, Role, Settings, Stop, TableSpec, Totals, Variant};
-use crate::stats::{Difference, Estimate, METRICS, Pairing, Scores, Tally, Unit, Verdict, holm, ratings};
+use crate::sim::{Question, Role, Seating, Settings, TableSpec, Totals, Variant};
+use crate::stats::{
+    Difference, Estimate, FairShares, METRICS, Pairing, Ratings, Scores, Showing, Tally, Unit, holm, ratings,
+    stands_out,
+};
 use std::collections::BTreeMap;
 
 pub(crate) struct Analysis<'a> {
@@ -14,6 +17,7 @@ pub(crate) struct Analysis<'a> {
 pub(crate) struct TableResult<'a> {
     pub spec: TableSpec<'a>,
     pub tally: &'a Tally,
+    pub shares: FairShares,
     /// The metrics, then each entry's win rate.
     pub measures: Vec<Measure>,
     /// The same, less the baseline's.
@@ -25,6 +29,8 @@ pub(crate) struct Measure {
     pub title: String,
     pub unit: Unit,
     pub estimate: Estimate,
+    /// For an edge.
+    pub showing: Option<Showing>,
 }
 
 pub(crate) struct Contrast {
@@ -36,7 +42,7 @@ pub(crate) struct Contrast {
 impl Contrast {
     /// Whether the difference stands out from noise. One that was the same in every game has no test.
     pub fn is_clear(&self) -> bool {
-        self.p_adjusted.is_some_and(|p| p < 0.05)
+        stands_out(self.p_adjusted, 1)
     }
 }
 
@@ -47,6 +53,14 @@ impl TableResult<'_> {
 
     pub fn estimate(&self, name: &str) -> Estimate {
         self.measure(name).map(|measure| measure.estimate).unwrap_or_default()
+    }
+
+    pub fn entry(&self, entry: usize) -> Showing {
+        self.tally.entry_showing(entry, &self.shares)
+    }
+
+    pub fn seat(&self, seat: usize) -> Showing {
+        self.tally.seat_showing(seat, &self.shares)
     }
 
     pub fn contrast(&self, name: &str) -> Option<&Contrast> {
@@ -64,6 +78,10 @@ pub(crate) struct Standings<'a> {
     pub ratings: Vec<Estimate>,
     /// By entrant and opponent: its wins and win rate, and the tally of that table.
     pub matchups: BTreeMap<(usize, usize), (u64, Estimate, &'a Tally)>,
+    /// The same win rates beside their fair shares.
+    pub showings: BTreeMap<(usize, usize), Showing>,
+    /// Of the test that the highest rating is no higher than the hardest to tell from it.
+    pub lead_p_value: Option<f64>,
     /// By entrant: seconds for a decision.
     pub pace: Vec<Option<f64>>,
 }
@@ -71,17 +89,39 @@ pub(crate) struct Standings<'a> {
 impl Standings<'_> {
     /// The entrants, strongest first.
     pub fn order(&self) -> Vec<usize> {
-        let rating = |entrant: usize| self.ratings[entrant].value.unwrap_or(0.0);
-        let mut order: Vec<usize> = (0..self.ratings.len()).collect();
-        order.sort_by(|&a, &b| rating(b).total_cmp(&rating(a)));
-        order
+        strongest_first(&self.ratings)
     }
+}
+
+fn strongest_first(ratings: &[Estimate]) -> Vec<usize> {
+    let rating = |entrant: usize| ratings[entrant].value.unwrap_or(0.0);
+    let mut order: Vec<usize> = (0..ratings.len()).collect();
+    order.sort_by(|&a, &b| rating(b).total_cmp(&rating(a)));
+    order
+}
+
+fn lead_p_value(ratings: &Ratings) -> Option<f64> {
+    let order = strongest_first(&ratings.estimates);
+    order[1..]
+        .iter()
+        .try_fold(0.0, |largest: f64, &other| Some(largest.max(ratings.gap_p_value(order[0], other)?)))
+}
+
+fn fair_shares(settings: &Settings, spec: &TableSpec, tally: &Tally) -> FairShares {
+    let entries_keep_seats = settings.seating == Seating::Fixed;
+    // Settings whose rules do not compile are refused before any game is played or read.
+    spec.variant.compile().map(|rules| FairShares::new(&rules, tally, entries_keep_seats)).unwrap_or_default()
 }
 
 impl<'a> Analysis<'a> {
     pub fn new(settings: &'a Settings, totals: &'a Totals) -> Self {
         let specs = settings.tables();
         let sizes: Vec<usize> = specs.iter().map(|spec| spec.variant.players).collect();
+        let shares: Vec<FairShares> = specs
+            .iter()
+            .zip(&totals.tables)
+            .map(|(spec, tally)| fair_shares(settings, spec, tally))
+            .collect();
         let mut tables = Vec::new();
         for (index, spec) in specs.into_iter().enumerate().filter(|(_, spec)| spec.role != Role::Skill) {
             let (mut measures, mut contrasts) = (Vec::new(), Vec::new());
@@ -89,23 +129,18 @@ impl<'a> Analysis<'a> {
                 |name: &str, difference| Contrast { name: name.to_owned(), difference, p_adjusted: None };
             let kept = METRICS.iter().filter(|metric| metric.is_outcome || settings.all_stats);
             for metric in kept.filter(|metric| !metric.is_skill || spec.variant.skill.is_some()) {
-                let tally_of = |table: usize| &totals.tables[table + usize::from(metric.is_skill)];
-                let estimate = tally_of(index).metric(metric, sizes[index]);
+                let measured_at = |table: usize| table + usize::from(metric.is_skill);
+                let (tally, own_shares) = (&totals.tables[measured_at(index)], &shares[measured_at(index)]);
                 measures.push(Measure {
                     name: metric.name.into(),
                     title: metric.title.into(),
                     unit: metric.unit,
-                    estimate,
+                    estimate: tally.metric(metric, own_shares),
+                    showing: tally.metric_showing(metric, own_shares),
                 });
-                contrasts.extend(spec.baseline.map(|base| {
-                    contrast(
-                        metric.name,
-                        tally_of(index).metric_difference(
-                            tally_of(base),
-                            metric,
-                            (sizes[index], sizes[base]),
-                        ),
-                    )
+                contrasts.extend(spec.baseline.map(measured_at).map(|base| {
+                    let both = [own_shares, &shares[base]];
+                    contrast(metric.name, tally.metric_difference(&totals.tables[base], metric, both))
                 }));
             }
             let tally = &totals.tables[index];
@@ -115,9 +150,15 @@ impl<'a> Analysis<'a> {
                 contrasts.extend(
                     base.map(|base| contrast(&name, tally.entry_difference(&totals.tables[base], entry))),
                 );
-                measures.push(Measure { name, title, unit: Unit::Rate, estimate: tally.entry(entry).1 });
+                measures.push(Measure {
+                    name,
+                    title,
+                    unit: Unit::Rate,
+                    estimate: tally.entry(entry).1,
+                    showing: None,
+                });
             }
-            tables.push(TableResult { spec, tally, measures, contrasts });
+            tables.push(TableResult { spec, tally, shares: shares[index].clone(), measures, contrasts });
         }
         adjust_p_values(&mut tables);
         Self { settings, totals, tables }
@@ -132,16 +173,6 @@ impl<'a> Analysis<'a> {
         self.tables.iter().filter_map(|table| Some((table, &self.tables[table.spec.variant.baseline?])))
     }
 
-    pub fn verdict(&self) -> Option<Verdict> {
-        verdict(self.settings, self.totals)
-    }
-
-    /// Whether `--precision` was asked for and not reached.
-    pub fn misses_precision(&self) -> bool {
-        matches!(&self.settings.stop, Some(Stop::Precision { metric, half_width })
-            if super::stopping::widest(self, metric, self.totals.deals) > *half_width)
-    }
-
     pub fn standings(&self) -> Vec<Standings<'a>> {
         let variants = self.settings.variants.iter().enumerate();
         variants
@@ -153,9 +184,10 @@ impl<'a> Analysis<'a> {
     fn standings_of(&self, index: usize, variant: &'a Variant) -> Standings<'a> {
         let (mut matchups, mut clocks, mut pairings) =
             (BTreeMap::new(), vec![[0; 2]; variant.bots.len()], Vec::new());
-        for (position, table) in
-            self.tables.iter().enumerate().filter(|(_, table)| table.spec.variant_index == index)
-        {
+        let mut showings = BTreeMap::new();
+        let first = self.tables.partition_point(|table| table.spec.variant_index < index);
+        let own = self.tables[first..].iter().take_while(|table| table.spec.variant_index == index);
+        for (position, table) in (first..).zip(own) {
             let Role::Pairing { hero, rival } = table.spec.role else { continue };
             pairings.extend(pairing(table.spec.role, table.tally));
             for (entry, pair) in [(hero, rival), (rival, hero)]
@@ -165,6 +197,7 @@ impl<'a> Analysis<'a> {
             {
                 let (wins, rate) = table.tally.entry(entry);
                 matchups.insert(pair, (wins, rate, table.tally));
+                showings.insert(pair, table.entry(entry));
             }
             for (entry, [decisions, nanoseconds]) in
                 self.totals.clocks.get(&position).into_iter().flatten().enumerate()
@@ -178,31 +211,21 @@ impl<'a> Analysis<'a> {
         let pace = clocks.iter().map(|&[decisions, nanoseconds]| {
             (decisions > 0).then(|| nanoseconds as f64 / decisions as f64 / 1e9)
         });
+        let ratings = ratings(variant.bots.len(), variant.players, &pairings, scores, self.totals.deals);
         Standings {
             variant,
-            ratings: ratings(variant.bots.len(), variant.players, &pairings, scores, self.totals.deals),
+            lead_p_value: lead_p_value(&ratings),
+            ratings: ratings.estimates,
+            showings,
             matchups,
             pace: pace.collect(),
         }
     }
 }
 
-fn pairing(role: Role, tally: &Tally) -> Option<Pairing> {
+pub(super) fn pairing(role: Role, tally: &Tally) -> Option<Pairing> {
     let Role::Pairing { hero, rival } = role else { return None };
-    Some(Pairing { hero, rival, hero_wins: tally.entry(0).0, won_games: tally.won_games() })
-}
-
-/// Where the sequential test stands, if there is one.
-pub(super) fn verdict(settings: &Settings, totals: &Totals) -> Option<Verdict> {
-    let Some(Stop::Sprt(sprt)) = &settings.stop else { return None };
-    let pairings: Vec<_> = settings
-        .tables()
-        .iter()
-        .zip(&totals.tables)
-        .filter_map(|(table, tally)| pairing(table.role, tally))
-        .collect();
-    let judge = |scores| sprt.verdict(settings.variants[0].players, &pairings, scores, totals.deals);
-    Some(totals.scores.first().map_or(Verdict::Undecided, judge))
+    Some(tally.pairing(hero, rival))
 }
 
 fn adjust_p_values(tables: &mut [TableResult]) {

@@ -20,6 +20,28 @@ pub(super) struct Draft {
     pub spelled: Vec<(String, String)>,
 }
 
+/// The two parts after `bot.` in `bot.0.forget_uno`: which bots, and the parameter unless they are replaced.
+fn bot_key(key: &str) -> Option<(&str, Option<&str>)> {
+    let rest = key.strip_prefix("bot.").or(key.strip_prefix("bots."))?;
+    Some(rest.split_once('.').map_or((rest, None), |(bots, parameter)| (bots, Some(parameter))))
+}
+
+/// Applies each `bot.all.PARAMETER` to a bot that is not in the list, if it has that parameter.
+pub(super) fn edit_like_all(bot: &mut BotSpec, edits: &[&Edit]) -> Result<()> {
+    for (key, given) in edits {
+        let Some(("all" | "*", Some(parameter))) = bot_key(key) else { continue };
+        let has_it = match parameter {
+            "never" => true,
+            "network" => bot.kind.uses_network(),
+            _ => bot.param(parameter).is_some(),
+        };
+        if has_it {
+            given.node.parse(|value| bot.change(parameter, value, &given.folder))?;
+        }
+    }
+    Ok(())
+}
+
 impl Draft {
     pub fn new(edits: &[&Edit], command: Question) -> Result<Self> {
         let base = Options::default();
@@ -40,7 +62,7 @@ impl Draft {
             };
             (draft.options, draft.spelled[at].1) = (draft.base.clone(), draft.rules_label.clone());
         }
-        let is_about_bots = |key: &str| key.starts_with("bot.") || key.starts_with("bots.");
+        let is_about_bots = |key: &str| bot_key(key).is_some();
         for (at, (key, given)) in edits.iter().enumerate() {
             if !["rules", "bots", "players"].contains(&key.as_str()) && !is_about_bots(key) {
                 draft.spelled[at] = draft.set_option(key, given)?;
@@ -120,8 +142,8 @@ impl Draft {
 
     /// `bot.0=mcts`, `bot.0.forget_uno=0.2` or `bot.all.forget_uno=0.2`. Returns the value's standard spelling.
     fn edit_bots(&mut self, key: &str, value: &str, folder: &Path) -> Result<String> {
-        let mut parts = key.splitn(3, '.').skip(1);
-        let entries = match parts.next().unwrap_or_default() {
+        let (chosen, parameter) = bot_key(key).unwrap_or_default();
+        let entries = match chosen {
             "all" | "*" => 0..self.bots.len(),
             entry => {
                 let within = |error: Error| {
@@ -131,7 +153,7 @@ impl Draft {
                 entry..entry + 1
             }
         };
-        let (parameter, mut spelled) = (parts.next(), String::new());
+        let mut spelled = String::new();
         for bot in &mut self.bots[entries] {
             spelled = match parameter {
                 Some(parameter) => bot.change(parameter, value, folder)?,

@@ -9,10 +9,10 @@ mod stopping;
 pub(crate) mod tune;
 mod variants;
 
-pub(crate) use analysis::{Analysis, Contrast, Measure, Standings, TableResult};
+pub(crate) use analysis::{Analysis, Contrast, Standings, TableResult};
 pub(crate) use execute::{Controls, play};
 pub(crate) use request::{Key, Request};
 pub(crate) use resolve::Study;
 
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;

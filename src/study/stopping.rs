@@ -1,10 +1,11 @@
 //! Rules that end a run early. They look at fixed numbers of deals, so threads cannot change where they stop.
 
-use super::{Analysis, Key, Request};
+use super::analysis::pairing;
+use super::{Analysis, Key, Request, TableResult};
 use crate::error::{Result, refuse};
 use crate::input::{choose, fraction, quoted, real};
 use crate::sim::{Settings, Stop, Totals};
-use crate::stats::{Estimate, METRICS, Sprt, Verdict};
+use crate::stats::{Estimate, METRICS, Metric, Sprt, Verdict};
 
 /// Before this many deals a variance is too uncertain to stop on.
 const FIRST_PRECISION_LOOK: u64 = 500;
@@ -81,30 +82,73 @@ pub(super) fn should_stop(settings: &Settings, totals: &Totals) -> bool {
         Stop::Sprt(_) => {
             let is_hopeless =
                 deals >= HOPELESS_DEALS && totals.tables.iter().all(|tally| tally.won_games() == 0);
-            is_hopeless || super::analysis::verdict(settings, totals) != Some(Verdict::Undecided)
+            is_hopeless || verdict(settings, totals) != Some(Verdict::Undecided)
         }
         Stop::Precision { metric, half_width } => {
-            deals >= FIRST_PRECISION_LOOK
-                && widest(&Analysis::new(settings, totals), metric, deals) <= *half_width
+            deals >= FIRST_PRECISION_LOOK && widest(&Analysis::new(settings, totals), metric) <= *half_width
         }
     }
 }
 
-/// The largest half-width of the metric: of its differences if there are any, else of its values.
-pub(super) fn widest(analysis: &Analysis, metric: &str, deals: u64) -> f64 {
-    let is_chosen = |name: &str| name == metric || (metric == "win_rate" && name.starts_with("win_rate_"));
-    let mut estimates: Vec<Estimate> = Vec::new();
-    for table in &analysis.tables {
-        if analysis.is_comparison() {
-            estimates.extend(
-                table.contrasts.iter().filter(|it| is_chosen(&it.name)).map(|it| it.difference.estimate),
-            );
-        } else {
-            estimates.extend(table.measures.iter().filter(|it| is_chosen(&it.name)).map(|it| it.estimate));
-        }
+impl Analysis<'_> {
+    pub fn verdict(&self) -> Option<Verdict> {
+        verdict(self.settings, self.totals)
     }
-    // What has never varied in n deals may still do so in about 3 of n.
-    let half_width =
-        |estimate: &Estimate| estimate.interval.map_or(3.0 / deals as f64, |(low, high)| (high - low) / 2.0);
-    estimates.iter().map(half_width).fold(0.0, f64::max)
+
+    /// Whether `--precision` was asked for and not reached.
+    pub fn misses_precision(&self) -> bool {
+        matches!(&self.settings.stop, Some(Stop::Precision { metric, half_width })
+            if widest(self, metric) > *half_width)
+    }
+}
+
+/// Where the sequential test stands, if there is one.
+fn verdict(settings: &Settings, totals: &Totals) -> Option<Verdict> {
+    let Some(Stop::Sprt(sprt)) = &settings.stop else { return None };
+    let tables = settings.tables();
+    let pairings: Vec<_> =
+        tables.iter().zip(&totals.tables).filter_map(|(table, tally)| pairing(table.role, tally)).collect();
+    let judge = |scores| sprt.verdict(settings.variants[0].players, &pairings, scores, totals.deals);
+    Some(totals.scores.first().map_or(Verdict::Undecided, judge))
+}
+
+/// The largest half-width of the metric: of its differences if it has any, else of its values.
+fn widest(analysis: &Analysis, metric: &str) -> f64 {
+    let is_chosen = |name: &str| name == metric || (metric == "win_rate" && name.starts_with("win_rate_"));
+    let differences = analysis.comparisons().flat_map(|(table, base)| {
+        let chosen = table.contrasts.iter().filter(|it| is_chosen(&it.name));
+        chosen.map(move |it| uncertainty(&it.name, it.difference.estimate, &[table, base]))
+    });
+    let values = analysis.tables.iter().flat_map(|table| {
+        let chosen = table.measures.iter().filter(|it| is_chosen(&it.name));
+        chosen.map(move |it| uncertainty(&it.name, it.estimate, &[table]))
+    });
+    differences.reduce(f64::max).or_else(|| values.reduce(f64::max)).unwrap_or(f64::INFINITY)
+}
+
+/// The half-width to go by, for a value at one of these `tables` or a difference between two.
+fn uncertainty(name: &str, estimate: Estimate, tables: &[&TableResult]) -> f64 {
+    let half_width = |estimate: Estimate| estimate.interval.map(|(low, high)| (high - low) / 2.0);
+    let sides = || tables.iter().map(|table| table.estimate(name));
+    if estimate.value.is_none() {
+        return f64::INFINITY;
+    }
+    let Some(swing) = largest_swing(name, tables) else {
+        let unpaired = || sides().try_fold(0.0, |sum: f64, side| Some(sum.hypot(half_width(side)?)));
+        return half_width(estimate).or_else(unpaired).unwrap_or(f64::INFINITY);
+    };
+    // What has not happened in n games may still do so in about 3 of n.
+    let unseen = 3.0 / sides().map(|side| side.games).min().unwrap_or(0) as f64;
+    match half_width(estimate).filter(|&width| width > 0.0) {
+        // A few small changes give a narrow interval, which one ordinary game could overturn.
+        Some(width) => width.max(unseen * sides().filter_map(|side| side.value).fold(0.0, f64::max)),
+        None => unseen * swing,
+    }
+}
+
+fn largest_swing(name: &str, tables: &[&TableResult]) -> Option<f64> {
+    // The rest are win rates.
+    let Some(metric) = Metric::named(name) else { return Some(1.0) };
+    let swings = tables.iter().filter_map(|table| metric.largest_swing(&table.spec.variant.compile().ok()?));
+    swings.reduce(f64::max)
 }

@@ -11,13 +11,13 @@ use proptest::prelude::*;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-fn resolve(experiment: &str) -> Result<Settings> {
+pub(crate) fn resolve(experiment: &str) -> Result<Settings> {
     let request = Request::from_table(&parse_toml(experiment, "file")?, Path::new(""))?;
     Ok(Study::resolve(&request, Question::Run, "", None)?.manifest.settings)
 }
 
 /// Plays until the deals run out or the stopping rule says so.
-fn play(settings: &Settings, deals: u64) -> Totals {
+pub(crate) fn play(settings: &Settings, deals: u64) -> Totals {
     let (plan, pool, mut totals) =
         (Plan::of_settings(settings).unwrap(), thread_pool(1).unwrap(), Totals::default());
     while totals.deals < deals && !should_stop(settings, &totals) {
@@ -31,7 +31,8 @@ fn covers(estimate: Estimate, truth: f64) -> bool {
     estimate.interval.is_some_and(|(low, high)| low <= truth && truth <= high)
 }
 
-const EQUAL_NUMBERS: &str = "copies = { 0 = 2, skip = 0, reverse = 0, draw2 = 0, wild = 0, wild4 = 0 }";
+pub(crate) const EQUAL_NUMBERS: &str =
+    "copies = { 0 = 2, skip = 0, reverse = 0, draw2 = 0, wild = 0, wild4 = 0 }";
 
 /// `scripts/check_intervals.py` is the long form of this test and the next.
 #[test]
@@ -91,6 +92,36 @@ fn precision_stops_soon_after_the_interval_is_narrow_enough() {
     let totals = play(&settings, 100_000);
     let (low, high) = Analysis::new(&settings, &totals).tables[0].estimate("turns_mean").interval.unwrap();
     assert!((1.85..=2.0).contains(&(high - low)), "{low} to {high}");
+}
+
+#[test]
+fn precision_does_not_take_a_missing_interval_for_a_narrow_one() {
+    let studies = [
+        // None of the first few hundred games is that long.
+        "vary.max_turns = [10000, 200]\nprecision = 'turns_mean=0.01'",
+        "vary.decks = [1, 1]\nprecision = 'turns_p99=0.1'",
+        "set.max_turns = 1\nvary.decks = [1, 2]\nprecision = 'turns_mean=1'",
+        "set.max_turns = 1\nvary.decks = [1, 2]\nprecision = 'first_seat_edge=5%'",
+        "vary.players = [4, 2]\nprecision = 'win_rate_3=0.1%'",
+    ];
+    for study in studies {
+        let settings = resolve(&format!("skill = off\nstats = outcomes\n{study}")).unwrap();
+        let totals = play(&settings, 2000);
+        assert!(totals.deals >= 2000 && Analysis::new(&settings, &totals).misses_precision(), "{study}");
+    }
+    // A game can move a rate by 1 at most, so one that never varies is soon known well enough.
+    assert_eq!(play(&resolve("vary.decks = [1, 1]\nprecision = 'win_rate=1%'").unwrap(), 2000).deals, 512);
+}
+
+#[test]
+fn a_parameter_of_all_bots_reaches_the_skill_bots_that_have_it() {
+    let edits = "'bot.all.forget_uno' = 0.5\n'bot.all.iterations' = 9\n'bot.0.notice_uno' = 0";
+    let settings =
+        resolve(&format!("bots = mcts\nvary.'bot.all.never' = [none, set]\n[set]\n{edits}")).unwrap();
+    let skill = settings.variants[1].skill.as_ref().unwrap();
+    let labels = skill.each_ref().map(|bot| bot.label.as_str());
+    assert_eq!(labels, ["greedy:forget_uno=0.5:never=set", "random:forget_uno=0.5:never=set"]);
+    assert!(skill.iter().all(|bot| bot.param("forget_uno") == Some(0.5) && bot.never == ["set"]));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Lays out the grid of variants, with each one's label and baseline.
 
-use super::draft::{Draft, unique};
+use super::draft::{Draft, edit_like_all, unique};
 use super::request::{Edit, Given};
 use super::{Key, Request};
 use crate::bots::BotSpec;
@@ -123,7 +123,7 @@ fn build(request: &Request, command: Question, levels: &[&Level]) -> Result<Vari
             draft.spelled.iter().rfind(|(other, _)| other == key).filter(|&last| !changes.contains(last));
         changes.extend(last.cloned());
     }
-    let skill = skill_bots(request, command, &draft)?;
+    let skill = skill_bots(request, command, &draft, &edits)?;
     Ok(Variant {
         label,
         levels: values,
@@ -136,7 +136,12 @@ fn build(request: &Request, command: Question, levels: &[&Level]) -> Result<Vari
     })
 }
 
-fn skill_bots(request: &Request, command: Question, draft: &Draft) -> Result<Option<[BotSpec; 2]>> {
+fn skill_bots(
+    request: &Request,
+    command: Question,
+    draft: &Draft,
+    edits: &[&Edit],
+) -> Result<Option<[BotSpec; 2]>> {
     let default = Given::flag("greedy,random", "");
     let given = request.get(Key::Skill).unwrap_or(&default);
     let is_off =
@@ -144,7 +149,9 @@ fn skill_bots(request: &Request, command: Question, draft: &Draft) -> Result<Opt
     if is_off || !matches!(command, Question::Compare | Question::Cards) {
         return Ok(None);
     }
-    let bots = draft.parse_bots(given)?.try_into();
-    bots.map(Some)
+    let mut bots = draft.parse_bots(given)?;
+    bots.iter_mut().try_for_each(|bot| edit_like_all(bot, edits))?;
+    bots.try_into()
+        .map(Some)
         .map_err(|_| given.node.error("expected two bots, the stronger first (greedy,random), or `off`"))
 }

@@ -40,7 +40,7 @@ pub(super) fn render(title: &str, height: u32, draw: impl FnOnce(&Page) -> Drawn
         .and_then(|()| page.present())
         .map_err(|cause| Error::new(format!("cannot draw a chart: {cause}")))?;
     drop(page);
-    Ok(svg)
+    Ok(crate::output::valid_markup(&svg))
 }
 
 pub(super) fn write(page: &Page, text: &str, at: (i32, i32), align: HPos, color: &RGBColor) -> Drawn {

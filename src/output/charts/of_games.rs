@@ -47,12 +47,8 @@ pub(super) fn lengths(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> 
 
 pub(super) fn seats(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
     let row = |table: &TableResult| {
-        let seats = table.spec.variant.players;
-        let fair = table.tally.fair_share(seats);
-        (
-            table.spec.label.clone(),
-            (0..seats).map(|seat| percent(table.tally.seat(seat).1.map(|rate| rate - fair))).collect(),
-        )
+        let edges = (0..table.spec.variant.players).map(|seat| percent(table.seat(seat).edge()));
+        (table.spec.label.clone(), edges.collect())
     };
     let most = analysis.settings.variants.iter().map(|variant| variant.players).max().unwrap_or(0);
     let series = Series {
@@ -63,7 +59,11 @@ pub(super) fn seats(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
         reference: Some(0.0),
     };
     gallery.series(
-        ["seats", "Seat fairness", "Seat 0 is the first to play. A fair table would lie at zero."],
+        [
+            "seats",
+            "Seat fairness",
+            "The lowest seat present plays first. A fair table would lie at zero, as does an absent seat.",
+        ],
         series,
     )
 }
@@ -83,14 +83,14 @@ pub(super) fn bots(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
             });
         }
     }
-    let shares: Vec<f64> =
-        tables.iter().map(|table| 100.0 * table.tally.fair_share(table.spec.variant.players)).collect();
+    let entries = tables.iter().flat_map(|table| (0..table.spec.bots.len()).map(|entry| table.entry(entry)));
+    let shares: Vec<f64> = entries.map(|showing| 100.0 * showing.fair).collect();
     // A few games without a winner move the share by less than the line is wide.
     let fair = shares.iter().all(|share| (share - shares[0]).abs() < 0.05).then(|| shares[0]);
     let caption = if fair.is_some() {
         "The black line is the fair share."
     } else {
-        "The fair share differs with the table's size and the games that have no winner."
+        "The fair share differs with the seats that are present and the games that have no winner."
     };
     gallery.forest(["bots", "Bot win rates", "win rate (%), with 95% interval", caption], &dots, fair)
 }

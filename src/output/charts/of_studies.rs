@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::output::{Style, headlines};
 use crate::stats::{Estimate, Unit};
 use crate::study::{Analysis, Standings};
+use std::collections::HashMap;
 
 /// When a bot's parameter is the treatment: its strength at each value.
 fn ladder(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
@@ -15,8 +16,7 @@ fn ladder(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
     let cells = analysis.tables.iter().map(|table| {
         let variant = table.spec.variant;
         let row = if variant.levels.len() > 1 { variant.levels[1..].join(", ") } else { "entry 0".into() };
-        let fair = table.tally.fair_share(variant.players);
-        let edge = table.estimate("win_rate_0").map(|rate| 100.0 * (rate - fair));
+        let edge = Style::of(Unit::Edge).scaled(table.entry(0).edge());
         (row, variant.levels[0].clone(), edge)
     });
     let texts = ["ladder", &format!("Strength of entry 0, by {axis}"), "Ranges are 95% intervals."];
@@ -81,11 +81,16 @@ fn pivot(
     cells: impl Iterator<Item = (String, String, Estimate)>,
 ) -> Series {
     let (mut places, mut rows): (Vec<String>, Vec<(String, Vec<Estimate>)>) = Default::default();
+    let (mut columns, mut lines) = (HashMap::new(), HashMap::new());
     for (row, place, estimate) in cells {
-        let column = places.iter().position(|known| *known == place).unwrap_or(places.len());
-        places.extend((column == places.len()).then_some(place));
-        let line = rows.iter().position(|(known, _)| *known == row).unwrap_or(rows.len());
-        rows.extend((line == rows.len()).then_some((row, Vec::new())));
+        let column = *columns.entry(place).or_insert_with_key(|place| {
+            places.push(place.clone());
+            places.len() - 1
+        });
+        let line = *lines.entry(row).or_insert_with_key(|row| {
+            rows.push((row.clone(), Vec::new()));
+            rows.len() - 1
+        });
         rows[line].1.resize(places.len(), Estimate::default());
         rows[line].1[column] = estimate;
     }
@@ -130,9 +135,8 @@ pub(super) fn tournament(gallery: &mut Gallery, all: &[Standings]) -> Result<()>
     }
     let cells = entrants().flat_map(|(standings, bot)| {
         (0..standings.ratings.len()).map(move |opponent| {
-            let edge = standings.matchups.get(&(bot, opponent)).map(|&(_, rate, tally)| {
-                rate.map(|rate| 100.0 * (rate - tally.fair_share(standings.variant.players)))
-            });
+            let edge =
+                standings.showings.get(&(bot, opponent)).map(|it| Style::of(Unit::Edge).scaled(it.edge()));
             (format!("{} [{bot}]", full_name(standings, bot)), opponent.to_string(), edge.unwrap_or_default())
         })
     });

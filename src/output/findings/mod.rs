@@ -1,14 +1,19 @@
 //! The answer in plain words.
 
+mod cards;
 mod comparison;
+mod grid;
+mod table;
+mod themes;
 mod tournament;
 
-use super::{Style, thousands};
+use crate::input::counted;
 use crate::sim::{Question, Shard};
-use crate::stats::Unit;
+use crate::stats::stands_out;
 use crate::store::Run;
 use crate::study::{Analysis, TableResult};
 use serde::Serialize;
+use table::Narrator;
 
 /// Variants beyond this many are left to the tables.
 const MOST_DESCRIBED: usize = 4;
@@ -46,28 +51,34 @@ pub(super) fn findings(analysis: &Analysis) -> Vec<Finding> {
     if analysis.totals.deals == 0 {
         return Vec::new();
     }
-    let describe = |table: &TableResult| Finding::new(table.spec.label.clone(), describe(table));
     match analysis.settings.command {
         Question::Tournament => tournament::findings(analysis),
         Question::Cards => {
-            comparison::of_cards(analysis).into_iter().chain([describe(&analysis.tables[0])]).collect()
+            let baseline = Narrator::new(analysis, 1).describe(&analysis.tables[0]);
+            cards::findings(analysis).into_iter().chain([baseline]).collect()
         }
         Question::Compare => {
-            let baselines =
-                analysis.tables.iter().filter(|table| table.spec.baseline.is_none()).take(MOST_DESCRIBED);
-            let baseline = |table| Finding {
-                heading: format!("The baseline, {}", describe(table).heading),
-                ..describe(table)
+            let baselines: Vec<_> = analysis
+                .tables
+                .iter()
+                .filter(|table| table.spec.baseline.is_none())
+                .take(MOST_DESCRIBED)
+                .collect();
+            let narrator = Narrator::new(analysis, baselines.len());
+            let baseline = |table: &TableResult| Finding {
+                heading: format!("The baseline, {}", table.spec.label),
+                ..narrator.describe(table)
             };
-            comparison::findings(analysis).into_iter().chain(baselines.map(baseline)).collect()
+            comparison::findings(analysis).into_iter().chain(baselines.into_iter().map(baseline)).collect()
         }
-        _ if analysis.tables.len() > MOST_DESCRIBED => {
-            let brief = |table: &TableResult| {
-                format!("{}: {}", table.spec.label, winners(table).unwrap_or_else(|| length(table)))
-            };
-            vec![Finding::new("Each variant", analysis.tables.iter().map(brief).collect())]
+        _ => {
+            let (tables, narrator) = (analysis.tables.iter(), Narrator::new(analysis, analysis.tables.len()));
+            if tables.len() > MOST_DESCRIBED {
+                vec![Finding::new("Each variant", tables.map(|table| narrator.in_brief(table)).collect())]
+            } else {
+                tables.map(|table| narrator.describe(table)).collect()
+            }
         }
-        _ => analysis.tables.iter().map(describe).collect(),
     }
 }
 
@@ -76,8 +87,8 @@ pub(super) fn warnings(run: &Run, analysis: &Analysis) -> Vec<String> {
     let (manifest, mut warnings) = (&run.manifest, Vec::new());
     if !manifest.complete {
         warnings.push(format!(
-            "These results are partial: the run stopped after {} games. --resume goes on.",
-            thousands(manifest.games_done)
+            "These results are partial: the run stopped after {}. --resume goes on.",
+            counted(manifest.games_done, "game")
         ));
     }
     if manifest.shard != Shard::WHOLE {
@@ -94,15 +105,15 @@ pub(super) fn warnings(run: &Run, analysis: &Analysis) -> Vec<String> {
     }
     let unwon =
         |table: &TableResult| 1.0 - table.tally.won_games() as f64 / table.tally.games().max(1) as f64;
-    let differs = |table: &TableResult| {
-        ["stalemate_rate", "turn_limit_rate"]
-            .iter()
-            .any(|name| table.contrast(name).is_some_and(|it| it.is_clear()))
+    let differs = |&(table, base): &(&TableResult, &TableResult)| {
+        let tests = ["stalemate_rate", "turn_limit_rate"]
+            .map(|name| table.contrast(name).and_then(|it| it.p_adjusted));
+        match tests {
+            [None, None] => unwon(table) != unwon(base),
+            _ => tests.iter().any(|&p_value| stands_out(p_value, tests.len())),
+        }
     };
-    for (table, base) in analysis
-        .comparisons()
-        .filter(|(table, base)| differs(table) || (unwon(table) - unwon(base)).abs() > 0.05)
-    {
+    for (table, base) in analysis.comparisons().filter(differs) {
         warnings.push(format!(
             "{} and {} differ in how many games are won ({:.2}% and {:.2}% have no winner). Lengths count only won games, so compare them with care.",
             table.spec.label, base.spec.label, 100.0 * unwon(table), 100.0 * unwon(base)
@@ -111,70 +122,5 @@ pub(super) fn warnings(run: &Run, analysis: &Analysis) -> Vec<String> {
     warnings
 }
 
-fn describe(table: &TableResult) -> Vec<String> {
-    if table.tally.won_games() == 0 {
-        return vec![length(table)];
-    }
-    let edge = table.estimate("first_seat_edge");
-    let fairness = match edge.interval {
-        Some((low, high)) if low > 0.0 || high < 0.0 => {
-            format!("Seat 0 wins {} than its fair share", if low > 0.0 { "more" } else { "less" })
-        }
-        _ => "Seat 0's edge over its fair share is within noise".into(),
-    };
-    let fairness = format!("{fairness}: {}.", Style::of(Unit::Edge).full(edge));
-    [Some(length(table)), Some(fairness), winners(table), skill(table)].into_iter().flatten().collect()
-}
-
-fn length(table: &TableResult) -> String {
-    let (games, won, plain) = (table.tally.games(), table.tally.won_games(), Style::of(Unit::Plain));
-    if won == 0 {
-        let [_, stalemates, limits] =
-            table.tally.lengths.each_ref().map(|lengths| thousands(lengths.values().sum()));
-        return format!(
-            "No game had a winner ({stalemates} stalemates, {limits} at the turn limit), so there is no length or edge to report."
-        );
-    }
-    let unwon = if won < games {
-        format!(" {} of {} games had no winner.", thousands(games - won), thousands(games))
-    } else {
-        String::new()
-    };
-    let [median, longest] = ["turns_median", "turns_p99"].map(|name| plain.value(table.estimate(name)));
-    let mean = plain.full(table.estimate("turns_mean"));
-    format!(
-        "A won game takes {mean} turns on average; half end within {median} and 99% within {longest}.{unwon}"
-    )
-}
-
-/// Tells of the entry that is furthest from its fair share, if the bots differ.
-fn winners(table: &TableResult) -> Option<String> {
-    let fair = table.tally.fair_share(table.spec.bots.len());
-    let gap = |entry: usize| table.tally.entry(entry).1.value.map_or(0.0, |rate| (rate - fair).abs());
-    let furthest = (0..table.spec.bots.len()).max_by(|&a, &b| gap(a).total_cmp(&gap(b)));
-    let entry = furthest
-        .filter(|_| table.has_unequal_bots())
-        .map(|entry| if table.spec.bots.len() == 2 { 0 } else { entry })?;
-    let rate = table.tally.entry(entry).1;
-    let verdict = match rate.interval? {
-        (low, _) if low > fair => "above",
-        (_, high) if high < fair => "below",
-        _ => "within noise of",
-    };
-    let (bot, rate) = (&table.spec.bots[entry].label, Style::of(Unit::Rate).full(rate));
-    Some(format!(
-        "{bot} (entry {entry}) wins {rate} of the games, {verdict} its fair share of {:.1}%.",
-        100.0 * fair
-    ))
-}
-
-fn skill(table: &TableResult) -> Option<String> {
-    let ([strong, weak], edge) = (table.spec.variant.skill.as_ref()?, table.estimate("skill_edge"));
-    let verdict = match edge.interval? {
-        (low, _) if low > 0.0 => "Skill pays",
-        (_, high) if high < 0.0 => "The bot meant to be stronger does worse",
-        _ => "Any reward for skill is within noise",
-    };
-    let edge = Style::of(Unit::Edge).full(edge);
-    Some(format!("{verdict}: one {} among {} bots beats its fair share by {edge}.", strong.label, weak.label))
-}
+#[cfg(test)]
+mod tests;

@@ -1,13 +1,15 @@
 //! Findings of `tournament`.
 
 use super::Finding;
-use crate::output::{Style, thousands};
+use crate::input::counted;
+use crate::output::Style;
 use crate::sim::Stop;
-use crate::stats::{Unit, Verdict};
+use crate::stats::{Unit, Verdict, stands_out};
 use crate::study::{Analysis, Standings};
 
 pub(super) fn findings(analysis: &Analysis) -> Vec<Finding> {
-    let finding = |standings: &Standings| Finding::new(standings.variant.label.clone(), leader(standings));
+    let finding =
+        |standings: &Standings| Finding::new(standings.variant.label.clone(), leader(analysis, standings));
     sequential_test(analysis).into_iter().chain(analysis.standings().iter().map(finding)).collect()
 }
 
@@ -21,22 +23,29 @@ fn sequential_test(analysis: &Analysis) -> Option<Finding> {
         Verdict::WithinMargin => format!("Neither bot leads by the margin of {margin} Elo"),
         Verdict::Undecided => "Undecided: more games are needed".into(),
     };
-    let games = thousands(analysis.totals.deals * analysis.settings.games_per_deal());
+    let games = counted(analysis.totals.deals * analysis.settings.games_per_deal(), "game");
     let lines = vec![
-        format!("{verdict} ({games} games; margin {margin} Elo, alpha {}, beta {}).", test.alpha, test.beta),
+        format!("{verdict} ({games}; margin {margin} Elo, alpha {}, beta {}).", test.alpha, test.beta),
         "A test that stops early overstates a lead. To measure its size, play a fixed number of games."
             .into(),
     ];
     Some(Finding::new("Sequential test", lines))
 }
 
-fn leader(standings: &Standings) -> Vec<String> {
+fn leader(analysis: &Analysis, standings: &Standings) -> Vec<String> {
     let (order, name) = (standings.order(), |entrant: usize| &standings.variant.bots[entrant].label);
     let first = order[0];
     if standings.ratings[first].value.is_none() {
         return vec!["No game had a winner, so there are no ratings.".into()];
     }
+    // Any entrant could have come first, so every pair and every table of the run counts as a test.
+    let pairs = analysis.settings.variants.len() * order.len() * (order.len() - 1) / 2;
     let rating = match first {
+        _ if !stands_out(standings.lead_p_value, pairs) => format!(
+            "No bot clearly leads: the first place of {}, with {} next, is within noise.",
+            name(first),
+            name(order[1])
+        ),
         0 => format!(
             "{} has the highest rating; as the first entrant it is the zero of the scale.",
             name(first)
@@ -48,19 +57,14 @@ fn leader(standings: &Standings) -> Vec<String> {
             name(0)
         ),
     };
-    let matchups = order.iter().filter_map(|&other| Some((other, standings.matchups.get(&(first, other))?)));
-    let against = matchups.take(5).map(|(other, &(_, rate, tally))| {
-        let fair = tally.fair_share(standings.variant.players);
-        let noise = if rate.interval.is_some_and(|(low, high)| low > fair || high < fair) {
-            ""
-        } else {
-            ", which is within noise"
-        };
+    let matchups = order.iter().filter_map(|&other| Some((other, standings.showings.get(&(first, other))?)));
+    let against = matchups.take(5).map(|(other, showing)| {
+        let noise = if showing.side(analysis.tables.len()).is_eq() { ", which is within noise" } else { "" };
         format!(
             "Against {} it wins {}, where {:.1}% is fair{noise}.",
             name(other),
-            Style::of(Unit::Rate).full(rate),
-            100.0 * fair
+            Style::of(Unit::Rate).full(showing.rate),
+            100.0 * showing.fair
         )
     });
     [rating].into_iter().chain(against).collect()

@@ -1,0 +1,64 @@
+//! Between equals, every claim of a difference is false. `scripts/check_intervals.py` is the long form.
+
+use super::findings;
+use crate::sim::{Question, Settings};
+use crate::study::Analysis;
+use crate::study::tests::{EQUAL_NUMBERS, play, resolve};
+
+const SEEDS: u64 = 400;
+const MOST_FALSE: usize = 30;
+/// A `random` bot in all but its use of random numbers.
+const TWIN: &str = "random:wild_weight=1.000001";
+
+/// Each kind of claim is known by any of its wordings.
+fn assert_rarely_claims(mut settings: Settings, deals: u64, kinds: &[&[&str]]) {
+    let said = |seed| {
+        settings.seed = seed;
+        let totals = play(&settings, deals);
+        findings(&Analysis::new(&settings, &totals)).into_iter().flat_map(|it| it.lines).collect::<String>()
+    };
+    let answers: Vec<String> = (0..SEEDS).map(said).collect();
+    for words in kinds {
+        let claims = answers.iter().filter(|said| words.iter().any(|word| said.contains(word))).count();
+        assert!(claims <= MOST_FALSE, "{words:?} in {claims} of {SEEDS} seeds");
+    }
+}
+
+#[test]
+fn no_entry_stands_out_among_equals() {
+    let study = format!("players = 8\nbots = '{TWIN},random'\nstats = outcomes\nset.hand_size = 2");
+    assert_rarely_claims(resolve(&study).unwrap(), 80, &[&["above its fair", "below its fair"]]);
+}
+
+#[test]
+fn no_entrant_leads_among_equals() {
+    let study = format!(
+        "command = tournament\nbots = '{TWIN},random,random:wild_weight=0.999999'\nset.hand_size = 2"
+    );
+    assert_rarely_claims(resolve(&study).unwrap(), 30, &[&["has the highest rating"], &["is fair."]]);
+}
+
+/// Variants that differ only in which number acts as a skip.
+fn renamed_skips(grid: &str) -> Settings {
+    let variant = |rank| format!("[[variants]]\nname = 'skip on {rank}'\nset.effects.{rank} = skip\n");
+    let variants: String = (1..=3).map(variant).collect();
+    let shared =
+        format!("bots = random\nskill = '{TWIN},random'\n{grid}\n[set]\nhand_size = 2\n{EQUAL_NUMBERS}");
+    resolve(&format!("{shared}\n{variants}")).unwrap()
+}
+
+#[test]
+fn no_card_matters_between_equal_variants() {
+    assert_rarely_claims(
+        Settings { command: Question::Cards, ..renamed_skips("") },
+        40,
+        &[&["clearly changes"]],
+    );
+}
+
+#[test]
+fn no_change_and_no_dependence_between_equal_variants() {
+    let kinds: [&[&str]; 3] =
+        [&["it depends"], &["one clear change", "clearly change"], &["Skill pays", "does worse"]];
+    assert_rarely_claims(renamed_skips("vary.players = [2, 3, 4, 5]"), 30, &kinds);
+}

@@ -1,0 +1,77 @@
+//! What a seat or an entry would win by luck alone, and whether it wins more.
+
+use super::{Estimate, Tally};
+use crate::engine::End;
+use crate::rules::Rules;
+use std::cmp::Ordering;
+
+/// Shares of the won games, if each went by lot to one of the seats present at its end.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct FairShares {
+    seats: Vec<f64>,
+    entries: Vec<f64>,
+}
+
+impl FairShares {
+    /// Unless `entries_keep_seats`, every entry has every seat equally often.
+    pub fn new(rules: &Rules, tally: &Tally, entries_keep_seats: bool) -> Self {
+        let (lengths, won) = (&tally.lengths[End::Won as usize], tally.won_games());
+        let mut games_by_seats = std::collections::BTreeMap::<u16, u64>::new();
+        let mut present = presence(rules);
+        for (&turns, &games) in lengths {
+            *games_by_seats.entry(present(turns)).or_default() += games;
+        }
+        let share = |seat: usize| {
+            let at_table = games_by_seats.iter().filter(|&(present, _)| present >> seat & 1 == 1);
+            at_table
+                .map(|(present, &games)| games as f64 / won as f64 / f64::from(present.count_ones()))
+                .sum()
+        };
+        let seats: Vec<f64> = (0..rules.players).map(share).collect();
+        let entries =
+            if entries_keep_seats { seats.clone() } else { vec![1.0 / rules.players as f64; rules.players] };
+        Self { seats, entries }
+    }
+
+    pub fn of_seat(&self, seat: usize) -> f64 {
+        self.seats.get(seat).copied().unwrap_or(0.0)
+    }
+
+    pub fn of_entry(&self, entry: usize) -> f64 {
+        self.entries.get(entry).copied().unwrap_or(0.0)
+    }
+}
+
+/// Gives the mask of the seats that are due at the table during a turn, from 1. Ask in rising order.
+pub(super) fn presence(rules: &Rules) -> impl FnMut(u32) -> u16 {
+    let (mut present, mut changes) = (rules.starting_seats, rules.options.table_changes.iter().peekable());
+    move |turn| {
+        while let Some(change) = changes.next_if(|change| change.turn < turn) {
+            present ^= 1 << change.seat;
+        }
+        present
+    }
+}
+
+/// A win rate beside its fair share of the same games.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Showing {
+    pub rate: Estimate,
+    pub fair: f64,
+    /// Of the test that the two are equal.
+    pub p_value: Option<f64>,
+}
+
+impl Showing {
+    pub fn edge(&self) -> Estimate {
+        self.rate.map(|rate| rate - self.fair)
+    }
+
+    /// The side of the fair share on which the rate clearly lies, as one of so many `tests`.
+    pub fn side(&self, tests: usize) -> Ordering {
+        match self.rate.value {
+            Some(rate) if super::stands_out(self.p_value, tests) => rate.total_cmp(&self.fair),
+            _ => Ordering::Equal,
+        }
+    }
+}
