@@ -7,9 +7,12 @@ use crate::error::{Error, Result, refuse};
 use crate::input::read_text;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::time::{Duration, SystemTime};
 
 /// A strategy file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,27 +32,7 @@ impl Source {
 impl BotSpec {
     pub(super) fn add_file(&mut self, name: &str, folder: &Path) -> Result<()> {
         self.folder = absolute(folder)?;
-        self.files.insert(name.to_owned(), fingerprint(&folder.join(name))?);
-        Ok(())
-    }
-
-    /// Stored settings may be older than the files that they name, or edited by hand.
-    pub(super) fn check_stored(&self) -> Result<()> {
-        for param in self.kind.params() {
-            self.param(param.name).map(|value| param.read(&format!("{value:e}"))).transpose()?;
-        }
-        let changed = |path: &Path| refuse!("{} has changed since the run began; restore it", path.display());
-        for (name, stored) in &self.files {
-            if fingerprint(&self.folder.join(name))? != *stored {
-                return changed(&self.folder.join(name));
-            }
-        }
-        // All that a strategy file says is stored, so it may be missing, as it is on a cluster's workers.
-        for source in self.strategy_files.iter().filter(|source| source.path.exists()) {
-            if Source::of(&source.path)? != *source {
-                return changed(&source.path);
-            }
-        }
+        self.files.insert(name.to_owned(), remembered_fingerprint(&folder.join(name))?);
         Ok(())
     }
 
@@ -69,8 +52,72 @@ impl BotSpec {
     }
 }
 
+/// Reads each file once, however many seats and variants name it.
+#[derive(Default)]
+pub(super) struct FileCache {
+    /// The files that were found to have these fingerprints.
+    unchanged: HashSet<(PathBuf, String)>,
+    networks: HashMap<(PathBuf, String), Arc<Network>>,
+}
+
+impl FileCache {
+    /// Stored settings may be older than the files that they name, or edited by hand.
+    pub fn check(&mut self, bot: &BotSpec) -> Result<()> {
+        for param in bot.kind.params() {
+            bot.param(param.name).map(|value| param.read(&format!("{value:e}"))).transpose()?;
+        }
+        for (name, stored) in &bot.files {
+            self.check_file(&bot.folder.join(name), stored, fingerprint)?;
+        }
+        // All that a strategy file says is stored, so it may be missing, as it is on a cluster's workers.
+        for source in bot.strategy_files.iter().filter(|source| source.path.exists()) {
+            self.check_file(&source.path, &source.sha256, |path| Ok(Source::of(path)?.sha256))?;
+        }
+        Ok(())
+    }
+
+    fn check_file(&mut self, path: &Path, stored: &str, hash: fn(&Path) -> Result<String>) -> Result<()> {
+        let file = (path.to_owned(), stored.to_owned());
+        if !self.unchanged.contains(&file) && hash(path)? != stored {
+            refuse!("{} has changed since the run began; restore it", path.display());
+        }
+        self.unchanged.insert(file);
+        Ok(())
+    }
+
+    pub fn network(&mut self, bot: &BotSpec) -> Result<Arc<Network>> {
+        Ok(match self.networks.entry((bot.folder.clone(), bot.network.clone())) {
+            Entry::Occupied(loaded) => loaded.get().clone(),
+            Entry::Vacant(place) => place.insert(bot.load_network()?).clone(),
+        })
+    }
+}
+
 pub(super) fn absolute(folder: &Path) -> Result<PathBuf> {
     std::path::absolute(folder.join(".")).map_err(|cause| Error::unreadable(folder, cause))
+}
+
+/// A study names a bot's file once for each variant and seat. `FileCache` checks the answer before any game.
+fn remembered_fingerprint(path: &Path) -> Result<String> {
+    #[derive(PartialEq, Eq, Hash)]
+    struct Version {
+        path: PathBuf,
+        bytes: u64,
+        modified: SystemTime,
+    }
+    static KNOWN: LazyLock<Mutex<HashMap<Version, String>>> = LazyLock::new(Mutex::default);
+    /// A file that is younger could change again within one tick of its file system's clock.
+    const SETTLED: Duration = Duration::from_secs(2);
+
+    let version = path.metadata().and_then(|file| {
+        Ok(Version { path: std::path::absolute(path)?, bytes: file.len(), modified: file.modified()? })
+    });
+    let is_settled = |version: &Version| !version.modified.elapsed().is_ok_and(|age| age < SETTLED);
+    let Some(version) = version.ok().filter(is_settled) else { return fingerprint(path) };
+    Ok(match KNOWN.lock().unwrap_or_else(PoisonError::into_inner).entry(version) {
+        Entry::Occupied(known) => known.get().clone(),
+        Entry::Vacant(place) => place.insert(fingerprint(path)?).clone(),
+    })
 }
 
 fn fingerprint(path: &Path) -> Result<String> {

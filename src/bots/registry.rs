@@ -1,6 +1,7 @@
 //! The kinds of bot: their names, their parameters and how each is built.
 
-use super::external::{External, ExternalParams, Program, find_program};
+use super::external::{External, ExternalParams, Logs, Program, find_program};
+use super::files::FileCache;
 use super::greedy::{Greedy, Weights};
 use super::mcts::{Mcts, Tuning};
 use super::network::NetworkBot;
@@ -86,6 +87,13 @@ pub(crate) enum Brain {
     },
 }
 
+/// What the bots of one run share, so that a thousand variants cost little more than one.
+#[derive(Default)]
+pub(crate) struct Supplies {
+    files: FileCache,
+    pub logs: Logs,
+}
+
 impl BotSpec {
     /// The chance to forget a call, and to notice a forgotten one.
     pub fn attention(&self) -> (f64, f64) {
@@ -94,7 +102,16 @@ impl BotSpec {
     }
 
     pub fn brain(&self, rules: &Rules) -> Result<Brain> {
-        self.check_stored()?;
+        self.brain_from(&mut Self::supplies(), rules)
+    }
+
+    /// Empty supplies, for the bots of one run to share.
+    pub fn supplies() -> Supplies {
+        Supplies::default()
+    }
+
+    pub fn brain_from(&self, supplies: &mut Supplies, rules: &Rules) -> Result<Brain> {
+        supplies.files.check(self)?;
         let param = |name: &str| self.param(name);
         let factory: Factory = match self.kind {
             Kind::Uniform => return Ok(Brain::Policy(Policy::Uniform)),
@@ -112,12 +129,12 @@ impl BotSpec {
                 )));
             }
             Kind::Network => {
-                let network = self.load_network()?;
+                let network = supplies.files.network(self)?;
                 Arc::new(move |rules| Box::new(NetworkBot::new(network.clone(), rules)))
             }
             Kind::Mcts => {
                 let (tuning, network, never) =
-                    (Tuning::from_fn(param), self.load_network()?, Never::from_names(&self.never)?);
+                    (Tuning::from_fn(param), supplies.files.network(self)?, Never::from_names(&self.never)?);
                 Arc::new(move |rules| Box::new(Mcts::new(tuning, network.clone(), never, rules)))
             }
             Kind::External => {
@@ -125,7 +142,8 @@ impl BotSpec {
                     refuse!("an external bot needs a strategy file with a `command`");
                 };
                 let path = find_program(name, &self.folder)?;
-                let program = Program { path, arguments: arguments.to_vec(), folder: self.folder.clone() };
+                let (arguments, folder) = (arguments.to_vec(), self.folder.clone());
+                let program = Program { path, arguments, folder, log: supplies.logs.of(&self.label) };
                 let params = ExternalParams::from_fn(param);
                 Arc::new(move |_| Box::new(External::new(program.clone(), params)))
             }

@@ -4,11 +4,23 @@ use crate::error::{Error, Result};
 use crate::sim::thread_pool;
 use crate::study::Controls;
 use indicatif::{ProgressBar, ProgressStyle};
+use signal_hook::consts::signal;
+use std::ffi::c_int;
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, LazyLock};
 
-static INTERRUPT: AtomicBool = AtomicBool::new(false);
+static INTERRUPT: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+const STOP_SIGNALS: &[c_int] = &[
+    signal::SIGINT,
+    signal::SIGTERM,
+    #[cfg(unix)]
+    signal::SIGHUP,
+    #[cfg(windows)]
+    signal::SIGBREAK,
+];
 
 /// Returns whether anyone is still reading. A closed pipe is no error.
 pub(super) fn print(text: &str) -> Result<bool> {
@@ -25,10 +37,29 @@ pub(super) fn note(text: impl Display) {
     _ = writeln!(std::io::stderr(), "{text}");
 }
 
-/// From here on, Ctrl-C and SIGTERM ask the job to stop instead of ending the process.
+/// From here on, Ctrl-C, SIGTERM and SIGHUP ask the job to stop instead of ending the process.
+/// A signal that is ignored, as under `nohup`, stays so.
 pub(super) fn catch_interrupts() {
-    // Without a handler, a signal ends the run at its last checkpoint, which is still safe.
-    _ = ctrlc::set_handler(|| INTERRUPT.store(true, Ordering::Relaxed));
+    for &signal in STOP_SIGNALS.iter().filter(|&&signal| !is_ignored(signal)) {
+        // Without a handler, a signal ends the run at its last checkpoint, which is still safe.
+        _ = signal_hook::flag::register(signal, INTERRUPT.clone());
+    }
+}
+
+/// Asking `sigaction` would need `unsafe`.
+fn is_ignored(signal: c_int) -> bool {
+    let listed_by_linux = || {
+        let status = std::fs::read_to_string("/proc/self/status").ok()?;
+        let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
+        Some(u128::from_str_radix(ignored.trim(), 16).ok()? >> (signal - 1) & 1 == 1)
+    };
+    // A child inherits what is ignored, so a shell that sends itself the signal survives only then.
+    let spares_a_child = || {
+        let shell =
+            std::process::Command::new("/bin/sh").args(["-c", &format!("kill -{signal} $$")]).output();
+        shell.is_ok_and(|shell| shell.status.success())
+    };
+    cfg!(unix) && listed_by_linux().unwrap_or_else(spares_a_child)
 }
 
 /// Runs a long job under a progress bar, which shows only on a terminal.

@@ -78,6 +78,9 @@ group! { Playing {
     record: "FILE" => Record,
     /// Play just game I of the run, counted from 0
     only_game: "I" => OnlyGame,
+    /// Whether a bot that crashes, stalls or answers wrongly ends the run, or only loses that game
+    /// [default: stop]
+    on_fault: "stop|forfeit" => OnFault,
     /// Play the I-th of N parts, counted from 1, for `unolab merge`
     shard: "I/N" => Shard,
     ;

@@ -3,7 +3,7 @@
 use crate::cards::Rank;
 use crate::engine::{End, Mechanic};
 use crate::error::{Error, Result};
-use crate::sim::{Question, csv_text};
+use crate::sim::{Forfeits, Question, Totals, csv_text};
 use crate::stats::{CardCount, Estimate};
 use crate::study::{Analysis, TableResult};
 
@@ -83,7 +83,8 @@ pub(super) fn all(analysis: &Analysis) -> Result<Vec<(String, Vec<u8>)>> {
                 rows_of(analysis, table)?.into_iter().map(|cells| [row![&*table.spec.label], cells].concat()),
             );
         }
-        files.push(file(name, columns, rows)?);
+        let more = if name == "bots" && counts_forfeits(analysis) { ",forfeits" } else { "" };
+        files.push(file(name, &format!("{columns}{more}"), rows)?);
     }
     let changes = analysis.settings.variants.iter().flat_map(|variant| {
         // A negative number is no formula.
@@ -116,13 +117,28 @@ fn summary(_: &Analysis, table: &TableResult) -> Result<Rows> {
 }
 
 fn bots(analysis: &Analysis, table: &TableResult) -> Result<Rows> {
+    let forfeits = counts_forfeits(analysis).then(|| forfeits_at(analysis, table));
     let rows = table.spec.bots.iter().enumerate().map(|(entry, bot)| {
         let (wins, rate) = table.tally.entry(entry);
         let points =
             if analysis.settings.all_stats { table.tally.points(entry) } else { Estimate::default() };
-        row![entry as u64, &*bot.label, table.tally.games(), wins, rate, points]
+        let mut row = row![entry as u64, &*bot.label, table.tally.games(), wins, rate, points];
+        row.extend(
+            forfeits.map(|at| at.and_then(|at| at.by_entry.get(&entry)).map_or(0, |it| it.games).to_string()),
+        );
+        row
     });
     Ok(rows.collect())
+}
+
+/// Shards may differ in `--on-fault`, so the totals have a say too.
+fn counts_forfeits(analysis: &Analysis) -> bool {
+    !(analysis.settings.on_fault.is_stop() && analysis.totals.forfeits.is_empty())
+}
+
+fn forfeits_at<'a>(analysis: &Analysis<'a>, table: &TableResult) -> Option<&'a Forfeits> {
+    let Totals { forfeits, tables, .. } = analysis.totals;
+    forfeits.get(&tables.element_offset(table.tally)?)
 }
 
 fn seats(_: &Analysis, table: &TableResult) -> Result<Rows> {

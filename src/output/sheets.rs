@@ -4,7 +4,7 @@ use super::numbers::{UNDEFINED, duration};
 use super::{Style, headlines, thousands};
 use crate::cards::Rank;
 use crate::engine::Mechanic;
-use crate::sim::Question;
+use crate::sim::{Question, Role};
 use crate::stats::{CardCount, Estimate, Unit};
 use crate::study::{Analysis, Standings, TableResult};
 use serde::Serialize;
@@ -47,6 +47,7 @@ pub(super) fn sheets(analysis: &Analysis) -> Vec<Sheet> {
         ],
         _ => vec![variants(analysis), differences(analysis)],
     };
+    sheets.push(forfeits(analysis));
     sheets.retain(|sheet| !sheet.rows.is_empty());
     sheets
 }
@@ -189,6 +190,41 @@ fn matchups(standings: &Standings) -> Sheet {
     Sheet::new(&title, &["bot", "opponent", "games", "win rate", "95% interval"], 2, rows)
 }
 
+fn forfeits(analysis: &Analysis) -> Sheet {
+    let tables = analysis.settings.tables();
+    let mut rows = Vec::new();
+    for (index, (table, tally)) in tables.iter().zip(&analysis.totals.tables).enumerate() {
+        let Some(forfeits) = analysis.totals.forfeits.get(&index) else { continue };
+        let label =
+            format!("{}{}", table.label, if table.role == Role::Skill { " (skill table)" } else { "" });
+        rows.extend(table.bots.iter().enumerate().filter_map(|(entry, bot)| {
+            let own = forfeits.by_entry.get(&entry)?;
+            let counts = [thousands(own.games), thousands(tally.games()), own.first_game.to_string()];
+            Some([[label.clone(), entry.to_string(), bot.label.clone()], counts].concat())
+        }));
+    }
+    let header = ["table", "entry", "bot", "forfeits", "games", "first in game"];
+    Sheet::new("Forfeits (each bot's log names its faults)", &header, 3, rows)
+}
+
+/// What the reader must know before trusting the figures, a sentence for each.
+fn caveats(analysis: &Analysis) -> impl Iterator<Item = String> {
+    let forfeited: u64 = analysis.totals.forfeits.values().map(|table| table.games).sum();
+    let forfeits = (forfeited > 0).then(|| {
+        format!(
+            "Forfeited games: {}. Each is a loss for the bot that failed; `random` played its seat to the end, \
+             and lengths and all other figures include that play",
+            thousands(forfeited)
+        )
+    });
+    let skill = analysis.settings.has_fixed_skill_table().then(|| {
+        "This run kept the stronger bot of the skill table in seat 0, so its skill figures include that \
+         seat's edge; play it afresh to measure skill"
+            .to_owned()
+    });
+    forfeits.into_iter().chain(skill)
+}
+
 /// One line on what was played.
 pub(super) fn scope(analysis: &Analysis, games: u64) -> String {
     let settings = analysis.settings;
@@ -197,5 +233,11 @@ pub(super) fn scope(analysis: &Analysis, games: u64) -> String {
         _ if settings.variants.len() > 1 => format!(" for each of {} variants", settings.variants.len()),
         _ => String::new(),
     };
-    format!("{} game{}{each}, seed {}", thousands(games), if games == 1 { "" } else { "s" }, settings.seed)
+    let played = format!(
+        "{} game{}{each}, seed {}",
+        thousands(games),
+        if games == 1 { "" } else { "s" },
+        settings.seed
+    );
+    [played].into_iter().chain(caveats(analysis)).collect::<Vec<_>>().join(". ")
 }

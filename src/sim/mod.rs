@@ -1,6 +1,7 @@
 //! Plays many games: settings, seating, the workers and the runner that commits their blocks in order.
 
 mod batch;
+mod forfeit;
 mod plan;
 mod referee;
 mod rows;
@@ -11,6 +12,7 @@ mod totals;
 mod worker;
 
 pub use batch::{Batch, Bot, Results};
+pub(crate) use forfeit::{Forfeits, OnFault};
 pub(crate) use plan::{Plan, Player, Table};
 pub(crate) use rows::{csv_text, games_header};
 pub(crate) use runner::{Course, Shard, default_threads, run, thread_pool};

@@ -1,12 +1,17 @@
 //! Settings compiled into what the workers need.
 
-use super::{Role, Seating, Settings, csv_text};
+use super::{OnFault, Role, Seating, Settings, csv_text};
 use crate::bots::{BotSpec, Brain, Never};
 use crate::error::Result;
 use crate::input::quoted;
 use crate::random::Seed;
 use crate::rules::Rules;
 use std::collections::HashMap;
+use std::path::Path;
+
+/// A worker keeps this many bots from game to game, besides programs, which are slow to start.
+/// A grid over a search bot's parameters would otherwise hold a tree for every variant and seat.
+const KEPT_INSTANCES: usize = 64;
 
 pub(crate) struct Plan {
     pub root: Seed,
@@ -14,6 +19,9 @@ pub(crate) struct Plan {
     pub all_stats: bool,
     pub per_game: bool,
     pub record: bool,
+    pub on_fault: OnFault,
+    /// Names the folder for what external bots write to standard error.
+    pub keep_logs_in: Box<dyn Fn(&Path) + Send + Sync>,
     /// The entrants of each variant of a tournament.
     pub entrants: Vec<usize>,
 }
@@ -46,8 +54,17 @@ impl Player {
         Self { label: label.to_owned(), brain, never: Never::default(), attention: (0.0, 1.0), instance: 0 }
     }
 
+    /// Whether its instance stays for the next game.
+    pub(super) fn is_kept(&self) -> bool {
+        self.instance < KEPT_INSTANCES || matches!(self.brain, Brain::Boxed { is_process: true, .. })
+    }
+
     pub fn of_spec(spec: &BotSpec, rules: &Rules) -> Result<Self> {
-        let brain = spec.brain(rules).map_err(|error| error.at(format!("bot {}", quoted(&spec.label))))?;
+        Self::with_brain(spec, spec.brain(rules))
+    }
+
+    fn with_brain(spec: &BotSpec, brain: Result<Brain>) -> Result<Self> {
+        let brain = brain.map_err(|error| error.at(format!("bot {}", quoted(&spec.label))))?;
         Ok(Self {
             never: Never::from_names(&spec.never)?,
             attention: spec.attention(),
@@ -88,14 +105,27 @@ impl Plan {
                 }
             }
         }
-        Self { root, tables, all_stats: false, per_game: false, record: false, entrants: Vec::new() }
+        Self {
+            root,
+            tables,
+            all_stats: false,
+            per_game: false,
+            record: false,
+            on_fault: OnFault::Stop,
+            keep_logs_in: Box::new(|_| {}),
+            entrants: Vec::new(),
+        }
     }
 
     pub fn of_settings(settings: &Settings) -> Result<Self> {
-        let mut tables = Vec::new();
+        let (mut tables, mut supplies) = (Vec::new(), BotSpec::supplies());
         for spec in settings.tables() {
             let rules = spec.variant.compile()?;
-            let players = spec.bots.iter().map(|bot| Player::of_spec(bot, &rules)).collect::<Result<_>>()?;
+            let players = spec
+                .bots
+                .iter()
+                .map(|bot| Player::with_brain(bot, bot.brain_from(&mut supplies, &rules)))
+                .collect::<Result<_>>()?;
             tables.push(Table {
                 cell: csv_cell(&spec.label),
                 rules_json: if settings.record { rules.options.to_json().to_string() } else { String::new() },
@@ -103,7 +133,7 @@ impl Plan {
                 role: spec.role,
                 variant: spec.variant_index,
                 baseline: spec.baseline,
-                ..Table::new(rules, players, settings.seating)
+                ..Table::new(rules, players, settings.seating_of(spec.role))
             });
         }
         let is_tournament = settings.command == super::Question::Tournament;
@@ -111,6 +141,8 @@ impl Plan {
             all_stats: settings.all_stats,
             per_game: settings.per_game,
             record: settings.record,
+            on_fault: settings.on_fault,
+            keep_logs_in: Box::new(move |folder| supplies.logs.keep_in(folder)),
             entrants: settings
                 .variants
                 .iter()

@@ -1,6 +1,7 @@
 //! Runs one game: asks the bots, and tells the observers.
 
 use super::Player;
+use super::forfeit::Faults;
 use crate::bots::{Brain, Context, Never, Policy, Strategy};
 use crate::cards::{Card, mask};
 use crate::engine::{Actions, Chance, Dealer, Event, Host, Outcome, State};
@@ -32,10 +33,12 @@ pub(super) struct Extras<'p> {
     pub clocks: Option<[[u64; 2]; MAX_SEATS]>,
     pub cancel: &'p AtomicBool,
     pub failure: Option<Error>,
+    pub faults: Faults,
 }
 
 impl Extras<'_> {
     /// Calls on the boxed bot in `seat`, if there is one, and puts its name on an error.
+    /// A seat that has forfeited has none, and its policy plays on.
     fn call<T>(
         &mut self,
         rules: &Rules,
@@ -45,16 +48,24 @@ impl Extras<'_> {
     ) -> Option<Result<T>> {
         let player = self.players[seat];
         let Brain::Boxed { factory, .. } = &player.brain else { return None };
+        if self.faults.has(seat) {
+            return None;
+        }
         if self.instances.len() <= player.instance {
             self.instances.resize_with(player.instance + 1, || None);
         }
         let strategy = self.instances[player.instance].get_or_insert_with(|| factory(rules));
         let result = call(strategy.as_mut(), &mut Context { stream, cancel: self.cancel });
+        if result.as_ref().is_err_and(|error| self.faults.forfeits(seat, error)) {
+            self.instances[player.instance] = None;
+            return None;
+        }
         Some(result.map_err(|error| error.at(format!("bot {} in seat {seat} failed", quoted(&player.label)))))
     }
 
     pub fn start_game(&mut self, rules: &Rules, seats: &mut [Seat]) -> Result<()> {
         self.listeners = 0;
+        self.faults.clear();
         self.recorder.iter_mut().for_each(Recorder::clear);
         for (seat, Seat { stream, .. }) in seats.iter_mut().enumerate().take(rules.players) {
             let start = |bot: &mut dyn Strategy, context: &mut Context| {

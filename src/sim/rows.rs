@@ -37,6 +37,7 @@ pub(super) struct Row<'a> {
     pub stats: &'a GameStats,
     /// `None` with `--stats outcomes`.
     pub winning_hand: Option<&'a [Card]>,
+    pub is_forfeit: bool,
 }
 
 impl Row<'_> {
@@ -49,7 +50,7 @@ impl Row<'_> {
             out.extend([if seat == 0 { b',' } else { b' ' }, b'0' + entry]);
         }
         out.push(b',');
-        out.extend(stats.end.name().as_bytes());
+        out.extend(if self.is_forfeit { "forfeit" } else { stats.end.name() }.as_bytes());
         cell(out, stats.winner.map(|seat| seat as u64));
         cell(out, stats.winner.map(|seat| self.entries[seat].into()));
         cell(out, Some(stats.turns.into()));

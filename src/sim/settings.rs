@@ -1,6 +1,6 @@
 //! A study with every setting resolved. This is what `run.json` stores.
 
-use super::Seating;
+use super::{OnFault, Seating};
 use crate::bots::BotSpec;
 use crate::input::Node;
 use crate::rules::{Options, Rules};
@@ -39,6 +39,11 @@ pub(crate) struct Settings {
     pub seed: u64,
     pub all_stats: bool,
     pub seating: Seating,
+    /// The skill tables' seating, where it is not `seating`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub skill_seating: Option<Seating>,
+    #[serde(default, skip_serializing_if = "OnFault::is_stop")]
+    pub on_fault: OnFault,
     pub per_game: bool,
     pub record: bool,
     pub gauntlet: bool,
@@ -124,6 +129,16 @@ impl Settings {
             }
         }
         tables
+    }
+
+    pub fn seating_of(&self, role: Role) -> Seating {
+        self.skill_seating.filter(|_| role == Role::Skill).unwrap_or(self.seating)
+    }
+
+    /// Whether the stronger bot always has seat 0, which mixes that seat's edge into the skill metrics.
+    /// Only settings that version 0.1.0 stored say so.
+    pub fn has_fixed_skill_table(&self) -> bool {
+        self.seating_of(Role::Skill) == Seating::Fixed && self.variants.iter().any(|it| it.skill.is_some())
     }
 
     /// At two seats one table serves both bots of a pairing.

@@ -1,5 +1,6 @@
 //! One thread's share of a run: plays a block of deals at every table and tallies them.
 
+use super::forfeit::Faults;
 use super::referee::*;
 use super::rows::{Row, add_skill_win};
 use super::seating::Usher;
@@ -54,8 +55,17 @@ impl<'p> Worker<'p> {
         });
         let (players, instances) = (Vec::new(), Vec::new());
         let recorder = plan.record.then(Recorder::default);
-        let extras =
-            Extras { players, instances, listeners: 0, recorder, clocks: None, cancel, failure: None };
+        let faults = Faults::new(plan.on_fault);
+        let extras = Extras {
+            players,
+            instances,
+            listeners: 0,
+            recorder,
+            clocks: None,
+            cancel,
+            failure: None,
+            faults,
+        };
         Box::new(Self {
             plan,
             state: State::new(),
@@ -163,7 +173,9 @@ impl<'p> Worker<'p> {
         self.tables[index].counters.length(stats.end, stats.turns);
         let rows = &mut self.block.streams[0];
         if plan.per_game && table.role != Role::Skill {
-            Row { variant: &table.cell, game, deal, entries, stats: &stats, winning_hand }.write(rows);
+            let is_forfeit = self.tables[index].has_boxed_bots && self.extras.faults.any();
+            Row { variant: &table.cell, game, deal, entries, stats: &stats, winning_hand, is_forfeit }
+                .write(rows);
         } else if plan.per_game && winning_entry.is_some() {
             add_skill_win(rows, winning_entry == Some(0));
         }
@@ -194,6 +206,14 @@ impl<'p> Worker<'p> {
         let stats =
             play_in_full(rules, &mut self.state, dealer, &mut self.seats, &mut self.watch, counters, extras)
                 .map_err(|error| error.in_game(game))?;
+        let stats = self.state.outcome().filter(|_| !all_stats).map_or(stats, GameStats::of_outcome);
+        let stats = extras.faults.settle(stats, &self.state, table.role, entries);
+        if extras.faults.any() {
+            self.block.totals.forfeits.entry(index).or_default().add_game(game, &extras.faults, entries);
+        }
+        for player in table.players.iter().filter(|player| !player.is_kept()) {
+            extras.instances[player.instance] = None;
+        }
         if let Some(by_seat) = extras.clocks {
             let clocks = self.block.totals.clocks.entry(index).or_insert_with(|| vec![[0; 2]; entries.len()]);
             for (&entry, [decisions, nanoseconds]) in entries.iter().zip(by_seat) {
@@ -202,14 +222,14 @@ impl<'p> Worker<'p> {
             }
         }
         if let Some(recorder) = extras.recorder.as_ref().filter(|_| table.role != Role::Skill) {
-            let name = serde_json::json!(format!("{}, game {game}", table.label));
+            let name =
+                serde_json::json!(format!("{}, game {game}{}", table.label, extras.faults.remark(&stats)));
             let bots: serde_json::Value = extras.players.iter().map(|player| player.label.as_str()).collect();
             let heading =
                 format_args!(r#""name":{name},"game":{game},"bots":{bots},"rules":{}"#, table.rules_json);
             recorder.write(&mut self.block.streams[1], heading, rules, &self.state);
         }
-        let outcome = self.state.outcome().filter(|_| !all_stats);
-        Ok(outcome.map_or(stats, GameStats::of_outcome))
+        Ok(stats)
     }
 
     /// Adds every table's sample to its sums, once all have played the deal.

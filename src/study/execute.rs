@@ -21,6 +21,7 @@ pub(crate) struct Controls<'a> {
 /// Plays what is missing. Whatever stops it, the folder's run is a whole prefix afterwards, ready to be saved.
 pub(crate) fn play(plan: &Plan, folder: &mut Folder, controls: &Controls) -> Result<()> {
     let (settings, deals) = (folder.run.manifest.settings.clone(), folder.run.manifest.deals());
+    (plan.keep_logs_in)(&folder.path);
     let done = folder.run.totals().deals;
     if let Some(game) = settings.only_game.filter(|_| done == 0) {
         folder.commit(play_one_game(plan, game, controls.interrupt)?)?;

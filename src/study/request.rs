@@ -42,6 +42,7 @@ keys! {
     PerGame = "per_game",
     Record = "record",
     OnlyGame = "only_game",
+    OnFault = "on_fault",
     Shard = "shard",
     Threads = "threads",
     Out = "out",
@@ -59,12 +60,13 @@ impl Key {
         format!("--{}", self.name().replace('_', "-"))
     }
 
-    /// Whether it says where, when or how much to play, and not what.
+    /// Whether it says where, how much or how long to play, and not what.
     pub fn is_logistics(self) -> bool {
         matches!(
             self,
             Self::Games
                 | Self::OnlyGame
+                | Self::OnFault
                 | Self::Shard
                 | Self::Threads
                 | Self::Out
@@ -163,6 +165,12 @@ impl Request {
     pub(super) fn names_a_study(&self) -> bool {
         !(self.edits.is_empty() && self.vary.is_empty() && self.variants.is_empty())
             || self.values.keys().any(|&key| !key.is_logistics() && key != Key::Record)
+    }
+
+    /// Whether it says what or how much to play, as the command that starts a run does.
+    pub(super) fn could_start_a_run(&self) -> bool {
+        let sizes = [Key::Games, Key::OnlyGame, Key::Shard, Key::Record];
+        self.names_a_study() || sizes.iter().any(|key| self.values.contains_key(key))
     }
 
     /// Flags come after the file, and override it.

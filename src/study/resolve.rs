@@ -4,7 +4,7 @@ use super::variants::variants;
 use super::{Key, Request, stopping};
 use crate::error::{Result, refuse};
 use crate::input::{count, limits};
-use crate::sim::{Question, Seating, Settings, Shard, default_threads};
+use crate::sim::{OnFault, Question, Seating, Settings, Shard, default_threads};
 use crate::store::{Manifest, Opening, Run};
 use std::path::PathBuf;
 
@@ -45,7 +45,7 @@ impl Study {
         let mut manifest = match (stored, &resumed) {
             (Some(_), _) if request.names_a_study() => {
                 refuse!(
-                    "a run.json fixes what is played; only --games, --only-game, --shard and where to write can change"
+                    "a run.json fixes what is played; only --games, --only-game, --shard, --on-fault and where to write can change"
                 )
             }
             (Some(mut stored), _) => {
@@ -56,8 +56,17 @@ impl Study {
                 record = record.or(stored.record.as_ref().map(|record| out.join(record)));
                 Manifest { shard: stored.shard, ..repeated(stored.clone()) }
             }
+            (None, None) if opening == Opening::Resume && !request.could_start_a_run() => refuse!(
+                "there is nothing to resume: {} holds no run; check --out, or leave out --resume to start one",
+                out.unwrap_or_default().display()
+            ),
             (None, _) => {
-                let settings = settings(request, command)?;
+                let mut settings = settings(request, command)?;
+                if let Some((_, stored)) = &resumed {
+                    settings.on_fault = stored.settings.on_fault;
+                    // A run must end as it began, or its tallies would mix two kinds of table.
+                    settings.skill_seating.take_if(|_| stored.settings.has_fixed_skill_table());
+                }
                 let default = if settings.stop.is_some() { DEFAULT_CAP } else { DEFAULT_GAMES };
                 let games = resumed.as_ref().map_or(default, |(_, stored)| stored.games);
                 let question = request.parse(Key::Question, |text| Ok(text.to_owned()))?;
@@ -65,6 +74,7 @@ impl Study {
             }
         };
         choose_games(request, &mut manifest)?;
+        choose_on_fault(request, &mut manifest)?;
         let threads = request.parse(Key::Threads, |text| count(text, 1..=limits::THREADS))?;
         Ok(Self {
             manifest,
@@ -103,6 +113,18 @@ fn choose_games(request: &Request, manifest: &mut Manifest) -> Result<()> {
     Ok(())
 }
 
+/// This may change while a run goes on, so the stored command ends with the latest choice.
+fn choose_on_fault(request: &Request, manifest: &mut Manifest) -> Result<()> {
+    let flag = |choice: OnFault| format!(" {} {}", Key::OnFault.flag(), choice.name());
+    let given = request.choice(Key::OnFault, &OnFault::NAMES)?.map(|named| OnFault::ALL[named]);
+    let earlier = manifest.settings.on_fault;
+    if let Some(choice) = given.or((!earlier.is_stop()).then_some(earlier)) {
+        let command = manifest.command_line.trim_end_matches(&flag(earlier));
+        (manifest.command_line, manifest.settings.on_fault) = (command.to_owned() + &flag(choice), choice);
+    }
+    Ok(())
+}
+
 /// `run` takes its kind from the file.
 fn question(request: &Request, command: Question) -> Result<Question> {
     let varies = !(request.vary.is_empty() && request.variants.is_empty());
@@ -124,7 +146,15 @@ fn settings(request: &Request, command: Question) -> Result<Settings> {
         (&[Key::Seating], &[Run, Compare, Cards]),
         (&[Key::Method], &[Tune]),
         (
-            &[Key::Precision, Key::PerGame, Key::Record, Key::OnlyGame, Key::Shard, Key::Resume],
+            &[
+                Key::Precision,
+                Key::PerGame,
+                Key::Record,
+                Key::OnlyGame,
+                Key::OnFault,
+                Key::Shard,
+                Key::Resume,
+            ],
             &[Run, Compare, Cards, Tournament],
         ),
     ];
@@ -148,6 +178,8 @@ fn settings(request: &Request, command: Question) -> Result<Settings> {
             Some(1) => Seating::Fixed,
             _ => Seating::Rotate,
         },
+        skill_seating: None,
+        on_fault: OnFault::Stop,
         per_game: request.is_on(Key::PerGame)?,
         record: request.get(Key::Record).is_some(),
         gauntlet: request.is_on(Key::Gauntlet)?,
@@ -156,6 +188,9 @@ fn settings(request: &Request, command: Question) -> Result<Settings> {
         axes,
         variants,
     };
+    if settings.has_fixed_skill_table() {
+        settings.skill_seating = Some(Seating::Rotate);
+    }
     let tables: usize = settings.variants.iter().map(|variant| settings.pairings(variant).len()).sum();
     if command == Tournament && tables > limits::TABLES {
         refuse!(

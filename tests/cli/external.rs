@@ -57,3 +57,94 @@ fn a_faulty_bot_ends_the_run_and_leaves_nothing_behind() {
         }
     }
 }
+
+/// Runs its first argument at the start, and its second before each answer.
+const SCRIPTED: &str = r#"
+import json, os, subprocess, sys, time
+exec(sys.argv[1])
+for line in sys.stdin:
+    message = json.loads(line)
+    if message["type"] == "hello":
+        print('{"protocol": 1}', flush=True)
+    elif message["type"] == "decide":
+        answer = json.dumps({"action": message["legal"][0]})
+        exec(sys.argv[2])
+        print(answer, flush=True)
+"#;
+
+fn scripted(at_start: &str, before_answers: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write("bot.py", SCRIPTED);
+    desk.write(
+        "mine.toml",
+        format!("command = ['python3', 'bot.py', {at_start:?}, {before_answers:?}]\ntimeout = 600"),
+    );
+    desk
+}
+
+const ONE_GAME: &str = "run --bots mine.toml,random --games 1 --threads 1 --out out";
+
+#[test]
+fn standard_error_is_kept_up_to_a_limit_and_replaces_no_file() {
+    let desk = scripted("print('good morning', file=sys.stderr)", "print('x' * 700_000, file=sys.stderr)");
+    desk.write("out/bot-mine.log", "my own notes");
+    desk.run(ONE_GAME);
+    let log = desk.read("out/bot-mine.2.log");
+    assert!(log.starts_with("good morning\nxxx") && log.ends_with("the rest is left out\n"));
+    assert!((1_000_000..=1 << 20).contains(&log.len()));
+    assert_eq!(desk.read("out/bot-mine.log"), "my own notes");
+}
+
+#[test]
+fn an_answer_may_fill_64_kib_without_its_line_end() {
+    for padded in ["ljust(65535)", "ljust(65536)", "ljust(65536) + chr(13)"] {
+        scripted("", &format!("answer = answer.{padded}")).run(ONE_GAME);
+    }
+    scripted("", "answer = answer.ljust(65537)").fails(1, ONE_GAME, &["over 64 KiB"]);
+}
+
+#[cfg(target_os = "linux")]
+mod signals {
+    use super::*;
+    use rustix::process::{Pid, Signal, kill_process};
+    use std::process::{Command, Stdio};
+
+    fn wait_for(what: &str, is_done: impl Fn() -> bool) {
+        let mut looks = (0..3000).inspect(|_| std::thread::sleep(std::time::Duration::from_millis(10)));
+        assert!(looks.any(|_| is_done()), "waited in vain for {what}");
+    }
+
+    #[test]
+    fn a_busy_bot_and_its_child_die_with_the_harness() {
+        let desk = scripted(
+            "child = subprocess.Popen(['sleep', '90'])",
+            "print(os.getpid(), child.pid, end='', file=open('draft', 'w'), flush=True); os.rename('draft', 'pids'); time.sleep(90)",
+        );
+        let mut harness = desk.command(ONE_GAME).spawn().unwrap();
+        wait_for("the bot to think", || desk.path("pids").exists());
+        harness.kill().unwrap();
+        harness.wait().unwrap();
+        for pid in desk.read("pids").split(' ') {
+            let state = || std::fs::read_to_string(format!("/proc/{pid}/stat"));
+            wait_for("its end", || state().map_or(true, |state| state.contains(") Z")));
+        }
+    }
+
+    #[test]
+    fn a_hangup_interrupts_a_run_unless_it_is_ignored() {
+        for (starter, status) in [(&["env", "--default-signal=HUP"][..], 130), (&["nohup"], 0)] {
+            // The bot holds the game until the signal is sent, and for good if that should end the run.
+            let desk =
+                scripted("", "open('thinking', 'w')\nwhile not os.path.exists('go'): time.sleep(0.01)");
+            let mut command = Command::new(starter[0]);
+            command.args(&starter[1..]).arg(env!("CARGO_BIN_EXE_unolab")).args(ONE_GAME.split(' '));
+            let mut harness = command.current_dir(desk.path("")).stdout(Stdio::null()).spawn().unwrap();
+            wait_for("the bot to think", || desk.path("thinking").exists());
+            kill_process(Pid::from_child(&harness), Signal::HUP).unwrap();
+            if status == 0 {
+                desk.write("go", "");
+            }
+            assert_eq!(harness.wait().unwrap().code(), Some(status));
+        }
+    }
+}

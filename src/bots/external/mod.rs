@@ -1,6 +1,9 @@
 //! A bot that is another program, spoken to in JSON Lines. `docs/protocol.md` has the protocol.
 
+mod log;
 mod process;
+#[cfg(unix)]
+mod warden;
 
 use super::params::{Range, params};
 use super::{Context, Strategy};
@@ -9,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::input::quoted;
 use crate::notation::{event_json, names_json, view_json};
 use crate::rules::Rules;
+pub(super) use log::Logs;
 use process::Process;
 pub(super) use process::{Program, find_program};
 use serde_json::{Value as Json, json};
@@ -43,7 +47,8 @@ impl External {
         if let Some(process) = self.process.take() {
             return Ok(self.process.insert(process));
         }
-        let mut process = Process::start(&self.program)?;
+        let mut process =
+            Process::start(&self.program).inspect_err(|error| self.program.log.note(&error.to_string()))?;
         let greeting = json!({"type": "hello", "protocol": PROTOCOL});
         // A tight limit for a move should not rule out an interpreter that is slow to start.
         let answer = process.ask(&greeting, self.timeout.max(Duration::from_secs(10)), context)?;

@@ -1,5 +1,6 @@
 //! A child process that cannot block the harness, fill its memory or outlive it.
 
+use super::log::Log;
 use crate::bots::Context;
 use crate::error::{Error, Result, refuse};
 use crate::input::{limits, quoted};
@@ -25,6 +26,7 @@ pub(crate) struct Program {
     pub arguments: Vec<String>,
     /// The strategy file's folder, where the program runs.
     pub folder: PathBuf,
+    pub log: Arc<Log>,
 }
 
 /// Looks beside the strategy file, then on `PATH`.
@@ -47,6 +49,9 @@ pub(super) struct Process {
     output: Receiver<Vec<u8>>,
     stderr_tail: Arc<Mutex<VecDeque<u8>>>,
     stderr_reader: JoinHandle<()>,
+    log: Arc<Log>,
+    #[cfg(unix)]
+    _warden: Option<super::warden::Warden>,
 }
 
 impl Process {
@@ -61,7 +66,7 @@ impl Process {
             Error::new(format!("cannot start {}: {cause}", program.path.display()))
         };
         let mut child = command.spawn().map_err(|cause| cannot_start(&cause))?;
-        let (Some(mut stdin), Some(stdout), Some(mut stderr)) =
+        let (Some(mut stdin), Some(stdout), Some(stderr)) =
             (child.stdin.take(), child.stdout.take(), child.stderr.take())
         else {
             return Err(cannot_start(&"it has no pipes"));
@@ -71,28 +76,34 @@ impl Process {
         thread::spawn(move || messages.iter().try_for_each(|message| stdin.write_all(message.as_bytes())));
 
         let (lines, output) = sync_channel(1);
-        thread::spawn(move || {
-            let mut stdout = BufReader::new(stdout);
-            loop {
-                let mut line = Vec::new();
-                let read = stdout.by_ref().take(limits::BOT_LINE_BYTES).read_until(b'\n', &mut line);
-                if !matches!(read, Ok(1..)) || lines.send(line).is_err() {
-                    break;
-                }
-            }
-        });
+        let longest = limits::BOT_LINE_BYTES + "\r\n".len() as u64;
+        thread::spawn(move || lines_of(stdout, longest).try_for_each(|line| lines.send(line)));
 
         let stderr_tail = Arc::new(Mutex::new(VecDeque::new()));
-        let tail = stderr_tail.clone();
+        let (tail, log) = (stderr_tail.clone(), program.log.clone());
         let stderr_reader = thread::spawn(move || {
-            let mut chunk = [0; STDERR_BYTES];
-            while let (Ok(length @ 1..), Ok(mut tail)) = (stderr.read(&mut chunk), tail.lock()) {
-                tail.extend(&chunk[..length]);
+            // By lines, since several processes share the log.
+            for mut line in lines_of(stderr, STDERR_BYTES as u64) {
+                if line.len() < STDERR_BYTES && !line.ends_with(b"\n") {
+                    line.push(b'\n');
+                }
+                log.write(&line);
+                let Ok(mut tail) = tail.lock() else { break };
+                tail.extend(line);
                 let excess = tail.len().saturating_sub(STDERR_BYTES);
                 tail.drain(..excess);
             }
         });
-        Ok(Self { child, input: Some(input), output, stderr_tail, stderr_reader })
+        Ok(Self {
+            #[cfg(unix)]
+            _warden: super::warden::Warden::of(&child),
+            child,
+            input: Some(input),
+            output,
+            stderr_tail,
+            stderr_reader,
+            log: program.log.clone(),
+        })
     }
 
     /// A program that has stopped reading is found out at the next question.
@@ -126,7 +137,7 @@ impl Process {
                 Err(_) => {}
             }
         };
-        if line.len() as u64 >= limits::BOT_LINE_BYTES {
+        if without_line_end(&line).len() as u64 > limits::BOT_LINE_BYTES {
             return Err(self.fault(format!(
                 "it flooded its output: a line is over {} KiB",
                 limits::BOT_LINE_BYTES >> 10
@@ -153,6 +164,7 @@ impl Process {
     pub fn fault(&mut self, fault: String) -> Error {
         self.kill();
         wait_until(|| self.stderr_reader.is_finished());
+        self.log.note(&fault);
         let tail: Vec<u8> =
             self.stderr_tail.lock().map(|tail| tail.iter().copied().collect()).unwrap_or_default();
         let tail = String::from_utf8_lossy(&tail).replace(|c: char| c.is_control() && c != '\n', " ");
@@ -179,7 +191,21 @@ impl Drop for Process {
         self.input = None;
         wait_until(|| !matches!(self.child.try_wait(), Ok(None)));
         self.kill();
+        wait_until(|| self.stderr_reader.is_finished());
     }
+}
+
+/// Each line with its end. A line of more than `longest` bytes comes in pieces.
+fn lines_of(pipe: impl Read, longest: u64) -> impl Iterator<Item = Vec<u8>> {
+    let mut pipe = BufReader::new(pipe);
+    std::iter::from_fn(move || {
+        let mut line = Vec::new();
+        matches!(pipe.by_ref().take(longest).read_until(b'\n', &mut line), Ok(1..)).then_some(line)
+    })
+}
+
+fn without_line_end(line: &[u8]) -> &[u8] {
+    line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n")).unwrap_or(line)
 }
 
 fn wait_until(mut is_done: impl FnMut() -> bool) {

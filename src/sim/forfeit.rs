@@ -1,0 +1,132 @@
+//! Games that a bot loses by its own fault.
+//!
+//! A `random` stand-in plays the seat to the end, so the game is whole and its record replays.
+//! Only the win is then taken from the seat.
+
+use super::Role;
+use crate::engine::{End, State};
+use crate::error::Error;
+use crate::rules::MAX_SEATS;
+use crate::stats::GameStats;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// What a bot's fault does to the run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum OnFault {
+    #[default]
+    Stop,
+    Forfeit,
+}
+
+impl OnFault {
+    pub const ALL: [Self; 2] = [Self::Stop, Self::Forfeit];
+    pub const NAMES: [&str; 2] = ["stop", "forfeit"];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    pub fn is_stop(&self) -> bool {
+        *self == Self::Stop
+    }
+}
+
+/// The seats whose bots have failed in the current game.
+pub(super) struct Faults {
+    on_fault: OnFault,
+    by_seat: [bool; MAX_SEATS],
+}
+
+impl Faults {
+    pub fn new(on_fault: OnFault) -> Self {
+        Self { on_fault, by_seat: [false; MAX_SEATS] }
+    }
+
+    pub fn clear(&mut self) {
+        *self = Self::new(self.on_fault);
+    }
+
+    pub fn has(&self, seat: usize) -> bool {
+        self.by_seat[seat]
+    }
+
+    pub fn any(&self) -> bool {
+        self.by_seat.contains(&true)
+    }
+
+    fn seats(&self) -> impl Iterator<Item = usize> {
+        (0..MAX_SEATS).filter(|&seat| self.has(seat))
+    }
+
+    /// Returns whether the error costs the seat its game. If not, it ends the run.
+    pub fn forfeits(&mut self, seat: usize, error: &Error) -> bool {
+        self.by_seat[seat] = self.on_fault == OnFault::Forfeit && !error.is_interruption();
+        self.has(seat)
+    }
+
+    /// The game as it counts. A win that cannot stand goes to the seat with the fewest cards among those
+    /// that can have it; of several, to the first after the failed seat. `entries` is by seat.
+    pub fn settle(&self, played: GameStats, state: &State, role: Role, entries: &[u8]) -> GameStats {
+        let Some(failed) = self.seats().next() else { return played };
+        // Where one bot plays among copies of another, the copies win and lose together.
+        let side = |seat: usize| if role == Role::Main { entries[seat] } else { entries[seat].min(1) };
+        let can_win = |&seat: &usize| self.seats().all(|failed| side(failed) != side(seat));
+        if played.winner.as_ref().is_some_and(can_win) {
+            return played;
+        }
+        let is_away = |seat: usize| !state.public.ring.seats().any(|present| present == seat);
+        let winner = (1..entries.len())
+            .map(|step| (failed + step) % entries.len())
+            .filter(can_win)
+            .min_by_key(|&seat| (is_away(seat), state.public.size(seat)));
+        let end = match (winner, played.end) {
+            (Some(_), _) => End::Won,
+            (None, End::Won) => End::Stalemate,
+            (None, end) => end,
+        };
+        GameStats { end, winner, points: 0, comeback: false, ..played }
+    }
+
+    /// What a record's name must add, since the record shows the game as the stand-in played it.
+    pub fn remark(&self, settled: &GameStats) -> String {
+        if !self.any() {
+            return String::new();
+        }
+        let seats: Vec<String> = self.seats().map(|seat| format!("seat {seat}")).collect();
+        let winner = settled.winner.map_or("nobody".into(), |seat| format!("seat {seat}"));
+        format!(" (forfeited by {}, played out by `random`, counted for {winner})", seats.join(" and "))
+    }
+}
+
+/// The forfeits at one table.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Forfeits {
+    /// The games with at least one.
+    pub games: u64,
+    pub by_entry: BTreeMap<usize, EntryForfeits>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct EntryForfeits {
+    pub games: u64,
+    pub first_game: u64,
+}
+
+impl Forfeits {
+    pub(super) fn add_game(&mut self, game: u64, faults: &Faults, entries: &[u8]) {
+        let once = EntryForfeits { games: 1, first_game: game };
+        let by_entry = faults.seats().map(|seat| (entries[seat].into(), once)).collect();
+        self.merge(Self { games: 1, by_entry });
+    }
+
+    pub(super) fn merge(&mut self, other: Self) {
+        self.games += other.games;
+        for (entry, more) in other.by_entry {
+            let total = self.by_entry.entry(entry).or_insert(EntryForfeits { games: 0, ..more });
+            total.games += more.games;
+            total.first_game = total.first_game.min(more.first_game);
+        }
+    }
+}
