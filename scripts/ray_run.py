@@ -8,21 +8,21 @@ from the driver, and send their results back. Run the same command again to go o
 """
 
 import argparse
-import io
+import importlib.util
 import json
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
-import zipfile
+import time
 from collections.abc import Iterator
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 from local_ray import REAL_HOME, private_environment
-from tqdm import tqdm
+from ray_workspace import Workspace, WorkspaceError
 
 Json = dict[str, Any]
 # Files by the folder of their bot and their path from there: the content, and the permissions.
@@ -31,6 +31,7 @@ Files = dict[tuple[str, str], tuple[bytes, int]]
 PROJECT = Path(__file__).resolve().parent.parent
 # Room above a bot's folder, for paths such as ../common/bot.py.
 DEPTH = "a/b/c/d"
+NODE_CHECK_SECONDS = 5
 
 
 class ShardError(Exception):
@@ -106,43 +107,73 @@ def find_binary(given: str | None) -> Path:
     return Path(found).resolve()
 
 
-def claim_workspace(workspace: Path, settings: str, shards: int) -> int:
-    """Returns the number of shards, which an earlier attempt may have fixed."""
-    plan_file = workspace / "plan.json"
-    if not plan_file.exists():
-        if workspace.exists() and any(workspace.iterdir()):
-            raise ShardError(f"{workspace} holds other files; move them, or choose another --out")
-        workspace.mkdir(parents=True, exist_ok=True)
-        plan_file.write_text(json.dumps({"shards": shards, "settings": settings}))
-    plan = json.loads(plan_file.read_text())
-    if plan["settings"] != settings:
-        raise ShardError(f"{workspace} holds shards of another run; delete it, or choose another --out")
-    return int(plan["shards"])
-
-
-def play_shards(options: argparse.Namespace, binary: Path, settings: str, workspace: Path) -> list[Path]:
-    """Play those that the workspace lacks, and return the folders of all."""
+def connect(address: str | None) -> None:
+    if importlib.util.find_spec("ray") is None:
+        raise ShardError(f"{sys.executable} has no Ray; use scripts/ray.sh, which installs it")
     import ray  # It reads the environment when it is imported.
 
-    ray.init(address=options.address or "local", include_dashboard=False)
+    if (address or "").startswith("ray://") and importlib.util.find_spec("grpc") is None:
+        install = f"{sys.executable} -m pip install 'ray[client]=={ray.__version__}'"
+        raise ShardError(f"a ray:// address needs Ray's client; install it with: {install}")
     try:
-        tasks = int(ray.cluster_resources().get("CPU", 0)) // options.threads
-        if tasks == 0 and not options.address:
-            raise ShardError(f"this machine has fewer than {options.threads} cores; lower --threads")
-        shards = claim_workspace(workspace, settings, options.shards or min(1000, 4 * max(tasks, 1)))
-        folders = [workspace / str(index) for index in range(1, shards + 1)]
+        if address:
+            ray.init(address=address)
+        else:
+            ray.init(address="local", include_dashboard=False)
+    except (RuntimeError, OSError, ValueError) as error:
+        if "Version mismatch" not in str(error):
+            raise ShardError(f"cannot use Ray at {address or 'this machine'}: {error}") from None
+        raise ShardError(
+            f"{str(error).strip()}\nThe driver needs the cluster's versions of both. Name them, as in:\n"
+            "PYTHON=/path/to/python RAY_VERSION=X.Y.Z scripts/ray.sh ..."
+        ) from None
+
+
+def cores_by_node() -> list[int]:
+    import ray
+
+    nodes: list[Json] = ray.nodes()  # type: ignore[no-untyped-call]
+    return [int(node["Resources"].get("CPU", 0)) for node in nodes if node["Alive"]]
+
+
+def check_a_shard_fits(options: argparse.Namespace, seconds_waited: float) -> bool:
+    """Ray would wait for ever for a node that is large enough. Returns whether there is one now."""
+    most = max(cores_by_node(), default=0)
+    if most < options.threads and seconds_waited >= options.wait_for_nodes:
+        grows = ", or give a cluster that grows time with --wait-for-nodes" if options.address else ""
+        raise ShardError(
+            f"--threads is {options.threads}, but no node has more cores than {most}; lower it{grows}"
+        )
+    return bool(most >= options.threads)
+
+
+def play_shards(options: argparse.Namespace, binary: Path, settings: str, path: Path) -> Workspace:
+    """Play those that the workspace at `path` lacks."""
+    connect(options.address)
+    import ray
+
+    try:
+        check_a_shard_fits(options, seconds_waited=0)
+        tasks = sum(cores // options.threads for cores in cores_by_node())
+        workspace = Workspace(path, settings, options.shards or min(1000, 4 * max(tasks, 1)))
+        shards = len(workspace.folders)
         retry = {"max_retries": options.retries, "retry_exceptions": [subprocess.CalledProcessError]}
         task = ray.remote(num_cpus=options.threads, **retry)(play_shard)
         program, files = ray.put(binary.read_bytes()), ray.put(gather_files(json.loads(settings)))
         running = {
             task.remote(program, settings, files, f"{index}/{shards}", options.threads): folder
-            for index, folder in enumerate(folders, start=1)
+            for index, folder in enumerate(workspace.folders, start=1)
             if not folder.exists()
         }
-        for _ in tqdm(range(len(running)), total=shards, initial=shards - len(running), unit="shard"):
-            [done], _ = ray.wait(list(running))
-            save_shard(ray.get(done), running.pop(done))
-        return folders
+        last_fitted = time.monotonic()
+        while running:
+            done, _ = ray.wait(list(running), timeout=NODE_CHECK_SECONDS)
+            if done:
+                workspace.save(ray.get(done[0]), running.pop(done[0]))
+                print(f"{shards - len(running)} of {shards} shards done", file=sys.stderr)
+            if done or check_a_shard_fits(options, time.monotonic() - last_fitted):
+                last_fitted = time.monotonic()
+        return workspace
     except ray.exceptions.RayError as error:
         cause = getattr(error, "cause", error)
         raise RuntimeError(
@@ -152,13 +183,6 @@ def play_shards(options: argparse.Namespace, binary: Path, settings: str, worksp
         ray.shutdown()
 
 
-def save_shard(archive: bytes, folder: Path) -> None:
-    draft = folder.with_suffix(".draft")
-    with zipfile.ZipFile(io.BytesIO(archive)) as packed:
-        packed.extractall(draft)
-    draft.rename(folder)
-
-
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--out", type=Path, required=True, help="folder for the merged results")
@@ -166,6 +190,13 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--shards", type=int, help="1 to 1000 (default: four for each task that fits)")
     parser.add_argument("--threads", type=int, default=1, help="cores for each shard (default: 1)")
     parser.add_argument("--retries", type=int, default=3, help="for a shard whose worker dies (default: 3)")
+    parser.add_argument(
+        "--wait-for-nodes",
+        type=int,
+        default=0,
+        metavar="SECONDS",
+        help="how long a cluster may have no node with --threads cores (default: 0)",
+    )
     parser.add_argument("--unolab", help="a binary that the workers can run (default: build this checkout)")
     parser.add_argument("--force", action="store_true", help="replace a run that is already in --out")
     parser.add_argument("command", nargs="+", help="the unolab command, after --")
@@ -184,13 +215,13 @@ def run(options: argparse.Namespace) -> int:
     resolved = subprocess.run(check, stdout=subprocess.PIPE, text=True, check=False)
     if resolved.returncode != 0:
         return resolved.returncode
-    workspace = options.out.resolve().with_name(options.out.resolve().name + ".shards")
+    beside_out = options.out.resolve().with_name(options.out.resolve().name + ".shards")
     with nullcontext() if options.address else private_environment():
-        folders = play_shards(options, binary, resolved.stdout, workspace)
+        workspace = play_shards(options, binary, resolved.stdout, beside_out)
     merge: list[str | Path] = [
         binary,
         "merge",
-        *folders,
+        *workspace.folders,
         "--out",
         options.out,
         *(["--force"] if options.force else []),
@@ -199,7 +230,9 @@ def run(options: argparse.Namespace) -> int:
         merge += ["--record", record]
     status = subprocess.run(merge, check=False).returncode
     if status == 0:
-        shutil.rmtree(workspace)
+        workspace.copy_logs(options.out)
+        if not workspace.clear():
+            print(f"{workspace.path} is kept, since it holds other or changed files.", file=sys.stderr)
     return status
 
 
@@ -209,7 +242,7 @@ def main() -> int:
     except RuntimeError as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
-    except (ShardError, OSError, subprocess.CalledProcessError) as error:
+    except (ShardError, WorkspaceError, OSError, subprocess.CalledProcessError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:

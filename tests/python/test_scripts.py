@@ -62,6 +62,38 @@ def test_a_cluster_that_loses_a_worker_gives_the_bytes_of_a_single_run(cluster, 
     assert not (tmp_path / "ray.shards").exists()
 
 
+def drive(folder, *arguments):
+    return subprocess.run([*DRIVER, *arguments], cwd=folder, capture_output=True, text=True, check=False)
+
+
+def test_a_shard_that_fits_no_node_is_refused(cluster, tmp_path):
+    ran = drive(tmp_path, "--address", cluster.address, "--threads", "2", "--out", "x", "--", "run")
+    assert ran.returncode == 2
+    assert "no node has more cores than 1" in ran.stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_run_that_a_fault_stopped_goes_on_with_forfeits_and_keeps_the_logs(cluster, tmp_path):
+    (tmp_path / "dead.toml").write_text('command = ["sh", "-c", "echo farewell >&2"]')
+    command = ["--address", cluster.address, "--shards", "2", "--out", "ray", "--"]
+    command += ["run", "--bots", "dead.toml,random", "--games", "4"]
+    assert drive(tmp_path, *command).returncode == 1
+    (tmp_path / "ray.shards/notes.txt").write_text("mine")
+    ran = drive(tmp_path, *command, "--on-fault", "forfeit")
+    assert ran.returncode == 0, ran.stderr
+    assert "Forfeited games: 4" in ran.stdout
+    assert "farewell" in (tmp_path / "ray/bot-dead.shard-2.log").read_text()
+    assert [path.name for path in (tmp_path / "ray.shards").iterdir()] == ["notes.txt"]
+
+
+def test_the_slurm_recipe_waits_for_the_job_id_without_the_cluster(tmp_path):
+    recipe = (PROJECT / "docs/long-runs.md").read_text().split("### Slurm")[1].split("```")[1]
+    mock = 'sbatch() { echo "$*" >> calls; echo "7;big"; }'
+    subprocess.run(["bash", "-ec", mock + recipe.removeprefix("sh")], cwd=tmp_path, check=True)
+    assert (tmp_path / "calls").read_text().splitlines()[1].startswith("--dependency=afterok:7 ")
+    assert "--time=" in (tmp_path / "shard.sbatch").read_text()
+
+
 def test_bad_input_is_refused_before_ray_starts(tmp_path):
     ran = subprocess.run(
         [*DRIVER, "--out", "x", "--", "run", "--rules", "supr"],
