@@ -142,6 +142,14 @@ fn a_stored_run_with_a_fixed_skill_table_goes_on_and_says_so() {
 }
 
 #[test]
+fn stored_forfeits_open() {
+    let desk = Desk::new();
+    copy_sample(&desk, "forfeits");
+    assert!(desk.run("report old").contains("Forfeited games: 6"));
+    assert_eq!(desk.rows("old/bots.csv")[0]["forfeits"], "6");
+}
+
+#[test]
 fn a_resume_without_a_run_or_a_setting_makes_nothing() {
     let desk = Desk::new();
     for rest in ["", "--threads 1 -q", "--on-fault forfeit", "--dry-run"] {
