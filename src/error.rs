@@ -66,8 +66,9 @@ impl Error {
         self.kind == Kind::Interrupted
     }
 
+    /// An interruption stays one.
     pub(crate) fn into_bad_input(self) -> Self {
-        Self { kind: Kind::BadInput, ..self }
+        if self.is_interruption() { self } else { Self { kind: Kind::BadInput, ..self } }
     }
 
     pub(crate) fn exit_status(&self) -> u8 {

@@ -2,12 +2,14 @@
 
 use super::console::{self, shell_word};
 use super::flags::{Common, Pairs};
-use super::stored::publish;
+use super::stored::{path_word, publish, with_context};
 use crate::error::{Error, Result};
+use crate::input::counted;
 use crate::output::thousands;
 use crate::sim::{Plan, Question};
-use crate::store::{Folder, Manifest, new_folder};
+use crate::store::{Folder, Manifest, Scaffold};
 use crate::study::{self, Key, Request, Study};
+use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 pub(super) fn run(command: Question, common: &Common, pairs: &Pairs) -> Result<()> {
@@ -39,41 +41,52 @@ pub(super) fn run(command: Question, common: &Common, pairs: &Pairs) -> Result<(
 /// The part of the command that says what is played.
 fn command_line(command: Question, common: &Common, pairs: &Pairs) -> String {
     let mut words = vec!["unolab".to_owned(), command.name().to_owned()];
-    words.extend(common.file.iter().map(|path| path.display().to_string()));
+    words.extend(common.file.as_deref().map(path_word));
     for (key, value) in
         pairs.iter().filter(|(key, _)| !key.is_logistics() && !matches!(key, Key::Seed | Key::Record))
     {
-        words.extend([key.flag()].into_iter().chain(value.clone()));
+        words.push(value.as_ref().map_or(key.flag(), |value| flag_with_value(&key.flag(), value)));
     }
     for (flag, values) in [("--set", &common.set), ("--vary", &common.vary)] {
-        words.extend(values.iter().flat_map(|value| [flag.to_owned(), value.clone()]));
+        words.extend(values.iter().map(|value| flag_with_value(flag, value)));
     }
-    words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ")
+    words.join(" ")
+}
+
+/// A value that stood alone and began with a dash would be taken for a flag.
+fn flag_with_value(flag: &str, value: &str) -> String {
+    format!("{flag}{}{}", if value.starts_with('-') { "=" } else { " " }, shell_word(value))
 }
 
 fn play(study: Study, quiet: bool) -> Result<()> {
     let plan = Plan::of_settings(&study.manifest.settings)?;
-    let path = study.out.clone().map_or_else(|| new_folder(study.manifest.settings.command.name()), Ok)?;
-    let opened = Folder::open(&path, study.manifest, study.record.as_deref(), study.opening);
-    let mut folder = opened.inspect_err(|_| {
-        if study.out.is_none() {
-            // It was made a moment ago and holds at most a lock.
-            _ = std::fs::remove_dir_all(&path);
-        }
+    let (mut scaffold, name) = (Scaffold::default(), study.manifest.settings.command.name());
+    let path = study.out.clone().map_or_else(|| scaffold.new_results_folder(name), Ok)?;
+    let mut folder = with_context(|context| {
+        Folder::open(&path, study.manifest, study.record.as_deref(), study.opening, context)
     })?;
+    scaffold.keep();
     let (started, games_before) = (Instant::now(), games_played(&folder));
     let played =
         console::with_progress(study.threads, quiet, |controls| study::play(&plan, &mut folder, controls));
     let (seconds, games) = (started.elapsed().as_secs_f64(), games_played(&folder) - games_before);
-    let published = folder.save().and_then(|()| publish(&mut folder, quiet || played.is_err()));
+    let published = folder.save().and_then(|()| {
+        with_context(|context| {
+            if played.as_ref().is_err_and(Error::is_interruption) {
+                // The first Ctrl-C asks for partial results; another gives up their report.
+                context.interrupt.store(false, Ordering::Relaxed);
+            }
+            publish(&mut folder, quiet || played.is_err(), context)
+        })
+    });
 
-    let (manifest, place) = (&folder.run.manifest, shell_word(&path.display().to_string()));
+    let (manifest, place) = (&folder.run.manifest, path_word(&path));
     let resume = format!("Go on with: unolab run --resume --out {place}");
     match (played, published) {
         (Ok(()), Ok(())) => {
             let speed = format!(
-                "{} games in {seconds:.1} s, {} a second. ",
-                thousands(games),
+                "{} in {seconds:.1} s, {} a second. ",
+                counted(games, "game"),
                 thousands((games as f64 / seconds) as u64)
             );
             console::note(format!(
@@ -85,8 +98,8 @@ fn play(study: Study, quiet: bool) -> Result<()> {
         }
         (Err(error), Ok(())) => {
             let kept = format!(
-                "Results for the first {} games are in {place}, marked as partial. {resume}",
-                thousands(manifest.games_done)
+                "Results for the first {} are in {place}, marked as partial. {resume}",
+                counted(manifest.games_done, "game")
             );
             let repeat = error
                 .game()

@@ -1,11 +1,17 @@
 //! `merge` and `report`, which work on stored results.
 
 use super::console;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::input::counted;
 use crate::output;
-use crate::store::{self, Folder, Opening};
+use crate::store::{self, Context, Drawn, Folder, Opening, Run};
 use crate::study::Analysis;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+const INTERRUPT_POLL: Duration = Duration::from_millis(20);
 
 #[derive(clap::Args)]
 pub(super) struct Merge {
@@ -27,24 +33,70 @@ pub(super) struct Merge {
 }
 
 pub(super) fn merge(arguments: &Merge) -> Result<()> {
-    let opening = if arguments.force { Opening::Replace } else { Opening::Refuse };
-    let mut folder = store::merge(&arguments.shards, &arguments.out, arguments.record.as_deref(), opening)?;
-    publish(&mut folder, arguments.quiet)?;
-    console::note(format!("Merged {} shards into {}", arguments.shards.len(), arguments.out.display()));
+    let Merge { shards, out, record, force, quiet } = arguments;
+    let opening = if *force { Opening::Replace } else { Opening::Refuse };
+    console::catch_interrupts();
+    let merged = with_context(|context| store::merge(shards, out, record.as_deref(), opening, context));
+    let mut folder = merged.map_err(|error| match error.is_interruption() {
+        true => error.advise("The shards are unchanged. Merge them again with --force."),
+        false => error,
+    })?;
+    with_context(|context| publish(&mut folder, *quiet, context))?;
+    console::note(format!("Merged {} into {}", counted(shards.len() as u64, "shard"), out.display()));
     Ok(())
 }
 
 pub(super) fn report(path: &Path, quiet: bool) -> Result<()> {
-    publish(&mut Folder::reopen(path)?, quiet)?;
+    console::catch_interrupts();
+    with_context(|context| publish(&mut Folder::reopen(path, context)?, quiet, context))?;
     console::note(format!("Wrote {}", path.join("report.html").display()));
     Ok(())
 }
 
+/// Runs a job on a results folder.
+pub(super) fn with_context<T>(job: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
+    console::with_progress(1, true, |controls| {
+        let interrupt = controls.interrupt;
+        job(&Context { interrupt, draw: &|run| Ok(draw(run, true, interrupt)?.files) })
+    })
+}
+
 /// Writes the files first, so that a closed pipe loses none of them.
-pub(super) fn publish(folder: &mut Folder, quiet: bool) -> Result<()> {
-    let analysis = Analysis::new(&folder.run.manifest.settings, folder.run.totals());
-    let files = output::files(&folder.run, &analysis)?;
-    let summary = if quiet { String::new() } else { output::summary(&folder.run, &analysis) };
-    folder.publish(&files)?;
-    console::print(&summary).map(drop)
+pub(super) fn publish(folder: &mut Folder, quiet: bool, context: &Context) -> Result<()> {
+    let again = format!("Draw the report with: unolab report {}", path_word(&folder.path));
+    let drawing = draw(&folder.run, quiet, context.interrupt)
+        .map_err(|error| if error.is_interruption() { error.advise(again) } else { error })?;
+    folder.publish(&drawing.files)?;
+    console::print(&drawing.summary).map(drop)
+}
+
+struct Drawing {
+    files: Drawn,
+    summary: String,
+}
+
+/// Drawing writes nothing, so it runs on a thread that Ctrl-C can simply leave behind.
+fn draw(run: &Run, quiet: bool, interrupt: &AtomicBool) -> Result<Drawing> {
+    let (run, (sender, receiver)) = (run.clone(), mpsc::channel());
+    let work = move || {
+        let analysis = Analysis::new(&run.manifest.settings, run.totals());
+        let summary = if quiet { String::new() } else { output::summary(&run, &analysis) };
+        _ = sender.send(output::files(&run, &analysis).map(|files| Drawing { files, summary }));
+    };
+    let failed = |cause: &dyn std::fmt::Display| Error::new(format!("cannot draw the report: {cause}"));
+    std::thread::Builder::new().spawn(work).map_err(|cause| failed(&cause))?;
+    while !interrupt.load(Ordering::Relaxed) {
+        match receiver.recv_timeout(INTERRUPT_POLL) {
+            Ok(drawing) => return drawing,
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => return Err(failed(&"its thread stopped early")),
+        }
+    }
+    Err(Error::interrupted("Interrupted."))
+}
+
+/// A path for a command that the user may copy. It must not look like a flag.
+pub(super) fn path_word(path: &Path) -> String {
+    let text = path.display().to_string();
+    console::shell_word(&if text.starts_with('-') { format!("./{text}") } else { text })
 }

@@ -1,6 +1,7 @@
 //! `tune`.
 
-use super::console::{self, shell_word};
+use super::console;
+use super::stored::path_word;
 use crate::error::Result;
 use crate::output::{Sheet, Style, render_sheet};
 use crate::stats::Unit;
@@ -29,7 +30,7 @@ pub(super) fn run(study: &Study, request: &Request, quiet: bool) -> Result<()> {
     } else {
         "The gain is NOT confirmed on fresh deals; try more --games."
     };
-    let path = shell_word(&tuned.path.display().to_string());
+    let path = path_word(&tuned.path);
     console::note(format!("{verdict} Seed {}. Play it with --bots {path}", study.manifest.seed));
     Ok(())
 }

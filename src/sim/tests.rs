@@ -102,6 +102,12 @@ fn plain_metrics(record: &Record) -> (HashMap<&'static str, usize>, State) {
     (metrics, end)
 }
 
+#[test]
+fn games_csv_keeps_its_released_columns() {
+    let released = include_str!("../../tests/samples/format-1/compare/games.csv").lines().next().unwrap();
+    assert!(games_header().replace('\n', ",").starts_with(&format!("{released},")));
+}
+
 proptest! {
     #![proptest_config(seeded(600))]
 
@@ -118,8 +124,11 @@ proptest! {
             metrics.remove("longest_wait");
         }
         let (header, row) = (games_header(), String::from_utf8(block.streams[0].clone()).unwrap());
-        for (column, cell) in header.split(',').zip(row.split(',')) {
-            prop_assert!(metrics.get(column).is_none_or(|value| value.to_string() == cell), "{}: {} in {:?}", column, cell, metrics);
+        let (names, cells) = (header.trim_end().split(','), row.trim_end().split(','));
+        prop_assert_eq!(names.clone().count(), cells.clone().count());
+        let cells: HashMap<&str, &str> = names.zip(cells).collect();
+        for (column, value) in &metrics {
+            prop_assert_eq!(cells.get(column).copied(), Some(&*value.to_string()), "{}", column);
         }
         let (tally, mut attack_draws, mut story) = (&block.totals.tables[0], 0, Story::new(&rules));
         replay(&record, |state, event| {

@@ -1,116 +1,148 @@
-//! The names of the files that a run writes, and safe ways to write them.
+//! Ways to make and replace files that harm no other file.
 
 use crate::error::{Error, Result, refuse};
 use std::fs::{self, File};
-use std::io::{ErrorKind, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Component, Path, PathBuf};
 
-pub(super) const MANIFEST: &str = "run.json";
-pub(super) const CHECKPOINT: &str = "tallies.json";
-pub(super) const GAMES: &str = "games.csv";
-pub(super) const LOCK: &str = ".lock";
-
-const TABLES: [&str; 10] = [
-    "summary",
-    "bots",
-    "seats",
-    "cards",
-    "mechanics",
-    "lengths",
-    "variants",
-    "differences",
-    "ratings",
-    "matchups",
-];
-
-/// Every chart that a report can have.
-pub(crate) const CHARTS: [&str; 21] = [
-    "lengths",
-    "seats",
-    "bots",
-    "cards",
-    "stacks",
-    "skill",
-    "ratings",
-    "matchups",
-    "ladder",
-    "difference_turns_mean",
-    "difference_active_turns_mean",
-    "difference_longest_wait_mean",
-    "difference_first_seat_edge",
-    "difference_skill_edge",
-    "difference_win_rate_0",
-    "grid_turns_mean",
-    "grid_active_turns_mean",
-    "grid_longest_wait_mean",
-    "grid_first_seat_edge",
-    "grid_skill_edge",
-    "grid_win_rate_0",
-];
-
-/// The files that are made from the tallies, and so can always be made again.
-pub(super) fn derived_files() -> Vec<String> {
-    let charts = CHARTS.iter().map(|chart| format!("charts/{chart}.svg"));
-    TABLES.iter().map(|table| format!("{table}.csv")).chain(["report.html".into()]).chain(charts).collect()
+/// New content beside the file that it is for. Dropping it leaves that file as it was.
+pub(crate) struct Draft {
+    path: PathBuf,
+    target: PathBuf,
+    is_placed: bool,
 }
 
-/// A reader sees the old file or the new one, never a part.
-pub(crate) fn write_atomically(path: &Path, bytes: &[u8], is_durable: bool) -> Result<()> {
-    let draft =
-        path.with_file_name(format!(".{}.unolab-draft", path.file_name().unwrap_or_default().display()));
-    let write = || {
-        let mut file = File::create(&draft)?;
-        file.write_all(bytes)?;
+impl Draft {
+    pub fn new(target: &Path, bytes: &[u8], is_durable: bool) -> Result<Self> {
+        let (name, unwritable) =
+            (target.file_name().unwrap_or_default().display(), |cause| Error::unwritable(target, cause));
+        let numbered = |number| target.with_file_name(format!(".{name}.{number}.unolab-draft"));
+        let (path, mut file) = first_free(numbered, |path| File::create_new(path)).map_err(unwritable)?;
+        let draft = Self { path, target: target.to_owned(), is_placed: false };
+        file.write_all(bytes).map_err(unwritable)?;
         if is_durable {
-            file.sync_data()?;
+            file.sync_data().map_err(unwritable)?;
         }
-        fs::rename(&draft, path)
-    };
-    write().map_err(|cause| {
-        _ = fs::remove_file(&draft);
-        Error::unwritable(path, cause)
-    })
+        Ok(draft)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// A reader sees the old file or the new one, never a part.
+    pub fn put_in_place(mut self) -> Result<()> {
+        fs::rename(&self.path, &self.target).map_err(|cause| Error::unwritable(&self.target, cause))?;
+        self.is_placed = true;
+        Ok(())
+    }
 }
 
-pub(super) fn remove_if_there(path: &Path) -> Result<()> {
+impl Drop for Draft {
+    fn drop(&mut self) {
+        if !self.is_placed {
+            _ = fs::remove_file(&self.path);
+        }
+    }
+}
+
+/// Makes the first of the numbered paths, from 1, that does not exist yet.
+fn first_free<T>(
+    numbered: impl Fn(u64) -> PathBuf,
+    make: impl Fn(&Path) -> io::Result<T>,
+) -> io::Result<(PathBuf, T)> {
+    let mut number = 0;
+    loop {
+        number += 1;
+        let path = numbered(number);
+        match make(&path) {
+            Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {}
+            made => return made.map(|made| (path, made)),
+        }
+    }
+}
+
+/// The folders and empty files made for a job that may yet be refused. Dropping it takes them away.
+#[derive(Default)]
+pub(crate) struct Scaffold(Vec<PathBuf>);
+
+impl Scaffold {
+    pub fn make_folder(&mut self, folder: &Path) -> io::Result<()> {
+        let mut path = PathBuf::new();
+        for part in folder.components() {
+            path.push(part);
+            match fs::create_dir(&path) {
+                Ok(()) => self.0.push(path.clone()),
+                Err(_) if path.is_dir() => {}
+                Err(cause) => return Err(cause),
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes `results/NAME-1`, or the first such folder that does not exist yet.
+    pub fn new_results_folder(&mut self, name: &str) -> Result<PathBuf> {
+        let parent = Path::new("results");
+        let numbered = |number| parent.join(format!("{name}-{number}"));
+        let made = self.make_folder(parent).and_then(|()| first_free(numbered, |path| fs::create_dir(path)));
+        let (path, ()) = made.map_err(|cause| {
+            Error::unwritable(parent, cause).advise("Choose a folder with --out.").into_bad_input()
+        })?;
+        self.0.push(path.clone());
+        Ok(path)
+    }
+
+    pub(super) fn add_file(&mut self, path: &Path) {
+        self.0.push(path.to_owned());
+    }
+
+    pub fn keep(&mut self) {
+        self.0.clear();
+    }
+}
+
+impl Drop for Scaffold {
+    fn drop(&mut self) {
+        for path in self.0.iter().rev() {
+            // A folder that has gained a file stays.
+            _ = if path.is_dir() { fs::remove_dir(path) } else { fs::remove_file(path) };
+        }
+    }
+}
+
+pub(crate) fn remove_if_there(path: &Path) -> Result<()> {
     match fs::remove_file(path) {
         Err(cause) if cause.kind() != ErrorKind::NotFound => Err(Error::unwritable(path, cause)),
         _ => Ok(()),
     }
 }
 
-/// Refuses to overwrite a file without `force`, and even with it unless it begins as the program's own do.
-pub(crate) fn check_replaceable(path: &Path, signature: &str, force: bool) -> Result<()> {
-    let Ok(metadata) = fs::metadata(path) else { return Ok(()) };
-    if !metadata.is_file() {
-        refuse!("{} is not a plain file; choose another path", path.display());
+/// Refuses a link, a folder or a device, none of which this program puts where it has a file.
+pub(crate) fn plain_file_exists(path: &Path) -> Result<bool> {
+    match fs::symlink_metadata(path) {
+        Ok(found) if found.is_file() => Ok(true),
+        Ok(found) => refuse!(
+            "{} is {}not a plain file; move it, or choose another path",
+            path.display(),
+            if found.is_symlink() { "a link, " } else { "" }
+        ),
+        Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(false),
+        Err(cause) => Err(Error::unreadable(path, cause)),
     }
-    let mut start = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(signature.len() as u64).read_to_end(&mut start));
-    read.map_err(|cause| Error::unreadable(path, cause))?;
-    if !signature.as_bytes().starts_with(&start) {
-        refuse!("{} exists and unolab did not write it; move it, or choose another path", path.display());
-    }
-    if !force && !start.is_empty() {
-        refuse!("{} exists; choose another path, or replace it with --force", path.display());
-    }
-    Ok(())
 }
 
-/// Makes `results/NAME-1`, or the first such folder that does not exist yet.
-pub(crate) fn new_folder(name: &str) -> Result<PathBuf> {
-    let refused = |path: &Path, cause| {
-        Error::unwritable(path, cause).advise("Choose a folder with --out.").into_bad_input()
-    };
-    let parent = Path::new("results");
-    fs::create_dir_all(parent).map_err(|cause| refused(parent, cause))?;
-    let mut number = 0;
-    loop {
-        number += 1;
-        let path = parent.join(format!("{name}-{number}"));
-        match fs::create_dir(&path) {
-            Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {}
-            made => return made.map(|()| path.clone()).map_err(|cause| refused(&path, cause)),
+/// Where a path leads, without links or `..`. It need not exist.
+pub(super) fn resolved(path: &Path) -> Result<PathBuf> {
+    let mut place = PathBuf::new();
+    for part in std::path::absolute(path).map_err(|cause| Error::unwritable(path, cause))?.components() {
+        match part {
+            Component::ParentDir => _ = place.pop(),
+            Component::Normal(name) => {
+                place.push(name);
+                place = place.canonicalize().unwrap_or(place);
+            }
+            root => place.push(root),
         }
     }
+    Ok(place)
 }

@@ -3,14 +3,21 @@
 //! Streams are synced before the checkpoint that counts their bytes is written. After any crash
 //! they are therefore at least that long, and cutting them back makes them agree with the tallies.
 
-use super::files::*;
-use super::{Manifest, Run};
+use super::checkpoint::Proof;
+use super::columns::Columns;
+use super::derived::{self, Fingerprints, stranger};
+use super::files::{plain_file_exists, remove_if_there, resolved};
+use super::lock::open_locked;
+use super::names::*;
+use super::stream::{self, Counted, Kind, Stream};
+use super::{Draft, Drawn, Fingerprint, Manifest, Run, Scaffold};
 use crate::error::{Error, Result, refuse};
-use crate::notation::Recorder;
-use crate::sim::{Block, games_header};
-use std::fs::{self, File, TryLockError};
-use std::io::{Seek, SeekFrom, Write};
+use crate::input::counted;
+use crate::sim::Block;
+use std::borrow::Cow;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// What to do with a run that is already in the folder.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,144 +27,277 @@ pub(crate) enum Opening {
     Resume,
 }
 
+/// What checking a folder needs from the caller.
+pub(crate) struct Context<'a> {
+    pub interrupt: &'a AtomicBool,
+    /// Makes a run's derived files, to compare with those of an early folder.
+    pub draw: &'a dyn Fn(&Run) -> Result<Drawn>,
+}
+
+impl Context<'_> {
+    pub(super) fn check_interrupt(&self) -> Result<()> {
+        if self.interrupt.load(Ordering::Relaxed) { Err(Error::interrupted("Interrupted.")) } else { Ok(()) }
+    }
+}
+
 pub(crate) struct Folder {
     pub path: PathBuf,
     pub run: Run,
-    /// `games.csv` and the record file.
-    streams: [Option<(PathBuf, File)>; 2],
+    streams: Vec<Stream>,
+    /// Before the lock, so that it is taken away while the lock is still held.
+    scaffold: Scaffold,
     _lock: File,
 }
 
 impl Folder {
     /// `record` is a path from the current folder. Every error here comes before any game.
-    pub fn open(path: &Path, manifest: Manifest, record: Option<&Path>, opening: Opening) -> Result<Self> {
-        Self::open_unlabelled(path, manifest, record, opening).map_err(Error::into_bad_input)
+    pub fn open(
+        path: &Path,
+        manifest: Manifest,
+        record: Option<&Path>,
+        opening: Opening,
+        context: &Context,
+    ) -> Result<Self> {
+        Self::open_with_columns(path, manifest, record, opening, Columns::current(), context)
     }
 
-    fn open_unlabelled(
+    /// `columns` are for a new `games.csv`.
+    pub(super) fn open_with_columns(
         path: &Path,
         mut manifest: Manifest,
         record: Option<&Path>,
         opening: Opening,
+        columns: Columns,
+        context: &Context,
     ) -> Result<Self> {
-        fs::create_dir_all(path)
-            .map_err(|cause| Error::unwritable(path, cause).advise("Choose another folder with --out."))?;
-        let lock = lock_folder(path)?;
-        let stored = match (path.join(MANIFEST).exists(), opening) {
-            (false, _) => None,
-            (true, Opening::Resume) => Some(Run::read(path)?),
-            (true, Opening::Replace) => Some(Run::new(Manifest::read(&path.join(MANIFEST))?)),
-            (true, Opening::Refuse) => refuse!(
-                "{} already holds a run; choose another --out, go on with --resume, or replace it with --force",
-                path.display()
-            ),
-        };
-        let owned = stored.as_ref().map_or(Vec::new(), |run| run.manifest.files.clone());
-        manifest.files =
-            [MANIFEST, CHECKPOINT, GAMES].map(String::from).into_iter().chain(derived_files()).collect();
-        check_no_strangers(path, &manifest.files, &owned)?;
-        manifest.record =
-            record.map(|record| stored_record_path(path, record, &manifest.files)).transpose()?;
-
-        let resumed = stored.filter(|_| opening == Opening::Resume);
-        let run = match resumed {
-            Some(stored) => continued(stored, manifest, path)?,
-            None => {
-                if let Some(record) = record {
-                    check_replaceable(record, Recorder::SIGNATURE, opening == Opening::Replace)?;
-                }
-                Run::new(manifest)
+        let open = || {
+            manifest.record = record.map(|record| stored_record_path(path, record)).transpose()?;
+            manifest.fingerprints = Some(Fingerprints::new());
+            let mut folder = Self::hold(path, Run::new(manifest))?;
+            let stored = folder.stored_run(opening)?;
+            derived::check_all(path, stored.as_ref(), context)?;
+            match stored {
+                Some(stored) if opening == Opening::Resume => folder.resume(stored, context)?,
+                stored => folder.replace(stored, opening, columns, context)?,
             }
+            folder.start()?;
+            Ok(folder)
         };
-        let mut folder = Self { path: path.to_owned(), run, streams: [None, None], _lock: lock };
-        // The record file can lie anywhere, so it is the likeliest to fail; nothing is deleted before it opens.
-        folder.open_stream(1)?;
-        if folder.run.totals().deals == 0 {
-            // In this order, so that a crash cannot leave another run's tallies under this manifest.
-            remove_if_there(&path.join(CHECKPOINT))?;
-            folder.write_manifest()?;
-            folder.run.checkpoint.stream_bytes = [0; 2];
-            remove_if_there(&path.join(GAMES))?;
-        }
-        folder.open_stream(0)?;
-        derived_files().iter().try_for_each(|name| remove_if_there(&path.join(name)))?;
-        folder.start_streams()?;
-        folder.save()?;
-        Ok(folder)
+        open().map_err(Error::into_bad_input)
     }
 
     /// Holds a stored run, to write its derived files again.
-    pub fn reopen(path: &Path) -> Result<Self> {
-        Run::read(path)?;
-        let lock = lock_folder(path).map_err(Error::into_bad_input)?;
-        let mut run = Run::read(path)?;
-        check_no_strangers(path, &derived_files(), &run.manifest.files)?;
-        run.manifest.files.extend(derived_files());
-        Ok(Self { path: path.to_owned(), run, streams: [None, None], _lock: lock })
+    pub fn reopen(path: &Path, context: &Context) -> Result<Self> {
+        let mut folder = Self::hold(path, Run::read(path)?).map_err(Error::into_bad_input)?;
+        plain_file_exists(&path.join(MANIFEST))?;
+        // Another process may have gone on before the lock was taken.
+        folder.run = Run::read(path)?;
+        folder.run.manifest.fingerprints = Some(derived::check_all(path, Some(&folder.run), context)?);
+        Ok(folder)
     }
 
-    fn open_stream(&mut self, index: usize) -> Result<()> {
-        let Some(path) = stream_path(&self.path, &self.run.manifest, index) else { return Ok(()) };
-        let (unwritable, kept) =
-            (|cause| Error::unwritable(&path, cause), self.run.checkpoint.stream_bytes[index]);
-        if fs::metadata(&path).map_or(0, |file| file.len()) < kept {
-            refuse!(
-                "{} is missing or shorter than the run left it; restore it, or start again with --force",
-                path.display()
-            );
+    fn hold(path: &Path, run: Run) -> Result<Self> {
+        let mut scaffold = Scaffold::default();
+        scaffold
+            .make_folder(path)
+            .map_err(|cause| Error::unwritable(path, cause).advise("Choose another folder with --out."))?;
+        let lock = open_locked(&path.join(LOCK), path, &mut scaffold)?;
+        Ok(Self { path: path.to_owned(), run, streams: Vec::new(), scaffold, _lock: lock })
+    }
+
+    fn stored_run(&self, opening: Opening) -> Result<Option<Run>> {
+        let exists = |name| plain_file_exists(&self.path.join(name));
+        let has_checkpoint = exists(CHECKPOINT)?;
+        let stored = match (exists(MANIFEST)?, opening) {
+            (false, _) if has_checkpoint => return Err(stranger(&self.path.join(CHECKPOINT))),
+            (false, _) => None,
+            (true, Opening::Resume) => Some(Run::read(&self.path)?),
+            (true, Opening::Replace) => Some(Run::read_to_replace(&self.path)?),
+            (true, Opening::Refuse) => refuse!(
+                "{} already holds a run; choose another --out, go on with --resume, or replace it with --force",
+                self.path.display()
+            ),
+        };
+        if exists(GAMES)? && !stored.as_ref().is_some_and(|run| run.manifest.settings.per_game) {
+            return Err(stranger(&self.path.join(GAMES)));
         }
-        fs::create_dir_all(path.parent().unwrap_or(&self.path)).map_err(unwritable)?;
-        let file =
-            File::options().create(true).write(true).truncate(false).open(&path).map_err(unwritable)?;
-        lock(&file, &path)?;
-        self.streams[index] = Some((path, file));
-        Ok(())
+        Ok(stored)
     }
 
-    fn start_streams(&mut self) -> Result<()> {
-        for (stream, &kept) in self.streams.iter_mut().zip(&self.run.checkpoint.stream_bytes) {
-            if let Some((path, file)) = stream {
-                file.set_len(kept)
-                    .and_then(|()| file.seek(SeekFrom::End(0)))
-                    .map_err(|cause| Error::unwritable(path, cause))?;
+    /// Opens and locks the file if the run has one, and changes nothing in it.
+    fn open_stream(&mut self, kind: Kind, columns: Columns) -> Result<Option<Stream>> {
+        let Some(path) = kind.path(&self.path, &self.run.manifest) else { return Ok(None) };
+        let parent = path.parent().unwrap_or(&self.path);
+        self.scaffold.make_folder(parent).map_err(|cause| Error::unwritable(&path, cause))?;
+        let file = open_locked(&path, &path, &mut self.scaffold)?;
+        stream::check_one_name(&path, &file)?;
+        Ok(Some(Stream { kind, path, file, counted: Counted::nothing(columns) }))
+    }
+
+    /// Whether the stored run and the new one record to one file, or both to none.
+    fn has_record_of(&self, stored: &Run) -> Result<bool> {
+        let place =
+            |run: &Run| Kind::Records.path(&self.path, &run.manifest).map(|path| resolved(&path)).transpose();
+        Ok(place(stored)? == place(&self.run)?)
+    }
+
+    fn resume(&mut self, stored: Run, context: &Context) -> Result<()> {
+        self.check_continues(&stored)?;
+        for kind in Kind::ALL {
+            if let Some(mut stream) = self.open_stream(kind, Columns::current())? {
+                stream.counted = stream::check(kind, &stream.path, &stream.file, &stored, context)?;
+                self.streams.push(stream);
             }
         }
-        if self.run.checkpoint.stream_bytes[0] == 0 {
-            self.commit(Block { streams: [games_header().into(), Vec::new()], ..Block::default() })?;
+        self.scaffold.keep();
+        self.remove_derived_files()?;
+        self.streams.iter_mut().try_for_each(Stream::cut_back)?;
+        let manifest = &mut self.run.manifest;
+        manifest.question = manifest.question.take().or(stored.manifest.question);
+        manifest.additions = stored.manifest.additions;
+        self.run.checkpoint = stored.checkpoint;
+        Ok(())
+    }
+
+    fn check_continues(&self, stored: &Run) -> Result<()> {
+        let (manifest, old, folder) = (&self.run.manifest, &stored.manifest, self.path.display());
+        let mut differences = manifest.differences_from(old);
+        if manifest.shard != old.shard {
+            differences.push(format!("  shard: was {}/{}", old.shard.index, old.shard.count));
+        }
+        if !self.has_record_of(stored)? {
+            let was =
+                Kind::Records.path(&self.path, old).map_or("off".into(), |path| path.display().to_string());
+            differences.push(format!("  record: was {was}"));
+        }
+        if !differences.is_empty() {
+            let list = differences.join("\n");
+            refuse!(
+                "cannot resume {folder}, since these differ:\n{list}\nRestore them, or start a new run in another folder."
+            );
+        }
+        if manifest.deals() < stored.totals().deals {
+            let done = counted(old.games_done, "game");
+            refuse!("{folder} already has {done}; --games can only grow (it was {})", old.games);
         }
         Ok(())
+    }
+
+    /// Makes room for a run from its start.
+    fn replace(
+        &mut self,
+        stored: Option<Run>,
+        opening: Opening,
+        columns: Columns,
+        context: &Context,
+    ) -> Result<()> {
+        let games = self.path.join(GAMES);
+        let has_content = |path: &Path| path.metadata().is_ok_and(|file| file.len() > 0);
+        if let Some(stored) = stored.as_ref().filter(|_| has_content(&games)) {
+            let file = File::open(&games).map_err(|cause| Error::unreadable(&games, cause))?;
+            stream::check(Kind::Games, &games, &file, stored, context)?;
+        }
+        let records = self.open_stream(Kind::Records, columns.clone())?;
+        if let Some(Stream { path, file, .. }) = records.as_ref().filter(|records| has_content(&records.path))
+        {
+            match &stored {
+                Some(stored) if self.has_record_of(stored)? => {
+                    stream::check(Kind::Records, path, file, stored, context)?;
+                }
+                _ => stream::check_all_records(path, file, context)?,
+            }
+            if opening != Opening::Replace {
+                refuse!("{} exists; choose another path, or replace it with --force", path.display());
+            }
+        }
+        self.streams.extend(records);
+
+        // Each step leaves a run that can be resumed: the old one, then the old one at its start, then the new one.
+        self.scaffold.keep();
+        self.remove_derived_files()?;
+        if let Some(stored) = stored {
+            self.write_json(
+                MANIFEST,
+                serde_json::to_vec_pretty(&Manifest { games_done: 0, complete: false, ..stored.manifest }),
+            )?;
+            remove_if_there(&self.path.join(CHECKPOINT))?;
+            remove_if_there(&games)?;
+        }
+        self.streams.iter_mut().try_for_each(Stream::cut_back)?;
+        self.write_manifest()?;
+        let rows = self.open_stream(Kind::Games, columns)?;
+        self.streams.extend(rows);
+        self.scaffold.keep();
+        Ok(())
+    }
+
+    fn remove_derived_files(&self) -> Result<()> {
+        derived_files().iter().try_for_each(|name| remove_if_there(&self.path.join(name)))
+    }
+
+    fn start(&mut self) -> Result<()> {
+        let is_headless = |stream: &&Stream| stream.kind == Kind::Games && stream.counted.bytes == 0;
+        if let Some(header) =
+            self.streams.iter().find(is_headless).map(|stream| stream.counted.columns.header())
+        {
+            self.copy_lines(Kind::Games, header.as_bytes())?;
+        }
+        let identity = self.run.manifest.identity();
+        self.run.checkpoint.proof.get_or_insert_default().settings.insert(identity);
+        self.save()
     }
 
     /// Adds the next block. If that fails, the run stands as it did before.
     pub fn commit(&mut self, block: Block) -> Result<()> {
-        let mut lengths = self.run.checkpoint.stream_bytes;
-        for (index, stream) in self.streams.iter_mut().enumerate() {
-            if let Some((path, file)) = stream {
-                file.write_all(&block.streams[index]).map_err(|cause| Error::unwritable(path, cause))?;
-                lengths[index] += block.streams[index].len() as u64;
-            }
-        }
-        self.run.checkpoint.stream_bytes = lengths;
+        let additions = self.streams.iter().map(|stream| {
+            let lines = &block.streams[stream.kind as usize];
+            if stream.kind == Kind::Games { stream.counted.columns.narrowed(lines) } else { lines.into() }
+        });
+        self.append(&additions.collect::<Vec<_>>())?;
         self.run.checkpoint.totals.merge(block.totals);
+        Ok(())
+    }
+
+    /// Adds lines as they are.
+    pub(super) fn copy_lines(&mut self, kind: Kind, lines: &[u8]) -> Result<()> {
+        let additions =
+            self.streams.iter().map(|stream| if stream.kind == kind { lines } else { &[] }.into());
+        self.append(&additions.collect::<Vec<_>>())
+    }
+
+    /// Adds to every stream, or to none.
+    fn append(&mut self, additions: &[Cow<[u8]>]) -> Result<()> {
+        self.streams.iter().try_for_each(Stream::check_untouched)?;
+        let written =
+            self.streams.iter_mut().zip(additions).try_for_each(|(stream, bytes)| stream.write(bytes));
+        if written.is_err() {
+            self.streams.iter_mut().try_for_each(Stream::cut_back)?;
+            return written;
+        }
+        self.streams.iter_mut().zip(additions).for_each(|(stream, bytes)| stream.counted.add(bytes));
         Ok(())
     }
 
     /// Writes a checkpoint.
     pub fn save(&mut self) -> Result<()> {
-        for (stream, &kept) in self.streams.iter().zip(&self.run.checkpoint.stream_bytes) {
-            if let Some((path, file)) = stream {
-                // A failed write may have left a part of a block.
-                file.set_len(kept)
-                    .and_then(|()| file.sync_data())
-                    .map_err(|cause| Error::unwritable(path, cause))?;
-            }
+        let checkpoint = &mut self.run.checkpoint;
+        let Proof { streams: fingerprints, .. } = checkpoint.proof.get_or_insert_default();
+        for Stream { kind, path, file, counted } in &self.streams {
+            file.sync_data().map_err(|cause| Error::unwritable(path, cause))?;
+            checkpoint.stream_bytes[*kind as usize] = counted.bytes;
+            fingerprints[*kind as usize] = Some(counted.fingerprint());
         }
-        self.write_json(CHECKPOINT, serde_json::to_vec(&self.run.checkpoint))?;
+        self.write_json(CHECKPOINT, self.run.checkpoint.to_json())?;
         self.write_manifest()
     }
 
     fn write_manifest(&mut self) -> Result<()> {
         self.run.manifest.games_done = self.run.games_done();
+        let manifest = &mut self.run.manifest;
+        let stored = [MANIFEST, CHECKPOINT].into_iter().chain(manifest.settings.per_game.then_some(GAMES));
+        let derived = manifest.fingerprints.iter().flat_map(Fingerprints::keys).cloned();
+        manifest.files = stored.map(String::from).chain(derived).collect();
+        manifest.files.sort();
         self.write_json(MANIFEST, serde_json::to_vec_pretty(&self.run.manifest))
     }
 
@@ -165,98 +305,40 @@ impl Folder {
         let path = self.path.join(name);
         let mut bytes = json.map_err(|cause| Error::unwritable(&path, cause))?;
         bytes.push(b'\n');
-        write_atomically(&path, &bytes, true)
+        Draft::new(&path, &bytes, true)?.put_in_place()
     }
 
-    /// Writes the CSV files, charts and report, and lets go of every name that was not needed.
-    pub fn publish(&mut self, files: &[(String, Vec<u8>)]) -> Result<()> {
+    /// Writes the CSV files, charts and report. The manifest knows each content before it is there.
+    pub fn publish(&mut self, files: &Drawn) -> Result<()> {
+        let mut known = self.run.manifest.fingerprints.clone().unwrap_or_default();
+        derived::check_room(&self.path, files, &known)?;
+        self.scaffold.keep();
+        let mut settled = known.clone();
         for (name, bytes) in files {
-            debug_assert!(self.run.manifest.files.contains(name), "{name} is missing from the list of files");
+            debug_assert!(derived_files().contains(name), "{name} is missing from the list of files");
+            let fingerprint = Fingerprint::of(bytes);
+            known.entry(name.clone()).or_default().push(fingerprint.clone());
+            settled.insert(name.clone(), vec![fingerprint]);
+        }
+        self.run.manifest.fingerprints = Some(known);
+        self.write_manifest()?;
+        for (name, bytes) in files {
             let path = self.path.join(name);
             fs::create_dir_all(path.parent().unwrap_or(&self.path))
                 .map_err(|cause| Error::unwritable(&path, cause))?;
-            write_atomically(&path, bytes, false)?;
+            Draft::new(&path, bytes, false)?.put_in_place()?;
         }
-        let names = &mut self.run.manifest.files;
-        names.retain(|name| self.path.join(name).exists());
-        names.sort();
-        names.dedup();
+        self.run.manifest.fingerprints = Some(settled);
         self.write_manifest()
     }
 }
 
-/// Where `games.csv` (0) or the record file (1) is, if the run has one.
-pub(super) fn stream_path(folder: &Path, manifest: &Manifest, index: usize) -> Option<PathBuf> {
-    match index {
-        0 => manifest.settings.per_game.then(|| folder.join(GAMES)),
-        _ => manifest.record.as_ref().map(|record| folder.join(record)),
-    }
-}
-
-fn continued(stored: Run, mut manifest: Manifest, path: &Path) -> Result<Run> {
-    let mut differences = manifest.differences_from(&stored.manifest);
-    let (old, folder) = (&stored.manifest, path.display());
-    if manifest.shard != old.shard {
-        differences.push(format!("  shard: was {}/{}", old.shard.index, old.shard.count));
-    }
-    if let Some(record) = old.record.as_ref().filter(|&record| Some(record) != manifest.record.as_ref()) {
-        differences.push(format!("  record: was {}", path.join(record).display()));
-    }
-    if !differences.is_empty() {
-        let list = differences.join("\n");
-        refuse!(
-            "cannot resume {folder}, since these differ:\n{list}\nRestore them, or start a new run in another folder."
-        );
-    }
-    if manifest.deals() < stored.totals().deals {
-        refuse!(
-            "{folder} already has {} games; --games can only grow (it was {})",
-            old.games_done,
-            old.games
-        );
-    }
-    manifest.question = manifest.question.or(stored.manifest.question);
-    Ok(Run { manifest, checkpoint: stored.checkpoint })
-}
-
-fn check_no_strangers(folder: &Path, wanted: &[String], owned: &[String]) -> Result<()> {
-    match wanted.iter().find(|name| !owned.contains(name) && folder.join(name).exists()) {
-        Some(name) => refuse!(
-            "{} exists and is not from a run in that folder; move it, or choose another --out",
-            folder.join(name).display()
-        ),
-        None => Ok(()),
-    }
-}
-
-fn stored_record_path(folder: &Path, record: &Path, reserved: &[String]) -> Result<PathBuf> {
-    let absolute = |path: &Path| std::path::absolute(path).map_err(|cause| Error::unwritable(path, cause));
-    let (folder, record) = (absolute(folder)?, absolute(record)?);
-    let stored = record.strip_prefix(&folder).unwrap_or(&record);
-    if reserved.iter().any(|name| stored == Path::new(name)) {
+/// Relative if it is inside the folder, so that it moves with it.
+fn stored_record_path(folder: &Path, record: &Path) -> Result<PathBuf> {
+    let (folder, place) = (resolved(folder)?, resolved(record)?);
+    let stored = place.strip_prefix(&folder).unwrap_or(&place);
+    if is_reserved(stored) {
         refuse!("--record: the run itself writes {}; choose another name", record.display());
     }
     Ok(stored.to_owned())
-}
-
-fn lock_folder(folder: &Path) -> Result<File> {
-    let file = File::options().create(true).append(true).open(folder.join(LOCK));
-    let file =
-        file.map_err(|cause| Error::unwritable(folder, cause).advise("Choose another folder with --out."))?;
-    lock(&file, folder)?;
-    Ok(file)
-}
-
-/// The system releases the lock when the process ends, however it ends.
-fn lock(file: &File, path: &Path) -> Result<()> {
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => {
-            refuse!(
-                "{} is in use by another unolab process; wait for it, or choose another path",
-                path.display()
-            )
-        }
-        // Some network file systems have no locks, which is no reason to refuse a run.
-        Ok(()) | Err(TryLockError::Error(_)) => Ok(()),
-    }
 }

@@ -1,17 +1,22 @@
-//! `run.json` and `tallies.json`: what a run is, and how far it has come.
+//! `run.json`: what a run is.
 
-use super::files::{CHECKPOINT, MANIFEST};
+use super::{Fingerprint, seed};
 use crate::error::{Error, Result, refuse};
-use crate::input::{decoded, quoted};
-use crate::sim::{PLAY_VERSION, Question, Settings, Shard, Totals};
+use crate::input::{counted, decoded, quoted};
+use crate::sim::{PLAY_VERSION, Question, Settings, Shard};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
+use std::collections::BTreeMap;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-/// The version of both files. Every older one must stay readable.
-const FORMAT: u64 = 1;
+/// The version of `run.json` and `tallies.json`. Every older one must stay readable.
+pub(super) const FORMAT: u64 = 1;
 const PROGRAM: &str = "unolab";
+/// Where files lie and whether a fault ends the run change no finished game, and `changes` and `base` only
+/// restate other settings.
+const INCIDENTAL_KEYS: [&str; 5] = ["folder", "path", "on_fault", "changes", "base"];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Manifest {
@@ -23,6 +28,8 @@ pub(crate) struct Manifest {
     /// The command, without its seed and its number of games.
     pub command_line: String,
     pub seed: u64,
+    /// The seed for programs that round numbers above 2^53.
+    pub seed_text: String,
     /// Asked for, for each variant or pairing, over all shards.
     pub games: u64,
     pub games_done: u64,
@@ -32,27 +39,13 @@ pub(crate) struct Manifest {
     pub record: Option<PathBuf>,
     /// The files in the folder that are this run's.
     pub files: Vec<String>,
+    /// What each derived file may hold: two contents while it is being replaced. Early folders have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fingerprints: Option<BTreeMap<String, Vec<Fingerprint>>>,
     pub settings: Settings,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Checkpoint {
-    format: u64,
-    /// How much of `games.csv` and of the record file belongs to `totals`.
-    pub stream_bytes: [u64; 2],
-    pub totals: Totals,
-}
-
-impl Default for Checkpoint {
-    fn default() -> Self {
-        Self { format: FORMAT, stream_bytes: [0; 2], totals: Totals::default() }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Run {
-    pub manifest: Manifest,
-    pub checkpoint: Checkpoint,
+    /// Keys that someone else has added.
+    #[serde(flatten)]
+    pub additions: serde_json::Map<String, Json>,
 }
 
 impl Manifest {
@@ -65,20 +58,36 @@ impl Manifest {
             question: None,
             command_line: String::new(),
             seed: settings.seed,
+            seed_text: settings.seed.to_string(),
             games,
             games_done: 0,
             complete: false,
             shard: Shard::WHOLE,
             record: None,
             files: Vec::new(),
+            fingerprints: None,
             settings,
+            additions: serde_json::Map::new(),
         }
     }
 
     pub fn read(path: &Path) -> Result<Self> {
-        let manifest: Self = read_json(path)?;
+        Self::read_with_identity(path).map(|(manifest, _)| manifest)
+    }
+
+    /// The identity is that of the settings as they are stored, since a later version may have more of them.
+    pub(super) fn read_with_identity(path: &Path) -> Result<(Self, Fingerprint)> {
+        let mut json: Json = read_json(path)?;
+        seed::restore(&mut json).map_err(|error| error.at(path.display()))?;
+        let manifest = Self::deserialize(&json).map_err(|cause| damaged(path, cause))?;
         manifest.check().map_err(|error| error.at(format!("{} is damaged", path.display())))?;
-        Ok(manifest)
+        let identity = identity_of(&json["settings"], manifest.shard);
+        Ok((manifest, identity))
+    }
+
+    /// Equal for manifests that play the same games in the same order.
+    pub(super) fn identity(&self) -> Fingerprint {
+        identity_of(&serde_json::to_value(&self.settings).unwrap_or_default(), self.shard)
     }
 
     /// What the rest of the program takes for granted.
@@ -152,12 +161,7 @@ fn compare(path: &str, old: &Json, new: &Json, lines: &mut Vec<String>) {
     match (old, new) {
         (Json::Object(old_fields), Json::Object(new_fields)) => {
             let added = new_fields.keys().filter(|key| !old_fields.contains_key(*key));
-            // Where files lie changes no game, and `changes` and `base` only restate other settings.
-            for key in old_fields
-                .keys()
-                .chain(added)
-                .filter(|key| !["folder", "path", "changes", "base"].contains(&key.as_str()))
-            {
+            for key in old_fields.keys().chain(added).filter(|key| !INCIDENTAL_KEYS.contains(&key.as_str())) {
                 compare(
                     &format!("{path}{}{key}", if path.is_empty() { "" } else { "." }),
                     &old[key],
@@ -172,7 +176,7 @@ fn compare(path: &str, old: &Json, new: &Json, lines: &mut Vec<String>) {
             }
         }
         (Json::Array(old), Json::Array(new)) => {
-            lines.push(format!("  {path}: had {} items, now {}", old.len(), new.len()))
+            lines.push(format!("  {path}: had {}, now {}", counted(old.len() as u64, "item"), new.len()))
         }
         _ if old == new => {}
         _ if path.contains("files") => lines.push(format!("  {path}: the file's content has changed")),
@@ -184,54 +188,47 @@ fn compare(path: &str, old: &Json, new: &Json, lines: &mut Vec<String>) {
     }
 }
 
-impl Run {
-    pub fn new(manifest: Manifest) -> Self {
-        let mut checkpoint = Checkpoint::default();
-        checkpoint.totals.tables.resize_with(manifest.settings.tables().len(), Default::default);
-        Self { manifest, checkpoint }
-    }
-
-    pub fn read(folder: &Path) -> Result<Self> {
-        if !folder.join(MANIFEST).exists() {
-            refuse!("{} is no results folder: it has no {MANIFEST}", folder.display());
-        }
-        let mut run = Self::new(Manifest::read(&folder.join(MANIFEST))?);
-        let path = folder.join(CHECKPOINT);
-        // A run that was killed at once has a manifest and nothing else.
-        if path.exists() || run.manifest.games_done > 0 {
-            let checkpoint: Checkpoint = read_json(&path)?;
-            if checkpoint.totals.tables.len() != run.checkpoint.totals.tables.len() {
-                refuse!("{} does not belong to the {MANIFEST} beside it", path.display());
+/// The order of keys and the spelling of numbers do not count, since other programs change them.
+fn identity_of(settings: &Json, shard: Shard) -> Fingerprint {
+    fn spell(json: &Json, text: &mut String) {
+        match json {
+            Json::Object(fields) => {
+                // The settings hold all that a strategy file says, so it need not travel with a shard.
+                let counts = |key: &str| !INCIDENTAL_KEYS.contains(&key) && key != "strategy_files";
+                for (key, value) in fields.iter().filter(|(key, _)| counts(key)).collect::<BTreeMap<_, _>>() {
+                    text.push_str(key);
+                    spell(value, text);
+                }
             }
-            run.checkpoint = checkpoint;
+            Json::Array(items) => items.iter().for_each(|item| spell(item, text)),
+            Json::Number(number) => text.push_str(&(number.as_f64().unwrap_or(0.0) + 0.0).to_string()),
+            other => text.push_str(&other.to_string()),
         }
-        run.manifest.games_done = run.games_done();
-        run.manifest.complete |= run.totals().deals >= run.manifest.deals();
-        Ok(run)
+        text.push(';');
     }
-
-    pub fn totals(&self) -> &Totals {
-        &self.checkpoint.totals
-    }
-
-    pub fn games_done(&self) -> u64 {
-        let settings = &self.manifest.settings;
-        self.totals().deals * if settings.only_game.is_some() { 1 } else { settings.games_per_deal() }
-    }
+    let mut text = format!("{} {}/{} ", settings["seed"], shard.index, shard.count);
+    spell(settings, &mut text);
+    Fingerprint::of(text.as_bytes())
 }
 
-fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
+pub(super) fn damaged(path: &Path, cause: serde_json::Error) -> Error {
+    Error::input(format!("{} is damaged, or not from unolab: {cause}", path.display()))
+}
+
+pub(super) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
     #[derive(Deserialize)]
     struct Heading {
         format: u64,
     }
-    let damaged = |cause| Error::input(format!("{} is damaged, or not from unolab: {cause}", path.display()));
-    let Heading { format } = serde_json::from_reader(decoded(path)?).map_err(damaged)?;
+    // This pass keeps nothing, so a large file of another kind costs no memory.
+    let Heading { format } = serde_json::from_reader(decoded(path)?).map_err(|cause| damaged(path, cause))?;
     if format > FORMAT {
         refuse!(
             "{} has format {format}, but this version reads up to {FORMAT}; upgrade unolab",
             path.display()
         );
     }
-    serde_json::from_reader(decoded(path)?).map_err(damaged)
+    let mut bytes = Vec::new();
+    decoded(path)?.read_to_end(&mut bytes).map_err(|cause| Error::unreadable(path, cause))?;
+    serde_json::from_slice(&bytes).map_err(|cause| damaged(path, cause))
 }

@@ -1,11 +1,26 @@
 //! A results folder: its manifest and checkpoint, who may write it, and joining shards.
+//!
+//! No file is cut, replaced, deleted, added to or merged until its content shows that this program wrote it.
 
+mod checkpoint;
+mod columns;
+mod derived;
 mod files;
+mod fingerprint;
 mod folder;
+mod lines;
+mod lock;
 mod manifest;
 mod merge;
+mod names;
+mod seed;
+mod stream;
 
-pub(crate) use files::{CHARTS, check_replaceable, new_folder, write_atomically};
-pub(crate) use folder::{Folder, Opening};
-pub(crate) use manifest::{Manifest, Run};
+pub(crate) use checkpoint::Run;
+pub(crate) use derived::Drawn;
+pub(crate) use files::{Draft, Scaffold, plain_file_exists, remove_if_there};
+pub(crate) use fingerprint::Fingerprint;
+pub(crate) use folder::{Context, Folder, Opening};
+pub(crate) use manifest::Manifest;
 pub(crate) use merge::merge;
+pub(crate) use names::CHARTS;

@@ -42,7 +42,7 @@ fn bad_input_is_refused_with_its_cause_before_any_game() {
         ("replay --check broken.jsonl", &["broken.jsonl, line 1", "not valid JSON"]),
     ];
     for (arguments, words) in cases {
-        desk.fails(2, arguments, words);
+        desk.refuses(arguments, words);
     }
     assert!(!desk.path("results").exists());
     assert_eq!(desk.read("file"), "mine");
@@ -79,4 +79,17 @@ fn a_closed_pipe_is_no_failure() {
         assert_eq!(status.code(), Some(0), "{arguments}");
     }
     assert!(desk.path("out/report.html").exists());
+}
+
+#[test]
+fn printed_commands_work_for_names_that_begin_with_a_dash() {
+    let desk = Desk::new();
+    desk.write("-d.toml", "decks = 2");
+    desk.write("-e.toml", "players = 3");
+    let said = desk.expect(0, "run --rules=-d.toml --games 1 --out=-out -- -e.toml").stderr;
+    assert!(said.starts_with("1 game in ") && said.ends_with(" ./-out\n"), "{said}");
+    let command = desk.manifest("-out")["command_line"].as_str().unwrap().replacen("unolab ", "", 1);
+    desk.run(&format!("{command} --games 1 --out again"));
+    desk.assert_same_data("-out", "again");
+    assert!(desk.expect(0, "merge again --out merged").stderr.contains("1 shard into"));
 }

@@ -28,7 +28,10 @@ fn an_extended_run_is_the_longer_run() {
         desk.run(&format!("{study} --games 101 {} --force", streams("whole")));
         desk.run(&format!("{study} --games 30 {} --force", streams("out")));
         // What a crash leaves after the last checkpoint.
-        desk.write("out/games.csv", desk.read("out/games.csv") + "half a row,");
+        for name in ["games.csv", "records.jsonl"] {
+            let kept = desk.read(&format!("out/{name}")).len();
+            desk.write(&format!("out/{name}"), &desk.read(&format!("whole/{name}")).as_bytes()[..kept + 40]);
+        }
         desk.run(&format!("{study} --games 55 {} --resume", streams("out")));
         desk.run("run --resume --out out --games 101");
         desk.assert_same_data("whole", "out");
@@ -43,7 +46,10 @@ fn a_killed_run_resumes_to_the_same_bytes_and_holds_its_folder_until_then() {
     std::thread::sleep(Duration::from_millis(100));
     child.kill().unwrap();
     child.wait().unwrap();
-    let games = desk.rows("out/games.csv").len() + 5;
+    let games = desk.read("out/games.csv").lines().count() + 5;
+    desk.write("out/ratings.csv", "mine");
+    desk.refuses("run --resume --out out", &["out/ratings.csv"]);
+    std::fs::remove_file(desk.path("out/ratings.csv")).unwrap();
     desk.run(&format!("{study} --games {games} {} --resume", streams("out")));
     desk.run(&format!("{study} --games {games} {}", streams("whole")));
     desk.assert_same_data("whole", "out");
@@ -117,4 +123,18 @@ fn seven_shards_merge_to_the_single_run() {
     desk.fails(2, "merge s1 s2 s2 --out x", &["overlap", "s2"]);
     desk.run(&format!("{} --games 100 --shard 3/7 --seed 1 {}", STUDIES[1], streams("other")));
     desk.fails(2, "merge s1 other --out x", &["s1 and other are shards of different runs", "seed"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn merge_needs_few_open_files() {
+    let (desk, study) = (Desk::new(), "run --games 200 --per-game --threads 1");
+    desk.run(&format!("{study} {}", streams("whole")));
+    for shard in 1..=24 {
+        desk.run(&format!("{study} --shard {shard}/24 {}", streams(&format!("s{shard}"))));
+    }
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", "ulimit -n 20 && exec \"$0\" merge s* --out merged -q", env!("CARGO_BIN_EXE_unolab")]);
+    assert!(shell.current_dir(desk.path("")).status().unwrap().success());
+    desk.assert_same_data("whole", "merged");
 }

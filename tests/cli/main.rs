@@ -8,6 +8,7 @@ mod figures;
 mod long_runs;
 mod records;
 mod samples;
+mod user_files;
 mod verdicts;
 
 use std::collections::{BTreeMap, HashMap};
@@ -77,6 +78,18 @@ impl Desk {
             words.iter().all(|word| stderr.contains(word)),
             "unolab {arguments}\nexpected {words:?} in\n{stderr}"
         );
+    }
+
+    /// Runs a command that must be refused with these words, and must leave every file and folder as it was.
+    fn refuses(&self, arguments: &str, words: &[&str]) {
+        fn contents(path: &Path) -> BTreeMap<PathBuf, Option<Vec<u8>>> {
+            let entries = std::fs::read_dir(path).into_iter().flatten();
+            let below = entries.flat_map(|entry| contents(&entry.unwrap().path()));
+            below.chain([(path.to_owned(), std::fs::read(path).ok())]).collect()
+        }
+        let before = contents(self.0.path());
+        self.fails(2, arguments, words);
+        assert!(contents(self.0.path()) == before, "unolab {arguments} changed a file");
     }
 
     fn rows(&self, name: &str) -> Vec<Row> {

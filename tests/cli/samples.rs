@@ -3,7 +3,7 @@
 use crate::{Desk, project};
 use std::path::Path;
 
-fn with_samples() -> Desk {
+pub(crate) fn with_samples(format: &str) -> Desk {
     fn copy(from: &Path, to: &Path) {
         std::fs::create_dir_all(to).unwrap();
         for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
@@ -14,15 +14,31 @@ fn with_samples() -> Desk {
         }
     }
     let desk = Desk::new();
-    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/format-1"), &desk.path(""));
+    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples").join(format), &desk.path(""));
+    desk
+}
+
+/// Puts the right figure in each cell of the copy that a released version had wrong.
+fn with_corrected_samples() -> Desk {
+    let desk = with_samples("format-1");
+    let list = csv::Reader::from_reader(include_str!("corrected_cells.csv").as_bytes());
+    for cell in list.into_deserialize::<crate::Row>().map(Result::unwrap) {
+        let text = desk.read(&cell["file"]);
+        let mut lines: Vec<Vec<&str>> = text.lines().map(|line| line.split(',').collect()).collect();
+        let column = lines[0].iter().position(|name| *name == cell["column"]).unwrap();
+        let stored = &mut lines[cell["line"].parse::<usize>().unwrap() - 1][column];
+        assert_eq!(*stored, cell["stored"]);
+        *stored = &cell["corrected"];
+        desk.write(&cell["file"], lines.iter().map(|line| line.join(",") + "\n").collect::<String>());
+    }
     desk
 }
 
 #[test]
 fn stored_results_open_whole() {
-    let desk = with_samples();
+    let (desk, corrected) = (with_samples("format-1"), with_corrected_samples());
     for folder in ["compare", "tournament"] {
-        let stored = desk.data(folder);
+        let stored = corrected.data(folder);
         desk.run(&format!("report {folder}"));
         assert_eq!(desk.data(folder), stored);
     }
@@ -34,7 +50,7 @@ fn stored_results_open_whole() {
 
 #[test]
 fn stored_shards_merge_and_a_stored_checkpoint_resumes() {
-    let desk = with_samples();
+    let desk = with_corrected_samples();
     desk.run("merge shard-1 shard-2 --out merged");
     desk.assert_same_data("tournament", "merged");
     desk.run("run --resume --out checkpoint");
@@ -44,7 +60,18 @@ fn stored_shards_merge_and_a_stored_checkpoint_resumes() {
 /// If this fails because games are now played otherwise, raise `PLAY_VERSION` and store new expected games.
 #[test]
 fn stored_rules_strategies_and_experiments_play_the_same_games() {
-    let desk = with_samples();
+    let desk = with_corrected_samples();
     desk.run("run experiment.toml --out again --record again/records.jsonl");
     desk.assert_same_data("compare", "again");
+}
+
+#[test]
+fn a_stored_run_with_fingerprints_is_redrawn_merged_and_extended() {
+    let desk = with_samples("format-1-fingerprints");
+    desk.run("report run");
+    desk.run("merge run --out merged");
+    desk.assert_same_data("run", "merged");
+    desk.run("run --resume --out run --games 3");
+    desk.run("run run/run.json --out again --record again/records.jsonl");
+    desk.assert_same_data("run", "again");
 }

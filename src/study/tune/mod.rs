@@ -1,12 +1,12 @@
 //! `tune`: fits a bot to a rule set on deals that no other command plays, and confirms the gain on fresh ones.
 
 mod adam;
+mod destination;
 mod lesson;
 mod network;
 mod weights;
 
 use super::{Controls, Key, Request, Study};
-use crate::bots::network::Network;
 use crate::bots::{BotSpec, Brain, Kind};
 use crate::error::{Error, Result, refuse};
 use crate::input::quoted;
@@ -14,13 +14,12 @@ use crate::random::Seed;
 use crate::rules::Rules;
 use crate::sim::{Plan, Player, Seating, Table, Variant};
 use crate::stats::{Difference, Estimate};
-use crate::store::{Opening, check_replaceable, new_folder, write_atomically};
+use destination::Destination;
 use lesson::Lesson;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 
-const SIGNATURE: &str = "# Written by `unolab tune";
 const CONFIRMING_GAMES: u64 = 200_000;
 /// A bot that learns to stall would use up the training on a few endless games.
 const LONGEST_GAME: u32 = 500;
@@ -66,8 +65,10 @@ pub(crate) fn tune(study: &Study, request: &Request, controls: &Controls) -> Res
     }
     let lessons =
         variants.iter().filter(|_| method == Method::Network).map(lesson).collect::<Result<Vec<_>>>()?;
-    let path = destination(study, method).map_err(Error::into_bad_input)?;
+    let destination =
+        Destination::prepare(study, method == Method::Network).map_err(Error::into_bad_input)?;
 
+    let mut trained = None;
     let (bot, fresh_deal) = match method {
         Method::Weights => weights::fit(variants, seed, manifest.games, controls)?,
         Method::Network => {
@@ -81,37 +82,16 @@ pub(crate) fn tune(study: &Study, request: &Request, controls: &Controls) -> Res
             };
             let (network, deals) =
                 controls.pool.install(|| network::train(&lessons, seed, manifest.games, progress))?;
-            (save_network(&network, &path.with_extension("network"))?, deals)
+            let trained = trained.insert(destination.draft_network(&network)?);
+            (network_bot(trained.draft.path())?, deals)
         }
     };
     let games = CONFIRMING_GAMES.min(manifest.games);
     let confirmations = confirm(variants, method, &bot, seed, (fresh_deal, games), controls)?;
     let command = manifest.reproduction(None).replacen("unolab run", "unolab tune", 1);
-    write_atomically(&path, strategy_text(&bot, &command, &confirmations).as_bytes(), true)?;
+    let (path, settings) = (destination.strategy.clone(), settings_text(&bot, &destination.network_path()));
+    destination.write(&comments_text(&command, &confirmations), &settings, trained)?;
     Ok(Tuned { path, start: start.label.clone(), confirmations })
-}
-
-fn destination(study: &Study, method: Method) -> Result<PathBuf> {
-    let path = match &study.out {
-        Some(file) if file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) => {
-            file.clone()
-        }
-        Some(folder) => folder.join("tuned.toml"),
-        None => new_folder("tune")?.join("tuned.toml"),
-    };
-    let force = study.opening == Opening::Replace;
-    check_replaceable(&path, SIGNATURE, force)?;
-    if method == Method::Network {
-        check_replaceable(&path.with_extension("network"), Network::HEADING, force)?;
-    }
-    // Better to learn now than after the tuning that nothing can be written.
-    let probe = path.with_extension("unolab-probe");
-    let folder = path.parent().unwrap_or(Path::new(""));
-    let tried = std::fs::create_dir_all(folder)
-        .and_then(|()| std::fs::write(&probe, ""))
-        .and_then(|()| std::fs::remove_file(&probe));
-    tried.map_err(|cause| Error::unwritable(&path, cause))?;
-    Ok(path)
 }
 
 fn with_short_games(variant: &Variant) -> Result<Rules> {
@@ -133,8 +113,7 @@ fn lesson(variant: &Variant) -> Result<Lesson> {
     Ok(Lesson { rules, opponents })
 }
 
-fn save_network(network: &Network, path: &Path) -> Result<BotSpec> {
-    write_atomically(path, &network.to_bytes(), true)?;
+fn network_bot(path: &Path) -> Result<BotSpec> {
     let mut bot = BotSpec::new(Kind::Network);
     bot.change(
         "network",
@@ -185,7 +164,7 @@ fn confirm(
     Ok(confirmations)
 }
 
-fn strategy_text(bot: &BotSpec, command: &str, confirmations: &[Confirmation]) -> String {
+fn comments_text(command: &str, confirmations: &[Confirmation]) -> String {
     let mut text = format!("# Written by `{}`\n", command.replace(char::is_control, " "));
     let percent = |estimate: Estimate| 100.0 * estimate.value.unwrap_or(0.0);
     for Confirmation { variant, opponent, before, after, .. } in confirmations {
@@ -196,9 +175,14 @@ fn strategy_text(bot: &BotSpec, command: &str, confirmations: &[Confirmation]) -
             percent(*after)
         );
     }
-    text += "format = 1\n";
+    text
+}
+
+fn settings_text(bot: &BotSpec, network: &Path) -> String {
+    let mut text = "format = 1\n".to_owned();
     if bot.kind == Kind::Network {
-        _ = writeln!(text, "bot = \"mcts\"\nnetwork = {}", toml::Value::from(bot.network.as_str()));
+        let name = network.file_name().unwrap_or_default().to_string_lossy();
+        _ = writeln!(text, "bot = \"mcts\"\nnetwork = {}", toml::Value::from(&*name));
         return text;
     }
     text += "bot = \"greedy\"\n";

@@ -1,0 +1,167 @@
+//! `tallies.json`: how far a run has come, and the proof that its files belong together.
+
+use super::manifest::{FORMAT, damaged, read_json};
+use super::names::{CHECKPOINT, MANIFEST};
+use super::{Fingerprint, Manifest};
+use crate::error::{Result, refuse};
+use crate::sim::{Question, Role, TableSpec, Totals};
+use crate::stats::Tally;
+use serde::{Deserialize, Serialize};
+use serde_json::value::{RawValue, to_raw_value};
+use std::collections::BTreeSet;
+use std::path::Path;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Checkpoint {
+    /// How much of `games.csv` and of the record file belongs to `totals`.
+    pub(super) stream_bytes: [u64; 2],
+    /// Early folders have none.
+    pub(super) proof: Option<Proof>,
+    pub totals: Totals,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Proof {
+    /// The manifest's identity, as each version that wrote the folder spelled it.
+    pub settings: BTreeSet<Fingerprint>,
+    /// Of the part of each stream that `stream_bytes` counts.
+    pub streams: [Option<Fingerprint>; 2],
+}
+
+/// The totals stay text here, so that their fingerprint does not depend on the version that reads them.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Stored {
+    format: u64,
+    stream_bytes: [u64; 2],
+    proof: Option<Proof>,
+    totals_fingerprint: Option<Fingerprint>,
+    totals: Box<RawValue>,
+}
+
+fn fingerprint_without_spaces(json: &RawValue) -> Fingerprint {
+    Fingerprint::of(json.get().split_ascii_whitespace().collect::<String>().as_bytes())
+}
+
+impl Checkpoint {
+    fn read(path: &Path) -> Result<Self> {
+        let stored: Stored = read_json(path)?;
+        if stored.totals_fingerprint.is_some_and(|it| it != fingerprint_without_spaces(&stored.totals)) {
+            refuse!(
+                "{} has changed since unolab wrote it; restore it, or choose another folder",
+                path.display()
+            );
+        }
+        let totals = serde_json::from_str(stored.totals.get()).map_err(|cause| damaged(path, cause))?;
+        Ok(Self { stream_bytes: stored.stream_bytes, proof: stored.proof, totals })
+    }
+
+    pub(super) fn to_json(&self) -> serde_json::Result<Vec<u8>> {
+        let totals = to_raw_value(&self.totals)?;
+        serde_json::to_vec(&Stored {
+            format: FORMAT,
+            stream_bytes: self.stream_bytes,
+            proof: self.proof.clone(),
+            totals_fingerprint: Some(fingerprint_without_spaces(&totals)),
+            totals,
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Run {
+    pub manifest: Manifest,
+    pub checkpoint: Checkpoint,
+}
+
+impl Run {
+    pub fn new(manifest: Manifest) -> Self {
+        let mut checkpoint = Checkpoint::default();
+        checkpoint.totals.tables.resize_with(manifest.settings.tables().len(), Default::default);
+        Self { manifest, checkpoint }
+    }
+
+    pub fn read(folder: &Path) -> Result<Self> {
+        if !folder.join(MANIFEST).exists() {
+            refuse!("{} is no results folder: it has no {MANIFEST}", folder.display());
+        }
+        let (manifest, identity) = Manifest::read_with_identity(&folder.join(MANIFEST))?;
+        let (mut run, path) = (Self::new(manifest), folder.join(CHECKPOINT));
+        // A run that was killed at once has a manifest and nothing else.
+        if path.exists() || run.manifest.games_done > 0 {
+            run.checkpoint = Checkpoint::read(&path)?;
+            let is_proven = run.checkpoint.proof.as_ref().map(|proof| proof.settings.contains(&identity));
+            if !(run.counts_agree() && is_proven.unwrap_or_else(|| run.tallies_fit_tables())) {
+                refuse!(
+                    "{} does not belong to the {MANIFEST} beside it; restore the one that was changed",
+                    path.display()
+                );
+            }
+        }
+        run.manifest.games_done = run.games_done();
+        run.manifest.complete |= run.totals().deals >= run.manifest.deals();
+        Ok(run)
+    }
+
+    /// A run that is to be replaced need not go on. Its checkpoint may be gone, or be of other settings.
+    pub(super) fn read_to_replace(folder: &Path) -> Result<Self> {
+        let (mut run, path) = (Self::new(Manifest::read(&folder.join(MANIFEST))?), folder.join(CHECKPOINT));
+        if let Some(key) = run.manifest.additions.keys().next() {
+            refuse!(
+                "{} holds `{key}`, which unolab did not write; remove it, or choose another --out",
+                folder.join(MANIFEST).display()
+            );
+        }
+        if path.exists() {
+            run.checkpoint = Checkpoint::read(&path)?;
+            if run.checkpoint.proof.is_none() || run.manifest.fingerprints.is_none() {
+                return Self::read(folder);
+            }
+        }
+        Ok(run)
+    }
+
+    pub fn totals(&self) -> &Totals {
+        &self.checkpoint.totals
+    }
+
+    pub fn games_done(&self) -> u64 {
+        let settings = &self.manifest.settings;
+        self.totals().deals.saturating_mul(if settings.only_game.is_some() {
+            1
+        } else {
+            settings.games_per_deal()
+        })
+    }
+
+    /// The checkpoint is written first, so it can be ahead of the manifest, but not of what was asked for.
+    fn counts_agree(&self) -> bool {
+        let (manifest, totals) = (&self.manifest, self.totals());
+        totals.tables.len() == manifest.settings.tables().len()
+            && totals.deals <= manifest.deals()
+            && (!manifest.complete || manifest.games_done == self.games_done())
+    }
+
+    /// What can be checked without a proof.
+    fn tallies_fit_tables(&self) -> bool {
+        let (settings, totals) = (&self.manifest.settings, self.totals());
+        let fits = |(table, tally): (&TableSpec, &Tally)| {
+            let seats = table.variant.players;
+            let games = if settings.only_game.is_some() { 1 } else { settings.seating.games_per_deal(seats) };
+            let has_seat = |seat| tally.seat(seat).1.value.is_some();
+            tally.deals == totals.deals
+                && tally.games() == totals.deals * games
+                && has_seat(seats - 1)
+                && !has_seat(seats)
+                && (0..seats).map(|seat| tally.seat(seat).0).sum::<u64>() == tally.won_games()
+                && (0..seats).map(|entry| tally.entry(entry).0).sum::<u64>() == tally.won_games()
+                && tally.points(0).value.is_some() == (settings.all_stats && table.role != Role::Skill)
+        };
+        let scored = if settings.command == Question::Tournament { settings.variants.len() } else { 0 };
+        totals.deals == 0
+            || (totals.scores.len() == scored
+                && self.checkpoint.stream_bytes.map(|bytes| bytes > 0)
+                    == [settings.per_game, settings.record]
+                && settings.tables().iter().zip(&totals.tables).all(fits))
+    }
+}

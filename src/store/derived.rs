@@ -1,0 +1,119 @@
+//! Tells the CSV files, charts and report that a run drew from files that someone else wrote or edited.
+
+use super::files::plain_file_exists;
+use super::names::{CHART_FOLDER, REPORT, derived_files};
+use super::{Context, Fingerprint, Run};
+use crate::error::{Error, Result, refuse};
+use csv::StringRecord;
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+/// The files that are made from a run's tallies, by their names in the folder.
+pub(crate) type Drawn = Vec<(String, Vec<u8>)>;
+
+pub(super) type Fingerprints = BTreeMap<String, Vec<Fingerprint>>;
+
+pub(super) fn stranger(path: &Path) -> Error {
+    Error::input(format!(
+        "{} exists and is not from a run in that folder, or was edited since; move it, or choose another folder",
+        path.display()
+    ))
+}
+
+fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>> {
+    plain_file_exists(path)?
+        .then(|| fs::read(path).map_err(|cause| Error::unreadable(path, cause)))
+        .transpose()
+}
+
+/// Refuses the folder unless each derived file in it is `run`'s. Returns what they hold.
+pub(super) fn check_all(folder: &Path, run: Option<&Run>, context: &Context) -> Result<Fingerprints> {
+    let charts = folder.join(CHART_FOLDER);
+    if charts.symlink_metadata().is_ok_and(|found| !found.is_dir()) {
+        refuse!("{} is not a plain folder; move it, or choose another folder", charts.display());
+    }
+    let (mut found, mut redrawn) = (Fingerprints::new(), None);
+    for name in derived_files() {
+        let path = folder.join(&name);
+        let Some(bytes) = read_if_there(&path)? else { continue };
+        let is_own = match run.map(|run| (run, &run.manifest.fingerprints)) {
+            None => false,
+            Some((_, Some(known))) => is_known(known, &name, &bytes),
+            Some((run, None)) if !run.manifest.files.contains(&name) => false,
+            Some((run, None)) if name.ends_with(".csv") => {
+                if redrawn.is_none() {
+                    redrawn = Some((context.draw)(run)?);
+                }
+                redrawn.iter().flatten().any(|(drawn, fresh)| *drawn == name && is_early_table(&bytes, fresh))
+            }
+            Some(_) if name == REPORT => is_early_report(&bytes),
+            Some(_) => is_early_chart(&bytes, read_if_there(&folder.join(REPORT))?.as_deref()),
+        };
+        if !is_own {
+            return Err(stranger(&path));
+        }
+        found.insert(name, vec![Fingerprint::of(&bytes)]);
+    }
+    Ok(found)
+}
+
+/// Refuses if writing `files` would replace something that is not known.
+pub(super) fn check_room(folder: &Path, files: &Drawn, known: &Fingerprints) -> Result<()> {
+    for (name, _) in files {
+        let path = folder.join(name);
+        if read_if_there(&path)?.is_some_and(|bytes| !is_known(known, name, &bytes)) {
+            return Err(stranger(&path));
+        }
+    }
+    Ok(())
+}
+
+/// These files are not synced, so a power cut can leave one empty.
+fn is_known(known: &Fingerprints, name: &str, bytes: &[u8]) -> bool {
+    known.get(name).is_some_and(|known| bytes.is_empty() || known.contains(&Fingerprint::of(bytes)))
+}
+
+/// Whether each row is one that the tallies give. Later versions add rows and columns, and correct estimates.
+fn is_early_table(stored: &[u8], fresh: &[u8]) -> bool {
+    let rows = |bytes| -> Option<Vec<StringRecord>> {
+        csv::ReaderBuilder::new()
+            .has_headers(false)
+            .from_reader(bytes)
+            .records()
+            .map(|row| row.ok())
+            .collect()
+    };
+    let (stored, fresh) = (rows(stored).unwrap_or_default(), rows(fresh).unwrap_or_default());
+    let Some(((header, stored), (fresh_header, fresh))) = stored.split_first().zip(fresh.split_first())
+    else {
+        return false;
+    };
+    let places = header.iter().map(|name| fresh_header.iter().position(|fresh| fresh == name));
+    let Some(places) = places.collect::<Option<Vec<_>>>() else { return false };
+    let is_estimate = |column: &str, cell: &str| {
+        cell.is_empty() || (cell.parse::<f64>().is_ok() && (column == "n" || cell.contains(['.', 'e'])))
+    };
+    let is_same = |row: &StringRecord, fresh: &StringRecord| {
+        header.iter().zip(row).zip(&places).all(|((column, cell), &place)| {
+            cell == &fresh[place] || (is_estimate(column, cell) && is_estimate(column, &fresh[place]))
+        })
+    };
+    let mut fresh = fresh.iter();
+    stored.iter().all(|row| fresh.any(|fresh| is_same(row, fresh)))
+}
+
+fn is_early_report(bytes: &[u8]) -> bool {
+    let text = str::from_utf8(bytes).unwrap_or_default().trim();
+    text.starts_with("<!doctype html>\n<html lang=\"en\">")
+        && text.contains("</pre>\n<footer>Made by unolab ")
+        && text.ends_with("unolab.</footer>\n</body>\n</html>")
+}
+
+/// A report holds a copy of each chart.
+fn is_early_chart(bytes: &[u8], report: Option<&[u8]>) -> bool {
+    let chart = str::from_utf8(bytes).unwrap_or_default().trim();
+    chart.starts_with("<svg width=\"")
+        && chart.ends_with("</svg>")
+        && report.is_none_or(|report| String::from_utf8_lossy(report).contains(chart))
+}

@@ -1,0 +1,25 @@
+//! Tells whether content is still what was written. It guards against accidents, not against forgery.
+
+use serde::{Deserialize, Serialize};
+use std::fmt::{self, Display};
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
+
+/// XXH3 with 128 bits, as `xxhsum -H2` prints it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Fingerprint(String);
+
+impl Fingerprint {
+    pub fn of(bytes: &[u8]) -> Self {
+        Self(format!("{:032x}", xxh3_128(bytes)))
+    }
+
+    pub(super) fn so_far(hasher: &Xxh3) -> Self {
+        Self(format!("{:032x}", hasher.digest128()))
+    }
+}
+
+impl Display for Fingerprint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}

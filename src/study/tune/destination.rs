@@ -1,0 +1,132 @@
+//! Where `tune` writes, and whether it may replace what is there.
+
+use crate::bots::Kind;
+use crate::bots::network::Network;
+use crate::error::{Error, Result, refuse};
+use crate::store::{Draft, Fingerprint, Opening, Scaffold, plain_file_exists, remove_if_there};
+use crate::study::Study;
+use std::path::{Path, PathBuf};
+
+const SIGNATURE: &str = "# Written by `unolab tune";
+/// Begins the line that holds the fingerprint of all other lines.
+const SEAL: &str = "# Fingerprint: ";
+const NETWORK_SEAL: &str = "# Fingerprint of the network: ";
+
+pub(super) struct Destination {
+    pub strategy: PathBuf,
+    network: Option<PathBuf>,
+    force: bool,
+    scaffold: Scaffold,
+}
+
+/// A trained network that has not yet taken the old one's place.
+pub(super) struct NetworkDraft {
+    pub draft: Draft,
+    fingerprint: Fingerprint,
+}
+
+impl Destination {
+    pub fn prepare(study: &Study, has_network: bool) -> Result<Self> {
+        let mut scaffold = Scaffold::default();
+        let strategy = match &study.out {
+            Some(file)
+                if file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) =>
+            {
+                file.clone()
+            }
+            Some(folder) => folder.join("tuned.toml"),
+            None => scaffold.new_results_folder("tune")?.join("tuned.toml"),
+        };
+        let folder = strategy.parent().unwrap_or(Path::new(""));
+        scaffold.make_folder(folder).map_err(|cause| Error::unwritable(&strategy, cause))?;
+        let network = has_network.then(|| strategy.with_extension("network"));
+        let destination = Self { strategy, network, force: study.opening == Opening::Replace, scaffold };
+        destination.check()?;
+        // Better to learn now than after the tuning that nothing can be written.
+        Draft::new(&destination.strategy, b"", false)?;
+        Ok(destination)
+    }
+
+    fn check(&self) -> Result<()> {
+        let strategy =
+            self.replaceable(&self.strategy, |bytes| str::from_utf8(bytes).is_ok_and(is_unedited))?;
+        let strategy = String::from_utf8_lossy(&strategy);
+        let sealed = strategy.lines().find_map(|line| line.strip_prefix(NETWORK_SEAL));
+        let is_own = |bytes: &[u8]| {
+            Network::from_bytes(bytes).is_ok()
+                && sealed.is_none_or(|it| it == Fingerprint::of(bytes).to_string())
+        };
+        self.network.iter().try_for_each(|path| self.replaceable(path, is_own).map(drop))
+    }
+
+    /// Returns what the file holds, if it may go.
+    fn replaceable(&self, path: &Path, is_own: impl Fn(&[u8]) -> bool) -> Result<Vec<u8>> {
+        let read = plain_file_exists(path)?.then(|| std::fs::read(path)).transpose();
+        let bytes = read.map_err(|cause| Error::unreadable(path, cause))?.unwrap_or_default();
+        if !bytes.is_empty() && !is_own(&bytes) {
+            refuse!(
+                "{} exists and unolab did not write it as it is; move it, or choose another path",
+                path.display()
+            );
+        }
+        if !bytes.is_empty() && !self.force {
+            refuse!("{} exists; choose another path, or replace it with --force", path.display());
+        }
+        Ok(bytes)
+    }
+
+    pub fn network_path(&self) -> PathBuf {
+        self.strategy.with_extension("network")
+    }
+
+    pub fn draft_network(&self, network: &Network) -> Result<NetworkDraft> {
+        let bytes = network.to_bytes();
+        Ok(NetworkDraft {
+            draft: Draft::new(&self.network_path(), &bytes, true)?,
+            fingerprint: Fingerprint::of(&bytes),
+        })
+    }
+
+    /// `comments` and `settings` are the two parts of the strategy file.
+    pub fn write(mut self, comments: &str, settings: &str, network: Option<NetworkDraft>) -> Result<()> {
+        // Tuning takes long enough for someone to have edited the files.
+        self.check()?;
+        let network_seal =
+            network.as_ref().map_or(String::new(), |it| format!("{NETWORK_SEAL}{}\n", it.fingerprint));
+        let seal = Fingerprint::of(format!("{comments}{network_seal}{settings}").as_bytes());
+        let text = format!("{comments}{network_seal}{SEAL}{seal}\n{settings}");
+        let strategy = Draft::new(&self.strategy, text.as_bytes(), true)?;
+        self.scaffold.keep();
+        if let Some(network) = network {
+            // So that even a crash cannot leave the old strategy file beside the new network.
+            remove_if_there(&self.strategy)?;
+            network.draft.put_in_place()?;
+        }
+        strategy.put_in_place()
+    }
+}
+
+fn is_unedited(text: &str) -> bool {
+    let (seals, rest): (Vec<_>, Vec<_>) = text.split_inclusive('\n').partition(|line| line.starts_with(SEAL));
+    text.starts_with(SIGNATURE)
+        && match seals[..] {
+            [] => has_early_layout(text),
+            [seal] => seal == format!("{SEAL}{}\n", Fingerprint::of(rest.concat().as_bytes())),
+            _ => false,
+        }
+}
+
+/// An early file has no fingerprint, but any other comment, key or spacing shows an edit.
+fn has_early_layout(text: &str) -> bool {
+    let is_result = |line: &&str| line.starts_with("# ") && line.ends_with("% after.");
+    let is_setting = |line: &str| match line.split_once(" = ") {
+        Some(("bot" | "never" | "network", value)) => value.starts_with('"') && value.ends_with('"'),
+        Some((key, value)) => {
+            Kind::Greedy.params().any(|param| param.name == key)
+                && value.parse::<f64>().is_ok_and(|number| format!("{number:?}") == value)
+        }
+        None => false,
+    };
+    let mut lines = text.lines().skip(1).skip_while(is_result);
+    lines.next() == Some("format = 1") && lines.all(is_setting)
+}
