@@ -108,7 +108,7 @@ fn lead_p_value(ratings: &Ratings) -> Option<f64> {
 }
 
 fn fair_shares(settings: &Settings, spec: &TableSpec, tally: &Tally) -> FairShares {
-    let entries_keep_seats = settings.seating == Seating::Fixed;
+    let entries_keep_seats = settings.seating_of(spec.role) == Seating::Fixed;
     // Settings whose rules do not compile are refused before any game is played or read.
     spec.variant.compile().map(|rules| FairShares::new(&rules, tally, entries_keep_seats)).unwrap_or_default()
 }
@@ -136,7 +136,9 @@ impl<'a> Analysis<'a> {
                     title: metric.title.into(),
                     unit: metric.unit,
                     estimate: tally.metric(metric, own_shares),
-                    showing: tally.metric_showing(metric, own_shares),
+                    showing: tally
+                        .metric_showing(metric, own_shares)
+                        .filter(|_| !(metric.is_skill && settings.has_fixed_skill_table())),
                 });
                 contrasts.extend(spec.baseline.map(measured_at).map(|base| {
                     let both = [own_shares, &shares[base]];

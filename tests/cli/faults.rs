@@ -158,3 +158,19 @@ fn a_resume_without_a_run_or_a_setting_makes_nothing() {
     }
     desk.run("run --resume --out results/new --games 5");
 }
+
+#[test]
+fn a_run_or_shard_that_a_fault_stopped_goes_on_with_forfeits() {
+    let desk = desk_with("sys.exit(3)");
+    let study = "tournament --bots shaky.toml,random --per-game --games 24";
+    desk.run(&format!("{study} --on-fault forfeit --out whole"));
+    for (folder, again) in [("short", "run"), ("long", study)] {
+        desk.fails(1, &format!("{study} --out {folder}"), &["crashed"]);
+        desk.run(&format!("{again} --resume --on-fault forfeit --out {folder}"));
+        desk.assert_same_data("whole", folder);
+        assert_eq!(desk.manifest(folder)["command_line"], desk.manifest("whole")["command_line"]);
+    }
+    desk.run("run --games 4 --shard 1/2 --out 1");
+    desk.run("run --games 4 --shard 2/2 --out 2 --on-fault forfeit");
+    desk.run("merge 1 2 --out merged");
+}
