@@ -18,10 +18,10 @@ fn deal_events(view: &View, observe: impl FnMut(Event)) {
     cards.map(|seat| Event::Drew { seat, card: None, reason: DrawReason::Deal }).for_each(observe);
 }
 
-/// The faces that the deciding seat could play on a free turn.
-pub fn legal_cards(game: &Game) -> u64 {
+/// How many different cards the deciding seat could play on a free turn.
+pub fn legal_cards(game: &Game) -> u32 {
     let view = deciding_view(game);
-    view.table.playable(view.rules, view.hand.faces())
+    view.table.playable(view.rules, view.held()).count()
 }
 
 /// Each call samples a world for the game's decision.
@@ -29,8 +29,8 @@ pub fn sampler<'a>(game: &'a Game) -> impl FnMut() -> usize + 'a {
     let view = deciding_view(game);
     let (mut worlds, mut memory, mut stream) = (Worlds::new(), Memory::new(view.rules), Stream::new(0));
     deal_events(&view, |event| memory.observe(&view, event));
-    worlds.prepare(&view, game.legal(), &memory);
-    move || worlds.sample(view.rules, &memory, 0.9, &mut stream).pile.len()
+    worlds.prepare(&view, game.legal().legal, &memory);
+    move || worlds.sample(view.rules, view.rules.scope, &memory, 0.9, &mut stream).pile.len()
 }
 
 /// Each call searches the game's decision with the bot `mcts:...`, and returns the turns simulated.
@@ -46,6 +46,6 @@ pub fn searcher<'a>(game: &'a Game, bot: &str) -> Result<impl FnMut() -> u64 + u
     deal_events(&view, |event| mcts.observe(&view, event));
     let (mut stream, cancel) = (Stream::new(0), AtomicBool::new(false));
     Ok(move || {
-        search(&mut mcts, &view, game.legal(), &mut Context { stream: &mut stream, cancel: &cancel }).1
+        search(&mut mcts, &view, game.legal().legal, &mut Context { stream: &mut stream, cancel: &cancel }).1
     })
 }

@@ -32,8 +32,8 @@ mod store;
 mod study;
 
 pub use bots::{Context, Strategy};
-pub use cards::{Card, Color, Hand, Rank};
-pub use engine::{Action, Actions, Attack, DrawReason, End, Event, Game, Outcome, View};
+pub use cards::{Action, Card, Color, Hand, Rank};
+pub use engine::{Actions, Ask, Attack, DrawReason, End, Event, Game, Outcome, View};
 pub use error::Error;
 pub use rules::{Effect, Rules};
 pub use sim::{Batch, Bot, Results};

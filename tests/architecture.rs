@@ -20,8 +20,11 @@ fn a_module_imports_only_from_those_above_it() {
     for (position, module) in modules.iter().enumerate() {
         for file in files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(module)) {
             let text = std::fs::read_to_string(&file).unwrap();
-            let code =
-                if file.ends_with("tests.rs") { "" } else { text.split("mod tests {").next().unwrap() };
+            let code = if file.to_string_lossy().ends_with("tests.rs") {
+                ""
+            } else {
+                text.split("mod tests {").next().unwrap()
+            };
             for later in &modules[position + 1..] {
                 assert!(!code.contains(&format!("crate::{later}::")), "{} imports {later}", file.display());
             }

@@ -1,15 +1,34 @@
 //! What a seat can work out about the other hands from public events.
 
-use crate::cards::{Card, Color, Hand, Rank, mask};
+use crate::cards::{Color, DeckRanks, Face, Faces, Hand, MAX_SEATS, RankSlot, Scope};
 use crate::engine::{Attack, DrawReason, Event, View};
-use crate::rules::{Draw, MAX_SEATS, Rules};
+use crate::rules::{Draw, Effect, Rules};
 
-/// Kinds of card: the 15 ranks, then from here the four colors.
-const COLORS: usize = 16;
-const KINDS: usize = 32;
+/// A color or a rank: something that evidence can speak against.
+#[derive(Clone, Copy)]
+pub(crate) struct Kind(usize);
 
-pub(crate) const fn color_kind(color: usize) -> usize {
-    COLORS + (color & 3)
+impl Kind {
+    /// The ranks start on a vector's boundary.
+    const FIRST_RANK: usize = 16;
+    const COUNT: usize = Self::FIRST_RANK + RankSlot::COUNT;
+
+    #[inline(always)]
+    pub fn of_color(color: Color) -> Self {
+        Self(color as usize)
+    }
+
+    #[inline(always)]
+    pub fn of_rank(rank: RankSlot) -> Self {
+        Self(Self::FIRST_RANK + rank.index())
+    }
+
+    /// A card's rank and color. A wild has its rank twice.
+    #[inline(always)]
+    fn both(ranks: DeckRanks, face: Face) -> [Self; 2] {
+        let rank = Self::of_rank(face.rank());
+        [rank, ranks.color(face).map_or(rank, Self::of_color)]
+    }
 }
 
 /// What is known of one hand. It moves with the hand.
@@ -20,17 +39,38 @@ pub(crate) struct Knowledge {
     pub known_size: u16,
     /// By kind: how many of the other cards can be of that kind, if the seat only drew when it had to.
     /// They are the newest ones, since a draw says nothing about cards that came after it.
-    pub open: [u8; KINDS],
+    open: [u8; Kind::COUNT],
 }
 
 impl Knowledge {
-    const NONE: Self = Self { known: Hand::EMPTY, known_size: 0, open: [0; KINDS] };
+    fn none(ranks: DeckRanks) -> Self {
+        Self::whole(Hand::empty(ranks), 0)
+    }
 
-    /// How many of the newest unknown cards can be `card`.
+    fn whole(known: Hand, known_size: u16) -> Self {
+        Self { known, known_size, open: [0; Kind::COUNT] }
+    }
+
     #[inline(always)]
-    pub fn room_for(&self, card: Card) -> u8 {
-        let rank = self.open[card.rank().index()];
-        if card.is_wild() { rank } else { rank.min(self.open[color_kind(card.color_index())]) }
+    pub fn room_for_kind(&self, kind: Kind) -> u8 {
+        self.open[kind.0]
+    }
+
+    /// How many of the newest unknown cards can have this face.
+    #[inline(always)]
+    pub fn room_for(&self, face: Face) -> u8 {
+        let [rank, color] = Kind::both(self.known.ranks(), face);
+        self.open[rank.0].min(self.open[color.0])
+    }
+
+    #[inline(always)]
+    fn add_unknown(&mut self) {
+        self.open = self.open.map(|room| room.saturating_add(1));
+    }
+
+    #[inline(always)]
+    fn rule_out_if(&mut self, rank: RankSlot, condition: bool) {
+        self.open[Kind::of_rank(rank).0] *= u8::from(!condition);
     }
 }
 
@@ -41,162 +81,301 @@ pub(crate) struct Doubts {
     pub wild: u8,
 }
 
+/// What the turn under way will have shown, once it is over.
+#[derive(Clone, Copy)]
+enum Lesson {
+    Nothing,
+    /// The seat has drawn, and laid nothing since.
+    Drew {
+        seat: u8,
+    },
+    DiscardedColor {
+        seat: u8,
+        color: Color,
+    },
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Memory {
     /// The entry of the remembering seat is empty: its view has its hand.
     pub hands: [Knowledge; MAX_SEATS],
     pub doubts: [Doubts; MAX_SEATS],
+    /// By seat: the color that it named last.
+    pub named: [Option<Color>; MAX_SEATS],
+    /// After hands were shuffled: cards that are certainly among the unknown ones of the other seats.
+    pub pooled: Hand,
+    /// Cards that are certainly set aside.
+    pub aside: Hand,
     /// By kind: cards that are on neither open pile.
-    pub in_play: [u16; KINDS],
-    /// By seat: a bit for the color that it named last.
-    pub named: [u8; MAX_SEATS],
-    /// A seat that has drawn in this turn and laid nothing since.
-    drawing: Option<u8>,
+    in_play: [u16; Kind::COUNT],
+    lesson: Lesson,
 }
 
 impl Memory {
     pub fn new(rules: &Rules) -> Self {
-        let mut in_play = [0; KINDS];
-        for rank in Rank::all() {
-            in_play[rank.index()] = rules.options.cards_of(rank) as u16;
+        let mut in_play = [0; Kind::COUNT];
+        for (slot, rank) in rules.options.ranks() {
+            let cards = rules.options.cards_of(slot) as u16;
+            in_play[Kind::of_rank(slot).0] = cards;
+            let each_color = if rank.is_wild { 0 } else { cards / 4 };
+            Color::ALL.into_iter().for_each(|color| in_play[Kind::of_color(color).0] += each_color);
         }
-        let each_color = in_play[..Rank::WILD.index()].iter().sum::<u16>() / 4;
-        in_play[COLORS..COLORS + 4].fill(each_color);
-        let (hands, doubts) = ([Knowledge::NONE; MAX_SEATS], [Doubts::default(); MAX_SEATS]);
-        Self { hands, doubts, in_play, named: [0; MAX_SEATS], drawing: None }
+        Self {
+            hands: [Knowledge::none(rules.ranks); MAX_SEATS],
+            doubts: [Doubts::default(); MAX_SEATS],
+            named: [None; MAX_SEATS],
+            pooled: Hand::empty(rules.ranks),
+            aside: Hand::empty(rules.ranks),
+            in_play,
+            lesson: Lesson::Nothing,
+        }
     }
 
-    /// Like assignment, but copies only the seats of this table.
+    /// Like assignment from a memory of the same game, but copies only what its rules use.
     #[inline(always)]
-    pub fn copy_from(&mut self, other: &Self, players: usize) {
-        self.hands[..players].copy_from_slice(&other.hands[..players]);
-        (self.doubts, self.in_play, self.named) = (other.doubts, other.in_play, other.named);
-        self.drawing = other.drawing;
+    pub fn copy_from(&mut self, other: &Self, players: usize, scope: Scope) {
+        for (own, theirs) in self.hands[..players].iter_mut().zip(&other.hands) {
+            own.known.copy_from(&theirs.known, scope);
+            (own.known_size, own.open) = (theirs.known_size, theirs.open);
+        }
+        (self.doubts, self.in_play, self.named, self.lesson) =
+            (other.doubts, other.in_play, other.named, other.lesson);
+        if scope.is_full() {
+            (self.pooled, self.aside) = (other.pooled, other.aside);
+        }
+    }
+
+    #[inline(always)]
+    pub fn in_play(&self, kind: Kind) -> u16 {
+        self.in_play[kind.0]
+    }
+
+    /// How many cards of this color `seat` can hold.
+    #[inline(always)]
+    pub fn room_for_color(&self, seat: usize, color: Color, scope: Scope) -> u32 {
+        let hand = &self.hands[seat];
+        u32::from(hand.room_for_kind(Kind::of_color(color)))
+            + (hand.known.faces(scope) & hand.known.ranks().of_color(color)).count()
+    }
+
+    /// For a caller that is not compiled for one scope.
+    #[inline(never)]
+    pub fn observe_in_any_scope(&mut self, view: &View, event: Event) {
+        view.rules.scope.specialized(
+            #[inline(always)]
+            |scope| self.observe(&view.within(scope), event),
+        );
     }
 
     #[inline(always)]
     pub fn observe(&mut self, view: &View, event: Event) {
-        let options = &view.rules.options;
+        let (rules, scope) = (view.rules, view.scope);
         match event {
-            Event::Opened { card } => self.count(card, -1),
-            Event::Turn { .. } => {
-                // The card that the last seat drew and kept was probably not playable either.
-                if let Some(seat) =
-                    self.drawing.take().filter(|_| options.play_drawn && options.draw == Draw::One)
-                {
-                    self.rule_out_playable(view, seat.into(), 0);
-                }
-            }
+            Event::Opened { card } => self.count(rules, card.face().within(scope), -1),
+            Event::Turn { .. } => self.end_turn(view),
             Event::Draws { seat } if seat != view.seat => {
-                self.drawing = Some(seat as u8);
-                self.rule_out_playable(view, seat, view.table.barred_as_last(view.rules));
+                self.lesson = Lesson::Drew { seat: seat as u8 };
+                self.rule_out_playable(view, seat, view.table.barred_as_last(rules));
+            }
+            Event::Drew { reason: DrawReason::Roulette | DrawReason::Shuffle, .. } => {
+                self.observe_rare(view, event)
             }
             Event::Drew { seat, reason, .. } if seat != view.seat => {
-                if reason == DrawReason::Turn && options.draw == Draw::UntilPlayable {
-                    self.rule_out_playable(view, seat, view.rules.never_last);
+                if reason == DrawReason::Turn && rules.options.draw == Draw::UntilPlayable {
+                    self.rule_out_playable(view, seat, rules.never_last);
                 }
-                self.hands[seat].open = self.hands[seat].open.map(|room| room.saturating_add(1));
+                self.hands[seat].add_unknown();
             }
             Event::Played { seat, card } | Event::Discarded { seat, card } => {
-                self.drawing = None;
-                self.count(card, -1);
-                if seat != view.seat {
-                    self.reveal(view, seat, card);
-                }
+                self.lesson = Lesson::Nothing;
+                self.show(view, seat, card.face().within(scope));
             }
-            Event::Named { seat, color } => self.named[seat] = 1 << color as u8,
+            // A seat that draws for a color does not name its strongest.
+            Event::Named { .. } if scope.is_full() && is_drawing_for_color(view) => {}
+            Event::Named { seat, color } => self.named[seat] = Some(color),
             Event::Accepted { seat, attack } => self.accepted(view, seat, attack),
+            Event::Draws { .. } | Event::Drew { .. } => {}
+            rare => self.observe_rare(view, rare),
+        }
+    }
+
+    /// Out of line, since a search hears of events in many places.
+    #[inline(never)]
+    fn observe_rare(&mut self, view: &View, event: Event) {
+        match event {
+            Event::Drew { seat, card: Some(card), reason: DrawReason::Roulette } if seat != view.seat => {
+                self.hands[seat].known.add(card.face());
+                self.hands[seat].known_size += 1;
+            }
+            Event::Drew { seat, card, reason: DrawReason::Shuffle } => match card {
+                Some(own) => _ = self.pooled.remove_if_held(own.face()),
+                None => self.hands[seat].add_unknown(),
+            },
+            Event::LaidUnder { seat, card } => self.show(view, seat, card.face()),
+            Event::DiscardsColor { seat, color } => {
+                self.lesson = Lesson::DiscardedColor { seat: seat as u8, color }
+            }
             Event::Swapped { seat, other } => self.move_hands(view, |hands| hands.swap(seat, other)),
             Event::Rotated => self.move_hands(view, |hands| {
-                let before = *hands;
-                view.table.ring.seats().for_each(|seat| hands[view.table.next(seat)] = before[seat]);
+                // The player's place holds each hand on its way to the next seat.
+                let player = view.table.seat();
+                view.table.others_in_order(player).for_each(|seat| hands.swap(player, seat));
             }),
+            Event::Pooled => self.pool_hands(view),
             Event::Reshuffled => self.reshuffled(view),
-            Event::Left { seat } => self.hands[seat] = Knowledge::NONE,
+            Event::Left { seat } => self.hands[seat] = Knowledge::none(view.rules.ranks),
+            Event::KnockedOut { seat } => self.set_aside(view, seat),
+            Event::RoundBegan { .. } => *self = Self { doubts: self.doubts, ..Self::new(view.rules) },
             _ => {}
         }
     }
 
     #[inline(always)]
-    fn count(&mut self, card: Card, change: i16) {
-        let color = if card.is_wild() { KINDS - 1 } else { color_kind(card.color_index()) };
-        for kind in [card.rank().index(), color] {
-            self.in_play[kind] = self.in_play[kind].wrapping_add_signed(change);
+    fn end_turn(&mut self, view: &View) {
+        let options = &view.rules.options;
+        match std::mem::replace(&mut self.lesson, Lesson::Nothing) {
+            // The card that the seat drew and kept was probably not playable either.
+            Lesson::Drew { seat } if options.play_drawn && options.draw == Draw::One => {
+                self.rule_out_playable(view, seat.into(), Faces::NONE)
+            }
+            Lesson::DiscardedColor { seat, color } => {
+                self.hands[usize::from(seat)].open[Kind::of_color(color).0] = 0
+            }
+            _ => {}
+        }
+        if view.scope.is_full() && view.table.ring.two_seats && !self.pooled.faces(Scope::Full).is_empty() {
+            self.give_pooled_to_opponent(view);
+        }
+    }
+
+    #[cold]
+    fn give_pooled_to_opponent(&mut self, view: &View) {
+        if view.table.ring.has(view.seat) {
+            let hand = &mut self.hands[view.next_seat()];
+            hand.known.add_all(&self.pooled, Scope::Full);
+            hand.known_size += self.pooled.count_among(Faces::ANY) as u16;
+        }
+        self.pooled.clear(Scope::Full);
+    }
+
+    #[inline(always)]
+    fn count(&mut self, rules: &Rules, face: Face, change: i16) {
+        let [rank, color] = Kind::both(rules.ranks, face);
+        let counted = [rank, color].map(|kind| self.in_play[kind.0].wrapping_add_signed(change));
+        [self.in_play[rank.0], self.in_play[color.0]] = counted;
+    }
+
+    /// Calls `each` with the top card and every wild.
+    #[inline(always)]
+    fn top_and_wilds(view: &View, mut each: impl FnMut(Face)) {
+        each(view.table.top(view.scope));
+        for wild in view.rules.ranks.wilds().within(view.scope).iter() {
+            each(wild);
         }
     }
 
     #[inline(always)]
-    fn rule_out_playable(&mut self, view: &View, seat: usize, except: u64) {
-        let open = &mut self.hands[seat].open;
-        open[color_kind(view.table.color.into())] = 0;
-        for card in [view.top(), Card::WILD, Card::WILD4] {
-            open[card.rank().index()] &= mask::when(except & card.bit() != 0) as u8;
-        }
-    }
-
-    #[inline(always)]
-    fn reveal(&mut self, view: &View, seat: usize, card: Card) {
+    fn rule_out_playable(&mut self, view: &View, seat: usize, except: Faces) {
         let hand = &mut self.hands[seat];
-        if hand.known.count(card) > 0 {
-            hand.known.remove(card);
+        if let Some(color) = view.color() {
+            hand.open[Kind::of_color(color).0] = 0;
+        }
+        Self::top_and_wilds(
+            view,
+            #[inline(always)]
+            |face| hand.rule_out_if(face.rank(), !except.has(face)),
+        );
+    }
+
+    /// A card has left a hand, face up.
+    #[inline(always)]
+    fn show(&mut self, view: &View, seat: usize, face: Face) {
+        self.count(view.rules, face, -1);
+        if seat == view.seat {
+            return;
+        }
+        let hand = &mut self.hands[seat];
+        if hand.known.remove_if_held(face) {
             hand.known_size -= 1;
             return;
         }
-        if hand.room_for(card) == 0 {
+        if view.scope.is_full() {
+            self.pooled.remove_if_held(face);
+        }
+        if hand.room_for(face) == 0 {
             let doubts = &mut self.doubts[seat];
-            let doubt = if card.is_wild() { &mut doubts.wild } else { &mut doubts.colored };
+            let doubt = if view.rules.ranks.is_wild(face) { &mut doubts.wild } else { &mut doubts.colored };
             *doubt = doubt.saturating_add(1);
             let unknown = (view.table.size(seat) + 1 - hand.known_size).min(255) as u8;
-            let color = if card.is_wild() { card.rank().index() } else { color_kind(card.color_index()) };
-            for kind in [card.rank().index(), color] {
+            for Kind(kind) in Kind::both(view.rules.ranks, face) {
                 hand.open[kind] = if hand.open[kind] == 0 { unknown } else { hand.open[kind] };
             }
         }
         // Taking it to be the oldest card that fits claims the least about the rest.
-        let age = hand.room_for(card).max(1);
+        let age = hand.room_for(face).max(1);
         hand.open = hand.open.map(|room| room - u8::from(room >= age));
     }
 
     #[inline(always)]
     fn accepted(&mut self, view: &View, seat: usize, attack: Attack) {
-        if seat != view.seat && view.rules.answerable[view.table.attack as usize] {
-            let answers = view.table.answers(view.rules, mask::CARDS);
-            for rank in [view.top().rank(), Rank::WILD, Rank::WILD4] {
-                self.hands[seat].open[rank.index()] &= mask::when(mask::of_rank(rank) & !answers != 0) as u8;
-            }
+        let rules = view.rules;
+        if seat != view.seat && rules.answerable[view.table.attack as usize] {
+            let deck = rules.ranks.faces().within(view.scope);
+            let others = deck & !view.table.answers(rules, deck, view.scope);
+            let hand = &mut self.hands[seat];
+            Self::top_and_wilds(
+                view,
+                #[inline(always)]
+                |face| hand.rule_out_if(face.rank(), others.of_rank(face.rank()).is_empty()),
+            );
         }
         if attack == Attack::Pickup {
-            view.discards().cards().for_each(|card| self.count(card, 1));
+            view.discards().each_copy().for_each(|face| self.count(rules, face, 1));
             if seat != view.seat {
-                self.hands[seat].known.add_all(view.discards());
+                self.hands[seat].known.add_all(view.discards(), view.scope);
                 self.hands[seat].known_size += view.table.discards_size;
             }
         }
     }
 
     fn move_hands(&mut self, view: &View, permute: impl FnOnce(&mut [Knowledge; MAX_SEATS])) {
-        self.hands[view.seat] =
-            Knowledge { known: *view.hand, known_size: view.table.size(view.seat), ..Knowledge::NONE };
+        self.hands[view.seat] = Knowledge::whole(*view.hand, view.table.size(view.seat));
         permute(&mut self.hands);
-        self.hands[view.seat] = Knowledge::NONE;
-        self.named = [0; MAX_SEATS];
+        self.hands[view.seat] = Knowledge::none(view.rules.ranks);
+        self.named = [None; MAX_SEATS];
+        // Some of those may be in this seat's new hand.
+        self.pooled.clear(Scope::Full);
+    }
+
+    fn pool_hands(&mut self, view: &View) {
+        self.pooled.add_all(view.hand, Scope::Full);
+        for hand in &mut self.hands {
+            self.pooled.add_all(&hand.known, Scope::Full);
+            *hand = Knowledge::none(view.rules.ranks);
+        }
+        self.named = [None; MAX_SEATS];
+    }
+
+    fn set_aside(&mut self, view: &View, seat: usize) {
+        let known = std::mem::replace(&mut self.hands[seat], Knowledge::none(view.rules.ranks)).known;
+        self.aside.add_all(if seat == view.seat { view.hand } else { &known }, Scope::Full);
+        // Some of those may have gone with it.
+        self.pooled.clear(Scope::Full);
     }
 
     fn reshuffled(&mut self, view: &View) {
-        view.play_pile().iter().for_each(|&card| self.count(card, 1));
+        view.play_pile().iter().for_each(|card| self.count(view.rules, card.face(), 1));
+        self.aside.clear(Scope::Full);
         // The draw pile is empty, so a lone opponent holds every unseen card.
-        if view.table.ring.two_seats && view.table.ring.has(view.seat) {
+        if view.table.ring.two_seats && view.table.ring.has(view.seat) && view.set_aside_size() == 0 {
             let other = view.next_seat();
-            self.hands[other] =
-                Knowledge { known: view.unseen(), known_size: view.table.size(other), ..Knowledge::NONE };
+            self.hands[other] = Knowledge::whole(view.unseen(), view.table.size(other));
+            self.pooled.clear(Scope::Full);
         }
     }
+}
 
-    /// How many cards of this color `seat` can hold.
-    #[inline(always)]
-    pub fn room_for_color(&self, seat: usize, color: Color) -> u32 {
-        let hand = &self.hands[seat];
-        u32::from(hand.open[color_kind(color as usize)])
-            + (hand.known.faces() & mask::of_color(color as usize)).count_ones()
-    }
+/// The second test fails if a wild has just been laid to cancel the roulette.
+fn is_drawing_for_color(view: &View) -> bool {
+    view.attack() == Some(Attack::Roulette) && view.rules.effect_of(view.table.top.rank()) == Effect::Roulette
 }

@@ -13,10 +13,12 @@ mod registry;
 mod shipped;
 mod spec;
 mod strategy;
+mod tempo;
 
 pub(crate) use greedy::Weights;
 pub(crate) use params::Param;
 pub(crate) use policy::{Never, Policy};
+pub(crate) use random::random as choose_at_random;
 pub(crate) use registry::{Brain, COMMON_PARAMS, Factory, Kind};
 pub(crate) use shipped::{ALIASES, STRATEGIES};
 pub(crate) use spec::BotSpec;

@@ -1,8 +1,9 @@
 //! The bots that need no memory, dispatched statically, and the `never=` filter.
 
-use super::greedy::Greedy;
+use super::greedy::{Greedy, choose_greedily};
 use super::random;
-use crate::engine::{Actions, Mechanic, Public, View};
+use crate::cards::{Choice, Choices, Scope};
+use crate::engine::{Legal, Mechanic, Phase, Public, View};
 use crate::error::Result;
 use crate::input::choose;
 use crate::random::Stream;
@@ -19,29 +20,41 @@ pub(crate) enum Policy {
 
 impl Policy {
     #[inline(always)]
-    pub fn choose(&self, view: &View, legal: Actions, stream: &mut Stream) -> u8 {
+    pub fn choose(&self, view: &View, legal: Legal, stream: &mut Stream) -> Choice {
         // Two plain tests are predicted better than a jump table.
         if let Self::Random = self {
             random::random(legal, stream)
         } else if let Self::Greedy(greedy) = self {
             greedy.choose(view, legal, stream)
         } else {
-            self.choose_rarely(legal, stream)
+            self.choose_rarely(view.rules, legal.phase, legal.choices, stream)
         }
     }
 
-    #[cold]
-    fn choose_rarely(&self, legal: Actions, stream: &mut Stream) -> u8 {
+    /// The same, with `greedy` out of line.
+    #[inline(always)]
+    pub fn choose_by_call(&self, view: &View, legal: Legal, stream: &mut Stream) -> Choice {
         match self {
-            Self::Weighted(wild_weight) => random::weighted(legal, *wild_weight, stream),
-            _ => random::uniform(legal.bits, stream),
+            Self::Random => random::random(legal, stream),
+            Self::Greedy(greedy) => choose_greedily(greedy, view, legal, stream),
+            _ => self.choose_rarely(view.rules, legal.phase, legal.choices, stream),
+        }
+    }
+
+    /// Cold functions take the parts of a `Legal`, or it would be kept in memory on the hot path too.
+    #[cold]
+    fn choose_rarely(&self, rules: &Rules, phase: Phase, choices: Choices, stream: &mut Stream) -> Choice {
+        let legal = Legal { phase, choices };
+        match self {
+            Self::Weighted(wild_weight) => random::weighted(rules.ranks, legal, *wild_weight, stream),
+            _ => random::uniform(legal.choices, stream),
         }
     }
 }
 
 /// The mechanics that a bot is kept from using, as a mask.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) struct Never(u16);
+pub(crate) struct Never(u32);
 
 impl Never {
     pub fn from_names(names: &[impl AsRef<str>]) -> Result<Self> {
@@ -50,25 +63,33 @@ impl Never {
     }
 
     pub fn names(self) -> Vec<String> {
-        crate::cards::mask::bits(self.0.into())
-            .map(|bit| Mechanic::NAMES[usize::from(bit)].to_owned())
-            .collect()
+        let named = Mechanic::NAMES.iter().enumerate().filter(|(position, _)| self.0 >> position & 1 == 1);
+        named.map(|(_, name)| (*name).to_owned()).collect()
     }
 
     /// Hides the mechanics' actions, unless nothing else is left.
     #[inline(always)]
-    pub fn filter(self, rules: &Rules, table: &Public, legal: Actions) -> Actions {
-        Actions { bits: if self.0 == 0 { legal.bits } else { self.allowed(rules, table, legal) }, ..legal }
+    pub fn filter(self, rules: &Rules, table: &Public, legal: Legal) -> Legal {
+        Legal {
+            choices: if self.0 == 0 {
+                legal.choices
+            } else {
+                self.allowed(rules, table, legal.phase, legal.choices)
+            },
+            ..legal
+        }
     }
 
     #[cold]
-    fn allowed(self, rules: &Rules, table: &Public, legal: Actions) -> u64 {
-        let mut bits = legal.bits;
-        Mechanic::sort(rules, table, legal, |mechanic, actions, _| {
-            if self.0 >> mechanic as u16 & 1 == 1 {
-                bits &= !actions;
-            }
-        });
-        if bits == 0 { legal.bits } else { bits }
+    fn allowed(self, rules: &Rules, table: &Public, phase: Phase, choices: Choices) -> Choices {
+        let (legal, mut left) = (Legal { phase, choices }, choices);
+        let mut hide = |mechanic: Mechanic, choices: Choices, _| {
+            left = left & !choices.when(self.0 >> mechanic as u32 & 1 == 1);
+        };
+        Mechanic::sort(rules, table, legal, Scope::Full, &mut hide);
+        if Mechanic::go_by_effect(rules, legal) {
+            Mechanic::sort_by_effect(rules, legal, hide);
+        }
+        if left.is_empty() { legal.choices } else { left }
     }
 }

@@ -8,21 +8,24 @@ use super::network::NetworkBot;
 use super::params::{Range, params};
 use super::random::RandomParams;
 use super::{BotSpec, Never, Param, Policy, Strategy};
+use crate::engine::Attention;
 use crate::error::{Result, refuse};
 use crate::rules::Rules;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 params! {
-    Attention {
+    AttentionParams {
         /// Chance to forget to call UNO
         forget_uno = 0 in Range::Share,
         /// Chance to notice that another seat forgot
         notice_uno = 1 in Range::Share,
+        /// Chance to notice that it can jump in
+        notice_jump = 1 in Range::Share,
     }
 }
 
-pub(crate) const COMMON_PARAMS: &[Param] = Attention::PARAMS;
+pub(crate) const COMMON_PARAMS: &[Param] = AttentionParams::PARAMS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -95,10 +98,10 @@ pub(crate) struct Supplies {
 }
 
 impl BotSpec {
-    /// The chance to forget a call, and to notice a forgotten one.
-    pub fn attention(&self) -> (f64, f64) {
-        let attention = Attention::from_fn(|name| self.param(name));
-        (attention.forget_uno, attention.notice_uno)
+    pub fn attention(&self) -> Attention {
+        let AttentionParams { forget_uno, notice_uno, notice_jump } =
+            AttentionParams::from_fn(|name| self.param(name));
+        Attention { forget_uno, notice_uno, notice_jump }
     }
 
     pub fn brain(&self, rules: &Rules) -> Result<Brain> {

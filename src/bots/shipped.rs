@@ -25,7 +25,7 @@ pub(crate) const ALIASES: &[(&str, &str)] =
 
 /// Which shipped weights suit a game, such as `super-duel`.
 pub(super) fn suited_to(options: &Options, players: usize) -> String {
-    format!("{}-{}", options.nearest_preset(), if players == 2 { "duel" } else { "table" })
+    format!("{}-{}", options.nearest_basic_preset(), if players == 2 { "duel" } else { "table" })
 }
 
 pub(super) fn bot_names() -> Vec<&'static str> {

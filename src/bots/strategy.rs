@@ -1,6 +1,7 @@
 //! The contract between the harness and a bot.
 
-use crate::engine::{Action, Actions, Event, Outcome, View};
+use crate::cards::Action;
+use crate::engine::{Actions, Event, Outcome, View};
 use crate::error::Error;
 use crate::random::Stream;
 use crate::rules::Rules;
@@ -12,6 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 /// next and take all randomness from the [`Context`].
 pub trait Strategy {
     /// Picks one of two or more legal actions; forced moves are made without asking.
+    /// [`Actions::asks`] tells what the question is.
     /// An error, or an action that is not legal, ends the run.
     fn decide(&mut self, view: &View, legal: Actions, context: &mut Context) -> Result<Action, Error>;
 

@@ -1,8 +1,8 @@
 use super::memory::Memory;
 use super::{Strategy, *};
-use crate::cards::Hand;
+use crate::cards::{Choice, Color, Hand, Scope};
 use crate::engine::tests::assert_cards_are_conserved;
-use crate::engine::{Actions, Dealer, Event, Host, State};
+use crate::engine::{Attention, Dealer, Event, Host, Legal, State};
 use crate::notation::view_json;
 use crate::random::Stream;
 use crate::rules::arbitrary::{rules, seeded};
@@ -32,14 +32,14 @@ struct Observed<'a, F> {
     check: F,
 }
 
-impl<'a, F: FnMut(&State, Actions, &Memory, &mut [Box<dyn Strategy>])> Host for Observed<'a, F> {
+impl<'a, F: FnMut(&State, Legal, &Memory, &mut [Box<dyn Strategy>])> Host for Observed<'a, F> {
     type Chance = Dealer<'a>;
 
     fn chance(&mut self) -> &mut Dealer<'a> {
         &mut self.dealer
     }
 
-    fn decide(&mut self, state: &State, seat: usize, legal: Actions) -> Option<u8> {
+    fn decide(&mut self, state: &State, seat: usize, legal: Legal) -> Option<Choice> {
         if seat == 0 {
             (self.check)(state, legal, &self.memory, &mut self.bots);
         }
@@ -53,14 +53,17 @@ impl<'a, F: FnMut(&State, Actions, &Memory, &mut [Box<dyn Strategy>])> Host for 
     }
 }
 
-type Check<'a> = &'a mut dyn FnMut(&State, Actions, &Memory, &mut [Box<dyn Strategy>]);
+type Check<'a> = &'a mut dyn FnMut(&State, Legal, &Memory, &mut [Box<dyn Strategy>]);
 
 fn watch_game(rules: &Rules, seed: u64, policy: Policy, bots: &[&str], check: Check) {
     let boxed = |name: &&str| match spec(name, rules).brain(rules).unwrap() {
         Brain::Boxed { factory, .. } => factory(rules),
         Brain::Policy(_) => panic!("{name} is not boxed"),
     };
-    let (attention, stream) = (vec![(0.3, 0.5); rules.players], Stream::new(!seed));
+    let (attention, stream) = (
+        vec![Attention { forget_uno: 0.3, notice_uno: 0.5, notice_jump: 1.0 }; rules.players],
+        Stream::new(!seed),
+    );
     let dealer = Dealer::new(Stream::new(seed)).with_lapses(Stream::new(seed / 2), &attention);
     let mut host = Observed {
         rules,
@@ -78,12 +81,18 @@ fn watch_game(rules: &Rules, seed: u64, policy: Policy, bots: &[&str], check: Ch
 /// Deals every card that seat 0 cannot see again.
 fn with_hidden_cards_exchanged(state: &State, rules: &Rules, stream: &mut Stream) -> State {
     let mut other = state.clone();
-    (1..rules.players).flat_map(|seat| state.hand(seat).cards()).for_each(|card| other.pile.push(card));
+    (1..rules.players)
+        .flat_map(|seat| state.hand(seat).each_copy())
+        .chain(state.aside.each_copy())
+        .for_each(|face| other.pile.push(face));
     for seat in 1..rules.players {
-        other.hands[seat] = Hand::EMPTY;
+        other.hands[seat] = Hand::empty(rules.ranks);
         (0..state.public.size(seat))
             .for_each(|_| other.hands[seat].add(other.pile.take(stream.below(other.pile.len()))));
     }
+    other.aside.clear(Scope::Full);
+    (0..state.public.aside_size)
+        .for_each(|_| other.aside.add(other.pile.take(stream.below(other.pile.len()))));
     other.guilty = !state.guilty;
     other
 }
@@ -97,11 +106,11 @@ proptest! {
         let policies = ["random", "uniform", "greedy", "tuned"].map(|name| spec(name, &rules).brain(&rules).unwrap());
         watch_game(&rules, seed, Policy::Uniform, &["network", "mcts:iterations=60:adversary=0.5"], &mut |state, legal, _, bots| {
             let [real, other] = [state, &with_hidden_cards_exchanged(state, &rules, &mut stream)].map(|state| {
-                let view = state.view(&rules, 0);
+                let (view, choices, legal) = (state.view(&rules, 0), legal, legal.named_by(rules.ranks));
                 let mut actions: Vec<_> = bots.iter_mut().map(|bot| bot.decide(&view, legal, &mut context(&mut Stream::new(1))).unwrap()).collect();
                 for brain in &policies {
                     let Brain::Policy(policy) = brain else { panic!("not a policy") };
-                    actions.push(legal.action(policy.choose(&view, legal, &mut Stream::new(1))));
+                    actions.push(legal.action(policy.choose(&view, choices, &mut Stream::new(1))));
                 }
                 assert!(actions.iter().all(|&action| legal.contains(action)));
                 (view_json(&view), actions)
@@ -121,17 +130,25 @@ proptest! {
             let view = state.view(&rules, 0);
             worlds.prepare(&view, legal, memory);
             let samples: Vec<_> = (0..6).map(|_| {
-                let world = worlds.sample(&rules, memory, 0.9, &mut stream);
+                let world = worlds.sample(&rules, rules.scope, memory, 0.9, &mut stream);
                 assert_cards_are_conserved(&rules, world);
                 assert_eq!(view_json(&world.view(&rules, 0)), view_json(&view));
                 for (seat, game) in (1..rules.players).flat_map(|seat| [(seat, state), (seat, world)]) {
                     let known = &memory.hands[seat].known;
                     assert!(known.cards().all(|card| game.hand(seat).count(card) >= known.count(card)));
                 }
+                for game in [state, world] {
+                    let mut hidden = Hand::empty(rules.ranks);
+                    (1..rules.players).for_each(|seat| hidden.add_all(game.hand(seat), Scope::Full));
+                    let mut known = memory.pooled;
+                    memory.hands.iter().for_each(|hand| known.add_all(&hand.known, Scope::Full));
+                    assert!(known.cards().all(|card| hidden.count(card) >= known.count(card)));
+                    assert!(memory.aside.cards().all(|card| game.aside.count(card) >= memory.aside.count(card)));
+                }
                 world.hands
             }).collect();
             let unknown: u16 = (1..rules.players).map(|seat| state.public.size(seat) - memory.hands[seat].known_size).sum();
-            if unknown >= 6 && state.pile.len() >= 40 {
+            if usize::from(unknown) >= 6 + memory.pooled.cards().count() && state.pile.len() >= 40 {
                 assert!(samples.iter().any(|hands| *hands != samples[0]));
             }
         });
@@ -153,10 +170,10 @@ fn a_bot_that_draws_only_when_it_must_never_contradicts_the_evidence() {
         watch_game(&rules, seed, Policy::Random, &[], &mut |state, _, memory, _| {
             for seat in 1..3 {
                 let hand = &memory.hands[seat];
-                assert!(state.hand(seat).cards().all(|card| hand.room_for(card) > 0), "seed {seed}");
+                assert!(state.hand(seat).each_copy().all(|face| hand.room_for(face) > 0), "seed {seed}");
                 assert_eq!(memory.doubts[seat].colored + memory.doubts[seat].wild, 0);
                 ruled_out += usize::from(
-                    crate::cards::Color::ALL.iter().any(|&color| memory.room_for_color(seat, color) == 0),
+                    Color::ALL.iter().any(|&color| memory.room_for_color(seat, color, Scope::Full) == 0),
                 );
             }
         });
@@ -176,13 +193,31 @@ fn a_swapped_hand_is_remembered() {
 }
 
 #[test]
-fn a_warm_search_allocates_nothing_and_is_the_same_on_every_cpu() {
+fn shuffled_cards_face_up_draws_and_cards_set_aside_are_remembered() {
+    let known_after = |preset, changes: &[(&str, &str)], players, known: fn(&Memory) -> &Hand| {
+        let (rules, mut cards) = (Rules::with_options(preset, players, changes).unwrap(), 0);
+        for seed in 0..20 {
+            watch_game(&rules, seed, Policy::Random, &[], &mut |_, _, memory, _| {
+                cards += known(memory).cards().count()
+            });
+        }
+        cards
+    };
+    let shuffles = [("effects.5", "shuffle_hands")];
+    assert!(known_after("classic", &shuffles, 4, |memory| &memory.pooled) > 100);
+    assert!(known_after("classic", &shuffles, 2, |memory| &memory.hands[1].known) > 100);
+    assert!(known_after("classic", &[("effects.5", "roulette")], 4, |memory| &memory.hands[1].known) > 100);
+    assert!(known_after("no_mercy", &[], 4, |memory| &memory.aside) > 100);
+}
+
+#[test]
+fn a_warm_search_allocates_nothing_and_is_the_same_on_every_cpu_and_in_every_scope() {
     let rules = Rules::new("extreme", 4).unwrap();
     let game = crate::Game::new(&rules, 3);
-    let (view, legal) = (game.view(game.to_act().unwrap()).unwrap(), game.legal());
+    let (view, legal) = (game.view(game.to_act().unwrap()).unwrap(), game.legal().legal);
     let tuning = Tuning::from_fn(|name| (name == "confidence").then_some(1000.0));
     let mut mcts = Mcts::new(tuning, spec("mcts", &rules).load_network().unwrap(), Never::default(), &rules);
-    let portable = mcts.search(&view, legal, &mut context(&mut Stream::new(1)));
+    let portable = mcts.search::<true>(&view, legal, &mut context(&mut Stream::new(1)));
     let counted = allocation_counter::measure(|| {
         assert_eq!(search(&mut mcts, &view, legal, &mut context(&mut Stream::new(1))), portable);
     });

@@ -1,43 +1,18 @@
-//! A card and its two parts, with their names.
+//! Ranks and cards as they are printed.
 
-use crate::error::{Error, refuse};
-use crate::input::{choose, fold, quoted};
+use super::{Color, Face, RankSlot};
+use crate::error::{Result, refuse};
+use rustc_hash::FxHashMap;
+use std::cmp::Ordering;
 use std::fmt;
-use std::str::FromStr;
-use std::sync::LazyLock;
+use std::hash::{Hash, Hasher};
+use std::sync::{LazyLock, PoisonError, RwLock, RwLockReadGuard};
 
-/// One of the four colors.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[allow(missing_docs)]
-pub enum Color {
-    Red,
-    Yellow,
-    Green,
-    Blue,
-}
-
-impl Color {
-    /// Red, yellow, green, blue.
-    pub const ALL: [Self; 4] = [Self::Red, Self::Yellow, Self::Green, Self::Blue];
-
-    #[inline(always)]
-    pub(crate) fn from_index(index: u8) -> Self {
-        Self::ALL[usize::from(index & 3)]
-    }
-
-    pub(crate) fn name(self) -> &'static str {
-        ["red", "yellow", "green", "blue"][self as usize]
-    }
-
-    /// From a folded name or its first letter.
-    pub(crate) fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|color| name == color.name() || name == &color.name()[..1])
-    }
-}
-
-/// What is printed on a card: `0` to `9`, `skip`, `reverse`, `draw2`, `wild` or `wild4`.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Rank(u8);
+/// What is printed on a card: `0` to `9`, `skip`, `reverse`, `draw2`, `wild`, `wild4`, or a name that
+/// a rule set declares.
+// A built-in rank is its slot. A declared one is `FIRST_DECLARED` + 2 × the number of its name, + 1 for a wild.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Rank(u32);
 
 #[allow(missing_docs)]
 impl Rank {
@@ -48,117 +23,163 @@ impl Rank {
     pub const WILD4: Self = Self(14);
 }
 
+const FIRST_DECLARED: u32 = 16;
+/// So that a card fits 32 bits.
+const MOST_NAMES: usize = 1 << 22;
+
+/// Every rank that this process has declared, so that a card can print and parse with no deck at hand.
+#[derive(Default)]
+struct Register {
+    names: Vec<&'static str>,
+    /// By name: the rank as a colored one and as a wild, if it was declared so.
+    ranks: FxHashMap<&'static str, [Option<Rank>; 2]>,
+}
+
+static REGISTER: LazyLock<RwLock<Register>> = LazyLock::new(RwLock::default);
+
+fn register() -> RwLockReadGuard<'static, Register> {
+    REGISTER.read().unwrap_or_else(PoisonError::into_inner)
+}
+
 impl Rank {
-    pub(crate) const TWO: Self = Self(2);
-    pub(crate) const COUNT: usize = 15;
-    const NAMES: [&str; Self::COUNT] =
+    pub(crate) const BUILT_IN_NAMES: [&str; RankSlot::BUILT_IN] =
         ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "skip", "reverse", "draw2", "wild", "wild4"];
 
     /// The face value, if this is a number.
     #[inline(always)]
     pub fn number(self) -> Option<u8> {
-        (self.0 < 10).then_some(self.0)
+        (self.0 < 10).then_some(self.0 as u8)
     }
 
-    /// Whether this is `wild` or `wild4`.
+    /// Whether this is `wild`, `wild4` or a declared wild.
     #[inline(always)]
     pub fn is_wild(self) -> bool {
-        self >= Self::WILD
+        if self.is_declared() { self.0 % 2 == 1 } else { self.0 >= Self::WILD.0 }
     }
 
-    pub(crate) fn all() -> impl Iterator<Item = Self> {
-        (0..Self::COUNT as u8).map(Self)
+    pub(crate) const fn built_in(slot: RankSlot) -> Self {
+        Self(slot.0 as u32)
     }
 
-    /// Masked, so that indexing a table of 16 needs no bounds check.
+    pub(super) fn declare(name: &str, is_wild: bool) -> Result<Self> {
+        if let Some(known) = Self::declared(name, is_wild) {
+            return Ok(known);
+        }
+        let mut register = REGISTER.write().unwrap_or_else(PoisonError::into_inner);
+        let Register { names, ranks } = &mut *register;
+        if names.len() == MOST_NAMES {
+            refuse!("more than {MOST_NAMES} different ranks have been declared; split the work");
+        }
+        let name: &'static str = name.to_owned().leak();
+        Ok(*ranks.entry(name).or_default()[usize::from(is_wild)].get_or_insert_with(|| {
+            names.push(name);
+            Self(FIRST_DECLARED + 2 * (names.len() as u32 - 1) + u32::from(is_wild))
+        }))
+    }
+
+    /// The rank, if any rule set has declared it.
+    pub(super) fn declared(name: &str, is_wild: bool) -> Option<Self> {
+        register().ranks.get(name)?[usize::from(is_wild)]
+    }
+
     #[inline(always)]
-    pub(crate) fn index(self) -> usize {
-        usize::from(self.0 & 15)
+    pub(crate) fn is_declared(self) -> bool {
+        self.0 >= FIRST_DECLARED
+    }
+
+    /// Its slot in every deck, unless it is declared.
+    #[inline(always)]
+    pub(crate) fn built_in_slot(self) -> Option<RankSlot> {
+        (!self.is_declared()).then_some(RankSlot(self.0 as u8))
     }
 
     pub(crate) fn name(self) -> &'static str {
-        Self::NAMES[self.index()]
+        match self.0.checked_sub(FIRST_DECLARED) {
+            Some(declared) => register().names[declared as usize / 2],
+            None => Self::BUILT_IN_NAMES[self.0 as usize],
+        }
     }
 }
 
-/// A card's face. It parses from and prints as `r-5`, `g-skip`, `wild4`.
-// The byte is rank * 4 + color, which is also the card's bit in a mask. Wilds have color 0.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Card(u8);
+/// The built-in ranks as in the deck, then the declared ones by name.
+impl Ord for Rank {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let key = |rank: &Self| (rank.0.min(FIRST_DECLARED), rank.name(), rank.is_wild());
+        key(self).cmp(&key(other))
+    }
+}
+
+impl PartialOrd for Rank {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+/// A card. It parses from and prints as `r-5`, `g-skip`, `wild4`. A card of a declared rank, such as `r-storm`,
+/// parses once rules that declare it have been made.
+// The lowest byte is its face in the deck that it came from. Above it is the rank, if that is declared.
+#[derive(Clone, Copy)]
+pub struct Card(u32);
 
 impl Card {
-    pub(crate) const WILD: Self = Self(52);
-    pub(crate) const WILD4: Self = Self(56);
+    /// Fills the unused places of a list.
+    pub(crate) const FILLER: Self = Self(0);
 
     /// The card's rank.
     #[inline(always)]
     pub fn rank(self) -> Rank {
-        Rank(self.0 >> 2)
+        if self.0 >> 8 == 0 { Rank(self.0 >> 2) } else { Rank(self.0 >> 8) }
     }
 
     /// The card's color; a wild has none.
     #[inline(always)]
     pub fn color(self) -> Option<Color> {
-        (!self.is_wild()).then(|| Color::from_index(self.0))
-    }
-
-    pub(crate) fn new(color: Color, rank: Rank) -> Self {
-        Self(rank.0 * 4 + if rank.is_wild() { 0 } else { color as u8 })
+        (!self.rank().is_wild()).then(|| self.face().color_unless_wild())
     }
 
     #[inline(always)]
-    pub(crate) const fn from_index(index: u8) -> Self {
-        Self(index)
+    pub(super) fn new(rank: Rank, face: Face) -> Self {
+        Self(u32::from(face.0) | if face.is_declared() { rank.0 << 8 } else { 0 })
     }
 
-    /// Masked, so that indexing a table of 64 needs no bounds check.
+    /// A card that came from no deck. A wild ignores the color.
+    pub(super) fn printed(rank: Rank, color: Color) -> Self {
+        let slot = rank.built_in_slot().unwrap_or(RankSlot::at(RankSlot::BUILT_IN));
+        Self::new(rank, Face::new(slot, if rank.is_wild() { Color::Red } else { color }))
+    }
+
+    /// Only for a card that the engine gave out; `DeckRanks::face_of` places any other.
     #[inline(always)]
-    pub(crate) const fn index(self) -> usize {
-        (self.0 & 63) as usize
-    }
-
-    #[inline(always)]
-    pub(crate) const fn bit(self) -> u64 {
-        1 << self.index()
-    }
-
-    #[inline(always)]
-    pub(crate) fn is_wild(self) -> bool {
-        self >= Self::WILD
-    }
-
-    /// 0 to 3; for a wild it means nothing.
-    #[inline(always)]
-    pub(crate) fn color_index(self) -> usize {
-        usize::from(self.0 & 3)
-    }
-
-    /// Appends the name. One copy of fixed size is much faster than `Display`.
-    #[inline(always)]
-    pub(crate) fn write_name(self, out: &mut Vec<u8>) {
-        static NAMES: LazyLock<[([u8; 16], usize); 64]> = LazyLock::new(|| {
-            std::array::from_fn(|index| {
-                let name = Card(index.min(Card::WILD4.index()) as u8).to_string();
-                (std::array::from_fn(|at| name.as_bytes().get(at).copied().unwrap_or(0)), name.len())
-            })
-        });
-        let (padded, length) = &NAMES[self.index()];
-        out.extend(padded);
-        out.truncate(out.len() - padded.len() + length);
-    }
-
-    pub(crate) const fn points(self) -> u8 {
-        match self.0 >> 2 {
-            number @ 0..10 => number,
-            10..13 => 20,
-            _ => 50,
-        }
+    pub(crate) fn face(self) -> Face {
+        Face(self.0 as u8)
     }
 }
 
-impl fmt::Display for Color {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
+impl PartialEq for Card {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        (self.rank(), self.0 % 4) == (other.rank(), other.0 % 4)
+    }
+}
+
+impl Eq for Card {}
+
+impl Hash for Card {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u32(self.rank().0 * 4 + self.0 % 4);
+    }
+}
+
+impl Ord for Card {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (self.rank(), self.color()).cmp(&(other.rank(), other.color()))
+    }
+}
+
+impl PartialOrd for Card {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 
@@ -176,7 +197,7 @@ impl fmt::Debug for Rank {
 
 impl fmt::Display for Card {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.is_wild() { "" } else { ["r-", "y-", "g-", "b-"][self.color_index()] })?;
+        f.write_str(self.color().map_or("", Color::prefix))?;
         f.write_str(self.rank().name())
     }
 }
@@ -184,37 +205,5 @@ impl fmt::Display for Card {
 impl fmt::Debug for Card {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
-    }
-}
-
-impl FromStr for Rank {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        match fold(text).replace('_', "").as_str() {
-            "+2" | "draw2" | "drawtwo" | "plus2" => Ok(Self::DRAW2),
-            "+4" | "wild4" | "wild+4" | "draw4" | "wilddraw4" | "wilddrawfour" | "plus4" => Ok(Self::WILD4),
-            _ => Ok(Self(choose("rank", text, &Self::NAMES)? as u8)),
-        }
-    }
-}
-
-impl FromStr for Card {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        let name = fold(text);
-        let colored = name.find(['_', '+']).and_then(|at| {
-            let rank: Rank = name[at..].trim_start_matches('_').parse().ok()?;
-            Some(Self::new(Color::named(&name[..at])?, rank)).filter(|card| !card.is_wild())
-        });
-        let wild =
-            || name.parse().ok().filter(|rank: &Rank| rank.is_wild()).map(|rank| Self::new(Color::Red, rank));
-        match colored.or_else(wild) {
-            Some(card) => Ok(card),
-            None => {
-                refuse!("{} is no card; cards look like r-5, g-skip, b-draw2, wild or wild4", quoted(text))
-            }
-        }
     }
 }

@@ -1,97 +1,156 @@
 //! An unordered heap of cards.
 
-use super::{Card, Rank, mask};
+use super::{Card, DeckRanks, Face, Faces, RankSlot, Scope};
+use std::fmt;
 
 /// Cards in no order: a hand or the discard pile.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// Work on a whole hand takes a scope: in `Basic` the counts of declared faces are zero, and stay untouched.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(C, align(32))]
 pub struct Hand {
-    /// A bit for each face with a count above zero.
-    faces: u64,
-    counts: [u8; 64],
+    counts: [u8; Face::COUNT],
+    /// The two words of the faces with a count above zero.
+    words: [u64; 2],
+    ranks: DeckRanks,
 }
 
 impl Hand {
-    pub(crate) const EMPTY: Self = Self { faces: 0, counts: [0; 64] };
+    pub(crate) const fn empty(ranks: DeckRanks) -> Self {
+        Self { counts: [0; Face::COUNT], words: [0; 2], ranks }
+    }
 
     /// How many copies of `card` there are.
     #[inline(always)]
     pub fn count(&self, card: Card) -> usize {
-        usize::from(self.counts[card.index()])
+        self.ranks.face_of(card).map_or(0, |face| self.copies(face) as usize)
     }
 
     /// Every card, with each copy.
     pub fn cards(&self) -> impl Iterator<Item = Card> + '_ {
-        mask::cards(self.faces).flat_map(|card| std::iter::repeat_n(card, self.count(card)))
+        self.each_copy().map(|face| self.ranks.card(face))
+    }
+
+    pub(crate) fn each_copy(&self) -> impl Iterator<Item = Face> + '_ {
+        self.faces(Scope::Full).iter().flat_map(|face| std::iter::repeat_n(face, self.copies(face) as usize))
     }
 
     #[inline(always)]
-    pub(crate) fn faces(&self) -> u64 {
-        self.faces
+    pub(crate) fn ranks(&self) -> DeckRanks {
+        self.ranks
     }
 
     #[inline(always)]
-    pub(crate) fn count_rank(&self, rank: Rank) -> u32 {
+    pub(crate) fn faces(&self, scope: Scope) -> Faces {
+        Faces { built_in: self.words[0], declared: self.words[1] }.within(scope)
+    }
+
+    #[inline(always)]
+    pub(crate) fn copies(&self, face: Face) -> u32 {
+        self.counts[face.index()].into()
+    }
+
+    /// The cards with one of these faces, each copy counted.
+    #[inline(always)]
+    pub(crate) fn count_among(&self, faces: Faces) -> u32 {
+        (self.faces(Scope::Full) & faces).iter().map(|face| self.copies(face)).sum()
+    }
+
+    #[inline(always)]
+    pub(crate) fn count_rank(&self, rank: RankSlot) -> u32 {
         sum_of_four(self.counts.as_chunks().0[rank.index()])
     }
 
+    /// The cards of each slot of `scope`.
     #[inline(always)]
-    pub(crate) fn by_rank(&self) -> [u32; 16] {
-        std::array::from_fn(|rank| sum_of_four(self.counts.as_chunks().0[rank]))
+    pub(crate) fn by_rank(&self, scope: Scope) -> impl Iterator<Item = u32> {
+        self.counts[..scope.faces()].as_chunks().0.iter().copied().map(sum_of_four)
     }
 
     #[inline(always)]
-    pub(crate) fn add(&mut self, card: Card) {
-        self.counts[card.index()] += 1;
-        self.faces |= card.bit();
+    pub(crate) fn add(&mut self, face: Face) {
+        self.counts[face.index()] += 1;
+        self.words[usize::from(face.is_declared())] |= face.bit();
     }
 
     #[inline(always)]
-    pub(crate) fn add_each(&mut self, cards: impl Iterator<Item = Card>) {
-        let mut faces = self.faces;
-        for card in cards {
-            self.counts[card.index()] += 1;
-            faces |= card.bit();
+    pub(super) fn add_each(&mut self, cards: impl Iterator<Item = Face>, scope: Scope) {
+        let mut faces = self.faces(scope);
+        for face in cards {
+            self.counts[face.index()] += 1;
+            faces |= Faces::of(face);
         }
-        self.faces = faces;
+        self.set_faces(faces, scope);
     }
 
     #[inline(always)]
-    pub(crate) fn remove(&mut self, card: Card) {
-        let count = &mut self.counts[card.index()];
+    pub(crate) fn remove(&mut self, face: Face) {
+        let count = &mut self.counts[face.index()];
         *count -= 1;
-        self.faces ^= u64::from(*count == 0) << card.index();
+        self.words[usize::from(face.is_declared())] ^= u64::from(*count == 0) << (face.index() % 64);
+    }
+
+    /// Returns whether there was one.
+    #[inline(always)]
+    pub(crate) fn remove_if_held(&mut self, face: Face) -> bool {
+        let is_held = self.copies(face) > 0;
+        if is_held {
+            self.remove(face);
+        }
+        is_held
     }
 
     #[inline(always)]
-    pub(crate) fn add_all(&mut self, other: &Self) {
-        self.counts.iter_mut().zip(other.counts).for_each(|(count, more)| *count += more);
-        self.faces |= other.faces;
+    fn set_faces(&mut self, faces: Faces, scope: Scope) {
+        self.words[0] = faces.built_in;
+        if scope.is_full() {
+            self.words[1] = faces.declared;
+        }
     }
 
     #[inline(always)]
-    pub(crate) fn points(&self) -> u32 {
-        const POINTS: [u8; 64] = {
-            let mut points = [0; 64];
-            let mut index = 0;
-            while index < 64 {
-                points[index] = Card::from_index(index as u8).points();
-                index += 1;
-            }
-            points
-        };
-        // A full deck is worth less than 2^16.
-        u32::from(
-            self.counts
-                .iter()
-                .zip(POINTS)
-                .map(|(&count, each)| u16::from(count) * u16::from(each))
-                .sum::<u16>(),
-        )
+    pub(crate) fn add_all(&mut self, other: &Self, scope: Scope) {
+        self.counts[..scope.faces()].iter_mut().zip(&other.counts).for_each(|(count, more)| *count += more);
+        self.set_faces(self.faces(scope) | other.faces(scope), scope);
+    }
+
+    #[inline(always)]
+    pub(crate) fn clear(&mut self, scope: Scope) {
+        self.counts[..scope.faces()].fill(0);
+        self.words = [0; 2];
+    }
+
+    /// Both must be of the same deck.
+    #[inline(always)]
+    pub(crate) fn copy_from(&mut self, other: &Self, scope: Scope) {
+        self.counts[..scope.faces()].copy_from_slice(&other.counts[..scope.faces()]);
+        self.set_faces(other.faces(scope), scope);
+    }
+
+    /// Both must be of the same deck.
+    #[inline(always)]
+    pub(crate) fn exchange(&mut self, other: &mut Self, scope: Scope) {
+        let own = *self;
+        self.copy_from(other, scope);
+        other.copy_from(&own, scope);
+    }
+
+    /// `points` is by slot.
+    #[inline(always)]
+    pub(crate) fn worth(&self, points: &[u32; RankSlot::COUNT], scope: Scope) -> u32 {
+        self.by_rank(scope).zip(points).map(|(cards, each)| cards * each).sum()
     }
 }
 
-/// Adds a rank's four counts in one multiplication; they come to 128 at most.
+/// Adds a rank's four counts in two steps, since they can come to 256.
 #[inline(always)]
 fn sum_of_four(counts: [u8; 4]) -> u32 {
-    u32::from_le_bytes(counts).wrapping_mul(0x0101_0101) >> 24
+    let word = u32::from_le_bytes(counts);
+    let pairs = (word + (word >> 8)) & 0x00ff_00ff;
+    (pairs + (pairs >> 16)) & 0xffff
+}
+
+impl fmt::Debug for Hand {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.cards()).finish()
+    }
 }

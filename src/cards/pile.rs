@@ -1,18 +1,21 @@
 //! A list of cards with room for the largest deck.
 
-use super::{Card, Hand};
+use super::{Face, Hand, Scope};
 
-/// A power of two above the 1,728 cards of the largest deck, so that a mask replaces bounds checks.
-const ROOM: usize = 2048;
+pub(crate) const MOST_CARDS: u32 = 2000;
+/// A power of two, so that a mask replaces bounds checks.
+const ROOM: usize = (MOST_CARDS as usize).next_power_of_two();
 
 #[derive(Clone)]
-pub(crate) struct Pile {
+pub(crate) struct Pile<T> {
     len: usize,
-    cards: [Card; ROOM],
+    cards: [T; ROOM],
 }
 
-impl Pile {
-    pub const EMPTY: Self = Self { len: 0, cards: [Card::from_index(0); ROOM] };
+impl<T: Copy> Pile<T> {
+    pub fn empty(filler: T) -> Self {
+        Self { len: 0, cards: [filler; ROOM] }
+    }
 
     #[inline(always)]
     pub fn len(&self) -> usize {
@@ -20,46 +23,36 @@ impl Pile {
     }
 
     #[inline(always)]
-    pub fn as_slice(&self) -> &[Card] {
+    pub fn as_slice(&self) -> &[T] {
         &self.cards[..self.len % ROOM]
     }
 
     /// All cards but the last.
     #[inline(always)]
-    pub fn under_top(&self) -> &[Card] {
+    pub fn under_top(&self) -> &[T] {
         &self.cards[..self.len.saturating_sub(1) % ROOM]
     }
 
     #[inline(always)]
-    pub fn push(&mut self, card: Card) {
+    pub fn push(&mut self, card: T) {
         self.cards[self.len % ROOM] = card;
         self.len += 1;
     }
 
+    /// The pile must not be empty.
+    #[inline(always)]
+    pub fn push_under_top(&mut self, card: T) {
+        let top = std::mem::replace(&mut self.cards[self.len.wrapping_sub(1) % ROOM], card);
+        self.push(top);
+    }
+
     /// Takes out the card at `position`; the last card fills the gap.
     #[inline(always)]
-    pub fn take(&mut self, position: usize) -> Card {
+    pub fn take(&mut self, position: usize) -> T {
         let card = self.cards[position % ROOM];
         self.len -= 1;
         self.cards[position % ROOM] = self.cards[self.len % ROOM];
         card
-    }
-
-    /// Fills `taken` as that many calls of [`Self::take`] would, and adds those cards to `hand`.
-    #[inline(always)]
-    pub fn deal(&mut self, hand: &mut Hand, taken: &mut [Card], mut pick: impl FnMut(&[Card]) -> usize) {
-        let mut len = self.len % ROOM;
-        hand.add_each(taken.iter_mut().map(
-            #[inline(always)]
-            |card| {
-                let position = pick(&self.cards[..len]) % ROOM;
-                len = len.wrapping_sub(1) % ROOM;
-                *card = self.cards[position];
-                self.cards[position] = self.cards[len];
-                *card
-            },
-        ));
-        self.len = len;
     }
 
     #[inline(always)]
@@ -69,8 +62,39 @@ impl Pile {
 
     /// Copies only the live part.
     #[inline(always)]
-    pub fn fill_from(&mut self, cards: &[Card]) {
+    pub fn fill_from(&mut self, cards: &[T]) {
         self.cards[..cards.len()].copy_from_slice(cards);
         self.len = cards.len();
+    }
+
+    pub fn extend(&mut self, cards: impl Iterator<Item = T>) {
+        self.len += self.cards[self.len..].iter_mut().zip(cards).map(|(place, card)| *place = card).count();
+    }
+}
+
+impl Pile<Face> {
+    /// Fills `taken` as that many calls of [`Self::take`] would, and adds those cards to `hand`.
+    #[inline(always)]
+    pub fn deal(
+        &mut self,
+        hand: &mut Hand,
+        taken: &mut [Face],
+        scope: Scope,
+        mut pick: impl FnMut(&[Face]) -> usize,
+    ) {
+        let mut len = self.len % ROOM;
+        let cards = taken.iter_mut().map(
+            #[inline(always)]
+            |place| {
+                let position = pick(&self.cards[..len]) % ROOM;
+                len = len.wrapping_sub(1) % ROOM;
+                let card = self.cards[position];
+                self.cards[position] = self.cards[len];
+                *place = card;
+                card.within(scope)
+            },
+        );
+        hand.add_each(cards, scope);
+        self.len = len;
     }
 }

@@ -6,13 +6,13 @@ use crate::engine::Mechanic;
 use crate::error::Result;
 use crate::input::{Node, key_value, parse_toml};
 use crate::output::{Sheet, render_sheet};
-use crate::rules::{Options, PRESETS};
+use crate::rules::{Options, PRESETS, RankOptions};
 use serde_json::Value as Json;
 use std::path::Path;
 
 #[derive(clap::Args)]
 pub(super) struct RulesArgs {
-    /// A preset or a rules file [default: all presets side by side]
+    /// A preset or a rules file [default: all presets side by side; with --set or --toml, classic]
     name: Option<String>,
     /// Change one option first. Repeatable
     #[arg(long, value_name = "KEY=VALUE")]
@@ -25,13 +25,19 @@ pub(super) struct RulesArgs {
 pub(super) fn rules(arguments: &RulesArgs) -> Result<()> {
     let names = match &arguments.name {
         Some(name) => vec![name.as_str()],
+        None if arguments.toml || !arguments.set.is_empty() => vec![PRESETS[0]],
         None => PRESETS.to_vec(),
     };
     let mut sets = names.iter().map(|name| Options::find(name, Path::new(""))).collect::<Result<Vec<_>>>()?;
-    for text in &arguments.set {
-        let (key, value) = key_value(text).map_err(|error| error.at("--set"))?;
-        sets.iter_mut()
-            .try_for_each(|(_, options)| options.set(key, &Node::new(value, "--set")).map(drop))?;
+    let change = |text| key_value(text).map(|(key, value)| (key, Node::new(value, "--set")));
+    let changes = arguments
+        .set
+        .iter()
+        .map(|text| change(text))
+        .collect::<Result<Vec<_>>>()
+        .map_err(|error| error.at("--set"))?;
+    for (_, options) in &mut sets {
+        options.set_all(changes.iter().map(|(key, node)| (*key, node)))?;
     }
     console::print(&if arguments.toml { rules_file(&sets[0].1) } else { rules_tables(&sets) }).map(drop)
 }
@@ -50,11 +56,18 @@ fn rules_tables(sets: &[(String, Options)]) -> String {
             .chain([option.values, option.meaning.to_owned()])
             .collect()
     });
-    let ranks = crate::cards::Rank::all().map(|rank| {
+    let mut names: Vec<&str> = Vec::new();
+    for (_, rank) in sets.iter().flat_map(|(_, options)| options.ranks()) {
+        names.extend((!names.contains(&rank.name.as_str())).then_some(rank.name.as_str()));
+    }
+    let ranks = names.into_iter().map(|name| {
         let cell = |(_, options): &(String, Options)| {
-            format!("{} × {}", options.copies[rank.index()].0, options.effects[rank.index()])
+            options
+                .ranks()
+                .find(|(_, rank)| rank.name == name)
+                .map_or("-".into(), |(slot, rank)| rank_cell(rank, slot.is_declared()))
         };
-        [rank.to_string()].into_iter().chain(sets.iter().map(cell)).collect()
+        [name.to_owned()].into_iter().chain(sets.iter().map(cell)).collect()
     });
     let sheets = [
         Sheet::new(
@@ -63,13 +76,24 @@ fn rules_tables(sets: &[(String, Options)]) -> String {
             usize::MAX,
             options,
         ),
-        Sheet::new("Ranks: copies × effect", &[&["rank"], &labels[..]].concat(), usize::MAX, ranks),
+        Sheet::new(
+            "Ranks: copies × effect, and points",
+            &[&["rank"], &labels[..]].concat(),
+            usize::MAX,
+            ranks,
+        ),
     ];
     sheets.map(|sheet| render_sheet(&sheet)).join("\n")
 }
 
+fn rank_cell(rank: &RankOptions, is_declared: bool) -> String {
+    let notes = [(rank.is_wild && is_declared, ", wild"), (!rank.stacks, ", does not stack")];
+    let notes: String = notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note).collect();
+    format!("{} × {}, {}{notes}", rank.copies(), rank.effect, rank.points())
+}
+
 fn rules_file(options: &Options) -> String {
-    let json = options.to_json();
+    let json = options.to_full_json();
     let toml = |value: &Json| toml::Value::try_from(value).map(|value| value.to_string()).unwrap_or_default();
     let mut text = format!(
         "# Rules for `unolab run --rules FILE`. What you delete is taken from `base`.\nbase = {}\n",
@@ -77,16 +101,16 @@ fn rules_file(options: &Options) -> String {
     );
     for option in Options::catalog() {
         text += &format!("\n# {}: {}\n", option.meaning, option.values);
-        match option.name.strip_suffix(".RANK").and_then(|table| Some((table, json[table].as_object()?))) {
-            Some((table, ranks)) => {
-                text += &ranks.iter().fold(format!("[{table}]\n"), |text, (rank, value)| {
-                    format!("{text}{rank} = {}\n", toml(value))
-                })
-            }
-            None => text += &format!("{} = {}\n", option.name, toml(&json[option.name])),
+        let Some((table, _)) = option.name.split_once('.') else {
+            text += &format!("{} = {}\n", option.name, toml(&json[option.name]));
+            continue;
+        };
+        text += &format!("[{table}]\n");
+        for (rank, value) in json[table].as_object().into_iter().flatten() {
+            text += &format!("{rank} = {}\n", toml(value));
         }
     }
-    text
+    text + "# storm = { wild = true, copies = 2, effect = \"all_draw1\", points = 40 }\n"
 }
 
 pub(super) fn bots(name: Option<&str>) -> Result<()> {

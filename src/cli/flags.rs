@@ -46,12 +46,13 @@ macro_rules! group {
 }
 
 group! { Basics {
-    /// classic, super, extreme or a rules file [default: classic]
+    /// classic, classic112, super, extreme, no_mercy or a rules file [default: classic]
     rules: "NAME|FILE" => Rules,
-    /// One bot a seat, or a tournament's entrants: NAME[:KEY=VALUE...] or a strategy file. See `unolab bots`
+    /// One bot a seat or team, or a tournament's entrants: NAME[:KEY=VALUE...] or a strategy file. See `unolab bots`
     /// [default: greedy]
     bots: "A,B,..." => Bots,
-    /// Seats, 2 to 10; the last bot fills the rest [default: one for each bot, 4 for a lone bot, 2 in a tournament]
+    /// Seats, 2 to 10; the last bot fills the rest [default: one for each bot, 4 for a lone bot, 2 in a tournament;
+    /// with teams, two for each team]
     players: "N" => Players,
     /// Games for each variant or pairing: 5000, 250k, 2m, 1e6 [default: 100k]
     games: "N" => Games,

@@ -1,5 +1,6 @@
 //! What seats see happen. Events are the same whether a move was chosen or forced.
 
+use super::End;
 use crate::cards::{Card, Color};
 
 /// An attack that faces the seat whose turn it is.
@@ -13,6 +14,8 @@ pub enum Attack {
     Pickup,
     /// Lose the turn. `down` skips have been played, and `left` turns are still to be lost.
     Skip { down: u32, left: u32 },
+    /// Name a color, and draw until a card has it.
+    Roulette,
 }
 
 /// Why a seat takes a card from the draw pile.
@@ -29,9 +32,16 @@ pub enum DrawReason {
     Uno,
     /// The hand of a seat that joins.
     Join,
+    /// Another seat's `aim_drawN` or `all_drawN`.
+    Effect,
+    /// A roulette. Every seat sees the card.
+    Roulette,
+    /// The card comes from the pooled hands, not from the draw pile.
+    Shuffle,
 }
 
 /// Something that every seat sees. An event that moves whole hands or piles comes just before they move.
+/// The events of the deal come once all hands and the opening card lie on the table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -42,7 +52,7 @@ pub enum Event {
     Turn { seat: usize },
     /// A seat draws instead of playing. A `Drew` follows for each card that it finds.
     Draws { seat: usize },
-    /// A seat takes one card from the draw pile. Only that seat is told which.
+    /// A seat takes one card from the draw pile. Only that seat is told which, unless it is drawn face up.
     Drew { seat: usize, card: Option<Card>, reason: DrawReason },
     /// A card is laid on the play pile.
     Played { seat: usize, card: Card },
@@ -58,7 +68,7 @@ pub enum Event {
     Swapped { seat: usize, other: usize },
     /// Every hand passes to the next seat.
     Rotated,
-    /// The play pile, without its top card, becomes the draw pile.
+    /// The play pile without its top card, and any cards set aside, become the draw pile.
     Reshuffled,
     /// A seat is caught not calling UNO.
     Caught { seat: usize },
@@ -66,6 +76,22 @@ pub enum Event {
     Left { seat: usize },
     /// A seat joins, and will draw a hand.
     Joined { seat: usize },
+    /// A seat chooses who must draw.
+    Aimed { seat: usize, target: usize },
+    /// A seat parts with its cards of the current color. A `LaidUnder` follows for each.
+    DiscardsColor { seat: usize, color: Color },
+    /// A card goes face up under the top card of the play pile.
+    LaidUnder { seat: usize, card: Card },
+    /// All hands are pooled. A `Drew` follows for each card.
+    Pooled,
+    /// A seat has reached the hand limit. Its cards are set aside, face down.
+    KnockedOut { seat: usize },
+    /// A seat jumps in. Its `Turn` and its `Played` follow.
+    JumpedIn { seat: usize },
+    /// A round of a match is over, and the view has the new totals.
+    RoundEnded { end: End, winner: Option<usize> },
+    /// The cards are gathered for a further round of a match, counted from 0. Its deal follows.
+    RoundBegan { round: u32 },
 }
 
 impl Event {
@@ -73,40 +99,10 @@ impl Event {
     #[inline(always)]
     pub(crate) fn seen_by(self, viewer: usize) -> Self {
         match self {
-            Self::Drew { seat, reason, .. } if seat != viewer => Self::Drew { seat, card: None, reason },
+            Self::Drew { seat, reason, .. } if seat != viewer && reason != DrawReason::Roulette => {
+                Self::Drew { seat, card: None, reason }
+            }
             open => open,
         }
     }
-}
-
-/// How a game ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum End {
-    /// A seat played its last card.
-    Won,
-    /// Nobody could draw for a whole round.
-    Stalemate,
-    /// `max_turns` was reached.
-    TurnLimit,
-}
-
-impl End {
-    pub(crate) const ALL: [Self; 3] = [Self::Won, Self::Stalemate, Self::TurnLimit];
-
-    pub(crate) fn name(self) -> &'static str {
-        ["won", "stalemate", "turn_limit"][self as usize]
-    }
-}
-
-/// The result of a finished game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Outcome {
-    /// How it ended.
-    pub end: End,
-    /// The seat that won, if one did.
-    pub winner: Option<usize>,
-    /// Turns begun.
-    pub turns: u32,
 }

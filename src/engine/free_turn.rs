@@ -1,72 +1,87 @@
 //! A turn that faces no attack: play a card, or draw.
 
-use super::{DRAW, DrawReason, End, Event, Host, PASS, Phase, State};
-use crate::cards::{Card, mask};
+use super::{Chance, DrawReason, End, Event, Host, Phase, State};
+use crate::cards::{Choice, Choices, Colors, Face, Faces, Target};
 use crate::rules::{Draw, Rules};
 
 impl State {
     /// Plays free turns for as long as each is one quiet card, and leaves `seat` at the last.
-    /// Each turn waits for the card before it, so the seat and what fits stay in registers.
+    /// Each turn waits for the card before it, so the seat and the target stay in registers.
     #[inline(always)]
-    pub(super) fn free_turns(
+    pub(super) fn free_turns<H: Host>(
         &mut self,
         rules: &Rules,
-        host: &mut impl Host,
+        host: &mut H,
         seat: &mut usize,
     ) -> Option<Phase> {
-        let mut matching = self.public.matching;
+        let mut target = self.public.target;
         loop {
             // The mask changes nothing, but spares the bots and the watch their own.
-            let playable = self.public.playable_on(rules, matching, self.hand(*seat).faces()) & mask::CARDS;
-            if playable == 0 {
-                self.ask(host, Phase::Free, *seat, 1 << DRAW)?;
+            let playable = self.public.playable_on(rules, target, self.held::<H>(*seat)) & Faces::ANY;
+            if playable.is_empty() {
+                self.ask(host, Phase::Free, *seat, Choices::of(Choice::DRAW))?;
                 break;
             }
-            let legal = playable | u64::from(!rules.options.must_play) << DRAW;
-            let action = self.ask(host, Phase::Free, *seat, legal)?;
-            if action == DRAW {
+            let choices = Choices::of_faces(playable).with_if(Choice::DRAW, !rules.options.must_play);
+            let choice = self.ask(host, Phase::Free, *seat, choices)?;
+            if choice == Choice::DRAW {
                 std::hint::cold_path();
                 break;
             }
-            let card = Card::from_index(action);
-            let at = self.lay_first(rules, host, *seat, card);
-            if at != Phase::Laid || !self.public.is_quiet(rules, card) {
+            let face = choice.face(H::SCOPE);
+            let at = self.lay_first(rules, host, *seat, face);
+            if at != Phase::Laid || !self.public.is_quiet(rules, face) {
                 return Some(at);
             }
-            if self.hand(*seat).faces() == 0 || self.public.turns >= self.public.next_check {
+            if self.held::<H>(*seat).is_empty()
+                || self.public.turns >= self.public.next_check
+                || H::IS_FULL && self.needs_more_than_a_quiet_end(rules, host, face)
+            {
                 std::hint::cold_path();
                 return Some(at);
             }
-            *seat = self.end_quiet_play(rules, host, *seat, card, 1);
-            matching = rules.on_top[card.index()].matching;
+            *seat = self.end_quiet_play(rules, host, *seat, face, 1);
+            target = Target::card(face);
             host.turn_passed(self);
             self.begin_turn(host, *seat);
         }
         self.draw_for_turn(rules, host, *seat)
     }
 
+    /// Whether a seat could jump in on this card, or be knocked out for a missed call.
     #[inline(always)]
-    fn draw_for_turn(&mut self, rules: &Rules, host: &mut impl Host, seat: usize) -> Option<Phase> {
+    fn needs_more_than_a_quiet_end(&self, rules: &Rules, host: &mut impl Host, face: Face) -> bool {
+        host.chance().calls_can_be_missed() || rules.jumpable.has(face) && self.is_held_by_anyone(rules, face)
+    }
+
+    #[inline(always)]
+    fn draw_for_turn<H: Host>(&mut self, rules: &Rules, host: &mut H, seat: usize) -> Option<Phase> {
         host.event(self, Event::Draws { seat });
-        self.public.drew_on[seat] = 1 << (self.public.color & 3);
-        let mut found_any = false;
-        while let Some(card) = self.draw(host, seat, DrawReason::Turn) {
-            found_any = true;
-            let until_playable = rules.options.draw == Draw::UntilPlayable;
-            if !until_playable && !rules.options.play_drawn {
+        self.public.drew_on[seat] = Colors::of(self.public.color(rules));
+        let (options, mut drawn, mut found_any) = (&rules.options, 0, false);
+        while let Some(face) = self.draw(rules, host, seat, DrawReason::Turn) {
+            (drawn, found_any) = (drawn + 1, true);
+            if self.is_at_limit::<H>(seat) {
+                self.knock_out(rules, host, seat);
+                break;
+            }
+            let until_playable = options.draw == Draw::UntilPlayable;
+            if !until_playable && !options.play_drawn {
                 break;
             }
             // The first test is implied by the second, but settles most draws sooner.
-            if self.public.matching.fits & card.bit() != 0
-                && self.public.playable(rules, self.hand(seat).faces()) & card.bit() != 0
+            if rules.fitting.get(self.public.target.index()).has(face)
+                && self.public.playable(rules, self.held::<H>(seat)).has(face)
             {
-                if !rules.options.play_drawn {
+                if !options.play_drawn {
                     break;
                 }
-                self.pending.legal = card.bit() | u64::from(!rules.options.must_play) << PASS;
+                let must_play = options.must_play || H::IS_FULL && options.must_play_drawn;
+                self.pending.legal.choices =
+                    Choices::of_faces(Faces::of(face)).with_if(Choice::PASS, !must_play);
                 return Some(Phase::Drawn);
             }
-            if !until_playable {
+            if !until_playable || H::IS_FULL && drawn == options.max_draw.0 {
                 break;
             }
         }
@@ -79,18 +94,18 @@ impl State {
     }
 
     #[inline(always)]
-    pub(super) fn offer_drawn_card(
+    pub(super) fn offer_drawn_card<H: Host>(
         &mut self,
         rules: &Rules,
-        host: &mut impl Host,
+        host: &mut H,
         seat: usize,
     ) -> Option<Phase> {
-        let action = self.ask(host, Phase::Drawn, seat, self.pending.legal)?;
-        if action == PASS {
+        let choices = self.pending.legal.choices.within(H::SCOPE);
+        if self.ask(host, Phase::Drawn, seat, choices)? == Choice::PASS {
             self.public.pass_turn();
             return Some(Phase::Done);
         }
-        self.lay(rules, host, seat, Card::from_index(self.pending.legal.trailing_zeros() as u8));
+        self.lay(rules, host, seat, choices.faces().first());
         Some(Phase::Laid)
     }
 
@@ -100,6 +115,6 @@ impl State {
         let table = &mut self.public;
         table.dry_draws = if table.last_dry_turn + 1 == table.turns { table.dry_draws + 1 } else { 1 };
         table.last_dry_turn = table.turns;
-        table.dry_draws >= table.ring.present.count_ones()
+        table.dry_draws >= table.ring.present.count()
     }
 }

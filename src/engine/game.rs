@@ -1,12 +1,13 @@
 //! A game that a program steps by hand.
 
-use super::{Action, Actions, Dealer, Host, Outcome, Phase, State, View};
+use super::{Actions, Dealer, Host, Legal, Outcome, State, View};
+use crate::cards::{Action, Choice};
 use crate::error::{Error, refuse};
 use crate::random::{Purpose, Seed, Stream};
 use crate::rules::Rules;
 
 /// One game, always standing at a decision or at its end. Forced moves are made for you,
-/// and nobody forgets to call UNO.
+/// nobody forgets to call UNO, and every chance to jump in is noticed.
 #[derive(Clone)]
 pub struct Game<'r> {
     rules: &'r Rules,
@@ -17,7 +18,7 @@ pub struct Game<'r> {
 /// Gives one action, then suspends the game at the next decision.
 struct OneAction<'a> {
     dealer: &'a mut Dealer<'static>,
-    action: Option<u8>,
+    action: Option<Choice>,
 }
 
 impl Host for OneAction<'_> {
@@ -27,13 +28,13 @@ impl Host for OneAction<'_> {
         self.dealer
     }
 
-    fn decide(&mut self, _: &State, _: usize, _: Actions) -> Option<u8> {
+    fn decide(&mut self, _: &State, _: usize, _: Legal) -> Option<Choice> {
         self.action.take()
     }
 }
 
 impl<'r> Game<'r> {
-    /// Deals a game. The same seed and the same actions give the same game.
+    /// Deals a game, which may be a whole match. The same seed and the same actions give the same game.
     pub fn new(rules: &'r Rules, seed: u64) -> Self {
         let dealer = Dealer::new(Seed::for_play(seed).deal(0).stream(Purpose::Cards));
         let mut game = Self { rules, state: State::new(), dealer };
@@ -45,14 +46,17 @@ impl<'r> Game<'r> {
     /// `view` and `legal` must be those of one decision.
     pub fn sample(view: &View<'r>, legal: Actions, seed: u64) -> Self {
         let (mut state, mut stream) = (State::new(), Stream::new(seed));
-        state.fill_from_view(view, legal);
+        state.fill_from_view(view, legal.legal);
         for seat in view.table.ring.seats().filter(|&seat| seat != view.seat) {
             for _ in 0..view.hand_size(seat) {
                 let card = state.pile.take(stream.below(state.pile.len()));
                 state.hands[seat].add(card);
             }
         }
-        state.judge_wild4();
+        for _ in 0..view.set_aside_size() {
+            state.aside.add(state.pile.take(stream.below(state.pile.len())));
+        }
+        state.judge_wild4(view.rules);
         Self { rules: view.rules, state, dealer: Dealer::new(stream) }
     }
 
@@ -63,10 +67,7 @@ impl<'r> Game<'r> {
 
     /// That seat's legal actions: two or more, or none once the game is over.
     pub fn legal(&self) -> Actions {
-        match self.outcome() {
-            None => Actions { phase: self.state.pending.phase, bits: self.state.pending.legal },
-            Some(_) => Actions { phase: Phase::Done, bits: 0 },
-        }
+        self.outcome().map_or(self.state.pending.legal, |_| Legal::NONE).named_by(self.rules.ranks)
     }
 
     /// What `seat` sees, if the table has such a seat.
@@ -77,10 +78,10 @@ impl<'r> Game<'r> {
     /// Carries out a legal action. An illegal one is refused and changes nothing.
     pub fn step(&mut self, action: Action) -> Result<(), Error> {
         let legal = self.legal();
-        match legal.bit_of(action) {
-            Some(bit) => {
-                self.state.resume(self.rules, &mut OneAction { dealer: &mut self.dealer, action: Some(bit) })
-            }
+        match legal.choice_of(action) {
+            Some(choice) => self
+                .state
+                .resume(self.rules, &mut OneAction { dealer: &mut self.dealer, action: Some(choice) }),
             None if legal.is_empty() => refuse!("`{action}` is not legal: the game is over"),
             None => refuse!("`{action}` is not legal; the legal actions are {legal}"),
         }
@@ -89,6 +90,6 @@ impl<'r> Game<'r> {
 
     /// The result, once the game is over.
     pub fn outcome(&self) -> Option<Outcome> {
-        self.state.outcome()
+        self.state.outcome(self.rules)
     }
 }

@@ -1,44 +1,67 @@
 //! Everything outside the engine that a game needs: chance, decisions and someone to tell.
 
-use super::{Actions, Event, State};
-use crate::cards::Card;
-use crate::random::{Stream, scale};
-use crate::rules::MAX_HAND_SIZE;
+use super::{Event, Legal, State};
+use crate::cards::{Choice, Face, Faces, Scope, Seats};
+use crate::random::{Stream, mix, scale};
+
+/// What a card is picked for.
+#[derive(Clone, Copy)]
+pub(crate) enum Pick {
+    /// This seat takes it from the draw pile.
+    Draw(usize),
+    /// This seat gets it from the pooled hands.
+    Pooled(usize),
+    Opening,
+}
 
 /// Implemented by generators and by records.
 pub(crate) trait Chance {
-    /// The position of the card that `seat` draws. The pile is never empty.
-    fn pick(&mut self, seat: usize, pile: &[Card]) -> usize;
+    /// The position of a card. The pile is never empty.
+    fn pick(&mut self, purpose: Pick, pile: &[Face]) -> usize;
 
     /// The same among the faces in `allowed`, or among all if the pile has none of those.
-    fn pick_opening(&mut self, pile: &[Card], allowed: u64) -> usize;
+    #[inline(always)]
+    fn pick_opening(&mut self, pile: &[Face], allowed: Faces) -> usize {
+        let none_qualifies = pile.iter().all(|&face| !allowed.has(face));
+        loop {
+            let position = self.pick(Pick::Opening, pile);
+            if none_qualifies || allowed.has(pile[position]) {
+                return position;
+            }
+        }
+    }
+
+    /// A further round of a match is about to be dealt.
+    #[inline(always)]
+    fn begin_round(&mut self, _round: u32) {}
 
     /// False if no call can be missed, which spares the engine the check.
     fn calls_can_be_missed(&self) -> bool;
 
     /// Whether `seat`, which must call UNO now, is caught not doing so.
-    fn is_caught(&mut self, seat: usize, present: u16, turn: u32) -> bool;
+    fn is_caught(&mut self, seat: usize, present: Seats, turn: u32) -> bool;
 }
 
 /// Drives one game. Hosts see the whole state; bots get only a view from them.
 pub(crate) trait Host {
+    /// It must cover the rules that this host is used with.
+    const SCOPE: Scope = Scope::Full;
+    /// A plain constant, so that the code that it rules out is never handed to the optimizer.
+    const IS_FULL: bool = Self::SCOPE.is_full();
+
     type Chance: Chance;
 
     fn chance(&mut self) -> &mut Self::Chance;
 
-    /// The bit of one of two or more legal actions. `None` suspends the game at this decision.
-    fn decide(&mut self, state: &State, seat: usize, legal: Actions) -> Option<u8>;
+    /// One of two or more legal choices. `None` suspends the game at this decision.
+    fn decide(&mut self, state: &State, seat: usize, legal: Legal) -> Option<Choice>;
 
     #[inline(always)]
     fn event(&mut self, _state: &State, _event: Event) {}
 
-    /// A seat has its opening hand, which `cards` begins with. An event for each card follows.
+    /// A choice, free or forced, is about to be carried out.
     #[inline(always)]
-    fn dealt(&mut self, _seat: usize, _cards: &[Card; MAX_HAND_SIZE]) {}
-
-    /// An action, chosen or forced, is about to be carried out.
-    #[inline(always)]
-    fn acting(&mut self, _state: &State, _seat: usize, _legal: Actions, _action: u8) {}
+    fn acting(&mut self, _state: &State, _seat: usize, _legal: Legal, _choice: Choice) {}
 
     /// The top card has begun an attack, or has had an effect that leaves none.
     #[inline(always)]
@@ -52,9 +75,29 @@ pub(crate) trait Host {
     #[inline(always)]
     fn attack_drew(&mut self, _state: &State, _cards: u32) {}
 
-    /// A turn is over, without a win or a stalemate.
+    /// The top card has made a seat take this many cards in another way.
+    #[inline(always)]
+    fn effect_drew(&mut self, _state: &State, _cards: u32) {}
+
+    /// The hands and the opening card lie on the table.
+    #[inline(always)]
+    fn dealt(&mut self, _state: &State) {}
+
+    /// A turn is over, and the round is not.
     #[inline(always)]
     fn turn_passed(&mut self, _state: &State) {}
+}
+
+/// The chances that a seat's attention holds or lapses.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Attention {
+    pub forget_uno: f64,
+    pub notice_uno: f64,
+    pub notice_jump: f64,
+}
+
+impl Attention {
+    pub const PERFECT: Self = Self { forget_uno: 0.0, notice_uno: 1.0, notice_jump: 1.0 };
 }
 
 /// Chance from generators.
@@ -63,43 +106,41 @@ pub(crate) struct Dealer<'a> {
     cards: Stream,
     /// The stream's next number, made ahead so that a draw need not wait for it.
     ready: u64,
+    /// Later rounds take their streams from this, so that variants share every round's deal.
+    origin: u64,
     lapses: Option<Lapses<'a>>,
 }
 
 #[derive(Clone)]
 struct Lapses<'a> {
     stream: Stream,
-    /// By seat: the chance to forget a call, and the chance to notice that another did.
-    attention: &'a [(f64, f64)],
+    /// By seat.
+    attention: &'a [Attention],
 }
 
 impl<'a> Dealer<'a> {
     /// Nobody forgets to call UNO.
     #[inline(always)]
     pub fn new(mut cards: Stream) -> Self {
-        Self { ready: cards.next_u64(), cards, lapses: None }
+        let ready = cards.next_u64();
+        Self { ready, origin: ready, cards, lapses: None }
     }
 
-    pub fn with_lapses(self, stream: Stream, attention: &'a [(f64, f64)]) -> Self {
+    pub fn with_lapses(self, stream: Stream, attention: &'a [Attention]) -> Self {
         Self { lapses: Some(Lapses { stream, attention }), ..self }
     }
 }
 
 impl Chance for Dealer<'_> {
     #[inline(always)]
-    fn pick(&mut self, _seat: usize, pile: &[Card]) -> usize {
+    fn pick(&mut self, _: Pick, pile: &[Face]) -> usize {
         scale(std::mem::replace(&mut self.ready, self.cards.next_u64()), pile.len())
     }
 
     #[inline(always)]
-    fn pick_opening(&mut self, pile: &[Card], allowed: u64) -> usize {
-        let none_qualifies = pile.iter().all(|card| card.bit() & allowed == 0);
-        loop {
-            let position = self.pick(0, pile);
-            if none_qualifies || pile[position].bit() & allowed != 0 {
-                return position;
-            }
-        }
+    fn begin_round(&mut self, round: u32) {
+        self.cards = Stream::new(self.origin ^ mix(round.into()));
+        self.ready = self.cards.next_u64();
     }
 
     #[inline(always)]
@@ -108,9 +149,9 @@ impl Chance for Dealer<'_> {
     }
 
     #[inline(always)]
-    fn is_caught(&mut self, seat: usize, present: u16, _turn: u32) -> bool {
+    fn is_caught(&mut self, seat: usize, present: Seats, _turn: u32) -> bool {
         let Some(Lapses { stream, attention }) = &mut self.lapses else { return false };
-        let mut others = (0..attention.len()).filter(|&other| other != seat && present >> other & 1 == 1);
-        stream.chance(attention[seat].0) && others.any(|other| stream.chance(attention[other].1))
+        stream.chance(attention[seat].forget_uno)
+            && present.without(seat).iter().any(|other| stream.chance(attention[other].notice_uno))
     }
 }

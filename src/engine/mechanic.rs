@@ -1,73 +1,118 @@
 //! Names for kinds of action, which statistics count and `never=` hides.
 
-use super::{Actions, CHALLENGE, DRAW, Phase, Public, Run};
-use crate::cards::mask;
-use crate::rules::Rules;
+use super::{Legal, Phase, PlayShape, Public};
+use crate::cards::{Choice, Choices, Faces, Scope};
+use crate::rules::{EffectKind, Rules};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mechanic {
-    SkipStack,
-    DrawStack,
-    PickupStack,
-    Deflect,
-    SkipReverse,
-    WildCancel,
-    Challenge,
-    Set,
-    Train,
-    DrawByChoice,
-    Shed,
+macro_rules! mechanics {
+    ($($mechanic:ident = $name:literal,)+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Mechanic { $($mechanic),+ }
+
+        impl Mechanic {
+            pub const NAMES: [&str; [$($name),+].len()] = [$($name),+];
+        }
+    };
 }
 
-impl Mechanic {
-    pub const NAMES: [&str; 11] = [
-        "skip_stack",
-        "draw_stack",
-        "pickup_stack",
-        "deflect",
-        "skip_reverse",
-        "wild_cancel",
-        "challenge",
-        "set",
-        "train",
-        "draw_by_choice",
-        "shed",
-    ];
+mechanics! {
+    SkipStack = "skip_stack",
+    DrawStack = "draw_stack",
+    PickupStack = "pickup_stack",
+    Deflect = "deflect",
+    SkipReverse = "skip_reverse",
+    WildCancel = "wild_cancel",
+    Challenge = "challenge",
+    Set = "set",
+    Train = "train",
+    DrawByChoice = "draw_by_choice",
+    Shed = "shed",
+    JumpIn = "jump_in",
+    ReverseDraw = "reverse_draw",
+    AimDraw = "aim_draw",
+    AllDraw = "all_draw",
+    DiscardColor = "discard_color",
+    ShuffleHands = "shuffle_hands",
+    Roulette = "roulette",
+}
 
-    /// Calls `each` with every mechanic that this kind of decision can offer, the legal actions
+/// Beginning a play with a card of one of these effects is a mechanic of its own.
+const BY_EFFECT: [(EffectKind, Mechanic); 6] = [
+    (EffectKind::ReverseDraw, Mechanic::ReverseDraw),
+    (EffectKind::AimDraw, Mechanic::AimDraw),
+    (EffectKind::AllDraw, Mechanic::AllDraw),
+    (EffectKind::DiscardColor, Mechanic::DiscardColor),
+    (EffectKind::ShuffleHands, Mechanic::ShuffleHands),
+    (EffectKind::Roulette, Mechanic::Roulette),
+];
+
+/// By attack: the effects that add to it, the name for that, and the name for moving it.
+/// A table, since a branch on the attack would often be mispredicted.
+const BY_ATTACK: [([EffectKind; 2], Mechanic, Mechanic); 5] = {
+    let draw = ([EffectKind::Draw, EffectKind::ReverseDraw], Mechanic::DrawStack, Mechanic::Deflect);
+    let pickup = ([EffectKind::Pickup; 2], Mechanic::PickupStack, Mechanic::Deflect);
+    let skip = ([EffectKind::Skip; 2], Mechanic::SkipStack, Mechanic::SkipReverse);
+    // Nothing adds to no attack or to a roulette, so any row does for those.
+    [draw, draw, pickup, skip, draw]
+};
+
+impl Mechanic {
+    /// Calls `each` with every mechanic that this kind of decision can offer, the legal choices
     /// that use it (perhaps none) and the size of the stack concerned.
     #[inline(always)]
-    pub fn sort(rules: &Rules, table: &Public, legal: Actions, mut each: impl FnMut(Self, u64, u32)) {
-        let cards = legal.cards();
+    pub fn sort(
+        rules: &Rules,
+        table: &Public,
+        legal: Legal,
+        scope: Scope,
+        mut each: impl FnMut(Self, Choices, u32),
+    ) {
+        let (cards, of) = (legal.cards(), Choices::of_faces);
         match legal.phase {
             Phase::Attacked => {
-                // A table, since a branch on the attack would often be mispredicted.
-                const BY_ATTACK: [[Mechanic; 2]; 4] = [
-                    [Mechanic::DrawStack, Mechanic::Deflect],
-                    [Mechanic::DrawStack, Mechanic::Deflect],
-                    [Mechanic::PickupStack, Mechanic::Deflect],
-                    [Mechanic::SkipStack, Mechanic::SkipReverse],
-                ];
-                let [stacking, moving] = BY_ATTACK[table.attack as usize];
-                let [stacks, moves] = rules.stacks_or_moves[table.attack as usize];
-                each(stacking, legal.bits & stacks, table.attack_size);
-                each(moving, legal.bits & moves, table.attack_size);
-                if rules.cancels != 0 {
-                    each(Self::WildCancel, cards & rules.cancels, table.attack_size);
+                let ([effect, other_effect], stacking, moving) = BY_ATTACK[table.attack as usize];
+                let also = if scope.is_full() { rules.with_effect(other_effect) } else { Faces::NONE };
+                let (stacks, others) = (rules.with_effect(effect) | also, cards & !rules.cancels);
+                each(stacking, of(others & stacks), table.attack_size);
+                each(moving, of(others & !stacks), table.attack_size);
+                if !rules.cancels.within(Scope::Basic).is_empty() {
+                    each(Self::WildCancel, of(cards & rules.cancels), table.attack_size);
                 }
-                if rules.challengeable != 0 {
-                    each(Self::Challenge, legal.bits & 1 << CHALLENGE, table.attack_size);
+                if !rules.challengeable.within(Scope::Basic).is_empty() {
+                    each(Self::Challenge, legal.choices & Choices::of(Choice::CHALLENGE), table.attack_size);
                 }
             }
             Phase::Laying => {
-                let set =
-                    mask::of_rank(table.top.rank()) & mask::when(matches!(table.run, Run::Single | Run::Set));
-                each(Self::Set, cards & set, u32::from(table.laid) + 1);
-                each(Self::Train, cards & !set, u32::from(table.laid) + 1);
+                let is_set = matches!(table.shape, PlayShape::Single | PlayShape::Set);
+                let set = cards.of_rank(table.top(scope).rank()).when(is_set);
+                each(Self::Set, of(set), u32::from(table.laid) + 1);
+                each(Self::Train, of(cards & !set), u32::from(table.laid) + 1);
             }
-            Phase::Free => each(Self::DrawByChoice, legal.bits & 1 << DRAW & mask::when(cards != 0), 1),
-            Phase::Shed => each(Self::Shed, cards, 1),
+            Phase::Free => each(
+                Self::DrawByChoice,
+                (legal.choices & Choices::of(Choice::DRAW)).when(!cards.is_empty()),
+                1,
+            ),
+            Phase::Shed => each(Self::Shed, of(cards), 1),
+            Phase::JumpIn => each(Self::JumpIn, of(cards), 1),
             _ => {}
+        }
+    }
+
+    /// Whether [`Self::sort_by_effect`] has anything to tell.
+    #[inline(always)]
+    pub fn go_by_effect(rules: &Rules, legal: Legal) -> bool {
+        matches!(legal.phase, Phase::Free | Phase::Drawn | Phase::Attacked | Phase::JumpIn)
+            && legal.cards().overlaps(rules.further_effects)
+    }
+
+    /// Like [`Self::sort`], for the mechanics that consist in playing a card with a certain effect.
+    #[inline(always)]
+    pub fn sort_by_effect(rules: &Rules, legal: Legal, mut each: impl FnMut(Self, Choices, u32)) {
+        for (effect, mechanic) in BY_EFFECT {
+            if !rules.with_effect(effect).is_empty() {
+                each(mechanic, Choices::of_faces(legal.cards() & rules.with_effect(effect)), 1);
+            }
         }
     }
 }

@@ -1,31 +1,38 @@
 //! The one engine: a resumable state machine that knows no bot and no statistic, and does no I/O.
 //!
 //! The stages of a turn are `#[inline(always)]`: they must land inside the callers that are
-//! compiled for each kind of CPU, where the jumps between them also become direct.
+//! compiled for each kind of CPU, where the jumps between them also become direct, and where
+//! all that the host's `Scope` rules out is dropped. The largest are not inlined in debug builds, to spare the compiler.
 
-mod action;
 mod attack;
+mod card_moves;
+mod drawing;
 mod event;
 mod free_turn;
 mod game;
-mod hand_effects;
 mod host;
+mod jump_in;
 mod legal;
 mod mechanic;
 mod opening;
+mod outcome;
 mod play;
+mod question;
+mod rounds;
 mod seats;
 mod state;
 mod turn;
 mod view;
 
-pub(crate) use action::{ACCEPT, CHALLENGE, DRAW, PASS};
-pub use action::{Action, Actions};
-pub use event::{Attack, DrawReason, End, Event, Outcome};
+pub use event::{Attack, DrawReason, Event};
 pub use game::Game;
-pub(crate) use host::{Chance, Dealer, Host};
+pub(crate) use host::{Attention, Chance, Dealer, Host, Pick};
 pub(crate) use mechanic::Mechanic;
-pub(crate) use state::{Phase, Public, Run, State};
+pub use outcome::{End, Outcome};
+pub use question::{Actions, Ask};
+pub(crate) use question::{Legal, Phase};
+pub(crate) use rounds::Standing;
+pub(crate) use state::{PlayShape, Public, State};
 pub use view::View;
 
 #[cfg(test)]

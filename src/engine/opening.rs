@@ -1,64 +1,88 @@
 //! The deal and the opening card.
 
 use super::seats::Ring;
-use super::{Chance, DrawReason, Event, Host, Public, State};
-use crate::cards::{Card, Hand};
-use crate::rules::{BACKWARD, Effect, MAX_HAND_SIZE, Opening, Rules};
+use super::{Chance, DrawReason, Event, Host, Phase, Pick, Public, State};
+use crate::cards::Scope;
+use crate::rules::{Effect, OpeningCard, Rules};
 
 impl State {
+    /// Deals the round that the standing has reached; `turns` were played before it.
     #[inline(always)]
-    pub(super) fn deal(&mut self, rules: &Rules, host: &mut impl Host) {
-        let same_seats = self.public.ring.present == rules.starting_seats;
-        let ring = if same_seats { self.public.ring } else { Ring::new(rules.starting_seats) };
-        let first_change = rules.options.table_changes.first().map_or(u32::MAX, |change| change.turn);
-        self.public =
-            Public { ring, next_check: first_change.min(rules.options.max_turns.0), ..Public::BEFORE_DEAL };
-        self.discards = Hand::EMPTY;
-        self.hands[..rules.players].fill(Hand::EMPTY);
-        self.played.clear();
-        self.pile.fill_from(&rules.deck);
-        for seat in ring.seats() {
-            self.deal_hand(host, seat, rules.options.hand_size.0 as usize);
+    pub(super) fn deal<H: Host>(&mut self, rules: &Rules, host: &mut H, turns: u32) {
+        let options = &rules.options;
+        self.clear_table::<H>(rules, turns);
+        let (ring, size) = (self.public.ring, options.hand_size.0 as usize);
+        let round = if H::IS_FULL { self.standing.round as usize } else { 0 };
+        let first = if round == 0 { ring.present.lowest() } else { round % rules.players };
+        let in_order = || ring.present.iter_from(if H::IS_FULL { first } else { 0 });
+        for seat in in_order() {
+            // Unlike `draw`, this knows that the pile is large enough, and keeps its counts in registers.
+            self.pile.deal(
+                &mut self.hands[seat],
+                &mut self.dealt[seat][..size],
+                H::SCOPE,
+                #[inline(always)]
+                |pile| host.chance().pick(Pick::Draw(seat), pile),
+            );
+            self.public.sizes[seat] = size as u16;
         }
-
-        let card = self.pile.take(host.chance().pick_opening(self.pile.as_slice(), rules.may_open));
-        let first = ring.present.trailing_zeros() as usize;
+        let face =
+            self.pile.take(host.chance().pick_opening(self.pile.as_slice(), rules.may_open)).within(H::SCOPE);
+        let card = rules.ranks.card(face);
         self.played.push(card);
-        self.public.set_top(rules, card);
+        self.public.set_top(face);
         self.public.seat = first;
-        host.event(self, Event::Opened { card });
-        if matches!(rules.options.opening, Opening::Official | Opening::Acts) {
-            match rules.effect(card.rank()) {
-                Effect::Skip => self.public.pass_turn(),
-                Effect::Reverse => {
-                    self.public.backward = BACKWARD.into();
-                    self.public.pass_turn();
-                }
-                Effect::Draw(cards) => {
-                    let drawn = self.draw_many(host, first, cards.into(), DrawReason::Attack);
-                    host.attack_drew(self, drawn);
-                    self.public.pass_turn();
-                }
-                _ => {}
+
+        // Only now, so that every view has a real top card.
+        if H::IS_FULL && round > 0 {
+            host.event(self, Event::RoundBegan { round: self.standing.round });
+        }
+        for seat in in_order() {
+            for &face in &self.dealt[seat][..size] {
+                host.event(
+                    self,
+                    Event::Drew { seat, card: Some(rules.ranks.card(face)), reason: DrawReason::Deal },
+                );
             }
         }
+        host.dealt(self);
+        host.event(self, Event::Opened { card });
+        if matches!(options.opening, OpeningCard::Official | OpeningCard::Acts) {
+            self.let_opening_card_act(rules, host, first);
+        }
         self.public.wild_player = self.public.seat as u8;
+        if H::IS_FULL && options.has_knockouts() {
+            self.public.hand_limit = options.hand_limit.0 as u16;
+        }
     }
 
-    /// Unlike `draw`, this knows that the pile is large enough, and keeps its counts in registers.
     #[inline(always)]
-    fn deal_hand(&mut self, host: &mut impl Host, seat: usize, size: usize) {
-        let mut cards = [Card::WILD; MAX_HAND_SIZE];
-        self.pile.deal(
-            &mut self.hands[seat],
-            &mut cards[..size],
-            #[inline(always)]
-            |pile| host.chance().pick(seat, pile),
-        );
-        self.public.sizes[seat] = size as u16;
-        host.dealt(seat, &cards);
-        for &card in &cards[..size] {
-            host.event(self, Event::Drew { seat, card: Some(card), reason: DrawReason::Deal });
+    fn clear_table<H: Host>(&mut self, rules: &Rules, turns: u32) {
+        self.adopt(rules);
+        let options = &rules.options;
+        let same_seats = self.public.ring.is_of(rules.starting_seats, rules.players);
+        let ring = if same_seats { self.public.ring } else { Ring::new(rules.starting_seats, rules.players) };
+        if self.public.aside_size > 0 {
+            self.aside.clear(Scope::Full);
         }
+        let first_change = options.table_changes.first().map_or(u32::MAX, |change| change.turn);
+        self.public =
+            Public { ring, turns, next_check: first_change.min(options.max_turns.0), ..Public::BEFORE_DEAL };
+        self.pending.legal.phase = Phase::Done;
+        self.discards.clear(H::SCOPE);
+        self.hands[..rules.players].iter_mut().for_each(|hand| hand.clear(H::SCOPE));
+        self.played.clear();
+        self.pile.fill_from(&rules.deck);
+    }
+
+    #[inline(always)]
+    fn let_opening_card_act(&mut self, rules: &Rules, host: &mut impl Host, first: usize) {
+        match rules.effect_of(self.public.top.rank()) {
+            Effect::Skip => {}
+            Effect::Reverse => self.public.direction.flip(1),
+            Effect::Draw(cards) => self.draw_many(rules, host, first, cards.into(), DrawReason::Attack),
+            _ => return,
+        }
+        self.public.pass_turn();
     }
 }

@@ -1,16 +1,20 @@
 //! A play, from its first card to its effect.
 
-use super::{Chance, DrawReason, End, Event, Host, PASS, Phase, Run, State};
-use crate::cards::{Card, Color, mask};
-use crate::rules::{AttackKind, BACKWARD, Matching, Reaction, Rules};
+use super::{Chance, DrawReason, Event, Host, Phase, PlayShape, State};
+use crate::cards::{Choice, Choices, Face, Scope, Seats};
+use crate::rules::{AttackKind, EffectKind, Reaction, Rules, Rung};
 use std::hint::select_unpredictable;
 
 impl State {
     #[inline(always)]
-    pub(super) fn lay(&mut self, rules: &Rules, host: &mut impl Host, seat: usize, card: Card) {
-        self.remove(seat, card);
+    pub(super) fn lay<H: Host>(&mut self, rules: &Rules, host: &mut H, seat: usize, face: Face) {
+        let card = rules.ranks.card(face);
+        self.remove(seat, face);
         self.played.push(card);
-        self.public.set_top(rules, card);
+        self.public.set_top(face);
+        if H::IS_FULL {
+            self.public.layer = Some(seat as u8);
+        }
         host.event(self, Event::Played { seat, card });
     }
 
@@ -21,37 +25,39 @@ impl State {
         rules: &Rules,
         host: &mut impl Host,
         seat: usize,
-        card: Card,
+        face: Face,
     ) -> Phase {
         if rules.long_plays {
-            (self.public.under, self.public.laid, self.public.run) = (self.public.top, 1, Run::Single);
+            (self.public.under, self.public.laid, self.public.shape) =
+                (self.public.top, 1, PlayShape::Single);
         }
-        self.lay(rules, host, seat, card);
+        self.lay(rules, host, seat, face);
         if rules.long_plays { Phase::Laying } else { Phase::Laid }
     }
 
     #[inline(always)]
-    pub(super) fn lay_more(&mut self, rules: &Rules, host: &mut impl Host, seat: usize) -> Option<Phase> {
+    pub(super) fn lay_more<H: Host>(&mut self, rules: &Rules, host: &mut H, seat: usize) -> Option<Phase> {
         loop {
-            let (cards, may_end) = self.public.continuations(rules, self.hand(seat).faces());
-            if cards == 0 {
+            let (faces, may_end) = self.public.continuations(rules, self.held::<H>(seat), H::SCOPE);
+            if faces.is_empty() {
                 return Some(Phase::Laid);
             }
-            let action = self.ask(host, Phase::Laying, seat, cards | u64::from(may_end) << PASS)?;
-            if action == PASS {
+            let choice =
+                self.ask(host, Phase::Laying, seat, Choices::of_faces(faces).with_if(Choice::PASS, may_end))?;
+            if choice == Choice::PASS {
                 return Some(Phase::Laid);
             }
-            self.public.extend_run(rules, Card::from_index(action));
-            self.lay(rules, host, seat, Card::from_index(action));
+            self.public.extend_play(rules, choice.face(H::SCOPE));
+            self.lay(rules, host, seat, choice.face(H::SCOPE));
         }
     }
 
     #[inline(always)]
-    pub(super) fn end_play(&mut self, rules: &Rules, host: &mut impl Host, seat: usize) -> Option<Phase> {
-        let top = self.public.top;
+    pub(super) fn end_play<H: Host>(&mut self, rules: &Rules, host: &mut H, seat: usize) -> Option<Phase> {
+        let top = self.public.top(H::SCOPE);
         if self.public.size(seat) == 0 {
             std::hint::cold_path();
-            return self.win(rules, host);
+            return self.win(rules, host, seat);
         }
         if self.public.attack == AttackKind::None && self.public.is_quiet(rules, top) {
             let cards = self.close_play();
@@ -59,23 +65,24 @@ impl State {
             return Some(Phase::Done);
         }
         // No branch on the wild itself: one that needs neither a color nor a challenge is like any other card.
-        self.public.wild_player = select_unpredictable(top.is_wild(), seat as u8, self.public.wild_player);
-        if top.bit() & (mask::WILDS & !rules.leaves_color_open | rules.challengeable) == 0 {
+        self.public.wild_player =
+            select_unpredictable(rules.ranks.is_wild(top), seat as u8, self.public.wild_player);
+        if !(rules.names_color | rules.challengeable).has(top) {
             return Some(Phase::Effect);
         }
-        if rules.challengeable != 0 {
+        if !rules.challengeable.within(Scope::Basic).is_empty() {
             self.allow_challenge(rules);
         }
-        Some(if top.bit() & rules.leaves_color_open == 0 { Phase::Color } else { Phase::Effect })
+        Some(if rules.names_color.has(top) { Phase::Color } else { Phase::Effect })
     }
 
     #[cold]
     fn allow_challenge(&mut self, rules: &Rules) {
         let table = &mut self.public;
-        table.may_challenge = table.top.bit() & rules.challengeable != 0 && table.attack == AttackKind::None;
-        let under = self.played.under_top().last().and_then(|card| card.color());
-        table.color_before = under.map_or(table.named, |color| color as u8);
-        self.judge_wild4();
+        table.may_challenge = rules.challengeable.has(table.top) && table.attack == AttackKind::None;
+        table.color_before =
+            self.played.under_top().last().and_then(|card| card.color()).unwrap_or(table.named);
+        self.judge_wild4(rules);
     }
 
     /// Most plays at most turn the direction. Skipping the tables for them shortens the wait for the next seat,
@@ -86,14 +93,12 @@ impl State {
         rules: &Rules,
         host: &mut impl Host,
         seat: usize,
-        top: Card,
+        top: Face,
         cards: u32,
     ) -> usize {
-        // Rotated, a reverse's bit lands on that of `BACKWARD`, as does the lowest bit of the set's size.
-        let turned = rules.reverses.rotate_left(BACKWARD.ilog2()).rotate_right(top.index() as u32) as u32;
-        self.public.backward ^= turned & (cards * u32::from(BACKWARD)) & u32::from(BACKWARD);
+        self.public.direction.flip(u32::from(rules.with_effect(EffectKind::Reverse).has(top)) & cards);
         if host.chance().calls_can_be_missed() {
-            self.check_calls(rules, host, 1 << seat);
+            self.check_calls(rules, host, Seats::of(seat));
         }
         self.public.seat = self.public.next(seat);
         self.public.seat
@@ -101,44 +106,33 @@ impl State {
 
     /// Returns how many of the play's cards count.
     #[inline(always)]
-    fn close_play(&mut self) -> u32 {
+    pub(super) fn close_play(&mut self) -> u32 {
         std::mem::replace(&mut self.public.set_size, 1)
     }
 
     /// Works out whether the last wild's player holds the color that it was played on.
     #[inline(always)]
-    pub fn judge_wild4(&mut self) {
-        let held = self.hand(self.public.wild_player.into()).faces();
-        self.guilty = held & mask::of_color(self.public.color_before.into()) != 0;
+    pub fn judge_wild4(&mut self, rules: &Rules) {
+        let held = self.hand(self.public.wild_player.into()).faces(Scope::Full);
+        self.guilty = held.overlaps(rules.ranks.of_color(self.public.color_before));
     }
 
     #[inline(always)]
-    fn win(&mut self, rules: &Rules, host: &mut impl Host) -> Option<Phase> {
-        if rules.effect(self.public.top.rank()).draws() > 0 {
+    fn win(&mut self, rules: &Rules, host: &mut impl Host, seat: usize) -> Option<Phase> {
+        if rules.effect_of(self.public.top.rank()).kind() == EffectKind::Draw {
             let (reaction, cards) = (self.reaction(rules), self.close_play());
-            self.change_attack(host, reaction, u32::from(reaction.growth) * reaction.times(cards));
-            let next = self.public.next(self.public.seat());
-            let drawn = self.draw_many(host, next, self.public.attack_size, DrawReason::Attack);
-            host.attack_drew(self, drawn);
+            self.change_attack(host, reaction, reaction.growth_of(cards));
+            self.draw_many(rules, host, self.public.next(seat), self.public.attack_size, DrawReason::Attack);
         }
-        self.public.end = Some(End::Won);
+        self.public.declare_winner(seat);
         None
     }
 
     #[inline(always)]
-    pub(super) fn name_color(&mut self, host: &mut impl Host) -> Option<Phase> {
-        self.ask_color(host, Phase::Color)?;
-        Some(Phase::Effect)
-    }
-
-    #[inline(always)]
-    pub(super) fn ask_color(&mut self, host: &mut impl Host, phase: Phase) -> Option<()> {
-        let seat = usize::from(self.public.wild_player);
-        self.public.color = self.ask(host, phase, seat, 0b1111)?;
-        self.public.named = self.public.color;
-        let color_faces = mask::of_color(self.public.color.into());
-        self.public.matching = Matching { fits: color_faces | mask::WILDS, color_faces };
-        host.event(self, Event::Named { seat, color: Color::from_index(self.public.color) });
+    pub(super) fn ask_color(&mut self, host: &mut impl Host, phase: Phase, seat: usize) -> Option<()> {
+        let color = self.ask(host, phase, seat, Choices::COLORS)?.color();
+        self.public.set_color(color);
+        host.event(self, Event::Named { seat, color });
         Some(())
     }
 
@@ -149,9 +143,13 @@ impl State {
     }
 
     #[inline(always)]
-    fn change_attack(&mut self, host: &mut impl Host, reaction: &Reaction, growth: u32) {
+    fn change_attack<H: Host>(&mut self, host: &mut H, reaction: &Reaction, growth: u32) {
         let table = &mut self.public;
         table.attack = reaction.attack;
+        if H::IS_FULL {
+            let is_only_moved = reaction.carries & (reaction.rung == Rung::NONE);
+            table.rung = select_unpredictable(is_only_moved, table.rung, reaction.rung);
+        }
         if reaction.carries {
             table.attack_size += growth;
             let restarted = table.attack_size - u32::from(reaction.skips_spent);
@@ -164,39 +162,41 @@ impl State {
     }
 
     #[inline(always)]
-    pub(super) fn take_effect(&mut self, rules: &Rules, host: &mut impl Host, seat: usize) -> Phase {
-        if self.public.top.bit() & rules.moves_hands != 0 {
-            self.close_play();
+    pub(super) fn take_effect<H: Host>(&mut self, rules: &Rules, host: &mut H, seat: usize) -> Phase {
+        if rules.moves_cards.has(self.public.top(H::SCOPE)) {
             // Only a cancelling wild can bring this effect to an attack.
             self.public.attack = AttackKind::None;
-            return self.begin_moving_hands(rules, host);
+            return self.begin_moving_cards(rules, host);
         }
         let reaction = self.reaction(rules);
-        let (mut flip, mut growth, mut jumps) = (u32::from(reaction.flip), u32::from(reaction.growth), 0);
-        if self.public.set_size > 1 {
+        let (mut flips, mut growth, mut further) = (u32::from(reaction.flips), u32::from(reaction.growth), 0);
+        if self.public.set_size > 1 || H::IS_FULL && reaction.stride > 1 {
             let cards = self.close_play();
-            let times = reaction.times(cards);
-            (flip, growth, jumps) =
-                (flip * (times % 2), growth * times, (cards - 1) * u32::from(reaction.jumps));
+            (flips, growth) = (reaction.flips_of(cards), reaction.growth_of(cards));
+            further = (cards * u32::from(reaction.stride)).saturating_sub(1);
         }
-        self.public.backward ^= flip;
+        self.public.direction.flip(flips);
         self.change_attack(host, reaction, growth);
-        if host.chance().calls_can_be_missed() {
-            self.check_calls(rules, host, 1 << seat);
-        }
+        // The next seat is fixed before a missed call can put the player out.
         self.public.seat = self.public.hop(seat, reaction.hop);
-        (0..jumps).for_each(|_| self.public.pass_turn());
+        (0..further).for_each(|_| self.public.pass_turn());
+        if host.chance().calls_can_be_missed() {
+            self.check_calls(rules, host, Seats::of(seat));
+        }
         Phase::Done
     }
 
     /// Checks those of `seats` that hold one card.
     #[cold]
-    pub(super) fn check_calls(&mut self, rules: &Rules, host: &mut impl Host, seats: u16) {
-        let present = self.public.ring.present;
-        for seat in mask::bits((seats & present).into()).map(usize::from) {
-            if self.public.size(seat) == 1 && host.chance().is_caught(seat, present, self.public.turns) {
+    pub(super) fn check_calls(&mut self, rules: &Rules, host: &mut impl Host, seats: Seats) {
+        for seat in (seats & self.public.ring.present).iter() {
+            let table = &self.public;
+            if table.end.is_none()
+                && table.size(seat) == 1
+                && host.chance().is_caught(seat, table.ring.present, table.turns)
+            {
                 host.event(self, Event::Caught { seat });
-                self.draw_many(host, seat, rules.options.uno_penalty.0, DrawReason::Uno);
+                self.draw_many(rules, host, seat, rules.options.uno_penalty.0, DrawReason::Uno);
             }
         }
     }

@@ -1,55 +1,67 @@
 //! Who sits next to whom, and seats that leave and join.
 
 use super::{DrawReason, End, Event, Host, Public, State};
-use crate::cards::mask;
-use crate::rules::{Change, Hop, MAX_SEATS, Rules, SEAT_SLOTS};
+use crate::cards::{SEAT_SLOTS, Seats};
+use crate::rules::{Change, Hop, Rules};
 
 /// The present seats, with a table in place of modular arithmetic.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Ring {
-    pub present: u16,
+    pub present: Seats,
     pub two_seats: bool,
-    /// By seat: a byte for each direction and hop. One word can be loaded before the card is known.
+    players: u8,
+    /// By seat, present or not: a byte for each direction and hop. One word can be loaded before the card is known.
     targets: [u64; SEAT_SLOTS],
 }
 
 impl Ring {
-    pub(super) const EMPTY: Self = Self { present: 0, two_seats: false, targets: [0; SEAT_SLOTS] };
+    pub(super) const EMPTY: Self =
+        Self { present: Seats::NONE, two_seats: false, players: 0, targets: [0; SEAT_SLOTS] };
 
-    pub(super) fn new(present: u16) -> Self {
-        let neighbor = |seat: usize, step: usize| {
-            let mut around = (1..=MAX_SEATS).map(|distance| (seat + distance * step) % MAX_SEATS);
-            around.find(|other| present >> other & 1 == 1).unwrap_or(seat)
-        };
-        let targets = std::array::from_fn(|seat| {
-            let [up, down] = [1, MAX_SEATS - 1].map(|step| neighbor(seat, step));
-            let (two_up, two_down) = (neighbor(up, 1), neighbor(down, MAX_SEATS - 1));
+    pub(super) fn new(present: Seats, players: usize) -> Self {
+        let mut targets = [0; SEAT_SLOTS];
+        for (seat, target) in targets.iter_mut().enumerate().take(players) {
+            let (up, down) = (present.above(seat), present.below(seat));
+            let (two_up, two_down) = (present.above(up), present.below(down));
             // In the order of `Hop`, forward and then backward.
-            u64::from_le_bytes([up, two_up, down, seat, down, two_down, up, seat].map(|target| target as u8))
-        });
-        Self { present, two_seats: present.count_ones() == 2, targets }
+            *target =
+                u64::from_le_bytes([up, two_up, down, seat, down, two_down, up, seat].map(|to| to as u8));
+        }
+        Self { present, two_seats: present.count() == 2, players: players as u8, targets }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_of(&self, present: Seats, players: usize) -> bool {
+        self.present == present && usize::from(self.players) == players
     }
 
     #[inline(always)]
     pub fn seats(&self) -> impl Iterator<Item = usize> + use<> {
-        mask::bits(self.present.into()).map(|seat| usize::from(seat) % SEAT_SLOTS)
+        self.present.iter()
     }
 
     #[inline(always)]
     pub fn has(&self, seat: usize) -> bool {
-        self.present >> seat & 1 == 1
+        self.present.has(seat)
     }
 }
 
 impl Public {
     #[inline(always)]
     pub fn hop(&self, seat: usize, hop: Hop) -> usize {
-        self.ring.targets[seat % SEAT_SLOTS].wrapping_shr(self.backward + hop as u32) as usize % SEAT_SLOTS
+        self.ring.targets[seat % SEAT_SLOTS].wrapping_shr(self.direction.place_of(hop)) as usize % SEAT_SLOTS
     }
 
     #[inline(always)]
     pub fn next(&self, seat: usize) -> usize {
         self.hop(seat, Hop::Next)
+    }
+
+    /// The other present seats, in the order of play from the one after `seat`, which must be present.
+    #[inline(always)]
+    pub fn others_in_order(&self, seat: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(self.next(seat)), |&other| Some(self.next(other)))
+            .take_while(move |&other| other != seat)
     }
 
     #[inline(always)]
@@ -76,7 +88,7 @@ impl State {
     }
 
     #[inline(always)]
-    fn change_seats(&mut self, rules: &Rules, host: &mut impl Host) {
+    fn change_seats<H: Host>(&mut self, rules: &Rules, host: &mut H) {
         let hand_size = rules.options.hand_size.0;
         for change in &rules.options.table_changes[self.public.changes_made..] {
             let seat = usize::from(change.seat);
@@ -85,14 +97,14 @@ impl State {
             if change.turn > self.public.turns || lacks_cards {
                 break;
             }
-            self.public.ring = Ring::new(self.public.ring.present ^ 1 << seat);
+            self.public.ring = Ring::new(self.public.ring.present.toggled(seat), rules.players);
             if change.change == Change::Join {
                 host.event(self, Event::Joined { seat });
-                self.draw_many(host, seat, hand_size, DrawReason::Join);
+                self.draw_many(rules, host, seat, hand_size, DrawReason::Join);
             } else {
                 let hand = self.hands[seat];
-                for card in hand.cards() {
-                    self.discard(host, seat, card);
+                for face in hand.each_copy() {
+                    self.discard(rules, host, seat, face.within(H::SCOPE));
                 }
                 host.event(self, Event::Left { seat });
             }

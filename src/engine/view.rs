@@ -1,9 +1,9 @@
 //! What one seat may know.
 
 use super::state::Pending;
-use super::{Actions, Attack, Public, State};
-use crate::cards::{Card, Color, Hand, Pile};
-use crate::rules::{OPEN_COLOR, Rules};
+use super::{Attack, Legal, Public, Standing, State};
+use crate::cards::{Card, Color, Faces, Hand, Pile, Scope};
+use crate::rules::{Direction, Rules};
 
 /// The table as one seat sees it. Nothing in it leads to a hidden card.
 #[derive(Clone, Copy)]
@@ -12,27 +12,41 @@ pub struct View<'a> {
     pub(crate) table: &'a Public,
     pub(crate) hand: &'a Hand,
     pub(crate) seat: usize,
+    /// It covers the rules. Where it is a constant, a bot's code shrinks to it.
+    pub(crate) scope: Scope,
+    standing: &'a Standing,
     discards: &'a Hand,
-    played: &'a Pile,
+    played: &'a Pile<Card>,
     draw_pile: usize,
 }
 
 impl State {
     #[inline(always)]
     pub fn view<'a>(&'a self, rules: &'a Rules, seat: usize) -> View<'a> {
-        let (table, hand, draw_pile) = (&self.public, self.hand(seat), self.pile.len());
-        View { rules, table, hand, seat, discards: &self.discards, played: &self.played, draw_pile }
+        View {
+            rules,
+            table: &self.public,
+            hand: self.hand(seat),
+            seat,
+            scope: Scope::Full,
+            standing: &self.standing,
+            discards: &self.discards,
+            played: &self.played,
+            draw_pile: self.pile.len(),
+        }
     }
 
     /// Becomes the game at the viewer's decision, with the other hands empty and every unseen card in the pile.
-    pub fn fill_from_view(&mut self, view: &View, legal: Actions) {
-        (self.public, self.discards) = (*view.table, *view.discards);
-        self.pending = Pending { phase: legal.phase, seat: view.seat as u8, legal: legal.bits };
+    pub fn fill_from_view(&mut self, view: &View, legal: Legal) {
+        let empty = Hand::empty(view.rules.ranks);
+        (self.public, self.standing, self.discards, self.aside) =
+            (*view.table, *view.standing, *view.discards, empty);
+        self.pending = Pending { legal, seat: view.seat as u8 };
         self.played.fill_from(view.played.as_slice());
-        self.hands[..view.rules.players].fill(Hand::EMPTY);
+        self.hands.fill(empty);
         self.hands[view.seat] = *view.hand;
         self.pile.clear();
-        view.unseen().cards().for_each(|card| self.pile.push(card));
+        self.pile.extend(view.unseen().each_copy());
     }
 }
 
@@ -52,7 +66,7 @@ impl<'a> View<'a> {
         self.hand
     }
 
-    /// How many cards a seat holds; 0 if it is away or there is no such seat.
+    /// How many cards a seat holds; 0 if it is away or out, or there is no such seat.
     pub fn hand_size(&self, seat: usize) -> usize {
         self.table.sizes.get(seat).map_or(0, |&size| size.into())
     }
@@ -64,17 +78,18 @@ impl<'a> View<'a> {
 
     /// 1 toward higher seats, -1 toward lower.
     pub fn direction(&self) -> i8 {
-        if self.table.backward == 0 { 1 } else { -1 }
+        if self.table.direction == Direction::FORWARD { 1 } else { -1 }
     }
 
     /// The top card of the play pile.
     pub fn top(&self) -> Card {
-        self.table.top
+        self.rules.ranks.card(self.table.top)
     }
 
     /// The current color, unless it is open or about to be named.
+    #[inline(always)]
     pub fn color(&self) -> Option<Color> {
-        (self.table.color != OPEN_COLOR).then(|| Color::from_index(self.table.color))
+        self.table.color(self.rules)
     }
 
     /// The pending attack.
@@ -82,7 +97,7 @@ impl<'a> View<'a> {
         self.table.attack()
     }
 
-    /// Turns begun.
+    /// Turns begun, in all rounds so far.
     pub fn turns(&self) -> u32 {
         self.table.turns
     }
@@ -102,12 +117,42 @@ impl<'a> View<'a> {
         self.draw_pile
     }
 
-    /// The cards that are in other hands or in the draw pile.
+    /// Whether a seat has been knocked out of this round.
+    pub fn is_out(&self, seat: usize) -> bool {
+        seat < self.rules.players && self.table.out.has(seat)
+    }
+
+    /// How many cards of seats that are out lie aside, waiting to join the draw pile.
+    pub fn set_aside_size(&self) -> usize {
+        self.table.aside_size.into()
+    }
+
+    /// The round of the match, counted from 0.
+    pub fn round(&self) -> u32 {
+        self.standing.round
+    }
+
+    /// Each team's total in the match; all 0 if the game is one round.
+    pub fn scores(&self) -> &'a [u32] {
+        &self.standing.totals[..self.rules.sides]
+    }
+
+    #[inline(always)]
+    pub(crate) fn within(self, scope: Scope) -> Self {
+        Self { scope, ..self }
+    }
+
+    #[inline(always)]
+    pub(crate) fn held(&self) -> Faces {
+        self.hand.faces(self.scope)
+    }
+
+    /// The cards that are in other hands, in the draw pile or set aside.
     pub(crate) fn unseen(&self) -> Hand {
-        let mut unseen = Hand::EMPTY;
-        self.rules.deck.iter().for_each(|&card| unseen.add(card));
-        let open = self.play_pile().iter().copied().chain([self.top()]).chain(self.discards.cards());
-        open.chain(self.hand.cards()).for_each(|card| unseen.remove(card));
+        let mut unseen = Hand::empty(self.rules.ranks);
+        self.rules.deck.iter().for_each(|&face| unseen.add(face));
+        let open = self.played.as_slice().iter().map(|card| card.face()).chain(self.discards.each_copy());
+        open.chain(self.hand.each_copy()).for_each(|face| unseen.remove(face));
         unseen
     }
 }

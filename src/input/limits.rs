@@ -2,7 +2,6 @@
 
 pub(crate) const FILE_BYTES: u64 = 1 << 20;
 pub(crate) const NESTING: usize = 16;
-pub(crate) const RECORD_BYTES: u64 = 256 << 20;
 pub(crate) const LABEL_CHARS: usize = 200;
 pub(crate) const TABLE_CHANGES: usize = 1000;
 pub(crate) const VARIANTS: usize = 1000;

@@ -1,18 +1,24 @@
 //! Reads what users write, as they write it: encodings, names, numbers and TOML.
 
 pub(crate) mod limits;
+mod lines;
 mod names;
 mod node;
 mod numbers;
+mod raw_json;
 mod text;
 mod toml_file;
+mod unmodelled;
 mod words;
 
-pub(crate) use names::{choose, fold, key_value, quoted, split_list, unknown, valid_label};
+pub(crate) use lines::Lines;
+pub(crate) use names::{choose, fold, key_value, quoted, split_list, unknown, unknown_among, valid_label};
 pub(crate) use node::{Node, Value};
 pub(crate) use numbers::{boolean, count, fraction, real};
+pub(crate) use raw_json::RawJson;
 pub(crate) use text::{decoded, read_text};
 pub(crate) use toml_file::{parse_toml, read_toml};
+pub(crate) use unmodelled::unmodelled;
 pub(crate) use words::counted;
 
 #[cfg(test)]

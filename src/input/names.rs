@@ -22,12 +22,18 @@ pub(crate) fn choose(what: &str, name: &str, valid: &[&str]) -> Result<usize> {
 
 /// An error that offers the nearest valid name and lists them all.
 pub(crate) fn unknown(what: &str, name: &str, valid: &[&str]) -> Error {
+    unknown_among(what, name, valid, valid)
+}
+
+/// Like [`unknown`], where the list of what is valid does not spell out every candidate.
+pub(crate) fn unknown_among(what: &str, name: &str, valid: &[&str], candidates: &[&str]) -> Error {
     let folded: String = fold(name).chars().take(80).collect();
     let likeness = |known: &str| {
         strsim::jaro_winkler(&folded, known).max(strsim::normalized_damerau_levenshtein(&folded, known))
     };
-    let nearest =
-        valid.iter().filter(|known| likeness(known) > 0.7).max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    // An entry with a space, such as a range, describes names but is none.
+    let alike = candidates.iter().filter(|known| !known.contains(' ') && likeness(known) > 0.7);
+    let nearest = alike.max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
     let hint = nearest.map_or(".".into(), |known| format!("; did you mean `{known}`?"));
     Error::input(format!("unknown {what} {}{hint} Valid: {}", quoted(name), valid.join(", ")))
 }

@@ -87,19 +87,25 @@ impl Node {
         Ok(folded)
     }
 
-    /// Like [`Self::entries`], with inner tables spelled out as `outer.inner`.
+    /// Like [`Self::entries`], with inner tables spelled out as `outer.inner`. An empty table inside another, such
+    /// as `[ranks.ace]`, stays an entry, since its name says something.
     pub fn dotted_entries(&self) -> Result<Vec<(String, &Node)>> {
         let mut flat = Vec::new();
+        self.flatten("", &mut flat)?;
+        Ok(flat)
+    }
+
+    fn flatten<'a>(&'a self, prefix: &str, flat: &mut Vec<(String, &'a Node)>) -> Result<()> {
         for (key, node) in self.entries()? {
-            if matches!(node.value, Value::Table(_)) {
-                flat.extend(
-                    node.dotted_entries()?.into_iter().map(|(inner, node)| (format!("{key}.{inner}"), node)),
-                );
-            } else {
-                flat.push((key, node));
+            let key = format!("{prefix}{key}");
+            match &node.value {
+                Value::Table(inner) if !(inner.is_empty() && key.contains('.')) => {
+                    node.flatten(&format!("{key}."), flat)?
+                }
+                _ => flat.push((key, node)),
             }
         }
-        Ok(flat)
+        Ok(())
     }
 }
 

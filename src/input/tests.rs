@@ -1,6 +1,5 @@
 use super::*;
-use crate::cards::{Card, Rank};
-use crate::engine::Action;
+use crate::cards::{Action, Card, Rank};
 use crate::rules::Effect;
 use crate::rules::arbitrary::seeded;
 use proptest::prelude::*;
@@ -61,7 +60,7 @@ fn cards_take_the_obvious_spellings() {
     for text in ["r-draw2", "R-DRAW2", "red +2", "r_+2", "r+2", "Red Draw Two"] {
         assert_eq!(text.parse::<Card>().unwrap().to_string(), "r-draw2", "{text}");
     }
-    assert_eq!("+4".parse::<Card>(), Ok(Card::WILD4));
+    assert_eq!("+4".parse::<Card>().map(Card::rank), Ok(Rank::WILD4));
     assert!("r-wild".parse::<Card>().is_err());
 }
 

@@ -2,8 +2,8 @@
 
 use super::RECORD_FORMAT;
 use super::json::state_json;
-use crate::cards::Card;
-use crate::engine::{Actions, Event, State};
+use crate::cards::{Card, Choice};
+use crate::engine::{Event, Legal, State};
 use crate::rules::Rules;
 use std::fmt::Display;
 use std::io::Write;
@@ -12,7 +12,7 @@ use std::io::Write;
 #[derive(Default)]
 pub(crate) struct Recorder {
     cards: Vec<Card>,
-    decisions: Vec<(usize, Actions, u8)>,
+    decisions: Vec<(usize, Legal, Choice)>,
     caught: Vec<(u32, usize)>,
 }
 
@@ -34,8 +34,8 @@ impl Recorder {
         }
     }
 
-    pub fn decision(&mut self, seat: usize, legal: Actions, action: u8) {
-        self.decisions.push((seat, legal, action));
+    pub fn decision(&mut self, seat: usize, legal: Legal, choice: Choice) {
+        self.decisions.push((seat, legal, choice));
     }
 
     /// Appends one line. `heading` is JSON fields that include `name` and `rules`.
@@ -45,10 +45,11 @@ impl Recorder {
         _ = write!(out, r#"{start}"format":{RECORD_FORMAT},"players":{},{heading},"cards":"#, rules.players);
         write_list(out, &self.cards, |out, card| _ = write!(out, r#""{card}""#));
         out.extend(br#","decisions":"#);
-        write_list(out, &self.decisions, |out, &(seat, legal, action)| {
+        write_list(out, &self.decisions, |out, &(seat, legal, choice)| {
+            let legal = legal.named_by(rules.ranks);
             _ = write!(out, r#"{{"seat":{seat},"legal":"#);
             write_list(out, legal.iter(), |out, action| _ = write!(out, r#""{action}""#));
-            _ = write!(out, r#","action":"{}"}}"#, legal.action(action));
+            _ = write!(out, r#","action":"{}"}}"#, legal.action(choice));
         });
         out.extend(br#","caught":"#);
         write_list(out, &self.caught, |out, (turn, seat)| _ = write!(out, "[{turn},{seat}]"));

@@ -2,15 +2,22 @@
 
 use super::Record;
 use super::json::state_json;
-use crate::cards::Card;
-use crate::engine::{Action, Actions, Chance, Event, Host, State};
+use super::record::Caught;
+use crate::cards::{Choice, Choices, DeckRanks, Face, Faces, Seats};
+use crate::engine::{Chance, Event, Host, Legal, Pick, State};
 use crate::input::fold;
 use serde_json::Value as Json;
 
 /// Replays `record`, telling `watch` of each event. The error is the first difference.
-pub(crate) fn replay(record: &Record, watch: impl FnMut(&State, Event)) -> Result<State, String> {
-    let mut host =
-        Replayer { record, watch, cards: 0, decisions: 0, caught: record.caught.clone(), difference: None };
+pub(crate) fn replay(record: &Record, mut watch: impl FnMut(&State, Event)) -> Result<State, String> {
+    replay_watched(record, &mut watch)
+}
+
+/// Not generic, so that the engine is compiled only once for replaying.
+fn replay_watched(record: &Record, watch: &mut dyn FnMut(&State, Event)) -> Result<State, String> {
+    let mut caught = record.caught.clone();
+    caught.sort_by(|a, b| b.cmp(a));
+    let mut host = Replayer { record, watch, cards: 0, decisions: 0, caught, difference: None };
     let mut state = State::new();
     state.start(&record.rules, &mut host);
     if let Some(difference) = host.difference {
@@ -19,17 +26,17 @@ pub(crate) fn replay(record: &Record, watch: impl FnMut(&State, Event)) -> Resul
     if host.decisions < record.decisions.len() {
         return Err(format!("decision {}: the game is already over", host.decisions + 1));
     }
-    if let Some(card) = record.cards.get(host.cards) {
-        return Err(format!("card {} ({card}) is never drawn", host.cards + 1));
+    if let Some(&face) = record.cards.get(host.cards) {
+        return Err(format!("card {} ({}) is never drawn", host.cards + 1, record.rules.ranks.card(face)));
     }
-    if let Some((turn, seat)) = host.caught.first() {
-        return Err(format!("caught: seat {seat} has no UNO to call in turn {turn}"));
+    if let Some(&call) = host.caught.last() {
+        return Err(no_call(call));
     }
     let actual = state_json(&record.rules, &state);
-    for (key, expected) in &record.state {
-        let key = key.as_str();
+    let comparable = |value, key| comparable(value, key, record.rules.ranks);
+    for &(key, ref expected) in &record.state {
         let is_known = actual.get(key).is_some()
-            || ["to_act", "legal"].contains(&key) && *expected != Json::Array(vec![]);
+            || ["to_act", "legal", "out"].contains(&key) && *expected != Json::Array(vec![]);
         if is_known && comparable(expected, key) != comparable(&actual[key], key) {
             return Err(format!("state.{key}: the record has {expected}, the rules give {}", actual[key]));
         }
@@ -37,68 +44,78 @@ pub(crate) fn replay(record: &Record, watch: impl FnMut(&State, Event)) -> Resul
     Ok(state)
 }
 
+fn no_call(Caught { turn, seat }: Caught) -> String {
+    format!("caught: seat {seat} has no UNO to call in turn {turn}")
+}
+
 /// Removes what means nothing: spelling, and the order of cards, actions and keys.
-fn comparable(value: &Json, key: &str) -> String {
+fn comparable(value: &Json, key: &str, ranks: DeckRanks) -> String {
+    let inner = |value| comparable(value, "", ranks);
     let sorted = |mut parts: Vec<String>| {
         parts.sort();
         parts.join(",")
     };
     match value {
         Json::String(text) => {
-            text.parse::<Action>().map_or_else(|_| fold(text), |action| fold(&action.to_string()))
+            fold(&ranks.read_action(text).map_or_else(|_| text.clone(), |action| action.to_string()))
         }
-        Json::Array(hands) if key == "hands" => hands.iter().map(|hand| comparable(hand, "") + ";").collect(),
-        Json::Array(items) => {
-            format!("[{}]", sorted(items.iter().map(|item| comparable(item, "")).collect()))
+        Json::Array(items) if ["hands", "scores"].contains(&key) => {
+            items.iter().map(|item| inner(item) + ";").collect()
         }
+        Json::Array(items) => format!("[{}]", sorted(items.iter().map(inner).collect())),
         Json::Object(attack) => {
             let known =
                 attack.iter().filter(|(key, _)| ["kind", "cards", "down", "left"].contains(&&*fold(key)));
-            sorted(known.map(|(key, value)| fold(key) + &comparable(value, "")).collect())
+            sorted(known.map(|(key, value)| fold(key) + &inner(value)).collect())
         }
         Json::Number(number) => fold(&number.as_f64().unwrap_or_default().to_string()),
         other => other.to_string(),
     }
 }
 
-struct Replayer<'a, W> {
+struct Replayer<'a> {
     record: &'a Record,
-    watch: W,
+    watch: &'a mut dyn FnMut(&State, Event),
     /// How many cards and decisions have been used.
     cards: usize,
     decisions: usize,
-    /// Those not yet used.
-    caught: Vec<(u32, usize)>,
+    /// Those not yet used, the earliest last.
+    caught: Vec<Caught>,
     difference: Option<String>,
 }
 
-impl<W> Replayer<'_, W> {
+impl Replayer<'_> {
     /// The engine cannot stop in a draw, so it goes on to the next decision unwatched.
     fn differ(&mut self, difference: String) {
         self.difference.get_or_insert(difference);
     }
 }
 
-impl<W> Chance for Replayer<'_, W> {
-    fn pick(&mut self, seat: usize, pile: &[Card]) -> usize {
+impl Chance for Replayer<'_> {
+    #[inline(never)]
+    fn pick(&mut self, purpose: Pick, pile: &[Face]) -> usize {
         self.cards += 1;
-        let card = self.record.cards.get(self.cards - 1);
-        let position = pile.iter().position(|held| Some(held) == card);
-        match (card, position) {
-            (None, _) if seat == usize::MAX => self.differ("`cards` ends before the opening card".into()),
-            (None, _) => self.differ(format!("`cards` ends, but seat {seat} must draw card {}", self.cards)),
-            (Some(card), None) => {
-                self.differ(format!("card {} ({card}) is not in the draw pile", self.cards))
-            }
-            _ => {}
+        let face = self.record.cards.get(self.cards - 1);
+        if let Some(position) = pile.iter().position(|held| Some(held) == face) {
+            return position;
         }
-        position.unwrap_or(0)
+        let number = self.cards;
+        self.differ(match (face.map(|&face| self.record.rules.ranks.card(face)), purpose) {
+            (None, Pick::Opening) => "`cards` ends before the opening card".into(),
+            (None, Pick::Draw(seat) | Pick::Pooled(seat)) => {
+                format!("`cards` ends, but seat {seat} must draw card {number}")
+            }
+            (Some(card), Pick::Pooled(_)) => format!("card {number} ({card}) is not among the pooled hands"),
+            (Some(card), _) => format!("card {number} ({card}) is not in the draw pile"),
+        });
+        0
     }
 
-    fn pick_opening(&mut self, pile: &[Card], allowed: u64) -> usize {
-        let position = self.pick(usize::MAX, pile);
-        if pile[position].bit() & allowed == 0 && pile.iter().any(|card| card.bit() & allowed != 0) {
-            self.differ(format!("card {} ({}) cannot be the opening card", self.cards, pile[position]));
+    fn pick_opening(&mut self, pile: &[Face], allowed: Faces) -> usize {
+        let position = self.pick(Pick::Opening, pile);
+        if !allowed.has(pile[position]) && pile.iter().any(|&face| allowed.has(face)) {
+            let card = self.record.rules.ranks.card(pile[position]);
+            self.differ(format!("card {} ({card}) cannot be the opening card", self.cards));
         }
         position
     }
@@ -107,43 +124,49 @@ impl<W> Chance for Replayer<'_, W> {
         !self.caught.is_empty()
     }
 
-    fn is_caught(&mut self, seat: usize, _present: u16, turn: u32) -> bool {
-        self.caught
-            .iter()
-            .position(|&call| call == (turn, seat))
-            .map(|position| self.caught.remove(position))
-            .is_some()
+    fn is_caught(&mut self, seat: usize, _present: Seats, turn: u32) -> bool {
+        let now = Caught { turn, seat: seat as u32 };
+        // Calls come in order of turn and seat, so an earlier one can no longer be used.
+        if let Some(&missed) = self.caught.last().filter(|&&call| call < now) {
+            self.differ(no_call(missed));
+        }
+        self.caught.pop_if(|call| *call == now).is_some()
     }
 }
 
-impl<W: FnMut(&State, Event)> Host for Replayer<'_, W> {
+impl Host for Replayer<'_> {
     type Chance = Self;
 
     fn chance(&mut self) -> &mut Self {
         self
     }
 
-    fn decide(&mut self, state: &State, seat: usize, legal: Actions) -> Option<u8> {
-        let decision = self.record.decisions.get(self.decisions).filter(|_| self.difference.is_none())?;
+    #[inline(never)]
+    fn decide(&mut self, state: &State, seat: usize, legal: Legal) -> Option<Choice> {
+        let record = self.record;
+        let decision = record.decisions.get(self.decisions).filter(|_| self.difference.is_none())?;
         self.decisions += 1;
-        let is_same = |listed: &Vec<Action>| {
-            listed.iter().all(|&action| legal.contains(action))
-                && legal.iter().all(|action| listed.contains(&action))
-        };
+        let actions = legal.named_by(record.rules.ranks);
+        let differing = decision.legal.filter(|listed| {
+            let add = |all, action| Some(all | Choices::of(actions.choice_of(action)?));
+            listed.clone().try_fold(Choices::NONE, add) != Some(legal.choices)
+        });
         let fault = if let Some(listed) = decision.seat.filter(|&listed| listed != seat) {
             format!("the record has seat {listed} decide, the rules give seat {seat}")
-        } else if let Some(listed) = decision.legal.as_ref().filter(|listed| !is_same(listed)) {
-            let listed: Vec<String> = listed.iter().map(Action::to_string).collect();
-            format!("the record's legal actions are {}; the rules give {legal}", listed.join(", "))
-        } else if let Some(bit) = legal.bit_of(decision.action) {
-            return Some(bit);
+        } else if let Some(listed) = differing {
+            let listed: Vec<String> =
+                listed.take(2 * Choice::COUNT).map(|action| action.to_string()).collect();
+            format!("the record's legal actions are {}; the rules give {actions}", listed.join(", "))
+        } else if let Some(choice) = actions.choice_of(decision.action) {
+            return Some(choice);
         } else {
-            format!("{} is not legal for seat {seat}; the legal actions are {legal}", decision.action)
+            format!("{} is not legal for seat {seat}; the legal actions are {actions}", decision.action)
         };
         self.differ(format!("decision {} (turn {}): {fault}", self.decisions, state.public.turns));
         None
     }
 
+    #[inline(never)]
     fn event(&mut self, state: &State, event: Event) {
         if self.difference.is_none() {
             (self.watch)(state, event);

@@ -1,103 +1,190 @@
 //! Tells a game in words.
 
-use crate::cards::{Card, Rank};
-use crate::engine::{Actions, Attack, DrawReason, End, Event, State};
-use crate::rules::{Effect, Rules};
+use crate::cards::{Card, Rank, Scope};
+use crate::engine::{Attack, DrawReason, End, Event, State};
+use crate::input::counted;
+use crate::rules::{Direction, Effect, Options, Rules};
 
 /// Builds the telling, a line for each turn, from a game's events.
 pub(crate) struct Story<'a> {
     rules: &'a Rules,
+    boxed_game: Options,
     text: String,
     last: Option<Event>,
     /// The seat that the current sentence is about.
     subject: Option<usize>,
-    backward: u32,
+    /// Whether that sentence has a verb yet.
+    has_verb: bool,
+    direction: Direction,
+    /// The cards of the hands that were pooled last.
+    pool: u16,
+    /// Whether an attack was pending when a seat last jumped in.
+    jumped_on_attack: bool,
 }
 
 impl<'a> Story<'a> {
     pub fn new(rules: &'a Rules) -> Self {
-        Self { rules, text: String::new(), last: None, subject: None, backward: 0 }
+        Self {
+            rules,
+            boxed_game: Options::default(),
+            text: String::new(),
+            last: None,
+            subject: None,
+            has_verb: false,
+            direction: Direction::FORWARD,
+            pool: 0,
+            jumped_on_attack: false,
+        }
     }
 
     pub fn event(&mut self, state: &State, event: Event) {
-        match (self.last, event) {
-            (
-                Some(Event::Drew { seat: same, reason: same_reason, .. }),
-                Event::Drew { seat, card: Some(card), reason },
-            ) if (same, same_reason) == (seat, reason) => {
-                self.text += &format!(", {}", card_name(card));
+        if let Event::Drew { reason: DrawReason::Shuffle, .. } = event {
+            // The hands are told whole, with the last card.
+            if state.public.sizes.iter().sum::<u16>() == self.pool {
+                self.tell_hands(state);
             }
-            (Some(Event::Played { .. }), Event::Played { card, .. }) => {
-                self.text += &format!(", {}", card_name(card))
-            }
-            (last, _) => {
-                match last {
-                    Some(Event::Played { card, .. }) => self.explain(card),
-                    Some(Event::Draws { seat })
-                        if !matches!(event, Event::Drew { .. } | Event::Reshuffled) =>
-                    {
-                        self.says(seat, "finds no card to draw");
-                    }
-                    _ => {}
-                }
-                self.tell(state, event);
-            }
+        } else if let Some(card) = self.last.and_then(|last| further_card(last, event)) {
+            self.text += &format!(", {}", card_name(card));
+        } else {
+            self.close(Some(event));
+            self.tell(state, event);
         }
         self.last = Some(event);
+    }
+
+    /// Adds what only the next event shows about the last one.
+    fn close(&mut self, next: Option<Event>) {
+        match (self.last, next) {
+            (Some(Event::Played { card, .. }), Some(_)) => self.explain(card),
+            (Some(Event::Draws { .. }), Some(Event::Drew { .. } | Event::Reshuffled)) => {}
+            (Some(Event::Draws { seat }), _) => self.says(seat, "finds no card to draw"),
+            (Some(Event::DiscardsColor { .. }), Some(Event::LaidUnder { .. })) => {}
+            (Some(Event::DiscardsColor { seat, color }), _) => {
+                self.says(seat, &format!("has no {color} card to discard"))
+            }
+            _ => {}
+        }
     }
 
     fn tell(&mut self, state: &State, event: Event) {
         match event {
             Event::Opened { card } => self.line(&format!("The opening card is {}", card_name(card))),
             Event::Turn { seat } => self.begin_turn(state, seat),
-            Event::Draws { .. } | Event::Drew { card: None, .. } => {}
+            Event::Draws { .. } | Event::Drew { card: None, .. } | Event::DiscardsColor { .. } => {}
             Event::Drew { seat, card: Some(card), reason: DrawReason::Deal } => {
                 self.line(&format!("Seat {seat} is dealt {}", card_name(card)));
             }
-            Event::Drew { seat, card: Some(card), .. } => {
-                self.says(seat, &format!("draws {}", card_name(card)))
+            Event::Drew { seat, card: Some(card), reason } => {
+                let verb = if reason == DrawReason::Roulette { "turns up" } else { "draws" };
+                self.says(seat, &format!("{verb} {}", card_name(card)))
             }
             Event::Played { seat, card } => self.says(seat, &format!("plays {}", card_name(card))),
             Event::Named { seat, color } => self.says(seat, &format!("names {color}")),
             Event::Accepted { seat, attack: Attack::Skip { .. } } => self.says(seat, "is skipped"),
-            Event::Accepted { seat, attack: Attack::Draw { .. } } => self.says(seat, "takes it"),
+            Event::Accepted { seat, attack: Attack::Draw { .. } | Attack::Roulette } => {
+                self.says(seat, "takes it")
+            }
             Event::Accepted { seat, attack: Attack::Pickup } => {
-                self.says(seat, &format!("picks up {}", cards(state.public.discards_size.into())));
+                self.says(seat, &format!("picks up {}", cards(state.public.discards_size)));
             }
             Event::Challenged { seat, guilty: true, .. } => self.says(seat, "challenges and is right"),
             Event::Challenged { seat, .. } => {
                 self.says(seat, "challenges and is wrong, which costs two more")
             }
             Event::Discarded { seat, card } => self.says(seat, &format!("discards {}", card_name(card))),
+            Event::LaidUnder { seat, card } => {
+                self.says(seat, &format!("slides under it {}", card_name(card)))
+            }
             Event::Swapped { seat, other } => self.says(seat, &format!("swaps hands with seat {other}")),
+            Event::Aimed { seat, target } => self.says(seat, &format!("aims at seat {target}")),
             Event::Rotated => self.sentence("Every hand passes to the next seat"),
-            Event::Reshuffled => self.sentence("The play pile is shuffled into a new draw pile"),
+            Event::Pooled => {
+                self.pool = state.public.sizes.iter().sum();
+                self.sentence("All hands are shuffled together and dealt out");
+            }
+            Event::Reshuffled => self.reshuffled(state),
             Event::Caught { seat } => self.says(seat, "is caught not calling UNO"),
+            Event::KnockedOut { seat } => {
+                self.says(seat, &format!("is out with {}", cards(state.public.size(seat))))
+            }
+            Event::JumpedIn { .. } => self.jumped_on_attack = state.public.attack().is_some(),
             Event::Left { seat } => self.says(seat, "leaves the table"),
             Event::Joined { seat } => self.says(seat, "joins the table"),
+            Event::RoundEnded { end, winner } => self.end_round(state, end, winner),
+            Event::RoundBegan { round } => {
+                self.direction = Direction::FORWARD;
+                self.line(&format!("Round {} begins", round + 1));
+            }
+        }
+    }
+
+    fn reshuffled(&mut self, state: &State) {
+        if let (Some(seat), false) = (self.subject, self.has_verb) {
+            self.says(seat, "must draw");
+        }
+        self.sentence(match state.public.aside_size {
+            0 => "The play pile is shuffled into a new draw pile",
+            _ => "The play pile and the cards set aside are shuffled into a new draw pile",
+        });
+    }
+
+    fn tell_hands(&mut self, state: &State) {
+        for seat in state.public.ring.seats() {
+            let hand: Vec<String> = state.hand(seat).cards().map(card_name).collect();
+            self.sentence(&format!("Seat {seat} gets {}", hand.join(", ")));
         }
     }
 
     fn begin_turn(&mut self, state: &State, seat: usize) {
         let table = &state.public;
-        if std::mem::replace(&mut self.backward, table.backward) != table.backward {
+        if std::mem::replace(&mut self.direction, table.direction) != table.direction {
             self.sentence("The direction changes");
         }
-        self.line(&format!("{:>4}. Seat {seat} ({})", table.turns, cards(table.size(seat).into())));
-        (self.subject, self.last) = (Some(seat), None);
+        self.line(&format!("{:>4}. Seat {seat} ({})", table.turns, cards(table.size(seat))));
+        (self.subject, self.has_verb) = (Some(seat), false);
         match table.attack() {
+            _ if matches!(self.last, Some(Event::JumpedIn { .. })) => {
+                let ends_attack = self.jumped_on_attack && table.attack().is_none();
+                self.says(seat, if ends_attack { "jumps in, which ends the attack" } else { "jumps in" });
+            }
             Some(Attack::Draw { cards }) => self.text += &format!(", facing a draw of {cards},"),
             Some(Attack::Pickup) => self.text += ", facing the discard pile,",
+            Some(Attack::Roulette) => self.text += ", facing a roulette,",
             Some(Attack::Skip { left: 1, .. }) => self.text += ", facing a skip,",
             Some(Attack::Skip { left, .. }) => self.text += &format!(", facing {left} skips,"),
             None => {}
         }
     }
 
+    fn end_round(&mut self, state: &State, end: End, winner: Option<usize>) {
+        let result = match (winner, end) {
+            (Some(seat), _) => format!("{} the round", self.wins(state, seat)),
+            (None, End::Stalemate) => "Nobody can draw, so the round is a stalemate".into(),
+            (None, _) => "The round is cut off".into(),
+        };
+        let side = if self.rules.has_teams() { "team" } else { "seat" };
+        let totals = state.standing.totals[..self.rules.sides].iter().enumerate();
+        let totals: Vec<String> = totals.map(|(team, total)| format!("{total} for {side} {team}")).collect();
+        self.line(&format!("{result}. The totals are {}", totals.join(", ")));
+    }
+
+    /// "Seat 2 wins", with how and for whom where that is news.
+    fn wins(&self, state: &State, seat: usize) -> String {
+        let how = if state.public.size(seat) > 0 { ", with no opponent left," } else { "" };
+        match self.rules.has_teams() {
+            true => format!("Seat {seat} of team {}{how} wins", self.rules.team_of(seat)),
+            false => format!("Seat {seat}{how} wins"),
+        }
+    }
+
     /// Names an effect that is not the one printed on the card.
     fn explain(&mut self, card: Card) {
         let effect = self.rules.effect(card.rank());
-        if effect != crate::rules::Options::default().effects[card.rank().index()] {
+        let printed = match card.rank().built_in_slot() {
+            Some(slot) => self.boxed_game.rank(slot).effect,
+            None => card.rank().name().parse().unwrap_or(Effect::None),
+        };
+        if effect != printed {
             let name = if effect == Effect::None {
                 "no effect".into()
             } else {
@@ -109,23 +196,23 @@ impl<'a> Story<'a> {
 
     fn says(&mut self, seat: usize, deed: &str) {
         if self.subject == Some(seat) {
-            let joint = if matches!(self.last, Some(Event::Turn { .. } | Event::Draws { .. })) {
-                ""
-            } else {
-                ", then"
+            let follows_taking = matches!(
+                self.last,
+                Some(Event::Accepted { attack: Attack::Draw { .. } | Attack::Roulette, .. })
+            );
+            let joint = match (self.has_verb, follows_taking) {
+                (false, _) => "",
+                (true, true) => " and",
+                (true, false) => ", then",
             };
-            let joint = if self.text.ends_with("takes it") { " and" } else { joint };
             self.text += &format!("{joint} {deed}");
         } else {
             self.sentence(&format!("Seat {seat} {deed}"));
-            self.subject = Some(seat);
         }
+        (self.subject, self.has_verb) = (Some(seat), true);
     }
 
     fn sentence(&mut self, words: &str) {
-        if self.text.ends_with("card)") || self.text.ends_with("cards)") {
-            self.text += " must draw";
-        }
         self.text += &format!(". {words}");
         self.subject = None;
     }
@@ -139,31 +226,51 @@ impl<'a> Story<'a> {
     /// The whole telling; with the final state, also how the game ended.
     pub fn finish(mut self, state: Option<&State>) -> String {
         if let Some(state) = state {
-            if let Some(Event::Draws { seat }) = self.last {
-                self.says(seat, "finds no card to draw");
-            } else if let Some(Event::Turn { seat }) = self.last {
+            self.close(None);
+            if let (Some(seat), false) = (self.subject, self.has_verb) {
                 self.says(seat, "is to move");
             }
-            let (table, pending) = (&state.public, state.pending);
-            let ending = match table.end {
-                Some(End::Won) => {
-                    format!("Seat {} wins and scores {} points", table.seat, state.points(self.rules))
-                }
-                Some(End::Stalemate) => "Nobody could draw for a whole round: stalemate".into(),
-                Some(End::TurnLimit) => "The turn limit ends the game without a winner".into(),
-                None => {
-                    let legal = Actions { phase: pending.phase, bits: pending.legal };
-                    format!("The record stops here. Seat {} must choose from: {legal}", pending.seat)
-                }
-            };
+            let ending = self.ending(state);
             self.line(&ending);
         }
         self.text + "."
     }
+
+    fn ending(&self, state: &State) -> String {
+        let (rules, pending) = (self.rules, state.pending);
+        let points = counted(state.points(rules, Scope::Full).into(), "point");
+        match (state.public.winner(), state.public.end) {
+            (Some(seat), _) if rules.options.is_match() => {
+                format!(
+                    "{} {seat} wins the match with {points}",
+                    if rules.has_teams() { "Team" } else { "Seat" }
+                )
+            }
+            (Some(seat), _) => format!("{} and scores {points}", self.wins(state, seat)),
+            (None, Some(End::Stalemate)) => "Nobody could draw for a whole round: stalemate".into(),
+            (None, Some(_)) => "The turn limit ends the game without a winner".into(),
+            (None, None) => {
+                let legal = pending.legal.named_by(rules.ranks);
+                format!("The record stops here. Seat {} must choose from: {legal}", pending.seat)
+            }
+        }
+    }
 }
 
-fn cards(count: usize) -> String {
-    format!("{count} card{}", if count == 1 { "" } else { "s" })
+/// The card of an event that only adds to the list that the last one began.
+fn further_card(last: Event, event: Event) -> Option<Card> {
+    match (last, event) {
+        (Event::Drew { seat: same, reason: same_reason, .. }, Event::Drew { seat, card, reason }) => {
+            card.filter(|_| (same, same_reason) == (seat, reason))
+        }
+        (Event::Played { .. }, Event::Played { card, .. })
+        | (Event::LaidUnder { .. }, Event::LaidUnder { card, .. }) => Some(card),
+        _ => None,
+    }
+}
+
+fn cards(count: u16) -> String {
+    counted(count.into(), "card")
 }
 
 fn card_name(card: Card) -> String {
@@ -171,6 +278,6 @@ fn card_name(card: Card) -> String {
         (Some(color), Rank::DRAW2) => format!("{color} +2"),
         (Some(color), rank) => format!("{color} {rank}"),
         (None, Rank::WILD4) => "wild +4".into(),
-        (None, _) => "wild".into(),
+        (None, rank) => rank.to_string(),
     }
 }

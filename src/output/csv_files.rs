@@ -1,6 +1,5 @@
 //! The tidy CSV files. `docs/results.md` describes every column.
 
-use crate::cards::Rank;
 use crate::engine::{End, Mechanic};
 use crate::error::{Error, Result};
 use crate::sim::{Forfeits, Question, Totals, csv_text};
@@ -149,11 +148,20 @@ fn seats(_: &Analysis, table: &TableResult) -> Result<Rows> {
 fn cards(analysis: &Analysis, table: &TableResult) -> Result<Rows> {
     use CardCount::{Dealt, Discarded, Drawn, DrawsCaused, PickedUp, Played, TurnsCost};
     let (tally, rules) = (table.tally, table.spec.variant.compile()?);
-    let rows = Rank::all().filter(|_| analysis.settings.all_stats).map(|rank| {
-        let count = |count| tally.card_count(count, rank);
-        let about = row![rank.name(), &*rules.effect(rank).to_string(), tally.opening_value(&rules, rank)];
-        let moves =
-            row![count(Dealt), count(Drawn), count(Played), count(Discarded), tally.left_in_hand(rank)];
+    let rows = rules.ranks.slots().filter(|_| analysis.settings.all_stats).map(|rank| {
+        let count = |count| tally.card_count(&rules, count, rank);
+        let about = row![
+            rules.ranks.name(rank),
+            &*rules.effect_of(rank).to_string(),
+            tally.opening_value(&rules, rank)
+        ];
+        let moves = row![
+            count(Dealt),
+            count(Drawn),
+            count(Played),
+            count(Discarded),
+            tally.left_in_hand(&rules, rank)
+        ];
         [about, moves, row![count(DrawsCaused), count(TurnsCost), count(PickedUp)]].concat()
     });
     Ok(rows.collect())

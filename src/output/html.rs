@@ -35,10 +35,8 @@ pub(super) fn report(run: &Run, analysis: &Analysis, charts: &[Chart]) -> Result
 
 /// Rules, seats and bots.
 fn describe(variant: &Variant) -> [String; 3] {
-    let preset = variant.rules.nearest_preset();
-    let changes = crate::rules::Options::preset(preset)
-        .map(|base| variant.rules.changes_from(&base))
-        .unwrap_or_default();
+    let (preset, base) = variant.rules.base();
+    let changes = variant.rules.changes_from(base);
     let rules = changes.iter().fold(preset.to_owned(), |text, (key, value)| format!("{text}, {key}={value}"));
     let bots = variant.bots.chunk_by(|a, b| a.label == b.label).map(|same| match same.len() {
         1 => same[0].label.clone(),

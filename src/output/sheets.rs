@@ -2,7 +2,6 @@
 
 use super::numbers::{UNDEFINED, duration};
 use super::{Style, headlines, thousands};
-use crate::cards::Rank;
 use crate::engine::Mechanic;
 use crate::sim::{Question, Role};
 use crate::stats::{CardCount, Estimate, Unit};
@@ -76,7 +75,7 @@ fn bots(table: &TableResult) -> Sheet {
 }
 
 fn seats(table: &TableResult) -> Sheet {
-    let rows = (0..table.spec.bots.len())
+    let rows = (0..table.spec.variant.players)
         .map(|seat| with_interval(&[&seat.to_string()], Unit::Rate, table.tally.seat(seat).1));
     Sheet::new("Seats", &["seat", "win rate", "95% interval"], 1, rows)
 }
@@ -87,21 +86,26 @@ fn per_game(table: &TableResult, count: u64) -> String {
 
 fn cards(table: &TableResult, is_measured: bool) -> Sheet {
     let rules = table.spec.variant.compile().ok().filter(|_| is_measured);
-    let rows =
-        rules.iter().flat_map(|rules| Rank::all().map(move |rank| (rules, rank))).map(|(rules, rank)| {
+    let rows = rules.iter().flat_map(|rules| rules.ranks.slots().map(move |rank| (rules, rank))).map(
+        |(rules, rank)| {
             let effect = if rules.options.cards_of(rank) == 0 {
                 "(no copies)".into()
             } else {
-                rules.effect(rank).to_string()
+                rules.effect_of(rank).to_string()
             };
             let counts = [CardCount::Played, CardCount::DrawsCaused, CardCount::TurnsCost]
-                .map(|count| per_game(table, table.tally.card_count(count, rank)));
+                .map(|count| per_game(table, table.tally.card_count(rules, count, rank)));
             [
-                with_interval(&[rank.name(), &effect], Unit::Edge, table.tally.opening_value(rules, rank)),
+                with_interval(
+                    &[rules.ranks.name(rank), &effect],
+                    Unit::Edge,
+                    table.tally.opening_value(rules, rank),
+                ),
                 counts.into(),
             ]
             .concat()
-        });
+        },
+    );
     let header = ["rank", "effect", "opening value", "95% interval", "played", "draws caused", "turns cost"];
     Sheet::new("Cards (counts are for one game)", &header, 2, rows)
 }

@@ -1,7 +1,7 @@
 //! Random rule sets for property tests.
 
 use super::{Options, PRESETS, Rules};
-use crate::cards::Rank;
+use crate::cards::{Faces, RankSlot, Scope};
 use crate::input::Node;
 use crate::random::Stream;
 use proptest::prelude::*;
@@ -18,44 +18,77 @@ pub(crate) fn seeded(cases: u32) -> ProptestConfig {
 }
 
 /// Options come from the catalog, so a new one is covered as soon as it is declared.
+/// One rule set in three keeps to `Scope::Basic`.
 pub(crate) fn rules(seed: u64) -> Rules {
     let stream = &mut Stream::new(seed);
+    let is_basic = stream.below(3) == 0;
     loop {
-        let mut options = Options::preset(PRESETS[stream.below(3)]).unwrap();
-        let (players, is_small_deck) = (2 + stream.below(9).min(stream.below(9)), stream.chance(0.3));
-        let mut set = |key: &str, value: String| _ = options.set(key, &Node::new(&value, "")).unwrap();
-        for option in Options::catalog() {
-            let pick = |stream: &mut Stream| {
-                let values: Vec<&str> = option.values.split(", ").collect();
-                match values[stream.below(values.len())].split_once(" to ") {
-                    Some(("draw1", _)) => format!("draw{}", 1 + stream.below(10)),
-                    Some((low, high)) => {
-                        let (low, high): (usize, usize) = (low.parse().unwrap(), high.parse().unwrap());
-                        (low + stream.below(high - low + 1).min(stream.below(high - low + 1))).to_string()
-                    }
-                    None => values[stream.below(values.len())].replace("draw1 to ", ""),
-                }
-            };
-            match option.name.strip_suffix("RANK") {
-                Some(table) => {
-                    for rank in Rank::all() {
-                        if table == "copies." && is_small_deck {
-                            set(&format!("{table}{rank}"), stream.below(3).saturating_sub(1).to_string());
-                        } else if stream.chance(0.25) {
-                            set(&format!("{table}{rank}"), pick(stream));
-                        }
-                    }
-                }
-                None if option.name == "max_turns" => set(option.name, (1 + stream.below(200)).to_string()),
-                None if option.name == "table_changes" => set(option.name, table_changes(players, stream)),
-                None if stream.chance(0.5) => set(option.name, pick(stream)),
-                None => {}
-            }
-        }
-        if let Ok(rules) = Rules::compile(options, players) {
+        let players = 2 + stream.below(9).min(stream.below(9));
+        if let Ok(rules) = Rules::compile(options(players, is_basic, stream), players) {
             return rules;
         }
     }
+}
+
+/// One of the values that the catalog lists. Low numbers are likelier.
+fn pick(values: &str, stream: &mut Stream) -> String {
+    let values: Vec<&str> = values.split(", ").collect();
+    let value = values[stream.below(values.len())];
+    let Some((low, high)) = value.split_once(" to ") else { return value.into() };
+    let stem = low.trim_end_matches(|c: char| c.is_ascii_digit());
+    let [low, high]: [usize; 2] = [low, high].map(|end| end[stem.len()..].parse().unwrap());
+    format!("{stem}{}", low + stream.below(high - low + 1).min(stream.below(high - low + 1)))
+}
+
+fn options(players: usize, is_basic: bool, stream: &mut Stream) -> Options {
+    let mut options =
+        Options::preset(PRESETS[stream.below(if is_basic { 3 } else { PRESETS.len() })]).unwrap();
+    let is_small_deck = stream.chance(0.3);
+    let set = |options: &mut Options, key: &str, value: String| {
+        let before = options.clone();
+        options.set(key, &Node::new(&value, "")).unwrap();
+        if is_basic && options.scope().is_full() {
+            *options = before;
+        }
+    };
+    let room = RankSlot::MOST_DECLARED - options.declared().len();
+    for rank in 0..[0, 1, 3, room][stream.below(4)] {
+        set(&mut options, &format!("ranks.own{rank}.wild"), stream.chance(0.4).to_string());
+    }
+    let ranks: Vec<String> = options.ranks().map(|(_, rank)| rank.name.clone()).collect();
+    let has_table_changes = stream.chance(if is_basic { 1.0 } else { 0.3 });
+    for option in Options::catalog() {
+        let value = match (option.name.split_once('.'), option.name) {
+            (Some(("ranks", _)), _) => continue,
+            (Some((table, _)), _) => {
+                for (position, rank) in ranks.iter().enumerate() {
+                    let key = format!("{table}.{rank}");
+                    if table == "copies" && is_small_deck {
+                        set(&mut options, &key, stream.below(3).saturating_sub(1).to_string());
+                    } else if stream.chance(if position < RankSlot::BUILT_IN { 0.25 } else { 0.6 }) {
+                        set(&mut options, &key, pick(&option.values, stream));
+                    }
+                }
+                continue;
+            }
+            (_, "max_turns") => (1 + stream.below(200)).to_string(),
+            (_, "table_changes") if has_table_changes => table_changes(players, stream),
+            (_, "table_changes") => continue,
+            // The values that these allow are mostly refused, or out of reach in a short game.
+            (_, "hand_limit" | "teams" | "match_to") if has_table_changes || stream.chance(0.5) => "0".into(),
+            (_, "hand_limit") => (options.hand_size.0 as usize + 1 + stream.below(10)).to_string(),
+            (_, "teams") => (2..players)
+                .rfind(|&teams| players.is_multiple_of(teams) && stream.chance(0.8))
+                .unwrap_or(0)
+                .to_string(),
+            (_, "match_to") => (1 + stream.below(400)).to_string(),
+            (_, "hand_size") if stream.chance(0.3) => (1 + stream.below(3)).to_string(),
+            _ if stream.chance(0.5) => pick(&option.values, stream),
+            _ => continue,
+        };
+        set(&mut options, option.name, value);
+    }
+    options
 }
 
 fn table_changes(players: usize, stream: &mut Stream) -> String {
@@ -66,4 +99,12 @@ fn table_changes(players: usize, stream: &mut Stream) -> String {
         format!("{turn}:{seat}:{}", if is_away[seat] { "leave" } else { "join" })
     });
     changes.collect::<Vec<_>>().join("+")
+}
+
+impl Rules {
+    /// The same rules, for the engine's most general path.
+    pub(crate) fn without_shortcuts(mut self) -> Self {
+        (self.quiet, self.scope) = ([Faces::NONE; 2].into(), Scope::Full);
+        self
+    }
 }

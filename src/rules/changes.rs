@@ -1,6 +1,7 @@
 //! Seats that leave and join during a game.
 
 use super::value::{Bounded, OptionValue, choices};
+use crate::cards::Seats;
 use crate::error::{Result, refuse};
 use crate::input::{Node, Value, choose, fold, limits, quoted};
 use serde_json::{Value as Json, json};
@@ -79,8 +80,8 @@ impl OptionValue for Vec<TableChange> {
     }
 }
 
-/// Checks the list and returns a mask of the seats that are present at the deal.
-pub(super) fn starting_seats(changes: &[TableChange], players: usize) -> Result<u16> {
+/// Checks the list and returns the seats that are present at the deal.
+pub(super) fn starting_seats(changes: &[TableChange], players: usize) -> Result<Seats> {
     if let Some(stray) = changes.iter().find(|it| usize::from(it.seat) >= players) {
         refuse!("table_changes names seat {}, but the seats are 0 to {}", stray.seat, players - 1);
     }
@@ -90,19 +91,19 @@ pub(super) fn starting_seats(changes: &[TableChange], players: usize) -> Result<
     let starts_away = |seat| {
         changes.iter().find(|it| usize::from(it.seat) == seat).is_some_and(|it| it.change == Change::Join)
     };
-    let start: u16 = (0..players).filter(|&seat| !starts_away(seat)).map(|seat| 1 << seat).sum();
-    if start.count_ones() < 2 {
+    let start: Seats = (0..players).filter(|&seat| !starts_away(seat)).collect();
+    if start.count() < 2 {
         refuse!("table_changes leaves fewer than two seats at the deal: a seat that first joins starts away");
     }
     let mut present = start;
     for TableChange { turn, seat, change } in changes {
-        if (present >> seat & 1 == 1) == (*change == Change::Join) {
+        if present.has(usize::from(*seat)) == (*change == Change::Join) {
             refuse!(
                 "table_changes: at turn {turn}, seat {seat} repeats its last change; leave and join must alternate"
             );
         }
-        present ^= 1 << seat;
-        if present.count_ones() < 2 {
+        present = present.toggled(usize::from(*seat));
+        if present.count() < 2 {
             refuse!(
                 "table_changes: when seat {seat} leaves at turn {turn}, fewer than two seats are present"
             );

@@ -1,34 +1,21 @@
-//! A rule set compiled for one table size into masks and tables.
+//! A rule set compiled for one table size into sets of faces and tables.
 
 use super::changes::starting_seats;
-use super::reaction::answers;
+use super::reaction::Answers;
 use super::trains::TrainWay;
 use super::*;
-use crate::cards::{Card, Rank, mask};
-use crate::error::{Error, Result, refuse};
+use crate::cards::{
+    Card, Color, Colors, DeckRanks, Face, FaceTable, Faces, Rank, RankSlot, SEAT_SLOTS, Scope, Seats, Target,
+};
+use crate::error::{Error, Result};
 use crate::input::Node;
 use std::path::Path;
 
-pub(crate) const MAX_SEATS: usize = 10;
-/// Arrays over seats have this length, so that a mask replaces bounds checks.
-pub(crate) const SEAT_SLOTS: usize = 16;
-/// The color index while no color is named.
-pub(crate) const OPEN_COLOR: u8 = 4;
-
-/// What can follow the top card.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Matching {
-    pub fits: u64,
-    /// The colored faces of the current color.
-    pub color_faces: u64,
-}
-
-/// What holds while a face is the top card.
+/// The faces that answer one kind of attack.
 #[derive(Clone, Copy, Debug)]
-#[repr(align(32))]
-pub(crate) struct OnTop {
-    pub matching: Matching,
-    pub color: u8,
+pub(crate) struct Answering {
+    pub if_color: Faces,
+    pub if_symbol: Faces,
 }
 
 /// A checked rule set for a table of a given size.
@@ -36,52 +23,64 @@ pub(crate) struct OnTop {
 pub struct Rules {
     pub(crate) options: Options,
     pub(crate) players: usize,
-    pub(crate) deck: Vec<Card>,
-    /// A bit for each seat that is dealt in.
-    pub(crate) starting_seats: u16,
-    pub(crate) may_open: u64,
-    pub(crate) on_top: [OnTop; 64],
-    /// By color index: the faces that have that color.
-    pub(crate) with_color: [u64; 8],
+    /// The teams, or without teams the seats.
+    pub(crate) sides: usize,
+    pub(crate) scope: Scope,
+    pub(crate) ranks: DeckRanks,
+    pub(crate) deck: Vec<Face>,
+    deck_cards: Vec<Card>,
+    /// The seats that are dealt in.
+    pub(crate) starting_seats: Seats,
+    /// By seat: its team, itself included.
+    teams: [Seats; SEAT_SLOTS],
+    effects: [Effect; RankSlot::COUNT],
+    pub(crate) points: [u32; RankSlot::COUNT],
+    by_effect: [Faces; EffectKind::COUNT],
+    /// The faces whose effect `Scope::Basic` lacks.
+    pub(crate) further_effects: Faces,
+    pub(crate) may_open: Faces,
+    /// By target: the faces that match it, and the colored faces of its color.
+    pub(crate) fitting: FaceTable<{ Target::COUNT }>,
+    pub(crate) color_faces: FaceTable<{ Target::COUNT }>,
+    /// By target: the current color, which a wild leaves open.
+    pub(crate) colors: [Option<Color>; Target::COUNT],
+    /// By color, the open one last: the faces that have that color.
+    with_color: FaceTable<5>,
     /// By rank: the faces that have its symbol.
-    pub(crate) with_symbol: [u64; 16],
-    /// By attack: the faces that answer it if they have the color, and if they have the symbol.
-    pub(crate) answers: [[u64; 2]; 4],
+    pub(crate) with_symbol: FaceTable<{ RankSlot::COUNT }>,
+    /// By attack.
+    pub(crate) answers: [Answering; AttackKind::ALL.len()],
+    /// By rung: the faces that answer without matching.
+    pub(crate) rising: FaceTable<{ Rung::COUNT }>,
     /// By attack: whether any face answers it.
-    pub(crate) answerable: [bool; 4],
-    pub(crate) never_last: u64,
+    pub(crate) answerable: [bool; AttackKind::ALL.len()],
+    pub(crate) never_last: Faces,
     /// The +4, if holding the current color forbids it.
-    pub(crate) restricted: u64,
+    pub(crate) restricted: Faces,
     /// The `wild`, if it cancels attacks.
-    pub(crate) cancels: u64,
-    /// The +4, if its color stays open until the cards are drawn.
-    pub(crate) leaves_color_open: u64,
+    pub(crate) cancels: Faces,
+    /// The wilds whose player names a color at once.
+    pub(crate) names_color: Faces,
     /// The +4, if it can be challenged.
-    pub(crate) challengeable: u64,
-    pub(crate) sheddable: u64,
-    /// The faces that rotate, swap, discard or shed.
-    pub(crate) moves_hands: u64,
-    /// By attack: the faces that would add to it as an answer, and those that would only move it.
-    pub(crate) stacks_or_moves: [[u64; 2]; 4],
-    /// By whether two seats are present: the faces that attack or give another turn.
-    pub(crate) tempo: [u64; 2],
-    /// The colored faces by `Effect::role`, from role 1 on.
-    pub(crate) by_role: [u64; 11],
+    pub(crate) challengeable: Faces,
+    /// The faces whose effect moves cards at once, and makes no attack.
+    pub(crate) moves_cards: Faces,
+    /// The faces on which seats may jump in.
+    pub(crate) jumpable: Faces,
     /// By whether two seats are present: the colored faces that at most turn the direction.
-    pub(crate) quiet: [u64; 2],
-    pub(crate) reverses: u64,
+    pub(crate) quiet: FaceTable<2>,
     /// By rank: the faces that make a set with it.
-    pub(crate) set_faces: [u64; 16],
-    /// Rising, then falling.
-    pub(crate) trains: [TrainWay; 2],
+    pub(crate) set_faces: FaceTable<{ RankSlot::COUNT }>,
+    pub(crate) rising_trains: TrainWay,
+    pub(crate) falling_trains: TrainWay,
     /// Whether a play can have more than one card.
     pub(crate) long_plays: bool,
     /// By whether two seats are present, the pending attack and the rank played.
-    pub(crate) reactions: [[[Reaction; 16]; 4]; 2],
+    pub(crate) reactions: [[[Reaction; RankSlot::COUNT]; AttackKind::ALL.len()]; 2],
 }
 
 impl Rules {
-    /// A preset (`classic`, `super`, `extreme`) or the path of a rules file, for `players` seats.
+    /// A preset, such as `classic` or `no_mercy`, or the path of a rules file, for `players` seats.
     pub fn new(name: &str, players: usize) -> std::result::Result<Self, Error> {
         Self::with_options(name, players, &[])
     }
@@ -93,9 +92,9 @@ impl Rules {
         changes: &[(&str, &str)],
     ) -> std::result::Result<Self, Error> {
         let (_, mut options) = Options::find(name, Path::new(""))?;
-        for (key, value) in changes {
-            options.set(key, &Node::new(value, ""))?;
-        }
+        let changes: Vec<(&str, Node)> =
+            changes.iter().map(|(key, value)| (*key, Node::new(value, ""))).collect();
+        options.set_all(changes.iter().map(|(key, node)| (*key, node)))?;
         Self::compile(options, players)
     }
 
@@ -104,132 +103,210 @@ impl Rules {
         self.players
     }
 
-    /// Every card of the deck.
-    pub fn deck(&self) -> &[Card] {
-        &self.deck
+    /// The number of teams. Without the option `teams`, each seat is a team of its own.
+    pub fn teams(&self) -> usize {
+        self.sides
     }
 
-    /// What a card of this rank does.
+    /// The team that a seat plays for, counted from 0.
+    #[inline(always)]
+    pub fn team_of(&self, seat: usize) -> usize {
+        self.team_seats(seat).lowest()
+    }
+
+    /// Every card of the deck.
+    pub fn deck(&self) -> &[Card] {
+        &self.deck_cards
+    }
+
+    /// What a card of this rank does; nothing, if these rules have no such rank.
     #[inline(always)]
     pub fn effect(&self, rank: Rank) -> Effect {
-        self.options.effects[rank.index()]
+        self.ranks.slot_of(rank).map_or(Effect::None, |slot| self.effect_of(slot))
+    }
+
+    /// What a card of this rank scores; 0, if these rules have no such rank.
+    pub fn points(&self, rank: Rank) -> u32 {
+        self.ranks.slot_of(rank).map_or(0, |slot| self.points[slot.index()])
     }
 
     /// An option's value as `--set` spells it, if there is such an option.
     pub fn option(&self, key: &str) -> Option<String> {
-        self.options.settings().into_iter().find(|(name, _)| name == key).map(|(_, value)| value)
+        self.options.get(key)
+    }
+
+    #[inline(always)]
+    pub(crate) fn team_seats(&self, seat: usize) -> Seats {
+        self.teams[seat % SEAT_SLOTS]
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_teams(&self) -> bool {
+        self.sides < self.players
+    }
+
+    #[inline(always)]
+    pub(crate) fn effect_of(&self, slot: RankSlot) -> Effect {
+        self.effects[slot.index()]
+    }
+
+    #[inline(always)]
+    pub(crate) fn with_effect(&self, kind: EffectKind) -> Faces {
+        self.by_effect[kind as usize]
+    }
+
+    #[inline(always)]
+    pub(crate) fn with_color(&self, color: Option<Color>) -> Faces {
+        self.with_color.get(color.map_or(Color::ALL.len(), |color| color as usize))
     }
 
     pub(crate) fn compile(options: Options, players: usize) -> Result<Self> {
-        if !(2..=MAX_SEATS).contains(&players) {
-            refuse!("a table has 2 to {MAX_SEATS} seats, not {players}");
+        options.check(players)?;
+        let ranks = DeckRanks::new(options.declared().iter().map(|rank| (rank.name.as_str(), rank.is_wild)))?;
+        let faces = FaceFinder { options: &options, ranks };
+        let (wild, wild4) = (Faces::of(Face::WILD), Faces::of(Face::WILD4));
+        let drawing_wild4 = wild4 & faces.of_kinds(&[EffectKind::Draw]);
+        let cancels = wild.when(options.wild_cancels);
+        let (with_symbol, sides) = (faces.symbols(), options.sides(players));
+        // A wild always has the color, so a cancelling one needs no set of its own.
+        let answers = AttackKind::ALL.map(|attack| Answering {
+            if_color: faces.of_ranks(|rank| Answers::of(&options, attack, rank).with_color) | cancels,
+            if_symbol: faces.of_ranks(|rank| Answers::of(&options, attack, rank).with_symbol),
+        });
+        let is_rising = options.draw_stacking == DrawStacking::Rising;
+        let copies = |face: Face| (options.decks.0 * options.rank(face.rank()).copies()) as usize;
+        let deck: Vec<Face> =
+            ranks.faces().iter().flat_map(|face| std::iter::repeat_n(face, copies(face))).collect();
+        let mut by_effect = [Faces::NONE; EffectKind::COUNT];
+        options
+            .ranks()
+            .for_each(|(slot, rank)| by_effect[rank.effect.kind() as usize] |= ranks.faces().of_rank(slot));
+        let (mut fitting, mut colors) = ([Faces::ANY; Target::COUNT], [None; Target::COUNT]);
+        let cards = ranks
+            .colored()
+            .iter()
+            .map(|face| (Target::card(face), face.color_unless_wild(), with_symbol[face.rank().index()]));
+        for (target, color, symbol) in
+            cards.chain(Color::ALL.map(|color| (Target::named(color), color, Faces::NONE)))
+        {
+            fitting[target.index()] = ranks.of_color(color) | ranks.wilds() | symbol;
+            colors[target.index()] = Some(color);
         }
-        options.check_deck(players)?;
-        let only = |card: Card, condition: bool| card.bit() & mask::when(condition);
-        let wild4_draws = options.effects[Rank::WILD4.index()].draws() > 0;
-        let with_symbol = symbols(&options);
-        let cancels = only(Card::WILD, options.wild_cancels);
-        let attacks = [AttackKind::None, AttackKind::Draw, AttackKind::Pickup, AttackKind::Skip];
-        // A wild always has the color, so a cancelling one needs no mask of its own.
-        let answers = attacks.map(|attack| {
-            let by_color = faces_with(&options, |effect| answers(&options, attack, effect).0);
-            [by_color | cancels, faces_with(&options, |effect| answers(&options, attack, effect).1)]
-        });
-        let deck = mask::cards(mask::CARDS).flat_map(|card| {
-            std::iter::repeat_n(card, (options.decks.0 * options.copies[card.rank().index()].0) as usize)
-        });
         Ok(Self {
             players,
-            deck: deck.collect(),
+            sides,
+            scope: options.scope(),
+            ranks,
+            deck_cards: deck.iter().map(|&face| ranks.card(face)).collect(),
+            deck,
             starting_seats: starting_seats(&options.table_changes, players)?,
+            teams: std::array::from_fn(|seat| (seat % sides..players).step_by(sides).collect()),
+            effects: faces.by_rank(Effect::None, |_, rank| rank.effect),
+            points: faces.by_rank(0, |_, rank| rank.points()),
+            by_effect,
+            further_effects: faces.of_ranks(|rank| !rank.effect.is_basic()),
             may_open: match options.opening {
-                Opening::Official => !Card::WILD4.bit(),
-                Opening::Number => mask::NUMBERS,
-                Opening::Acts | Opening::Inert => mask::CARDS,
+                OpeningCard::Official => !wild4,
+                OpeningCard::Number => Faces::NUMBERS,
+                OpeningCard::Acts | OpeningCard::Inert => Faces::ANY,
             },
+            fitting: fitting.into(),
+            color_faces: colors.map(|color| ranks.of_colors(Colors::of(color))).into(),
+            colors,
             with_color: std::array::from_fn(|color| {
-                mask::WILDS | if color < 4 { mask::of_color(color) } else { mask::COLORED }
-            }),
-            with_symbol,
-            on_top: std::array::from_fn(|face| match Card::from_index(face as u8) {
-                wild if wild.is_wild() => {
-                    OnTop { matching: Matching { fits: mask::CARDS, color_faces: 0 }, color: OPEN_COLOR }
-                }
-                card => {
-                    let color_faces = mask::of_color(card.color_index());
-                    let fits = color_faces | mask::WILDS | with_symbol[card.rank().index()];
-                    OnTop { matching: Matching { fits, color_faces }, color: card.color_index() as u8 }
-                }
-            }),
+                ranks.wilds() | Color::ALL.get(color).map_or(ranks.colored(), |&color| ranks.of_color(color))
+            })
+            .into(),
+            with_symbol: with_symbol.into(),
             answers,
-            answerable: answers.map(|[by_color, by_symbol]| by_color | by_symbol != 0),
-            never_last: only(Card::WILD, !options.finish_on_wild)
-                | only(Card::WILD4, !options.finish_on_wild4),
-            restricted: only(Card::WILD4, options.wild4 == Wild4::Restricted),
-            cancels,
-            leaves_color_open: only(Card::WILD4, wild4_draws && options.wild4_color == Wild4Color::OnPickup),
-            challengeable: only(Card::WILD4, wild4_draws && options.wild4 == Wild4::Challenge),
-            sheddable: faces_with(&options, |effect| effect == Effect::Shed),
-            moves_hands: faces_with(&options, |effect| {
-                matches!(effect, Effect::Rotate | Effect::Swap | Effect::Discard | Effect::Shed)
-            }),
-            stacks_or_moves: [
-                0,
-                faces_with(&options, |effect| effect.draws() > 0),
-                faces_with(&options, |effect| effect == Effect::Pickup),
-                faces_with(&options, |effect| effect == Effect::Skip),
-            ]
-            .map(|stacks| [stacks & !cancels, mask::CARDS & !stacks & !cancels]),
-            tempo: [false, options.two_player_reverse_skips].map(|reverse_skips| {
-                faces_with(&options, |effect| {
-                    effect == Effect::Again
-                        || Reaction::on_free_turn(effect, reverse_skips).attack != AttackKind::None
+            rising: Rung::all()
+                .map(|rung| {
+                    faces.of_ranks(|rank| is_rising && rank.stacks && rung.is_reached_by(rank.effect))
                 })
+                .into(),
+            answerable: AttackKind::ALL.map(|attack| {
+                let Answering { if_color, if_symbol } = answers[attack as usize];
+                !(if_color | if_symbol).is_empty()
+                    || is_rising && matches!(attack, AttackKind::Draw | AttackKind::Pickup)
             }),
-            by_role: std::array::from_fn(|role| {
-                mask::COLORED & faces_with(&options, |effect| effect.role() == role as u32 + 1)
-            }),
-            quiet: [false, options.two_player_reverse_skips].map(|reverse_skips| {
-                let is_quiet =
-                    |effect| effect == Effect::None || (effect == Effect::Reverse && !reverse_skips);
-                mask::COLORED & faces_with(&options, is_quiet)
-            }),
-            reverses: faces_with(&options, |effect| effect == Effect::Reverse),
-            set_faces: std::array::from_fn(|rank| {
-                0xf << (4 * rank) & mask::COLORED & mask::when(options.sets)
-            }),
-            trains: [1, -1].map(|sign| TrainWay::new(options.trains, sign)),
+            never_last: (ranks.wilds() & !wild4).when(!options.finish_on_wild)
+                | wild4.when(!options.finish_on_wild4)
+                | (ranks.colored() & !Faces::NUMBERS).when(!options.finish_on_action),
+            restricted: wild4.when(options.wild4 == Wild4::Restricted),
+            cancels,
+            names_color: ranks.wilds()
+                & !drawing_wild4.when(options.wild4_color == Wild4Color::OnPickup)
+                & !faces.of_kinds(&[EffectKind::Roulette]),
+            challengeable: drawing_wild4.when(options.wild4 == Wild4::Challenge),
+            moves_cards: {
+                use EffectKind::{AimDraw, AllDraw, Discard, DiscardColor, Rotate, Shed, ShuffleHands, Swap};
+                faces.of_kinds(&[Rotate, Swap, Discard, Shed, AimDraw, AllDraw, DiscardColor, ShuffleHands])
+            },
+            jumpable: match options.jump_in {
+                JumpIn::Off => Faces::NONE,
+                JumpIn::Numbers => Faces::NUMBERS,
+                JumpIn::Cancels | JumpIn::Adds => ranks.colored(),
+            },
+            quiet: [false, options.two_player_reverse_skips]
+                .map(|reverse_skips| {
+                    let reverses = faces.of_kinds(&[EffectKind::Reverse]).when(!reverse_skips);
+                    ranks.colored() & (faces.of_kinds(&[EffectKind::None]) | reverses)
+                })
+                .into(),
+            set_faces: faces
+                .by_rank(Faces::NONE, |slot, _| ranks.colored().of_rank(slot).when(options.sets))
+                .into(),
+            rising_trains: TrainWay::new(options.trains, Faces::rank_up),
+            falling_trains: TrainWay::new(options.trains, Faces::rank_down),
             long_plays: options.sets || options.trains != Trains::Off,
-            reactions: [false, true]
-                .map(|two_seats| attacks.map(|attack| reactions(&options, two_seats, attack))),
+            reactions: [false, options.two_player_reverse_skips]
+                .map(|reverse_skips| AttackKind::ALL.map(|attack| faces.reactions(attack, reverse_skips))),
             options,
         })
     }
 }
 
-fn faces_with(options: &Options, test: impl Fn(Effect) -> bool) -> u64 {
-    Rank::all().filter(|rank| test(options.effects[rank.index()])).map(mask::of_rank).sum()
+/// Turns what the options say of ranks into sets of faces and tables by slot.
+struct FaceFinder<'a> {
+    options: &'a Options,
+    ranks: DeckRanks,
 }
 
-fn symbols(options: &Options) -> [u64; 16] {
-    let mut symbols = [0; 16];
-    Rank::all().for_each(|rank| symbols[rank.index()] = mask::of_rank(rank));
-    if options.two_matches_draw2 {
-        let twos = mask::of_rank(Rank::TWO) | mask::of_rank(Rank::DRAW2);
-        (symbols[Rank::TWO.index()], symbols[Rank::DRAW2.index()]) = (twos, twos);
+impl FaceFinder<'_> {
+    fn of_ranks(&self, test: impl Fn(&RankOptions) -> bool) -> Faces {
+        let chosen = self.options.ranks().filter(|(_, rank)| test(rank));
+        chosen.fold(Faces::NONE, |faces, (slot, _)| faces | self.ranks.faces().of_rank(slot))
     }
-    symbols
-}
 
-fn reactions(options: &Options, two_seats: bool, attack: AttackKind) -> [Reaction; 16] {
-    let mut row = [Reaction::default(); 16];
-    for rank in Rank::all() {
-        let effect = options.effects[rank.index()];
-        row[rank.index()] = if attack == AttackKind::None || (rank == Rank::WILD && options.wild_cancels) {
-            Reaction::on_free_turn(effect, two_seats && options.two_player_reverse_skips)
-        } else {
-            Reaction::as_answer(options, attack, effect)
-        };
+    fn of_kinds(&self, kinds: &[EffectKind]) -> Faces {
+        self.of_ranks(|rank| kinds.contains(&rank.effect.kind()))
     }
-    row
+
+    fn by_rank<T: Copy>(
+        &self,
+        unused: T,
+        value: impl Fn(RankSlot, &RankOptions) -> T,
+    ) -> [T; RankSlot::COUNT] {
+        let mut table = [unused; RankSlot::COUNT];
+        self.options.ranks().for_each(|(slot, rank)| table[slot.index()] = value(slot, rank));
+        table
+    }
+
+    fn symbols(&self) -> [Faces; RankSlot::COUNT] {
+        let of_rank = |slot| self.ranks.faces().of_rank(slot);
+        let twos = of_rank(RankSlot::TWO) | of_rank(RankSlot::DRAW2);
+        self.by_rank(Faces::NONE, |slot, _| {
+            of_rank(slot) | twos.when(self.options.two_matches_draw2 && twos.overlaps(of_rank(slot)))
+        })
+    }
+
+    fn reactions(&self, attack: AttackKind, reverse_skips: bool) -> [Reaction; RankSlot::COUNT] {
+        self.by_rank(Reaction::default(), |slot, rank| {
+            if attack == AttackKind::None || (slot == RankSlot::WILD && self.options.wild_cancels) {
+                Reaction::on_free_turn(rank.effect, reverse_skips)
+            } else {
+                Reaction::as_answer(self.options, attack, rank.effect, reverse_skips)
+            }
+        })
+    }
 }

@@ -1,8 +1,10 @@
 //! What a card does when it is played.
 
-use crate::error::Error;
-use crate::input::{fold, unknown};
+use super::unknown_in_rules;
+use crate::error::{Error, refuse};
+use crate::input::{fold, quoted};
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 /// The effect of a rank. `docs/rules.md` describes each.
@@ -33,9 +35,50 @@ pub enum Effect {
     Discard,
     /// Every seat may discard its cards that have this effect.
     Shed,
+    /// A skip attack on this many turns, two or more.
+    SkipSeveral(u8),
+    /// The direction flips, then a draw attack of this many cards.
+    ReverseDraw(u8),
+    /// A seat of the player's choice draws this many cards at once.
+    AimDraw(u8),
+    /// Every other seat draws this many cards at once.
+    AllDraw(u8),
+    /// The player's cards of the current color go under the top card.
+    DiscardColor,
+    /// All hands are pooled and dealt out again.
+    ShuffleHands,
+    /// The next seat names a color, and draws until it finds it.
+    Roulette,
 }
 
-const NAMED: [(&str, Effect); 11] = [
+/// An effect without its number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum EffectKind {
+    None,
+    Skip,
+    Reverse,
+    Draw,
+    Pickup,
+    ReverseSkip,
+    Again,
+    PushBack,
+    Rotate,
+    Swap,
+    Discard,
+    Shed,
+    ReverseDraw,
+    AimDraw,
+    AllDraw,
+    DiscardColor,
+    ShuffleHands,
+    Roulette,
+}
+
+impl EffectKind {
+    pub const COUNT: usize = Self::Roulette as usize + 1;
+}
+
+const PLAIN: [(&str, Effect); 14] = [
     ("none", Effect::None),
     ("skip", Effect::Skip),
     ("reverse", Effect::Reverse),
@@ -47,44 +90,88 @@ const NAMED: [(&str, Effect); 11] = [
     ("swap", Effect::Swap),
     ("discard", Effect::Discard),
     ("shed", Effect::Shed),
+    ("discard_color", Effect::DiscardColor),
+    ("shuffle_hands", Effect::ShuffleHands),
+    ("roulette", Effect::Roulette),
 ];
 
+/// Effects whose name ends in a number.
+struct Family {
+    stem: &'static str,
+    numbers: RangeInclusive<u8>,
+    with_number: fn(u8) -> Effect,
+}
+
+pub(super) const MOST_DRAWN: u8 = 10;
+
+const FAMILIES: [Family; 5] = [
+    Family { stem: "draw", numbers: 1..=MOST_DRAWN, with_number: Effect::Draw },
+    Family { stem: "skip", numbers: 2..=9, with_number: Effect::SkipSeveral },
+    Family { stem: "reverse_draw", numbers: 1..=MOST_DRAWN, with_number: Effect::ReverseDraw },
+    Family { stem: "aim_draw", numbers: 1..=MOST_DRAWN, with_number: Effect::AimDraw },
+    Family { stem: "all_draw", numbers: 1..=MOST_DRAWN, with_number: Effect::AllDraw },
+];
+
+impl Family {
+    fn range(&self) -> String {
+        format!("{0}{1} to {0}{2}", self.stem, self.numbers.start(), self.numbers.end())
+    }
+}
+
 impl Effect {
-    pub(crate) fn names() -> Vec<&'static str> {
-        NAMED.iter().map(|(name, _)| *name).chain(["draw1 to draw10"]).collect()
+    /// Each name, or range of names.
+    pub(crate) fn names() -> Vec<String> {
+        PLAIN.iter().map(|(name, _)| (*name).to_owned()).chain(FAMILIES.iter().map(Family::range)).collect()
     }
 
-    /// A number for each kind of effect, 0 to 11. Network files depend on it.
     #[inline(always)]
-    pub(crate) fn role(self) -> u32 {
+    pub(crate) fn kind(self) -> EffectKind {
         match self {
-            Self::None => 0,
-            Self::Skip => 1,
-            Self::Reverse => 2,
-            Self::Draw(_) => 3,
-            Self::Pickup => 4,
-            Self::ReverseSkip => 5,
-            Self::Again => 6,
-            Self::PushBack => 7,
-            Self::Rotate => 8,
-            Self::Swap => 9,
-            Self::Discard => 10,
-            Self::Shed => 11,
+            Self::None => EffectKind::None,
+            Self::Skip | Self::SkipSeveral(_) => EffectKind::Skip,
+            Self::Reverse => EffectKind::Reverse,
+            Self::Draw(_) => EffectKind::Draw,
+            Self::Pickup => EffectKind::Pickup,
+            Self::ReverseSkip => EffectKind::ReverseSkip,
+            Self::Again => EffectKind::Again,
+            Self::PushBack => EffectKind::PushBack,
+            Self::Rotate => EffectKind::Rotate,
+            Self::Swap => EffectKind::Swap,
+            Self::Discard => EffectKind::Discard,
+            Self::Shed => EffectKind::Shed,
+            Self::ReverseDraw(_) => EffectKind::ReverseDraw,
+            Self::AimDraw(_) => EffectKind::AimDraw,
+            Self::AllDraw(_) => EffectKind::AllDraw,
+            Self::DiscardColor => EffectKind::DiscardColor,
+            Self::ShuffleHands => EffectKind::ShuffleHands,
+            Self::Roulette => EffectKind::Roulette,
         }
     }
 
-    /// The cards that one such card makes a seat draw.
+    /// The number in its name, or 1.
     #[inline(always)]
-    pub(crate) fn draws(self) -> u32 {
-        if let Self::Draw(cards) = self { u32::from(cards) } else { 0 }
+    pub(crate) fn strength(self) -> u8 {
+        match self {
+            Self::Draw(n)
+            | Self::SkipSeveral(n)
+            | Self::ReverseDraw(n)
+            | Self::AimDraw(n)
+            | Self::AllDraw(n) => n,
+            _ => 1,
+        }
+    }
+
+    /// Whether `Scope::Basic` covers it.
+    pub(super) fn is_basic(self) -> bool {
+        self.kind() as u8 <= EffectKind::Shed as u8 && !matches!(self, Self::SkipSeveral(_))
     }
 }
 
 impl fmt::Display for Effect {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match NAMED.iter().find(|(_, effect)| effect == self) {
-            Some((name, _)) => f.write_str(name),
-            None => write!(f, "draw{}", self.draws()),
+        match FAMILIES.iter().find(|family| (family.with_number)(self.strength()) == *self) {
+            Some(family) => write!(f, "{}{}", family.stem, self.strength()),
+            None => f.write_str(PLAIN.iter().find(|(_, effect)| effect == self).map_or("", |(name, _)| name)),
         }
     }
 }
@@ -93,11 +180,25 @@ impl FromStr for Effect {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let name = fold(text).replace('_', "");
+        let squeezed = |name: &str| name.replace('_', "");
+        let name = squeezed(&fold(text)).replace('+', "draw");
         let name = if name == "off" { "none" } else { &name };
-        let named = NAMED.iter().find(|(known, _)| known.replace('_', "") == name).map(|(_, effect)| *effect);
-        let cards = name.strip_prefix("draw").or(name.strip_prefix('+')).and_then(|cards| cards.parse().ok());
-        let draw = cards.filter(|cards| (1..=10).contains(cards)).map(Self::Draw);
-        named.or(draw).ok_or_else(|| unknown("effect", text, &Self::names()))
+        if let Some((_, effect)) = PLAIN.iter().find(|(known, _)| squeezed(known) == name) {
+            return Ok(*effect);
+        }
+        let (stem, digits) = name.split_at(name.trim_end_matches(|c: char| c.is_ascii_digit()).len());
+        let Some(family) = FAMILIES.iter().find(|family| squeezed(family.stem) == stem) else {
+            // With the user's own number, so that a misspelt stem finds its family.
+            let number = digits.parse().unwrap_or(2);
+            let numbered = FAMILIES.iter().filter(|family| family.numbers.contains(&number));
+            let candidates: Vec<String> = numbered.map(|family| format!("{}{number}", family.stem)).collect();
+            return Err(unknown_in_rules("effect", text, &Self::names(), &candidates));
+        };
+        match digits.parse().ok().filter(|number| family.numbers.contains(number)) {
+            Some(number) => Ok((family.with_number)(number)),
+            None => {
+                refuse!("the effect {} needs a number in range; choose from {}", quoted(text), family.range())
+            }
+        }
     }
 }

@@ -5,17 +5,23 @@ mod compiled;
 mod effect;
 mod options;
 mod presets;
+mod ranks;
 mod reaction;
+mod reading;
+mod refusals;
 mod trains;
 mod value;
+mod writing;
 
 pub(crate) use changes::Change;
 pub use compiled::Rules;
-pub(crate) use compiled::{MAX_SEATS, Matching, OPEN_COLOR, SEAT_SLOTS};
 pub use effect::Effect;
+pub(crate) use effect::EffectKind;
 pub(crate) use options::*;
 pub(crate) use presets::PRESETS;
-pub(crate) use reaction::{AttackKind, BACKWARD, Hop, Reaction};
+pub(crate) use ranks::RankOptions;
+pub(crate) use reaction::{AttackKind, Direction, Hop, Reaction, Rung};
+pub(crate) use reading::unknown_in_rules;
 
 #[cfg(test)]
 pub(crate) mod arbitrary;

@@ -1,24 +1,27 @@
 //! Every rule option, declared once. Parsing, listing and records follow from the declaration.
 
-use super::Effect;
 use super::changes::TableChange;
+use super::ranks::{Copies, Points};
 use super::value::{Bounded, OptionValue, choices};
-use crate::cards::Rank;
-use crate::error::{Result, refuse};
-use crate::input::{Node, fold, unknown};
+use super::{Effect, RankOptions};
+use crate::cards::{RankSlot, Scope};
+use crate::error::Result;
+use crate::input::Node;
 use serde_json::{Map, Value as Json};
 
 choices! {
-    Opening { Official = "official", Acts = "acts", Inert = "inert", Number = "number" }
+    OpeningCard { Official = "official", Acts = "acts", Inert = "inert", Number = "number" }
     Draw { One = "one", UntilPlayable = "until_playable" }
     Trains { Off = "off", Consecutive = "consecutive", Gapped = "gapped" }
-    DrawStacking { Off = "off", Same = "same", Any = "any" }
+    DrawStacking { Off = "off", Same = "same", Any = "any", Rising = "rising" }
     SkipStacking { Off = "off", FromSelf = "from_self", FromNext = "from_next" }
     Deflect { Off = "off", SameColor = "same_color", Match = "match" }
     SkipDeflects { OverSelf = "over_self", OverNext = "over_next" }
     AgainDeflects { Stays = "stays", Passes = "passes" }
     Wild4 { Free = "free", Restricted = "restricted", Challenge = "challenge" }
     Wild4Color { OnPlay = "on_play", OnPickup = "on_pickup" }
+    JumpIn { Off = "off", Numbers = "numbers", Cancels = "cancels", Adds = "adds" }
+    Scoring { Winner = "winner", Lowest = "lowest" }
 }
 
 pub(crate) const MAX_HAND_SIZE: usize = 30;
@@ -31,18 +34,37 @@ pub(crate) struct OptionInfo {
 }
 
 macro_rules! options {
+    (
+        basic { $(#[doc = $basic_meaning:literal] $basic:ident: $basic_kind:ty = $basic_classic:expr,)+ }
+        further { $(#[doc = $meaning:literal] $further:ident: $kind:ty = $classic:expr,)+ }
+    ) => {
+        options! {
+            $(#[doc = $basic_meaning] $basic: $basic_kind = $basic_classic,)+
+            $(#[doc = $meaning] $further: $kind = $classic,)+
+        }
+
+        impl Options {
+            /// The options that a record leaves out while they are at their defaults.
+            pub(super) const FURTHER: &[&str] = &[$(stringify!($further)),+];
+
+            fn has_further_options(&self) -> bool {
+                $(self.$further != $classic)||+
+            }
+        }
+    };
     ($(#[doc = $meaning:literal] $name:ident: $kind:ty = $classic:expr,)+) => {
         /// A rule set as users write it. `default()` is the `classic` preset.
         #[derive(Clone, Debug, PartialEq)]
         pub(crate) struct Options {
             $(pub $name: $kind,)+
-            pub copies: [Copies; Rank::COUNT],
-            pub effects: [Effect; Rank::COUNT],
+            /// The built-in ranks, then the declared ones.
+            pub(super) ranks: Vec<RankOptions>,
         }
 
         impl Default for Options {
             fn default() -> Self {
-                Self { $($name: $classic,)+ copies: CLASSIC_COPIES.map(Bounded), effects: CLASSIC_EFFECTS }
+                let ranks = (0..RankSlot::BUILT_IN).map(RankSlot::at).map(RankOptions::built_in).collect();
+                Self { $($name: $classic,)+ ranks }
             }
         }
 
@@ -51,28 +73,31 @@ macro_rules! options {
                 vec![$(OptionInfo { name: stringify!($name), values: <$kind>::values(), meaning: $meaning.trim() }),+]
             }
 
-            fn set_plain(&mut self, key: &str, node: &Node) -> Result<()> {
+            /// Returns the value, or `None` if no option that holds one value has this name.
+            pub(super) fn set_plain(&mut self, key: &str, node: &Node) -> Result<Option<Json>> {
                 match key {
-                    $(stringify!($name) => self.$name = OptionValue::read(node)?,)+
-                    _ => return Err(unknown("rule option", key, &Self::names()).at(&node.place)),
+                    $(stringify!($name) => {
+                        self.$name = OptionValue::read(node)?;
+                        Ok(Some(self.$name.to_json()))
+                    })+
+                    _ => Ok(None),
                 }
-                Ok(())
             }
 
-            fn plain_json(&self) -> Map<String, Json> {
+            pub(super) fn plain_json(&self) -> Map<String, Json> {
                 [$((stringify!($name).to_owned(), self.$name.to_json())),+].into_iter().collect()
             }
         }
     };
 }
 
-options! {
+options! { basic {
     /// Decks shuffled together
-    decks: Bounded<1, 4> = Bounded(1),
+    decks: Bounded<1, 8> = Bounded(1),
     /// Cards dealt to each seat
     hand_size: Bounded<1, { MAX_HAND_SIZE as u32 }> = Bounded(7),
     /// Which cards may open the game, and whether the opening card acts
-    opening: Opening = Opening::Official,
+    opening: OpeningCard = OpeningCard::Official,
     /// How many cards `draw` takes
     draw: Draw = Draw::One,
     /// A playable card that was just drawn may be played at once
@@ -117,141 +142,92 @@ options! {
     max_turns: Bounded<1, 1_000_000> = Bounded(10_000),
     /// Seats that leave and join during a game
     table_changes: Vec<TableChange> = Vec::new(),
-}
-
-type Copies = Bounded<0, 8>;
-
-const CLASSIC_COPIES: [u32; Rank::COUNT] = [1, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 4, 4];
-const CLASSIC_EFFECTS: [Effect; Rank::COUNT] = {
-    let mut effects = [Effect::None; Rank::COUNT];
-    (effects[10], effects[11]) = (Effect::Skip, Effect::Reverse);
-    (effects[12], effects[14]) = (Effect::Draw(2), Effect::Draw(4));
-    effects
-};
+} further {
+    /// Under `draw = until_playable`, the most cards that `draw` takes; 0 for no limit
+    max_draw: Bounded<0, 30> = Bounded(0),
+    /// A drawn card that may be played must be played
+    must_play_drawn: bool = false,
+    /// A colored card that is no number may be the last card
+    finish_on_action: bool = true,
+    /// A seat that draws up to this many cards is out; 0 for no limit
+    hand_limit: Bounded<0, 200> = Bounded(0),
+    /// Points scored for each seat that is out
+    knockout_points: Bounded<0, 1000> = Bounded(0),
+    /// A card equal to the top card may be played out of turn: only a number, or any, ending or adding to an attack
+    jump_in: JumpIn = JumpIn::Off,
+    /// Teams, whose partners sit evenly apart; 0 for none
+    teams: Bounded<0, 5> = Bounded(0),
+    /// Rounds are played until a total reaches this; 0 for one round
+    match_to: Bounded<0, 100_000> = Bounded(0),
+    /// In a match, the winner scores the other hands, or each scores its own and the lowest total wins
+    scoring: Scoring = Scoring::Winner,
+} }
 
 impl Options {
     pub fn catalog() -> Vec<OptionInfo> {
-        let mut all = Self::plain_options();
-        let meaning = "Copies of a rank in each deck and color; a wild has no color";
-        all.push(OptionInfo { name: "copies.RANK", values: Copies::values(), meaning });
-        all.push(OptionInfo { name: "effects.RANK", values: Effect::values(), meaning: "What a rank does" });
-        all
+        let by_rank = [
+            ("copies.RANK", Copies::values(), "Copies of a rank in each deck and color; a wild has no color"),
+            ("effects.RANK", Effect::values(), "What a rank does"),
+            ("points.RANK", Points::values(), "What a card of this rank scores"),
+            ("stacks.RANK", bool::values(), "Whether this rank may add to a draw or pickup attack"),
+            (
+                "ranks.NAME",
+                "a table of wild, copies, effect, points".into(),
+                "A rank of your own; at most 16",
+            ),
+        ];
+        let by_rank = by_rank.map(|(name, values, meaning)| OptionInfo { name, values, meaning });
+        Self::plain_options().into_iter().chain(by_rank).collect()
     }
 
     pub fn names() -> Vec<&'static str> {
         Self::catalog().iter().map(|option| option.name).collect()
     }
 
-    /// Sets one option and returns its key and value in their standard spelling.
-    pub fn set(&mut self, key: &str, node: &Node) -> Result<(String, String)> {
-        let key = fold(key);
-        let mut node = node.clone();
-        let rank = |name: &str, place: &str| name.parse::<Rank>().map_err(|error| error.at(place));
-        let (key, value) = match key.split_once('.') {
-            Some(("copies", name)) => {
-                let rank = rank(name, &node.place)?;
-                node.place = name_place(&node.place, &key);
-                self.copies[rank.index()] = OptionValue::read(&node)?;
-                (format!("copies.{rank}"), self.copies[rank.index()].to_json())
-            }
-            Some(("effects" | "effect", name)) => {
-                let rank = rank(name, &node.place)?;
-                node.place = name_place(&node.place, &key);
-                self.effects[rank.index()] = OptionValue::read(&node)?;
-                (format!("effects.{rank}"), self.effects[rank.index()].to_json())
-            }
-            _ => {
-                if self.plain_json().contains_key(&key) {
-                    node.place = name_place(&node.place, &key);
-                }
-                self.set_plain(&key, &node)?;
-                let value = self.plain_json()[&key].clone();
-                (key, value)
-            }
-        };
-        Ok((key, plain_text(&value)))
+    /// Every rank, in the order of the deck.
+    pub fn ranks(&self) -> impl DoubleEndedIterator<Item = (RankSlot, &RankOptions)> + Clone {
+        self.ranks.iter().enumerate().map(|(position, rank)| (RankSlot::at(position), rank))
     }
 
-    /// Reads a table of `base` and overrides: a rules file, or the `rules` of a record.
-    pub fn from_table(table: &Node) -> Result<Self> {
-        let entries = table.dotted_entries()?;
-        let base = entries.iter().find(|(key, _)| key == "base");
-        let mut options = base.map_or(Ok(Self::default()), |(_, node)| node.parse(Self::preset))?;
-        let mut seen = Vec::new();
-        for (key, node) in entries.iter().filter(|(key, _)| key != "base") {
-            let (key, _) = options.set(key, node)?;
-            if seen.contains(&key) {
-                return Err(node.error(format!("`{key}` is given twice; keep one")));
-            }
-            seen.push(key);
-        }
-        Ok(options)
+    pub fn rank(&self, slot: RankSlot) -> &RankOptions {
+        &self.ranks[slot.position()]
     }
 
-    /// Every option, in the form that [`Self::from_table`] reads.
-    pub fn to_json(&self) -> Json {
-        fn by_rank(values: &[impl OptionValue]) -> Json {
-            Rank::all().zip(values).map(|(rank, value)| (rank.name(), value.to_json())).collect()
-        }
-        let mut all = Map::from_iter([("base".to_owned(), self.nearest_preset().into())]);
-        all.extend(self.plain_json());
-        all.insert("copies".into(), by_rank(&self.copies));
-        all.insert("effects".into(), by_rank(&self.effects));
-        all.into()
-    }
-
-    /// Every option as `--set` spells it.
-    pub fn settings(&self) -> Vec<(String, String)> {
-        let plain = self.plain_json().into_iter();
-        let copies = Rank::all().map(|rank| (format!("copies.{rank}"), self.copies[rank.index()].to_json()));
-        let effects =
-            Rank::all().map(|rank| (format!("effects.{rank}"), self.effects[rank.index()].to_json()));
-        plain.chain(copies).chain(effects).map(|(key, value)| (key, plain_text(&value))).collect()
-    }
-
-    /// The settings in which `self` departs from `other`.
-    pub fn changes_from(&self, other: &Self) -> Vec<(String, String)> {
-        self.settings()
-            .into_iter()
-            .zip(other.settings())
-            .filter(|(own, theirs)| own != theirs)
-            .map(|(own, _)| own)
-            .collect()
+    pub fn declared(&self) -> &[RankOptions] {
+        &self.ranks[RankSlot::BUILT_IN..]
     }
 
     /// Cards of this rank in the whole deck.
-    pub fn cards_of(&self, rank: Rank) -> u32 {
-        self.decks.0 * self.copies[rank.index()].0 * if rank.is_wild() { 1 } else { 4 }
+    pub fn cards_of(&self, slot: RankSlot) -> u32 {
+        let rank = self.rank(slot);
+        self.decks.0 * rank.copies() * if rank.is_wild { 1 } else { 4 }
     }
 
     pub fn deck_size(&self) -> u32 {
-        Rank::all().map(|rank| self.cards_of(rank)).sum()
+        self.ranks().map(|(slot, _)| self.cards_of(slot)).sum()
     }
 
-    pub(super) fn check_deck(&self, players: usize) -> Result<()> {
-        let (cards, hand_size) = (self.deck_size(), self.hand_size.0);
-        let needed = hand_size * players as u32 + 1;
-        if cards < needed {
-            refuse!(
-                "the deck has {cards} cards, but {players} hands of {hand_size} and an opening card need {needed}; \
-                 raise `decks` or `copies`, or lower `hand_size` or the number of players"
-            );
-        }
-        Ok(())
+    /// The sides that can win at a table of this size: without `teams`, each seat is one.
+    pub fn sides(&self, players: usize) -> usize {
+        if self.teams.0 == 0 { players } else { self.teams.0 as usize }
     }
-}
 
-fn name_place(place: &str, key: &str) -> String {
-    if place.is_empty() { key.to_owned() } else { format!("{place}: {key}") }
-}
+    #[inline(always)]
+    pub fn is_match(&self) -> bool {
+        self.match_to.0 > 0
+    }
 
-fn plain_text(value: &Json) -> String {
-    let joined = |parts: Vec<String>, separator| parts.join(separator);
-    match value {
-        Json::String(text) => text.clone(),
-        Json::Array(items) if items.is_empty() => "none".into(),
-        Json::Array(items) => joined(items.iter().map(plain_text).collect(), "+"),
-        Json::Object(fields) => joined(fields.values().map(plain_text).collect(), ":"),
-        other => other.to_string(),
+    #[inline(always)]
+    pub fn has_knockouts(&self) -> bool {
+        self.hand_limit.0 > 0
+    }
+
+    /// The narrowest scope that plays these rules.
+    pub(super) fn scope(&self) -> Scope {
+        let is_basic = !self.has_further_options()
+            && self.draw_stacking != DrawStacking::Rising
+            && self.declared().is_empty()
+            && self.ranks.iter().all(|rank| rank.effect.is_basic());
+        if is_basic { Scope::Basic } else { Scope::Full }
     }
 }

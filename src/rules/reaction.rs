@@ -1,5 +1,6 @@
 //! What a play does to the direction, the attack and the turn, as data that the engine applies without branching.
 
+use super::effect::MOST_DRAWN;
 use super::*;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -9,6 +10,11 @@ pub(crate) enum AttackKind {
     Draw,
     Pickup,
     Skip,
+    Roulette,
+}
+
+impl AttackKind {
+    pub const ALL: [Self; 5] = [Self::None, Self::Draw, Self::Pickup, Self::Skip, Self::Roulette];
 }
 
 /// Who has the next turn, counted in the direction that holds after the play.
@@ -22,84 +28,167 @@ pub(crate) enum Hop {
     Same = 24,
 }
 
-/// What the direction toward lower seats adds to a `Hop`.
-pub(crate) const BACKWARD: u8 = 32;
+/// The direction of play, held as what it adds to a `Hop`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Direction(u32);
+
+impl Direction {
+    /// Toward higher seats.
+    pub const FORWARD: Self = Self(0);
+
+    /// Flips it if `times` is odd.
+    #[inline(always)]
+    pub fn flip(&mut self, times: u32) {
+        self.0 ^= times % 2 * 32;
+    }
+
+    /// Where the seat that `hop` leads to lies among the bits of a seat's neighbors.
+    #[inline(always)]
+    pub fn place_of(self, hop: Hop) -> u32 {
+        self.0 + hop as u32
+    }
+}
+
+/// What an answer must reach under `draw_stacking = rising`: the N of the last draw card, or a pickup.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Rung(u8);
+
+impl Rung {
+    pub const COUNT: usize = 16;
+    /// Nothing can be stacked on it.
+    pub const NONE: Self = Self(0);
+    const PICKUP: Self = Self(MOST_DRAWN + 1);
+
+    pub(super) fn all() -> [Self; Self::COUNT] {
+        std::array::from_fn(|rung| Self(rung as u8))
+    }
+
+    fn of(effect: Effect) -> Self {
+        match effect {
+            Effect::Draw(cards) | Effect::ReverseDraw(cards) => Self(cards),
+            Effect::Pickup => Self::PICKUP,
+            _ => Self::NONE,
+        }
+    }
+
+    pub(super) fn is_reached_by(self, effect: Effect) -> bool {
+        let own = Self::of(effect);
+        self != Self::NONE && own.0 >= self.0 && (own == Self::PICKUP) == (self == Self::PICKUP)
+    }
+
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        usize::from(self.0) % Self::COUNT
+    }
+}
 
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(16))]
 pub(crate) struct Reaction {
-    /// `BACKWARD` if the direction turns, else 0.
-    pub flip: u8,
+    pub flips: bool,
+    /// Whether every further card of a set flips again.
+    pub flips_again: bool,
     pub attack: AttackKind,
     pub growth: u8,
-    /// Whether every further card of a set flips and grows again.
-    pub repeats: bool,
+    /// Whether every further card of a set grows the attack again.
+    pub grows_again: bool,
     /// The pending attack goes on, so its size is the start of the new one.
     pub carries: bool,
     /// Skips of the grown attack that the answering seat has already taken on itself.
     pub skips_spent: u8,
     pub hop: Hop,
-    /// Every card after the first moves the attack one seat further.
-    pub jumps: bool,
+    /// The seats by which each card of a deflecting skip moves the attack; `hop` covers the very first.
+    pub stride: u8,
+    pub rung: Rung,
 }
 
 /// Whether a card answers an attack when it has the color, and when it has the symbol.
-pub(super) fn answers(options: &Options, attack: AttackKind, effect: Effect) -> (bool, bool) {
-    let stacks = (options.draw_stacking == DrawStacking::Any, options.draw_stacking != DrawStacking::Off);
-    let deflects = (options.deflect != Deflect::Off, options.deflect == Deflect::Match);
-    let stacks_skips = options.skip_stacking != SkipStacking::Off;
-    match (attack, effect) {
-        (AttackKind::Draw, Effect::Draw(_)) | (AttackKind::Pickup, Effect::Pickup) => stacks,
-        (
-            AttackKind::Draw | AttackKind::Pickup,
-            Effect::Skip | Effect::Reverse | Effect::ReverseSkip | Effect::PushBack | Effect::Again,
-        ) => deflects,
-        (AttackKind::Skip, Effect::Skip) => (stacks_skips, stacks_skips),
-        (AttackKind::Skip, Effect::Reverse) => (options.skip_reversing, false),
-        _ => (false, false),
+#[derive(Clone, Copy, Default)]
+pub(super) struct Answers {
+    pub with_color: bool,
+    pub with_symbol: bool,
+}
+
+impl Answers {
+    pub fn of(options: &Options, attack: AttackKind, rank: &RankOptions) -> Self {
+        use EffectKind::{Again, Draw, Pickup, PushBack, Reverse, ReverseDraw, ReverseSkip, Skip};
+        let (with_color, with_symbol) = match (attack, rank.effect.kind()) {
+            (AttackKind::Draw, Draw | ReverseDraw) | (AttackKind::Pickup, Pickup) if rank.stacks => (
+                options.draw_stacking == DrawStacking::Any,
+                matches!(options.draw_stacking, DrawStacking::Same | DrawStacking::Any),
+            ),
+            (AttackKind::Draw | AttackKind::Pickup, Skip | Reverse | ReverseSkip | PushBack | Again) => {
+                (options.deflect != Deflect::Off, options.deflect == Deflect::Match)
+            }
+            (AttackKind::Skip, Skip) if options.skip_stacking != SkipStacking::Off => (true, true),
+            (AttackKind::Skip, Reverse) => (options.skip_reversing, false),
+            _ => (false, false),
+        };
+        Self { with_color, with_symbol }
     }
 }
 
 impl Reaction {
-    /// How often a set of this many cards flips and grows.
+    /// What a set of this many cards adds to the attack.
     #[inline(always)]
-    pub fn times(&self, cards: u32) -> u32 {
-        if self.repeats { cards } else { 1 }
+    pub fn growth_of(&self, cards: u32) -> u32 {
+        u32::from(self.growth) * if self.grows_again { cards } else { 1 }
     }
 
+    /// How often a set of this many cards flips the direction.
+    #[inline(always)]
+    pub fn flips_of(&self, cards: u32) -> u32 {
+        u32::from(self.flips) * if self.flips_again { cards } else { 1 }
+    }
+
+    /// `reverse_skips` is true at a table of two under `two_player_reverse_skips`.
     pub(super) fn on_free_turn(effect: Effect, reverse_skips: bool) -> Self {
-        let plain = Self { repeats: true, ..Self::default() };
-        let skip = Self { attack: AttackKind::Skip, growth: 1, ..plain };
-        match effect {
-            Effect::Skip => skip,
-            Effect::Reverse => Self { flip: BACKWARD, ..if reverse_skips { skip } else { plain } },
-            Effect::Draw(cards) => Self { attack: AttackKind::Draw, growth: cards, ..plain },
-            Effect::Pickup => Self { attack: AttackKind::Pickup, growth: 1, repeats: false, ..plain },
-            Effect::ReverseSkip => Self { flip: BACKWARD, repeats: false, ..skip },
-            Effect::Again => Self { hop: Hop::Same, ..plain },
-            Effect::PushBack => Self { hop: Hop::Previous, ..plain },
-            Effect::None | Effect::Rotate | Effect::Swap | Effect::Discard | Effect::Shed => plain,
+        let plain = Self { rung: Rung::of(effect), ..Self::default() };
+        let attack = |attack| Self { attack, growth: effect.strength(), grows_again: true, ..plain };
+        let single = |kind| Self { grows_again: false, ..attack(kind) };
+        match effect.kind() {
+            EffectKind::Skip => attack(AttackKind::Skip),
+            EffectKind::Reverse => Self {
+                flips: true,
+                flips_again: true,
+                ..if reverse_skips { attack(AttackKind::Skip) } else { plain }
+            },
+            EffectKind::Draw => attack(AttackKind::Draw),
+            EffectKind::ReverseDraw => {
+                let hop = if reverse_skips { Hop::Same } else { Hop::Next };
+                Self { flips: true, hop, ..attack(AttackKind::Draw) }
+            }
+            EffectKind::Pickup => single(AttackKind::Pickup),
+            EffectKind::Roulette => single(AttackKind::Roulette),
+            EffectKind::ReverseSkip => Self { flips: true, ..single(AttackKind::Skip) },
+            EffectKind::Again => Self { hop: Hop::Same, ..plain },
+            EffectKind::PushBack => Self { hop: Hop::Previous, ..plain },
+            _ => plain,
         }
     }
 
-    pub(super) fn as_answer(options: &Options, attack: AttackKind, effect: Effect) -> Self {
-        let passed = Self { attack, carries: true, repeats: true, ..Self::default() };
-        match effect {
-            Effect::Draw(cards) => Self { growth: cards, ..passed },
-            Effect::Pickup => Self { growth: 1, repeats: false, ..passed },
-            Effect::Skip if attack == AttackKind::Skip => Self {
-                growth: 1,
-                skips_spent: (options.skip_stacking == SkipStacking::FromSelf).into(),
-                ..passed
-            },
-            Effect::Skip if options.skip_deflects == SkipDeflects::OverNext => {
-                Self { jumps: true, hop: Hop::Second, ..passed }
+    pub(super) fn as_answer(
+        options: &Options,
+        attack: AttackKind,
+        effect: Effect,
+        reverse_skips: bool,
+    ) -> Self {
+        let passed = Self { attack, carries: true, ..Self::default() };
+        let stacked = Self { attack, carries: true, ..Self::on_free_turn(effect, reverse_skips) };
+        match effect.kind() {
+            EffectKind::Draw | EffectKind::ReverseDraw | EffectKind::Pickup => stacked,
+            EffectKind::Skip if attack == AttackKind::Skip => {
+                Self { skips_spent: (options.skip_stacking == SkipStacking::FromSelf).into(), ..stacked }
             }
-            Effect::Skip => Self { jumps: true, ..passed },
-            Effect::Reverse => Self { flip: BACKWARD, ..passed },
-            Effect::ReverseSkip => Self { flip: BACKWARD, hop: Hop::Second, repeats: false, ..passed },
-            Effect::PushBack => Self { hop: Hop::Previous, ..passed },
-            Effect::Again if options.again_deflects == AgainDeflects::Stays => {
+            EffectKind::Skip => {
+                let hop =
+                    if options.skip_deflects == SkipDeflects::OverNext { Hop::Second } else { Hop::Next };
+                Self { stride: effect.strength(), hop, ..passed }
+            }
+            EffectKind::Reverse => Self { flips: true, flips_again: true, ..passed },
+            EffectKind::ReverseSkip => Self { flips: true, hop: Hop::Second, ..passed },
+            EffectKind::PushBack => Self { hop: Hop::Previous, ..passed },
+            EffectKind::Again if options.again_deflects == AgainDeflects::Stays => {
                 Self { hop: Hop::Same, ..passed }
             }
             _ => passed,

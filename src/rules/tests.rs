@@ -55,6 +55,119 @@ fn options_take_the_obvious_spellings() {
     );
 }
 
+#[test]
+fn the_presets_have_the_decks_of_their_boxes() {
+    assert_eq!(PRESETS.map(|name| Rules::new(name, 2).unwrap().deck().len()), [108, 324, 108, 112, 168]);
+}
+
+fn from_toml(text: &str) -> crate::error::Result<Options> {
+    Options::from_table(&crate::input::parse_toml(text, "file")?)
+}
+
+#[test]
+fn a_declaration_has_defaults_and_replaces_the_presets_rank_whole() {
+    let text = "base = no_mercy\ncopies.storm = 1\n[ranks.wild6]\n[ranks.storm]\neffect = skip2\nwild = yes\n[ranks.ace]";
+    let options = from_toml(text).unwrap();
+    let told = |rank: &RankOptions| {
+        format!("{} {} {} {} {}", rank.name, rank.is_wild, rank.copies(), rank.effect, rank.points())
+    };
+    let last: Vec<String> = options.declared()[5..].iter().map(told).collect();
+    assert_eq!(
+        last,
+        ["wild6 false 2 none 20", "wild10 true 4 draw10 50", "storm true 1 skip2 50", "ace false 2 none 20"]
+    );
+
+    // A key for one field leaves the others, and may follow a key that needs its rank.
+    let changes = [
+        ("points.storm", "7"),
+        ("ranks.wild6.copies", "1"),
+        ("ranks.storm.wild", "true"),
+        ("copies.draw4", "1"),
+    ];
+    let rules = Rules::with_options("no_mercy", 2, &changes).unwrap();
+    let keys = [
+        "effects.wild6",
+        "ranks.wild6.copies",
+        "copies.storm",
+        "points.storm",
+        "copies.draw4",
+        "copies.wild4",
+    ];
+    assert_eq!(keys.map(|key| rules.option(key).unwrap()), ["draw6", "1", "4", "7", "1", "0"]);
+}
+
+#[test]
+fn faulty_ranks_and_wishes_beyond_the_model_name_their_cause() {
+    let seventeen: String = (0..10).map(|rank| format!("[ranks.own{rank}]\n")).collect();
+    let faults = [
+        ("copies.storm = 2", "must be declared"),
+        ("[ranks.skip]", "taken by a built-in rank"),
+        ("[ranks.red]", "reads as the color red"),
+        ("[ranks.pass]", "reads as the action `pass`"),
+        ("ranks.draw4.wild = true", "reads as the card `wild4`"),
+        ("ranks.r_5.wild = true", "reads as the card `r-5`"),
+        ("ranks.seat2.wild = true", "reads as the action `seat-2`"),
+        ("ranks.g.wild = true", "reads as the color green"),
+        ("ranks.r_ace.wild = true\n[ranks.ace]", "reads as the card `r-ace`"),
+        ("[ranks.7up]", "starting with a letter"),
+        ("[ranks.a_name_of_25_letters_long]", "1 to 24"),
+        (&format!("base = no_mercy\n{seventeen}"), "17th"),
+        ("ranks.ace.efect = skip", "did you mean `effect`"),
+        ("effects.draw2 = draw12", "choose from draw1 to draw10"),
+        ("effects.5 = skip1", "skip2 to skip9"),
+        ("effects.5 = al_draw3", "did you mean `all_draw3`"),
+        ("ranks.ace.color = purple", "not modelled"),
+        ("colors = 5", "fifth color"),
+        ("base = flip", "UNO Flip is not modelled"),
+        ("effects.5 = flip", "UNO Flip is not modelled"),
+    ];
+    for (text, cause) in faults {
+        let error = from_toml(text).unwrap_err().to_string();
+        assert!(error.starts_with("file, line ") && error.contains(cause), "{text}: {error}");
+    }
+    assert!(from_toml("[ranks.draw4]\n[ranks.seat2]\n[ranks.g]\n[ranks.r_5]").is_ok());
+}
+
+#[test]
+fn options_that_cannot_go_together_are_refused() {
+    let changes = ("table_changes", "3:1:leave");
+    let faults: [(&[(&str, &str)], &str); 8] = [
+        (
+            &[
+                ("decks", "8"),
+                ("copies.0", "8"),
+                ("copies.1", "8"),
+                ("copies.2", "8"),
+                ("copies.3", "8"),
+                ("copies.4", "8"),
+                ("copies.5", "8"),
+            ],
+            "above the limit of 2000",
+        ),
+        (&[("hand_limit", "7")], "above `hand_size`"),
+        (&[("teams", "1")], "2 to 5"),
+        (&[("teams", "3")], "must be 6 or 9"),
+        (&[("teams", "4")], "must be 8"),
+        (&[changes, ("teams", "2")], "cannot go with `teams`"),
+        (&[changes, ("match_to", "5")], "cannot go with `match_to`"),
+        (&[changes, ("hand_limit", "9")], "cannot go with `hand_limit`"),
+    ];
+    for (changes, cause) in faults {
+        let error = Rules::with_options("classic", 4, changes).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_record_has_a_further_option_only_where_it_or_the_base_departs_from_the_default() {
+    let json = from_toml("base = no_mercy\nhand_limit = 0\nteams = 2").unwrap().to_json();
+    let further: Vec<_> = Options::FURTHER.iter().filter(|key| json.get(key).is_some()).collect();
+    assert_eq!(
+        (json["base"].as_str(), further),
+        (Some("no_mercy"), vec![&"hand_limit", &"knockout_points", &"teams"])
+    );
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
 
@@ -62,6 +175,12 @@ proptest! {
     fn options_survive_json_and_set(seed: u64) {
         let options = rules(seed).options;
         prop_assert_eq!(&Options::from_table(&Node::from_json(&options.to_json()).unwrap()).unwrap(), &options);
+        prop_assert_eq!(&Options::from_table(&Node::from_json(&options.to_full_json()).unwrap()).unwrap(), &options);
+        let (mut changed, changes) = (options.base().1.clone(), options.changes_from(options.base().1));
+        for (key, value) in changes {
+            changed.set(&key, &Node::new(&value, "")).unwrap();
+        }
+        prop_assert_eq!(&changed, &options);
         let mut rebuilt = Options::default();
         for (key, value) in options.settings() {
             prop_assert_eq!(rebuilt.set(&key, &Node::new(&value, "")).unwrap(), (key, value));

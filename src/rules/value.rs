@@ -88,6 +88,7 @@ pub(super) fn choice(text: &str, names: &[&str]) -> Result<usize> {
         Ok(true) if names[0] == "off" => {
             crate::error::refuse!("`{text}` is ambiguous; choose one of {}", names[1..].join(", "))
         }
-        _ => crate::input::choose("value", text, names),
+        _ => crate::input::choose("value", text, names)
+            .map_err(|error| crate::input::unmodelled(text).unwrap_or(error)),
     }
 }

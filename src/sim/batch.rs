@@ -3,14 +3,15 @@
 use super::{Plan, Player, Seating, Table, default_threads, thread_pool};
 use crate::bots::{BotSpec, Brain, Factory, Strategy};
 use crate::error::{Error, refuse};
+use crate::input::counted;
 use crate::random::Seed;
 use crate::rules::Rules;
-use crate::stats::{Estimate, FairShares, Metric, Tally};
+use crate::stats::{Estimate, FairShares, Metric, Tally, Topics};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-/// A bot for one seat of a [`Batch`].
+/// A bot for one seat or team of a [`Batch`].
 #[derive(Clone)]
 pub struct Bot {
     name: String,
@@ -55,7 +56,7 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// One bot for each seat. By default 100,000 games from seed 0, on all cores.
+    /// One bot for each seat, or with teams for each team. By default 100,000 games from seed 0, on all cores.
     pub fn new(rules: &Rules, bots: impl IntoIterator<Item = Bot>) -> Self {
         Self {
             rules: rules.clone(),
@@ -83,19 +84,17 @@ impl Batch {
 
     /// Plays the games.
     pub fn run(&self) -> Result<Results, Error> {
-        let seats = self.rules.players;
-        if self.bots.len() != seats {
-            refuse!(
-                "the rules have {seats} seats, but there are {} bots; give one for each seat",
-                self.bots.len()
-            );
+        let (sides, side) = (self.rules.sides, if self.rules.has_teams() { "team" } else { "seat" });
+        if self.bots.len() != sides {
+            let bots = counted(self.bots.len() as u64, "bot");
+            refuse!("the rules have {sides} {side}s, but the batch has {bots}; give one for each {side}");
         }
         let players = self.bots.iter().enumerate().map(|(entry, bot)| bot.player(entry, &self.rules));
         let table = Table::new(self.rules.clone(), players.collect::<Result<_, _>>()?, Seating::Rotate);
         let plan = Plan { all_stats: true, ..Plan::new(Seed::for_play(self.seed), vec![table]) };
         let mut totals = plan.totals(0..self.games, &thread_pool(self.threads)?, &AtomicBool::new(false))?;
         let tally = totals.tables.pop().unwrap_or_default();
-        Ok(Results { shares: FairShares::new(&self.rules, &tally, false), tally })
+        Ok(Results { shares: FairShares::new(&self.rules, &tally, false), tally, topics: plan.topics })
     }
 }
 
@@ -104,6 +103,7 @@ impl Batch {
 pub struct Results {
     tally: Tally,
     shares: FairShares,
+    topics: Topics,
 }
 
 impl Results {
@@ -115,7 +115,7 @@ impl Results {
     /// An estimated metric of a run's `summary.csv`, such as `turns_mean`.
     pub fn metric(&self, name: &str) -> Option<Estimate> {
         Metric::named(name)
-            .filter(|metric| !metric.is_skill)
+            .filter(|metric| !metric.is_skill && self.topics.covers(metric.needs))
             .map(|metric| self.tally.metric(metric, &self.shares))
     }
 }

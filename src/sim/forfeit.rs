@@ -4,9 +4,10 @@
 //! Only the win is then taken from the seat.
 
 use super::Role;
+use crate::cards::{MAX_SEATS, Seats};
 use crate::engine::{End, State};
 use crate::error::Error;
-use crate::rules::MAX_SEATS;
+use crate::rules::Rules;
 use crate::stats::GameStats;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -68,7 +69,14 @@ impl Faults {
 
     /// The game as it counts. A win that cannot stand goes to the seat with the fewest cards among those
     /// that can have it; of several, to the first after the failed seat. `entries` is by seat.
-    pub fn settle(&self, played: GameStats, state: &State, role: Role, entries: &[u8]) -> GameStats {
+    pub fn settle(
+        &self,
+        played: GameStats,
+        rules: &Rules,
+        state: &State,
+        role: Role,
+        entries: &[u8],
+    ) -> GameStats {
         let Some(failed) = self.seats().next() else { return played };
         // Where one bot plays among copies of another, the copies win and lose together.
         let side = |seat: usize| if role == Role::Main { entries[seat] } else { entries[seat].min(1) };
@@ -76,7 +84,7 @@ impl Faults {
         if played.winner.as_ref().is_some_and(can_win) {
             return played;
         }
-        let is_away = |seat: usize| !state.public.ring.seats().any(|present| present == seat);
+        let is_away = |seat: usize| !state.public.ring.has(seat);
         let winner = (1..entries.len())
             .map(|step| (failed + step) % entries.len())
             .filter(can_win)
@@ -86,7 +94,17 @@ impl Faults {
             (None, End::Won) => End::Stalemate,
             (None, end) => end,
         };
-        GameStats { end, winner, points: 0, comeback: false, ..played }
+        let winning_team = winner.map_or(Seats::NONE, |seat| rules.team_seats(seat));
+        GameStats {
+            end,
+            winner,
+            winning_team,
+            points: 0,
+            margin: 0,
+            comeback: false,
+            won_by_knockout: false,
+            ..played
+        }
     }
 
     /// What a record's name must add, since the record shows the game as the stand-in played it.

@@ -1,7 +1,9 @@
 //! Plays many games: settings, seating, the workers and the runner that commits their blocks in order.
 
 mod batch;
+mod extras;
 mod forfeit;
+mod loops;
 mod plan;
 mod referee;
 mod rows;
@@ -15,7 +17,7 @@ pub use batch::{Batch, Bot, Results};
 pub(crate) use forfeit::{Forfeits, OnFault};
 pub(crate) use plan::{Plan, Player, Table};
 pub(crate) use rows::{csv_text, games_header};
-pub(crate) use runner::{Course, Shard, default_threads, run, thread_pool};
+pub(crate) use runner::{Schedule, Shard, default_threads, run, thread_pool};
 pub(crate) use seating::Seating;
 pub(crate) use settings::{Question, Role, Settings, Stop, TableSpec, Variant};
 pub(crate) use totals::Totals;
@@ -24,5 +26,7 @@ pub(crate) use worker::{Block, play_one_game};
 /// Rises whenever a seed gives other games than before. Runs with different ones cannot be joined.
 pub(crate) const PLAY_VERSION: u32 = 1;
 
+#[cfg(test)]
+mod secrecy_tests;
 #[cfg(test)]
 mod tests;

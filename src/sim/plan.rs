@@ -1,11 +1,14 @@
 //! Settings compiled into what the workers need.
 
 use super::{OnFault, Role, Seating, Settings, csv_text};
-use crate::bots::{BotSpec, Brain, Never};
+use crate::bots::{BotSpec, Brain, Never, Policy};
+use crate::cards::MAX_SEATS;
+use crate::engine::Attention;
 use crate::error::Result;
 use crate::input::quoted;
 use crate::random::Seed;
 use crate::rules::Rules;
+use crate::stats::Topics;
 use std::collections::HashMap;
 use std::path::Path;
 
@@ -17,6 +20,7 @@ pub(crate) struct Plan {
     pub root: Seed,
     pub tables: Vec<Table>,
     pub all_stats: bool,
+    pub topics: Topics,
     pub per_game: bool,
     pub record: bool,
     pub on_fault: OnFault,
@@ -29,6 +33,7 @@ pub(crate) struct Plan {
 pub(crate) struct Table {
     pub label: String,
     pub rules: Rules,
+    /// One for each entry: a team, or without teams a seat.
     pub players: Vec<Player>,
     pub seating: Seating,
     pub role: Role,
@@ -44,19 +49,32 @@ pub(crate) struct Player {
     pub label: String,
     pub brain: Brain,
     pub never: Never,
-    pub attention: (f64, f64),
-    /// Which of a worker's boxed bots plays this entry.
-    pub(super) instance: usize,
+    pub attention: Attention,
+    /// For each seat of its team: which of a worker's boxed bots plays it.
+    pub(super) instances: [usize; MAX_SEATS / 2],
 }
 
 impl Player {
     pub fn new(label: &str, brain: Brain) -> Self {
-        Self { label: label.to_owned(), brain, never: Never::default(), attention: (0.0, 1.0), instance: 0 }
+        Self {
+            label: label.to_owned(),
+            brain,
+            never: Never::default(),
+            attention: Attention::PERFECT,
+            instances: Default::default(),
+        }
     }
 
-    /// Whether its instance stays for the next game.
-    pub(super) fn is_kept(&self) -> bool {
-        self.instance < KEPT_INSTANCES || matches!(self.brain, Brain::Boxed { is_process: true, .. })
+    pub(super) fn is_plain_random(&self) -> bool {
+        matches!(self.brain, Brain::Policy(Policy::Random))
+            && self.never == Never::default()
+            && self.attention.forget_uno == 0.0
+            && self.attention.notice_jump == 1.0
+    }
+
+    /// Whether this instance of it stays for the next game.
+    pub(super) fn keeps(&self, instance: usize) -> bool {
+        instance < KEPT_INSTANCES || matches!(self.brain, Brain::Boxed { is_process: true, .. })
     }
 
     pub fn of_spec(spec: &BotSpec, rules: &Rules) -> Result<Self> {
@@ -99,14 +117,17 @@ impl Plan {
             let mut copies: HashMap<String, usize> = HashMap::new();
             for player in &mut table.players {
                 if let Brain::Boxed { key, .. } = &player.brain {
-                    let (copy, next) = (copies.entry(key.clone()).or_default(), instances.len());
-                    player.instance = *instances.entry((key.clone(), *copy)).or_insert(next);
-                    *copy += 1;
+                    for instance in &mut player.instances[..table.rules.players / table.rules.sides] {
+                        let (copy, next) = (copies.entry(key.clone()).or_default(), instances.len());
+                        *instance = *instances.entry((key.clone(), *copy)).or_insert(next);
+                        *copy += 1;
+                    }
                 }
             }
         }
         Self {
             root,
+            topics: Topics::of(tables.iter().map(|table| &table.rules.options)),
             tables,
             all_stats: false,
             per_game: false,
@@ -151,6 +172,12 @@ impl Plan {
                 .collect(),
             ..Self::new(Seed::for_play(settings.seed), tables)
         })
+    }
+
+    /// Whether all statistics are kept at this table.
+    #[inline(always)]
+    pub(super) fn watches(&self, table: &Table) -> bool {
+        self.all_stats && table.role != Role::Skill
     }
 
     pub(super) fn starts_processes(&self) -> bool {

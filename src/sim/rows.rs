@@ -1,7 +1,7 @@
 //! The rows of `games.csv`. Workers write them by hand, since there is one for every game.
 
-use crate::cards::Card;
-use crate::stats::GameStats;
+use crate::cards::{DeckRanks, Face};
+use crate::stats::{GameStats, Topics};
 
 type Measure = fn(&GameStats) -> u32;
 
@@ -17,8 +17,26 @@ const MEASURES: [(&str, Measure); 8] = [
     ("largest_hand", |game| game.largest_hand),
 ];
 
-pub(crate) fn games_header() -> String {
-    let measures = MEASURES.map(|(name, _)| name).join(",");
+/// The columns that follow those, in runs that have their topic.
+const FURTHER_MEASURES: [(Topics, &str, Measure); 4] = [
+    (Topics::KNOCKOUTS, "knockouts", |game| game.knockouts),
+    (Topics::KNOCKOUTS, "knockout_win", |game| game.won_by_knockout.into()),
+    (Topics::MATCHES, "rounds", |game| game.rounds),
+    (Topics::MATCHES, "margin", |game| game.margin),
+];
+
+#[inline(always)]
+fn further_measures(topics: Topics) -> impl Iterator<Item = (&'static str, Measure)> {
+    FURTHER_MEASURES
+        .into_iter()
+        .filter(move |(needs, ..)| topics.covers(*needs))
+        .map(|(_, name, measure)| (name, measure))
+}
+
+pub(crate) fn games_header(topics: Topics) -> String {
+    let names: Vec<&str> =
+        MEASURES.into_iter().chain(further_measures(topics)).map(|(name, _)| name).collect();
+    let measures = names.join(",");
     format!(
         "variant,game,deal,seating,end,winner_seat,winner_entry,turns,points,opening_hand,{measures},skill_win\n"
     )
@@ -36,12 +54,12 @@ pub(super) struct Row<'a> {
     pub entries: &'a [u8],
     pub stats: &'a GameStats,
     /// `None` with `--stats outcomes`.
-    pub winning_hand: Option<&'a [Card]>,
+    pub winning_hands: Option<&'a [Face]>,
     pub is_forfeit: bool,
 }
 
 impl Row<'_> {
-    pub fn write(&self, out: &mut Vec<u8>) {
+    pub fn write(&self, ranks: DeckRanks, topics: Topics, out: &mut Vec<u8>) {
         let stats = self.stats;
         out.extend(self.variant.as_bytes());
         cell(out, Some(self.game));
@@ -54,16 +72,20 @@ impl Row<'_> {
         cell(out, stats.winner.map(|seat| seat as u64));
         cell(out, stats.winner.map(|seat| self.entries[seat].into()));
         cell(out, Some(stats.turns.into()));
-        cell(out, self.winning_hand.map(|_| stats.points.into()));
+        cell(out, self.winning_hands.map(|_| stats.points.into()));
         out.push(b',');
-        for (position, card) in self.winning_hand.unwrap_or_default().iter().enumerate() {
+        for (position, &face) in self.winning_hands.unwrap_or_default().iter().enumerate() {
             if position > 0 {
                 out.push(b' ');
             }
-            card.write_name(out);
+            ranks.write_name(face, out);
         }
         for (_, measure) in MEASURES {
-            cell(out, self.winning_hand.map(|_| measure(stats).into()));
+            cell(out, self.winning_hands.map(|_| measure(stats).into()));
+        }
+        if topics != Topics::NONE {
+            further_measures(topics)
+                .for_each(|(_, measure)| cell(out, self.winning_hands.map(|_| measure(stats).into())));
         }
         out.extend(b",\n");
     }

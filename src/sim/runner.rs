@@ -53,7 +53,7 @@ impl Shard {
 }
 
 /// Which deals to play.
-pub(crate) struct Course {
+pub(crate) struct Schedule {
     /// Positions among the shard's deals.
     pub deals: Range<u64>,
     pub shard: Shard,
@@ -61,7 +61,7 @@ pub(crate) struct Course {
     pub next_look: fn(u64) -> u64,
 }
 
-impl Course {
+impl Schedule {
     pub fn whole(deals: Range<u64>) -> Self {
         Self { deals, shard: Shard::WHOLE, next_look: |_| u64::MAX }
     }
@@ -83,7 +83,7 @@ struct Queue {
 
 /// Touched once for each block, never for each game.
 struct Dispatch<'a> {
-    course: &'a Course,
+    schedule: &'a Schedule,
     threads: usize,
     queue: Mutex<Queue>,
     has_room: Condvar,
@@ -100,13 +100,13 @@ impl Dispatch<'_> {
         let is_full = |queue: &mut Queue| queue.uncommitted >= WINDOW * self.threads && !is_stopped();
         let mut queue =
             self.has_room.wait_while(self.queue(), is_full).unwrap_or_else(PoisonError::into_inner);
-        let (start, left) = (queue.next, self.course.deals.end.saturating_sub(queue.next));
+        let (start, left) = (queue.next, self.schedule.deals.end.saturating_sub(queue.next));
         if left == 0 || is_stopped() {
             return None;
         }
         // Blocks shrink toward the end, so that the workers finish together.
         let size = wanted.min(left.div_ceil(2 * self.threads as u64));
-        queue.next = (start + size).min((self.course.next_look)(start));
+        queue.next = (start + size).min((self.schedule.next_look)(start));
         queue.uncommitted += 1;
         Some(start..queue.next)
     }
@@ -114,7 +114,7 @@ impl Dispatch<'_> {
     fn work(&self, plan: &Plan, blocks: &mpsc::Sender<(u64, Result<Block>)>) {
         let _stop_if_a_bot_panics = StopOnDrop { dispatch: self, only_on_panic: true };
         let (mut worker, mut wanted) = (Worker::new(plan, &self.stop), 1);
-        let Shard { index, count } = self.course.shard;
+        let Shard { index, count } = self.schedule.shard;
         let target = BLOCK_TIME + TIME_PER_TABLE * plan.tables.len() as u32;
         // A block that fails is lost whole, so a program that may crash gets one deal at a time.
         let most = if plan.starts_processes() { 1 } else { MOST_DEALS };
@@ -149,27 +149,27 @@ impl Drop for StopOnDrop<'_> {
     }
 }
 
-/// Plays the course. `commit` gets each block in order, and `None` now and then while it waits.
+/// Plays the schedule. `commit` gets each block in order, and `None` now and then while it waits.
 /// After an error or an interruption, the blocks that were committed are still a whole prefix.
 pub(crate) fn run(
     plan: &Plan,
-    course: &Course,
+    schedule: &Schedule,
     pool: &rayon::ThreadPool,
     interrupt: &AtomicBool,
     mut commit: impl FnMut(Option<Block>) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
-    let queue = Mutex::new(Queue { next: course.deals.start, uncommitted: 0 });
+    let queue = Mutex::new(Queue { next: schedule.deals.start, uncommitted: 0 });
     let threads = pool.current_num_threads();
     let dispatch =
-        &Dispatch { course, threads, queue, has_room: Condvar::new(), stop: AtomicBool::new(false) };
+        &Dispatch { schedule, threads, queue, has_room: Condvar::new(), stop: AtomicBool::new(false) };
     pool.in_place_scope(|scope| {
         let (sender, blocks) = mpsc::channel();
         for sender in vec![sender; threads] {
             scope.spawn(move |_| dispatch.work(plan, &sender));
         }
         let _stop_when_done = StopOnDrop { dispatch, only_on_panic: false };
-        let (mut waiting, mut next) = (BTreeMap::new(), course.deals.start);
-        while next < course.deals.end {
+        let (mut waiting, mut next) = (BTreeMap::new(), schedule.deals.start);
+        while next < schedule.deals.end {
             if interrupt.load(Ordering::Relaxed) {
                 return Err(Error::interrupted("interrupted"));
             }
@@ -204,7 +204,7 @@ impl Plan {
         interrupt: &AtomicBool,
     ) -> Result<super::Totals> {
         let mut totals = super::Totals::default();
-        run(self, &Course::whole(deals), pool, interrupt, |block| {
+        run(self, &Schedule::whole(deals), pool, interrupt, |block| {
             block.into_iter().for_each(|block| totals.merge(block.totals));
             Ok(ControlFlow::Continue(()))
         })?;

@@ -1,13 +1,13 @@
 //! Which entry sits in which seat.
 
+use crate::cards::SEAT_SLOTS;
 use crate::random::{Purpose, Seed};
-use crate::rules::SEAT_SLOTS;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Seating {
-    /// Each run of as many deals as there are seats shuffles the entries once, then turns them round the table.
+    /// Each run of as many deals as there are entries shuffles the entries once, then turns them round the table.
     Rotate,
     Fixed,
     /// Every deal is played once with entry 0 in each seat.
@@ -15,52 +15,52 @@ pub(crate) enum Seating {
 }
 
 impl Seating {
-    pub fn games_per_deal(self, players: usize) -> u64 {
-        if self == Self::Duplicate { players as u64 } else { 1 }
+    pub fn games_per_deal(self, entries: usize) -> u64 {
+        if self == Self::Duplicate { entries as u64 } else { 1 }
     }
 }
 
 /// Seats the entries of one table. It keeps a round's order, since games mostly come in sequence.
-pub(super) struct Usher {
+pub(super) struct SeatingChart {
     seating: Seating,
     root: Seed,
-    players: usize,
+    entries: usize,
     /// The first game of the round that `order` belongs to.
     first_game: u64,
     /// The round's order twice over, so that any turn of it is a slice.
     order: [u8; 2 * SEAT_SLOTS],
 }
 
-impl Usher {
-    pub fn new(seating: Seating, root: Seed, players: usize) -> Self {
-        let mut usher = Self { seating, root, players, first_game: 0, order: [0; 2 * SEAT_SLOTS] };
-        usher.start_round(0);
-        usher
+impl SeatingChart {
+    pub fn new(seating: Seating, root: Seed, entries: usize) -> Self {
+        let mut chart = Self { seating, root, entries, first_game: 0, order: [0; 2 * SEAT_SLOTS] };
+        chart.start_round(0);
+        chart
     }
 
-    /// The entry in each seat, for the table's game number `game`. Places beyond the last seat mean nothing.
+    /// The entry of each team, which without teams is a seat, for the table's game number `game`. Places beyond the last mean nothing.
     #[inline(always)]
-    pub fn entries(&mut self, game: u64) -> [u8; SEAT_SLOTS] {
-        if game.wrapping_sub(self.first_game) >= self.players as u64 {
-            self.start_round(game / self.players as u64);
+    pub fn entries_of(&mut self, game: u64) -> [u8; SEAT_SLOTS] {
+        if game.wrapping_sub(self.first_game) >= self.entries as u64 {
+            self.start_round(game / self.entries as u64);
         }
         let turned = if self.seating == Seating::Fixed { 0 } else { (game - self.first_game) as usize };
-        std::array::from_fn(|seat| self.order[(self.players - turned) % SEAT_SLOTS + seat])
+        std::array::from_fn(|seat| self.order[(self.entries - turned) % SEAT_SLOTS + seat])
     }
 
     fn start_round(&mut self, round: u64) {
-        self.first_game = round * self.players as u64;
+        self.first_game = round * self.entries as u64;
         self.order = std::array::from_fn(|entry| entry as u8);
         if self.seating == Seating::Rotate {
             // One number holds enough chance for a shuffle of ten.
             let mut chance = self.root.deal(round).stream(Purpose::Seating).next_u64();
-            for last in 1..self.players {
+            for last in 1..self.entries {
                 let scaled = u128::from(chance) * (last as u128 + 1);
                 self.order.swap(last, (scaled >> 64) as usize);
                 chance = scaled as u64;
             }
         }
-        self.order.copy_within(..SEAT_SLOTS, self.players);
+        self.order.copy_within(..SEAT_SLOTS, self.entries);
     }
 }
 
@@ -71,9 +71,9 @@ mod tests {
     #[test]
     fn rotation_gives_every_entry_every_seat_and_every_neighbor() {
         let (mut seats, mut follows) = ([[0; 5]; 5], [[0; 5]; 5]);
-        let mut usher = Usher::new(Seating::Rotate, Seed::for_play(3), 5);
+        let mut chart = SeatingChart::new(Seating::Rotate, Seed::for_play(3), 5);
         for game in 0..20_000 {
-            let entries = usher.entries(game).map(usize::from);
+            let entries = chart.entries_of(game).map(usize::from);
             for seat in 0..5 {
                 seats[entries[seat]][seat] += 1;
                 follows[entries[seat]][entries[(seat + 1) % 5]] += 1;

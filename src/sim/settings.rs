@@ -4,7 +4,7 @@ use super::{OnFault, Seating};
 use crate::bots::BotSpec;
 use crate::input::Node;
 use crate::rules::{Options, Rules};
-use crate::stats::Sprt;
+use crate::stats::{Metric, Sprt, Topics};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -65,7 +65,7 @@ pub(crate) struct Variant {
     pub baseline: Option<usize>,
     pub players: usize,
     pub rules: Options,
-    /// One for each seat; in a tournament, the entrants.
+    /// One for each team, or without teams for each seat; in a tournament, the entrants.
     pub bots: Vec<BotSpec>,
     /// The stronger and the weaker bot of `skill_edge`.
     pub skill: Option<[BotSpec; 2]>,
@@ -74,6 +74,11 @@ pub(crate) struct Variant {
 impl Variant {
     pub fn compile(&self) -> crate::error::Result<Rules> {
         Rules::compile(self.rules.clone(), self.players)
+    }
+
+    /// The entries of one of its tables: the teams, or without teams the seats.
+    pub fn sides(&self) -> usize {
+        self.rules.sides(self.players)
     }
 }
 
@@ -103,7 +108,7 @@ impl Settings {
     pub fn tables(&self) -> Vec<TableSpec<'_>> {
         let mut tables = Vec::new();
         for (variant_index, variant) in self.variants.iter().enumerate() {
-            let one_among = |hero, rival| [vec![hero], vec![rival; variant.players - 1]].concat();
+            let one_among = |hero, rival| [vec![hero], vec![rival; variant.sides() - 1]].concat();
             let table =
                 |label, role, bots| TableSpec { label, variant, variant_index, role, bots, baseline: None };
             if self.command == Question::Tournament {
@@ -131,6 +136,34 @@ impl Settings {
         tables
     }
 
+    /// Stored settings lack the bots' parameters that came after them, whose defaults change no game of theirs.
+    pub fn with_every_parameter(&self) -> Self {
+        let mut settings = self.clone();
+        for variant in &mut settings.variants {
+            for bot in variant.bots.iter_mut().chain(variant.skill.iter_mut().flatten()) {
+                bot.kind
+                    .params()
+                    .for_each(|param| _ = bot.params.entry(param.name.into()).or_insert(param.default));
+            }
+        }
+        settings
+    }
+
+    pub fn topics(&self) -> Topics {
+        Topics::of(self.variants.iter().map(|variant| &variant.rules))
+    }
+
+    /// The metrics that this run measures.
+    pub fn metrics(&self) -> impl Iterator<Item = &'static Metric> {
+        let (topics, has_skill) =
+            (self.topics(), self.variants.iter().any(|variant| variant.skill.is_some()));
+        Metric::all().filter(move |metric| {
+            (metric.is_outcome || self.all_stats)
+                && (has_skill || !metric.is_skill)
+                && topics.covers(metric.needs)
+        })
+    }
+
     pub fn seating_of(&self, role: Role) -> Seating {
         self.skill_seating.filter(|_| role == Role::Skill).unwrap_or(self.seating)
     }
@@ -141,12 +174,12 @@ impl Settings {
         self.seating_of(Role::Skill) == Seating::Fixed && self.variants.iter().any(|it| it.skill.is_some())
     }
 
-    /// At two seats one table serves both bots of a pairing.
+    /// With two sides one table serves both bots of a pairing.
     pub fn pairings(&self, variant: &Variant) -> Vec<(usize, usize)> {
         let firsts = if self.gauntlet { 1 } else { variant.bots.len() };
         let pairs =
             (0..firsts).flat_map(|first| (first + 1..variant.bots.len()).map(move |second| (first, second)));
-        let tables_each = if variant.players == 2 { 1 } else { 2 };
+        let tables_each = if variant.sides() == 2 { 1 } else { 2 };
         pairs
             .flat_map(|(first, second)| [(first, second), (second, first)].into_iter().take(tables_each))
             .collect()
@@ -154,9 +187,9 @@ impl Settings {
 
     /// The games that one deal gives each variant or pairing; the least, if table sizes differ.
     pub fn games_per_deal(&self) -> u64 {
-        let players = self.variants.iter().map(|variant| variant.players as u64).min().unwrap_or(2);
+        let sides = self.variants.iter().map(|variant| variant.sides() as u64).min().unwrap_or(2);
         match self.command {
-            Question::Tournament if players > 2 => 2 * players,
+            Question::Tournament if sides > 2 => 2 * sides,
             Question::Tournament => 2,
             _ => 1,
         }

@@ -1,21 +1,24 @@
 use super::*;
 use crate::bots::{Brain, Policy};
-use crate::cards::Rank;
-use crate::engine::{Event, State};
+use crate::cards::Scope;
+use crate::engine::{Attention, DrawReason, Event, State};
 use crate::notation::{Record, RecordFile, Story, replay};
 use crate::random::Seed;
 use crate::rules::Rules;
 use crate::rules::arbitrary::{rules, seeded};
-use crate::stats::CardCount;
+use crate::stats::{CardCount, Topics};
 use proptest::prelude::*;
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
 fn plan(rules: &Rules, seed: u64, record: bool) -> Plan {
-    let player = |policy| Player { attention: (0.3, 0.5), ..Player::new("bot", Brain::Policy(policy)) };
+    let player = |policy| Player {
+        attention: Attention { forget_uno: 0.3, notice_uno: 0.5, notice_jump: 0.7 },
+        ..Player::new("bot", Brain::Policy(policy))
+    };
     let players =
-        [Policy::Uniform, Policy::Random].into_iter().cycle().take(rules.players).map(player).collect();
+        [Policy::Uniform, Policy::Random].into_iter().cycle().take(rules.sides).map(player).collect();
     let mut table = Table::new(rules.clone(), players, Seating::Rotate);
     table.rules_json = rules.options.to_json().to_string();
     Plan { all_stats: true, per_game: true, record, ..Plan::new(Seed::for_play(seed), vec![table]) }
@@ -33,33 +36,60 @@ fn read_record(line: &[u8]) -> crate::error::Result<Option<Record>> {
 
 /// A turn as a spectator would note it.
 struct Turn {
+    round: u32,
     seat: usize,
     present: Vec<usize>,
     is_active: bool,
     accepted: bool,
-    sizes_after: Vec<u16>,
+    /// The seats that are still in, with their hands' sizes.
+    after: Vec<(usize, u16)>,
+    /// The seat that won the round with this turn.
+    winner: Option<usize>,
 }
 
-fn turns_of(record: &Record) -> (Vec<Turn>, u16, State) {
-    let (mut turns, mut largest_hand, mut is_closed): (Vec<Turn>, u16, bool) = (Vec::new(), 0, true);
-    let mut before_leaving: Option<Vec<u16>> = None;
+impl Turn {
+    fn close(&mut self, state: &State) {
+        let table = &state.public;
+        let still_in = self.present.iter().filter(|&&seat| !table.out.has(seat));
+        (self.after, self.winner) =
+            (still_in.map(|&seat| (seat, table.size(seat))).collect(), table.winner());
+    }
+}
+
+fn turns_of(record: &Record) -> (Vec<Turn>, u16, usize, State) {
+    let (mut turns, mut largest_hand, mut knockouts, mut is_closed): (Vec<Turn>, u16, usize, bool) =
+        (Vec::new(), 0, 0, true);
     let end = replay(record, |state, event| {
         let table = &state.public;
         largest_hand = largest_hand.max(*table.sizes.iter().max().unwrap());
-        // A leaver's discards come between turns, so the sizes are put back as they were.
-        let mut sizes = table.sizes.to_vec();
-        if let Event::Discarded { seat, .. } = event {
-            sizes[seat] += 1;
-        }
-        let is_between = matches!(event, Event::Turn { .. } | Event::Joined { .. })
-            || matches!(event, Event::Discarded { seat, .. } if !table.ring.has(seat));
+        knockouts += usize::from(matches!(event, Event::KnockedOut { .. }));
+        let leaver = if let Event::Discarded { seat, .. } = event {
+            Some(seat).filter(|&seat| !table.ring.has(seat))
+        } else {
+            None
+        };
+        let is_between =
+            matches!(event, Event::Turn { .. } | Event::Joined { .. } | Event::RoundEnded { .. })
+                || leaver.is_some();
         if is_between && !std::mem::replace(&mut is_closed, true) {
-            turns.last_mut().unwrap().sizes_after = before_leaving.take().unwrap_or(sizes);
+            let turn = turns.last_mut().unwrap();
+            turn.close(state);
+            // A leaver's discards come between turns, so the sizes are put back as they were.
+            turn.after.iter_mut().for_each(|(seat, size)| *size += u16::from(Some(*seat) == leaver));
         }
         match (event, turns.last_mut()) {
             (Event::Turn { seat }, _) => {
-                let (present, is_active) = (table.ring.seats().collect(), table.attack().is_none());
-                turns.push(Turn { seat, present, is_active, accepted: false, sizes_after: Vec::new() });
+                let (round, present, is_active) =
+                    (state.standing.round, table.ring.seats().collect(), table.attack().is_none());
+                turns.push(Turn {
+                    round,
+                    seat,
+                    present,
+                    is_active,
+                    accepted: false,
+                    after: Vec::new(),
+                    winner: None,
+                });
                 is_closed = false;
             }
             (Event::Played { .. } | Event::Draws { .. }, Some(turn)) => turn.is_active = true,
@@ -69,43 +99,70 @@ fn turns_of(record: &Record) -> (Vec<Turn>, u16, State) {
     })
     .unwrap();
     if !is_closed {
-        turns.last_mut().unwrap().sizes_after = end.public.sizes.to_vec();
+        turns.last_mut().unwrap().close(&end);
     }
-    (turns, largest_hand.max(*end.public.sizes.iter().max().unwrap()), end)
+    (turns, largest_hand.max(*end.public.sizes.iter().max().unwrap()), knockouts, end)
 }
 
 /// The per-game metrics, worked out slowly from their definitions.
 fn plain_metrics(record: &Record) -> (HashMap<&'static str, usize>, State) {
-    let (turns, largest_hand, end) = turns_of(record);
-    let smallest = |turn: &Turn| turn.present.iter().map(|&seat| turn.sizes_after[seat]).min().unwrap();
+    let (turns, largest_hand, knockouts, end) = turns_of(record);
+    let rounds = || turns.chunk_by(|a, b| a.round == b.round);
+    let smallest = |turn: &Turn| turn.after.iter().map(|(_, size)| *size).min().unwrap();
     let sole_leader = |turn: &Turn| {
-        let leaders: Vec<_> =
-            turn.present.iter().copied().filter(|&seat| turn.sizes_after[seat] == smallest(turn)).collect();
-        (leaders.len() == 1).then(|| leaders[0])
+        let leaders: Vec<_> = turn.after.iter().filter(|(_, size)| *size == smallest(turn)).collect();
+        turn.winner.or((leaders.len() == 1).then(|| leaders[0].0))
     };
-    let leaders: Vec<usize> = turns.iter().filter_map(sole_leader).collect();
+    let lead_changes = |round: &[Turn]| {
+        round
+            .iter()
+            .filter_map(sole_leader)
+            .collect::<Vec<_>>()
+            .windows(2)
+            .filter(|pair| pair[0] != pair[1])
+            .count()
+    };
     let waits = (0..record.rules.players).flat_map(|seat| {
-        turns
-            .split(move |turn| !turn.present.contains(&seat) || (turn.seat == seat && turn.is_active))
-            .map(<[Turn]>::len)
+        let ends_wait =
+            move |turn: &Turn| !turn.present.contains(&seat) || (turn.seat == seat && turn.is_active);
+        rounds().flat_map(move |round| round.split(ends_wait).map(<[Turn]>::len))
     });
-    let was_behind = |winner: usize| turns.iter().any(|turn| turn.sizes_after[winner] >= smallest(turn) + 5);
-    let metrics = HashMap::from([
+    let outcome = end.outcome(&record.rules).unwrap();
+    let has_trailed = |turn: &Turn| {
+        turn.winner.is_none()
+            && turn.after.iter().any(|&(seat, size)| outcome.payoff(seat) > 0.0 && size >= smallest(turn) + 5)
+    };
+    let mut metrics = HashMap::from([
         ("turns", turns.len()),
         ("active_turns", turns.iter().filter(|turn| turn.is_active).count()),
         ("accept_turns", turns.iter().filter(|turn| turn.accepted).count()),
         ("longest_wait", waits.max().unwrap()),
-        ("lead_changes", leaders.windows(2).filter(|pair| pair[0] != pair[1]).count()),
-        ("comeback", end.outcome().unwrap().winner.is_some_and(was_behind).into()),
+        ("lead_changes", rounds().map(lead_changes).sum()),
+        ("comeback", turns.iter().any(has_trailed).into()),
         ("largest_hand", largest_hand.into()),
     ]);
+    let options = &record.rules.options;
+    if options.has_knockouts() {
+        let by_knockout = outcome.winner.is_some() && turns.last().is_some_and(|turn| smallest(turn) > 0);
+        metrics.extend([("knockouts", knockouts), ("knockout_win", by_knockout.into())]);
+    }
+    if options.is_match() {
+        let totals = &end.standing.totals[..record.rules.sides];
+        let gaps = |team: usize| {
+            (0..totals.len())
+                .filter(move |&other| other != team)
+                .map(move |other| totals[team].abs_diff(totals[other]))
+        };
+        let margin = outcome.winner.and_then(|team| gaps(team).min()).unwrap_or(0);
+        metrics.extend([("rounds", rounds().count()), ("margin", margin as usize)]);
+    }
     (metrics, end)
 }
 
 #[test]
 fn games_csv_keeps_its_released_columns() {
     let released = include_str!("../../tests/samples/format-1/compare/games.csv").lines().next().unwrap();
-    assert!(games_header().replace('\n', ",").starts_with(&format!("{released},")));
+    assert!(games_header(Topics::NONE).replace('\n', ",").starts_with(&format!("{released},")));
 }
 
 proptest! {
@@ -123,7 +180,7 @@ proptest! {
         if rules.options.table_changes.len() > 1 {
             metrics.remove("longest_wait");
         }
-        let (header, row) = (games_header(), String::from_utf8(block.streams[0].clone()).unwrap());
+        let (header, row) = (games_header(Topics::of([&rules.options])), String::from_utf8(block.streams[0].clone()).unwrap());
         let (names, cells) = (header.trim_end().split(','), row.trim_end().split(','));
         prop_assert_eq!(names.clone().count(), cells.clone().count());
         let cells: HashMap<&str, &str> = names.zip(cells).collect();
@@ -131,31 +188,61 @@ proptest! {
             prop_assert_eq!(cells.get(column).copied(), Some(&*value.to_string()), "{}", column);
         }
         let (tally, mut attack_draws, mut story) = (&block.totals.tables[0], 0, Story::new(&rules));
+        let mut left_over = Vec::new();
         replay(&record, |state, event| {
             story.event(state, event);
+            match event {
+                Event::KnockedOut { seat } => left_over.extend(state.hand(seat).each_copy()),
+                Event::RoundEnded { .. } => left_over.extend(state.all_hands(&rules, Scope::Full).each_copy()),
+                _ => {}
+            }
             attack_draws += match event {
-                Event::Drew { reason: crate::DrawReason::Attack, .. } => 1,
+                Event::Drew { reason: DrawReason::Attack | DrawReason::Effect | DrawReason::Roulette, .. } => 1,
                 Event::Accepted { attack: crate::Attack::Pickup, .. } => state.public.discards_size.into(),
                 _ => 0,
             };
         }).unwrap();
         prop_assert!(story.finish(Some(&end)).lines().count() > metrics["turns"]);
-        prop_assert_eq!(Rank::all().map(|rank| tally.card_count(CardCount::DrawsCaused, rank)).sum::<u64>(), attack_draws);
-        for rank in Rank::all() {
-            let held: u32 = end.hands[..rules.players].iter().map(|hand| hand.count_rank(rank)).sum();
-            prop_assert_eq!(tally.left_in_hand(rank), u64::from(held));
+        prop_assert_eq!(rules.ranks.slots().map(|rank| tally.card_count(&rules, CardCount::DrawsCaused, rank)).sum::<u64>(), attack_draws);
+        if !rules.options.is_match() {
+            left_over.extend(end.all_hands(&rules, Scope::Full).each_copy());
         }
+        for rank in rules.ranks.slots() {
+            prop_assert_eq!(tally.left_in_hand(&rules, rank), left_over.iter().filter(|face| face.rank() == rank).count() as u64);
+        }
+    }
+
+    #[test]
+    fn the_shortcuts_for_quiet_cards_and_basic_rules_change_no_game(seed: u64) {
+        let (rules, forgets) = (rules(seed), seed % 2 == 0);
+        let plain = Rules::without_shortcuts(rules.clone());
+        let [fast, slow] = [rules, plain].map(|rules| {
+            let mut plan = plan(&rules, seed, false);
+            plan.tables[0].players.iter_mut().for_each(|player| player.attention.forget_uno *= f64::from(forgets));
+            let block = play_one_game(&plan, 0, &AtomicBool::new(false)).unwrap();
+            (block.totals, block.streams)
+        });
+        prop_assert_eq!(fast, slow);
     }
 
     #[test]
     fn the_play_pile_holds_the_covered_cards_at_every_event(seed: u64) {
         let record = read_record(&play(&rules(seed), seed, true).streams[1]).unwrap().unwrap();
-        let (mut covered, mut top) = (Vec::new(), None);
+        let (mut covered, mut top, mut shown_in_deal) = (Vec::new(), None, None);
         replay(&record, |state, event| {
-            if let Event::Opened { card } | Event::Played { card, .. } = event {
-                covered.extend(top.replace(card));
+            let view = state.view(&record.rules, 0);
+            match event {
+                Event::Opened { card } | Event::Played { card, .. } => covered.extend(top.replace(card)),
+                Event::LaidUnder { card, .. } => covered.push(card),
+                Event::RoundBegan { .. } => (covered, top) = (Vec::new(), None),
+                _ => {}
             }
-            assert_eq!(state.view(&record.rules, 0).play_pile(), covered);
+            // During the deal, the top card is the one that is about to open.
+            if let (Some(shown), Event::Opened { card }) = (shown_in_deal.take(), event) {
+                assert_eq!(shown, card);
+            }
+            shown_in_deal = top.is_none().then(|| view.top());
+            assert_eq!(view.play_pile(), covered);
             if event == Event::Reshuffled {
                 covered.clear();
             }

@@ -1,16 +1,18 @@
 //! One thread's share of a run: plays a block of deals at every table and tallies them.
 
+use super::extras::{Extras, Occupant};
 use super::forfeit::Faults;
-use super::referee::*;
+use super::loops::{GameLoop, leanest_loop, play_with_everything};
+use super::referee::Seat;
 use super::rows::{Row, add_skill_win};
-use super::seating::Usher;
-use super::{Plan, Role, Seating, Table, Totals};
+use super::seating::SeatingChart;
+use super::{Plan, Player, Role, Seating, Table, Totals};
 use crate::bots::{Brain, Never, Policy};
-use crate::engine::{Dealer, State};
+use crate::cards::{MAX_SEATS, SEAT_SLOTS, Seats};
+use crate::engine::{Attention, Dealer, State};
 use crate::error::{Error, Result};
 use crate::notation::Recorder;
 use crate::random::{Purpose, Stream};
-use crate::rules::{MAX_SEATS, SEAT_SLOTS};
 use crate::stats::{BlockSums, Counters, GameStats, Sample, Scores, Tally, Watch};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -27,11 +29,12 @@ pub(crate) struct Block {
 
 /// What one table gathers during a block.
 struct Gathered {
-    usher: Usher,
+    chart: SeatingChart,
     sample: Sample,
     sums: BlockSums,
     counters: Counters,
-    is_all_random: bool,
+    /// For the games that need no extras.
+    game_loop: GameLoop,
     has_boxed_bots: bool,
     can_forget: bool,
 }
@@ -41,6 +44,8 @@ pub(super) struct Worker<'p> {
     state: State,
     seats: [Seat<'p>; SEAT_SLOTS],
     watch: Watch,
+    /// Takes the counts of games that go through the loop with everything, but keep only outcomes.
+    unwanted: Counters,
     extras: Extras<'p>,
     tables: Vec<Gathered>,
     block: Block,
@@ -52,14 +57,15 @@ impl<'p> Worker<'p> {
             stream: Stream::new(0),
             policy: &Policy::Random,
             never: Never::default(),
+            notice_jump: 1.0,
         });
-        let (players, instances) = (Vec::new(), Vec::new());
+        let (occupants, instances) = (Vec::new(), Vec::new());
         let recorder = plan.record.then(Recorder::default);
         let faults = Faults::new(plan.on_fault);
         let extras = Extras {
-            players,
+            occupants,
             instances,
-            listeners: 0,
+            listeners: Seats::NONE,
             recorder,
             clocks: None,
             cancel,
@@ -71,6 +77,7 @@ impl<'p> Worker<'p> {
             state: State::new(),
             seats,
             watch: Watch::new(),
+            unwanted: Counters::new(),
             extras,
             tables: Vec::new(),
             block: Block::default(),
@@ -78,7 +85,7 @@ impl<'p> Worker<'p> {
     }
 
     pub fn play_block(&mut self, deals: impl Iterator<Item = u64>) -> Result<Block> {
-        self.start_block(|table| table.seating.games_per_deal(table.rules.players));
+        self.start_block(|table| table.seating.games_per_deal(table.rules.sides));
         for deal in deals {
             play_deal(self, deal)?;
         }
@@ -89,20 +96,21 @@ impl<'p> Worker<'p> {
         self.tables.clear();
         self.tables.extend(self.plan.tables.iter().map(|table| Gathered {
             sample: Sample::new(
-                table.rules.players,
-                self.plan.all_stats && table.role != Role::Skill,
+                &table.rules,
+                self.plan.watches(table),
+                self.plan.topics,
                 games_per_deal(table) as u32,
             ),
-            usher: Usher::new(table.seating, self.plan.root, table.rules.players),
+            chart: SeatingChart::new(table.seating, self.plan.root, table.rules.sides),
             sums: BlockSums::EMPTY,
             counters: Counters::new(),
             has_boxed_bots: table.players.iter().any(|player| matches!(player.brain, Brain::Boxed { .. })),
-            is_all_random: table.players.iter().all(|player| {
-                matches!(player.brain, Brain::Policy(Policy::Random))
-                    && player.never == Never::default()
-                    && player.attention.0 == 0.0
-            }),
-            can_forget: table.players.iter().any(|player| player.attention.0 > 0.0),
+            game_loop: leanest_loop(
+                table.rules.scope,
+                table.players.iter().all(Player::is_plain_random),
+                self.plan.watches(table),
+            ),
+            can_forget: table.players.iter().any(|player| player.attention.forget_uno > 0.0),
         }));
         self.block = Block::default();
         self.block.totals.scores = vec![Scores::default(); self.plan.entrants.len()];
@@ -125,17 +133,19 @@ impl<'p> Worker<'p> {
         }
         let (plan, table) = (self.plan, &self.plan.tables[index]);
         let (rules, seed) = (&table.rules, plan.root.deal(deal));
-        let entries = self.tables[index].usher.entries(game);
+        let mut entries = self.tables[index].chart.entries_of(game);
+        (rules.sides..rules.players).for_each(|seat| entries[seat] = entries[seat - rules.sides]);
         let entries = &entries[..rules.players];
         for (seat, (chair, &entry)) in self.seats.iter_mut().zip(entries).enumerate() {
             let player = &table.players[usize::from(entry)];
             let policy = if let Brain::Policy(policy) = &player.brain { policy } else { &Policy::Random };
-            *chair = Seat { stream: seed.stream(Purpose::Bot(seat)), policy, never: player.never };
+            let (never, notice_jump) = (player.never, player.attention.notice_jump as f32);
+            *chair = Seat { stream: seed.stream(Purpose::Bot(seat)), policy, never, notice_jump };
         }
         let mut attention;
         let mut dealer = Dealer::new(seed.stream(Purpose::Cards));
         if self.tables[index].can_forget {
-            attention = [(0.0, 0.0); MAX_SEATS];
+            attention = [Attention::PERFECT; MAX_SEATS];
             attention
                 .iter_mut()
                 .zip(entries)
@@ -143,20 +153,14 @@ impl<'p> Worker<'p> {
             dealer = dealer.with_lapses(seed.stream(Purpose::Uno), &attention[..rules.players]);
         }
 
-        let all_stats = plan.all_stats && table.role != Role::Skill;
+        let all_stats = plan.watches(table);
         let is_timed = !plan.entrants.is_empty()
             && (deal.is_multiple_of(TIMED_EVERY) || self.tables[index].has_boxed_bots);
         let stats = if self.tables[index].has_boxed_bots || plan.record || is_timed {
             self.play_with_extras(index, game, entries, dealer, (all_stats, is_timed))?
         } else {
-            let play = match (self.tables[index].is_all_random, all_stats) {
-                (true, false) => play_random_unwatched,
-                (true, true) => play_random_watched,
-                (false, false) => play_unwatched,
-                (false, true) => play_watched,
-            };
-            let counters = &mut self.tables[index].counters;
-            play(
+            let Gathered { game_loop, counters, .. } = &mut self.tables[index];
+            game_loop(
                 rules,
                 &mut self.state,
                 dealer,
@@ -167,15 +171,15 @@ impl<'p> Worker<'p> {
             )?
         };
 
-        let winning_hand = all_stats.then(|| self.watch.winning_hand(rules, &stats));
+        let winning_hands = all_stats.then(|| self.watch.winning_hands(rules, &self.state, &stats));
         let winning_entry = stats.winner.map(|seat| entries[seat].into());
-        self.tables[index].sample.add_game(&stats, winning_entry, winning_hand.unwrap_or_default());
+        self.tables[index].sample.add_game(&stats, winning_entry, winning_hands.unwrap_or_default());
         self.tables[index].counters.length(stats.end, stats.turns);
         let rows = &mut self.block.streams[0];
         if plan.per_game && table.role != Role::Skill {
             let is_forfeit = self.tables[index].has_boxed_bots && self.extras.faults.any();
-            Row { variant: &table.cell, game, deal, entries, stats: &stats, winning_hand, is_forfeit }
-                .write(rows);
+            Row { variant: &table.cell, game, deal, entries, stats: &stats, winning_hands, is_forfeit }
+                .write(rules.ranks, plan.topics, rows);
         } else if plan.per_game && winning_entry.is_some() {
             add_skill_win(rows, winning_entry == Some(0));
         }
@@ -193,29 +197,34 @@ impl<'p> Worker<'p> {
     ) -> Result<GameStats> {
         let table = &self.plan.tables[index];
         let (rules, extras) = (&table.rules, &mut self.extras);
-        extras.players.clear();
-        extras.players.extend(entries.iter().map(|&entry| &table.players[usize::from(entry)]));
+        extras.occupants.clear();
+        extras.occupants.extend(entries.iter().enumerate().map(|(seat, &entry)| {
+            let player = &table.players[usize::from(entry)];
+            Occupant { player, instance: player.instances[seat / rules.sides] }
+        }));
         extras.clocks = is_timed.then(Default::default);
-        let mut unwanted;
-        let counters = if all_stats {
-            &mut self.tables[index].counters
-        } else {
-            unwanted = Counters::new();
-            &mut unwanted
-        };
-        let stats =
-            play_in_full(rules, &mut self.state, dealer, &mut self.seats, &mut self.watch, counters, extras)
-                .map_err(|error| error.in_game(game))?;
-        let stats = self.state.outcome().filter(|_| !all_stats).map_or(stats, GameStats::of_outcome);
-        let stats = extras.faults.settle(stats, &self.state, table.role, entries);
+        let counters = if all_stats { &mut self.tables[index].counters } else { &mut self.unwanted };
+        let stats = play_with_everything(
+            rules,
+            &mut self.state,
+            dealer,
+            &mut self.seats,
+            &mut self.watch,
+            counters,
+            extras,
+        )
+        .map_err(|error| error.in_game(game))?;
+        let outcome = self.state.outcome(rules).filter(|_| !all_stats);
+        let stats = outcome.map_or(stats, |outcome| GameStats::of_outcome(&self.state, outcome));
+        let stats = extras.faults.settle(stats, rules, &self.state, table.role, entries);
         if extras.faults.any() {
             self.block.totals.forfeits.entry(index).or_default().add_game(game, &extras.faults, entries);
         }
-        for player in table.players.iter().filter(|player| !player.is_kept()) {
-            extras.instances[player.instance] = None;
+        for occupant in extras.occupants.iter().filter(|it| !it.player.keeps(it.instance)) {
+            extras.instances[occupant.instance] = None;
         }
         if let Some(by_seat) = extras.clocks {
-            let clocks = self.block.totals.clocks.entry(index).or_insert_with(|| vec![[0; 2]; entries.len()]);
+            let clocks = self.block.totals.clocks.entry(index).or_insert_with(|| vec![[0; 2]; rules.sides]);
             for (&entry, [decisions, nanoseconds]) in entries.iter().zip(by_seat) {
                 let clock = &mut clocks[usize::from(entry)];
                 *clock = [clock[0] + decisions, clock[1] + nanoseconds];
@@ -224,7 +233,8 @@ impl<'p> Worker<'p> {
         if let Some(recorder) = extras.recorder.as_ref().filter(|_| table.role != Role::Skill) {
             let name =
                 serde_json::json!(format!("{}, game {game}{}", table.label, extras.faults.remark(&stats)));
-            let bots: serde_json::Value = extras.players.iter().map(|player| player.label.as_str()).collect();
+            let bots: serde_json::Value =
+                extras.occupants.iter().map(|it| it.player.label.as_str()).collect();
             let heading =
                 format_args!(r#""name":{name},"game":{game},"bots":{bots},"rules":{}"#, table.rules_json);
             recorder.write(&mut self.block.streams[1], heading, rules, &self.state);
@@ -256,7 +266,7 @@ impl<'p> Worker<'p> {
                 if let (Role::Pairing { hero, rival }, (wins, won_games)) =
                     (table.role, gathered.sample.wins())
                 {
-                    let score = i64::from(wins) * table.rules.players as i64 - i64::from(won_games);
+                    let score = i64::from(wins) * table.rules.sides as i64 - i64::from(won_games);
                     scores[hero] += score;
                     scores[rival] -= score;
                 }
@@ -270,7 +280,7 @@ crate::cpu::for_each_cpu! {
     fn play_deal(worker: &mut Worker, deal: u64) -> Result<()> {
         for (index, Table { seating, rules, .. }) in worker.plan.tables.iter().enumerate() {
             worker.tables[index].sample.clear();
-            let games = seating.games_per_deal(rules.players);
+            let games = seating.games_per_deal(rules.sides);
             for game in deal * games..(deal + 1) * games {
                 worker.play_game(index, deal, game)?;
             }
@@ -285,7 +295,7 @@ pub(crate) fn play_one_game(plan: &Plan, game: u64, cancel: &AtomicBool) -> Resu
     let mut worker = Worker::new(plan, cancel);
     worker.start_block(|_| 1);
     for (index, table) in plan.tables.iter().enumerate() {
-        worker.play_game(index, game / Seating::games_per_deal(table.seating, table.rules.players), game)?;
+        worker.play_game(index, game / Seating::games_per_deal(table.seating, table.rules.sides), game)?;
     }
     worker.finish_deal();
     Ok(worker.finish_block())
@@ -296,10 +306,11 @@ mod tests {
     use super::*;
     use crate::bots::BotSpec;
     use crate::random::Seed;
-    use crate::sim::Player;
+    use crate::sim::referee::{POLICIES, Referee};
+    use crate::stats::Topics;
 
     #[test]
-    fn every_cpu_plays_the_same_games_without_the_heap() {
+    fn every_cpu_and_scope_plays_the_same_games_without_the_heap() {
         let (plan, cancel) = (Plan::new(Seed::for_play(0), Vec::new()), AtomicBool::new(false));
         for seed in 0..100 {
             let rules = &crate::rules::arbitrary::rules(seed);
@@ -313,18 +324,36 @@ mod tests {
                 seats[0].policy = &greedy;
                 let (dealer, counters) = (Dealer::new(Stream::new(seed)), &mut Counters::new());
                 let (seats, watch, extras) = (&mut seats, &mut watch, &mut extras);
-                let unwatched =
-                    || _ = play_unwatched(rules, &mut state, dealer.clone(), seats, watch, counters, extras);
+                let unwatched = || {
+                    _ = leanest_loop(rules.scope, false, false)(
+                        rules,
+                        &mut state,
+                        dealer.clone(),
+                        seats,
+                        watch,
+                        counters,
+                        extras,
+                    )
+                };
                 assert_eq!(allocation_counter::measure(unwatched).count_total, 0);
                 let stats = match is_dispatched {
-                    true => play_watched(rules, &mut state, dealer, seats, watch, counters, extras),
-                    false => Referee::<true, POLICIES> { rules, dealer, seats, watch, counters, extras }
-                        .play(&mut state),
+                    true => leanest_loop(rules.scope, false, true)(
+                        rules, &mut state, dealer, seats, watch, counters, extras,
+                    ),
+                    false => {
+                        Referee::<true, POLICIES, true> { rules, dealer, seats, watch, counters, extras }
+                            .play(&mut state)
+                    }
                 };
                 (
                     stats.unwrap(),
                     state.hands,
-                    Tally::of_block(1, &Sample::new(2, true, 1), &BlockSums::EMPTY, counters),
+                    Tally::of_block(
+                        1,
+                        &Sample::new(rules, true, Topics::NONE, 1),
+                        &BlockSums::EMPTY,
+                        counters,
+                    ),
                 )
             });
             assert_eq!(portable, dispatched);

@@ -1,6 +1,6 @@
 //! Counts of cards, mechanics and game lengths over one block of games, dense for speed.
 
-use crate::cards::{Hand, Rank};
+use crate::cards::{Hand, RankSlot, Scope};
 use crate::engine::{End, Mechanic};
 use std::collections::BTreeMap;
 
@@ -31,10 +31,13 @@ pub(crate) enum Happening {
     Reshuffle,
     Leave,
     Join,
+    Knockout,
+    RouletteTaken,
+    ColorDiscarded,
 }
 
 impl Happening {
-    pub const NAMES: [&str; 10] = [
+    pub const NAMES: [&str; 13] = [
         "draw_taken",
         "skip_taken",
         "pickup",
@@ -45,6 +48,9 @@ impl Happening {
         "reshuffle",
         "leave",
         "join",
+        "knockout",
+        "roulette_taken",
+        "color_discarded",
     ];
 }
 
@@ -53,7 +59,7 @@ const DENSE_SIZES: usize = 32;
 const DENSE_LENGTHS: usize = 512;
 
 pub(crate) struct Counters {
-    pub(super) cards: [[u64; 16]; CARD_COUNTS],
+    pub(super) cards: [[u64; RankSlot::COUNT]; CARD_COUNTS],
     /// By size and kind: occurrences and offers.
     mechanics: [[[u64; 2]; KINDS]; DENSE_SIZES],
     large_mechanics: BTreeMap<(usize, u32), [u64; 2]>,
@@ -64,7 +70,7 @@ pub(crate) struct Counters {
 impl Counters {
     pub fn new() -> Self {
         Self {
-            cards: [[0; 16]; CARD_COUNTS],
+            cards: [[0; RankSlot::COUNT]; CARD_COUNTS],
             mechanics: [[[0; 2]; KINDS]; DENSE_SIZES],
             large_mechanics: BTreeMap::new(),
             won_lengths: [0; DENSE_LENGTHS],
@@ -73,13 +79,13 @@ impl Counters {
     }
 
     #[inline(always)]
-    pub(super) fn card(&mut self, count: CardCount, rank: Rank, by: u32) {
+    pub(super) fn card(&mut self, count: CardCount, rank: RankSlot, by: u32) {
         self.cards[count as usize][rank.index()] += u64::from(by);
     }
 
     #[inline(always)]
-    pub(super) fn cards(&mut self, count: CardCount, hand: &Hand) {
-        for (total, cards) in self.cards[count as usize].iter_mut().zip(hand.by_rank()) {
+    pub(super) fn cards(&mut self, count: CardCount, hand: &Hand, scope: Scope) {
+        for (total, cards) in self.cards[count as usize].iter_mut().zip(hand.by_rank(scope)) {
             *total += u64::from(cards);
         }
     }

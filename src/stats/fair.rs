@@ -1,11 +1,13 @@
 //! What a seat or an entry would win by luck alone, and whether it wins more.
 
 use super::{Estimate, Tally};
+use crate::cards::Seats;
 use crate::engine::End;
 use crate::rules::Rules;
 use std::cmp::Ordering;
 
-/// Shares of the won games, if each went by lot to one of the seats present at its end.
+/// Shares of the won games, if each went by lot to one of the seats present at its end. A win is
+/// also that of the seat's partners.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct FairShares {
     seats: Vec<f64>,
@@ -16,20 +18,24 @@ impl FairShares {
     /// Unless `entries_keep_seats`, every entry has every seat equally often.
     pub fn new(rules: &Rules, tally: &Tally, entries_keep_seats: bool) -> Self {
         let (lengths, won) = (&tally.lengths[End::Won as usize], tally.won_games());
-        let mut games_by_seats = std::collections::BTreeMap::<u16, u64>::new();
+        let mut games_by_seats = std::collections::BTreeMap::<Seats, u64>::new();
         let mut present = presence(rules);
         for (&turns, &games) in lengths {
             *games_by_seats.entry(present(turns)).or_default() += games;
         }
+        let team_size = (rules.players / rules.sides) as u32;
         let share = |seat: usize| {
-            let at_table = games_by_seats.iter().filter(|&(present, _)| present >> seat & 1 == 1);
+            let at_table = games_by_seats.iter().filter(|&(present, _)| present.has(seat));
             at_table
-                .map(|(present, &games)| games as f64 / won as f64 / f64::from(present.count_ones()))
+                .map(|(present, &games)| games as f64 / won as f64 / f64::from(present.count() / team_size))
                 .sum()
         };
         let seats: Vec<f64> = (0..rules.players).map(share).collect();
-        let entries =
-            if entries_keep_seats { seats.clone() } else { vec![1.0 / rules.players as f64; rules.players] };
+        let entries = if entries_keep_seats {
+            seats[..rules.sides].to_vec()
+        } else {
+            vec![1.0 / rules.sides as f64; rules.sides]
+        };
         Self { seats, entries }
     }
 
@@ -42,12 +48,12 @@ impl FairShares {
     }
 }
 
-/// Gives the mask of the seats that are due at the table during a turn, from 1. Ask in rising order.
-pub(super) fn presence(rules: &Rules) -> impl FnMut(u32) -> u16 {
+/// Gives the seats that are due at the table during a turn, from 1. Ask in rising order.
+pub(super) fn presence(rules: &Rules) -> impl FnMut(u32) -> Seats {
     let (mut present, mut changes) = (rules.starting_seats, rules.options.table_changes.iter().peekable());
     move |turn| {
         while let Some(change) = changes.next_if(|change| change.turn < turn) {
-            present ^= 1 << change.seat;
+            present = present.toggled(change.seat.into());
         }
         present
     }

@@ -1,6 +1,6 @@
 //! Who leads and who trails. Hand sizes are only logged during a game, and judged later with a turn in each vector lane.
 
-use crate::rules::{MAX_SEATS, SEAT_SLOTS};
+use crate::cards::{MAX_SEATS, SEAT_SLOTS, Seats};
 use wide::bytemuck::cast;
 use wide::{i8x16, i16x8, i16x16};
 
@@ -32,7 +32,13 @@ impl Lead {
         (self.leader, self.leaders, self.trailed) = (0, 0, 0);
     }
 
-    /// Takes the sizes after each turn, counted from 1, but not after the one that empties the winner's hand.
+    /// Whether any of these seats has been far behind, in any round that is finished.
+    #[inline(always)]
+    pub fn has_trailed(&self, seats: Seats) -> bool {
+        seats.iter().any(|seat| self.trailed >> seat & 1 == 1)
+    }
+
+    /// Takes the sizes after each turn of a round, counted from 1, but not after the one that empties the winner's hand.
     #[inline(always)]
     pub fn log(&mut self, turn: u32, sizes: [u16; SEAT_SLOTS]) {
         let place = turn.wrapping_sub(1) as usize % LOGGED_TURNS;
@@ -47,9 +53,9 @@ impl Lead {
         self.judge::<MAX_SEATS>(LOGGED_TURNS);
     }
 
-    /// Returns the changes of lead, and whether the winner came from behind.
+    /// Returns the changes of lead in the round, and is ready for another.
     #[inline(always)]
-    pub fn finish(&mut self, seats: usize, logged_turns: u32, winner: Option<usize>) -> (u32, bool) {
+    pub fn finish_round(&mut self, seats: usize, logged_turns: u32, winner: Option<usize>) -> u32 {
         let end = logged_turns as usize % LOGGED_TURNS;
         // In the lanes left over every seat is away, so nobody leads or trails.
         self.log[end..][..LANES].fill(Sizes::default());
@@ -59,9 +65,10 @@ impl Lead {
             self.judge::<MAX_SEATS>(end)
         }
         let winner = winner.map_or(0, |seat| 1 << seat);
-        self.leaders += u32::from(winner & !self.leader != 0);
+        let leaders =
+            std::mem::take(&mut self.leaders) + u32::from(winner & !std::mem::take(&mut self.leader) != 0);
         // The first leader took the lead from nobody.
-        (self.leaders.saturating_sub(1), winner & self.trailed != 0)
+        leaders.saturating_sub(1)
     }
 
     #[inline(always)]
@@ -141,7 +148,9 @@ mod tests {
             }
             leaders.extend(winner);
             let changes = leaders.windows(2).filter(|pair| pair[0] != pair[1]).count() as u32;
-            assert_eq!(lead.finish(seats, turns, winner), (changes, trailed), "{turns} turns, {seats} seats");
+            let judged =
+                (lead.finish_round(seats, turns, winner), lead.has_trailed(winner.into_iter().collect()));
+            assert_eq!(judged, (changes, trailed), "{turns} turns, {seats} seats");
         }
     }
 }

@@ -3,6 +3,7 @@
 mod counters;
 mod estimate;
 mod fair;
+mod game;
 mod lead;
 mod metric;
 mod quantile;
@@ -16,12 +17,13 @@ pub(crate) use counters::{CardCount, Counters, Happening};
 pub use estimate::Estimate;
 pub(crate) use estimate::{Difference, gap_p_value, holm, stands_out};
 pub(crate) use fair::{FairShares, Showing};
-pub(crate) use metric::{METRICS, Metric, Unit};
+pub(crate) use game::GameStats;
+pub(crate) use metric::{METRICS, Metric, Topics, Unit};
 pub(crate) use ratings::{Pairing, Ratings, Scores, ratings};
 pub(crate) use sprt::{Sprt, Verdict};
 pub(crate) use sums::{BlockSums, Sample};
 pub(crate) use tally::Tally;
-pub(crate) use watch::{GameStats, Watch};
+pub(crate) use watch::Watch;
 
 #[cfg(test)]
 mod tests;

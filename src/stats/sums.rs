@@ -1,37 +1,57 @@
 //! A deal's numerators and denominators, and their sums, squares and products over a block.
 
 use super::metric::measure_all;
-use super::{GameStats, METRICS};
-use crate::cards::{Card, Rank};
-use crate::rules::MAX_SEATS;
+use super::{GameStats, METRICS, Topics};
+use crate::cards::{DeckRanks, Face, MAX_SEATS, RankSlot};
+use crate::rules::Rules;
 
 const WINS: usize = METRICS.len();
 const PAIRED: usize = (WINS + MAX_SEATS).next_multiple_of(4);
-const COLUMNS: usize = (WINS + 3 * MAX_SEATS + Rank::COUNT + 1).next_multiple_of(8);
+const COLUMNS: usize = (WINS + 3 * MAX_SEATS + RankSlot::COUNT).next_multiple_of(8);
 
 /// Where the columns of a table start. They are packed, so that a deal sums only those in use:
-/// the metrics, each entry's wins, each seat's wins, and with all statistics the points and the ranks.
+/// the metrics, each entry's wins, each seat's wins, and with all statistics the points and the ranks by slot.
 #[derive(Clone, Copy)]
 struct Layout {
     seats: usize,
     points: usize,
     ranks: usize,
     end: usize,
+    deck: DeckRanks,
+    topics: Topics,
 }
 
 impl Layout {
-    #[inline(always)]
-    fn new(players: usize, all_stats: bool) -> Self {
-        let [seats, points, ranks] = [1, 2, 3].map(|groups| WINS + groups * players.min(MAX_SEATS));
-        Self { seats, points, ranks, end: if all_stats { ranks + Rank::COUNT } else { points } }
+    fn new(rules: &Rules, all_stats: bool, topics: Topics) -> Self {
+        let seats = WINS + rules.sides;
+        let points = seats + rules.players;
+        let ranks = points + rules.sides;
+        let slots = rules.ranks.slots().next_back().map_or(0, |last| last.index() + 1);
+        Self {
+            seats,
+            points,
+            ranks,
+            end: if all_stats { ranks + slots } else { points },
+            deck: rules.ranks,
+            topics,
+        }
     }
 
+    /// Each column that is kept, with its name.
     fn columns(self) -> impl Iterator<Item = (usize, String)> {
-        let players = || 0..self.seats - WINS;
-        let metrics = METRICS.iter().map(|metric| metric.name.to_owned());
-        let by_seat =
-            players().map(win_column).chain(players().map(seat_column)).chain(players().map(points_column));
-        metrics.chain(by_seat).chain(Rank::all().map(rank_column)).take(self.end).enumerate()
+        let metrics = METRICS.iter().enumerate().filter(move |(_, metric)| self.topics.covers(metric.needs));
+        let group = |start: usize, end: usize, name: fn(usize) -> String| {
+            (start..end).map(move |at| (at, name(at - start)))
+        };
+        let ranks =
+            self.deck.slots().map(move |slot| (self.ranks + slot.index(), rank_column(self.deck.name(slot))));
+        metrics
+            .map(|(column, metric)| (column, metric.name.to_owned()))
+            .chain(group(WINS, self.seats, win_column))
+            .chain(group(self.seats, self.points, seat_column))
+            .chain(group(self.points, self.ranks, points_column))
+            .chain(ranks)
+            .filter(move |(column, _)| *column < self.end)
     }
 }
 
@@ -47,7 +67,7 @@ pub(super) fn points_column(entry: usize) -> String {
     format!("points_{entry}")
 }
 
-pub(super) fn rank_column(rank: Rank) -> String {
+pub(super) fn rank_column(rank: &str) -> String {
     format!("opening_{rank}")
 }
 
@@ -61,8 +81,8 @@ pub(crate) struct Sample {
 }
 
 impl Sample {
-    pub fn new(players: usize, all_stats: bool, games: u32) -> Self {
-        let layout = Layout::new(players, all_stats);
+    pub fn new(rules: &Rules, all_stats: bool, topics: Topics, games: u32) -> Self {
+        let layout = Layout::new(rules, all_stats, topics);
         let denominators =
             std::array::from_fn(|column| if (WINS..layout.ranks).contains(&column) { games } else { 0 });
         Self { numerators: [0; COLUMNS], denominators, layout }
@@ -73,11 +93,11 @@ impl Sample {
     pub fn clear(&mut self) {
         self.numerators = [0; COLUMNS];
         self.denominators[..WINS].fill(0);
-        self.denominators[self.layout.ranks..][..16].fill(0);
+        self.denominators[self.layout.ranks..][..RankSlot::COUNT].fill(0);
     }
 
     #[inline(always)]
-    pub fn add_game(&mut self, game: &GameStats, winning_entry: Option<usize>, winning_hand: &[Card]) {
+    pub fn add_game(&mut self, game: &GameStats, winning_entry: Option<usize>, winning_hands: &[Face]) {
         measure_all(
             game,
             winning_entry == Some(0),
@@ -88,15 +108,19 @@ impl Sample {
             },
         );
         let Layout { seats, points, ranks, .. } = self.layout;
-        if let (Some(seat), Some(entry)) = (game.winner, winning_entry) {
+        if let Some(entry) = winning_entry {
             self.numerators[WINS + entry] += 1;
-            self.numerators[seats + seat] += 1;
+            game.winning_team.iter().for_each(|seat| self.numerators[seats + seat] += 1);
             self.numerators[points + entry] += game.points;
         }
-        if !winning_hand.is_empty() {
-            self.denominators[ranks..][..16].iter_mut().for_each(|hands| *hands += 1);
-            winning_hand.iter().for_each(|card| self.numerators[ranks + card.rank().index()] += 1);
+        if !winning_hands.is_empty() {
+            self.denominators[ranks..][..RankSlot::COUNT].iter_mut().for_each(|hands| *hands += 1);
+            winning_hands.iter().for_each(|face| self.numerators[ranks + face.rank().index()] += 1);
         }
+    }
+
+    pub(super) fn deck(&self) -> DeckRanks {
+        self.layout.deck
     }
 
     /// Entry 0's wins, and everyone's.

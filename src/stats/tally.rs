@@ -9,7 +9,7 @@ use super::sums::{points_column, rank_column, seat_column, win_column};
 use super::{
     BlockSums, CardCount, Counters, Difference, Estimate, FairShares, Metric, Pairing, Sample, Showing, Unit,
 };
-use crate::cards::Rank;
+use crate::cards::RankSlot;
 use crate::engine::End;
 use crate::rules::Rules;
 use serde::{Deserialize, Serialize};
@@ -19,8 +19,11 @@ use std::collections::BTreeMap;
 pub(crate) struct Tally {
     pub deals: u64,
     columns: BTreeMap<String, [u128; 9]>,
-    /// By `CardCount` and rank.
+    /// By `CardCount` and built-in rank.
     cards: [[u64; 16]; CARD_COUNTS],
+    /// By declared rank and `CardCount`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    declared_cards: BTreeMap<String, [u64; CARD_COUNTS]>,
     /// By name and size: occurrences and offers.
     pub mechanics: BTreeMap<String, BTreeMap<u32, [u64; 2]>>,
     /// By `End` and turns: games.
@@ -29,8 +32,17 @@ pub(crate) struct Tally {
 
 impl Tally {
     pub fn of_block(deals: u64, sample: &Sample, sums: &BlockSums, counters: &Counters) -> Self {
-        let mut tally =
-            Self { deals, columns: sums.named(sample).collect(), cards: counters.cards, ..Self::default() };
+        let (deck, counts) = (sample.deck(), &counters.cards);
+        let declared = deck.slots().filter(|slot| slot.is_declared());
+        let mut tally = Self {
+            deals,
+            columns: sums.named(sample).collect(),
+            cards: counts.map(|by_slot| std::array::from_fn(|slot| by_slot[slot])),
+            declared_cards: declared
+                .map(|slot| (deck.name(slot).into(), counts.map(|by_slot| by_slot[slot.index()])))
+                .collect(),
+            ..Self::default()
+        };
         for (name, size, row) in counters.mechanic_rows() {
             tally.mechanics.entry(name.to_owned()).or_default().insert(size, row);
         }
@@ -46,6 +58,9 @@ impl Tally {
         }
         self.deals += other.deals;
         add(self.cards.as_flattened_mut(), other.cards.as_flattened());
+        for (name, counts) in other.declared_cards {
+            add(self.declared_cards.entry(name).or_default(), &counts);
+        }
         for (name, sums) in other.columns {
             add(self.columns.entry(name).or_default(), &sums);
         }
@@ -121,27 +136,37 @@ impl Tally {
         self.ratio(&points_column(entry)).map(|ratio| ratio.mean(self.games())).unwrap_or_default()
     }
 
-    pub fn card_count(&self, count: CardCount, rank: Rank) -> u64 {
-        self.cards[count as usize][rank.index()]
+    pub fn card_count(&self, rules: &Rules, count: CardCount, rank: RankSlot) -> u64 {
+        match rank.is_declared() {
+            true => {
+                self.declared_cards.get(rules.ranks.name(rank)).map_or(0, |counts| counts[count as usize])
+            }
+            false => self.cards[count as usize][rank.index()],
+        }
     }
 
-    pub fn left_in_hand(&self, rank: Rank) -> u64 {
-        let total =
-            |counts: &[CardCount]| counts.iter().map(|&count| self.card_count(count, rank)).sum::<u64>();
+    /// At the end of a round, or when the seat was knocked out.
+    pub fn left_in_hand(&self, rules: &Rules, rank: RankSlot) -> u64 {
+        let total = |counts: &[CardCount]| {
+            counts.iter().map(|&count| self.card_count(rules, count, rank)).sum::<u64>()
+        };
         let gained = total(&[CardCount::Dealt, CardCount::Drawn, CardCount::PickedUp]);
         gained.saturating_sub(total(&[CardCount::Played, CardCount::Discarded]))
     }
 
-    /// The change in a seat's chance to win when an average card of its opening hand becomes this rank.
-    pub fn opening_value(&self, rules: &Rules, rank: Rank) -> Estimate {
-        let (hand, deck) = (f64::from(rules.options.hand_size.0), rules.deck.len() as f64);
+    /// The change in a team's chance to win when an average card of its opening hands becomes this rank.
+    pub fn opening_value(&self, rules: &Rules, rank: RankSlot) -> Estimate {
+        let team_size = (rules.players / rules.sides) as u32;
+        let (hand, deck) = (f64::from(rules.options.hand_size.0 * team_size), rules.deck.len() as f64);
         let share = f64::from(rules.options.cards_of(rank)) / deck;
-        let Some(ratio) = self.ratio(&rank_column(rank)).filter(|_| share > 0.0 && share < 1.0) else {
+        let Some(ratio) =
+            self.ratio(&rank_column(rules.ranks.name(rank))).filter(|_| share > 0.0 && share < 1.0)
+        else {
             return Estimate::default();
         };
         let (deals, games) = (self.deals as f64, self.games());
-        let hands_in_play = (rules.starting_seats & presence(rules)(1)).count_ones().max(1);
-        let scale = f64::from(hands_in_play) * hand * share * (deck - hand) / (deck - 1.0);
+        let teams_in_play = (rules.starting_seats & presence(rules)(1)).count().max(1) / team_size;
+        let scale = f64::from(teams_in_play) * hand * share * (deck - hand) / (deck - 1.0);
         ratio.mean_about(hand * share, deals, games).map(|mean| mean * deals / games as f64 / scale)
     }
 

@@ -1,52 +1,11 @@
 //! Follows one game and measures it. This runs in every turn, so it avoids branches.
 
 use super::lead::Lead;
-use super::{CardCount, Counters, Happening};
-use crate::cards::{Card, Rank, mask};
-use crate::engine::{
-    ACCEPT, Actions, Attack, DRAW, DrawReason, End, Event, Mechanic, Outcome, Phase, Public, State,
-};
-use crate::rules::{AttackKind, MAX_HAND_SIZE, Rules, SEAT_SLOTS};
+use super::{CardCount, Counters, GameStats, Happening};
+use crate::cards::{Choice, Choices, Face, MAX_SEATS, RankSlot, SEAT_SLOTS, Scope};
+use crate::engine::{Attack, DrawReason, End, Event, Legal, Mechanic, Outcome, Phase, Public, State, View};
+use crate::rules::{AttackKind, MAX_HAND_SIZE, Rules};
 use std::hint::select_unpredictable;
-
-/// One game's measures. With `--stats outcomes` only the first three are filled.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct GameStats {
-    pub end: End,
-    pub winner: Option<usize>,
-    pub turns: u32,
-    pub points: u32,
-    pub active_turns: u32,
-    pub choice_turns: u32,
-    pub accept_turns: u32,
-    pub longest_wait: u32,
-    pub lead_changes: u32,
-    pub comeback: bool,
-    pub largest_attack: u32,
-    pub largest_hand: u32,
-}
-
-impl GameStats {
-    const BLANK: Self = Self {
-        end: End::Won,
-        winner: None,
-        turns: 0,
-        points: 0,
-        active_turns: 0,
-        choice_turns: 0,
-        accept_turns: 0,
-        longest_wait: 0,
-        lead_changes: 0,
-        comeback: false,
-        largest_attack: 0,
-        largest_hand: 0,
-    };
-
-    #[inline(always)]
-    pub fn of_outcome(outcome: Outcome) -> Self {
-        Self { end: outcome.end, winner: outcome.winner, turns: outcome.turns, ..Self::BLANK }
-    }
-}
 
 /// More than the plays that one attack can have.
 const ATTACK_PLAYS: usize = 2048;
@@ -62,10 +21,14 @@ pub(crate) struct Watch {
     /// Whether a free turn is about to follow an attack within the same turn.
     turn_goes_on: bool,
     lead: Lead,
-    /// By seat: its opening hand, and spare room.
-    dealt: [[Card; MAX_HAND_SIZE]; SEAT_SLOTS],
+    /// The turns of earlier rounds.
+    turns_before: u32,
+    /// In a match, by seat: its hand at the first deal, and spare room.
+    first_hands: [[Face; MAX_HAND_SIZE]; SEAT_SLOTS],
+    /// Room for the opening hands of a whole team.
+    team_hands: [Face; MAX_HAND_SIZE * MAX_SEATS / 2],
     /// The plays that made the pending attack grow: the rank, and what it added.
-    attack: [(Rank, u16); ATTACK_PLAYS],
+    attack: [(RankSlot, u16); ATTACK_PLAYS],
     /// The place of the last of them.
     last_play: usize,
     penalty_ends_turn: bool,
@@ -80,8 +43,10 @@ impl Watch {
             lost_turns: 0,
             turn_goes_on: false,
             lead: Lead::new(),
-            dealt: [[Card::WILD; MAX_HAND_SIZE]; SEAT_SLOTS],
-            attack: [(Rank::WILD, 0); ATTACK_PLAYS],
+            turns_before: 0,
+            first_hands: [[Face::BLANK; MAX_HAND_SIZE]; SEAT_SLOTS],
+            team_hands: [Face::BLANK; MAX_HAND_SIZE * MAX_SEATS / 2],
+            attack: [(RankSlot::WILD, 0); ATTACK_PLAYS],
             last_play: 0,
             penalty_ends_turn: true,
         }
@@ -92,37 +57,48 @@ impl Watch {
         self.game = GameStats { largest_hand: rules.options.hand_size.0, ..GameStats::BLANK };
         (self.last_active, self.lost_turns, self.turn_goes_on) = ([0; SEAT_SLOTS], 0, false);
         self.lead.start();
-        self.longest_gap = 1;
+        (self.longest_gap, self.turns_before) = (1, 0);
         self.penalty_ends_turn = rules.options.penalty_ends_turn;
     }
 
     #[inline(always)]
-    pub fn dealt(&mut self, seat: usize, cards: &[Card; MAX_HAND_SIZE]) {
-        self.dealt[seat % SEAT_SLOTS] = *cards;
-    }
-
-    #[inline(always)]
-    pub fn event(&mut self, counters: &mut Counters, rules: &Rules, state: &State, event: Event) {
+    pub fn event(
+        &mut self,
+        counters: &mut Counters,
+        rules: &Rules,
+        scope: Scope,
+        state: &State,
+        event: Event,
+    ) {
         let table = &state.public;
         match event {
-            Event::Drew { reason: DrawReason::Deal, .. } => {}
+            // A shuffle moves cards between hands, and makes none larger than the largest was.
+            Event::Drew { reason: DrawReason::Deal | DrawReason::Shuffle, .. } => {}
             Event::Drew { seat, card: Some(card), .. } => {
                 self.game.largest_hand = self.game.largest_hand.max(table.size(seat).into());
-                counters.card(CardCount::Drawn, card.rank(), 1);
+                counters.card(CardCount::Drawn, card.face().rank(), 1);
             }
-            Event::Opened { card } => {
-                (self.last_play, self.attack[0].0) = (0, card.rank());
-                counters.cards(CardCount::Dealt, &state.all_hands(rules));
+            Event::Played { card, .. } => counters.card(CardCount::Played, card.face().rank(), 1),
+            Event::Discarded { card, .. } | Event::LaidUnder { card, .. } => {
+                counters.card(CardCount::Discarded, card.face().rank(), 1)
             }
-            Event::Played { card, .. } => counters.card(CardCount::Played, card.rank(), 1),
-            Event::Discarded { card, .. } => counters.card(CardCount::Discarded, card.rank(), 1),
-            Event::Accepted { seat, attack } => self.accepted(counters, state, seat, attack),
+            Event::Accepted { seat, attack } => self.accepted(counters, scope, state, seat, attack),
+            Event::Swapped { .. } => counters.happening(Happening::Swap, 1, true),
+            Event::Rotated => counters.happening(Happening::Rotate, 1, true),
+            Event::Turn { .. } | Event::Draws { .. } | Event::Named { .. } | Event::Opened { .. } => {}
+            rare => self.rare_event(counters, rules, state, rare),
+        }
+    }
+
+    /// Out of line, since the engine tells of events in many places.
+    #[inline(never)]
+    fn rare_event(&mut self, counters: &mut Counters, rules: &Rules, state: &State, event: Event) {
+        let table = &state.public;
+        match event {
             Event::Challenged { guilty, .. } => {
                 self.turn_goes_on = guilty;
                 counters.happening(Happening::ChallengeWon, table.attack_size, guilty);
             }
-            Event::Swapped { .. } => counters.happening(Happening::Swap, 1, true),
-            Event::Rotated => counters.happening(Happening::Rotate, 1, true),
             Event::Reshuffled => counters.happening(Happening::Reshuffle, 1, true),
             Event::Caught { .. } => counters.happening(Happening::UnoCaught, 1, true),
             Event::Left { seat } => {
@@ -133,12 +109,41 @@ impl Watch {
                 self.last_active[seat] = table.turns;
                 counters.happening(Happening::Join, 1, true);
             }
+            Event::DiscardsColor { seat, .. } => {
+                let cards = state.hand(seat).count_among(table.color_faces(rules));
+                counters.happening(Happening::ColorDiscarded, cards, true)
+            }
+            Event::KnockedOut { seat } => self.knocked_out(counters, table, seat),
+            Event::JumpedIn { seat } => self.end_wait(seat, table.turns + 1),
+            Event::RoundEnded { .. } => {
+                if state.standing.round == 0 {
+                    self.first_hands = state.dealt;
+                }
+                self.finish_round(rules, table);
+            }
+            Event::RoundBegan { .. } => {
+                (self.turns_before, self.turn_goes_on) = (table.turns, false);
+                self.last_active = [table.turns; SEAT_SLOTS];
+            }
             _ => {}
         }
     }
 
     #[inline(always)]
-    fn accepted(&mut self, counters: &mut Counters, state: &State, seat: usize, attack: Attack) {
+    pub fn dealt(&mut self, counters: &mut Counters, rules: &Rules, scope: Scope, state: &State) {
+        (self.last_play, self.attack[0].0) = (0, state.public.top.rank());
+        counters.cards(CardCount::Dealt, &state.all_hands(rules, scope), scope);
+    }
+
+    #[inline(always)]
+    fn accepted(
+        &mut self,
+        counters: &mut Counters,
+        scope: Scope,
+        state: &State,
+        seat: usize,
+        attack: Attack,
+    ) {
         self.game.accept_turns += 1;
         let costs_turn = self.penalty_ends_turn || !matches!(attack, Attack::Draw { .. });
         self.lost_turns += u32::from(costs_turn);
@@ -154,29 +159,37 @@ impl Watch {
                 let cards = u32::from(state.public.discards_size);
                 self.game.largest_hand =
                     self.game.largest_hand.max(u32::from(state.public.size(seat)) + cards);
-                counters.cards(CardCount::PickedUp, &state.discards);
+                counters.cards(CardCount::PickedUp, &state.discards, scope);
                 counters.card(CardCount::DrawsCaused, self.culprit(), cards);
                 counters.happening(Happening::Pickup, cards, true);
             }
+            Attack::Roulette => {}
         }
     }
 
+    fn knocked_out(&mut self, counters: &mut Counters, table: &Public, seat: usize) {
+        self.game.knockouts += 1;
+        counters.happening(Happening::Knockout, table.size(seat).into(), true);
+        self.end_wait(seat, table.turns + 1);
+        // The attack has cost it the rest of its turn after all.
+        if seat == table.seat() && std::mem::take(&mut self.turn_goes_on) {
+            self.lost_turns += 1;
+            counters.card(CardCount::TurnsCost, self.culprit(), 1);
+        }
+    }
+
+    /// `view` is that of the seat that acts.
     #[inline(always)]
-    pub fn acting(
-        &mut self,
-        counters: &mut Counters,
-        rules: &Rules,
-        state: &State,
-        seat: usize,
-        legal: Actions,
-        action: u8,
-    ) {
-        let table = &state.public;
-        let has_choice = u32::from(mask::has_several(legal.cards()));
+    pub fn acting(&mut self, counters: &mut Counters, view: &View, legal: Legal, choice: Choice) {
+        let (rules, table, seat) = (view.rules, view.table, view.seat);
+        let has_choice = u32::from(legal.cards().has_several());
+        if view.scope.is_full() && Mechanic::go_by_effect(rules, legal) {
+            Mechanic::sort_by_effect(rules, legal, counter_of(counters, choice));
+        }
         match legal.phase {
             Phase::Attacked => {
                 self.game.choice_turns += has_choice;
-                if action < ACCEPT {
+                if choice.is_card() {
                     self.end_wait(seat, table.turns);
                 }
             }
@@ -189,9 +202,9 @@ impl Watch {
                 }
                 self.end_wait(seat, table.turns);
                 // As `Mechanic::sort` has it, but with a branch that the engine is about to take anyway.
-                if legal.cards() != 0 {
-                    counters.mechanic(Mechanic::DrawByChoice, 1, false, legal.bits >> DRAW & 1 == 1);
-                    if action == DRAW {
+                if !legal.cards().is_empty() {
+                    counters.mechanic(Mechanic::DrawByChoice, 1, false, legal.choices.has(Choice::DRAW));
+                    if choice == Choice::DRAW {
                         std::hint::cold_path();
                         counters.mechanic(Mechanic::DrawByChoice, 1, true, false);
                     }
@@ -200,16 +213,8 @@ impl Watch {
             }
             _ => {}
         }
-        if legal.bits != 1 << ACCEPT {
-            Mechanic::sort(
-                rules,
-                table,
-                legal,
-                #[inline(always)]
-                |mechanic, actions, size| {
-                    counters.mechanic(mechanic, size, actions >> action & 1 == 1, actions != 0);
-                },
-            );
+        if legal.choices != Choices::of(Choice::ACCEPT) {
+            Mechanic::sort(rules, table, legal, view.scope, counter_of(counters, choice));
         }
     }
 
@@ -242,7 +247,7 @@ impl Watch {
 
     /// The rank that last made the attack grow.
     #[inline(always)]
-    fn culprit(&self) -> Rank {
+    fn culprit(&self) -> RankSlot {
         self.attack[self.last_play % ATTACK_PLAYS].0
     }
 
@@ -259,39 +264,66 @@ impl Watch {
     }
 
     #[inline(always)]
-    pub fn turn_passed(&mut self, state: &State) {
-        self.lead.log(state.public.turns, state.public.sizes);
+    pub fn effect_drew(&mut self, counters: &mut Counters, table: &Public, cards: u32) {
+        counters.card(CardCount::DrawsCaused, table.top.rank(), cards);
+        counters.happening(Happening::RouletteTaken, cards, table.attack == AttackKind::Roulette);
     }
 
     #[inline(always)]
-    pub fn finish(&mut self, rules: &Rules, state: &State, outcome: Outcome) -> GameStats {
-        for seat in state.public.ring.seats() {
-            self.end_wait(seat, outcome.turns + 1);
+    pub fn turn_passed(&mut self, table: &Public, scope: Scope) {
+        self.lead.log(table.turns - if scope.is_full() { self.turns_before } else { 0 }, table.sizes);
+    }
+
+    #[inline(always)]
+    fn finish_round(&mut self, rules: &Rules, table: &Public) {
+        for seat in table.ring.seats() {
+            self.end_wait(seat, table.turns + 1);
         }
-        let (Outcome { end, winner, turns }, points) = (outcome, state.points(rules));
-        // The turn that ends a game is not logged. In a stalemate it has changed no hand.
-        let logged_turns = turns - u32::from(end != End::TurnLimit);
-        let (lead_changes, comeback) = self.lead.finish(rules.players, logged_turns, winner);
-        let (active_turns, longest_wait) = (turns - self.lost_turns, self.longest_gap - 1);
+        // The turn that ends a round is not logged. In a stalemate it has changed no hand.
+        let logged_turns = table.turns - self.turns_before - u32::from(table.end != Some(End::TurnLimit));
+        self.game.lead_changes += self.lead.finish_round(rules.players, logged_turns, table.winner());
+        self.game.won_by_knockout = table.winner().is_some_and(|seat| table.size(seat) > 0);
+    }
+
+    #[inline(always)]
+    pub fn finish(&mut self, rules: &Rules, scope: Scope, state: &State, outcome: Outcome) -> GameStats {
+        let (is_match, points) = (scope.is_full() && rules.options.is_match(), state.points(rules, scope));
+        if !is_match {
+            self.finish_round(rules, &state.public);
+        }
         GameStats {
-            end,
-            winner,
-            turns,
             points,
-            active_turns,
-            longest_wait,
-            lead_changes,
-            comeback,
-            ..self.game
+            margin: if is_match && outcome.winner.is_some() {
+                state.standing.leader(rules).1
+            } else {
+                points
+            },
+            active_turns: outcome.turns - self.lost_turns,
+            longest_wait: self.longest_gap - 1,
+            comeback: self.lead.has_trailed(outcome.winning_team),
+            won_by_knockout: self.game.won_by_knockout && outcome.winner.is_some(),
+            ..self.game.with_outcome(state, outcome)
         }
     }
 
-    /// The winner's opening hand, if there is a winner and it was dealt in.
+    /// The hands that the winning team was first dealt; none if there is no winner, or it joined later.
     #[inline(always)]
-    pub fn winning_hand(&self, rules: &Rules, game: &GameStats) -> &[Card] {
-        match game.winner.filter(|&seat| rules.starting_seats >> seat & 1 == 1) {
-            Some(seat) => &self.dealt[seat][..rules.options.hand_size.0 as usize],
-            None => &[],
+    pub fn winning_hands<'a>(&'a mut self, rules: &Rules, state: &'a State, game: &GameStats) -> &'a [Face] {
+        let (team, size) = (game.winning_team & rules.starting_seats, rules.options.hand_size.0 as usize);
+        let dealt = if rules.options.is_match() { &self.first_hands } else { &state.dealt };
+        if team.count() == 1 {
+            return &dealt[team.lowest()][..size];
         }
+        for (place, seat) in self.team_hands.chunks_exact_mut(size).zip(team.iter()) {
+            place.copy_from_slice(&dealt[seat][..size]);
+        }
+        &self.team_hands[..size * team.count() as usize]
     }
+}
+
+/// Counts each mechanic that was offered, and whether `choice` used it.
+#[inline(always)]
+fn counter_of(counters: &mut Counters, choice: Choice) -> impl FnMut(Mechanic, Choices, u32) {
+    #[inline(always)]
+    move |mechanic, choices, size| counters.mechanic(mechanic, size, choices.has(choice), !choices.is_empty())
 }

@@ -1,6 +1,7 @@
 //! The columns of one `games.csv`. A file keeps those that it began with, whatever later versions add.
 
 use crate::sim::games_header;
+use crate::stats::Topics;
 use std::borrow::Cow;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -10,19 +11,19 @@ pub(super) struct Columns {
 }
 
 impl Columns {
-    pub fn current() -> Self {
-        Self { known: games_header().trim_end().split(',').map(|name| (name.to_owned(), true)).collect() }
+    pub fn current(topics: Topics) -> Self {
+        Self {
+            known: games_header(topics).trim_end().split(',').map(|name| (name.to_owned(), true)).collect(),
+        }
     }
 
-    /// `None` unless it names known columns in their order.
-    pub fn of_header(line: &[u8]) -> Option<Self> {
+    /// The columns that a header line names; `None` unless they are known columns in their order.
+    pub fn narrowed_to(mut self, line: &[u8]) -> Option<Self> {
         let mut names = str::from_utf8(line).ok()?.strip_suffix('\n')?.split(',').peekable();
-        let mut columns = Self::current();
-        columns
-            .known
+        self.known
             .iter_mut()
             .for_each(|(name, is_kept)| *is_kept = names.next_if(|next| next == name).is_some());
-        (names.next().is_none() && line.starts_with(b"variant,game,deal,")).then_some(columns)
+        (names.next().is_none() && line.starts_with(b"variant,game,deal,")).then_some(self)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -57,14 +58,14 @@ mod tests {
     #[test]
     fn a_file_with_fewer_columns_gets_rows_to_match() {
         let header = "variant,game,deal,end,turns\n";
-        let columns = Columns::of_header(header.as_bytes()).unwrap();
+        let columns = Columns::current(Topics::NONE).narrowed_to(header.as_bytes()).unwrap();
         assert_eq!(columns.header(), header);
-        let row = games_header().replacen("variant", "\"a,b\"", 1);
+        let row = games_header(Topics::NONE).replacen("variant", "\"a,b\"", 1);
         assert_eq!(
             *columns.narrowed(row.repeat(2).as_bytes()),
             *"\"a,b\",game,deal,end,turns\n".repeat(2).as_bytes()
         );
-        assert_eq!(Columns::of_header(b"variant,game,deal,turns,end\n"), None);
-        assert_eq!(Columns::of_header(b"variant,game,deal,note\n"), None);
+        assert_eq!(Columns::current(Topics::NONE).narrowed_to(b"variant,game,deal,turns,end\n"), None);
+        assert_eq!(Columns::current(Topics::NONE).narrowed_to(b"variant,game,deal,note\n"), None);
     }
 }

@@ -58,7 +58,8 @@ impl Folder {
         opening: Opening,
         context: &Context,
     ) -> Result<Self> {
-        Self::open_with_columns(path, manifest, record, opening, Columns::current(), context)
+        let columns = Columns::current(manifest.settings.topics());
+        Self::open_with_columns(path, manifest, record, opening, columns, context)
     }
 
     /// `columns` are for a new `games.csv`.
@@ -144,7 +145,9 @@ impl Folder {
     fn resume(&mut self, stored: Run, context: &Context) -> Result<()> {
         self.check_continues(&stored)?;
         for kind in Kind::ALL {
-            if let Some(mut stream) = self.open_stream(kind, Columns::current())? {
+            if let Some(mut stream) =
+                self.open_stream(kind, Columns::current(stored.manifest.settings.topics()))?
+            {
                 stream.counted = stream::check(kind, &stream.path, &stream.file, &stored, context)?;
                 self.streams.push(stream);
             }

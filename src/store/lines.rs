@@ -24,7 +24,7 @@ fn slots(settings: &Settings) -> Vec<Slot> {
     let mut slots = Vec::new();
     for (index, table) in settings.tables().iter().enumerate().filter(|(_, table)| table.role != Role::Skill)
     {
-        let seatings = settings.seating.games_per_deal(table.variant.players);
+        let seatings = settings.seating.games_per_deal(table.variant.sides());
         let played = if settings.only_game.is_some() { 1 } else { seatings };
         slots.extend((0..played).map(|seating| Slot {
             table: index,

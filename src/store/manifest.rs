@@ -109,7 +109,7 @@ impl Manifest {
             let bots_fit = if is_tournament {
                 entrants.contains(&variant.bots.len())
             } else {
-                variant.bots.len() == variant.players
+                variant.bots.len() == variant.sides()
             };
             let is_like_first = variant.skill.is_some() == settings.variants[0].skill.is_some();
             if !bots_fit
@@ -146,7 +146,8 @@ impl Manifest {
     /// What keeps the games of `self` from being added to those of `stored`, a line for each.
     pub(super) fn differences_from(&self, stored: &Self) -> Vec<String> {
         let identity = |manifest: &Self| {
-            let mut json = serde_json::to_value(&manifest.settings).unwrap_or_default();
+            let mut json = serde_json::to_value(manifest.settings.with_every_parameter()).unwrap_or_default();
+            list_ranks(&mut json);
             json["play_version (the program's way of playing a seed)"] = manifest.play_version.into();
             json
         };
@@ -154,6 +155,20 @@ impl Manifest {
         compare("", &identity(stored), &identity(self), &mut lines);
         lines.truncate(12);
         lines
+    }
+}
+
+/// Turns each table of declared ranks into a list, since the order of its keys is that of the deck.
+fn list_ranks(settings: &mut Json) {
+    for variant in settings.get_mut("variants").and_then(Json::as_array_mut).into_iter().flatten() {
+        if let Some(ranks) = variant.pointer_mut("/rules/ranks")
+            && let Json::Object(declared) = ranks.take()
+        {
+            *ranks = declared
+                .into_iter()
+                .map(|(name, rank)| serde_json::json!({"name": name, "rank": rank}))
+                .collect();
+        }
     }
 }
 
@@ -207,7 +222,9 @@ fn identity_of(settings: &Json, shard: Shard) -> Fingerprint {
         text.push(';');
     }
     let mut text = format!("{} {}/{} ", settings["seed"], shard.index, shard.count);
-    spell(settings, &mut text);
+    let mut settings = settings.clone();
+    list_ranks(&mut settings);
+    spell(&settings, &mut text);
     Fingerprint::of(text.as_bytes())
 }
 

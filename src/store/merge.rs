@@ -81,7 +81,7 @@ fn check_streams(shards: &[(&Path, Run)], context: &Context) -> Result<Columns> 
             }
         }
     }
-    Ok(shared.unwrap_or_else(Columns::current))
+    Ok(shared.unwrap_or_else(|| Columns::current(shards[0].1.manifest.settings.topics())))
 }
 
 /// All shards of one run, in order.

@@ -170,12 +170,13 @@ pub(super) fn check(kind: Kind, path: &Path, file: &File, run: &Run, context: &C
     if file.metadata().map_err(|cause| Error::unreadable(path, cause))?.len() < bytes {
         return Err(changed(path, "it is missing or shorter"));
     }
-    let mut counted = Counted::nothing(Columns::current());
+    let mut counted = Counted::nothing(Columns::current(run.manifest.settings.topics()));
     let mut reader = Reader::new(path, file, bytes, context);
     if kind == Kind::Games
         && let Some(header) = reader.next_line()?
     {
-        counted.columns = Columns::of_header(header).ok_or_else(|| changed(path, "its header differs"))?;
+        counted.columns =
+            counted.columns.narrowed_to(header).ok_or_else(|| changed(path, "its header differs"))?;
         counted.add(header);
     }
     match run.checkpoint.proof.as_ref().map(|proof| &proof.streams[kind as usize]) {
@@ -221,7 +222,7 @@ fn check_tail(kind: Kind, mut reader: Reader, run: &Run, counted: &Counted) -> R
     {
         columns = match Line::of(header) {
             Line::Part(part) if columns.header().as_bytes().starts_with(part) => columns,
-            _ => Columns::of_header(header).ok_or_else(foreign)?,
+            _ => columns.narrowed_to(header).ok_or_else(foreign)?,
         };
     }
     let (mut next, end) = (order.lines_in(run.totals().deals), order.lines_in(run.manifest.deals()));

@@ -2,7 +2,7 @@
 
 use crate::sim::{Question, Role, Seating, Settings, TableSpec, Totals, Variant};
 use crate::stats::{
-    Difference, Estimate, FairShares, METRICS, Pairing, Ratings, Scores, Showing, Tally, Unit, holm, ratings,
+    Difference, Estimate, FairShares, Pairing, Ratings, Scores, Showing, Tally, Unit, holm, ratings,
     stands_out,
 };
 use std::collections::BTreeMap;
@@ -116,19 +116,18 @@ fn fair_shares(settings: &Settings, spec: &TableSpec, tally: &Tally) -> FairShar
 impl<'a> Analysis<'a> {
     pub fn new(settings: &'a Settings, totals: &'a Totals) -> Self {
         let specs = settings.tables();
-        let sizes: Vec<usize> = specs.iter().map(|spec| spec.variant.players).collect();
+        let sizes: Vec<usize> = specs.iter().map(|spec| spec.variant.sides()).collect();
         let shares: Vec<FairShares> = specs
             .iter()
             .zip(&totals.tables)
             .map(|(spec, tally)| fair_shares(settings, spec, tally))
             .collect();
-        let mut tables = Vec::new();
+        let (metrics, mut tables): (Vec<_>, _) = (settings.metrics().collect(), Vec::new());
         for (index, spec) in specs.into_iter().enumerate().filter(|(_, spec)| spec.role != Role::Skill) {
             let (mut measures, mut contrasts) = (Vec::new(), Vec::new());
             let contrast =
                 |name: &str, difference| Contrast { name: name.to_owned(), difference, p_adjusted: None };
-            let kept = METRICS.iter().filter(|metric| metric.is_outcome || settings.all_stats);
-            for metric in kept.filter(|metric| !metric.is_skill || spec.variant.skill.is_some()) {
+            for &metric in &metrics {
                 let measured_at = |table: usize| table + usize::from(metric.is_skill);
                 let (tally, own_shares) = (&totals.tables[measured_at(index)], &shares[measured_at(index)]);
                 measures.push(Measure {
@@ -195,7 +194,7 @@ impl<'a> Analysis<'a> {
             for (entry, pair) in [(hero, rival), (rival, hero)]
                 .into_iter()
                 .enumerate()
-                .take(if variant.players == 2 { 2 } else { 1 })
+                .take(if variant.sides() == 2 { 2 } else { 1 })
             {
                 let (wins, rate) = table.tally.entry(entry);
                 matchups.insert(pair, (wins, rate, table.tally));
@@ -213,7 +212,7 @@ impl<'a> Analysis<'a> {
         let pace = clocks.iter().map(|&[decisions, nanoseconds]| {
             (decisions > 0).then(|| nanoseconds as f64 / decisions as f64 / 1e9)
         });
-        let ratings = ratings(variant.bots.len(), variant.players, &pairings, scores, self.totals.deals);
+        let ratings = ratings(variant.bots.len(), variant.sides(), &pairings, scores, self.totals.deals);
         Standings {
             variant,
             lead_p_value: lead_p_value(&ratings),

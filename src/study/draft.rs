@@ -2,9 +2,10 @@
 
 use super::request::{Edit, Given};
 use crate::bots::BotSpec;
+use crate::cards::MAX_SEATS;
 use crate::error::{Error, Result, refuse};
-use crate::input::{Value, count, limits, unknown};
-use crate::rules::{MAX_SEATS, Options};
+use crate::input::{Value, count, limits};
+use crate::rules::{Options, unknown_in_rules};
 use crate::sim::Question;
 use std::collections::HashSet;
 use std::path::Path;
@@ -63,22 +64,26 @@ impl Draft {
             (draft.options, draft.spelled[at].1) = (draft.base.clone(), draft.rules_label.clone());
         }
         let is_about_bots = |key: &str| bot_key(key).is_some();
-        for (at, (key, given)) in edits.iter().enumerate() {
-            if !["rules", "bots", "players"].contains(&key.as_str()) && !is_about_bots(key) {
-                draft.spelled[at] = draft.set_option(key, given)?;
-            }
-        }
+        let is_option = |key: &str| !["rules", "bots", "players"].contains(&key) && !is_about_bots(key);
+        let of_options = || edits.iter().enumerate().filter(|(_, (key, _))| is_option(key));
+        of_options().try_for_each(|(_, (key, given))| check_option_name(key, given))?;
+        let spelled =
+            draft.options.set_all(of_options().map(|(_, (key, given))| (key.as_str(), &given.node)))?;
+        of_options().zip(spelled).for_each(|((at, _), spelled)| draft.spelled[at] = spelled);
 
         let lists_entrants = matches!(command, Question::Tournament | Question::Tune);
         let listed =
             last("bots").map(|(_, given)| given.node.items()).transpose()?.map_or(1, |bots| bots.len());
         draft.players = match last("players") {
             Some((_, given)) => given.node.parse(|text| count(text, 2..=MAX_SEATS as u64))? as usize,
+            // The smallest table with partners.
+            None if draft.options.teams.0 > 0 => 2 * draft.options.teams.0 as usize,
             None if command == Question::Tournament => 2,
             None if listed <= 1 || lists_entrants => 4,
             None => listed.min(MAX_SEATS),
         };
         last("players").into_iter().for_each(|(at, _)| draft.spelled[at].1 = draft.players.to_string());
+        draft.options.check_teams(draft.players)?;
         let default = Given::flag("greedy", "");
         draft.seat_bots(last("bots").map_or(&default, |(_, given)| given), command)?;
         if let Some((at, _)) = last("bots") {
@@ -93,15 +98,6 @@ impl Draft {
             draft.bots.iter_mut().for_each(|bot| bot.label = unique(&bot.label, &mut labels));
         }
         Ok(draft)
-    }
-
-    fn set_option(&mut self, key: &str, given: &Given) -> Result<(String, String)> {
-        let names = Options::names();
-        if !key.contains('.') && !names.contains(&key) {
-            let valid = [&names[..], &["rules", "players", "bot.N.PARAMETER"]].concat();
-            return Err(unknown("option", key, &valid).at(&given.node.place));
-        }
-        self.options.set(key, &given.node)
     }
 
     pub fn parse_bots(&self, given: &Given) -> Result<Vec<BotSpec>> {
@@ -121,12 +117,17 @@ impl Draft {
 
     fn seat_bots(&mut self, given: &Given, command: Question) -> Result<()> {
         self.bots = self.parse_bots(given)?;
-        let (listed, players) = (self.bots.len(), self.players);
+        let (listed, players) = (self.bots.len(), self.options.sides(self.players));
         match command {
             Question::Tournament if listed < 2 => {
                 refuse!("a tournament needs two or more entrants, as in --bots mcts,greedy")
             }
             Question::Tournament | Question::Tune => {}
+            _ if listed > players && players < self.players => {
+                return Err(given
+                    .node
+                    .error(format!("{listed} bots do not fit {players} teams; name one bot for each team")));
+            }
             _ if listed > players => {
                 let fix = if listed > MAX_SEATS {
                     "a table has at most 10"
@@ -187,4 +188,14 @@ pub(super) fn unique(label: &str, taken: &mut HashSet<String>) -> String {
         candidate = format!("{label} #{copy}");
     }
     candidate
+}
+
+/// A study can set more than rule options, so its list of what is valid is longer.
+fn check_option_name(key: &str, given: &Given) -> Result<()> {
+    let names = Options::names();
+    if key.contains('.') || names.iter().any(|name| name.split('.').next() == Some(key)) {
+        return Ok(());
+    }
+    let valid = [&names[..], &["rules", "players", "bot.N.PARAMETER"]].concat();
+    Err(unknown_in_rules("option", key, &valid, &[]).at(&given.node.place))
 }

@@ -2,7 +2,7 @@
 
 use super::stopping::{next_look, should_stop};
 use crate::error::Result;
-use crate::sim::{Course, Plan, play_one_game, run};
+use crate::sim::{Plan, Schedule, play_one_game, run};
 use crate::store::Folder;
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
@@ -26,12 +26,12 @@ pub(crate) fn play(plan: &Plan, folder: &mut Folder, controls: &Controls) -> Res
     if let Some(game) = settings.only_game.filter(|_| done == 0) {
         folder.commit(play_one_game(plan, game, controls.interrupt)?)?;
     } else if !should_stop(&settings, folder.run.totals()) {
-        let mut course = Course { shard: folder.run.manifest.shard, ..Course::whole(done..deals) };
+        let mut schedule = Schedule { shard: folder.run.manifest.shard, ..Schedule::whole(done..deals) };
         if settings.stop.is_some() {
-            course.next_look = next_look;
+            schedule.next_look = next_look;
         }
         let mut saved = (Instant::now(), done);
-        run(plan, &course, controls.pool, controls.interrupt, |block| {
+        run(plan, &schedule, controls.pool, controls.interrupt, |block| {
             if let Some(block) = block {
                 folder.commit(block)?;
                 (controls.progress)(folder.run.games_done(), deals * settings.games_per_deal());

@@ -5,7 +5,7 @@ use super::{Analysis, Key, Request, TableResult};
 use crate::error::{Result, refuse};
 use crate::input::{choose, fraction, quoted, real};
 use crate::sim::{Settings, Stop, Totals};
-use crate::stats::{Estimate, METRICS, Metric, Sprt, Verdict};
+use crate::stats::{Estimate, Metric, Sprt, Verdict};
 
 /// Before this many deals a variance is too uncertain to stop on.
 const FIRST_PRECISION_LOOK: u64 = 500;
@@ -36,11 +36,9 @@ fn precision(text: &str, settings: &Settings) -> Result<Stop> {
         refuse!("expected METRIC=HALF_WIDTH, as in turns_mean=0.1 or win_rate=0.5%, found {}", quoted(text));
     };
     let first = &settings.variants[0];
-    let kept = METRICS.iter().filter(|metric| {
-        (metric.is_outcome || settings.all_stats) && (!metric.is_skill || first.skill.is_some())
-    });
-    let entries: Vec<String> = (0..first.players).map(|entry| format!("win_rate_{entry}")).collect();
-    let names: Vec<&str> = kept
+    let entries: Vec<String> = (0..first.sides()).map(|entry| format!("win_rate_{entry}")).collect();
+    let names: Vec<&str> = settings
+        .metrics()
         .map(|metric| metric.name)
         .chain(["win_rate"])
         .chain(entries.iter().map(String::as_str))
@@ -58,7 +56,7 @@ fn margin(text: &str, settings: &Settings) -> Result<f64> {
         refuse!("a sequential test is between two bots, not {}", variant.bots.len());
     }
     match text.strip_suffix('%') {
-        Some(points) => Ok(Sprt::elo_of_gain(real(points, 0.01..=45.0)? / 100.0, variant.players)),
+        Some(points) => Ok(Sprt::elo_of_gain(real(points, 0.01..=45.0)? / 100.0, variant.sides())),
         None => real(text.to_lowercase().trim_end_matches("elo"), 1.0..=1000.0).map_err(|error| {
             error.advise(
                 "The margin is in Elo (--sprt 20), or in points of win rate with a percent sign (--sprt 3%).",
@@ -108,7 +106,7 @@ fn verdict(settings: &Settings, totals: &Totals) -> Option<Verdict> {
     let tables = settings.tables();
     let pairings: Vec<_> =
         tables.iter().zip(&totals.tables).filter_map(|(table, tally)| pairing(table.role, tally)).collect();
-    let judge = |scores| sprt.verdict(settings.variants[0].players, &pairings, scores, totals.deals);
+    let judge = |scores| sprt.verdict(settings.variants[0].sides(), &pairings, scores, totals.deals);
     Some(totals.scores.first().map_or(Verdict::Undecided, judge))
 }
 

@@ -1,6 +1,6 @@
 use super::stopping::{next_look, should_stop};
 use super::*;
-use crate::cards::Rank;
+use crate::cards::RankSlot;
 use crate::error::Result;
 use crate::input::parse_toml;
 use crate::rules::Rules;
@@ -47,7 +47,7 @@ fn intervals_cover_what_symmetry_says() {
         let tables = Analysis::new(&settings, &totals).tables;
         hits[0] += u32::from(covers(tables[0].estimate("win_rate_0"), 0.25));
         hits[1] += u32::from(covers(tables[1].contrast("win_rate_0").unwrap().difference.estimate, 0.0));
-        hits[2] += u32::from(covers(tables[0].tally.opening_value(&rules, "9".parse().unwrap()), 0.0));
+        hits[2] += u32::from(covers(tables[0].tally.opening_value(&rules, RankSlot::at(9)), 0.0));
     }
     assert!(hits.iter().all(|hits| (366..=392).contains(hits)), "{hits:?}");
 }
@@ -73,8 +73,11 @@ fn opening_value_finds_a_planted_card() {
     let settings = resolve(&format!("[set]\neffects.5 = draw10\n{EQUAL_NUMBERS}")).unwrap();
     let (rules, totals) =
         (Rules::compile(settings.variants[0].rules.clone(), 4).unwrap(), play(&settings, 20_000));
-    let mut intervals: Vec<(f64, f64)> =
-        Rank::all().filter_map(|rank| totals.tables[0].opening_value(&rules, rank).interval).collect();
+    let mut intervals: Vec<(f64, f64)> = rules
+        .ranks
+        .slots()
+        .filter_map(|rank| totals.tables[0].opening_value(&rules, rank).interval)
+        .collect();
     let planted = intervals.remove(5);
     assert_eq!(intervals.len(), 9);
     assert!(intervals.iter().all(|plain| plain.1 < planted.0));

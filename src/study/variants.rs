@@ -4,7 +4,6 @@ use super::draft::{Draft, edit_like_all, unique};
 use super::request::{Edit, Given};
 use super::{Key, Request};
 use crate::bots::BotSpec;
-use crate::cards::Rank;
 use crate::error::{Result, refuse};
 use crate::input::{Node, fold, limits, quoted};
 use crate::rules::{Effect, Rules};
@@ -79,13 +78,15 @@ fn axes(request: &Request, command: Question) -> Result<Vec<(String, Vec<Level>)
 
 fn effects_switched_off(request: &Request) -> Result<Vec<Level>> {
     let base = Draft::new(&request.edits.iter().collect::<Vec<_>>(), Question::Cards)?;
-    let has_effect =
-        |&rank: &Rank| base.options.effects[rank.index()] != Effect::None && base.options.cards_of(rank) > 0;
+    let with_effect = base
+        .options
+        .ranks()
+        .filter(|(slot, rank)| rank.effect != Effect::None && base.options.cards_of(*slot) > 0);
     let none = Given::flag("none", "");
-    let off = |rank| Level { name: None, edits: vec![(format!("effects.{rank}"), none.clone())] };
+    let off = |rank: &str| Level { name: None, edits: vec![(format!("effects.{rank}"), none.clone())] };
     Ok([Level { name: Some(base.label()), edits: Vec::new() }]
         .into_iter()
-        .chain(Rank::all().filter(has_effect).map(off))
+        .chain(with_effect.map(|(_, rank)| off(&rank.name)))
         .collect())
 }
 

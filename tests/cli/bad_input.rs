@@ -15,7 +15,7 @@ fn bad_input_is_refused_with_its_cause_before_any_game() {
         ("run --rules rules.toml", &["rules.toml, line 3", "did you mean `skip_stacking`"]),
         ("run empty.toml", &["holds no settings"]),
         ("run --rules none.toml", &["cannot read none.toml"]),
-        ("run --set decks=9", &["decks", "1 to 4"]),
+        ("run --set decks=9", &["decks", "1 to 8"]),
         ("run --set trains=gaped", &["did you mean `gapped`"]),
         ("run --set effects.11=swap", &["unknown rank"]),
         ("run --set decks", &["KEY=VALUE"]),

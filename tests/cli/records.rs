@@ -3,13 +3,10 @@ use crate::{Desk, project};
 #[test]
 fn the_reference_cases_check() {
     let desk = Desk::new();
-    assert!(
-        desk.run(&format!("replay --check {}", project("tests/cases/worked.jsonl"))).starts_with("74 of 74")
-    );
-    assert!(
-        desk.run(&format!("replay --check {}", project("tests/cases/generated.jsonl")))
-            .starts_with("400 of 400")
-    );
+    for (name, records) in [("worked", 74), ("generated", 400), ("cards", 425), ("table", 414)] {
+        let said = desk.run(&format!("replay --check {}", project(&format!("tests/cases/{name}.jsonl"))));
+        assert!(said.starts_with(&format!("{records} of {records}")), "{said}");
+    }
 }
 
 const RECORD: &str = r#"{"format":1,"players":3,"rules":{"base":"super","hand_size":2},"cards":["r-draw2","r-1","r-skip","g-4","b-2","b-7","r-5"],"decisions":[{"seat":0,"legal":["r-1","r-draw2","draw"],"action":"r-draw2"}],"caught":[],"state":{"end":null,"turns":2,"to_act":1,"legal":["r-skip","accept"]}}"#;

@@ -75,3 +75,19 @@ fn a_stored_run_with_fingerprints_is_redrawn_merged_and_extended() {
     desk.run("run run/run.json --out again --record again/records.jsonl");
     desk.assert_same_data("run", "again");
 }
+
+/// Without a record, bots without memory play in other copies of the game loop, so the tables are compared too.
+#[test]
+fn every_preset_and_bot_plays_its_pinned_games() {
+    use sha2::{Digest, Sha256};
+    let desk = Desk::new();
+    for line in include_str!("../samples/pinned-games.txt").lines().filter(|line| !line.starts_with('#')) {
+        let (pinned, flags) = line.split_once(' ').unwrap();
+        desk.run(&format!("run --seed 3 {flags} --per-game --out recorded --record games.jsonl --force -q"));
+        let hash: String =
+            Sha256::digest(desk.read("games.jsonl")).iter().map(|byte| format!("{byte:02x}")).collect();
+        assert_eq!(hash, pinned, "{flags}");
+        desk.run(&format!("run --seed 3 {flags} --per-game --out plain --force -q"));
+        desk.assert_same_data("recorded", "plain");
+    }
+}

@@ -7,7 +7,8 @@ mod warden;
 
 use super::params::{Range, params};
 use super::{Context, Strategy};
-use crate::engine::{Action, Actions, Event, Outcome, Phase, View};
+use crate::cards::Action;
+use crate::engine::{Actions, Event, Outcome, View};
 use crate::error::{Error, Result};
 use crate::input::quoted;
 use crate::notation::{event_json, names_json, view_json};
@@ -86,7 +87,7 @@ impl Strategy for External {
         self.events.push(event_json(event));
         self.awaits_hand = match event {
             Event::Swapped { seat, other } => [seat, other].contains(&view.seat()),
-            other => other == Event::Rotated,
+            other => other == Event::Rotated && view.table.ring.has(view.seat),
         };
     }
 
@@ -94,7 +95,7 @@ impl Strategy for External {
         self.note_new_hand(view);
         let question = json!({
             "type": "decide",
-            "asks": asks(legal.phase),
+            "asks": legal.asks().map(|ask| ask.to_string()),
             "view": view_json(view),
             "events": std::mem::take(&mut self.events),
             "legal": names_json(legal.iter()),
@@ -106,12 +107,14 @@ impl Strategy for External {
             let answer = quoted(&answer.to_string());
             return Err(process.fault(format!(r#"it answered {answer}, not {{"action": "..."}}"#)));
         };
-        action.parse().ok().filter(|&action| legal.contains(action)).ok_or_else(|| -> Error {
-            process.fault(format!(
-                "it chose the illegal action {}; the legal actions were {legal}",
-                quoted(action)
-            ))
-        })
+        view.rules.ranks.read_action(action).ok().filter(|&action| legal.contains(action)).ok_or_else(
+            || -> Error {
+                process.fault(format!(
+                    "it chose the illegal action {}; the legal actions were {legal}",
+                    quoted(action)
+                ))
+            },
+        )
     }
 
     fn end_game(&mut self, outcome: Outcome, context: &mut Context) -> Result<()> {
@@ -120,18 +123,5 @@ impl Strategy for External {
             json!({"type": "end", "end": outcome.end.name(), "winner": outcome.winner, "events": events});
         self.process(context)?.tell(&end);
         Ok(())
-    }
-}
-
-fn asks(phase: Phase) -> &'static str {
-    match phase {
-        Phase::Attacked => "answer",
-        Phase::Drawn => "play_drawn",
-        Phase::Laying => "continue",
-        Phase::Color | Phase::LateColor => "color",
-        Phase::Swap => "swap",
-        Phase::Discard => "discard",
-        Phase::Shed => "shed",
-        _ => "play",
     }
 }

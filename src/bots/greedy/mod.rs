@@ -1,31 +1,23 @@
 //! A one-step heuristic, compiled for a rule set into integer tables.
 
+mod pick;
+mod stakes;
 mod weights;
 
 pub(crate) use weights::Weights;
 
-use crate::cards::{Card, Rank, mask};
-use crate::engine::{ACCEPT, Actions, CHALLENGE, DRAW, PASS, Phase, View};
+use super::tempo::tempo_faces;
+use crate::cards::{Choice, Color, Colors, Face, FaceTable, Faces, RankSlot, Scope};
+use crate::engine::{Legal, Phase, View};
 use crate::random::Stream;
-use crate::rules::{AttackKind, Effect, Hop, Rules, Trains};
+use crate::rules::{AttackKind, EffectKind, Hop, Rules, Trains};
+use pick::{NO_CHANCE, Pick, STEP, count, only_if, scaled};
+use stakes::{Stakes, of_roulette_color, opponents, smallest_hand};
 
-/// A score's lowest 6 bits hold the action and the next 10 a random number, so `max` picks the
-/// action and breaks ties fairly. Cards that are alike must be played alike, or card values would be biased.
-const STEP: i64 = 1 << 16;
-const TIE_BITS: u64 = 0xffc0;
-const NO_CHANCE: i64 = i64::MIN / 2;
-/// In the tables by rank, the place after the ranks is for drawing and the one after that for no card at all.
-const DRAWING: usize = 15;
-const NO_CARD: usize = 16;
-
-fn scaled(weight: f64) -> i64 {
-    (weight * 16.0).round() as i64 * STEP
-}
-
-/// The parts of a card's score that depend on the sizes of hands and piles.
+/// The part of a card's score that depends on the sizes of hands and piles.
 #[derive(Clone, Copy, PartialEq)]
-enum Sized {
-    No,
+enum SizeTerm {
+    None,
     Swap,
     Rotate,
     Pickup,
@@ -33,14 +25,23 @@ enum Sized {
     Reverse,
 }
 
+/// A situation is a level of threat and one of finish. Each goes from 0 to 2; a power of two is faster to index.
+const LEVELS: usize = 4;
+const SITUATIONS: usize = LEVELS * LEVELS;
+
 #[derive(Clone)]
 pub(crate) struct Greedy {
-    /// By threat and finish, and by rank.
-    fixed: [[i64; NO_CARD + 1]; 16],
-    sized: [Sized; NO_CARD + 1],
-    /// By face: the faces of its color, and the other faces of its rank.
-    kin: [(u64, u64); 65],
-    /// Whether anything is in use beyond `fixed`, `color` and `link`.
+    /// By situation and rank.
+    by_rank: [[i64; RankSlot::COUNT]; SITUATIONS],
+    drawing: [i64; SITUATIONS],
+    size_terms: [SizeTerm; RankSlot::COUNT],
+    /// By face: the faces of its color, which for a wild are none, and the other faces of its rank.
+    same_color: FaceTable<{ Face::COUNT }>,
+    same_rank: FaceTable<{ Face::COUNT }>,
+    colors: [Colors; Face::COUNT],
+    tempo: Faces,
+    stakes: Option<Stakes>,
+    /// Whether anything is in use beyond `by_rank`, `color` and `link`.
     has_extras: bool,
     has_sizes: bool,
     color: i64,
@@ -54,6 +55,7 @@ pub(crate) struct Greedy {
     pickup_each: i64,
     exchange_gain: i64,
     keep_drawn: i64,
+    no_jump: i64,
     accept_skip: i64,
     accept: i64,
     accept_each: i64,
@@ -64,34 +66,42 @@ pub(crate) struct Greedy {
 
 impl Greedy {
     pub fn new(w: &Weights, rules: &Rules) -> Self {
-        let mut fixed = [[NO_CHANCE; NO_CARD + 1]; 16];
-        for (situation, row) in fixed.iter_mut().enumerate() {
-            let (threat, finish) = ((situation / 4) as f64, (situation % 4) as f64);
-            Rank::all().for_each(|rank| row[rank.index()] = scaled(w.of_rank(rules, rank, threat, finish)));
-            row[DRAWING] = scaled(
+        let (mut by_rank, mut drawing) = ([[NO_CHANCE; RankSlot::COUNT]; SITUATIONS], [0; SITUATIONS]);
+        for situation in 0..SITUATIONS {
+            let (threat, finish) = ((situation / LEVELS) as f64, (situation % LEVELS) as f64);
+            for slot in rules.ranks.slots() {
+                by_rank[situation][slot.index()] = scaled(w.of_rank(rules, slot, threat, finish));
+            }
+            drawing[situation] = scaled(
                 w.draw_by_choice + threat * w.draw_by_choice_threat + finish * w.draw_by_choice_finish,
             );
         }
-        let (mut sized, mut kin) = ([Sized::No; NO_CARD + 1], [(0, 0); 65]);
-        for card in mask::cards(mask::CARDS) {
-            sized[card.rank().index()] = match rules.effect(card.rank()) {
-                Effect::Swap => Sized::Swap,
-                Effect::Rotate => Sized::Rotate,
-                Effect::Pickup => Sized::Pickup,
-                Effect::Shed => Sized::Shed,
-                Effect::Reverse | Effect::PushBack if w.reverse_gap != 0.0 => Sized::Reverse,
-                _ => Sized::No,
+        let (mut size_terms, mut same_rank) = ([SizeTerm::None; RankSlot::COUNT], [Faces::NONE; Face::COUNT]);
+        let (ranks, mut colors) = (rules.ranks, [Colors::NONE; Face::COUNT]);
+        for face in ranks.faces().iter() {
+            size_terms[face.rank().index()] = match rules.effect_of(face.rank()).kind() {
+                EffectKind::Swap => SizeTerm::Swap,
+                EffectKind::Rotate => SizeTerm::Rotate,
+                EffectKind::Pickup => SizeTerm::Pickup,
+                EffectKind::Shed => SizeTerm::Shed,
+                EffectKind::Reverse | EffectKind::PushBack if w.reverse_gap != 0.0 => SizeTerm::Reverse,
+                _ => SizeTerm::None,
             };
-            let color = mask::of_color(card.color_index()) & mask::when(!card.is_wild());
-            kin[card.index()] = (color, mask::of_rank(card.rank()) & !card.bit());
+            colors[face.index()] = Colors::of(ranks.color(face));
+            same_rank[face.index()] = ranks.faces().of_rank(face.rank()) & !Faces::of(face);
         }
         let train = if rules.options.trains == Trains::Off { 0.0 } else { w.train };
         Self {
-            fixed,
-            sized,
-            kin,
+            by_rank,
+            drawing,
+            size_terms,
+            same_color: colors.map(|color| ranks.of_colors(color)).into(),
+            same_rank: same_rank.into(),
+            colors,
+            tempo: tempo_faces(rules, false, Scope::Full),
+            stakes: Stakes::new(w, rules),
             has_extras: [w.keep_color, w.lacked_color, w.twin, train] != [0.0; 4],
-            has_sizes: sized != [Sized::No; NO_CARD + 1],
+            has_sizes: size_terms != [SizeTerm::None; RankSlot::COUNT],
             color: scaled(w.color),
             keep_color: scaled(w.keep_color),
             lacked_color: scaled(w.lacked_color),
@@ -107,6 +117,7 @@ impl Greedy {
             pickup_each: scaled(w.pickup_each),
             exchange_gain: scaled(w.exchange_gain),
             keep_drawn: scaled(w.keep_drawn),
+            no_jump: scaled(w.no_jump),
             accept_skip: scaled(w.accept_skip),
             accept: scaled(w.accept),
             accept_each: scaled(w.accept_each),
@@ -117,165 +128,165 @@ impl Greedy {
     }
 
     #[inline(always)]
-    pub fn choose(&self, view: &View, legal: Actions, stream: &mut Stream) -> u8 {
-        let mut pick = Pick { best: NO_CHANCE, luck: stream.next_u64() };
-        let held = view.hand.faces();
+    pub fn choose(&self, view: &View, legal: Legal, stream: &mut Stream) -> Choice {
+        let mut pick = Pick::new(stream.next_u64());
         match legal.phase {
-            Phase::Color | Phase::LateColor => {
-                for color in 0..4 {
-                    let faces = mask::of_color(color);
-                    pick.offer(color, self.color * count(held & faces) + self.color_extras(view, faces));
-                }
-            }
-            Phase::Swap => {
-                for seat in mask::bits(legal.bits).map(usize::from) {
-                    pick.offer(seat, -i64::from(view.table.size(seat)) * STEP);
-                }
-            }
+            Phase::Color | Phase::LateColor => self.name_color(view, &mut pick),
+            Phase::Roulette => Color::ALL
+                .into_iter()
+                .for_each(|color| pick.offer(Choice::of_color(color), of_roulette_color(*view, color))),
+            Phase::Swap | Phase::Aim => self.choose_seat(view, legal, &mut pick),
             Phase::Laying | Phase::Discard | Phase::Shed => self.spend_weakest(view, legal, &mut pick),
             _ => self.play_best(view, legal, &mut pick),
         }
-        (pick.best & 63) as u8
+        pick.best()
     }
 
     #[inline(always)]
-    fn color_extras(&self, view: &View, faces: u64) -> i64 {
-        // The lowest four faces are one of each color.
-        let is_in = |colors: u8| mask::when(faces as u8 & 15 & colors != 0) as i64;
-        (self.keep_color & is_in(1 << view.table.color))
-            + (self.lacked_color & is_in(view.table.drew_on[view.next_seat()]))
+    fn stakes(&self, view: &View) -> Option<&Stakes> {
+        self.stakes.as_ref().filter(|_| view.scope.is_full())
     }
 
     #[inline(always)]
-    fn play_best(&self, view: &View, legal: Actions, pick: &mut Pick) {
-        let (table, held) = (view.table, view.hand.faces());
+    fn name_color(&self, view: &View, pick: &mut Pick) {
+        let discards_it =
+            view.scope.is_full() && view.rules.with_effect(EffectKind::DiscardColor).has(view.table.top);
+        for color in Color::ALL {
+            let faces = view.rules.ranks.of_color(color);
+            let score = match discards_it {
+                true => i64::from(view.hand.count_among(faces)) * STEP,
+                false => self.color * count(view.held() & faces) + self.color_extras(view, Colors::of(color)),
+            };
+            pick.offer(Choice::of_color(color), score);
+        }
+    }
+
+    #[inline(always)]
+    fn color_extras(&self, view: &View, color: Colors) -> i64 {
+        only_if(color.overlaps(Colors::of(view.color())), self.keep_color)
+            + only_if(color.overlaps(view.table.drew_on[view.next_seat()]), self.lacked_color)
+    }
+
+    /// The opponent with the smallest hand, unless another can be knocked out.
+    #[inline(always)]
+    fn choose_seat(&self, view: &View, legal: Legal, pick: &mut Pick) {
+        let cards = view.rules.effect_of(view.table.top.rank()).strength();
+        let stakes = self.stakes(view).filter(|_| legal.phase == Phase::Aim);
+        for seat in opponents(view).iter() {
+            let hit = stakes.map_or(0, |stakes| stakes.of_hit(view, seat, cards.into()));
+            pick.offer(Choice::of_seat(seat), hit - i64::from(view.table.size(seat)) * STEP);
+        }
+    }
+
+    #[inline(always)]
+    fn play_best(&self, view: &View, legal: Legal, pick: &mut Pick) {
+        let (table, held) = (view.table, view.held());
         let level = |seat: usize, near, far| {
             usize::from(table.size(seat) <= near) + usize::from(table.size(seat) <= far)
         };
-        let fixed = &self.fixed[level(view.next_seat(), 1, 3) * 4 + level(view.seat, 2, 4)];
+        let situation = level(view.next_seat(), 1, 3) * LEVELS + level(view.seat, 2, 4);
         match legal.phase {
             Phase::Attacked => self.give_in(view, legal, pick),
-            Phase::Drawn => pick.offer_if(legal, PASS, fixed[DRAWING] + self.keep_drawn),
-            _ => pick.offer_if(legal, DRAW, fixed[DRAWING]),
+            Phase::Drawn => pick.offer_if(legal, Choice::PASS, self.drawing[situation] + self.keep_drawn),
+            Phase::JumpIn => pick.offer_if(legal, Choice::PASS, self.no_jump),
+            _ => pick.offer_if(legal, Choice::DRAW, self.drawing[situation]),
         }
-        let basic = |face: usize| {
-            let (color, rank) = self.kin[face];
-            fixed[face / 4] + self.color * count(held & color) + self.link * count(held & rank)
+        let basic = |face: Face, scope: Scope| {
+            self.by_rank[situation][face.rank().index()]
+                + self.color * count(held & self.same_color.get(face.index()))
+                + self.link * count(held & self.same_rank.get(face.index()).within(scope))
         };
-        if !self.has_extras && !self.has_sizes {
+        let stakes = self.stakes(view).map(|stakes| (stakes, stakes.points(view)));
+        if !self.has_extras && !self.has_sizes && stakes.is_none() {
             return pick.offer_cards(legal, basic);
         }
         let sizes = if self.has_sizes { self.size_scores(view) } else { [0; 6] };
-        let numbers = held & mask::NUMBERS & mask::when(legal.phase == Phase::Free);
-        let train_starts = numbers & (numbers >> 4 & numbers >> 8 | numbers << 4 & numbers << 8);
+        let numbers = (held & Faces::NUMBERS).when(legal.phase == Phase::Free);
+        let (below, above) = (numbers.rank_down(), numbers.rank_up());
+        let train_starts = numbers & (below & below.rank_down() | above & above.rank_up());
         pick.offer_cards(
             legal,
             #[inline(always)]
-            |face| {
-                let mut score = basic(face) + sizes[self.sized[face / 4] as usize];
+            |face, scope| {
+                let mut score = basic(face, scope) + sizes[self.size_terms[face.rank().index()] as usize];
                 if self.has_extras {
-                    let card = Card::from_index(face as u8);
-                    score += self.color_extras(view, self.kin[face].0);
-                    score += self.train & mask::when(train_starts & card.bit() != 0) as i64;
-                    score += self.twin & mask::when(view.hand.count(card) > 1) as i64;
+                    score += self.color_extras(view, self.colors[face.index()]);
+                    score += only_if(train_starts.has(face), self.train);
+                    score += only_if(view.hand.copies(face) > 1, self.twin);
+                }
+                if let Some((stakes, points)) = stakes {
+                    score += stakes.of_card(view, face) + points[face.rank().index()];
                 }
                 score
             },
         );
     }
 
-    /// By `Sized`.
+    /// By `SizeTerm`.
     #[inline(always)]
     fn size_scores(&self, view: &View) -> [i64; 6] {
         let table = view.table;
         let size = |seat: usize| i64::from(table.size(seat));
         let (kept, previous) = (size(view.seat) - 1, size(table.hop(view.seat, Hop::Previous)));
-        let others = table.ring.present & !(1 << view.seat);
-        let smallest = mask::bits(others.into()).fold(previous, |least, seat| least.min(size(seat.into())));
+        let has_teams = view.scope.is_full() && view.rules.has_teams();
         [
             0,
-            self.exchange_gain * (kept - smallest),
-            self.exchange_gain * (kept - previous),
+            self.exchange_gain * (kept - i64::from(smallest_hand(view, opponents(view)))),
+            self.exchange_gain * if has_teams { team_gain_by_rotation(*view) } else { kept - previous },
             self.pickup_each * i64::from(table.discards_size),
-            self.shed_each * (count(view.hand.faces() & view.rules.sheddable) - 1),
+            self.shed_each * (count(view.held() & view.rules.with_effect(EffectKind::Shed)) - 1),
             self.reverse_gap * (previous - size(view.next_seat())),
         ]
     }
 
     #[inline(always)]
-    fn give_in(&self, view: &View, legal: Actions, pick: &mut Pick) {
+    fn give_in(&self, view: &View, legal: Legal, pick: &mut Pick) {
         let table = view.table;
         let cards =
             if table.attack == AttackKind::Pickup { table.discards_size.into() } else { table.attack_size };
-        let draw = self.accept + self.accept_each * i64::from(cards);
+        let draw = self.accept
+            + self.accept_each * i64::from(cards)
+            + self.stakes(view).map_or(0, |stakes| stakes.of_taking(view, cards));
         let accept = if table.attack == AttackKind::Skip { self.accept_skip } else { draw };
-        pick.offer(ACCEPT.into(), accept);
+        pick.offer(Choice::ACCEPT, accept);
         let suspicion =
             self.challenge + self.challenge_each * i64::from(table.size(table.wild_player.into()));
-        pick.offer_if(legal, CHALLENGE, accept + suspicion);
+        pick.offer_if(legal, Choice::CHALLENGE, accept + suspicion);
     }
 
     /// Parts with a card of the weakest color, so that a set ends on the strongest.
     /// Wilds go last, unless one would be left as a last card that cannot be played.
     #[inline(always)]
-    fn spend_weakest(&self, view: &View, legal: Actions, pick: &mut Pick) {
-        pick.offer_if(legal, PASS, self.stop);
-        let held = view.hand.faces();
-        let stuck = view.rules.never_last & mask::when(view.table.size(view.seat) <= 2);
+    fn spend_weakest(&self, view: &View, legal: Legal, pick: &mut Pick) {
+        pick.offer_if(legal, Choice::PASS, self.stop);
+        let held = view.held();
+        let stuck = view.rules.never_last.when(view.table.size(view.seat) <= 2);
+        let kept_wilds = view.rules.ranks.wilds() & !stuck;
         pick.offer_cards(
             legal,
             #[inline(always)]
-            |face| {
-                let is_in = |faces: u64| (faces >> (face % 64) & 1) as i64;
-                let worth = 2 * count(held & self.kin[face].0)
-                    + is_in(view.rules.tempo[0])
-                    + 32 * is_in(mask::WILDS & !stuck);
-                (NO_CHANCE & mask::when(face == 64) as i64) - worth * STEP
+            |face, _| {
+                let worth = 2 * count(held & self.same_color.get(face.index()))
+                    + i64::from(self.tempo.has(face))
+                    + 32 * i64::from(kept_wilds.has(face));
+                only_if(face == Face::BLANK, NO_CHANCE) - worth * STEP
             },
         );
     }
 }
 
-#[inline(always)]
-fn count(faces: u64) -> i64 {
-    faces.count_ones().into()
+/// By how many cards the team's smallest hand shrinks when every hand passes on.
+fn team_gain_by_rotation(view: View) -> i64 {
+    let table = view.table;
+    let size = |seat: usize| i64::from(table.size(seat)) - i64::from(seat == view.seat);
+    let team = || (view.rules.team_seats(view.seat) & table.ring.present).iter();
+    let after = team().map(|seat| size(table.hop(seat, Hop::Previous))).min();
+    team().map(size).min().unwrap_or(0) - after.unwrap_or(0)
 }
 
-/// The best action offered so far.
-struct Pick {
-    best: i64,
-    luck: u64,
-}
-
-impl Pick {
-    #[inline(always)]
-    fn offer(&mut self, action: usize, score: i64) {
-        self.luck = self.luck.rotate_right(11);
-        self.best = self.best.max(score | (self.luck & TIE_BITS) as i64 | action as i64);
-    }
-
-    #[inline(always)]
-    fn offer_if(&mut self, legal: Actions, action: u8, score: i64) {
-        self.offer(
-            action.into(),
-            std::hint::select_unpredictable(legal.bits >> action & 1 == 1, score, NO_CHANCE),
-        );
-    }
-
-    /// Scores three cards at a time, with face 64 for those that are lacking: a loop whose length
-    /// changes with every hand would cost more in mispredictions.
-    #[inline(always)]
-    fn offer_cards(&mut self, legal: Actions, score: impl Fn(usize) -> i64) {
-        let mut cards = legal.bits & mask::CARDS;
-        loop {
-            for _ in 0..if legal.phase == Phase::Drawn { 1 } else { 3 } {
-                let face = cards.trailing_zeros() as usize;
-                self.offer(face, score(face));
-                cards &= cards.wrapping_sub(1);
-            }
-            if cards == 0 {
-                return;
-            }
-        }
+crate::cpu::for_each_cpu! {
+    /// [`Greedy::choose`] out of line. A copy for each question is a little faster, but slow to compile.
+    pub(crate) fn choose_greedily(greedy: &Greedy, view: &View, legal: Legal, stream: &mut Stream) -> Choice {
+        greedy.choose(view, legal, stream)
     }
 }

@@ -1,8 +1,8 @@
 //! The features of `greedy` and their default weights, which are a fixed baseline.
 
 use crate::bots::params::{Range, params};
-use crate::cards::{Rank, mask};
-use crate::rules::{Effect, Rules};
+use crate::cards::RankSlot;
+use crate::rules::{DrawStacking, EffectKind, Rules};
 
 const ANY: Range = Range::Real(-1000.0, 1000.0);
 
@@ -91,33 +91,55 @@ params! {
         challenge_each = 1 in ANY,
         /// Ending a set or train early, or keeping a card that could be shed
         stop = -50 in ANY,
+        /// Under `draw_stacking = rising`: a draw card, for each card that it makes a seat draw
+        rising_each = -0.5 in ANY,
+        /// A card that discards a color
+        discard_color = -6 in ANY,
+        /// The same, for each card that goes with it
+        discard_color_each = 4 in ANY,
+        /// Putting an opponent at the hand limit; the opposite for a partner or the bot itself
+        knock_out = 10 in ANY,
+        /// An attack that falls on a partner or on the bot itself, beyond `accept_each` for its cards
+        hit_partner = -12 in ANY,
+        /// Passing up a chance to jump in
+        no_jump = -12 in ANY,
+        /// In a match: each point that the card is worth
+        points = 0.02 in ANY,
+        /// The same, times the threat from the smallest hand of any opponent
+        points_threat = 0.1 in ANY,
     }
 }
 
 impl Weights {
     /// The part of a card's score that follows from its rank.
-    pub(super) fn of_rank(&self, rules: &Rules, rank: Rank, threat: f64, finish: f64) -> f64 {
-        let skip = self.skip + threat * self.skip_threat + finish * self.skip_finish;
-        let effect = match rules.effect(rank) {
-            Effect::None => 0.0,
-            Effect::Skip | Effect::ReverseSkip => skip,
-            Effect::Reverse if rules.players == 2 && rules.options.two_player_reverse_skips => skip,
-            Effect::Reverse | Effect::PushBack => self.reverse,
-            Effect::Draw(_) => self.draw + threat * self.draw_threat + finish * self.draw_finish,
-            Effect::Again => self.again,
-            Effect::Discard => self.discard,
-            Effect::Shed => self.shed,
-            Effect::Pickup => self.pickup,
-            Effect::Swap | Effect::Rotate => self.exchange,
-        };
-        let copies = |rank: Rank| rules.options.copies[rank.index()].0;
-        let is_scarce =
-            !rank.is_wild() && Rank::all().any(|other| !other.is_wild() && copies(other) >= 2 * copies(rank));
+    pub(super) fn of_rank(&self, rules: &Rules, slot: RankSlot, threat: f64, finish: f64) -> f64 {
+        let (options, rank) = (&rules.options, rules.options.rank(slot));
         let only_if = |condition: bool, weight: f64| if condition { weight } else { 0.0 };
+        let skip = self.skip + threat * self.skip_threat + finish * self.skip_finish;
+        let draw = self.draw + threat * self.draw_threat + finish * self.draw_finish;
+        let effect = match rank.effect.kind() {
+            EffectKind::None => 0.0,
+            EffectKind::Skip | EffectKind::ReverseSkip => skip,
+            EffectKind::Reverse if rules.players == 2 && options.two_player_reverse_skips => skip,
+            EffectKind::Reverse | EffectKind::PushBack => self.reverse,
+            EffectKind::Draw | EffectKind::ReverseDraw => {
+                let is_rising = options.draw_stacking == DrawStacking::Rising;
+                draw + only_if(is_rising, self.rising_each * f64::from(rank.effect.strength()))
+            }
+            EffectKind::AimDraw | EffectKind::AllDraw | EffectKind::Roulette => draw,
+            EffectKind::Again => self.again,
+            EffectKind::Discard => self.discard,
+            EffectKind::Shed => self.shed,
+            EffectKind::Pickup => self.pickup,
+            EffectKind::Swap | EffectKind::Rotate | EffectKind::ShuffleHands => self.exchange,
+            EffectKind::DiscardColor => self.discard_color,
+        };
+        let is_scarce = !rank.is_wild
+            && options.ranks().any(|(_, other)| !other.is_wild && other.copies() >= 2 * rank.copies());
         effect
             + only_if(is_scarce, self.scarce)
-            + only_if(rank.is_wild(), self.wild + threat * self.wild_threat + finish * self.wild_finish)
-            + only_if(rules.never_last & mask::of_rank(rank) != 0, finish * self.wild_stuck)
-            + only_if(rank == Rank::WILD4, self.wild4)
+            + only_if(rank.is_wild, self.wild + threat * self.wild_threat + finish * self.wild_finish)
+            + only_if(!rules.never_last.of_rank(slot).is_empty(), finish * self.wild_stuck)
+            + only_if(slot == RankSlot::WILD4, self.wild4)
     }
 }

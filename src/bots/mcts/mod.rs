@@ -3,6 +3,7 @@
 //! At the root, the actions race on the same sampled worlds and the same draws, so that luck
 //! cancels between them. Below it lies a tree keyed by what the searcher observes.
 
+mod judge;
 mod race;
 mod tree;
 mod walk;
@@ -13,10 +14,12 @@ use super::memory::Memory;
 use super::network::{Network, Position};
 use super::params::{Range, params};
 use super::{Context, Never, Strategy};
-use crate::engine::{Action, Actions, Event, State, View};
+use crate::cards::{Action, Choice, Scope};
+use crate::engine::{Actions, Event, Host, Legal, State, View};
 use crate::error::Result;
 use crate::input::limits;
 use crate::rules::Rules;
+use judge::Judge;
 use race::Race;
 use std::sync::Arc;
 use tree::Tree;
@@ -66,18 +69,21 @@ impl Mcts {
 
     /// Returns the chosen action and how many turns were simulated.
     #[inline(always)]
-    pub fn search(&mut self, view: &View, legal: Actions, context: &mut Context) -> (u8, u64) {
-        let position = Position::new(view, &self.memory);
-        let mut race = Race::default();
-        let sum = self.network.perceive(&position, legal);
-        self.network.rate(&position, &sum, legal, |action, logit| race.enter(action, logit));
-
+    pub fn search<const FULL: bool>(
+        &mut self,
+        view: &View,
+        legal: Legal,
+        context: &mut Context,
+    ) -> (Choice, u64) {
+        let (scope, judge) = (Walk::<FULL>::SCOPE, Judge::for_rules(view.rules));
+        let mut race = self.enter_race(judge, view, legal, context);
         let (rules, tuning) = (view.rules, &self.tuning);
         let guide = Guide {
             rules,
             tuning,
             network: &self.network,
             model: &self.model,
+            judge,
             never: self.never,
             me: view.seat,
         };
@@ -86,13 +92,13 @@ impl Mcts {
         let (mut budget, mut turns) = (tuning.iterations as usize, 0);
         while (2..=budget).contains(&race.len()) && !context.is_cancelled() {
             budget -= race.len();
-            let world = self.worlds.sample(rules, &self.memory, tuning.trust, context.stream);
+            let world = self.worlds.sample(rules, scope, &self.memory, tuning.trust, context.stream);
             let luck = context.next_u64();
             let mut values = [0.0; race::LANES];
             for (lane, value) in values.iter_mut().enumerate().take(race.len()) {
-                self.game.copy_from(world, rules);
-                self.imagined.copy_from(&self.memory, rules.players);
-                let walk = Walk::new(
+                self.game.copy_from(world, rules, scope);
+                self.imagined.copy_from(&self.memory, rules.players, scope);
+                let walk = Walk::<FULL>::new(
                     &guide,
                     &mut self.tree,
                     &mut self.imagined,
@@ -107,11 +113,29 @@ impl Mcts {
         }
         (race.action(race.leader(tuning)), turns)
     }
+
+    /// The actions to try, each with the head start that the guiding policy gives it.
+    fn enter_race(&self, judge: Judge, view: &View, legal: Legal, context: &mut Context) -> Race {
+        let mut race = Race::new();
+        if judge == Judge::Network {
+            let position = Position::new(view, &self.memory);
+            let sum = self.network.perceive(&position, legal);
+            self.network.rate(&position, &sum, legal, |action, logit| race.enter(action, logit));
+        } else {
+            judge::rank_by(&self.model, view, legal, context.stream, |action, logit| {
+                race.enter(action, logit)
+            });
+        }
+        race
+    }
 }
 
 crate::cpu::for_each_cpu! {
-    pub(crate) fn search(mcts: &mut Mcts, view: &View, legal: Actions, context: &mut Context) -> (u8, u64) {
-        mcts.search(view, legal, context)
+    pub(crate) fn search(mcts: &mut Mcts, view: &View, legal: Legal, context: &mut Context) -> (Choice, u64) {
+        match view.rules.scope {
+            Scope::Basic => mcts.search::<false>(view, legal, context),
+            Scope::Full => mcts.search::<true>(view, legal, context),
+        }
     }
 }
 
@@ -119,6 +143,7 @@ impl Strategy for Mcts {
     fn start_game(&mut self, rules: &Rules, _: usize, _: &mut Context) -> Result<()> {
         self.model = Greedy::new(&Weights::from_fn(|_| None), rules);
         self.memory = Memory::new(rules);
+        self.imagined = self.memory;
         Ok(())
     }
 
@@ -127,10 +152,10 @@ impl Strategy for Mcts {
     }
 
     fn observe(&mut self, view: &View, event: Event) {
-        self.memory.observe(view, event);
+        self.memory.observe_in_any_scope(view, event);
     }
 
     fn decide(&mut self, view: &View, legal: Actions, context: &mut Context) -> Result<Action> {
-        Ok(legal.action(search(self, view, legal, context).0))
+        Ok(legal.action(search(self, view, legal.legal, context).0))
     }
 }

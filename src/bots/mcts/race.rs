@@ -1,22 +1,22 @@
 //! The root of the search: actions are tried on the same worlds, and those that clearly trail drop out.
 
 use super::Tuning;
+use crate::cards::Choice;
 
 /// Only the policy's favorite actions are searched, up to this many.
 pub(super) const LANES: usize = 8;
 /// Rounds between two looks at the standings.
 const STRETCH: u32 = 16;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Runner {
-    action: u8,
+    action: Choice,
     /// Its row and column in `Race::products`.
     id: usize,
     logit: f64,
     total: f64,
 }
 
-#[derive(Default)]
 pub(super) struct Race {
     runners: [Runner; LANES],
     len: usize,
@@ -25,7 +25,12 @@ pub(super) struct Race {
 }
 
 impl Race {
-    pub fn enter(&mut self, action: u8, logit: f32) {
+    pub fn new() -> Self {
+        let runners = [Runner { action: Choice::PASS, id: 0, logit: 0.0, total: 0.0 }; LANES];
+        Self { runners, len: 0, rounds: 0, products: Default::default() }
+    }
+
+    pub fn enter(&mut self, action: Choice, logit: f32) {
         let logit = f64::from(logit);
         let weakest = (0..self.len).min_by(|&a, &b| self.runners[a].logit.total_cmp(&self.runners[b].logit));
         let id = match weakest {
@@ -41,7 +46,7 @@ impl Race {
         self.len
     }
 
-    pub fn action(&self, lane: usize) -> u8 {
+    pub fn action(&self, lane: usize) -> Choice {
         self.runners[lane].action
     }
 

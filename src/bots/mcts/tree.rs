@@ -3,7 +3,7 @@
 //! Worlds differ in which actions they allow, so an edge counts how often it was available, and
 //! that count takes the place of the parent's visits.
 
-use crate::cards::mask;
+use crate::cards::{Choice, Choices};
 use crate::random::mix;
 use rustc_hash::FxHashMap;
 
@@ -36,8 +36,8 @@ pub(super) enum Visit {
     Expanded(f32),
 }
 
-fn edge_key(history: u64, action: u8) -> u64 {
-    mix(history ^ u64::from(action))
+fn edge_key(history: u64, action: Choice) -> u64 {
+    mix(history ^ u64::from(action.index()))
 }
 
 impl Tree {
@@ -61,7 +61,7 @@ impl Tree {
         }
     }
 
-    pub fn expand(&mut self, history: u64, value: f32, priors: impl Iterator<Item = (u8, f32)>) {
+    pub fn expand(&mut self, history: u64, value: f32, priors: impl Iterator<Item = (Choice, f32)>) {
         self.nodes.insert(history, Some(value));
         for (action, prior) in priors {
             self.edges
@@ -71,11 +71,17 @@ impl Tree {
 
     /// Picks by PUCT. `sign` is 1 for the searcher and -1 for an opponent, whose edges have no prior.
     #[inline(always)]
-    pub fn select(&mut self, history: u64, legal: u64, guess: f32, sign: f32, exploration: f32) -> u8 {
-        let unrated =
-            Edge { prior: 1.0 / legal.count_ones() as f32, visits: 0.0, available: 0.0, total: 0.0 };
-        let mut best = (f32::NEG_INFINITY, legal.trailing_zeros() as u8);
-        for action in mask::bits(legal) {
+    pub fn select(
+        &mut self,
+        history: u64,
+        legal: Choices,
+        guess: f32,
+        sign: f32,
+        exploration: f32,
+    ) -> Choice {
+        let unrated = Edge { prior: 1.0 / legal.count() as f32, visits: 0.0, available: 0.0, total: 0.0 };
+        let mut best = (f32::NEG_INFINITY, legal.first());
+        for action in legal.iter() {
             let edge = self.edges.entry(edge_key(history, action)).or_insert(unrated);
             edge.available += 1.0;
             let mean = (edge.total + guess * FIRST_GUESS_VISITS) / (edge.visits + FIRST_GUESS_VISITS);

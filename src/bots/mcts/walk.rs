@@ -1,15 +1,16 @@
 //! One iteration: down the tree, a short rollout, and the value estimate.
 
 use super::Tuning;
+use super::judge::{Judge, with_partners};
 use super::tree::{Tree, Visit};
-use crate::bots::greedy::Greedy;
+use crate::bots::greedy::{Greedy, choose_greedily};
 use crate::bots::memory::Memory;
 use crate::bots::network::{Network, Position, softmax};
 use crate::bots::{Never, random};
-use crate::cards::{Card, mask};
-use crate::engine::{Actions, Chance, Event, Host, Phase, State};
+use crate::cards::{Choice, Face, SEAT_SLOTS, Scope, Seats};
+use crate::engine::{Chance, Event, Host, Legal, Phase, Pick, State, View};
 use crate::random::{Stream, mix};
-use crate::rules::{Rules, SEAT_SLOTS};
+use crate::rules::Rules;
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -20,6 +21,7 @@ pub(super) struct Guide<'a> {
     pub tuning: &'a Tuning,
     pub network: &'a Network,
     pub model: &'a Greedy,
+    pub judge: Judge,
     pub never: Never,
     pub me: usize,
 }
@@ -40,14 +42,13 @@ pub(super) struct SeatLuck {
 
 impl Chance for SeatLuck {
     #[inline(always)]
-    fn pick(&mut self, seat: usize, pile: &[Card]) -> usize {
+    fn pick(&mut self, purpose: Pick, pile: &[Face]) -> usize {
+        let (Pick::Draw(seat) | Pick::Pooled(seat)) = purpose else {
+            unreachable!("a search starts after the deal")
+        };
         let draws = &mut self.draws[seat % SEAT_SLOTS];
         *draws += 1;
         (((mix(self.seed ^ (u64::from(*draws) << 4 | seat as u64)) >> 32) * pile.len() as u64) >> 32) as usize
-    }
-
-    fn pick_opening(&mut self, _: &[Card], _: u64) -> usize {
-        unreachable!("a search starts after the deal")
     }
 
     #[inline(always)]
@@ -56,20 +57,21 @@ impl Chance for SeatLuck {
     }
 
     #[inline(always)]
-    fn is_caught(&mut self, _: usize, _: u16, _: u32) -> bool {
+    fn is_caught(&mut self, _: usize, _: Seats, _: u32) -> bool {
         false
     }
 }
 
-pub(super) struct Walk<'a> {
+/// `FULL` stands for its scope.
+pub(super) struct Walk<'a, const FULL: bool> {
     guide: &'a Guide<'a>,
     tree: &'a mut Tree,
     memory: &'a mut Memory,
     cancel: &'a AtomicBool,
     luck: SeatLuck,
-    whims: Stream,
+    stream: Stream,
     opponents: Opponents,
-    root_action: Option<u8>,
+    root_action: Option<Choice>,
     /// A hash of all that the searcher has observed since the root, forced moves included.
     history: u64,
     in_tree: bool,
@@ -77,18 +79,18 @@ pub(super) struct Walk<'a> {
     estimate: f32,
 }
 
-impl<'a> Walk<'a> {
+impl<'a, const FULL: bool> Walk<'a, FULL> {
     #[inline(always)]
     pub fn new(
         guide: &'a Guide,
         tree: &'a mut Tree,
         memory: &'a mut Memory,
-        root_action: u8,
+        root_action: Choice,
         luck: u64,
         cancel: &'a AtomicBool,
     ) -> Self {
-        let mut whims = Stream::new(luck);
-        let opponents = match (whims.chance(guide.tuning.adversary), whims.chance(guide.tuning.noise)) {
+        let mut stream = Stream::new(luck);
+        let opponents = match (stream.chance(guide.tuning.adversary), stream.chance(guide.tuning.noise)) {
             (true, _) => Opponents::Searching,
             (_, true) => Opponents::Random,
             _ => Opponents::Greedy,
@@ -99,52 +101,65 @@ impl<'a> Walk<'a> {
             memory,
             cancel,
             luck: SeatLuck { seed: luck, draws: [0; SEAT_SLOTS] },
-            whims,
+            stream,
             opponents,
             root_action: Some(root_action),
             history: 0,
-            in_tree: true,
+            in_tree: guide.judge == Judge::Network,
             rollout_left: guide.tuning.rollout as u32,
             estimate: 0.0,
         }
     }
 
-    /// Returns the searcher's chance to win from here.
+    /// Returns the chance that the searcher's side wins the round from here.
     #[inline(always)]
     pub fn run(mut self, game: &mut State) -> f32 {
-        game.resume(self.guide.rules, &mut self);
-        let value =
-            game.outcome().map_or(self.estimate, |outcome| f32::from(outcome.winner == Some(self.guide.me)));
+        let Guide { rules, me, .. } = *self.guide;
+        game.resume_round(rules, &mut self);
+        let value = game.outcome(rules).map_or(self.estimate, |outcome| outcome.payoff(me) as f32);
         self.tree.back_up(value);
         value
+    }
+
+    #[inline(always)]
+    fn view<'s>(&self, state: &'s State, seat: usize) -> View<'s>
+    where
+        'a: 's,
+    {
+        state.view(self.guide.rules, seat).within(Self::SCOPE)
     }
 }
 
 crate::cpu::for_each_cpu! {
     /// Out of line, since the engine asks in many places.
-    fn own_move(walk: &mut Walk, state: &State, legal: Actions) -> Option<u8> {
-        let Guide { rules, tuning, network, never, me, .. } = *walk.guide;
-        let view = state.view(rules, me);
-        let legal = never.filter(rules, &state.public, legal);
+    fn own_move<const FULL: bool>(walk: &mut Walk<FULL>, state: &State, legal: Legal) -> Option<Choice> {
+        let Guide { rules, tuning, network, never, me, judge, model } = *walk.guide;
+        let view = walk.view(state, me);
+        let legal = never.filter(rules, &state.public, legal).within(view.scope);
+        if FULL && judge == Judge::PlayOut {
+            let is_cancelled = walk.cancel.load(Ordering::Relaxed);
+            return (!is_cancelled).then(|| choose_greedily(model, &view, legal, &mut walk.stream));
+        }
         let visit = if walk.in_tree { walk.tree.visit(walk.history) } else { Visit::First };
         if let Visit::Expanded(value) = visit {
-            return Some(walk.tree.select(walk.history, legal.bits, value, 1.0, tuning.exploration as f32));
+            return Some(walk.tree.select(walk.history, legal.choices, value, 1.0, tuning.exploration as f32));
         }
         walk.in_tree = false;
         let position = Position::new(&view, walk.memory);
         let sum = network.perceive(&position, legal);
+        let value = || if FULL { with_partners(&view, network.value(&sum)) } else { network.value(&sum) };
         if let Visit::Second = visit {
-            let (mut priors, mut len) = ([0.0; 64], 0);
+            let (mut priors, mut len) = ([0.0; Choice::COUNT], 0);
             network.rate(&position, &sum, legal, |_, logit| (priors[len], len) = (logit, len + 1));
             softmax(&mut priors[..len]);
-            let value = network.value(&sum);
-            walk.tree.expand(walk.history, value, mask::bits(legal.bits).zip(priors));
-            return Some(walk.tree.select(walk.history, legal.bits, value, 1.0, tuning.exploration as f32));
+            let value = value();
+            walk.tree.expand(walk.history, value, legal.choices.iter().zip(priors[..len].iter().copied()));
+            return Some(walk.tree.select(walk.history, legal.choices, value, 1.0, tuning.exploration as f32));
         }
         // Estimates err differently in the middle of a turn, which would favor some actions over others.
         if matches!(legal.phase, Phase::Free | Phase::Attacked) {
             if walk.rollout_left == 0 || walk.cancel.load(Ordering::Relaxed) {
-                walk.estimate = network.value(&sum);
+                walk.estimate = value();
                 return None;
             }
             walk.rollout_left -= 1;
@@ -153,7 +168,9 @@ crate::cpu::for_each_cpu! {
     }
 }
 
-impl Host for Walk<'_> {
+impl<const FULL: bool> Host for Walk<'_, FULL> {
+    const SCOPE: Scope = if FULL { Scope::Full } else { Scope::Basic };
+
     type Chance = SeatLuck;
 
     #[inline(always)]
@@ -161,37 +178,41 @@ impl Host for Walk<'_> {
         &mut self.luck
     }
 
-    #[inline(always)]
-    fn decide(&mut self, state: &State, seat: usize, legal: Actions) -> Option<u8> {
-        if seat == self.guide.me {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decide(&mut self, state: &State, seat: usize, legal: Legal) -> Option<Choice> {
+        let Guide { rules, tuning, me, model, .. } = *self.guide;
+        if seat == me {
             let action = match self.root_action.take() {
                 Some(action) => action,
                 None => own_move(self, state, legal)?,
             };
-            self.history = mix(self.history ^ u64::from(action));
+            self.history = mix(self.history ^ u64::from(action.index()));
             return Some(action);
         }
+        let is_partner = FULL && rules.team_seats(me).has(seat);
         Some(match self.opponents {
-            Opponents::Searching if self.in_tree && self.tree.has_room() => {
-                let (exploration, fair_share) =
-                    (self.guide.tuning.exploration as f32, 1.0 / self.guide.rules.players as f32);
-                self.tree.select(
-                    self.history ^ (seat as u64 + 1) << 8,
-                    legal.bits,
-                    fair_share,
-                    -1.0,
-                    exploration,
-                )
+            Opponents::Searching if self.in_tree && self.tree.has_room() && !is_partner => {
+                let (history, fair_share) = (self.history ^ (seat as u64 + 1) << 8, 1.0 / rules.sides as f32);
+                self.tree.select(history, legal.choices, fair_share, -1.0, tuning.exploration as f32)
             }
-            Opponents::Random => random::random(legal, &mut self.whims),
-            _ => self.guide.model.choose(&state.view(self.guide.rules, seat), legal, &mut self.whims),
+            Opponents::Random if !is_partner => random::random(legal, &mut self.stream),
+            _ if FULL => choose_greedily(model, &self.view(state, seat), legal, &mut self.stream),
+            _ => model.choose(&self.view(state, seat), legal, &mut self.stream),
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn event(&mut self, state: &State, event: Event) {
+        if FULL && self.guide.judge == Judge::PlayOut {
+            return;
+        }
         let event = event.seen_by(self.guide.me);
-        self.memory.observe(&state.view(self.guide.rules, self.guide.me), event);
+        let view = self.view(state, self.guide.me);
+        if FULL {
+            self.memory.observe_in_any_scope(&view, event)
+        } else {
+            self.memory.observe(&view, event)
+        }
         self.history = FxBuildHasher.hash_one((self.history, event));
     }
 }

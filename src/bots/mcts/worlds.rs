@@ -1,7 +1,8 @@
 //! Samples whole games that fit a seat's view and memory.
 
 use crate::bots::memory::Memory;
-use crate::engine::{Actions, State, View};
+use crate::cards::{MAX_SEATS, Scope};
+use crate::engine::{Legal, State, View};
 use crate::random::Stream;
 use crate::rules::Rules;
 
@@ -9,54 +10,90 @@ use crate::rules::Rules;
 const TRIES: usize = 24;
 
 pub(crate) struct Worlds {
-    /// Has the cards that are known to be in a hand, and the rest in the pile.
+    /// Has the cards that are known to be in a hand or set aside, and in the pile those that can be anywhere.
     base: State,
     world: State,
     viewer: usize,
+    /// By seat: the cards that `base` lacks in its hand.
+    unknown: [u16; MAX_SEATS],
+    unknown_aside: usize,
 }
 
 impl Worlds {
     pub fn new() -> Self {
-        Self { base: State::new(), world: State::new(), viewer: 0 }
+        Self { base: State::new(), world: State::new(), viewer: 0, unknown: [0; MAX_SEATS], unknown_aside: 0 }
     }
 
-    pub fn prepare(&mut self, view: &View, legal: Actions, memory: &Memory) {
-        self.viewer = view.seat;
+    pub fn prepare(&mut self, view: &View, legal: Legal, memory: &Memory) {
+        (self.viewer, self.unknown) = (view.seat, [0; MAX_SEATS]);
         self.base.fill_from_view(view, legal);
         let mut loose = view.unseen();
-        for seat in view.table.ring.seats().filter(|&seat| seat != view.seat) {
-            self.base.hands[seat] = memory.hands[seat].known;
-            memory.hands[seat].known.cards().for_each(|card| loose.remove(card));
+        for seat in view.table.ring.present.without(view.seat).iter() {
+            let hand = &memory.hands[seat];
+            (self.base.hands[seat], self.unknown[seat]) =
+                (hand.known, view.table.size(seat) - hand.known_size);
+            hand.known.each_copy().for_each(|face| loose.remove(face));
         }
+        self.base.aside = memory.aside;
+        self.unknown_aside = view.set_aside_size() - memory.aside.each_copy().count();
+        memory.aside.each_copy().chain(memory.pooled.each_copy()).for_each(|face| loose.remove(face));
         self.base.pile.clear();
-        loose.cards().for_each(|card| self.base.pile.push(card));
+        self.base.pile.extend(loose.each_copy());
     }
 
     #[inline(always)]
-    pub fn sample(&mut self, rules: &Rules, memory: &Memory, trust: f64, stream: &mut Stream) -> &State {
+    pub fn sample(
+        &mut self,
+        rules: &Rules,
+        scope: Scope,
+        memory: &Memory,
+        trust: f64,
+        stream: &mut Stream,
+    ) -> &State {
+        self.world.copy_from(&self.base, rules, scope);
+        let unknown = if scope.is_full() { self.deal_pooled(memory, stream) } else { self.unknown };
         let world = &mut self.world;
-        world.copy_from(&self.base, rules);
-        for seat in world.public.ring.seats().filter(|&seat| seat != self.viewer) {
+        for seat in world.public.ring.present.without(self.viewer).iter() {
             let (hand, doubts) = (&memory.hands[seat], memory.doubts[seat]);
             let belief = stream.unit();
             let trusts = |doubts: u8| belief * (1.0 + 2.0 * f64::from(doubts)) < trust;
             let (trusts_colored, trusts_wild) =
                 (trusts(doubts.colored), trusts(doubts.colored.saturating_add(doubts.wild)));
             // The oldest cards have the most evidence against them, so they choose first.
-            for age in (1..=world.public.size(seat) - hand.known_size).rev() {
+            for age in (1..=unknown[seat]).rev() {
                 let mut position = 0;
                 for _ in 0..TRIES {
                     position = stream.below(world.pile.len());
-                    let card = world.pile.as_slice()[position];
-                    let is_trusted = if card.is_wild() { trusts_wild } else { trusts_colored };
-                    if !is_trusted || age <= hand.room_for(card).into() {
+                    let face = world.pile.as_slice()[position].within(scope);
+                    let is_trusted = if rules.ranks.is_wild(face) { trusts_wild } else { trusts_colored };
+                    if !is_trusted || age <= hand.room_for(face).into() {
                         break;
                     }
                 }
-                world.hands[seat].add(world.pile.take(position));
+                world.hands[seat].add(world.pile.take(position).within(scope));
             }
         }
-        world.judge_wild4();
+        for _ in 0..self.unknown_aside {
+            world.aside.add(world.pile.take(stream.below(world.pile.len())));
+        }
+        world.judge_wild4(rules);
         world
+    }
+
+    /// Gives each card that is known to be in some other hand a free place there, and returns the places left.
+    fn deal_pooled(&mut self, memory: &Memory, stream: &mut Stream) -> [u16; MAX_SEATS] {
+        let mut places = self.unknown;
+        for face in memory.pooled.each_copy() {
+            let mut place = stream.below(usize::from(places.iter().sum::<u16>())) as u16;
+            for (seat, free) in places.iter_mut().enumerate() {
+                if place < *free {
+                    *free -= 1;
+                    self.world.hands[seat].add(face);
+                    break;
+                }
+                place -= *free;
+            }
+        }
+        places
     }
 }

@@ -3,14 +3,15 @@
 mod features;
 mod file;
 mod layers;
+mod roles;
 
 pub(crate) use features::Position;
 pub(crate) use layers::{Activity, Head, Network, Sum};
 
 use super::memory::Memory;
 use super::{Context, Strategy};
-use crate::cards::mask;
-use crate::engine::{Action, Actions, Event, View};
+use crate::cards::{Action, Choice};
+use crate::engine::{Actions, Event, Legal, View};
 use crate::error::Result;
 use crate::rules::Rules;
 use std::sync::Arc;
@@ -18,8 +19,8 @@ use std::sync::Arc;
 impl Network {
     /// Calls `each` with every legal action and its logit.
     #[inline(always)]
-    pub fn rate(&self, position: &Position, sum: &Sum, legal: Actions, mut each: impl FnMut(u8, f32)) {
-        for action in mask::bits(legal.bits) {
+    pub fn rate(&self, position: &Position, sum: &Sum, legal: Legal, mut each: impl FnMut(Choice, f32)) {
+        for action in legal.choices.iter() {
             let mut with_action = self.adder(*sum);
             position.describe_action(legal, action, &mut with_action);
             each(action, self.run(Head::Policy, &with_action.sum).output);
@@ -28,15 +29,15 @@ impl Network {
 
     /// The first layer's response to the position, which the value and every action share.
     #[inline(always)]
-    pub fn perceive(&self, position: &Position, legal: Actions) -> Sum {
+    pub fn perceive(&self, position: &Position, legal: Legal) -> Sum {
         let mut adder = self.adder(Sum::default());
         position.describe(legal, &mut adder);
         adder.sum
     }
 
     #[inline(always)]
-    pub fn favorite(&self, position: &Position, sum: &Sum, legal: Actions) -> u8 {
-        let mut best = (f32::NEG_INFINITY, legal.bits.trailing_zeros() as u8);
+    pub fn favorite(&self, position: &Position, sum: &Sum, legal: Legal) -> Choice {
+        let mut best = (f32::NEG_INFINITY, legal.choices.first());
         self.rate(
             position,
             sum,
@@ -94,17 +95,23 @@ impl Strategy for NetworkBot {
     }
 
     fn observe(&mut self, view: &View, event: Event) {
-        self.memory.observe(view, event);
+        self.memory.observe_in_any_scope(view, event);
     }
 
     fn decide(&mut self, view: &View, legal: Actions, _: &mut Context) -> Result<Action> {
-        Ok(legal.action(favorite(&self.network, &self.memory, view, legal)))
+        Ok(legal.action(favorite(&self.network, &self.memory, view, legal.legal)))
     }
 }
 
 crate::cpu::for_each_cpu! {
-    fn favorite(network: &Network, memory: &Memory, view: &View, legal: Actions) -> u8 {
-        let position = Position::new(view, memory);
-        network.favorite(&position, &network.perceive(&position, legal), legal)
+    fn favorite(network: &Network, memory: &Memory, view: &View, legal: Legal) -> Choice {
+        view.rules.scope.specialized(
+            #[inline(always)]
+            |scope| {
+                let (view, legal) = (view.within(scope), legal.within(scope));
+                let position = Position::new(&view, memory);
+                network.favorite(&position, &network.perceive(&position, legal), legal)
+            },
+        )
     }
 }

@@ -1,7 +1,6 @@
 //! The charts that any run has.
 
 use super::{Dot, Gallery, Series};
-use crate::cards::Rank;
 use crate::engine::End;
 use crate::error::Result;
 use crate::output::Style;
@@ -98,8 +97,8 @@ pub(super) fn bots(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
 pub(super) fn cards(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
     let table = &analysis.tables[0];
     let rules = table.spec.variant.compile()?;
-    let dots = Rank::all().map(|rank| Dot {
-        label: format!("{rank} ({})", rules.effect(rank)),
+    let dots = rules.ranks.slots().map(|rank| Dot {
+        label: format!("{} ({})", rules.ranks.name(rank), rules.effect_of(rank)),
         estimate: percent(table.tally.opening_value(&rules, rank)),
         is_filled: true,
     });

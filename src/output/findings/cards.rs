@@ -2,9 +2,8 @@
 
 use super::Finding;
 use super::themes::Themes;
-use crate::cards::Rank;
 use crate::output::Style;
-use crate::rules::Effect;
+use crate::rules::{Effect, RankOptions};
 use crate::stats::Unit;
 use crate::study::{Analysis, TableResult};
 
@@ -17,33 +16,30 @@ pub(super) fn findings(analysis: &Analysis) -> Vec<Finding> {
 fn cards_of(themes: &Themes, base: &TableResult, variants: &[TableResult]) -> Option<[Finding; 2]> {
     let rules = base.spec.variant.compile().ok()?;
     let (mut lines, mut matter, mut unclear) = (Vec::new(), Vec::new(), Vec::new());
-    for rank in Rank::all() {
-        if rules.options.cards_of(rank) == 0 {
+    for (slot, RankOptions { name: rank, effect, .. }) in rules.options.ranks() {
+        if rules.options.cards_of(slot) == 0 {
             lines.push(format!("{rank}: there are no copies in the deck."));
             continue;
         }
-        let worth = match base.tally.opening_value(&rules, rank) {
+        let worth = match base.tally.opening_value(&rules, slot) {
             value if value.value.is_some() => format!("opening value {}", Style::of(Unit::Edge).full(value)),
             _ => "no opening value could be measured".into(),
         };
-        let off = variants
-            .iter()
-            .find(|table| table.spec.variant.rules.effects[rank.index()] != rules.effect(rank));
+        let is_off = |other: &RankOptions| other.name == *rank && other.effect != *effect;
+        let off =
+            variants.iter().find(|table| table.spec.variant.rules.ranks().any(|(_, other)| is_off(other)));
         lines.push(match off {
             Some(table) => {
                 let is_clear = themes.headlines.iter().any(|(name, _)| themes.is_clear(table, name));
-                if is_clear { &mut matter } else { &mut unclear }.push(rank.name());
-                format!(
-                    "{rank} ({}): {worth}. Switched off: {}",
-                    rules.effect(rank),
-                    themes.in_brief(table, base)
-                )
+                if is_clear { &mut matter } else { &mut unclear }.push(rank.as_str());
+                format!("{rank} ({effect}): {worth}. Switched off: {}", themes.in_brief(table, base))
             }
             None => format!("{rank} ({}): {worth}. It has no effect to switch off.", Effect::None),
         });
     }
+    let in_deck = rules.options.ranks().filter(|(slot, _)| rules.options.cards_of(*slot) > 0);
     let plain: Vec<&str> =
-        Rank::all().filter(|&rank| rules.effect(rank) == Effect::None).map(Rank::name).collect();
+        in_deck.filter(|(_, rank)| rank.effect == Effect::None).map(|(_, rank)| rank.name.as_str()).collect();
     let groups = [
         ("Switching off the effect clearly changes length, waiting, fairness or skill for", matter),
         ("Any such change is within noise for", unclear),

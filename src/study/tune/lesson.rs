@@ -3,8 +3,8 @@
 use crate::bots::Policy;
 use crate::bots::memory::Memory;
 use crate::bots::network::{Activity, Head, Network, Position, Sum, logistic, softmax};
-use crate::cards::mask;
-use crate::engine::{Actions, Dealer, Event, Host, State};
+use crate::cards::{Choice, SEAT_SLOTS, Seats};
+use crate::engine::{Dealer, Event, Host, Legal, Outcome, State};
 use crate::random::{Purpose, Seed, Stream};
 use crate::rules::Rules;
 use std::ops::Range;
@@ -44,7 +44,7 @@ pub(super) struct Trace {
     learners: Vec<(usize, Memory)>,
 }
 
-struct Classroom<'a> {
+struct TrainingGame<'a> {
     rules: &'a Rules,
     opponent: &'a Policy,
     network: &'a Network,
@@ -66,48 +66,48 @@ crate::cpu::for_each_cpu! {
         let ((state, trace), rules) = (scratch, &lesson.rules);
         let mut stream = seed.stream(Purpose::Tuning);
         let seat = stream.below(rules.players);
-        let seats = if stream.below(SELF_PLAY_EVERY * rules.players / 2) == 0 { 0..rules.players } else { seat..seat + 1 };
+        let seats = if stream.below(SELF_PLAY_EVERY * rules.players / 2) == 0 { (0..rules.players).collect() } else { rules.team_seats(seat) };
         trace.restart(seats, rules);
         let opponent = &lesson.opponents[stream.below(lesson.opponents.len())];
-        let mut classroom = Classroom { rules, opponent, network, trace, dealer: Dealer::new(seed.stream(Purpose::Cards)), stream };
-        state.start(rules, &mut classroom);
-        trace.add_gradient(network, state.outcome().and_then(|outcome| outcome.winner), entropy, gradient);
+        let mut game = TrainingGame { rules, opponent, network, trace, dealer: Dealer::new(seed.stream(Purpose::Cards)), stream };
+        state.start(rules, &mut game);
+        trace.add_gradient(network, state.outcome(rules), entropy, gradient);
     }
 }
 
 crate::cpu::for_each_cpu! {
     /// Samples an action from the policy and keeps what learning needs.
-    fn explore(room: &mut Classroom, state: &State, learner: usize, legal: Actions) -> u8 {
-        let (network, Trace { features, options, decisions, learners }) = (room.network, &mut *room.trace);
+    fn explore(game: &mut TrainingGame, state: &State, learner: usize, legal: Legal) -> Choice {
+        let (network, Trace { features, options, decisions, learners }) = (game.network, &mut *game.trace);
         let (seat, memory) = &learners[learner];
-        let view = state.view(room.rules, *seat);
+        let view = state.view(game.rules, *seat);
         let position = Position::new(&view, memory);
         let (start, first_option) = (features.len(), options.len());
         position.describe(legal, features);
         let (sum, position_features) = (network.sum(Sum::default(), &features[start..]), start..features.len());
-        let mut chances = [0.0; 64];
-        for (action, logit) in mask::bits(legal.bits).zip(&mut chances) {
+        let mut chances = [0.0; Choice::COUNT];
+        for (action, logit) in legal.choices.iter().zip(&mut chances) {
             let start = features.len();
             position.describe_action(legal, action, features);
             let activity = network.run(Head::Policy, &network.sum(sum, &features[start..]));
             *logit = activity.output;
             options.push(Rated { features: start..features.len(), activity, probability: 0.0 });
         }
-        softmax(&mut chances[..legal.len()]);
-        let (mut ticket, mut chosen) = (room.stream.unit() as f32, 0);
+        softmax(&mut chances[..legal.choices.count()]);
+        let (mut ticket, mut chosen) = (game.stream.unit() as f32, 0);
         for (option, probability) in options[first_option..].iter_mut().zip(chances) {
             option.probability = probability;
             ticket -= probability;
             chosen += usize::from(ticket > 0.0);
         }
-        let chosen = chosen.min(legal.len() - 1);
+        let chosen = chosen.min(legal.choices.count() - 1);
         let value = network.run(Head::Value, &sum);
         decisions.push(Decision { seat: *seat, features: position_features, value, options: first_option..options.len(), chosen });
-        mask::nth_bit(legal.bits, chosen)
+        legal.choices.nth(chosen)
     }
 }
 
-impl Host for Classroom<'_> {
+impl Host for TrainingGame<'_> {
     type Chance = Dealer<'static>;
 
     #[inline(always)]
@@ -116,34 +116,41 @@ impl Host for Classroom<'_> {
     }
 
     #[inline(always)]
-    fn decide(&mut self, state: &State, seat: usize, legal: Actions) -> Option<u8> {
+    fn decide(&mut self, state: &State, seat: usize, legal: Legal) -> Option<Choice> {
         Some(match self.trace.learners.iter().position(|(learner, _)| *learner == seat) {
             Some(learner) => explore(self, state, learner, legal),
-            None => self.opponent.choose(&state.view(self.rules, seat), legal, &mut self.stream),
+            None => self.opponent.choose_by_call(&state.view(self.rules, seat), legal, &mut self.stream),
         })
     }
 
     #[inline(always)]
     fn event(&mut self, state: &State, event: Event) {
         for (seat, memory) in &mut self.trace.learners {
-            memory.observe(&state.view(self.rules, *seat), event.seen_by(*seat));
+            memory.observe_in_any_scope(&state.view(self.rules, *seat), event.seen_by(*seat));
         }
     }
 }
 
 impl Trace {
-    fn restart(&mut self, seats: Range<usize>, rules: &Rules) {
+    fn restart(&mut self, seats: Seats, rules: &Rules) {
         self.features.clear();
         self.options.clear();
         self.decisions.clear();
         self.learners.clear();
-        self.learners.extend(seats.map(|seat| (seat, Memory::new(rules))));
+        self.learners.extend(seats.iter().map(|seat| (seat, Memory::new(rules))));
     }
 
     /// Actor-critic: the value moves toward the λ-return, and the policy toward actions that beat the value.
     #[inline(always)]
-    fn add_gradient(&self, network: &Network, winner: Option<usize>, entropy: f32, gradient: &mut Network) {
-        let mut returns: [f32; 16] = std::array::from_fn(|seat| f32::from(winner == Some(seat)));
+    fn add_gradient(
+        &self,
+        network: &Network,
+        outcome: Option<Outcome>,
+        entropy: f32,
+        gradient: &mut Network,
+    ) {
+        let mut returns: [f32; SEAT_SLOTS] =
+            std::array::from_fn(|seat| outcome.map_or(0.0, |it| it.payoff(seat) as f32));
         for decision in self.decisions.iter().rev() {
             let value = logistic(decision.value.output);
             let advantage = returns[decision.seat] - value;

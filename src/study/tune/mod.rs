@@ -124,7 +124,7 @@ fn network_bot(path: &Path) -> Result<BotSpec> {
 }
 
 fn duplicate_table(rules: &Rules, hero: &BotSpec, rival: &BotSpec) -> Result<Table> {
-    let mut players = vec![Player::of_spec(rival, rules)?; rules.players];
+    let mut players = vec![Player::of_spec(rival, rules)?; rules.sides];
     players[0] = Player::of_spec(hero, rules)?;
     Ok(Table::new(rules.clone(), players, Seating::Duplicate))
 }
@@ -149,7 +149,7 @@ fn confirm(
             let mut after = duplicate_table(&rules, tuned, opponent)?;
             after.baseline = Some(0);
             let plan = Plan::new(seed, vec![duplicate_table(&rules, start, opponent)?, after]);
-            let deals = games.div_ceil((variant.players * variants.len()) as u64);
+            let deals = games.div_ceil((variant.sides() * variants.len()) as u64);
             let tallies =
                 plan.totals(fresh_deal..fresh_deal + deals, controls.pool, controls.interrupt)?.tables;
             confirmations.push(Confirmation {

@@ -61,7 +61,7 @@ pub(super) fn fit(
                 tables.push(duplicate_table(&rules, &nudged, opponent)?);
             }
         }
-        let deals = (games / ROUNDS / (tables.len() * variant.players) as u64).max(1);
+        let deals = (games / ROUNDS / (tables.len() * variant.sides()) as u64).max(1);
         let totals = Plan::new(seed, tables).totals(
             next_deal..next_deal + deals,
             controls.pool,

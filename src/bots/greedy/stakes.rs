@@ -1,0 +1,155 @@
+//! The parts of a score that look at the whole table: whom a card hits, what it sheds, and what it would cost
+//! to be left with. Only rules beyond `Scope::Basic` have them.
+
+use super::Weights;
+use super::pick::{STEP, only_if, scaled};
+use crate::cards::{Color, Face, Faces, RankSlot, Seats};
+use crate::engine::View;
+use crate::rules::{AttackKind, EffectKind, Hop, Rules};
+
+/// About what a roulette costs.
+const ROULETTE_CARDS: u16 = 4;
+const CERTAIN_WIN: f64 = 1000.0;
+
+#[derive(Clone)]
+pub(super) struct Stakes {
+    /// The faces whose effect can have such a part.
+    concerned: Faces,
+    /// By the threat from the smallest hand of an opponent, and by rank.
+    points: [[i64; RankSlot::COUNT]; 3],
+    knock_out: i64,
+    hit_partner: i64,
+    accept_each: i64,
+    discard_color_each: i64,
+    exchange_gain: i64,
+}
+
+impl Stakes {
+    /// `None` if these rules give no card such a part.
+    pub fn new(w: &Weights, rules: &Rules) -> Option<Self> {
+        use EffectKind::{
+            AimDraw, AllDraw, DiscardColor, Draw, Pickup, ReverseDraw, ReverseSkip, Roulette, ShuffleHands,
+            Skip,
+        };
+        let of =
+            |kinds: &[EffectKind]| kinds.iter().fold(Faces::NONE, |all, &kind| all | rules.with_effect(kind));
+        let concerned = of(&[DiscardColor, ShuffleHands, ReverseDraw])
+            | of(&[Draw, Pickup, Roulette, AimDraw, AllDraw])
+                .when(rules.options.has_knockouts() || rules.has_teams())
+            | of(&[Skip, ReverseSkip]).when(rules.has_teams());
+        let is_match = rules.options.is_match();
+        let points = [0.0, 1.0, 2.0].map(|threat| {
+            rules.points.map(|points| {
+                only_if(is_match, scaled(f64::from(points) * (w.points + threat * w.points_threat)))
+            })
+        });
+        (is_match || !concerned.is_empty()).then(|| Self {
+            concerned,
+            points,
+            knock_out: scaled(w.knock_out),
+            hit_partner: scaled(w.hit_partner),
+            accept_each: scaled(w.accept_each),
+            discard_color_each: scaled(w.discard_color_each),
+            exchange_gain: scaled(w.exchange_gain),
+        })
+    }
+
+    /// The row of points for this decision.
+    #[inline(always)]
+    pub fn points(&self, view: &View) -> &[i64; RankSlot::COUNT] {
+        let smallest = if view.rules.options.is_match() { smallest_hand(view, opponents(view)) } else { 0 };
+        &self.points[usize::from(smallest <= 1) + usize::from(smallest <= 3)]
+    }
+
+    #[inline(always)]
+    pub fn of_card(&self, view: &View, face: Face) -> i64 {
+        if self.concerned.has(face) { self.of_effect(*view, face) } else { 0 }
+    }
+
+    /// It takes a copy of the view, or the caller's would be kept in memory on the hot path too.
+    #[inline(never)]
+    fn of_effect(&self, view: View, face: Face) -> i64 {
+        let view = &view;
+        let (rules, table, me) = (view.rules, view.table, view.seat);
+        let effect = rules.effect_of(face.rank());
+        let (next, previous, strength) =
+            (table.next(me), table.hop(me, Hop::Previous), u16::from(effect.strength()));
+        let stacked =
+            strength + if table.attack == AttackKind::Draw { table.attack_size.min(1000) as u16 } else { 0 };
+        match effect.kind() {
+            EffectKind::Draw => self.of_hit(view, next, stacked),
+            EffectKind::ReverseDraw if table.ring.two_seats && rules.options.two_player_reverse_skips => {
+                self.of_hit(view, me, stacked)
+            }
+            EffectKind::ReverseDraw => self.of_hit(view, previous, stacked),
+            EffectKind::Pickup => self.of_hit(view, next, table.discards_size),
+            EffectKind::Roulette => self.of_hit(view, next, ROULETTE_CARDS),
+            EffectKind::AimDraw => {
+                opponents(view).iter().map(|seat| self.of_hit(view, seat, strength)).max().unwrap_or(0)
+            }
+            EffectKind::AllDraw => {
+                table.ring.present.without(me).iter().map(|seat| self.of_hit(view, seat, strength)).sum()
+            }
+            EffectKind::ReverseSkip => self.of_hit(view, previous, 0),
+            EffectKind::Skip => {
+                let skipped =
+                    std::iter::successors(Some(next), |&seat| Some(table.next(seat))).take(strength.into());
+                skipped.filter(|&seat| seat != me).map(|seat| self.of_hit(view, seat, 0)).sum()
+            }
+            EffectKind::DiscardColor => self.of_discarding_color(view, face),
+            EffectKind::ShuffleHands => {
+                let pool: i64 = table.ring.seats().map(|seat| i64::from(table.size(seat))).sum();
+                let share = (pool - 1) / i64::from(table.ring.present.count());
+                self.exchange_gain * (i64::from(table.size(me)) - 1 - share)
+            }
+            _ => 0,
+        }
+    }
+
+    /// For accepting an attack of this many cards.
+    #[inline(always)]
+    pub fn of_taking(&self, view: &View, cards: u32) -> i64 {
+        only_if(
+            u32::from(view.table.size(view.seat)) + cards >= view.table.hand_limit.into(),
+            -self.knock_out,
+        )
+    }
+
+    /// For making `seat` lose a turn or take this many cards.
+    #[inline(always)]
+    pub fn of_hit(&self, view: &View, seat: usize, cards: u16) -> i64 {
+        let is_out = cards > 0 && view.table.size(seat).saturating_add(cards) >= view.table.hand_limit;
+        match view.rules.team_seats(view.seat).has(seat) {
+            true => self.hit_partner + self.accept_each * i64::from(cards) - only_if(is_out, self.knock_out),
+            false => only_if(is_out, self.knock_out),
+        }
+    }
+
+    fn of_discarding_color(&self, view: &View, face: Face) -> i64 {
+        let ranks = view.rules.ranks;
+        let held = |color| view.hand.count_among(ranks.of_color(color));
+        let cards = ranks
+            .color(face)
+            .map_or_else(|| Color::ALL.map(held).into_iter().fold(0, u32::max), |color| held(color) - 1);
+        let empties_hand = cards + 1 == u32::from(view.table.size(view.seat));
+        self.discard_color_each * i64::from(cards) + only_if(empties_hand, scaled(CERTAIN_WIN))
+    }
+}
+
+#[inline(always)]
+pub(super) fn opponents(view: &View) -> Seats {
+    let own_side = if view.scope.is_full() { view.rules.team_seats(view.seat) } else { Seats::of(view.seat) };
+    view.table.ring.present & !own_side
+}
+
+#[inline(always)]
+pub(super) fn smallest_hand(view: &View, seats: Seats) -> u16 {
+    seats.iter().fold(u16::MAX, |least, seat| least.min(view.table.size(seat)))
+}
+
+/// For drawing until a card has this color: the fewer of it have been seen, the sooner one comes.
+pub(super) fn of_roulette_color(view: View, color: Color) -> i64 {
+    let faces = view.rules.ranks.of_color(color);
+    let played = view.play_pile().iter().filter(|card| faces.has(card.face())).count();
+    -(played as i64 + i64::from(view.hand.count_among(faces) + view.discards().count_among(faces))) * STEP
+}

@@ -1,0 +1,56 @@
+//! How a search values a position that is not yet won.
+
+use crate::bots::greedy::{Greedy, choose_greedily};
+use crate::cards::{Choice, Choices, Seats};
+use crate::engine::{Legal, View};
+use crate::random::Stream;
+use crate::rules::Rules;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Judge {
+    /// A tree, a short rollout, and the network's estimate.
+    Network,
+    /// `greedy` plays the round to its end. The networks have never met a hand limit, and would hoard up to it.
+    PlayOut,
+}
+
+impl Judge {
+    pub fn for_rules(rules: &Rules) -> Self {
+        if rules.options.has_knockouts() { Self::PlayOut } else { Self::Network }
+    }
+}
+
+/// The head start of `greedy`'s favorite, as a logit. A whole game is far noisier than an estimate, so it is large.
+const FAVORITE_LOGIT: f32 = 8.0;
+
+/// Calls `each` with every legal choice and a logit that falls with its place in `greedy`'s order.
+pub(super) fn rank_by(
+    model: &Greedy,
+    view: &View,
+    mut legal: Legal,
+    stream: &mut Stream,
+    mut each: impl FnMut(Choice, f32),
+) {
+    for place in 0.. {
+        let choice = choose_greedily(model, view, legal, stream);
+        if !legal.choices.has(choice) {
+            break;
+        }
+        each(choice, if place == 0 { FAVORITE_LOGIT } else { -(place as f32) / 8.0 });
+        legal.choices = legal.choices & !Choices::of(choice);
+    }
+    // `greedy` never considers some choices, such as a swap with a partner.
+    legal.choices.iter().for_each(|choice| each(choice, -FAVORITE_LOGIT));
+}
+
+/// The team's chance to win, given the viewer's own. The rest goes to the other seats by the sizes of their hands.
+#[inline(always)]
+pub(super) fn with_partners(view: &View, own_chance: f32) -> f32 {
+    if !view.rules.has_teams() {
+        return own_chance;
+    }
+    let others = view.table.ring.present.without(view.seat);
+    let strength =
+        |seats: Seats| seats.iter().map(|seat| 1.0 / (f32::from(view.table.size(seat)) + 1.0)).sum::<f32>();
+    own_chance + (1.0 - own_chance) * strength(others & view.rules.team_seats(view.seat)) / strength(others)
+}

@@ -1,0 +1,101 @@
+//! Taking cards from the draw pile, and the knock-out that can follow.
+
+use super::seats::Ring;
+use super::{Chance, DrawReason, Event, Host, Pick, State};
+use crate::cards::{Colors, Face, SEAT_SLOTS, Scope, Seats};
+use crate::rules::Rules;
+
+impl State {
+    /// Draws one card, if there is one even after reshuffling. The caller looks after the hand limit.
+    #[inline(always)]
+    pub(super) fn draw<H: Host>(
+        &mut self,
+        rules: &Rules,
+        host: &mut H,
+        seat: usize,
+        reason: DrawReason,
+    ) -> Option<Face> {
+        if self.pile.len() == 0 {
+            std::hint::cold_path();
+            if self.played.under_top().is_empty() && self.public.aside_size == 0 {
+                return None;
+            }
+            host.event(self, Event::Reshuffled);
+            self.reshuffle(rules);
+        }
+        let face =
+            self.pile.take(host.chance().pick(Pick::Draw(seat), self.pile.as_slice())).within(H::SCOPE);
+        self.give(seat, face);
+        host.event(self, Event::Drew { seat, card: Some(rules.ranks.card(face)), reason });
+        Some(face)
+    }
+
+    #[cold]
+    fn reshuffle(&mut self, rules: &Rules) {
+        self.pile.extend(self.played.under_top().iter().map(|card| card.face()));
+        self.played.fill_from(&[rules.ranks.card(self.public.top)]);
+        if std::mem::take(&mut self.public.aside_size) > 0 {
+            self.pile.extend(self.aside.each_copy());
+            self.aside.clear(Scope::Full);
+        }
+    }
+
+    /// Draws up to `due` cards. It stops at the hand limit, and the seat is then out.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn draw_many<H: Host>(
+        &mut self,
+        rules: &Rules,
+        host: &mut H,
+        seat: usize,
+        due: u32,
+        reason: DrawReason,
+    ) {
+        self.public.drew_on[seat % SEAT_SLOTS] = Colors::NONE;
+        let (mut drawn, mut is_out) = (0, false);
+        while drawn < due && !is_out && self.draw(rules, host, seat, reason).is_some() {
+            drawn += 1;
+            is_out = self.is_at_limit::<H>(seat);
+        }
+        match reason {
+            DrawReason::Attack => host.attack_drew(self, drawn),
+            DrawReason::Effect => host.effect_drew(self, drawn),
+            _ => {}
+        }
+        if H::IS_FULL && is_out {
+            self.knock_out(rules, host, seat);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_at_limit<H: Host>(&self, seat: usize) -> bool {
+        H::IS_FULL && self.public.size(seat) >= self.public.hand_limit
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(super) fn knock_out(&mut self, rules: &Rules, host: &mut impl Host, seat: usize) {
+        host.event(self, Event::KnockedOut { seat });
+        self.aside.add_all(&self.hands[seat], Scope::Full);
+        self.hands[seat].clear(Scope::Full);
+        let table = &mut self.public;
+        table.aside_size += std::mem::take(&mut table.sizes[seat]);
+        table.out = table.out | Seats::of(seat);
+        table.may_challenge &= usize::from(table.wild_player) != seat;
+        let present = table.ring.present.without(seat);
+        table.ring = Ring::new(present, rules.players);
+        if (present & !rules.team_seats(present.lowest())).is_empty() {
+            table.declare_winner(present.lowest());
+        }
+    }
+
+    /// Whether a knock-out, or a discarded color, has ended the round in the middle of a turn.
+    #[inline(always)]
+    pub(super) fn is_cut_short<H: Host>(&self) -> bool {
+        H::IS_FULL && self.public.end.is_some()
+    }
+
+    #[inline(always)]
+    pub(super) fn is_out<H: Host>(&self, seat: usize) -> bool {
+        H::IS_FULL && self.public.out.has(seat)
+    }
+}

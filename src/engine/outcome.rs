@@ -1,0 +1,101 @@
+//! How a round or a game ends, and what it scores.
+
+use super::{Public, State};
+use crate::cards::{Hand, SEAT_SLOTS, Scope, Seats};
+use crate::rules::Rules;
+
+/// How a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum End {
+    /// A seat played its last card, all its opponents are out, or its team has won the match.
+    Won,
+    /// Nobody could draw for a whole round.
+    Stalemate,
+    /// `max_turns` was reached.
+    TurnLimit,
+}
+
+impl End {
+    pub(crate) const ALL: [Self; 3] = [Self::Won, Self::Stalemate, Self::TurnLimit];
+
+    pub(crate) fn name(self) -> &'static str {
+        ["won", "stalemate", "turn_limit"][self as usize]
+    }
+}
+
+/// The result of a finished game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// How it ended.
+    pub end: End,
+    /// The seat that won, if one did. In a match it is the winning team's lowest seat.
+    pub winner: Option<usize>,
+    /// Turns begun.
+    pub turns: u32,
+    pub(crate) winning_team: Seats,
+}
+
+impl Outcome {
+    /// 1 for the winner and its partners, and 0 for every other seat.
+    #[inline(always)]
+    pub fn payoff(&self, seat: usize) -> f64 {
+        f64::from(seat < SEAT_SLOTS && self.winning_team.has(seat))
+    }
+}
+
+impl Public {
+    #[inline(always)]
+    pub(super) fn declare_winner(&mut self, seat: usize) {
+        (self.end, self.winner) = (Some(End::Won), seat as u8);
+    }
+
+    #[inline(always)]
+    pub fn winner(&self) -> Option<usize> {
+        (self.end == Some(End::Won)).then_some(usize::from(self.winner) % SEAT_SLOTS)
+    }
+}
+
+impl State {
+    #[inline(always)]
+    pub fn outcome(&self, rules: &Rules) -> Option<Outcome> {
+        let (end, winner) = (self.public.end?, self.public.winner());
+        let winning_team = winner.map_or(Seats::NONE, |seat| rules.team_seats(seat));
+        Some(Outcome { end, winner, turns: self.public.turns, winning_team })
+    }
+
+    /// The winner's score, or 0.
+    #[inline(always)]
+    pub fn points(&self, rules: &Rules, scope: Scope) -> u32 {
+        match self.public.winner() {
+            None => 0,
+            // The winner's hand is empty, and nobody is out.
+            Some(_) if !scope.is_full() => self.all_hands(rules, scope).worth(&rules.points, scope),
+            Some(seat) if rules.options.is_match() => self.standing.totals[rules.team_of(seat)],
+            Some(seat) => self.worth_of(rules, !rules.team_seats(seat)),
+        }
+    }
+
+    /// What the hands and knock-outs of these seats come to.
+    #[inline(always)]
+    pub(super) fn worth_of(&self, rules: &Rules, seats: Seats) -> u32 {
+        let hands = self.hands_of(rules, seats & self.public.ring.present, Scope::Full);
+        hands.worth(&rules.points, Scope::Full)
+            + (seats & self.public.out).count() * rules.options.knockout_points.0
+    }
+
+    #[inline(always)]
+    pub fn all_hands(&self, rules: &Rules, scope: Scope) -> Hand {
+        self.hands_of(rules, self.public.ring.present, scope)
+    }
+
+    #[inline(always)]
+    fn hands_of(&self, rules: &Rules, seats: Seats, scope: Scope) -> Hand {
+        let mut all = Hand::empty(rules.ranks);
+        for seat in seats.iter() {
+            all.add_all(self.hand(seat), scope);
+        }
+        all
+    }
+}

@@ -1,0 +1,110 @@
+//! The game above its rounds: one round, or a match.
+
+use super::{Chance, End, Event, Host, State};
+use crate::cards::MAX_SEATS;
+use crate::rules::{Rules, Scoring};
+
+/// Where a match stands. Every seat knows it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Standing {
+    /// The round that was dealt last, from 0.
+    pub round: u32,
+    /// By team.
+    pub totals: [u32; MAX_SEATS],
+}
+
+impl Standing {
+    pub const START: Self = Self { round: 0, totals: [0; MAX_SEATS] };
+
+    /// The team with the best total, and its lead over the next best.
+    pub fn leader(&self, rules: &Rules) -> (usize, u32) {
+        let totals = &self.totals[..rules.sides];
+        let merit = |team: &usize| match rules.options.scoring {
+            Scoring::Winner => totals[*team],
+            Scoring::Lowest => u32::MAX - totals[*team],
+        };
+        let best = (0..totals.len()).max_by_key(merit).unwrap_or(0);
+        let runner_up = (0..totals.len()).filter(|&team| team != best).max_by_key(merit).unwrap_or(best);
+        (best, totals[best].abs_diff(totals[runner_up]))
+    }
+
+    fn winning_team(&self, rules: &Rules) -> Option<usize> {
+        let is_reached = self.totals.iter().any(|&total| total >= rules.options.match_to.0);
+        let (team, lead) = self.leader(rules);
+        (is_reached && lead > 0).then_some(team)
+    }
+}
+
+impl State {
+    /// Deals a new game, whatever this state held before, and plays until it ends or the host declines a decision.
+    #[inline(always)]
+    pub fn start(&mut self, rules: &Rules, host: &mut impl Host) {
+        self.standing = Standing::START;
+        self.play_rounds(rules, host, 0);
+    }
+
+    /// Plays on from the decision that the host declined.
+    #[inline(always)]
+    pub fn resume(&mut self, rules: &Rules, host: &mut impl Host) {
+        if self.public.end.is_none() {
+            self.resume_round(rules, host);
+            if self.goes_to_next_round(rules, host) {
+                self.play_rounds(rules, host, self.public.turns);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn play_rounds(&mut self, rules: &Rules, host: &mut impl Host, mut turns: u32) {
+        loop {
+            self.deal(rules, host, turns);
+            if self.public.color(rules).is_some() || self.name_late_color(host).is_some() {
+                self.play_turns(rules, host);
+            }
+            if !self.goes_to_next_round(rules, host) {
+                return;
+            }
+            turns = self.public.turns;
+        }
+    }
+
+    /// If a round of a match has just ended, scores it and ends the match or moves on.
+    #[inline(always)]
+    fn goes_to_next_round<H: Host>(&mut self, rules: &Rules, host: &mut H) -> bool {
+        H::IS_FULL
+            && rules.options.is_match()
+            && self.public.end.is_some_and(|end| self.close_round(rules, host, end))
+    }
+
+    #[inline(never)]
+    fn close_round(&mut self, rules: &Rules, host: &mut impl Host, end: End) -> bool {
+        self.score_round(rules);
+        host.event(self, Event::RoundEnded { end, winner: self.public.winner() });
+        if let Some(team) = self.standing.winning_team(rules) {
+            // A team has the number of its lowest seat.
+            self.public.declare_winner(team);
+            return false;
+        }
+        if self.public.turns >= rules.options.max_turns.0 {
+            self.public.end = Some(End::TurnLimit);
+            return false;
+        }
+        self.standing.round += 1;
+        host.chance().begin_round(self.standing.round);
+        true
+    }
+
+    fn score_round(&mut self, rules: &Rules) {
+        let Some(winner) = self.public.winner() else { return };
+        for team in 0..rules.sides {
+            let counted = match rules.options.scoring {
+                Scoring::Winner if team == rules.team_of(winner) => !rules.team_seats(team),
+                Scoring::Winner => continue,
+                Scoring::Lowest => rules.team_seats(team),
+            };
+            // Ties can keep a match going far beyond its target.
+            self.standing.totals[team] =
+                self.standing.totals[team].saturating_add(self.worth_of(rules, counted));
+        }
+    }
+}

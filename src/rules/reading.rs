@@ -1,0 +1,200 @@
+//! Sets options from keys and values, as flags, files and records give them.
+
+use super::ranks::Field;
+use super::writing::plain_text;
+use super::{Options, RankOptions};
+use crate::cards::{RankSlot, built_in_rank, name_clash};
+use crate::error::{Error, Result, refuse};
+use crate::input::{Node, Value, fold, parse_toml, quoted, unknown_among, unmodelled};
+use std::collections::HashSet;
+
+const LONGEST_NAME: usize = 24;
+
+/// An error for a name in a rule set. `further` are names to suggest that `valid` only describes.
+pub(crate) fn unknown_in_rules(
+    what: &str,
+    name: &str,
+    valid: &[impl AsRef<str>],
+    further: &[String],
+) -> Error {
+    let valid: Vec<&str> = valid.iter().map(AsRef::as_ref).collect();
+    let candidates: Vec<&str> = valid.iter().copied().chain(further.iter().map(String::as_str)).collect();
+    unmodelled(name).unwrap_or_else(|| unknown_among(what, name, &valid, &candidates))
+}
+
+/// The name in a folded key of the form `ranks.NAME` or `ranks.NAME.FIELD`, and the field.
+fn declaration_key(key: &str) -> Option<(&str, Option<&str>)> {
+    let rest = key.strip_prefix("ranks.").or(key.strip_prefix("rank."))?;
+    Some(rest.split_once('.').map_or((rest, None), |(name, field)| (name, Some(field))))
+}
+
+impl Options {
+    /// Reads a table of `base` and overrides: a rules file, or the `rules` of a record.
+    pub fn from_table(table: &Node) -> Result<Self> {
+        let entries = table.dotted_entries()?;
+        let base = entries.iter().find(|(key, _)| key == "base");
+        let mut options = base.map_or(Ok(Self::default()), |(_, node)| node.parse(Self::preset))?;
+        let (declarations, others): (Vec<_>, Vec<_>) = entries
+            .iter()
+            .filter(|(key, _)| key != "base")
+            .partition(|(key, _)| declaration_key(key).is_some());
+        // A file's declaration replaces the preset's rank of that name whole.
+        for (key, node) in &declarations {
+            if let Some(slot) = options.declare_named_in(key, node)? {
+                options.ranks[slot.position()] = RankOptions::new(&options.rank(slot).name);
+            }
+        }
+        let mut seen = HashSet::new();
+        for (key, node) in declarations.into_iter().chain(others) {
+            let (key, _) = options.set(key, node)?;
+            if !seen.insert(key.clone()) {
+                return Err(node.error(format!("`{key}` is given twice; keep one")));
+            }
+        }
+        Ok(options)
+    }
+
+    /// Sets options in turn, and returns each as [`Self::set`] does. A key may name a rank that a later one declares.
+    pub fn set_all<'a>(
+        &mut self,
+        changes: impl Iterator<Item = (&'a str, &'a Node)> + Clone,
+    ) -> Result<Vec<(String, String)>> {
+        for (key, node) in changes.clone() {
+            self.declare_named_in(&fold(key), node)?;
+        }
+        changes.map(|(key, node)| self.set(key, node)).collect()
+    }
+
+    /// The value of a key in its standard spelling.
+    pub fn get(&self, key: &str) -> Option<String> {
+        let Some((name, field)) = declaration_key(key) else {
+            return self.settings().into_iter().find(|(name, _)| name == key).map(|(_, value)| value);
+        };
+        let rank = self.declared().iter().find(|rank| rank.name == name)?;
+        rank.declaration().get(field?).map(plain_text)
+    }
+
+    /// Sets one option and returns its key and value in their standard spelling.
+    pub fn set(&mut self, key: &str, node: &Node) -> Result<(String, String)> {
+        let (key, place) = (fold(key), &node.place);
+        let named = Node {
+            place: if place.is_empty() { key.clone() } else { format!("{place}: {key}") },
+            ..node.clone()
+        };
+        if let Some(slot) = self.declare_named_in(&key, node)? {
+            return self.set_declared(slot, declaration_key(&key).and_then(|(_, field)| field), &named);
+        }
+        let (table, rank) = key.split_once('.').unwrap_or((&key, ""));
+        let table = if table == "effect" { "effects" } else { table };
+        if let Some((table, field)) = Field::TABLES.into_iter().find(|(known, _)| *known == table) {
+            let slot = self.find_rank(table, rank).map_err(|error| error.at(place))?;
+            let rank = &mut self.ranks[slot.position()];
+            rank.set(field, &named)?;
+            return Ok((format!("{table}.{}", rank.name), plain_text(&rank.get(field))));
+        }
+        match self.set_plain(&key, &named)? {
+            Some(value) => Ok((key, plain_text(&value))),
+            None => Err(unknown_in_rules("rule option", &key, &Self::names(), &[]).at(place)),
+        }
+    }
+
+    /// If the folded `key` is about `ranks.NAME`, declares that rank unless it exists, and returns its slot.
+    fn declare_named_in(&mut self, key: &str, node: &Node) -> Result<Option<RankSlot>> {
+        let declared = declaration_key(key).map(|(name, _)| self.declare(name));
+        declared.transpose().map_err(|error| error.at(&node.place))
+    }
+
+    fn declare(&mut self, name: &str) -> Result<RankSlot> {
+        if let Some(slot) = self.slot_named(name).filter(|slot| slot.is_declared()) {
+            return Ok(slot);
+        }
+        let is_allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_';
+        if self.slot_named(name).is_some() {
+            refuse!(
+                "the name `{name}` is taken by a built-in rank; choose another, \
+                 or change that rank with `effects.{name}`, `copies.{name}` and `points.{name}`"
+            );
+        } else if !name.starts_with(|c: char| c.is_ascii_lowercase())
+            || !name.chars().all(is_allowed)
+            || name.len() > LONGEST_NAME
+        {
+            refuse!(
+                "the name {} must be 1 to {LONGEST_NAME} of the letters a to z, digits and `_`, starting with a letter",
+                quoted(name)
+            );
+        } else if self.declared().len() == RankSlot::MOST_DECLARED {
+            refuse!(
+                "`{name}` would be the 17th declared rank, but a rule set can have {}, its preset's included; \
+                 drop one, or give a built-in rank the effect instead",
+                RankSlot::MOST_DECLARED
+            );
+        }
+        self.ranks.push(RankOptions::new(name));
+        self.check_names().map(|()| RankSlot::at(self.ranks.len() - 1))
+    }
+
+    fn check_names(&self) -> Result<()> {
+        let is_colored = |name: &str| self.declared().iter().any(|rank| rank.name == name && !rank.is_wild);
+        for RankOptions { name, is_wild, .. } in self.declared() {
+            if let Some(meaning) = name_clash(name, *is_wild, is_colored) {
+                let what =
+                    if *is_wild { "a wild's card has its rank's name, and the name" } else { "the name" };
+                refuse!("{what} `{name}` is taken: it reads as {meaning}; choose another");
+            }
+        }
+        Ok(())
+    }
+
+    /// Sets one field of a declared rank, or with no field replaces the rank by a table.
+    fn set_declared(&mut self, slot: RankSlot, field: Option<&str>, node: &Node) -> Result<(String, String)> {
+        let name = self.rank(slot).name.clone();
+        let Some(key) = field else {
+            let table = match &node.value {
+                Value::Text(text) if text.trim_start().starts_with('{') => {
+                    parse_toml(&format!("rank = {text}"), &node.place)?.entries()?[0].1.clone()
+                }
+                Value::Table(_) => node.clone(),
+                _ => {
+                    return Err(
+                        node.error(format!("expected a table, or one field: ranks.{name}.effect=skip2"))
+                    );
+                }
+            };
+            self.ranks[slot.position()] = RankOptions::new(&name);
+            for (key, value) in table.entries()? {
+                self.set_declared(slot, Some(&key), value)?;
+            }
+            return Ok((format!("ranks.{name}"), plain_text(&self.rank(slot).declaration())));
+        };
+        let Some((_, field)) = Field::DECLARED.into_iter().find(|(known, _)| *known == key) else {
+            return Err(match key {
+                "color" | "colors" => node.error(
+                    "a rank in only some colors, or in a fifth, is not modelled: it is wild, or comes in all four",
+                ),
+                "stacks" => node.error(format!("this is an option of its own; write `stacks.{name}`")),
+                _ => unknown_in_rules("key of a rank", key, &Field::DECLARED.map(|(key, _)| key), &[]).at(&node.place),
+            });
+        };
+        self.ranks[slot.position()].set(field, node)?;
+        self.check_names().map_err(|error| error.at(&node.place))?;
+        Ok((format!("ranks.{name}.{key}"), plain_text(&self.rank(slot).get(field))))
+    }
+
+    fn slot_named(&self, name: &str) -> Option<RankSlot> {
+        self.ranks().find(|(_, rank)| rank.name == name).map(|(slot, _)| slot)
+    }
+
+    /// A declared name comes before the other spellings of a built-in rank.
+    fn find_rank(&self, table: &str, name: &str) -> Result<RankSlot> {
+        if name.is_empty() {
+            refuse!("`{table}` needs a rank, as in `{table}.skip`");
+        }
+        self.slot_named(name).or_else(|| built_in_rank(name)).ok_or_else(|| {
+            let names: Vec<&str> = self.ranks.iter().map(|rank| rank.name.as_str()).collect();
+            unknown_among("rank", name, &names, &names).advise(unmodelled(name).map_or_else(
+                || "A rank of your own must be declared: [ranks.NAME] in a rules file, or --set ranks.NAME.effect=skip2.".into(),
+                |wish| wish.to_string(),
+            ))
+        })
+    }
+}

@@ -1,0 +1,56 @@
+//! The combinations of options and seats that cannot be played.
+
+use super::Options;
+use crate::cards::{MAX_SEATS, MOST_CARDS};
+use crate::error::{Result, refuse};
+
+impl Options {
+    pub(super) fn check(&self, players: usize) -> Result<()> {
+        if !(2..=MAX_SEATS).contains(&players) {
+            refuse!("a table has 2 to {MAX_SEATS} seats, not {players}");
+        }
+        let (cards, hand_size, limit) = (self.deck_size(), self.hand_size.0, self.hand_limit.0);
+        let needed = hand_size * players as u32 + 1;
+        if cards < needed {
+            refuse!(
+                "the deck has {cards} cards, but {players} hands of {hand_size} and an opening card need {needed}; \
+                 raise `decks` or `copies`, or lower `hand_size` or the number of players"
+            );
+        }
+        if cards > MOST_CARDS {
+            refuse!("the deck has {cards} cards, above the limit of {MOST_CARDS}; lower `decks` or `copies`");
+        }
+        if self.has_knockouts() && limit <= hand_size {
+            refuse!(
+                "`hand_limit` is {limit}, but must be above `hand_size`, which is {hand_size}; raise it, or set it to 0"
+            );
+        }
+        self.check_teams(players)?;
+        let fixed_seats = [("hand_limit", limit), ("teams", self.teams.0), ("match_to", self.match_to.0)];
+        if let Some((option, _)) =
+            fixed_seats.iter().find(|(_, value)| *value > 0 && !self.table_changes.is_empty())
+        {
+            refuse!(
+                "`table_changes` cannot go with `{option}`; leave out the changes, or set `{option}` to 0"
+            );
+        }
+        Ok(())
+    }
+
+    pub fn check_teams(&self, players: usize) -> Result<()> {
+        match self.teams.0 as usize {
+            0 => Ok(()),
+            1 => refuse!("`teams` is 1, but a game needs two sides; choose 2 to 5, or 0 for no teams"),
+            teams if !players.is_multiple_of(teams) || players == teams => {
+                let sizes: Vec<String> =
+                    (2 * teams..=MAX_SEATS).step_by(teams).map(|size| size.to_string()).collect();
+                refuse!(
+                    "{players} seats do not make {teams} equal teams of two or more; with `teams` at {teams}, \
+                     the number of players must be {}",
+                    sizes.join(" or ")
+                )
+            }
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Options as JSON, and as the keys and values of `--set`.
+
+use super::ranks::Field;
+use super::{Options, RankOptions};
+use crate::cards::RankSlot;
+use serde_json::{Map, Value as Json};
+
+impl Options {
+    /// The form that [`Self::from_table`] reads, as records hold it. The basic options are all written; any other
+    /// is left out if it is at its default both here and in the base.
+    pub fn to_json(&self) -> Json {
+        let (base_name, base) = self.base();
+        let (defaults, of_base) = (Self::default().plain_json(), base.plain_json());
+        let is_needless = |(key, value): &(String, Json)| {
+            Self::FURTHER.contains(&key.as_str()) && *value == defaults[key] && *value == of_base[key]
+        };
+        let mut all = Map::from_iter([("base".to_owned(), base_name.into())]);
+        all.extend(self.plain_json().into_iter().filter(|option| !is_needless(option)));
+        let declared = self.declared().iter().map(|rank| (rank.name.clone(), rank.declaration()));
+        let by_rank = Field::TABLES.map(|(table, field)| {
+            let is_written = |(slot, rank): &(RankSlot, &RankOptions)| match field {
+                Field::Stacks => !rank.stacks,
+                _ if slot.is_declared() => false,
+                Field::Points => rank.points() != base.rank(*slot).points(),
+                _ => true,
+            };
+            (
+                table,
+                self.ranks()
+                    .filter(is_written)
+                    .map(|(_, rank)| (rank.name.clone(), rank.get(field)))
+                    .collect(),
+            )
+        });
+        let tables = [("ranks", declared.collect::<Map<_, _>>())].into_iter().chain(by_rank);
+        all.extend(
+            tables.filter(|(_, table)| !table.is_empty()).map(|(key, table)| (key.into(), table.into())),
+        );
+        all.into()
+    }
+
+    /// Like [`Self::to_json`], with every option that holds one value, and every built-in rank's points.
+    pub fn to_full_json(&self) -> Json {
+        let mut all = self.to_json();
+        self.plain_json().into_iter().for_each(|(key, value)| all[key] = value);
+        let built_in = self.ranks[..RankSlot::BUILT_IN].iter();
+        all["points"] = built_in.map(|rank| (rank.name.clone(), rank.points())).collect();
+        all
+    }
+
+    /// Every option as `--set` spells it. Set in this order, they make the same rules from `classic`.
+    pub fn settings(&self) -> Vec<(String, String)> {
+        let wilds =
+            self.declared().iter().map(|rank| (format!("ranks.{}.wild", rank.name), rank.is_wild.into()));
+        let by_rank = Field::TABLES.into_iter().flat_map(|(table, field)| {
+            self.ranks.iter().map(move |rank| (format!("{table}.{}", rank.name), rank.get(field)))
+        });
+        let all = self.plain_json().into_iter().chain(wilds).chain(by_rank);
+        all.map(|(key, value)| (key, plain_text(&value))).collect()
+    }
+
+    /// The settings in which `self` departs from `other`. A rank that only `self` has is told by its declaration.
+    pub fn changes_from(&self, other: &Self) -> Vec<(String, String)> {
+        let theirs = other.plain_json();
+        let mut changes: Vec<_> =
+            self.plain_json().into_iter().filter(|(key, value)| *value != theirs[key]).collect();
+        let mut pairs = Vec::new();
+        for rank in &self.ranks {
+            let known = other.ranks.iter().find(|known| known.name == rank.name);
+            let mut before = known.cloned().unwrap_or_else(|| RankOptions::new(&rank.name));
+            if known.is_none() || before.is_wild != rank.is_wild {
+                changes.push((format!("ranks.{}.wild", rank.name), rank.is_wild.into()));
+                before.is_wild = rank.is_wild;
+            }
+            pairs.push((rank, before));
+        }
+        for (table, field) in Field::TABLES {
+            let changed = pairs.iter().filter(|(rank, before)| rank.get(field) != before.get(field));
+            changes.extend(changed.map(|(rank, _)| (format!("{table}.{}", rank.name), rank.get(field))));
+        }
+        changes.into_iter().map(|(key, value)| (key, plain_text(&value))).collect()
+    }
+}
+
+pub(super) fn plain_text(value: &Json) -> String {
+    let joined = |parts: Vec<String>, separator| parts.join(separator);
+    match value {
+        Json::String(text) => text.clone(),
+        Json::Array(items) if items.is_empty() => "none".into(),
+        Json::Array(items) => joined(items.iter().map(plain_text).collect(), "+"),
+        Json::Object(fields) => joined(fields.values().map(plain_text).collect(), ":"),
+        other => other.to_string(),
+    }
+}

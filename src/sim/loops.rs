@@ -1,0 +1,75 @@
+//! The copies of the game loop, and which one a table needs.
+
+use super::extras::Extras;
+use super::referee::{EXTRAS, POLICIES, RANDOM, Referee, Seat};
+use crate::cards::{SEAT_SLOTS, Scope};
+use crate::engine::{Dealer, State};
+use crate::error::Result;
+use crate::rules::Rules;
+use crate::stats::{Counters, GameStats, Watch};
+
+/// The game loop is compiled once for each use. Its parts are separate arguments so that the
+/// compiler knows that they do not overlap, and can keep them in registers.
+macro_rules! game_loop {
+    ($name:ident, $stats:literal, $needs:ident, $scope:ident) => {
+        crate::cpu::for_each_cpu! {
+            pub(in crate::sim) fn $name<'p>(
+                rules: &Rules,
+                state: &mut State,
+                dealer: Dealer,
+                seats: &mut [Seat<'p>; SEAT_SLOTS],
+                watch: &mut Watch,
+                counters: &mut Counters,
+                extras: &mut Extras<'p>,
+            ) -> Result<GameStats> {
+                Referee::<$stats, $needs, { Scope::$scope.is_full() }> { rules, dealer, seats, watch, counters, extras }.play(state)
+            }
+        }
+    };
+}
+
+// Modules compile in parallel.
+mod basic_random {
+    use super::*;
+    game_loop!(unwatched, false, RANDOM, Basic);
+    game_loop!(watched, true, RANDOM, Basic);
+}
+
+mod basic {
+    use super::*;
+    game_loop!(unwatched, false, POLICIES, Basic);
+    game_loop!(watched, true, POLICIES, Basic);
+}
+
+mod full {
+    use super::*;
+    game_loop!(random_watched, true, RANDOM, Full);
+    game_loop!(unwatched, false, POLICIES, Full);
+    game_loop!(watched, true, POLICIES, Full);
+    game_loop!(play_with_everything, true, EXTRAS, Full);
+}
+
+pub(super) use full::play_with_everything;
+
+pub(super) type GameLoop = for<'p> fn(
+    &Rules,
+    &mut State,
+    Dealer,
+    &mut [Seat<'p>; SEAT_SLOTS],
+    &mut Watch,
+    &mut Counters,
+    &mut Extras<'p>,
+) -> Result<GameStats>;
+
+/// The leanest loop for a table that needs no extras.
+pub(super) fn leanest_loop(scope: Scope, is_all_random: bool, is_watched: bool) -> GameLoop {
+    match (scope, is_all_random, is_watched) {
+        (Scope::Basic, true, false) => basic_random::unwatched,
+        (Scope::Basic, true, true) => basic_random::watched,
+        (Scope::Basic, false, false) => basic::unwatched,
+        (Scope::Basic, false, true) => basic::watched,
+        (Scope::Full, true, true) => full::random_watched,
+        (Scope::Full, false, true) => full::watched,
+        (Scope::Full, _, false) => full::unwatched,
+    }
+}

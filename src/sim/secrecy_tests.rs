@@ -1,0 +1,215 @@
+//! What a seat is told depends on nothing that it may not know.
+
+use crate::cards::{Action, Card, Choice, Face, Seats};
+use crate::engine::{
+    Actions, Ask, Chance, DrawReason, Event, Host, Legal, Phase, Pick, Public, Standing, State, View,
+};
+use crate::notation::view_json;
+use crate::random::Stream;
+use crate::rules::Rules;
+use crate::rules::arbitrary::rules;
+use crate::{Batch, Bot, Context, Error, Strategy};
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex};
+
+/// All that a view leads to.
+type Sight = (Event, serde_json::Value, Public, Vec<Card>);
+
+fn sight(view: &View, event: Event) -> Sight {
+    (event, view_json(view), *view.table, view.play_pile().to_vec())
+}
+
+/// Notes what the referee shows it, and takes the first action but never jumps in.
+struct Spy(Arc<Mutex<Vec<(usize, Sight)>>>);
+
+impl Strategy for Spy {
+    fn decide(&mut self, _: &View, legal: Actions, _: &mut Context) -> Result<Action, Error> {
+        Ok(if legal.asks() == Some(Ask::JumpIn) { Action::Pass } else { legal.iter().next().unwrap() })
+    }
+
+    fn wants_events(&self) -> bool {
+        true
+    }
+
+    fn observe(&mut self, view: &View, event: Event) {
+        self.0.lock().unwrap().push((view.seat(), sight(view, event)));
+    }
+}
+
+fn spy_on(rules: &Rules, seed: u64) -> Vec<(usize, Sight)> {
+    let notes = Arc::new(Mutex::new(Vec::new()));
+    let shared = notes.clone();
+    let spies = vec![Bot::custom("spy", move || Spy(shared.clone())); rules.teams()];
+    Batch::new(rules, spies).games(1).seed(seed).threads(1).run().unwrap();
+    std::mem::take(&mut notes.lock().unwrap())
+}
+
+#[test]
+fn a_bot_is_shown_its_own_draws_and_those_made_face_up_and_no_others() {
+    let mut reasons_hidden = Vec::new();
+    for seed in 0..60 {
+        for (viewer, (event, view, ..)) in spy_on(&rules(seed), seed) {
+            let Event::Drew { seat, card, reason } = event else { continue };
+            assert_eq!(
+                card.is_some(),
+                seat == viewer || reason == DrawReason::Roulette,
+                "{event:?} for seat {viewer}"
+            );
+            match card {
+                Some(card) if seat == viewer => {
+                    assert!(view["hand"].as_array().unwrap().contains(&card.to_string().into()))
+                }
+                None if !reasons_hidden.contains(&reason) => reasons_hidden.push(reason),
+                _ => {}
+            }
+        }
+    }
+    // The deal, a turn, an attack, a join, an effect and a shuffle; spies never miss a call.
+    assert_eq!(reasons_hidden.len(), 6, "{reasons_hidden:?}");
+}
+
+#[test]
+fn chances_to_jump_in_that_nobody_takes_leave_no_trace() {
+    for seed in 0..20 {
+        let [without, with] = ["off", "adds"].map(|jump_in| {
+            spy_on(
+                &Rules::with_options("no_mercy", 4, &[("jump_in", jump_in), ("max_turns", "60")]).unwrap(),
+                seed,
+            )
+        });
+        assert!(without == with, "seed {seed}");
+    }
+}
+
+/// A choice other than a pass, and how many events came before it.
+#[derive(Clone, Copy, PartialEq)]
+struct Deed {
+    after: usize,
+    seat: usize,
+    phase: Phase,
+    choice: Choice,
+}
+
+/// Plays by chance, or repeats the cards and deeds of another game for as long as they are legal.
+struct Table<'a> {
+    rules: &'a Rules,
+    stream: Stream,
+    script: Option<(VecDeque<Face>, Vec<Deed>)>,
+    is_off_script: bool,
+    cards: Vec<Face>,
+    deeds: Vec<Deed>,
+    /// The faces that seat 0 has met, and what it was told.
+    seen: Vec<Face>,
+    sights: Vec<Sight>,
+    /// What happened, with no drawn card named.
+    history: Vec<Event>,
+    totals: Vec<Standing>,
+}
+
+impl<'a> Table<'a> {
+    fn play(rules: &'a Rules, seed: u64, script: Option<(VecDeque<Face>, Vec<Deed>)>) -> Self {
+        let (cards, deeds, seen, sights, history, totals) = Default::default();
+        let stream = Stream::new(seed);
+        let mut table =
+            Self { rules, stream, script, is_off_script: false, cards, deeds, seen, sights, history, totals };
+        State::new().start(rules, &mut table);
+        table
+    }
+}
+
+impl Chance for Table<'_> {
+    fn pick(&mut self, _: Pick, pile: &[Face]) -> usize {
+        let scripted = self.script.as_mut().map(|(cards, _)| cards.pop_front());
+        let position = scripted.map(|face| pile.iter().position(|&held| Some(held) == face));
+        self.is_off_script |= position == Some(None);
+        let position = position.flatten().unwrap_or_else(|| self.stream.below(pile.len()));
+        self.cards.push(pile[position]);
+        position
+    }
+
+    fn calls_can_be_missed(&self) -> bool {
+        false
+    }
+
+    fn is_caught(&mut self, _: usize, _: Seats, _: u32) -> bool {
+        false
+    }
+}
+
+impl Host for Table<'_> {
+    type Chance = Self;
+
+    fn chance(&mut self) -> &mut Self {
+        self
+    }
+
+    fn decide(&mut self, _: &State, seat: usize, legal: Legal) -> Option<Choice> {
+        let Some((_, deeds)) = &self.script else {
+            return Some(legal.choices.nth(self.stream.below(legal.choices.count())));
+        };
+        let due = deeds
+            .iter()
+            .find(|deed| (deed.after, deed.seat, deed.phase) == (self.history.len(), seat, legal.phase));
+        Some(due.map_or(Choice::PASS, |deed| deed.choice)).filter(|&choice| legal.choices.has(choice))
+    }
+
+    fn acting(&mut self, _: &State, seat: usize, legal: Legal, choice: Choice) {
+        self.deeds.extend((choice != Choice::PASS).then_some(Deed {
+            after: self.history.len(),
+            seat,
+            phase: legal.phase,
+            choice,
+        }));
+    }
+
+    fn event(&mut self, state: &State, event: Event) {
+        let view = state.view(self.rules, 0);
+        self.seen.extend(view.hand.each_copy().chain(view.discards().each_copy()).chain([view.table.top]));
+        if let Event::LaidUnder { card, .. }
+        | Event::Drew { card: Some(card), reason: DrawReason::Roulette, .. } = event
+        {
+            self.seen.push(card.face());
+        }
+        self.totals.push(state.standing);
+        self.sights.push(sight(&view, event.seen_by(0)));
+        self.history.push(match event {
+            Event::Drew { seat, reason, .. } => Event::Drew { seat, reason, card: None },
+            other => other,
+        });
+    }
+}
+
+#[test]
+fn a_game_with_hidden_cards_exchanged_looks_the_same() {
+    let mut compared = 0;
+    for seed in 0..400 {
+        let rules = rules(seed);
+        let real = Table::play(&rules, seed, None);
+        let is_hidden = |face: &&Face| !real.seen.contains(face);
+        let Some(&drawn) = real.cards.iter().find(is_hidden) else { continue };
+        let Some(&other) = rules.deck.iter().filter(is_hidden).rfind(|&&face| face != drawn) else {
+            continue;
+        };
+        let exchanged = |&face: &Face| {
+            if face == drawn {
+                other
+            } else if face == other {
+                drawn
+            } else {
+                face
+            }
+        };
+        let twin =
+            Table::play(&rules, seed, Some((real.cards.iter().map(exchanged).collect(), real.deeds.clone())));
+        // The rules themselves can give a card away, as when a seat must draw until it can play, or
+        // a hand is scored.
+        if !twin.is_off_script && twin.history == real.history && twin.totals == real.totals {
+            twin.sights
+                .iter()
+                .zip(&real.sights)
+                .for_each(|(twin, real)| assert_eq!(twin, real, "seed {seed}"));
+            compared += 1;
+        }
+    }
+    assert!(compared > 100, "{compared}");
+}

@@ -1,0 +1,59 @@
+//! One game's measures.
+
+use crate::cards::Seats;
+use crate::engine::{End, Outcome, State};
+
+/// With `--stats outcomes` only the first five are filled. In a match they cover all its rounds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct GameStats {
+    pub end: End,
+    pub winner: Option<usize>,
+    pub winning_team: Seats,
+    pub turns: u32,
+    pub rounds: u32,
+    pub points: u32,
+    pub margin: u32,
+    pub active_turns: u32,
+    pub choice_turns: u32,
+    pub accept_turns: u32,
+    pub longest_wait: u32,
+    pub lead_changes: u32,
+    pub comeback: bool,
+    pub largest_attack: u32,
+    pub largest_hand: u32,
+    pub knockouts: u32,
+    pub won_by_knockout: bool,
+}
+
+impl GameStats {
+    pub(super) const BLANK: Self = Self {
+        end: End::Won,
+        winner: None,
+        winning_team: Seats::NONE,
+        turns: 0,
+        rounds: 1,
+        points: 0,
+        margin: 0,
+        active_turns: 0,
+        choice_turns: 0,
+        accept_turns: 0,
+        longest_wait: 0,
+        lead_changes: 0,
+        comeback: false,
+        largest_attack: 0,
+        largest_hand: 0,
+        knockouts: 0,
+        won_by_knockout: false,
+    };
+
+    #[inline(always)]
+    pub fn of_outcome(state: &State, outcome: Outcome) -> Self {
+        Self::BLANK.with_outcome(state, outcome)
+    }
+
+    #[inline(always)]
+    pub(super) fn with_outcome(self, state: &State, outcome: Outcome) -> Self {
+        let Outcome { end, winner, turns, winning_team } = outcome;
+        Self { end, winner, winning_team, turns, rounds: state.standing.round + 1, ..self }
+    }
+}
