@@ -77,10 +77,7 @@ fn names_stay_text() {
 fn a_restricted_bot_never_uses_the_mechanic_and_pays_for_it() {
     let desk = Desk::new();
     desk.run("run --rules super --bots greedy:never=skip_stack+train --games 2000 --out all");
-    let rows = desk.rows("all/mechanics.csv");
-    let total = |mechanic: &str, column: &str| {
-        rows.iter().filter(|row| row["mechanic"] == mechanic).map(|row| number(row, column)).sum::<f64>()
-    };
+    let total = |mechanic, column| desk.mechanic("all", mechanic, column);
     assert_eq!([total("skip_stack", "occurrences"), total("train", "occurrences")], [0.0; 2]);
     assert!(total("skip_stack", "offered") > 500.0 && total("set", "occurrences") > 500.0);
     let said = desk.run("run --rules super --bots greedy:never=set,greedy --games 2000");

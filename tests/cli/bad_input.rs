@@ -49,6 +49,30 @@ fn bad_input_is_refused_with_its_cause_before_any_game() {
 }
 
 #[test]
+fn faulty_cards_and_teams_are_refused_with_their_cause_and_fix() {
+    let desk = Desk::new();
+    let declared = |count: u32| (0..count).map(|rank| format!("[ranks.own{rank}]\n")).collect::<String>();
+    desk.write("sixteen.toml", declared(16));
+    desk.write("seventeen.toml", declared(17));
+    desk.run("run --rules sixteen.toml --games 10 --out out");
+    let cases: [(&str, &[&str]); 10] = [
+        ("compare --vary copies.storm=0,2", &["--vary", "unknown rank `storm`", "[ranks.NAME]"]),
+        ("run --set ranks.skip.wild=true", &["`skip` is taken", "`effects.skip`"]),
+        ("run --rules seventeen.toml", &["seventeen.toml, line 17", "17th"]),
+        ("run --rules sixteen.toml --set ranks.storm.effect=skip2", &["--set", "17th"]),
+        ("run --rules sixteen.toml --set decks=8 --set copies.1=8", &["2080 cards", "lower `decks`"]),
+        ("run --set colors=5", &["fifth color", "not modelled"]),
+        ("run --rules flip", &["UNO Flip is not modelled"]),
+        ("run --set teams=2 --players 5", &["`teams`", "must be 4"]),
+        ("run --set teams=2 --players 4 --bots greedy,random,random", &["one bot for each team"]),
+        ("run --bots greedy:notice_jump=2", &["notice_jump", "0 to 1"]),
+    ];
+    for (arguments, words) in cases {
+        desk.refuses(arguments, words);
+    }
+}
+
+#[test]
 fn force_replaces_only_what_unolab_wrote() {
     let desk = Desk::new();
     desk.write("mine/summary.csv", "mine");

@@ -22,14 +22,38 @@ fn random_bots_give_the_reference_figures() {
     let tolerance = 3.5 * (1.0 / 100_000.0 + 1.0 / 400_000.0_f64).sqrt();
     for (rules, turns, deviation, first_seat) in reference {
         desk.run(&format!("run --bots random --stats outcomes --out out --force --rules {rules}"));
-        let mean =
-            desk.rows("out/summary.csv").into_iter().find(|row| row["metric"] == "turns_mean").unwrap();
+        let mean = desk.metric("out", "turns_mean");
         assert!((number(&mean, "value") - turns).abs() < tolerance * deviation, "{rules}: {mean:?}");
         let rate = number(&desk.rows("out/seats.csv")[0], "win_rate");
         assert!(
             (rate - first_seat).abs() < tolerance * (first_seat * (1.0 - first_seat)).sqrt(),
             "{rules}: {rate}"
         );
+    }
+}
+
+#[test]
+fn random_bots_give_the_reference_figures_under_further_rules() {
+    type Means = &'static [(&'static str, f64)];
+    // Each reference run's rules and games, and its means.
+    let reference: [(&str, f64, Means); 4] = [
+        ("no_mercy", 6000.0, &[("turns", 90.4), ("knockouts", 2.57)]),
+        ("classic112", 12_000.0, &[("turns", 57.4)]),
+        ("classic --set jump_in=cancels", 12_000.0, &[("turns", 52.4)]),
+        ("classic --set match_to=500", 1000.0, &[("turns", 607.2), ("rounds", 10.49)]),
+    ];
+    let desk = Desk::new();
+    for (rules, reference_games, means) in reference {
+        let games = 3.0 * reference_games;
+        desk.run(&format!("run --bots random --games {games} --out out --force --rules {rules}"));
+        for (name, expected) in means {
+            let mean = desk.metric("out", &format!("{name}_mean"));
+            let error = (number(&mean, "ci_high") - number(&mean, "value")) / 1.96;
+            // Three and a half standard errors of both runs.
+            let tolerance = 3.5 * error * (1.0 + games / reference_games).sqrt();
+            assert!(tolerance < 0.05 * expected, "{rules}: {mean:?} is too rough to compare");
+            assert!((number(&mean, "value") - expected).abs() < tolerance, "{rules}: {mean:?}");
+        }
     }
 }
 

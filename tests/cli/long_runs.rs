@@ -2,9 +2,11 @@ use crate::Desk;
 use std::process::{Child, Stdio};
 use std::time::Duration;
 
-const STUDIES: [&str; 2] = [
+const STUDIES: [&str; 3] = [
     "compare --rules super --bots forgetful,random --vary decks=1,2 --per-game",
     "tournament --bots greedy,random,uniform --players 3 --per-game",
+    "compare --rules no_mercy --set ranks.storm.effect=all_draw1 --set teams=2 --set match_to=600 \
+     --bots greedy:notice_jump=0.5,random --vary jump_in=cancels,adds --per-game",
 ];
 
 fn streams(folder: &str) -> String {
@@ -121,7 +123,7 @@ fn seven_shards_merge_to_the_single_run() {
     }
     desk.fails(2, "merge s1 s2 s4 s5 s6 s7 --out x", &["gap", "3/7"]);
     desk.fails(2, "merge s1 s2 s2 --out x", &["overlap", "s2"]);
-    desk.run(&format!("{} --games 100 --shard 3/7 --seed 1 {}", STUDIES[1], streams("other")));
+    desk.run(&format!("{} --games 100 --shard 3/7 --seed 1 {}", STUDIES[2], streams("other")));
     desk.fails(2, "merge s1 other --out x", &["s1 and other are shards of different runs", "seed"]);
 }
 

@@ -6,8 +6,10 @@ mod external;
 mod faults;
 mod figures;
 mod long_runs;
+mod own_cards;
 mod records;
 mod samples;
+mod table_rules;
 mod user_files;
 mod verdicts;
 
@@ -94,6 +96,23 @@ impl Desk {
 
     fn rows(&self, name: &str) -> Vec<Row> {
         csv::Reader::from_path(self.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
+    }
+
+    /// The row of a folder's summary.csv for this metric, in its first variant.
+    fn metric(&self, folder: &str, name: &str) -> Row {
+        let mut rows = self.rows(&format!("{folder}/summary.csv")).into_iter();
+        rows.find(|row| row["metric"] == name).unwrap_or_else(|| panic!("no {name} in {folder}"))
+    }
+
+    /// A column of a folder's mechanics.csv, summed over one mechanic's rows.
+    fn mechanic(&self, folder: &str, name: &str, column: &str) -> f64 {
+        let rows = self.rows(&format!("{folder}/mechanics.csv"));
+        rows.iter().filter(|row| row["mechanic"] == name).map(|row| number(row, column)).sum()
+    }
+
+    /// One column of a CSV file.
+    fn column(&self, name: &str, column: &str) -> Vec<String> {
+        self.rows(name).into_iter().map(|row| row[column].clone()).collect()
     }
 
     fn manifest(&self, folder: &str) -> serde_json::Value {

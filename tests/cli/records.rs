@@ -1,4 +1,4 @@
-use crate::{Desk, project};
+use crate::{Desk, number, project};
 
 #[test]
 fn the_reference_cases_check() {
@@ -40,6 +40,59 @@ fn a_game_is_told_in_words() {
     {
         assert!(story.contains(words), "{story}");
     }
+}
+
+#[test]
+fn a_reshuffle_during_a_discard_is_not_told_as_a_draw() {
+    let desk = Desk::new();
+    desk.run("run --rules extreme --seed 1 --only-game 7 --record game.jsonl");
+    let story = desk.run("replay game.jsonl");
+    let turn = story.lines().find(|line| line.starts_with("  43. ")).unwrap();
+    assert!(turn.contains("plays green 1 (discard)") && !turn.contains("draw"), "{turn}");
+}
+
+#[test]
+fn the_words_tell_each_event_that_the_tables_count() {
+    let desk = Desk::new();
+    let cards = "--rules no_mercy --set effects.1=aim_draw1 --set effects.2=shuffle_hands";
+    let table = "--set teams=2 --set match_to=1000 --set jump_in=cancels";
+    desk.run(&format!(
+        "run {cards} {table} --bots random --games 10 --per-game --record games.jsonl --out out"
+    ));
+    let story = desk.run("replay games.jsonl");
+    let told = |words: &str| story.matches(words).count() as f64;
+    for (mechanic, words) in [
+        ("jump_in", "jumps in"),
+        ("knockout", "is out with"),
+        ("roulette_taken", "facing a roulette, takes it"),
+    ] {
+        assert!(told(words) > 0.0, "{words}");
+        assert_eq!(told(words), desk.mechanic("out", mechanic, "occurrences"), "{words}");
+    }
+    let rounds: f64 = desk.rows("out/games.csv").iter().map(|game| number(game, "rounds")).sum();
+    assert_eq!(
+        [told("The totals are"), told(" begins."), told("wins the match")],
+        [rounds, rounds - 10.0, 10.0]
+    );
+    for words in [
+        "aims at seat",
+        "All hands are shuffled together and dealt out. Seat 0 gets",
+        "turns up",
+        "slides under it",
+        "jumps in, which ends the attack",
+        "of team 1, with no opponent left, wins the round",
+        "the cards set aside are shuffled",
+    ] {
+        assert!(story.contains(words), "{words}");
+    }
+}
+
+#[test]
+fn records_with_only_carriage_returns_as_line_ends_replay() {
+    let desk = Desk::new();
+    desk.write("games.jsonl", format!("{RECORD}\r\r{RECORD}\r"));
+    assert!(desk.run("replay --check games.jsonl").starts_with("2 of 2"));
+    assert!(desk.run("replay games.jsonl").contains("games.jsonl, line 3"));
 }
 
 #[test]

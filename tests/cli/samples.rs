@@ -76,6 +76,18 @@ fn a_stored_run_with_fingerprints_is_redrawn_merged_and_extended() {
     desk.assert_same_data("run", "again");
 }
 
+#[test]
+fn a_stored_match_of_teams_with_declared_ranks_is_redrawn_checked_and_extended() {
+    let desk = with_samples("further-rules");
+    let stored = desk.data("run");
+    desk.run("report run");
+    assert_eq!(desk.data("run"), stored);
+    assert!(desk.run("replay --check run/records.jsonl").starts_with("2 of 2"));
+    desk.run("run --resume --out run --games 5");
+    desk.run("run experiment.toml --games 5 --out again --record again/records.jsonl");
+    desk.assert_same_data("run", "again");
+}
+
 /// Without a record, bots without memory play in other copies of the game loop, so the tables are compared too.
 #[test]
 fn every_preset_and_bot_plays_its_pinned_games() {
