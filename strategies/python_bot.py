@@ -5,6 +5,7 @@ Standard output is for answers only; write logs to standard error.
 """
 
 import json
+import math
 import random
 import sys
 from typing import Any
@@ -18,12 +19,19 @@ def decide(question: dict[str, Any], rng: random.Random) -> str:
 
     def score(action: str) -> float:
         if action.startswith("seat-"):
-            return float(-view["hand_sizes"][int(action[5:])])
+            # Swap with, or aim at, the opponent who is nearest to winning.
+            seat = int(action[5:])
+            return -math.inf if seat in view.get("partners", []) else -view["hand_sizes"][seat]
         prefix = COLORS.get(action, action[:2])
         if prefix in COLORS.values():
             held = sum(card.startswith(prefix) for card in view["hand"])
+            # The longest color is also the one to name, for a wild and for a roulette.
             return 1 / held if question["asks"] == "discard" else held
-        return {"wild": 0.01, "wild4": 0.005, "challenge": -1}.get(action, 0)
+        if action in view["hand"]:
+            # A card without a color is a wild, whatever the rules call it.
+            return 0.005 if action == "wild4" else 0.01
+        # Any card beats `draw`, `accept` and `pass`, so the bot stacks and jumps in when it can.
+        return -1 if action == "challenge" else 0
 
     legal: list[str] = question["legal"]
     return max(legal, key=lambda action: (score(action), rng.random()))

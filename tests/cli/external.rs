@@ -12,6 +12,52 @@ fn the_shipped_python_bot_plays_the_same_on_any_number_of_threads() {
     assert!(number(&desk.rows("1/bots.csv")[0], "ci_low") > 0.5);
 }
 
+#[test]
+fn the_shipped_python_bot_beats_random_under_further_rules() {
+    let (desk, bot) = (Desk::new(), project("strategies/python-bot.toml"));
+    let weather = format!("--rules {}", project("rules/weather.toml"));
+    for rules in [
+        &format!("{weather} --games 600"),
+        "--set teams=2 --games 600",
+        "--set match_to=200 --games 200",
+        "--set jump_in=adds --games 600",
+    ] {
+        desk.run(&format!("run --bots {bot},random {rules} --threads 1 --out out --force"));
+        let own = &desk.rows("out/bots.csv")[0];
+        assert!(number(own, "ci_low") > 0.5, "{rules}: {own:?}");
+    }
+}
+
+#[test]
+fn the_shipped_python_bot_plays_no_mercy_without_a_fault() {
+    let (desk, bot) = (Desk::new(), project("strategies/python-bot.toml"));
+    desk.run(&format!("run --rules no_mercy --bots {bot} --games 40 --threads 1 --out out"));
+    assert_eq!(desk.metric("out", "turns_mean")["n"], "40");
+    for mechanic in ["roulette_taken", "swap", "draw_stack", "knockout"] {
+        assert!(desk.mechanic("out", mechanic, "occurrences") > 10.0, "{mechanic}");
+    }
+}
+
+#[test]
+fn the_shipped_python_bot_plays_declared_wilds_jumps_in_and_spares_its_partner() {
+    let (desk, bot) = (Desk::new(), project("strategies/python-bot.toml"));
+    let rules = format!("--rules {} --set teams=2 --set jump_in=adds", project("rules/weather.toml"));
+    desk.run(&format!("run --bots {bot} {rules} --games 40 --threads 1 --record games.jsonl --out out"));
+    assert_eq!(desk.mechanic("out", "draw_by_choice", "occurrences"), 0.0);
+    assert_eq!(desk.mechanic("out", "jump_in", "occurrences"), desk.mechanic("out", "jump_in", "offered"));
+    let mut aims = 0;
+    for line in desk.read("games.jsonl").lines() {
+        let record: serde_json::Value = serde_json::from_str(line).unwrap();
+        for decision in record["decisions"].as_array().unwrap() {
+            if let Some(target) = decision["action"].as_str().unwrap().strip_prefix("seat-") {
+                assert_ne!(target.parse::<u64>().unwrap() % 2, decision["seat"].as_u64().unwrap() % 2);
+                aims += 1;
+            }
+        }
+    }
+    assert!(aims > 10 && desk.mechanic("out", "jump_in", "occurrences") > 10.0);
+}
+
 /// Plays three games well, with a child of its own, and then does what its argument says.
 const FAULTY: &str = r#"
 import json, os, subprocess, sys, time
