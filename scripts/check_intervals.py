@@ -1,6 +1,6 @@
 """Measure how often intervals cover a known truth, and how often verdicts are false.
 
-python scripts/check_intervals.py
+python scripts/check_intervals.py [rounds] [teams] [matches] [stopping] [verdicts]
 """
 
 import json
@@ -32,13 +32,13 @@ def count(seeds: int, arguments: str, test: Callable[[Path, str], bool]) -> int:
         return sum(pool.map(trial, range(seeds)))
 
 
-def coverage(name: str, arguments: str, file: str, truth: float, **wanted: str) -> bool:
+def coverage(name: str, arguments: str, file: str, truth: float, games: int = 2000, **wanted: str) -> bool:
     def covers(out: Path, _: str) -> bool:
         [row] = rows(out / file, **wanted)
         return float(row["ci_low"]) <= truth <= float(row["ci_high"])
 
-    hits = count(1000, f"{arguments} --games 2000", covers)
-    return verdict(925 <= hits <= 975, f"{name}: {hits} of 1000 intervals cover {truth}")
+    hits = count(1000, f"{arguments} --games {games}", covers)
+    return verdict(925 <= hits <= 975, f"{name}: {hits} of 1000 intervals cover {truth:.3g}")
 
 
 def false_verdicts(study: Callable[[int], str], kinds: dict[str, str]) -> bool:
@@ -83,7 +83,7 @@ def renamed_skips(path: Path, variants: int) -> str:
     return f"run {path} {EQUAL_NUMBERS} --bots random --skill {TWIN},random --games 100"
 
 
-def verdicts_between_equals(scratch: Path) -> list[bool]:
+def verdicts(scratch: Path) -> list[bool]:
     entry = {"an entry is above or below its fair share": "(above|below) its fair share"}
     table = f"run --stats outcomes --bots {TWIN},random --games 200"
     grid = {
@@ -110,28 +110,71 @@ def verdicts_between_equals(scratch: Path) -> list[bool]:
     ]
 
 
-def main() -> int:
+def rounds(_: Path) -> list[bool]:
     compare = "compare --vary rules=classic,extreme --skill off --stats outcomes"
-    results = [
+    return [
         coverage("win rate among equal bots", "run --stats outcomes", "bots.csv", 0.25, entry="0"),
         coverage("its difference", compare, "differences.csv", 0, metric="win_rate_0"),
         coverage("opening value among equal numbers", f"run {EQUAL_NUMBERS}", "cards.csv", 0, card_rank="9"),
     ]
 
+
+def teams(_: Path) -> list[bool]:
+    two, three = "run --stats outcomes --set teams=2", "run --stats outcomes --set teams=3"
+    skill = f"compare --set teams=2 --vary decks=1,2 --stats outcomes --bots random --skill {TWIN},random"
+    numbers = f"run --set teams=2 --bots random {EQUAL_NUMBERS}"
+    return [
+        coverage("win rate among two equal teams", two, "bots.csv", 1 / 2, 1000, entry="0"),
+        coverage("among three", three, "bots.csv", 1 / 3, 900, entry="0"),
+        coverage(
+            "skill edge between equal teams",
+            skill,
+            "summary.csv",
+            0,
+            500,
+            variant="decks=1",
+            metric="skill_edge",
+        ),
+        coverage("a team's opening value", numbers, "cards.csv", 0, 500, card_rank="9"),
+    ]
+
+
+def matches(_: Path) -> list[bool]:
+    match = "run --stats outcomes --set match_to=500"
+    lowest = "run --stats outcomes --set match_to=200 --set scoring=lowest --set teams=2"
+    return [
+        coverage("win rate among equal bots in a match", match, "bots.csv", 1 / 4, 400, entry="0"),
+        coverage("in a match of teams, lowest total wins", lowest, "bots.csv", 1 / 2, 400, entry="0"),
+    ]
+
+
+def stopping(scratch: Path) -> list[bool]:
     equal = f"tournament --stats outcomes --bots random,{TWIN} --sprt 20"
     wrong = count(200, equal, lambda _, said: "is better than" in said)
-    results.append(verdict(wrong <= 18, f"--sprt calls one of two equal bots better {wrong} times in 200"))
+    results = [verdict(wrong <= 18, f"--sprt calls one of two equal bots better {wrong} times in 200")]
 
     unequal = "tournament --stats outcomes --bots random:wild_weight=4,random"
-    with tempfile.TemporaryDirectory() as out:
-        unolab(f"{unequal} --games 4m --seed 1000", Path(out))
-        lead = float(rows(Path(out) / "ratings.csv")[1]["elo"])
+    unolab(f"{unequal} --games 4m --seed 1000", scratch)
+    lead = float(rows(scratch / "ratings.csv")[1]["elo"])
     found = count(200, f"{unequal} --sprt {lead}", lambda _, said: "random is better than" in said)
     results.append(
         verdict(found >= 180, f"--sprt finds a lead of just its margin ({lead:.1f} Elo) {found} times in 200")
     )
-    with tempfile.TemporaryDirectory() as scratch:
-        results += verdicts_between_equals(Path(scratch))
+    return results
+
+
+CHECKS = {check.__name__: check for check in (rounds, teams, matches, stopping, verdicts)}
+
+
+def main() -> int:
+    names = sys.argv[1:] or list(CHECKS)
+    if unknown := [name for name in names if name not in CHECKS]:
+        print(f"unknown check `{unknown[0]}`; choose from {', '.join(CHECKS)}", file=sys.stderr)
+        return 2
+    results = []
+    for name in names:
+        with tempfile.TemporaryDirectory() as scratch:
+            results += CHECKS[name](Path(scratch))
     return 0 if all(results) else 1
 
 

@@ -2,7 +2,7 @@
 
     python scripts/check_statistics.py
 
-It plays two comparisons and a tournament, and exits with 1 if any number disagrees.
+It plays three comparisons and a tournament, and exits with 1 if any number disagrees.
 """
 
 import json
@@ -24,6 +24,7 @@ Frame = Any
 Column = Any
 
 SHARES = {"stalemate_rate", "turn_limit_rate", "comeback_rate", "first_seat_edge", "skill_edge"}
+SHARES |= {"knockout_win_rate"}
 
 
 class Checks:
@@ -39,7 +40,12 @@ class Checks:
             print(f"{kind}: unolab has {ours}, the reference has {theirs}")
 
 
-def ratios(games: Frame, players: int) -> dict[str, tuple[Column, Column]]:
+def team_count(variant: dict[str, Any]) -> int:
+    """Without teams, each seat is a team of its own."""
+    return int(variant["rules"].get("teams") or variant["players"])
+
+
+def ratios(games: Frame, teams: int) -> dict[str, tuple[Column, Column]]:
     """Each metric's numerator and denominator, for each game."""
     won, every = (games.end == "won") * 1, games.game * 0 + 1
     found = {
@@ -47,7 +53,7 @@ def ratios(games: Frame, players: int) -> dict[str, tuple[Column, Column]]:
         "turn_limit_rate": (games.end == "turn_limit", every),
         "turns_mean": (games.turns * won, won),
         "active_turns_mean": (games.active_turns * won, won),
-        "first_seat_edge": (games.winner_seat == 0, won),
+        "first_seat_edge": (games.winner_seat % teams == 0, won),
         "choice_rate": (games.choice_turns, games.turns),
         "accept_rate": (games.accept_turns, games.turns),
         "comeback_rate": (games.comeback, won),
@@ -55,7 +61,14 @@ def ratios(games: Frame, players: int) -> dict[str, tuple[Column, Column]]:
     }
     for name in ["longest_wait", "lead_changes", "largest_attack", "largest_hand"]:
         found[f"{name}_mean"] = (games[name], every)
-    for entry in range(players):
+    if "knockouts" in games:
+        found |= {
+            "knockouts_mean": (games.knockouts, every),
+            "knockout_win_rate": (games.knockout_win, every),
+        }
+    if "rounds" in games:
+        found |= {f"{name}_mean": (games[name].fillna(0) * won, won) for name in ["rounds", "margin"]}
+    for entry in range(teams):
         found[f"win_rate_{entry}"] = (games.winner_entry == entry, every)
     return {name: (x.to_numpy(float), y.to_numpy(float)) for name, (x, y) in found.items()}
 
@@ -79,29 +92,37 @@ def wilson(hits: float, trials: float) -> Column:
 def fair_share(games: Frame, variant: dict[str, Any]) -> float:
     """Seat 0's, if each won game goes by lot to a seat present in its last turn. Seats only leave here."""
     turns = games.turns[games.end == "won"]
-    present = np.ones((len(turns), variant["players"]))
+    present = np.ones((len(turns), team_count(variant)))
     for change in variant["rules"]["table_changes"]:
         present[turns > change["turn"], change["seat"]] = 0
     return float((present[:, 0] / present.sum(axis=1)).mean())
 
 
+def deck_copies(rules: dict[str, Any]) -> dict[str, int]:
+    """The cards of each rank in the whole deck."""
+    declared = rules.get("ranks", {})
+    wilds = {"wild", "wild4"} | {name for name, rank in declared.items() if rank["wild"]}
+    copies = {name: rank["copies"] for name, rank in declared.items()} | rules["copies"]
+    return {rank: n * rules["decks"] * (1 if rank in wilds else 4) for rank, n in copies.items()}
+
+
 def check_variant(checks: Checks, files: dict[str, Frame], variant: dict[str, Any]) -> None:
     own = {name: frame[frame.variant == variant["label"]] for name, frame in files.items()}
-    games, players, bounds = own["games"], variant["players"], ["ci_low", "ci_high"]
+    games, teams, bounds = own["games"], team_count(variant), ["ci_low", "ci_high"]
     summary = own["summary"].set_index("metric")[["value", *bounds]]
-    for name, (x, y) in ratios(games, players).items():
+    for name, (x, y) in ratios(games, teams).items():
         if name.startswith("win_rate"):
             ours = own["bots"].set_index("entry").loc[int(name[-1]), ["win_rate", *bounds]]
             checks.same("win rates", ours, wilson(x.sum(), y.sum()))
         elif name in SHARES:
-            fair = {"first_seat_edge": fair_share(games, variant), "skill_edge": 1 / players}.get(name, 0)
+            fair = {"first_seat_edge": fair_share(games, variant), "skill_edge": 1 / teams}.get(name, 0)
             checks.same("shares", summary.loc[name], wilson(x.sum(), y.sum()) - fair)
         elif name.endswith("rate"):
             checks.same("rates of turns", summary.loc[name], mean_interval(influence(x, y)), 1e-5)
         else:
             checks.same("means", summary.loc[name], mean_interval(x[y == 1]))
     for seat in own["seats"].itertuples():
-        theirs = wilson((games.winner_seat == seat.seat).sum(), len(games))
+        theirs = wilson((games.winner_seat % teams == seat.seat % teams).sum(), len(games))
         checks.same("win rates", [seat.win_rate, seat.ci_low, seat.ci_high], theirs)
     turns = games.turns[games.end == "won"]
     for name, level in [("turns_median", 0.5), ("turns_p99", 0.99)]:
@@ -113,20 +134,20 @@ def check_variant(checks: Checks, files: dict[str, Frame], variant: dict[str, An
         )
 
     rules, hands = variant["rules"], games.opening_hand.fillna("").str.split()
-    copies = {rank: n * rules["decks"] * (1 if "wild" in rank else 4) for rank, n in rules["copies"].items()}
-    size, deck = rules["hand_size"], sum(copies.values())
+    copies = deck_copies(rules)
+    size, deck = rules["hand_size"] * variant["players"] // teams, sum(copies.values())
     dealt = hands.explode().dropna().str.split("-").str[-1]
     for card in own["cards"].itertuples():
         expected = size * copies[card.card_rank] / deck
         held = (dealt == card.card_rank).groupby(level=0).sum().reindex(games.index)
-        scale = players * expected * (deck - size) / (deck - 1)
+        scale = teams * expected * (deck - size) / (deck - 1)
         theirs = mean_interval(((held - expected).fillna(0) / scale).to_numpy(float))
         checks.same("opening values", [card.opening_value, card.ci_low, card.ci_high], theirs)
 
 
-def check_differences(checks: Checks, files: dict[str, Frame], players: dict[str, int]) -> None:
+def check_differences(checks: Checks, files: dict[str, Frame], teams: dict[str, int]) -> None:
     games, differences = files["games"], files["differences"]
-    terms = {label: ratios(games[games.variant == label], seats) for label, seats in players.items()}
+    terms = {label: ratios(games[games.variant == label], count) for label, count in teams.items()}
     for row in differences.itertuples():
         if row.metric in terms[row.variant]:
             own, base = (influence(*terms[label][row.metric]) for label in (row.variant, row.baseline))
@@ -161,19 +182,22 @@ def load(checks: Checks, folder: Path) -> dict[str, Frame]:
     return files
 
 
+def check_comparison(checks: Checks, arguments: str, out: Path) -> None:
+    unolab(f"compare {arguments} --per-game", out)
+    files, variants = load(checks, out), json.loads((out / "run.json").read_text())["settings"]["variants"]
+    for variant in variants:
+        check_variant(checks, files, variant)
+    check_differences(checks, files, {variant["label"]: team_count(variant) for variant in variants})
+
+
 def main() -> int:
     checks = Checks()
     with tempfile.TemporaryDirectory() as scratch:
         out = Path(scratch)
         grid = "--vary skip_stacking=off,from_self,from_next --vary max_turns=60,10000"
-        unolab(f"compare --rules super --bots greedy,random --players 3 {grid} --games 10k --per-game", out)
-        files, variants = (
-            load(checks, out),
-            json.loads((out / "run.json").read_text())["settings"]["variants"],
-        )
-        for variant in variants:
-            check_variant(checks, files, variant)
-        check_differences(checks, files, {variant["label"]: variant["players"] for variant in variants})
+        check_comparison(checks, f"--rules super --bots greedy,random --players 3 {grid} --games 10k", out)
+        table = "--rules no_mercy --set teams=2 --set jump_in=adds --set max_turns=400"
+        check_comparison(checks, f"{table} --bots greedy,random --vary match_to=0,1000 --games 2k", out)
         unolab("compare --vary table_changes=30:3:leave,40:0:leave --games 4k --per-game", out)
         files = load(checks, out)
         for variant in json.loads((out / "run.json").read_text())["settings"]["variants"]:
