@@ -4,7 +4,7 @@ use super::console;
 use crate::bots::{ALIASES, BotSpec, COMMON_PARAMS, Kind, Param, STRATEGIES};
 use crate::engine::Mechanic;
 use crate::error::Result;
-use crate::input::{Node, key_value, parse_toml};
+use crate::input::{Node, counted, key_value, parse_toml};
 use crate::output::{Sheet, render_sheet};
 use crate::rules::{Options, PRESETS, RankOptions};
 use serde_json::Value as Json;
@@ -37,7 +37,9 @@ pub(super) fn rules(arguments: &RulesArgs) -> Result<()> {
         .collect::<Result<Vec<_>>>()
         .map_err(|error| error.at("--set"))?;
     for (_, options) in &mut sets {
+        let base = options.clone();
         options.set_all(changes.iter().map(|(key, node)| (*key, node)))?;
+        console::remark(&options.remarks_on_new_ranks(&base));
     }
     console::print(&if arguments.toml { rules_file(&sets[0].1) } else { rules_tables(&sets) }).map(drop)
 }
@@ -69,6 +71,8 @@ fn rules_tables(sets: &[(String, Options)]) -> String {
         };
         [name.to_owned()].into_iter().chain(sets.iter().map(cell)).collect()
     });
+    let sizes = sets.iter().map(|(_, options)| counted(options.deck_size().into(), "card"));
+    let deck = ["whole deck".to_owned()].into_iter().chain(sizes).collect();
     let sheets = [
         Sheet::new(
             "Options (change one with --set KEY=VALUE; the default rules are classic)",
@@ -80,7 +84,7 @@ fn rules_tables(sets: &[(String, Options)]) -> String {
             "Ranks: copies × effect, and points",
             &[&["rank"], &labels[..]].concat(),
             usize::MAX,
-            ranks,
+            ranks.chain([deck]),
         ),
     ];
     sheets.map(|sheet| render_sheet(&sheet)).join("\n")

@@ -37,6 +37,10 @@ pub(super) fn note(text: impl Display) {
     _ = writeln!(std::io::stderr(), "{text}");
 }
 
+pub(super) fn remark(remarks: &[String]) {
+    remarks.iter().for_each(|remark| note(format!("Note: {remark}")));
+}
+
 /// From here on, Ctrl-C, SIGTERM and SIGHUP ask the job to stop instead of ending the process.
 /// A signal that is ignored, as under `nohup`, stays so.
 pub(super) fn catch_interrupts() {

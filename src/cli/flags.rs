@@ -52,7 +52,7 @@ group! { Basics {
     /// [default: greedy]
     bots: "A,B,..." => Bots,
     /// Seats, 2 to 10; the last bot fills the rest [default: one for each bot, 4 for a lone bot, 2 in a tournament;
-    /// with teams, two for each team]
+    /// with teams, the fewest that suit every variant]
     players: "N" => Players,
     /// Games for each variant or pairing: 5000, 250k, 2m, 1e6 [default: 100k]
     games: "N" => Games,

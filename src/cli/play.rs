@@ -25,6 +25,7 @@ pub(super) fn run(command: Question, common: &Common, pairs: &Pairs) -> Result<(
     common.vary.iter().try_for_each(|text| request.add_vary_flag(text))?;
     let study = Study::resolve(&request, command, &command_line(command, common, pairs), stored)?;
     let quiet = request.is_on(Key::Quiet)?;
+    console::remark(&study.remarks);
     if common.dry_run {
         Plan::of_settings(&study.manifest.settings)?;
         let manifest = Manifest { record: study.record, ..study.manifest };

@@ -3,14 +3,14 @@
 use super::console;
 use super::stored::path_word;
 use crate::error::Result;
+use crate::input::quoted;
 use crate::output::{Sheet, Style, render_sheet};
 use crate::stats::Unit;
-use crate::study::tune::{Confirmation, tune};
+use crate::study::tune::{Tuned, tune};
 use crate::study::{Request, Study};
 
 pub(super) fn run(study: &Study, request: &Request, quiet: bool) -> Result<()> {
     let tuned = console::with_progress(study.threads, quiet, |controls| tune(study, request, controls))?;
-    let is_gain = |it: &Confirmation| it.gain.estimate.interval.is_some_and(|(low, _)| low > 0.0);
     let rate = Style::of(Unit::Rate);
     let rows = tuned.confirmations.iter().map(|it| {
         let gain = Style::of_difference(Unit::Rate).full(it.gain.estimate);
@@ -25,12 +25,27 @@ pub(super) fn run(study: &Study, request: &Request, quiet: bool) -> Result<()> {
     if !quiet {
         console::print(&render_sheet(&sheet))?;
     }
-    let verdict = if tuned.confirmations.iter().all(is_gain) {
-        "The gain is confirmed on fresh deals."
-    } else {
-        "The gain is NOT confirmed on fresh deals; try more --games."
-    };
-    let path = path_word(&tuned.path);
-    console::note(format!("{verdict} Seed {}. Play it with --bots {path}", study.manifest.seed));
+    console::note(verdict(&tuned, study.manifest.seed));
     Ok(())
+}
+
+fn verdict(tuned: &Tuned, seed: u64) -> String {
+    let gains = || tuned.confirmations.iter().map(|it| it.gain.estimate);
+    let (path, start) = (path_word(&tuned.path), quoted(&tuned.start));
+    let losses = gains().filter(|gain| gain.value.is_some_and(|value| value < 0.0)).count();
+    if losses > 0 {
+        let is_clear = gains().any(|gain| gain.interval.is_some_and(|(_, high)| high < 0.0));
+        let rows = gains().count();
+        let place = if losses < rows { format!(" in {losses} of {rows} tests") } else { String::new() };
+        let noise = if is_clear { "" } else { ", though within noise" };
+        return format!(
+            "The result is WORSE than its start on fresh deals{place}{noise}. Keep {start}, or try more --games. \
+             Seed {seed}. The result is in {path}"
+        );
+    }
+    let verdict = match gains().all(|gain| gain.interval.is_some_and(|(low, _)| low > 0.0)) {
+        true => "The gain is confirmed on fresh deals.",
+        false => "The gain is NOT confirmed on fresh deals; try more --games.",
+    };
+    format!("{verdict} Seed {seed}. Play it with --bots {path}")
 }

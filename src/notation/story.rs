@@ -1,9 +1,9 @@
 //! Tells a game in words.
 
-use crate::cards::{Card, Rank, Scope};
+use crate::cards::{Card, MAX_SEATS, Rank, Scope};
 use crate::engine::{Attack, DrawReason, End, Event, State};
 use crate::input::counted;
-use crate::rules::{Direction, Effect, Options, Rules};
+use crate::rules::{Direction, Effect, OpeningCard, Options, Rules, Scoring};
 
 /// Builds the telling, a line for each turn, from a game's events.
 pub(crate) struct Story<'a> {
@@ -20,6 +20,8 @@ pub(crate) struct Story<'a> {
     pool: u16,
     /// Whether an attack was pending when a seat last jumped in.
     jumped_on_attack: bool,
+    /// By team: its total before this round.
+    totals: [u32; MAX_SEATS],
 }
 
 impl<'a> Story<'a> {
@@ -27,13 +29,14 @@ impl<'a> Story<'a> {
         Self {
             rules,
             boxed_game: Options::default(),
-            text: String::new(),
+            text: partners(rules),
             last: None,
             subject: None,
             has_verb: false,
             direction: Direction::FORWARD,
             pool: 0,
             jumped_on_attack: false,
+            totals: [0; MAX_SEATS],
         }
     }
 
@@ -68,7 +71,7 @@ impl<'a> Story<'a> {
 
     fn tell(&mut self, state: &State, event: Event) {
         match event {
-            Event::Opened { card } => self.line(&format!("The opening card is {}", card_name(card))),
+            Event::Opened { card } => self.open(state, card),
             Event::Turn { seat } => self.begin_turn(state, seat),
             Event::Draws { .. } | Event::Drew { card: None, .. } | Event::DiscardsColor { .. } => {}
             Event::Drew { seat, card: Some(card), reason: DrawReason::Deal } => {
@@ -118,6 +121,16 @@ impl<'a> Story<'a> {
         }
     }
 
+    /// An opening skip makes no event of its own.
+    fn open(&mut self, state: &State, card: Card) {
+        self.line(&format!("The opening card is {}", card_name(card)));
+        let acts = matches!(self.rules.options.opening, OpeningCard::Official | OpeningCard::Acts);
+        if acts && self.rules.effect(card.rank()) == Effect::Skip {
+            self.explain(card);
+            self.says(state.public.seat, "is skipped");
+        }
+    }
+
     fn reshuffled(&mut self, state: &State) {
         if let (Some(seat), false) = (self.subject, self.has_verb) {
             self.says(seat, "must draw");
@@ -157,15 +170,26 @@ impl<'a> Story<'a> {
     }
 
     fn end_round(&mut self, state: &State, end: End, winner: Option<usize>) {
+        let (rules, totals) = (self.rules, state.standing.totals);
+        let before = std::mem::replace(&mut self.totals, totals);
+        let scored = |team: usize| totals[team] - before[team];
+        let side = if rules.has_teams() { "team" } else { "seat" };
+        let by_team = |points: &dyn Fn(usize) -> u32| {
+            let each = (0..rules.sides).map(|team| format!("{} for {side} {team}", points(team)));
+            each.collect::<Vec<_>>().join(", ")
+        };
         let result = match (winner, end) {
-            (Some(seat), _) => format!("{} the round", self.wins(state, seat)),
+            (Some(seat), _) if rules.options.scoring == Scoring::Lowest => {
+                format!("{} the round, which adds {}", self.wins(state, seat), by_team(&scored))
+            }
+            (Some(seat), _) => {
+                let points = counted(scored(rules.team_of(seat)).into(), "point");
+                format!("{} the round and scores {points}", self.wins(state, seat))
+            }
             (None, End::Stalemate) => "Nobody can draw, so the round is a stalemate".into(),
             (None, _) => "The round is cut off".into(),
         };
-        let side = if self.rules.has_teams() { "team" } else { "seat" };
-        let totals = state.standing.totals[..self.rules.sides].iter().enumerate();
-        let totals: Vec<String> = totals.map(|(team, total)| format!("{total} for {side} {team}")).collect();
-        self.line(&format!("{result}. The totals are {}", totals.join(", ")));
+        self.line(&format!("{result}. The totals are {}", by_team(&|team| totals[team])));
     }
 
     /// "Seat 2 wins", with how and for whom where that is news.
@@ -248,13 +272,25 @@ impl<'a> Story<'a> {
             }
             (Some(seat), _) => format!("{} and scores {points}", self.wins(state, seat)),
             (None, Some(End::Stalemate)) => "Nobody could draw for a whole round: stalemate".into(),
-            (None, Some(_)) => "The turn limit ends the game without a winner".into(),
+            (None, Some(_)) => {
+                let game = if rules.options.is_match() { "match" } else { "game" };
+                format!("The turn limit ends the {game} without a winner")
+            }
             (None, None) => {
                 let legal = pending.legal.named_by(rules.ranks);
                 format!("The record stops here. Seat {} must choose from: {legal}", pending.seat)
             }
         }
     }
+}
+
+/// Who plays with whom; nothing without teams.
+fn partners(rules: &Rules) -> String {
+    let team = |team: usize| {
+        let seats: Vec<String> = rules.team_seats(team).iter().map(|seat| format!("seat {seat}")).collect();
+        format!("Team {team} is {}", seats.join(" and "))
+    };
+    (0..rules.sides).filter(|_| rules.has_teams()).map(team).collect::<Vec<_>>().join(". ")
 }
 
 /// The card of an event that only adds to the list that the last one began.

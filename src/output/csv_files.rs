@@ -2,6 +2,7 @@
 
 use crate::engine::{End, Mechanic};
 use crate::error::{Error, Result};
+use crate::rules::Scoring;
 use crate::sim::{Forfeits, Question, Totals, csv_text};
 use crate::stats::{CardCount, Estimate};
 use crate::study::{Analysis, TableResult};
@@ -117,10 +118,12 @@ fn summary(_: &Analysis, table: &TableResult) -> Result<Rows> {
 
 fn bots(analysis: &Analysis, table: &TableResult) -> Result<Rows> {
     let forfeits = counts_forfeits(analysis).then(|| forfeits_at(analysis, table));
+    let rules = &table.spec.variant.rules;
+    // Only a winner's points are kept. Where few points are good, a lost match would count as the best result.
+    let has_points = analysis.settings.all_stats && !(rules.is_match() && rules.scoring == Scoring::Lowest);
     let rows = table.spec.bots.iter().enumerate().map(|(entry, bot)| {
         let (wins, rate) = table.tally.entry(entry);
-        let points =
-            if analysis.settings.all_stats { table.tally.points(entry) } else { Estimate::default() };
+        let points = if has_points { table.tally.points(entry) } else { Estimate::default() };
         let mut row = row![entry as u64, &*bot.label, table.tally.games(), wins, rate, points];
         row.extend(
             forfeits.map(|at| at.and_then(|at| at.by_entry.get(&entry)).map_or(0, |it| it.games).to_string()),

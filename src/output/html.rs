@@ -1,8 +1,10 @@
 //! `report.html`: one file that needs nothing else.
 
 use super::charts::Chart;
-use super::findings::{findings, question, warnings};
+use super::findings::{findings, question};
 use super::sheets::{Sheet, scope, sheets};
+use super::terms::table_size;
+use super::warnings::warnings;
 use super::{Style, thousands};
 use crate::error::{Error, Result};
 use crate::sim::{Question, Variant};
@@ -42,7 +44,7 @@ fn describe(variant: &Variant) -> [String; 3] {
         1 => same[0].label.clone(),
         copies => format!("{copies} × {}", same[0].label),
     });
-    [rules, format!("{} seats", variant.players), bots.collect::<Vec<_>>().join(", ")]
+    [rules, table_size(variant), bots.collect::<Vec<_>>().join(", ")]
 }
 
 fn settings(analysis: &Analysis) -> Sheet {

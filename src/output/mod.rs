@@ -3,10 +3,13 @@
 mod charts;
 mod csv_files;
 mod findings;
+mod headlines;
 mod html;
 mod numbers;
 mod sheets;
 mod terminal;
+mod terms;
+mod warnings;
 
 pub(crate) use numbers::{Style, thousands};
 pub(crate) use sheets::Sheet;
@@ -15,24 +18,8 @@ pub(crate) use terminal::{render_sheet, summary};
 use crate::error::Result;
 use crate::store::Run;
 use crate::study::Analysis;
-
-/// The metrics that answer a designer's first questions, each with the theme that it stands for.
-const HEADLINES: [(&str, &str); 6] = [
-    ("turns_mean", "Length"),
-    ("active_turns_mean", "Pace"),
-    ("longest_wait_mean", "Waiting"),
-    ("first_seat_edge", "Fairness"),
-    ("skill_edge", "Skill"),
-    ("win_rate_0", "Entry 0"),
-];
-
-/// The headline metrics that this run has. Entry 0 is news only if it differs from the others somewhere.
-fn headlines(analysis: &Analysis) -> Vec<(&'static str, &'static str)> {
-    let has_unequal_bots = analysis.tables.iter().any(|table| table.has_unequal_bots());
-    let is_told =
-        |name: &str| analysis.tables[0].measure(name).is_some() && (has_unequal_bots || name != "win_rate_0");
-    HEADLINES.into_iter().filter(|(name, _)| is_told(name)).collect()
-}
+use headlines::{Headline, headlines};
+use terms::Terms;
 
 /// Replaces the characters that XML forbids even when escaped.
 fn valid_markup(markup: &str) -> String {

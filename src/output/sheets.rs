@@ -1,7 +1,8 @@
 //! The tables that the terminal and the report share.
 
 use super::numbers::{UNDEFINED, duration};
-use super::{Style, headlines, thousands};
+use super::terms::{table_size, team_against};
+use super::{Style, Terms, headlines, thousands};
 use crate::engine::Mechanic;
 use crate::sim::{Question, Role};
 use crate::stats::{CardCount, Estimate, Unit};
@@ -63,7 +64,8 @@ fn with_interval(labels: &[&str], unit: Unit, estimate: Estimate) -> Vec<String>
 fn metrics(table: &TableResult) -> Sheet {
     let metrics = table.measures.iter().filter(|measure| !measure.name.starts_with("win_rate_"));
     let rows = metrics.map(|measure| with_interval(&[&measure.name], measure.unit, measure.estimate));
-    Sheet::new("Games", &["metric", "value", "95% interval"], 1, rows)
+    let title = if table.spec.variant.rules.is_match() { "Matches" } else { "Games" };
+    Sheet::new(title, &["metric", "value", "95% interval"], 1, rows)
 }
 
 fn bots(table: &TableResult) -> Sheet {
@@ -74,10 +76,23 @@ fn bots(table: &TableResult) -> Sheet {
     Sheet::new("Bots", &["entry", "bot", "win rate", "95% interval"], 2, rows)
 }
 
+/// Partners win together, so a team has one row.
 fn seats(table: &TableResult) -> Sheet {
-    let rows = (0..table.spec.variant.players)
-        .map(|seat| with_interval(&[&seat.to_string()], Unit::Rate, table.tally.seat(seat).1));
-    Sheet::new("Seats", &["seat", "win rate", "95% interval"], 1, rows)
+    let (players, sides) = (table.spec.variant.players, table.spec.variant.sides());
+    let row = |side: usize, labels: &[&str]| with_interval(labels, Unit::Rate, table.tally.seat(side).1);
+    if sides == players {
+        let rows = (0..players).map(|seat| row(seat, &[&seat.to_string()]));
+        return Sheet::new("Seats", &["seat", "win rate", "95% interval"], 1, rows);
+    }
+    let rows = (0..sides).map(|team| {
+        let seats: Vec<String> = (team..players).step_by(sides).map(|seat| seat.to_string()).collect();
+        row(team, &[&team.to_string(), &seats.join(", ")])
+    });
+    Sheet::new("Teams", &["team", "seats", "win rate", "95% interval"], 2, rows)
+}
+
+fn counts_title(what: &str, table: &TableResult) -> String {
+    format!("{what} (counts are for one {})", Terms::of(table.spec.variant).game)
 }
 
 fn per_game(table: &TableResult, count: u64) -> String {
@@ -86,28 +101,23 @@ fn per_game(table: &TableResult, count: u64) -> String {
 
 fn cards(table: &TableResult, is_measured: bool) -> Sheet {
     let rules = table.spec.variant.compile().ok().filter(|_| is_measured);
-    let rows = rules.iter().flat_map(|rules| rules.ranks.slots().map(move |rank| (rules, rank))).map(
-        |(rules, rank)| {
-            let effect = if rules.options.cards_of(rank) == 0 {
-                "(no copies)".into()
-            } else {
-                rules.effect_of(rank).to_string()
-            };
-            let counts = [CardCount::Played, CardCount::DrawsCaused, CardCount::TurnsCost]
-                .map(|count| per_game(table, table.tally.card_count(rules, count, rank)));
-            [
-                with_interval(
-                    &[rules.ranks.name(rank), &effect],
-                    Unit::Edge,
-                    table.tally.opening_value(rules, rank),
-                ),
-                counts.into(),
-            ]
-            .concat()
-        },
-    );
+    let ranks = rules.iter().flat_map(|rules| rules.ranks.slots().map(move |rank| (rules, rank)));
+    let rows = ranks.filter(|(rules, rank)| rules.options.cards_of(*rank) > 0).map(|(rules, rank)| {
+        let effect = rules.effect_of(rank).to_string();
+        let counts = [CardCount::Played, CardCount::DrawsCaused, CardCount::TurnsCost]
+            .map(|count| per_game(table, table.tally.card_count(rules, count, rank)));
+        [
+            with_interval(
+                &[rules.ranks.name(rank), &effect],
+                Unit::Edge,
+                table.tally.opening_value(rules, rank),
+            ),
+            counts.into(),
+        ]
+        .concat()
+    });
     let header = ["rank", "effect", "opening value", "95% interval", "played", "draws caused", "turns cost"];
-    Sheet::new("Cards (counts are for one game)", &header, 2, rows)
+    Sheet::new(&counts_title("Cards", table), &header, 2, rows)
 }
 
 fn mechanics(table: &TableResult) -> Sheet {
@@ -124,7 +134,7 @@ fn mechanics(table: &TableResult) -> Sheet {
         ]
     });
     Sheet::new(
-        "Mechanics (counts are for one game)",
+        &counts_title("Mechanics", table),
         &["mechanic", "occurs", "offered", "largest stack"],
         1,
         rows,
@@ -137,7 +147,7 @@ fn by_headline<'a>(
     tables: impl Iterator<Item = &'a TableResult<'a>>,
     cell: impl Fn(&TableResult, &str) -> Option<String>,
 ) -> Sheet {
-    let names: Vec<&str> = headlines(analysis).into_iter().map(|(name, _)| name).collect();
+    let names: Vec<&str> = headlines(analysis).into_iter().map(|headline| headline.metric).collect();
     let titles = names.iter().filter_map(|name| Some(&*analysis.tables[0].measure(name)?.title));
     let rows = tables.map(|table| {
         let cells = names.iter().map(|name| cell(table, name).unwrap_or(UNDEFINED.into()));
@@ -187,11 +197,13 @@ fn matchups(standings: &Standings) -> Sheet {
     let rows = standings.matchups.iter().map(|(&(bot, opponent), &(_, rate, tally))| {
         with_interval(&[name(bot), name(opponent), &thousands(tally.games())], Unit::Rate, rate)
     });
-    let title = format!(
-        "Matchups, {} ({} seats: one bot among copies of its opponent)",
-        standings.variant.label, standings.variant.players
-    );
-    Sheet::new(&title, &["bot", "opponent", "games", "win rate", "95% interval"], 2, rows)
+    let (variant, terms) = (standings.variant, Terms::of(standings.variant));
+    let seating = match terms.has_teams {
+        true => team_against(variant, "the bot", "its opponent"),
+        false => "one bot among copies of its opponent".into(),
+    };
+    let title = format!("Matchups, {} ({}: {seating})", variant.label, table_size(variant));
+    Sheet::new(&title, &["bot", "opponent", terms.games, "win rate", "95% interval"], 2, rows)
 }
 
 fn forfeits(analysis: &Analysis) -> Sheet {
@@ -237,11 +249,10 @@ pub(super) fn scope(analysis: &Analysis, games: u64) -> String {
         _ if settings.variants.len() > 1 => format!(" for each of {} variants", settings.variants.len()),
         _ => String::new(),
     };
-    let played = format!(
-        "{} game{}{each}, seed {}",
-        thousands(games),
-        if games == 1 { "" } else { "s" },
-        settings.seed
-    );
+    let (terms, first) = (Terms::of_all(&settings.variants), &settings.variants[0]);
+    // Teams can give a table another size than its bots suggest.
+    let tells_size = terms.has_teams && settings.variants.iter().all(|it| it.players == first.players);
+    let size = if tells_size { format!(", {} seats", first.players) } else { String::new() };
+    let played = format!("{}{each}{size}, seed {}", terms.counted(games), settings.seed);
     [played].into_iter().chain(caveats(analysis)).collect::<Vec<_>>().join(". ")
 }

@@ -1,7 +1,8 @@
 //! The summary on standard output.
 
-use super::findings::{findings, question, warnings};
+use super::findings::{findings, question};
 use super::sheets::{Sheet, scope, sheets};
+use super::warnings::warnings;
 use crate::store::Run;
 use crate::study::Analysis;
 use comfy_table::{CellAlignment, ContentArrangement, Table, presets};

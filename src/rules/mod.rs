@@ -9,6 +9,7 @@ mod ranks;
 mod reaction;
 mod reading;
 mod refusals;
+mod remarks;
 mod trains;
 mod value;
 mod writing;

@@ -30,6 +30,11 @@ pub(crate) struct Tally {
     pub lengths: [BTreeMap<u32, u64>; 3],
 }
 
+pub(crate) struct Volume {
+    pub games: u64,
+    pub turns: f64,
+}
+
 impl Tally {
     pub fn of_block(deals: u64, sample: &Sample, sums: &BlockSums, counters: &Counters) -> Self {
         let (deck, counts) = (sample.deck(), &counters.cards);
@@ -79,6 +84,13 @@ impl Tally {
 
     pub fn won_games(&self) -> u64 {
         self.lengths[End::Won as usize].values().sum()
+    }
+
+    /// Games that ended so, and all their turns.
+    pub fn ended(&self, end: End) -> Volume {
+        let lengths = &self.lengths[end as usize];
+        let turns = lengths.iter().map(|(&turns, &games)| f64::from(turns) * games as f64).sum();
+        Volume { games: lengths.values().sum(), turns }
     }
 
     fn ratio(&self, column: &str) -> Option<Ratio> {
@@ -204,6 +216,12 @@ impl Tally {
 
     pub fn entry_difference(&self, base: &Self, entry: usize) -> Difference {
         self.difference(base, &win_column(entry), Method::Share, Unit::Rate, [0.0; 2])
+    }
+
+    /// The difference in an entry's win rate less its fair share. `shares` are those of this table and of the baseline's.
+    pub fn entry_edge_difference(&self, base: &Self, entry: usize, shares: [&FairShares; 2]) -> Difference {
+        let fair = [self.entry_showing(entry, shares[0]).fair, base.entry_showing(entry, shares[1]).fair];
+        self.difference(base, &win_column(entry), Method::Edge, Unit::Edge, fair)
     }
 
     fn difference(

@@ -2,10 +2,13 @@
 
 use crate::sim::{Question, Role, Seating, Settings, TableSpec, Totals, Variant};
 use crate::stats::{
-    Difference, Estimate, FairShares, Pairing, Ratings, Scores, Showing, Tally, Unit, holm, ratings,
+    Difference, Estimate, FairShares, Metric, Pairing, Ratings, Scores, Showing, Tally, Unit, holm, ratings,
     stands_out,
 };
 use std::collections::BTreeMap;
+
+/// Entry 0's win rate less its fair share. Only comparisons of unequal fair shares have this measure.
+pub(crate) const ENTRY_EDGE: &str = "entry_0_edge";
 
 pub(crate) struct Analysis<'a> {
     pub settings: &'a Settings,
@@ -113,6 +116,15 @@ fn fair_shares(settings: &Settings, spec: &TableSpec, tally: &Tally) -> FairShar
     spec.variant.compile().map(|rules| FairShares::new(&rules, tally, entries_keep_seats)).unwrap_or_default()
 }
 
+/// With teams, what seat 0 wins is its team's.
+fn title(settings: &Settings, metric: &Metric) -> String {
+    match settings.variants.iter().filter(|variant| variant.sides() < variant.players).count() {
+        0 => metric.title.into(),
+        all if all == settings.variants.len() => metric.title.replace("seat's", "team's"),
+        _ => metric.title.replace("seat's", "seat's or team's"),
+    }
+}
+
 impl<'a> Analysis<'a> {
     pub fn new(settings: &'a Settings, totals: &'a Totals) -> Self {
         let specs = settings.tables();
@@ -122,6 +134,10 @@ impl<'a> Analysis<'a> {
             .zip(&totals.tables)
             .map(|(spec, tally)| fair_shares(settings, spec, tally))
             .collect();
+        let has_unequal_shares = specs
+            .iter()
+            .zip(&sizes)
+            .any(|(spec, &size)| spec.baseline.is_some_and(|base| sizes[base] != size));
         let (metrics, mut tables): (Vec<_>, _) = (settings.metrics().collect(), Vec::new());
         for (index, spec) in specs.into_iter().enumerate().filter(|(_, spec)| spec.role != Role::Skill) {
             let (mut measures, mut contrasts) = (Vec::new(), Vec::new());
@@ -132,7 +148,7 @@ impl<'a> Analysis<'a> {
                 let (tally, own_shares) = (&totals.tables[measured_at(index)], &shares[measured_at(index)]);
                 measures.push(Measure {
                     name: metric.name.into(),
-                    title: metric.title.into(),
+                    title: title(settings, metric),
                     unit: metric.unit,
                     estimate: tally.metric(metric, own_shares),
                     showing: tally
@@ -145,6 +161,20 @@ impl<'a> Analysis<'a> {
                 }));
             }
             let tally = &totals.tables[index];
+            if has_unequal_shares {
+                let showing = tally.entry_showing(0, &shares[index]);
+                measures.push(Measure {
+                    name: ENTRY_EDGE.into(),
+                    title: "edge of entry 0".into(),
+                    unit: Unit::Edge,
+                    estimate: showing.edge(),
+                    showing: Some(showing),
+                });
+                contrasts.extend(spec.baseline.map(|base| {
+                    let both = [&shares[index], &shares[base]];
+                    contrast(ENTRY_EDGE, tally.entry_edge_difference(&totals.tables[base], 0, both))
+                }));
+            }
             for entry in 0..sizes[index] {
                 let (name, title) = (format!("win_rate_{entry}"), format!("win rate of entry {entry}"));
                 let base = spec.baseline.filter(|&base| entry < sizes[base]);

@@ -16,6 +16,8 @@ pub(super) struct Draft {
     base: Options,
     pub options: Options,
     pub players: usize,
+    /// Whether an edit gave the number of players.
+    pub is_sized: bool,
     pub bots: Vec<BotSpec>,
     /// Each edit in its standard spelling.
     pub spelled: Vec<(String, String)>,
@@ -44,7 +46,8 @@ pub(super) fn edit_like_all(bot: &mut BotSpec, edits: &[&Edit]) -> Result<()> {
 }
 
 impl Draft {
-    pub fn new(edits: &[&Edit], command: Question) -> Result<Self> {
+    /// `shared_size` is the number of players, unless an edit gives one.
+    pub fn new(edits: &[&Edit], command: Question, shared_size: Option<usize>) -> Result<Self> {
         let base = Options::default();
         let spelled = edits.iter().map(|(key, _)| (key.clone(), String::new())).collect();
         let mut draft = Self {
@@ -52,6 +55,7 @@ impl Draft {
             options: base.clone(),
             base,
             players: 0,
+            is_sized: false,
             bots: Vec::new(),
             spelled,
         };
@@ -74,13 +78,17 @@ impl Draft {
         let lists_entrants = matches!(command, Question::Tournament | Question::Tune);
         let listed =
             last("bots").map(|(_, given)| given.node.items()).transpose()?.map_or(1, |bots| bots.len());
+        let own_size = match command {
+            // The smallest table with partners.
+            _ if draft.options.teams.0 > 0 => 2 * draft.options.teams.0 as usize,
+            Question::Tournament => 2,
+            _ if listed <= 1 || lists_entrants => 4,
+            _ => listed.min(MAX_SEATS),
+        };
+        draft.is_sized = last("players").is_some();
         draft.players = match last("players") {
             Some((_, given)) => given.node.parse(|text| count(text, 2..=MAX_SEATS as u64))? as usize,
-            // The smallest table with partners.
-            None if draft.options.teams.0 > 0 => 2 * draft.options.teams.0 as usize,
-            None if command == Question::Tournament => 2,
-            None if listed <= 1 || lists_entrants => 4,
-            None => listed.min(MAX_SEATS),
+            None => shared_size.unwrap_or(own_size),
         };
         last("players").into_iter().for_each(|(at, _)| draft.spelled[at].1 = draft.players.to_string());
         draft.options.check_teams(draft.players)?;
@@ -165,6 +173,10 @@ impl Draft {
             };
         }
         Ok(spelled)
+    }
+
+    pub fn remarks_on_new_ranks(&self) -> Vec<String> {
+        self.options.remarks_on_new_ranks(&self.base)
     }
 
     /// For a variant that has no name and varies nothing.

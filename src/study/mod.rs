@@ -3,14 +3,16 @@
 mod analysis;
 mod draft;
 mod execute;
+mod idle;
 mod request;
 mod resolve;
 mod stopping;
 pub(crate) mod tune;
 mod variants;
 
-pub(crate) use analysis::{Analysis, Contrast, Standings, TableResult};
+pub(crate) use analysis::{Analysis, Contrast, ENTRY_EDGE, Standings, TableResult};
 pub(crate) use execute::{Controls, play};
+pub(crate) use idle::idle_remark;
 pub(crate) use request::{Key, Request};
 pub(crate) use resolve::Study;
 

@@ -1,6 +1,6 @@
 //! Turns a request into a study, and refuses what cannot be played.
 
-use super::variants::variants;
+use super::variants::{Grid, grid};
 use super::{Key, Request, stopping};
 use crate::error::{Result, refuse};
 use crate::input::{count, limits};
@@ -18,6 +18,8 @@ pub(crate) struct Study {
     pub record: Option<PathBuf>,
     pub opening: Opening,
     pub threads: usize,
+    /// On what the user may not have meant.
+    pub remarks: Vec<String>,
 }
 
 impl Study {
@@ -42,6 +44,7 @@ impl Study {
         let resumed = out.as_ref().filter(|out| opening == Opening::Resume && out.join("run.json").exists());
         let resumed = resumed.map(|out| Run::read(out).map(|run| (out, run.manifest))).transpose()?;
 
+        let mut remarks = Vec::new();
         let mut manifest = match (stored, &resumed) {
             (Some(_), _) if request.names_a_study() => {
                 refuse!(
@@ -61,7 +64,8 @@ impl Study {
                 out.unwrap_or_default().display()
             ),
             (None, _) => {
-                let mut settings = settings(request, command)?;
+                let mut settings;
+                (settings, remarks) = settings_and_remarks(request, command)?;
                 if let Some((_, stored)) = &resumed {
                     settings.on_fault = stored.settings.on_fault;
                     // A run must end as it began, or its tallies would mix two kinds of table.
@@ -81,6 +85,7 @@ impl Study {
             out,
             record,
             opening,
+            remarks,
             threads: threads.map_or_else(default_threads, |threads| threads as usize),
         })
     }
@@ -137,7 +142,7 @@ fn question(request: &Request, command: Question) -> Result<Question> {
     })
 }
 
-fn settings(request: &Request, command: Question) -> Result<Settings> {
+fn settings_and_remarks(request: &Request, command: Question) -> Result<(Settings, Vec<String>)> {
     use Question::{Cards, Compare, Run, Tournament, Tune};
     let command = question(request, command)?;
     let homes: [(&[Key], &[Question]); 5] = [
@@ -168,7 +173,7 @@ fn settings(request: &Request, command: Question) -> Result<Settings> {
             )));
         }
     }
-    let (axes, variants) = variants(request, command)?;
+    let Grid { axes, variants, remarks } = grid(request, command)?;
     let mut settings = Settings {
         command,
         seed: request.parse(Key::Seed, |text| count(text, 0..=u64::MAX))?.unwrap_or(0),
@@ -199,5 +204,5 @@ fn settings(request: &Request, command: Question) -> Result<Settings> {
         );
     }
     settings.stop = stopping::read_rule(request, &settings)?;
-    Ok(settings)
+    Ok((settings, remarks))
 }

@@ -2,13 +2,14 @@
 
 use super::draft::{Draft, edit_like_all, unique};
 use super::request::{Edit, Given};
-use super::{Key, Request};
+use super::{Key, Request, idle_remark};
 use crate::bots::BotSpec;
+use crate::cards::MAX_SEATS;
 use crate::error::{Result, refuse};
 use crate::input::{Node, fold, limits, quoted};
 use crate::rules::{Effect, Rules};
 use crate::sim::{Question, Variant};
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 /// One value of an axis: a named variant, or one value of a varied setting.
 struct Level {
@@ -16,28 +17,46 @@ struct Level {
     edits: Vec<Edit>,
 }
 
-/// Returns the axes' names and the variants. The treatment changes fastest, so each baseline leads its group.
-pub(super) fn variants(request: &Request, command: Question) -> Result<(Vec<String>, Vec<Variant>)> {
+pub(super) struct Grid {
+    pub axes: Vec<String>,
+    /// The treatment changes fastest, so each baseline leads its group.
+    pub variants: Vec<Variant>,
+    /// On what the user may not have meant.
+    pub remarks: Vec<String>,
+}
+
+pub(super) fn grid(request: &Request, command: Question) -> Result<Grid> {
     let axes = axes(request, command)?;
     let cells = axes.iter().fold(1usize, |cells, (_, levels)| cells.saturating_mul(levels.len()));
     if cells > limits::VARIANTS {
         refuse!("the grid has {cells} cells, above the limit of {}; vary fewer values", limits::VARIANTS);
     }
     let treatments = axes.first().map_or(1, |(_, levels)| levels.len());
-    let (mut variants, mut labels) = (Vec::new(), HashSet::new());
-    for cell in 0..cells {
-        let mut rest = cell;
+    let levels_of = |mut cell: usize| -> Vec<&Level> {
         let levels = axes.iter().map(|(_, levels)| {
-            let level = &levels[rest % levels.len()];
-            rest /= levels.len();
+            let level = &levels[cell % levels.len()];
+            cell /= levels.len();
             level
         });
-        let mut variant = build(request, command, &levels.collect::<Vec<_>>())?;
+        levels.collect()
+    };
+    let draft_all = |size| -> Result<Vec<Draft>> {
+        (0..cells).map(|cell| Draft::new(&edits_of(request, &levels_of(cell)), command, size)).collect()
+    };
+    let drafts = draft_all(None)?;
+    let drafts = shared_size(&drafts).map_or(Ok(drafts), |size| draft_all(Some(size)))?;
+    let mut remarks: BTreeSet<String> = drafts.iter().flat_map(Draft::remarks_on_new_ranks).collect();
+    let keys: BTreeSet<String> =
+        drafts.iter().flat_map(|it| &it.spelled).map(|(key, _)| key.clone()).collect();
+    let (mut variants, mut labels) = (Vec::new(), HashSet::new());
+    for (cell, draft) in drafts.into_iter().enumerate() {
+        let mut variant = build(request, command, &levels_of(cell), draft)?;
         variant.label = unique(&variant.label, &mut labels);
         let is_compared = matches!(command, Question::Compare | Question::Cards) && cell % treatments > 0;
         variant.baseline = is_compared.then(|| cell - cell % treatments);
         variants.push(variant);
     }
+    remarks.extend(keys.iter().filter_map(|key| idle_remark(key, &variants)));
     let mut names: Vec<String> = Vec::new();
     for (name, _) in axes {
         if names.contains(&name) {
@@ -45,7 +64,16 @@ pub(super) fn variants(request: &Request, command: Question) -> Result<(Vec<Stri
         }
         names.push(name);
     }
-    Ok((names, variants))
+    Ok(Grid { axes: names, variants, remarks: remarks.into_iter().collect() })
+}
+
+/// Teams need more seats than a table has by default. So that they are not compared with a smaller table, all
+/// variants whose size is open get the smallest one that suits them all, if there is one.
+fn shared_size(drafts: &[Draft]) -> Option<usize> {
+    let open = || drafts.iter().filter(|draft| !draft.is_sized);
+    open().find(|draft| draft.options.teams.0 > 0)?;
+    let suits_all = |&size: &usize| open().all(|draft| Rules::compile(draft.options.clone(), size).is_ok());
+    (open().map(|draft| draft.players).max()?..=MAX_SEATS).find(suits_all)
 }
 
 fn axes(request: &Request, command: Question) -> Result<Vec<(String, Vec<Level>)>> {
@@ -77,7 +105,7 @@ fn axes(request: &Request, command: Question) -> Result<Vec<(String, Vec<Level>)
 }
 
 fn effects_switched_off(request: &Request) -> Result<Vec<Level>> {
-    let base = Draft::new(&request.edits.iter().collect::<Vec<_>>(), Question::Cards)?;
+    let base = Draft::new(&request.edits.iter().collect::<Vec<_>>(), Question::Cards, None)?;
     let with_effect = base
         .options
         .ranks()
@@ -90,17 +118,19 @@ fn effects_switched_off(request: &Request) -> Result<Vec<Level>> {
         .collect())
 }
 
-fn build(request: &Request, command: Question, levels: &[&Level]) -> Result<Variant> {
-    // Later edits win: the file, a named variant, flags, and what is varied.
+/// Later edits win: the file, a named variant, flags, and what is varied.
+fn edits_of<'a>(request: &'a Request, levels: &[&'a Level]) -> Vec<&'a Edit> {
     let of_levels = |named: bool| {
         levels.iter().filter(move |level| level.name.is_some() == named).flat_map(|level| &level.edits)
     };
     let of_request = |is_flag: bool| request.edits.iter().filter(move |(_, given)| given.is_flag == is_flag);
-    let edits: Vec<&Edit> =
-        of_request(false).chain(of_levels(true)).chain(of_request(true)).chain(of_levels(false)).collect();
-    let draft = Draft::new(&edits, command)?;
+    of_request(false).chain(of_levels(true)).chain(of_request(true)).chain(of_levels(false)).collect()
+}
 
-    let mut varied = draft.spelled[edits.len() - of_levels(false).count()..].iter().cloned();
+fn build(request: &Request, command: Question, levels: &[&Level], draft: Draft) -> Result<Variant> {
+    let edits = edits_of(request, levels);
+    let varied_edits = levels.iter().filter(|level| level.name.is_none()).flat_map(|level| &level.edits);
+    let mut varied = draft.spelled[edits.len() - varied_edits.count()..].iter().cloned();
     let parts = levels.iter().map(|level| match &level.name {
         Some(name) => (name.clone(), name.clone()),
         None => varied.next().map(|(key, value)| (format!("{key}={value}"), value)).unwrap_or_default(),

@@ -12,6 +12,7 @@ mod samples;
 mod table_rules;
 mod user_files;
 mod verdicts;
+mod wording;
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};

@@ -3,7 +3,7 @@
 use super::{Dot, Gallery, Series};
 use crate::engine::End;
 use crate::error::Result;
-use crate::output::Style;
+use crate::output::{Style, Terms};
 use crate::stats::{Estimate, Unit};
 use crate::study::{Analysis, TableResult};
 
@@ -34,14 +34,16 @@ pub(super) fn lengths(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> 
             starts().map(|start| exactly((won > 0.0).then(|| 100.0 * games(start) / won))).collect(),
         )
     };
+    let games = Terms::of_all(&analysis.settings.variants).games;
     let series = Series {
         x_title: format!("turns, in steps of {width}"),
-        y_title: "share of won games (%)".into(),
+        y_title: format!("share of won {games} (%)"),
         places: starts().map(|start| start.to_string()).collect(),
         rows: analysis.tables.iter().map(row).collect(),
         reference: Some(0.0),
     };
-    gallery.series(["lengths", "Length of won games", "The longest 1% of games are not drawn."], series)
+    let caption = format!("The longest 1% of {games} are not drawn.");
+    gallery.series(["lengths", &format!("Length of won {games}"), &caption], series)
 }
 
 pub(super) fn seats(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
@@ -57,14 +59,19 @@ pub(super) fn seats(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
         rows: analysis.tables.iter().map(row).collect(),
         reference: Some(0.0),
     };
-    gallery.series(
-        [
-            "seats",
-            "Seat fairness",
+    let caption = [
+        (
+            true,
             "The lowest seat present plays first. A fair table would lie at zero, as does an absent seat.",
-        ],
-        series,
-    )
+        ),
+        (analysis.settings.topics().matches, " In a match, the first turn moves on by a seat each round."),
+        (
+            Terms::of_all(&analysis.settings.variants).has_teams,
+            " With teams, each seat has its team's win rate.",
+        ),
+    ];
+    let caption: String = caption.iter().filter(|(applies, _)| *applies).map(|(_, words)| *words).collect();
+    gallery.series(["seats", "Seat fairness", &caption], series)
 }
 
 pub(super) fn bots(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
@@ -97,15 +104,20 @@ pub(super) fn bots(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
 pub(super) fn cards(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
     let table = &analysis.tables[0];
     let rules = table.spec.variant.compile()?;
-    let dots = rules.ranks.slots().map(|rank| Dot {
+    let dots = rules.ranks.slots().filter(|&rank| rules.options.cards_of(rank) > 0).map(|rank| Dot {
         label: format!("{} ({})", rules.ranks.name(rank), rules.effect_of(rank)),
         estimate: percent(table.tally.opening_value(&rules, rank)),
         is_filled: true,
     });
     let title = format!("Opening value of each rank: {}", table.spec.label);
     let axis = "change in the chance to win (percentage points), with 95% interval";
-    let caption = "What a seat gains when an average card of its opening hand is replaced by this rank.";
-    gallery.forest(["cards", &title, axis, caption], &dots.collect::<Vec<_>>(), Some(0.0))
+    let caption = format!(
+        "What a {} gains when an average card of its opening hand{}{} is replaced by this rank.",
+        Terms::of(table.spec.variant).side(),
+        if rules.has_teams() { "s" } else { "" },
+        if rules.options.is_match() { " in the first round" } else { "" }
+    );
+    gallery.forest(["cards", &title, axis, &caption], &dots.collect::<Vec<_>>(), Some(0.0))
 }
 
 pub(super) fn stacks(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
@@ -129,7 +141,7 @@ pub(super) fn stacks(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
     let places = (1..=LARGEST_STACK).map(|size| size.to_string()).collect();
     let series = Series {
         x_title: "skips down, or cards to draw".into(),
-        y_title: "attacks taken in a game".into(),
+        y_title: format!("attacks taken in a {}", Terms::of_all(&analysis.settings.variants).game),
         places,
         rows,
         reference: Some(0.0),

@@ -3,7 +3,7 @@
 use super::heat_map::heat_map;
 use super::{Dot, Gallery, Series};
 use crate::error::Result;
-use crate::output::{Style, headlines};
+use crate::output::{Headline, Style, Terms, headlines};
 use crate::stats::{Estimate, Unit};
 use crate::study::{Analysis, Standings};
 use std::collections::HashMap;
@@ -25,8 +25,8 @@ fn ladder(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
 
 pub(super) fn comparison(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
     ladder(gallery, analysis)?;
-    for (name, theme) in headlines(analysis) {
-        let Some(measure) = analysis.tables[0].measure(name) else { continue };
+    for Headline { metric: name, theme, chart } in headlines(analysis) {
+        let Some((measure, chart)) = analysis.tables[0].measure(name).zip(chart) else { continue };
         let style = Style::of_difference(measure.unit);
         let compared =
             || analysis.comparisons().filter_map(|(table, _)| Some((table, table.contrast(name)?)));
@@ -49,7 +49,7 @@ pub(super) fn comparison(gallery: &mut Gallery, analysis: &Analysis) -> Result<(
             let title = format!("{theme}: change in {}, by {second}", measure.title);
             let caption = "Each point is compared with the baseline at the same place in the grid. Ranges are 95% intervals.";
             gallery.series(
-                [&format!("grid_{name}"), &title, caption],
+                [&format!("grid_{chart}"), &title, caption],
                 pivot(second, &axis.replace("percentage ", ""), 0.0, cells),
             )?;
         }
@@ -60,7 +60,7 @@ pub(super) fn comparison(gallery: &mut Gallery, analysis: &Analysis) -> Result<(
         });
         let title = format!("{theme}: {} against the baseline", measure.title);
         let caption = "A filled dot stands out from noise (Holm's adjusted p < 0.05); a hollow one does not.";
-        let texts = [&format!("difference_{name}"), &title, &format!("{axis}, with 95% interval"), caption];
+        let texts = [&format!("difference_{chart}"), &title, &format!("{axis}, with 95% interval"), caption];
         gallery.forest(texts, &dots.collect::<Vec<_>>(), Some(0.0))?;
     }
     let edges = analysis.tables.iter().map(|table| Dot {
@@ -69,8 +69,11 @@ pub(super) fn comparison(gallery: &mut Gallery, analysis: &Analysis) -> Result<(
         is_filled: true,
     });
     let axis = "stronger bot's gain over its fair share (percentage points)";
-    let caption = "One stronger bot at a table of weaker ones, with 95% intervals. A game of pure luck would lie at zero.";
-    gallery.forest(["skill", "Luck or skill", axis, caption], &edges.collect::<Vec<_>>(), Some(0.0))
+    let caption = format!(
+        "One stronger {} at a table of weaker ones, with 95% intervals. A game of pure luck would lie at zero.",
+        if Terms::of_all(&analysis.settings.variants).has_teams { "bot or team" } else { "bot" }
+    );
+    gallery.forest(["skill", "Luck or skill", axis, &caption], &edges.collect::<Vec<_>>(), Some(0.0))
 }
 
 /// Lays out (row, place, value) cells, with rows and places in the order in which they first come.
@@ -141,9 +144,9 @@ pub(super) fn tournament(gallery: &mut Gallery, all: &[Standings]) -> Result<()>
         })
     });
     let series = pivot("opponent, by its number", "win rate less fair share (points)", 0.0, cells);
-    gallery.draw(
-        ["matchups", "Matchups", "The row's bot among copies of the column's. Blue favors the row."],
-        series,
-        heat_map,
-    )
+    let caption = match all.iter().any(|standings| Terms::of(standings.variant).has_teams) {
+        true => "The row's bot plays one side, and the column's every other. Blue favors the row.",
+        false => "The row's bot among copies of the column's. Blue favors the row.",
+    };
+    gallery.draw(["matchups", "Matchups", caption], series, heat_map)
 }

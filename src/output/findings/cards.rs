@@ -16,11 +16,9 @@ pub(super) fn findings(analysis: &Analysis) -> Vec<Finding> {
 fn cards_of(themes: &Themes, base: &TableResult, variants: &[TableResult]) -> Option<[Finding; 2]> {
     let rules = base.spec.variant.compile().ok()?;
     let (mut lines, mut matter, mut unclear) = (Vec::new(), Vec::new(), Vec::new());
-    for (slot, RankOptions { name: rank, effect, .. }) in rules.options.ranks() {
-        if rules.options.cards_of(slot) == 0 {
-            lines.push(format!("{rank}: there are no copies in the deck."));
-            continue;
-        }
+    let (in_deck, absent): (Vec<_>, Vec<_>) =
+        rules.options.ranks().partition(|(slot, _)| rules.options.cards_of(*slot) > 0);
+    for &(slot, RankOptions { name: rank, effect, .. }) in &in_deck {
         let worth = match base.tally.opening_value(&rules, slot) {
             value if value.value.is_some() => format!("opening value {}", Style::of(Unit::Edge).full(value)),
             _ => "no opening value could be measured".into(),
@@ -30,20 +28,30 @@ fn cards_of(themes: &Themes, base: &TableResult, variants: &[TableResult]) -> Op
             variants.iter().find(|table| table.spec.variant.rules.ranks().any(|(_, other)| is_off(other)));
         lines.push(match off {
             Some(table) => {
-                let is_clear = themes.headlines.iter().any(|(name, _)| themes.is_clear(table, name));
+                let is_clear =
+                    themes.headlines.iter().any(|headline| themes.is_clear(table, headline.metric));
                 if is_clear { &mut matter } else { &mut unclear }.push(rank.as_str());
                 format!("{rank} ({effect}): {worth}. Switched off: {}", themes.in_brief(table, base))
             }
             None => format!("{rank} ({}): {worth}. It has no effect to switch off.", Effect::None),
         });
     }
-    let in_deck = rules.options.ranks().filter(|(slot, _)| rules.options.cards_of(*slot) > 0);
-    let plain: Vec<&str> =
-        in_deck.filter(|(_, rank)| rank.effect == Effect::None).map(|(_, rank)| rank.name.as_str()).collect();
+    let plain: Vec<&str> = in_deck
+        .iter()
+        .filter(|(_, rank)| rank.effect == Effect::None)
+        .map(|(_, rank)| rank.name.as_str())
+        .collect();
+    let is_told = |metric: &str| themes.headlines.iter().any(|headline| headline.metric == metric);
+    let further = [("rounds_mean", "rounds, "), ("knockouts_mean", "knock-outs, ")];
+    let further: String =
+        further.iter().filter(|(metric, _)| is_told(metric)).map(|(_, word)| *word).collect();
+    let changes =
+        format!("Switching off the effect clearly changes length, {further}waiting, fairness or skill for");
     let groups = [
-        ("Switching off the effect clearly changes length, waiting, fairness or skill for", matter),
+        (changes.as_str(), matter),
         ("Any such change is within noise for", unclear),
         ("These have no effect to switch off", plain),
+        ("The deck has no copies of", absent.iter().map(|(_, rank)| rank.name.as_str()).collect()),
     ];
     let verdicts = groups
         .iter()

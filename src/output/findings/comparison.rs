@@ -1,8 +1,8 @@
 //! Findings of `compare`.
 
-use super::themes::{IDENTICAL, Themes, is_identical};
+use super::themes::{Themes, no_difference, unequal_shares};
 use super::{Finding, grid};
-use crate::output::Style;
+use crate::output::{Headline, Style};
 use crate::study::{Analysis, TableResult};
 
 /// With more comparisons than this, each gets one line.
@@ -24,11 +24,13 @@ pub(super) fn findings(analysis: &Analysis) -> Vec<Finding> {
         return findings;
     }
     for (table, base) in analysis.comparisons() {
-        let line = |&(name, theme): &(&str, &str)| Some(format!("{theme}: {}.", themes.change(table, name)?));
-        let lines = if is_identical(table, base) {
-            vec![IDENTICAL.into()]
-        } else {
-            themes.headlines.iter().filter_map(line).collect()
+        let line = |&Headline { metric, theme, .. }: &Headline| {
+            let caveat = unequal_shares(table, base, metric).unwrap_or_default();
+            Some(format!("{theme}: {}.{caveat}", themes.change(table, metric)?))
+        };
+        let lines = match no_difference(table, base) {
+            Some(words) => vec![words],
+            None => themes.headlines.iter().filter_map(line).collect(),
         };
         findings.push(Finding::new(format!("{} against {}", table.spec.label, base.spec.label), lines));
     }
@@ -37,7 +39,7 @@ pub(super) fn findings(analysis: &Analysis) -> Vec<Finding> {
 
 /// A line for each theme: how many variants change it, and the extremes among those.
 fn overview(analysis: &Analysis, themes: &Themes, comparisons: usize) -> Finding {
-    let line = |&(name, theme): &(&str, &str)| {
+    let line = |&Headline { metric: name, theme, .. }: &Headline| {
         let measure = analysis.tables[0].measure(name)?;
         let changes = || analysis.comparisons().filter_map(|(table, _)| Some((table, table.contrast(name)?)));
         let clear = changes().filter(|(table, _)| themes.is_clear(table, name));
@@ -48,7 +50,7 @@ fn overview(analysis: &Analysis, themes: &Themes, comparisons: usize) -> Finding
             format!("{} for {label}", Style::of_difference(measure.unit).full(*estimate))
         };
         let (title, count) = (&measure.title, clear.len());
-        Some(match clear.as_slice() {
+        let verdict = match clear.as_slice() {
             [] if changes().any(|(_, contrast)| contrast.is_clear()) => {
                 format!("{theme}: the changes in {title} could all be luck, among so many tests.")
             }
@@ -62,7 +64,10 @@ fn overview(analysis: &Analysis, themes: &Themes, comparisons: usize) -> Finding
                 told(least),
                 told(most)
             ),
-        })
+        };
+        let is_unequal =
+            analysis.comparisons().any(|(table, base)| unequal_shares(table, base, name).is_some());
+        Some(verdict + if is_unequal { " Fair shares differ, which alone can change an edge." } else { "" })
     };
     Finding::new("In short", themes.headlines.iter().filter_map(line).collect())
 }

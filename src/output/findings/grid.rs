@@ -2,7 +2,7 @@
 
 use super::Finding;
 use super::themes::Themes;
-use crate::output::Style;
+use crate::output::{Headline, Style};
 use crate::stats::{gap_p_value, stands_out};
 use crate::study::{Analysis, TableResult};
 use std::collections::BTreeMap;
@@ -18,8 +18,8 @@ pub(super) fn findings(analysis: &Analysis, themes: &Themes) -> Vec<Finding> {
     let pairs: usize = treatments.values().map(|cells| cells.len() * (cells.len() - 1) / 2).sum();
     let tests = pairs * themes.headlines.len();
     let finding = |cells: &Vec<&TableResult>| {
-        let line = |&(name, theme): &(&str, &str)| {
-            Some(format!("{theme}: {}", spread(cells, name, others, themes, tests)?))
+        let line = |&Headline { metric, theme, .. }: &Headline| {
+            Some(format!("{theme}: {}", spread(cells, metric, others, themes, tests)?))
         };
         let lines: Vec<String> = themes.headlines.iter().filter_map(line).collect();
         let level = &cells[0].spec.variant.levels[0];

@@ -7,9 +7,7 @@ mod table;
 mod themes;
 mod tournament;
 
-use crate::input::counted;
-use crate::sim::{Question, Shard};
-use crate::stats::stands_out;
+use crate::sim::Question;
 use crate::store::Run;
 use crate::study::{Analysis, TableResult};
 use serde::Serialize;
@@ -80,46 +78,6 @@ pub(super) fn findings(analysis: &Analysis) -> Vec<Finding> {
             }
         }
     }
-}
-
-/// What a reader must know before trusting the numbers.
-pub(super) fn warnings(run: &Run, analysis: &Analysis) -> Vec<String> {
-    let (manifest, mut warnings) = (&run.manifest, Vec::new());
-    if !manifest.complete {
-        warnings.push(format!(
-            "These results are partial: the run stopped after {}. --resume goes on.",
-            counted(manifest.games_done, "game")
-        ));
-    }
-    if manifest.shard != Shard::WHOLE {
-        warnings.push(format!(
-            "This is shard {} of {}; `unolab merge` joins the shards.",
-            manifest.shard.index, manifest.shard.count
-        ));
-    }
-    if analysis.totals.deals == 1 {
-        warnings.push("One deal is too few to judge anything, and most intervals need at least two.".into());
-    }
-    if manifest.complete && analysis.misses_precision() {
-        warnings.push("The games ran out before the interval was as narrow as --precision asks; raise --games and --resume.".into());
-    }
-    let unwon =
-        |table: &TableResult| 1.0 - table.tally.won_games() as f64 / table.tally.games().max(1) as f64;
-    let differs = |&(table, base): &(&TableResult, &TableResult)| {
-        let tests = ["stalemate_rate", "turn_limit_rate"]
-            .map(|name| table.contrast(name).and_then(|it| it.p_adjusted));
-        match tests {
-            [None, None] => unwon(table) != unwon(base),
-            _ => tests.iter().any(|&p_value| stands_out(p_value, tests.len())),
-        }
-    };
-    for (table, base) in analysis.comparisons().filter(differs) {
-        warnings.push(format!(
-            "{} and {} differ in how many games are won ({:.2}% and {:.2}% have no winner). Lengths count only won games, so compare them with care.",
-            table.spec.label, base.spec.label, 100.0 * unwon(table), 100.0 * unwon(base)
-        ));
-    }
-    warnings
 }
 
 #[cfg(test)]

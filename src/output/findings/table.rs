@@ -2,7 +2,8 @@
 
 use super::Finding;
 use crate::input::counted;
-use crate::output::{Style, thousands};
+use crate::output::terms::team_against;
+use crate::output::{Style, Terms, thousands};
 use crate::sim::Seating;
 use crate::stats::Unit;
 use crate::study::{Analysis, TableResult};
@@ -21,6 +22,7 @@ impl Narrator {
 
     pub fn describe(&self, table: &TableResult) -> Finding {
         let mut lines = vec![length(table)];
+        lines.extend(knockouts(table));
         if table.tally.won_games() > 0 {
             lines
                 .extend([self.fairness(table), self.winners(table), self.skill(table)].into_iter().flatten());
@@ -34,15 +36,16 @@ impl Narrator {
 
     fn fairness(&self, table: &TableResult) -> Option<String> {
         let showing = table.measure("first_seat_edge")?.showing?;
+        let first = if Terms::of(table.spec.variant).has_teams { "Team 0" } else { "Seat 0" };
         let verdict = match showing.side(self.tables) {
             _ if showing.fair == 0.0 => {
                 return Some("Seat 0 is away when the games end, so it has no edge.".into());
             }
-            Greater => "Seat 0 wins more than its fair share",
-            Less => "Seat 0 wins less than its fair share",
-            Equal => "Seat 0's edge over its fair share is within noise",
+            Greater => " wins more than its fair share",
+            Less => " wins less than its fair share",
+            Equal => "'s edge over its fair share is within noise",
         };
-        Some(format!("{verdict}: {}.", Style::of(Unit::Edge).full(showing.edge())))
+        Some(format!("{first}{verdict}: {}.", Style::of(Unit::Edge).full(showing.edge())))
     }
 
     /// Tells of the entry that is furthest from its fair share, if the bots differ.
@@ -61,10 +64,15 @@ impl Narrator {
             Equal => "within noise of",
         };
         let (bot, rate) = (&table.spec.bots[entry].label, Style::of(Unit::Rate).full(showing.rate));
-        let caveat =
-            if self.has_fixed_seats { " Seats are fixed, so this includes its seat's edge." } else { "" };
+        let terms = Terms::of(table.spec.variant);
+        let team = if terms.has_teams { "The team of " } else { "" };
+        let caveat = match self.has_fixed_seats {
+            true => format!(" Seats are fixed, so this includes its {}'s edge.", terms.side()),
+            false => String::new(),
+        };
         Some(format!(
-            "{bot} (entry {entry}) wins {rate} of the games, {verdict} its fair share of {:.1}%.{caveat}",
+            "{team}{bot} (entry {entry}) wins {rate} of the {}, {verdict} its fair share of {:.1}%.{caveat}",
+            terms.games,
             100.0 * showing.fair
         ))
     }
@@ -78,33 +86,49 @@ impl Narrator {
             Equal => "Any reward for skill is within noise",
         };
         let edge = Style::of(Unit::Edge).full(showing.edge());
-        Some(format!(
-            "{verdict}: one {} among {} bots beats its fair share by {edge}.",
-            strong.label, weak.label
-        ))
+        let seating = match Terms::of(table.spec.variant).has_teams {
+            true => team_against(table.spec.variant, &strong.label, &weak.label),
+            false => format!("one {} among {} bots", strong.label, weak.label),
+        };
+        Some(format!("{verdict}: {seating} beats its fair share by {edge}."))
     }
 }
 
 fn length(table: &TableResult) -> String {
     let (games, won, plain) = (table.tally.games(), table.tally.won_games(), Style::of(Unit::Plain));
+    let terms @ Terms { game, .. } = Terms::of(table.spec.variant);
     if won == 0 {
         let [_, stalemates, limits] =
             table.tally.lengths.each_ref().map(|lengths| lengths.values().sum::<u64>());
         return format!(
-            "No game had a winner ({}, {} at the turn limit), so there is no length or edge to report.",
+            "No {game} had a winner ({}, {} at the turn limit), so there is no length or edge to report.",
             counted(stalemates, "stalemate"),
             thousands(limits)
         );
     }
     let unwon = if won < games {
-        format!(" {} of {} had no winner.", thousands(games - won), counted(games, "game"))
+        format!(" {} of {} had no winner.", thousands(games - won), terms.counted(games))
     } else {
         String::new()
     };
     let [median, longest] = ["turns_median", "turns_p99"].map(|name| plain.value(table.estimate(name)));
     let mean = plain.full(table.estimate("turns_mean"));
     let turns = if mean == "1" { "turn" } else { "turns" };
+    let rounds = match table.spec.variant.rules.is_match() {
+        true => format!(" It has {} rounds.", plain.full(table.estimate("rounds_mean"))),
+        false => String::new(),
+    };
     format!(
-        "A won game takes {mean} {turns} on average; half end within {median} and 99% within {longest}.{unwon}"
+        "A won {game} takes {mean} {turns} on average; half end within {median} and 99% within {longest}.{rounds}{unwon}"
     )
+}
+
+fn knockouts(table: &TableResult) -> Option<String> {
+    let count = table.measure("knockouts_mean").filter(|_| table.spec.variant.rules.has_knockouts())?;
+    let Terms { game, games, .. } = Terms::of(table.spec.variant);
+    Some(format!(
+        "A {game} has {} knock-outs on average, and {} of the {games} end with no opponent left.",
+        Style::of(Unit::Plain).full(count.estimate),
+        Style::of(Unit::Rate).full(table.estimate("knockout_win_rate"))
+    ))
 }

@@ -1,8 +1,7 @@
 //! Findings of `tournament`.
 
 use super::Finding;
-use crate::input::counted;
-use crate::output::Style;
+use crate::output::{Style, Terms};
 use crate::sim::Stop;
 use crate::stats::{Unit, Verdict, stands_out};
 use crate::study::{Analysis, Standings};
@@ -23,7 +22,8 @@ fn sequential_test(analysis: &Analysis) -> Option<Finding> {
         Verdict::WithinMargin => format!("Neither bot leads by the margin of {margin} Elo"),
         Verdict::Undecided => "Undecided: more games are needed".into(),
     };
-    let games = counted(analysis.totals.deals * analysis.settings.games_per_deal(), "game");
+    let games = Terms::of_all(&analysis.settings.variants)
+        .counted(analysis.totals.deals * analysis.settings.games_per_deal());
     let lines = vec![
         format!("{verdict} ({games}; margin {margin} Elo, alpha {}, beta {}).", test.alpha, test.beta),
         "A test that stops early overstates a lead. To measure its size, play a fixed number of games."
@@ -36,7 +36,10 @@ fn leader(analysis: &Analysis, standings: &Standings) -> Vec<String> {
     let (order, name) = (standings.order(), |entrant: usize| &standings.variant.bots[entrant].label);
     let first = order[0];
     if standings.ratings[first].value.is_none() {
-        return vec!["No game had a winner, so there are no ratings.".into()];
+        return vec![format!(
+            "No {} had a winner, so there are no ratings.",
+            Terms::of(standings.variant).game
+        )];
     }
     // Any entrant could have come first, so every pair and every table of the run counts as a test.
     let pairs = analysis.settings.variants.len() * order.len() * (order.len() - 1) / 2;

@@ -1,0 +1,66 @@
+//! What is allowed in a rule set, but may not be what the user meant.
+
+use super::{Deflect, Draw, DrawStacking, Effect, EffectKind, Options, RankOptions};
+
+/// A name is taken for a slip if at most one letter in so many is off.
+const LETTERS_FOR_A_SLIP: usize = 3;
+
+impl Options {
+    /// What these rules lack for an option to have any effect, as words that follow "has no effect".
+    /// `key` is in its standard spelling.
+    pub fn why_idle(&self, key: &str, players: usize) -> Option<String> {
+        use EffectKind::{Again, Pickup, Reverse, ReverseDraw, Skip};
+        let unless = |is_met: bool, words: &str| (!is_met).then(|| words.to_owned());
+        let card = |what: &str, test: &dyn Fn(&RankOptions) -> bool| {
+            let is_in_deck = self.ranks.iter().any(|rank| rank.copies() > 0 && test(rank));
+            unless(is_in_deck, &format!("with no {what} in the deck"))
+        };
+        let rank = |name: &str| card(&format!("`{name}`"), &|rank| rank.name == name);
+        let effect = |what, kinds: &[EffectKind]| card(what, &|rank| kinds.contains(&rank.effect.kind()));
+        let deflecting = || unless(self.deflect != Deflect::Off, "while `deflect` is off");
+        let can_have_two = players == 2 || self.has_knockouts() || !self.table_changes.is_empty();
+        match key.split('.').collect::<Vec<_>>()[..] {
+            ["scoring"] => unless(self.is_match(), "without `match_to`"),
+            ["knockout_points"] => unless(self.has_knockouts(), "without `hand_limit`"),
+            ["max_draw"] => unless(self.draw == Draw::UntilPlayable, "without `draw=until_playable`"),
+            ["must_play_drawn"] => unless(self.play_drawn, "without `play_drawn`")
+                .or(unless(!self.must_play, "under `must_play`, which includes it")),
+            ["wild4" | "wild4_color" | "finish_on_wild4"] => rank("wild4"),
+            ["wild_cancels"] => rank("wild"),
+            ["finish_on_wild"] => card("wild but `wild4`", &|rank| rank.is_wild && rank.name != "wild4"),
+            ["finish_on_action"] => {
+                card("colored card but numbers", &|rank| !rank.is_wild && rank.name.parse::<u8>().is_err())
+            }
+            ["two_matches_draw2"] => rank("2").or(rank("draw2")),
+            ["two_player_reverse_skips"] => unless(can_have_two, "with more than two seats"),
+            ["draw_stacking" | "penalty_ends_turn"] => {
+                effect("draw or pickup card", &[EffectKind::Draw, ReverseDraw, Pickup])
+            }
+            ["skip_stacking"] => effect("card that skips", &[Skip]),
+            ["skip_reversing"] => effect("card that reverses", &[Reverse]),
+            ["skip_deflects"] => deflecting().or(effect("card that skips", &[Skip])),
+            ["again_deflects"] => deflecting().or(effect("card whose effect is `again`", &[Again])),
+            ["stacks", name] => {
+                rank(name).or(unless(self.draw_stacking != DrawStacking::Off, "while `draw_stacking` is off"))
+            }
+            ["effects" | "points", name] | ["ranks", name, "effect" | "points"] => rank(name),
+            _ => None,
+        }
+    }
+
+    /// A sentence for each rank that `base` lacks, since a slip in a rank's name declares a new one.
+    pub fn remarks_on_new_ranks(&self, base: &Self) -> Vec<String> {
+        let remark = |position: usize| {
+            let RankOptions { name, is_wild, effect, .. } = &self.ranks[position];
+            let earlier = self.ranks[..position].iter().map(|rank| &rank.name);
+            let nearest = earlier.map(|known| (strsim::damerau_levenshtein(name, known), known)).min();
+            let hint = nearest
+                .filter(|(distance, _)| distance * LETTERS_FOR_A_SLIP <= name.len())
+                .map_or(".".into(), |(_, known)| format!("; did you mean `{known}`?"));
+            let kind = if *is_wild { "wild" } else { "colored" };
+            let effect = if *effect == Effect::None { "no effect".into() } else { effect.to_string() };
+            format!("This declares a new rank `{name}` ({kind}, {effect}){hint}")
+        };
+        (base.ranks.len()..self.ranks.len()).map(remark).collect()
+    }
+}
