@@ -2,6 +2,7 @@
 
 use super::manifest::{FORMAT, damaged, read_json};
 use super::names::{CHECKPOINT, MANIFEST};
+use super::stream::Kind;
 use super::{Fingerprint, Manifest};
 use crate::error::{Result, refuse};
 use crate::sim::{Question, Role, TableSpec, Totals};
@@ -9,7 +10,7 @@ use crate::stats::Tally;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Checkpoint {
@@ -18,6 +19,8 @@ pub(crate) struct Checkpoint {
     /// Early folders have none.
     pub(super) proof: Option<Proof>,
     pub totals: Totals,
+    /// The latest first. Only a run that stopped because a stream was changed leaves any.
+    earlier: Vec<Checkpoint>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -29,14 +32,16 @@ pub(super) struct Proof {
 }
 
 /// The totals stay text here, so that their fingerprint does not depend on the version that reads them.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Stored {
+pub(super) struct Stored {
     format: u64,
     stream_bytes: [u64; 2],
     proof: Option<Proof>,
     totals_fingerprint: Option<Fingerprint>,
     totals: Box<RawValue>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier: Vec<Stored>,
 }
 
 fn fingerprint_without_spaces(json: &RawValue) -> Fingerprint {
@@ -45,7 +50,10 @@ fn fingerprint_without_spaces(json: &RawValue) -> Fingerprint {
 
 impl Checkpoint {
     fn read(path: &Path) -> Result<Self> {
-        let stored: Stored = read_json(path)?;
+        Self::of_stored(read_json(path)?, path)
+    }
+
+    fn of_stored(stored: Stored, path: &Path) -> Result<Self> {
         if stored.totals_fingerprint.is_some_and(|it| it != fingerprint_without_spaces(&stored.totals)) {
             refuse!(
                 "{} has changed since unolab wrote it; restore it, or choose another folder",
@@ -53,17 +61,20 @@ impl Checkpoint {
             );
         }
         let totals = serde_json::from_str(stored.totals.get()).map_err(|cause| damaged(path, cause))?;
-        Ok(Self { stream_bytes: stored.stream_bytes, proof: stored.proof, totals })
+        let earlier =
+            stored.earlier.into_iter().map(|it| Self::of_stored(it, path)).collect::<Result<_>>()?;
+        Ok(Self { stream_bytes: stored.stream_bytes, proof: stored.proof, totals, earlier })
     }
 
-    pub(super) fn to_json(&self) -> serde_json::Result<Vec<u8>> {
+    pub(super) fn stored(&self) -> serde_json::Result<Stored> {
         let totals = to_raw_value(&self.totals)?;
-        serde_json::to_vec(&Stored {
+        Ok(Stored {
             format: FORMAT,
             stream_bytes: self.stream_bytes,
             proof: self.proof.clone(),
             totals_fingerprint: Some(fingerprint_without_spaces(&totals)),
             totals,
+            earlier: Vec::new(),
         })
     }
 }
@@ -119,6 +130,30 @@ impl Run {
             }
         }
         Ok(run)
+    }
+
+    /// Goes back to an earlier checkpoint, if the streams are too short for the last but not for that one.
+    pub(super) fn fall_back_to_streams(mut self, folder: &Path) -> Self {
+        let earlier = std::mem::take(&mut self.checkpoint.earlier);
+        let fits = |checkpoint: &Checkpoint| {
+            Kind::ALL.into_iter().all(|kind| {
+                let needed = checkpoint.stream_bytes[kind as usize];
+                let is_long_enough = |path: PathBuf| path.metadata().is_ok_and(|file| file.len() >= needed);
+                kind.path(folder, &self.manifest).is_none_or(is_long_enough)
+            })
+        };
+        if !fits(&self.checkpoint)
+            && let Some(checkpoint) = earlier.into_iter().find(fits)
+        {
+            self.checkpoint = checkpoint;
+            self.manifest.games_done = self.games_done();
+        }
+        self
+    }
+
+    /// Whether there are tallies that only the files made from them can vouch for.
+    pub(super) fn has_unproven_tallies(&self) -> bool {
+        self.checkpoint.proof.is_none() && self.totals().deals > 0
     }
 
     pub fn totals(&self) -> &Totals {

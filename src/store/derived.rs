@@ -1,7 +1,7 @@
 //! Tells the CSV files, charts and report that a run drew from files that someone else wrote or edited.
 
 use super::files::plain_file_exists;
-use super::names::{CHART_FOLDER, REPORT, derived_files};
+use super::names::{CHART_FOLDER, CHECKPOINT, REPORT, derived_files};
 use super::{Context, Fingerprint, Run};
 use crate::error::{Error, Result, refuse};
 use csv::StringRecord;
@@ -37,30 +37,47 @@ pub(super) fn check_all(folder: &Path, run: Option<&Run>, context: &Context) -> 
     for name in derived_files() {
         let path = folder.join(&name);
         let Some(bytes) = read_if_there(&path)? else { continue };
-        let is_own = match run.map(|run| (run, &run.manifest.fingerprints)) {
-            None => false,
-            Some((_, Some(known))) => is_known(known, &name, &bytes),
-            Some((run, None)) if !run.manifest.files.contains(&name) => false,
-            Some((run, None)) if name.ends_with(".csv") => {
-                if redrawn.is_none() {
-                    redrawn = Some((context.draw)(run)?);
-                }
-                redrawn.iter().flatten().any(|(drawn, fresh)| *drawn == name && is_early_table(&bytes, fresh))
-            }
-            Some(_) if name == REPORT => is_early_report(&bytes),
-            Some(_) => is_early_chart(&bytes, read_if_there(&folder.join(REPORT))?.as_deref()),
+        let Some(run) = run else { return Err(stranger(&path)) };
+        let is_table = name.ends_with(".csv");
+        let may_be_own = match &run.manifest.fingerprints {
+            Some(known) => is_known(known, &name, &bytes),
+            None if !run.manifest.files.contains(&name) => false,
+            None if is_table => true,
+            None if name == REPORT => is_early_report(&bytes),
+            None => is_early_chart(&bytes, read_if_there(&folder.join(REPORT))?.as_deref()),
         };
-        if !is_own {
+        if !may_be_own {
             return Err(stranger(&path));
+        }
+        // Where a table or the tallies have no fingerprint, each is the only check of the other.
+        if is_table
+            && (run.manifest.fingerprints.is_none() || (run.has_unproven_tallies() && !bytes.is_empty()))
+        {
+            if redrawn.is_none() {
+                redrawn = Some((context.draw)(run)?);
+            }
+            if !redrawn.iter().flatten().any(|(drawn, fresh)| *drawn == name && is_early_table(&bytes, fresh))
+            {
+                refuse!(
+                    "{} does not agree with {}, and either may be the wrong one; restore the one that was changed. \
+                     Move the table away only if you are sure of the tallies",
+                    path.display(),
+                    folder.join(CHECKPOINT).display()
+                );
+            }
         }
         found.insert(name, vec![Fingerprint::of(&bytes)]);
     }
     Ok(found)
 }
 
-/// Refuses if writing `files` would replace something that is not known.
-pub(super) fn check_room(folder: &Path, files: &Drawn, known: &Fingerprints) -> Result<()> {
-    for (name, _) in files {
+/// Refuses if one of these files holds something that is not known.
+pub(super) fn check_room<'a>(
+    folder: &Path,
+    names: impl IntoIterator<Item = &'a String>,
+    known: &Fingerprints,
+) -> Result<()> {
+    for name in names {
         let path = folder.join(name);
         if read_if_there(&path)?.is_some_and(|bytes| !is_known(known, name, &bytes)) {
             return Err(stranger(&path));

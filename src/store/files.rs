@@ -9,7 +9,7 @@ use std::path::{Component, Path, PathBuf};
 pub(crate) struct Draft {
     path: PathBuf,
     target: PathBuf,
-    is_placed: bool,
+    is_kept: bool,
 }
 
 impl Draft {
@@ -18,7 +18,7 @@ impl Draft {
             (target.file_name().unwrap_or_default().display(), |cause| Error::unwritable(target, cause));
         let numbered = |number| target.with_file_name(format!(".{name}.{number}.unolab-draft"));
         let (path, mut file) = first_free(numbered, |path| File::create_new(path)).map_err(unwritable)?;
-        let draft = Self { path, target: target.to_owned(), is_placed: false };
+        let draft = Self { path, target: target.to_owned(), is_kept: false };
         file.write_all(bytes).map_err(unwritable)?;
         if is_durable {
             file.sync_data().map_err(unwritable)?;
@@ -30,17 +30,23 @@ impl Draft {
         &self.path
     }
 
+    /// Leaves the draft beside its file, and returns where it is.
+    pub(super) fn keep(mut self) -> PathBuf {
+        self.is_kept = true;
+        self.path.clone()
+    }
+
     /// A reader sees the old file or the new one, never a part.
     pub fn put_in_place(mut self) -> Result<()> {
         fs::rename(&self.path, &self.target).map_err(|cause| Error::unwritable(&self.target, cause))?;
-        self.is_placed = true;
+        self.is_kept = true;
         Ok(())
     }
 }
 
 impl Drop for Draft {
     fn drop(&mut self) {
-        if !self.is_placed {
+        if !self.is_kept {
             _ = fs::remove_file(&self.path);
         }
     }

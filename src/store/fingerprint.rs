@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 use std::fmt::{self, Display};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::path::Path;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 /// XXH3 with 128 bits, as `xxhsum -H2` prints it.
@@ -11,6 +14,16 @@ pub(crate) struct Fingerprint(String);
 impl Fingerprint {
     pub fn of(bytes: &[u8]) -> Self {
         Self(format!("{:032x}", xxh3_128(bytes)))
+    }
+
+    pub(super) fn of_file(path: &Path) -> io::Result<Self> {
+        let (mut file, mut hasher) = (BufReader::new(File::open(path)?), Xxh3::new());
+        while let bytes @ [_, ..] = file.fill_buf()? {
+            hasher.update(bytes);
+            let length = bytes.len();
+            file.consume(length);
+        }
+        Ok(Self::so_far(&hasher))
     }
 
     pub(super) fn so_far(hasher: &Xxh3) -> Self {

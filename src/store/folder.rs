@@ -7,13 +7,15 @@ use super::checkpoint::Proof;
 use super::columns::Columns;
 use super::derived::{self, Fingerprints, stranger};
 use super::files::{plain_file_exists, remove_if_there, resolved};
+use super::guarded::GuardedFile;
+use super::history::History;
 use super::lock::open_locked;
 use super::names::*;
 use super::stream::{self, Counted, Kind, Stream};
 use super::{Draft, Drawn, Fingerprint, Manifest, Run, Scaffold};
 use crate::error::{Error, Result, refuse};
 use crate::input::counted;
-use crate::sim::Block;
+use crate::sim::{Block, Plan};
 use std::borrow::Cow;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -44,6 +46,9 @@ pub(crate) struct Folder {
     pub path: PathBuf,
     pub run: Run,
     streams: Vec<Stream>,
+    manifest_file: GuardedFile,
+    checkpoint_file: GuardedFile,
+    history: History,
     /// Before the lock, so that it is taken away while the lock is still held.
     scaffold: Scaffold,
     _lock: File,
@@ -76,10 +81,11 @@ impl Folder {
             manifest.fingerprints = Some(Fingerprints::new());
             let mut folder = Self::hold(path, Run::new(manifest))?;
             let stored = folder.stored_run(opening)?;
-            derived::check_all(path, stored.as_ref(), context)?;
+            let derived = derived::check_all(path, stored.as_ref(), context)?;
+            let stored = stored.map(|stored| stored.fall_back_to_streams(path));
             match stored {
-                Some(stored) if opening == Opening::Resume => folder.resume(stored, context)?,
-                stored => folder.replace(stored, opening, columns, context)?,
+                Some(stored) if opening == Opening::Resume => folder.resume(stored, &derived, context)?,
+                stored => folder.replace(stored, &derived, opening, columns, context)?,
             }
             folder.start()?;
             Ok(folder)
@@ -103,7 +109,16 @@ impl Folder {
             .make_folder(path)
             .map_err(|cause| Error::unwritable(path, cause).advise("Choose another folder with --out."))?;
         let lock = open_locked(&path.join(LOCK), path, &mut scaffold)?;
-        Ok(Self { path: path.to_owned(), run, streams: Vec::new(), scaffold, _lock: lock })
+        Ok(Self {
+            path: path.to_owned(),
+            run,
+            streams: Vec::new(),
+            manifest_file: GuardedFile::watch(path.join(MANIFEST)),
+            checkpoint_file: GuardedFile::watch(path.join(CHECKPOINT)),
+            history: History::default(),
+            scaffold,
+            _lock: lock,
+        })
     }
 
     fn stored_run(&self, opening: Opening) -> Result<Option<Run>> {
@@ -142,7 +157,7 @@ impl Folder {
         Ok(place(stored)? == place(&self.run)?)
     }
 
-    fn resume(&mut self, stored: Run, context: &Context) -> Result<()> {
+    fn resume(&mut self, stored: Run, derived: &Fingerprints, context: &Context) -> Result<()> {
         self.check_continues(&stored)?;
         for kind in Kind::ALL {
             if let Some(mut stream) =
@@ -153,7 +168,7 @@ impl Folder {
             }
         }
         self.scaffold.keep();
-        self.remove_derived_files()?;
+        self.remove_derived_files(derived)?;
         self.streams.iter_mut().try_for_each(Stream::cut_back)?;
         let manifest = &mut self.run.manifest;
         manifest.question = manifest.question.take().or(stored.manifest.question);
@@ -175,8 +190,18 @@ impl Folder {
         }
         if !differences.is_empty() {
             let list = differences.join("\n");
+            // The same command can mean other settings than it did to the version that began the run.
+            let is_playable =
+                manifest.play_version == old.play_version && Plan::of_settings(&old.settings).is_ok();
+            let as_stored = is_playable.then(|| {
+                format!(
+                    "\nTo go on with the settings that it has stored, give no others: {}",
+                    resume_command(&self.path)
+                )
+            });
             refuse!(
-                "cannot resume {folder}, since these differ:\n{list}\nRestore them, or start a new run in another folder."
+                "cannot resume {folder}, since these differ:\n{list}\nRestore them, or start a new run in another folder.{}",
+                as_stored.unwrap_or_default()
             );
         }
         if manifest.deals() < stored.totals().deals {
@@ -190,6 +215,7 @@ impl Folder {
     fn replace(
         &mut self,
         stored: Option<Run>,
+        derived: &Fingerprints,
         opening: Opening,
         columns: Columns,
         context: &Context,
@@ -217,13 +243,14 @@ impl Folder {
 
         // Each step leaves a run that can be resumed: the old one, then the old one at its start, then the new one.
         self.scaffold.keep();
-        self.remove_derived_files()?;
+        self.remove_derived_files(derived)?;
         if let Some(stored) = stored {
-            self.write_json(
-                MANIFEST,
-                serde_json::to_vec_pretty(&Manifest { games_done: 0, complete: false, ..stored.manifest }),
-            )?;
-            remove_if_there(&self.path.join(CHECKPOINT))?;
+            self.manifest_file.replace(serde_json::to_vec_pretty(&Manifest {
+                games_done: 0,
+                complete: false,
+                ..stored.manifest
+            }))?;
+            self.checkpoint_file.remove()?;
             remove_if_there(&games)?;
         }
         self.streams.iter_mut().try_for_each(Stream::cut_back)?;
@@ -234,7 +261,9 @@ impl Folder {
         Ok(())
     }
 
-    fn remove_derived_files(&self) -> Result<()> {
+    /// Checking the streams can take long, so this looks at the files once more.
+    fn remove_derived_files(&self, known: &Fingerprints) -> Result<()> {
+        derived::check_room(&self.path, &derived_files(), known)?;
         derived_files().iter().try_for_each(|name| remove_if_there(&self.path.join(name)))
     }
 
@@ -281,8 +310,14 @@ impl Folder {
         Ok(())
     }
 
-    /// Writes a checkpoint.
+    /// Writes a checkpoint. If a stream was changed, it leaves those that may fit once the change is undone.
     pub fn save(&mut self) -> Result<()> {
+        if let Err(changed) = self.streams.iter().try_for_each(Stream::check_untouched) {
+            if let Some(checkpoints) = self.history.bundled() {
+                self.checkpoint_file.replace(serde_json::to_vec(&checkpoints))?;
+            }
+            return Err(changed);
+        }
         let checkpoint = &mut self.run.checkpoint;
         let Proof { streams: fingerprints, .. } = checkpoint.proof.get_or_insert_default();
         for Stream { kind, path, file, counted } in &self.streams {
@@ -290,7 +325,12 @@ impl Folder {
             checkpoint.stream_bytes[*kind as usize] = counted.bytes;
             fingerprints[*kind as usize] = Some(counted.fingerprint());
         }
-        self.write_json(CHECKPOINT, self.run.checkpoint.to_json())?;
+        let stored =
+            checkpoint.stored().map_err(|cause| Error::unwritable(&self.checkpoint_file.path, cause))?;
+        self.checkpoint_file.replace(serde_json::to_vec(&stored))?;
+        if !self.streams.is_empty() {
+            self.history.add(stored);
+        }
         self.write_manifest()
     }
 
@@ -301,20 +341,21 @@ impl Folder {
         let derived = manifest.fingerprints.iter().flat_map(Fingerprints::keys).cloned();
         manifest.files = stored.map(String::from).chain(derived).collect();
         manifest.files.sort();
-        self.write_json(MANIFEST, serde_json::to_vec_pretty(&self.run.manifest))
-    }
-
-    fn write_json(&self, name: &str, json: serde_json::Result<Vec<u8>>) -> Result<()> {
-        let path = self.path.join(name);
-        let mut bytes = json.map_err(|cause| Error::unwritable(&path, cause))?;
-        bytes.push(b'\n');
-        Draft::new(&path, &bytes, true)?.put_in_place()
+        let file = &mut self.manifest_file;
+        // Syncing a draft takes time, so edits are looked for after it.
+        loop {
+            let draft = file.draft(serde_json::to_vec_pretty(manifest))?;
+            match file.change()? {
+                Some(change) if manifest.take_notes_from(&file.path) => file.accept(change),
+                _ => return file.put_in_place(draft),
+            }
+        }
     }
 
     /// Writes the CSV files, charts and report. The manifest knows each content before it is there.
     pub fn publish(&mut self, files: &Drawn) -> Result<()> {
         let mut known = self.run.manifest.fingerprints.clone().unwrap_or_default();
-        derived::check_room(&self.path, files, &known)?;
+        derived::check_room(&self.path, files.iter().map(|(name, _)| name), &known)?;
         self.scaffold.keep();
         let mut settled = known.clone();
         for (name, bytes) in files {
@@ -334,6 +375,13 @@ impl Folder {
         self.run.manifest.fingerprints = Some(settled);
         self.write_manifest()
     }
+}
+
+/// For the user to copy into a shell.
+pub(super) fn resume_command(folder: &Path) -> String {
+    let name = folder.display().to_string();
+    let name = if name.starts_with('-') { format!("./{name}") } else { name };
+    format!("unolab run --resume --out {}", shlex::try_quote(&name).unwrap_or_default())
 }
 
 /// Relative if it is inside the folder, so that it moves with it.

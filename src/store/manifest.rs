@@ -90,6 +90,22 @@ impl Manifest {
         identity_of(&serde_json::to_value(&self.settings).unwrap_or_default(), self.shard)
     }
 
+    /// Takes over the question and the added keys of an edited file. Returns false if more than those was edited.
+    pub(super) fn take_notes_from(&mut self, path: &Path) -> bool {
+        let Ok((edited, identity)) = Self::read_with_identity(path) else { return false };
+        let noted =
+            Self { question: edited.question.clone(), additions: edited.additions.clone(), ..self.clone() };
+        // An editor saves the progress as it was when it opened the file.
+        let Self { games_done, complete, files, fingerprints, .. } = self.clone();
+        let edited = Self { games_done, complete, files, fingerprints, ..edited };
+        let is_rest_same = identity == self.identity()
+            && serde_json::to_value(&edited).ok() == serde_json::to_value(&noted).ok();
+        if is_rest_same {
+            *self = noted;
+        }
+        is_rest_same
+    }
+
     /// What the rest of the program takes for granted.
     fn check(&self) -> Result<()> {
         let (settings, shard) = (&self.settings, self.shard);

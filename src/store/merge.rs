@@ -2,6 +2,7 @@
 
 use super::columns::Columns;
 use super::files::resolved;
+use super::folder::resume_command;
 use super::lines::lines_per_deal;
 use super::stream::{self, Kind};
 use super::{Context, Folder, Opening, Run};
@@ -109,10 +110,9 @@ fn read_shards(folders: &[PathBuf]) -> Result<Vec<(&Path, Run)>> {
             refuse!("{} and {name} overlap: both are shard {index}/{count}; leave one out", twin.display());
         }
         if !own.complete {
-            let flag = format!("--out={name}");
-            let flag = shlex::try_quote(&flag).unwrap_or_default();
             refuse!(
-                "{name} (shard {index}/{count}) is not complete; finish it with `unolab run --resume {flag}`"
+                "{name} (shard {index}/{count}) is not complete; finish it with `{}`",
+                resume_command(folder)
             );
         }
         shards.insert(index, (folder, run));

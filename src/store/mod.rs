@@ -8,6 +8,8 @@ mod derived;
 mod files;
 mod fingerprint;
 mod folder;
+mod guarded;
+mod history;
 mod lines;
 mod lock;
 mod manifest;

@@ -3,7 +3,7 @@
 use super::columns::Columns;
 use super::lines::{Expected, Order, Outcome, Recount, begins_record, is_record};
 use super::lock::is_at;
-use super::names::GAMES;
+use super::names::{CHECKPOINT, GAMES};
 use super::{Context, Fingerprint, Manifest, Run};
 use crate::error::{Error, Result, refuse};
 use std::fs::File;
@@ -73,7 +73,10 @@ impl Stream {
     pub fn check_untouched(&self) -> Result<()> {
         let length = self.file.metadata().map_err(|cause| Error::unwritable(&self.path, cause))?.len();
         if length != self.counted.bytes || !is_at(&self.file, &self.path) {
-            refuse!("{} was changed by another program during the run; restore it", self.path.display());
+            refuse!(
+                "{} was changed by another program during the run; undo that change",
+                self.path.display()
+            );
         }
         Ok(())
     }
@@ -166,6 +169,16 @@ fn read_line(kind: Kind, expected: &Expected, line: &[u8], columns: &Columns) ->
 
 /// Refuses a file unless all of it is this run's: what the checkpoint counts, then what a crash can leave.
 pub(super) fn check(kind: Kind, path: &Path, file: &File, run: &Run, context: &Context) -> Result<Counted> {
+    check_content(kind, path, file, run, context).map_err(|error| {
+        if run.has_unproven_tallies() && !error.is_interruption() {
+            error.advise(format!("It is checked against {CHECKPOINT}, so either may be the wrong one."))
+        } else {
+            error
+        }
+    })
+}
+
+fn check_content(kind: Kind, path: &Path, file: &File, run: &Run, context: &Context) -> Result<Counted> {
     let bytes = run.checkpoint.stream_bytes[kind as usize];
     if file.metadata().map_err(|cause| Error::unreadable(path, cause))?.len() < bytes {
         return Err(changed(path, "it is missing or shorter"));

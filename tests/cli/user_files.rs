@@ -140,6 +140,125 @@ fn early_folders_are_checked_against_their_tallies() {
 }
 
 #[test]
+fn early_tallies_that_contradict_a_file_are_suspected_too() {
+    let desk = with_samples("format-1");
+    let blamed = ["tallies.json", "either may be the wrong one"];
+    desk.write(
+        "checkpoint/games.csv",
+        desk.read("checkpoint/games.csv").replacen(",won,1,1,", ",won,2,1,", 1),
+    );
+    desk.refuses("run --resume --out checkpoint", &blamed);
+
+    // The first report gives the tables fingerprints, but not the tallies.
+    let own = desk.read("compare/tallies.json");
+    let mut other: Json = serde_json::from_str(&own).unwrap();
+    other["totals"]["tables"].as_array_mut().unwrap().swap(0, 2);
+    for _ in 0..2 {
+        desk.write("compare/tallies.json", other.to_string());
+        desk.refuses("report compare", &blamed);
+        desk.write("compare/tallies.json", &own);
+        desk.run("report compare");
+    }
+}
+
+#[test]
+fn a_refused_resume_names_the_command_that_goes_on() {
+    let desk = Desk::new();
+    desk.run(RUN);
+    desk.refuses(&format!("{RUN} --resume --seed 1"), &["give no others: unolab run --resume --out out\n"]);
+    desk.edit_manifest("out", |manifest| manifest["play_version"] = json!(0));
+    assert!(!desk.expect(2, RESUME).stderr.contains("give no others"));
+}
+
+/// Plays its first legal action, and runs `deed.py` once, in its sixth game. Before that it lets a checkpoint pass.
+const MEDDLER: &str = r#"
+import json, os, sys, time
+def read(path): return open(path).read()
+def overwrite(path, text): open(path, "w").write(text)
+def replace(path, text): overwrite("new", text); os.replace("new", path)
+games = 0
+for line in sys.stdin:
+    message = json.loads(line)
+    if message["type"] == "hello":
+        print('{"protocol": 1}', flush=True)
+    elif message["type"] == "start":
+        games += 1
+        if games == 1:
+            opened = {name: read("out/" + name) for name in ["run.json", "games.csv", "records.jsonl"]}
+        if games == 6 and os.path.exists("deed.py"):
+            while json.loads(read("out/run.json"))["games_done"] < 5:
+                time.sleep(0.02)
+            exec(read("deed.py"))
+            os.remove("deed.py")
+    elif message["type"] == "decide":
+        print(json.dumps({"action": message["legal"][0]}), flush=True)
+"#;
+
+/// Runs `deed` in the middle of a run, and returns what the run says.
+fn meddled(status: i32, deed: &str) -> (Desk, String) {
+    let desk = Desk::new();
+    desk.write("bot.py", MEDDLER);
+    desk.write("bot.toml", "command = ['python3', '-S', 'bot.py']\ntimeout = 600");
+    desk.write("deed.py", deed);
+    let said = desk.expect(status, &format!("{RUN} --bots bot.toml,random --threads 1")).stderr;
+    (desk, said)
+}
+
+impl Desk {
+    fn resumes_to_the_unbroken_run(&self) {
+        self.run("run --resume --out out");
+        self.run("run out/run.json --out whole --record whole/records.jsonl");
+        self.assert_same_data("whole", "out");
+    }
+}
+
+#[test]
+fn notes_added_to_the_manifest_during_a_run_are_kept() {
+    let deed = r#"replace("out/run.json", json.dumps({**json.loads(opened["run.json"]), "question": "mine", "notes": "x"}))"#;
+    let (desk, _) = meddled(0, deed);
+    let manifest = desk.manifest("out");
+    assert_eq!(
+        [&manifest["question"], &manifest["notes"], &manifest["games_done"]],
+        [&json!("mine"), &json!("x"), &json!(20)]
+    );
+}
+
+#[test]
+fn any_other_edit_of_the_manifest_or_tallies_stops_the_run_and_loses_nothing() {
+    let renamed = r#"opened["run.json"].replace("unolab run", "mine")"#;
+    for (name, text) in [("tallies.json", "'mine'"), ("run.json", "'mine'"), ("run.json", renamed)] {
+        let (path, spare) = (format!("out/{name}"), format!("out/.{name}.1.unolab-draft"));
+        let (desk, said) = meddled(2, &format!("replace('{path}', {text})"));
+        assert!(
+            desk.read(&path).contains("mine") && said.contains(&format!(".{name}.1.unolab-draft")),
+            "{said}"
+        );
+        std::fs::rename(desk.path(spare), desk.path(path)).unwrap();
+        desk.resumes_to_the_unbroken_run();
+    }
+}
+
+#[test]
+fn a_stream_saved_from_an_editor_during_a_run_resumes_once_the_edit_is_undone() {
+    for (name, save) in [("games.csv", "replace"), ("records.jsonl", "overwrite")] {
+        let path = format!("out/{name}");
+        let (desk, said) = meddled(2, &format!("{save}('{path}', opened['{name}'] + 'mine')"));
+        assert!(said.contains(name), "{said}");
+        desk.refuses("run --resume --out out", &[name]);
+        desk.write(&path, desk.read(&path).replace("mine", ""));
+        desk.resumes_to_the_unbroken_run();
+    }
+}
+
+#[test]
+fn a_stored_run_goes_back_to_the_checkpoint_that_its_games_reach() {
+    let desk = with_samples("earlier-checkpoints");
+    desk.run("run --resume --out run --games 9");
+    desk.run("run run/run.json --out whole");
+    desk.assert_same_data("whole", "run");
+}
+
+#[test]
 fn a_record_file_is_replaced_only_if_every_line_is_a_record() {
     let desk = Desk::new();
     desk.run("run --games 2 --record g.jsonl --out out");
