@@ -15,6 +15,7 @@ mod spec;
 mod strategy;
 mod tempo;
 
+pub(crate) use external::Log;
 pub(crate) use greedy::Weights;
 pub(crate) use params::Param;
 pub(crate) use policy::{Never, Policy};

@@ -102,13 +102,13 @@ fn play(study: Study, quiet: bool) -> Result<()> {
                 "Results for the first {} are in {place}, marked as partial. {resume}",
                 counted(manifest.games_done, "game")
             );
-            let repeat = error
-                .game()
-                .filter(|_| !error.is_interruption())
-                .map(|game| manifest.reproduction(Some(game)));
-            Err(match repeat {
-                Some(command) => error.advise(format!("Repeat that game with: {command}\n{kept}")),
-                None if error.is_interruption() => Error::interrupted(format!("Interrupted. {kept}")),
+            Err(match error.game() {
+                _ if error.is_interruption() => Error::interrupted(format!("Interrupted. {kept}")),
+                // Without the flag, the run would meet the same fault again.
+                Some(game) => error.advise(format!(
+                    "Repeat that game with: {}\n{kept} --on-fault forfeit",
+                    manifest.reproduction(Some(game))
+                )),
                 None => error.advise(kept),
             })
         }

@@ -67,6 +67,12 @@ pub(super) fn publish(folder: &mut Folder, quiet: bool, context: &Context) -> Re
     let drawing = draw(&folder.run, quiet, context.interrupt)
         .map_err(|error| if error.is_interruption() { error.advise(again) } else { error })?;
     folder.publish(&drawing.files)?;
+    let forfeited: u64 = folder.run.totals().forfeits.values().map(|table| table.games).sum();
+    // The summary says so otherwise.
+    if quiet && forfeited > 0 {
+        let games = counted(forfeited, "game");
+        console::note(format!("warning: a bot's fault forfeited {games}; report.html lists the bots"));
+    }
     console::print(&drawing.summary).map(drop)
 }
 

@@ -1,8 +1,8 @@
 //! What only some games need: boxed bots, records and clocks.
 
-use super::Player;
 use super::forfeit::Faults;
 use super::referee::Seat;
+use super::{Player, Role, Table};
 use crate::bots::{Brain, Context, Strategy};
 use crate::cards::{Choice, MAX_SEATS, Seats};
 use crate::engine::{Event, Legal, Outcome, State};
@@ -22,7 +22,22 @@ pub(super) struct Occupant<'p> {
     pub instance: usize,
 }
 
+/// Which game is being played.
+#[derive(Clone, Copy)]
+pub(super) struct Place<'p> {
+    pub table: &'p Table,
+    pub game: u64,
+}
+
+impl Place<'_> {
+    fn of_seat(self, seat: usize) -> String {
+        let skill = if self.table.role == Role::Skill { " (skill table)" } else { "" };
+        format!("game {}, seat {seat}, table `{}`{skill}", self.game, self.table.label)
+    }
+}
+
 pub(super) struct Extras<'p> {
+    pub place: Option<Place<'p>>,
     /// By seat.
     pub occupants: Vec<Occupant<'p>>,
     pub instances: Vec<Option<Box<dyn Strategy>>>,
@@ -56,6 +71,11 @@ impl Extras<'_> {
         }
         let strategy = self.instances[instance].get_or_insert_with(|| factory(rules));
         let result = call(strategy.as_mut(), &mut Context { stream, cancel: self.cancel });
+        if let (Err(error), Some(log), Some(place)) = (&result, &player.log, self.place)
+            && !error.is_interruption()
+        {
+            log.add_fault(&error.clone().at(place.of_seat(seat)));
+        }
         if result.as_ref().is_err_and(|error| self.faults.forfeits(seat, error)) {
             self.instances[instance] = None;
             return None;

@@ -1,7 +1,7 @@
 //! Settings compiled into what the workers need.
 
 use super::{OnFault, Role, Seating, Settings, csv_text};
-use crate::bots::{BotSpec, Brain, Never, Policy};
+use crate::bots::{BotSpec, Brain, Kind, Log, Never, Policy};
 use crate::cards::MAX_SEATS;
 use crate::engine::Attention;
 use crate::error::Result;
@@ -11,6 +11,7 @@ use crate::rules::Rules;
 use crate::stats::Topics;
 use std::collections::HashMap;
 use std::path::Path;
+use std::sync::Arc;
 
 /// A worker keeps this many bots from game to game, besides programs, which are slow to start.
 /// A grid over a search bot's parameters would otherwise hold a tree for every variant and seat.
@@ -50,6 +51,8 @@ pub(crate) struct Player {
     pub brain: Brain,
     pub never: Never,
     pub attention: Attention,
+    /// Where its faults are noted, if it is a program.
+    pub(super) log: Option<Arc<Log>>,
     /// For each seat of its team: which of a worker's boxed bots plays it.
     pub(super) instances: [usize; MAX_SEATS / 2],
 }
@@ -61,6 +64,7 @@ impl Player {
             brain,
             never: Never::default(),
             attention: Attention::PERFECT,
+            log: None,
             instances: Default::default(),
         }
     }
@@ -145,7 +149,10 @@ impl Plan {
             let players = spec
                 .bots
                 .iter()
-                .map(|bot| Player::with_brain(bot, bot.brain_from(&mut supplies, &rules)))
+                .map(|bot| {
+                    let log = (bot.kind == Kind::External).then(|| supplies.logs.of(&bot.label));
+                    Ok(Player { log, ..Player::with_brain(bot, bot.brain_from(&mut supplies, &rules))? })
+                })
                 .collect::<Result<_>>()?;
             tables.push(Table {
                 cell: csv_cell(&spec.label),

@@ -1,6 +1,6 @@
 //! One thread's share of a run: plays a block of deals at every table and tallies them.
 
-use super::extras::{Extras, Occupant};
+use super::extras::{Extras, Occupant, Place};
 use super::forfeit::Faults;
 use super::loops::{GameLoop, leanest_loop, play_with_everything};
 use super::referee::Seat;
@@ -63,6 +63,7 @@ impl<'p> Worker<'p> {
         let recorder = plan.record.then(Recorder::default);
         let faults = Faults::new(plan.on_fault);
         let extras = Extras {
+            place: None,
             occupants,
             instances,
             listeners: Seats::NONE,
@@ -197,6 +198,7 @@ impl<'p> Worker<'p> {
     ) -> Result<GameStats> {
         let table = &self.plan.tables[index];
         let (rules, extras) = (&table.rules, &mut self.extras);
+        extras.place = Some(Place { table, game });
         extras.occupants.clear();
         extras.occupants.extend(entries.iter().enumerate().map(|(seat, &entry)| {
             let player = &table.players[usize::from(entry)];

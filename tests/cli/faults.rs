@@ -58,6 +58,31 @@ fn a_forfeit_goes_to_the_opponent_and_is_counted_and_shown() {
 }
 
 #[test]
+fn a_full_log_still_names_each_fault_and_its_place() {
+    let desk = desk_with("print('x' * 600_000, file=sys.stderr); sys.exit(3)");
+    desk.run("run --bots shaky.toml,random --games 20 --on-fault forfeit --per-game --out out");
+    let (log, games) = (desk.read("out/bot-shaky.log"), forfeited(&desk, "out"));
+    assert!(log.contains("\nunolab: standard error has reached its limit") && games.len() > 2);
+    for game in games {
+        let seat = u8::from(game["winner_seat"] == "0");
+        let line = format!("\nunolab: game {}, seat {seat}, table `{}`: it ", game["game"], game["variant"]);
+        assert!(log.contains(&line), "{line}");
+    }
+    desk.run("compare --skill dead.toml,random --vary decks=1,2 --games 1 --on-fault forfeit --out skill");
+    assert!(desk.read("skill/bot-dead.log").contains("table `decks=2` (skill table): "));
+}
+
+#[test]
+fn a_quiet_command_still_tells_of_forfeits() {
+    let desk = desk_with("");
+    let run = "run --bots dead.toml,greedy --games 5 --on-fault forfeit --out out";
+    for command in [run, "report out", "merge out --out merged"] {
+        desk.fails(0, &format!("{command} -q"), &["forfeited 5 games"]);
+    }
+    assert!(!desk.expect(0, "run --games 5 --on-fault forfeit -q").stderr.contains("forfeit"));
+}
+
+#[test]
 fn a_bot_that_always_fails_wins_nothing_in_any_seat() {
     let desk = desk_with("");
     let wins = |folder: &str, column: &str| -> Vec<f64> {
@@ -165,7 +190,8 @@ fn a_run_or_shard_that_a_fault_stopped_goes_on_with_forfeits() {
     let study = "tournament --bots shaky.toml,random --per-game --games 24";
     desk.run(&format!("{study} --on-fault forfeit --out whole"));
     for (folder, again) in [("short", "run"), ("long", study)] {
-        desk.fails(1, &format!("{study} --out {folder}"), &["crashed"]);
+        let advice = format!("Go on with: unolab run --resume --out {folder} --on-fault forfeit\n");
+        desk.fails(1, &format!("{study} --out {folder}"), &["crashed", &advice]);
         desk.run(&format!("{again} --resume --on-fault forfeit --out {folder}"));
         desk.assert_same_data("whole", folder);
         assert_eq!(desk.manifest(folder)["command_line"], desk.manifest("whole")["command_line"]);

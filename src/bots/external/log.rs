@@ -1,13 +1,16 @@
-//! Keeps what external bots write to standard error, in a file for each bot.
+//! Keeps what external bots write to standard error, and their faults, in a file for each bot.
 
+use crate::error::Error;
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-const LOG_BYTES: usize = 1 << 20;
-const FULL: &[u8] = b"unolab: this log has reached its limit of 1 MiB; the rest is left out\n";
+/// For each of the two kinds of line, so that a talkative bot cannot crowd out its faults.
+const ROOM_BYTES: usize = 1 << 20;
+const STDERR_FULL: &str = "unolab: standard error has reached its limit of 1 MiB; the rest is left out\n";
+const FAULTS_FULL: &str = "unolab: the faults have reached their limit of 1 MiB; the rest is left out\n";
 const NAME_CHARS: usize = 40;
 
 /// The logs of one run. They keep nothing until they are given a folder.
@@ -41,32 +44,64 @@ pub(crate) struct Log {
 
 enum Stage {
     Empty,
-    Open { file: File, room: usize },
+    Open(OpenLog),
     Closed,
 }
 
+struct OpenLog {
+    file: File,
+    /// The bytes left for each kind of line; none once that kind has been cut off.
+    stderr_room: Option<usize>,
+    fault_room: Option<usize>,
+    is_within_line: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Line {
+    Stderr,
+    Fault,
+}
+
+impl OpenLog {
+    fn add(&mut self, kind: Line, line: &[u8]) -> io::Result<()> {
+        let (room, full) = match kind {
+            Line::Stderr => (&mut self.stderr_room, STDERR_FULL),
+            Line::Fault => (&mut self.fault_room, FAULTS_FULL),
+        };
+        let Some(left) = *room else { return Ok(()) };
+        *room = left.checked_sub(line.len());
+        if self.is_within_line && (kind == Line::Fault || room.is_none()) {
+            self.file.write_all(b"\n")?;
+        }
+        let line = if room.is_some() { line } else { full.as_bytes() };
+        self.is_within_line = !line.ends_with(b"\n");
+        self.file.write_all(line)
+    }
+}
+
 impl Log {
+    pub(super) fn add_stderr(&self, line: &[u8]) {
+        self.add(Line::Stderr, line);
+    }
+
+    /// The error's further lines only repeat standard error.
+    pub fn add_fault(&self, error: &Error) {
+        let line = format!("unolab: {}\n", error.to_string().lines().next().unwrap_or_default());
+        self.add(Line::Fault, line.as_bytes());
+    }
+
     /// A log that cannot be written is given up, since it is no reason to lose games.
-    pub(super) fn write(&self, line: &[u8]) {
+    fn add(&self, kind: Line, line: &[u8]) {
         let Some(folder) = self.folder.get() else { return };
         let mut stage = self.stage.lock().unwrap_or_else(PoisonError::into_inner);
         if matches!(*stage, Stage::Empty) {
             *stage = self.create(folder);
         }
-        let Stage::Open { file, room } = &mut *stage else { return };
-        if line.len() > *room {
-            _ = file.write_all(FULL);
-            *stage = Stage::Closed;
-        } else if file.write_all(line).is_ok() {
-            *room -= line.len();
-        } else {
+        if let Stage::Open(log) = &mut *stage
+            && log.add(kind, line).is_err()
+        {
             *stage = Stage::Closed;
         }
-    }
-
-    /// Adds a line of the harness's own.
-    pub(super) fn note(&self, text: &str) {
-        self.write(format!("unolab: {text}\n").as_bytes());
     }
 
     /// Takes the first name that is free, so that no file is ever replaced.
@@ -74,7 +109,15 @@ impl Log {
         for number in 1u32.. {
             let suffix = if number == 1 { String::new() } else { format!(".{number}") };
             match File::create_new(folder.join(format!("bot-{}{suffix}.log", self.name))) {
-                Ok(file) => return Stage::Open { file, room: LOG_BYTES - FULL.len() },
+                Ok(file) => {
+                    let room = |full: &str| Some(ROOM_BYTES - "\n".len() - full.len());
+                    return Stage::Open(OpenLog {
+                        file,
+                        stderr_room: room(STDERR_FULL),
+                        fault_room: room(FAULTS_FULL),
+                        is_within_line: false,
+                    });
+                }
                 Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {}
                 Err(_) => break,
             }

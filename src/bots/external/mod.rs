@@ -13,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::input::quoted;
 use crate::notation::{event_json, names_json, view_json};
 use crate::rules::Rules;
+pub(crate) use log::Log;
 pub(super) use log::Logs;
 use process::Process;
 pub(super) use process::{Program, find_program};
@@ -48,8 +49,7 @@ impl External {
         if let Some(process) = self.process.take() {
             return Ok(self.process.insert(process));
         }
-        let mut process =
-            Process::start(&self.program).inspect_err(|error| self.program.log.note(&error.to_string()))?;
+        let mut process = Process::start(&self.program)?;
         let greeting = json!({"type": "hello", "protocol": PROTOCOL});
         // A tight limit for a move should not rule out an interpreter that is slow to start.
         let answer = process.ask(&greeting, self.timeout.max(Duration::from_secs(10)), context)?;

@@ -49,7 +49,6 @@ pub(super) struct Process {
     output: Receiver<Vec<u8>>,
     stderr_tail: Arc<Mutex<VecDeque<u8>>>,
     stderr_reader: JoinHandle<()>,
-    log: Arc<Log>,
     #[cfg(unix)]
     _warden: Option<super::warden::Warden>,
 }
@@ -87,7 +86,7 @@ impl Process {
                 if line.len() < STDERR_BYTES && !line.ends_with(b"\n") {
                     line.push(b'\n');
                 }
-                log.write(&line);
+                log.add_stderr(&line);
                 let Ok(mut tail) = tail.lock() else { break };
                 tail.extend(line);
                 let excess = tail.len().saturating_sub(STDERR_BYTES);
@@ -102,7 +101,6 @@ impl Process {
             output,
             stderr_tail,
             stderr_reader,
-            log: program.log.clone(),
         })
     }
 
@@ -164,7 +162,6 @@ impl Process {
     pub fn fault(&mut self, fault: String) -> Error {
         self.kill();
         wait_until(|| self.stderr_reader.is_finished());
-        self.log.note(&fault);
         let tail: Vec<u8> =
             self.stderr_tail.lock().map(|tail| tail.iter().copied().collect()).unwrap_or_default();
         let tail = String::from_utf8_lossy(&tail).replace(|c: char| c.is_control() && c != '\n', " ");
