@@ -1,16 +1,14 @@
 """Measure the whole `run` command against the yardstick and RLCard, as ratios from one run.
 
-    python scripts/benchmark.py [ROUNDS]
-
 The cases take turns, and each keeps its fastest round, so that a busy moment harms no ratio.
 """
 
+import argparse
 import importlib.util
 import json
 import platform
 import random
 import subprocess
-import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -25,6 +23,8 @@ RARE_OPTIONS = {
     "super": "skip_deflects=over_next",
     "extreme": "uno_penalty=3",
 }
+DECLARED_RANK = "--set ranks.storm.wild=true --set ranks.storm.copies=2 --set ranks.storm.effect=all_draw1"
+TABLE_OPTIONS = ["teams=2", "jump_in=cancels"]
 SEARCH = "--bots mcts,greedy --players 4 --games 400"
 
 
@@ -43,6 +43,11 @@ def cases() -> dict[str, str]:
         found[preset] = f"--rules {preset} --bots random {plain}"
         found[f"{preset} changed"] = f"{found[preset]} --set {RARE_OPTIONS[preset]}"
         found[f"{preset} greedy"] = f"--rules {preset} --bots greedy {plain}"
+    for suffix, bot in [("", "random"), (" greedy", "greedy")]:
+        found[f"declared{suffix}"] = f"{DECLARED_RANK} --bots {bot} {plain}"
+        found[f"no_mercy{suffix}"] = f"--rules no_mercy --bots {bot} {plain}"
+    for option in TABLE_OPTIONS:
+        found[option] = f"{found['classic']} --set {option}"
     return found
 
 

@@ -6,7 +6,7 @@ use std::fmt;
 /// Cards in no order: a hand or the discard pile.
 // Work on a whole hand takes a scope: in `Basic` the counts of declared faces are zero, and stay untouched.
 #[derive(Clone, Copy, PartialEq, Eq)]
-#[repr(C, align(32))]
+#[repr(C, align(16))]
 pub struct Hand {
     counts: [u8; Face::COUNT],
     /// The two words of the faces with a count above zero.

@@ -102,7 +102,7 @@ struct Family {
     with_number: fn(u8) -> Effect,
 }
 
-pub(super) const MOST_DRAWN: u8 = 10;
+pub(crate) const MOST_DRAWN: u8 = 10;
 
 const FAMILIES: [Family; 5] = [
     Family { stem: "draw", numbers: 1..=MOST_DRAWN, with_number: Effect::Draw },
@@ -188,6 +188,9 @@ impl FromStr for Effect {
         }
         let (stem, digits) = name.split_at(name.trim_end_matches(|c: char| c.is_ascii_digit()).len());
         let Some(family) = FAMILIES.iter().find(|family| squeezed(family.stem) == stem) else {
+            if ["skipall", "skipeveryone"].contains(&name) {
+                refuse!("there is no effect {}; to skip every other seat, use `again`", quoted(text));
+            }
             // With the user's own number, so that a misspelt stem finds its family.
             let number = digits.parse().unwrap_or(2);
             let numbered = FAMILIES.iter().filter(|family| family.numbers.contains(&number));

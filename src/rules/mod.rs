@@ -17,7 +17,7 @@ mod writing;
 pub(crate) use changes::Change;
 pub use compiled::Rules;
 pub use effect::Effect;
-pub(crate) use effect::EffectKind;
+pub(crate) use effect::{EffectKind, MOST_DRAWN};
 pub(crate) use options::*;
 pub(crate) use presets::PRESETS;
 pub(crate) use ranks::RankOptions;

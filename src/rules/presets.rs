@@ -3,8 +3,8 @@
 use super::value::Bounded;
 use super::*;
 use crate::cards::built_in_rank;
-use crate::error::Result;
-use crate::input::{fold, read_toml};
+use crate::error::{Result, refuse};
+use crate::input::{fold, quoted, read_toml};
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -33,6 +33,11 @@ impl Options {
         } else if path.is_file() || name.contains(['.', '/', '\\']) {
             let options = Self::from_table(&read_toml(&path)?)?;
             Ok((crate::input::valid_label(&path.file_stem().unwrap_or_default().to_string_lossy())?, options))
+        } else if let Some(file) = [format!("{name}.toml"), format!("rules/{name}.toml")]
+            .into_iter()
+            .find(|file| folder.join(file).is_file())
+        {
+            refuse!("{} is no preset; for the rules file, give its path: {}", quoted(name), quoted(&file))
         } else {
             Err(unknown_in_rules(
                 "preset",

@@ -94,6 +94,9 @@ impl Options {
         }
         match self.set_plain(&key, &named)? {
             Some(value) => Ok((key, plain_text(&value))),
+            None if ["ranks", "rank"].contains(&table) => Err(named.error(
+                "each rank needs a name: [ranks.NAME] in a rules file, or --set ranks.NAME.effect=skip2",
+            )),
             None => Err(unknown_in_rules("rule option", &key, &Self::names(), &[]).at(place)),
         }
     }
@@ -172,6 +175,9 @@ impl Options {
                     "a rank in only some colors, or in a fifth, is not modelled: it is wild, or comes in all four",
                 ),
                 "stacks" => node.error(format!("this is an option of its own; write `stacks.{name}`")),
+                _ if key == "base" || Self::names().iter().any(|option| *option == key) => node.error(format!(
+                    "`{key}` is an option of the game, not of a rank; in a file, move it above the first [table]"
+                )),
                 _ => unknown_in_rules("key of a rank", key, &Field::DECLARED.map(|(key, _)| key), &[]).at(&node.place),
             });
         };
@@ -189,7 +195,20 @@ impl Options {
         if name.is_empty() {
             refuse!("`{table}` needs a rank, as in `{table}.skip`");
         }
-        self.slot_named(name).or_else(|| built_in_rank(name)).ok_or_else(|| {
+        if let Some(slot) = self.slot_named(name) {
+            return Ok(slot);
+        }
+        let spelled = built_in_rank(name);
+        if let Some(slot) = spelled
+            && let Some(rival) = self.declared().iter().find(|rank| built_in_rank(&rank.name) == spelled)
+        {
+            refuse!(
+                "`{table}.{name}` could mean two ranks of this deck; write `{table}.{}` or `{table}.{}`",
+                rival.name,
+                self.rank(slot).name
+            );
+        }
+        spelled.ok_or_else(|| {
             let names: Vec<&str> = self.ranks.iter().map(|rank| rank.name.as_str()).collect();
             unknown_among("rank", name, &names, &names).advise(unmodelled(name).map_or_else(
                 || "A rank of your own must be declared: [ranks.NAME] in a rules file, or --set ranks.NAME.effect=skip2.".into(),

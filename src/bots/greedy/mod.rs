@@ -12,7 +12,7 @@ use crate::engine::{Legal, Phase, View};
 use crate::random::Stream;
 use crate::rules::{AttackKind, EffectKind, Hop, Rules, Trains};
 use pick::{NO_CHANCE, Pick, STEP, count, only_if, scaled};
-use stakes::{Stakes, of_roulette_color, opponents, smallest_hand};
+use stakes::{Stakes, of_roulette_colors, opponents, smallest_hand};
 
 /// The part of a card's score that depends on the sizes of hands and piles.
 #[derive(Clone, Copy, PartialEq)]
@@ -132,9 +132,8 @@ impl Greedy {
         let mut pick = Pick::new(stream.next_u64());
         match legal.phase {
             Phase::Color | Phase::LateColor => self.name_color(view, &mut pick),
-            Phase::Roulette => Color::ALL
-                .into_iter()
-                .for_each(|color| pick.offer(Choice::of_color(color), of_roulette_color(*view, color))),
+            Phase::Roulette => std::iter::zip(Color::ALL, of_roulette_colors(*view))
+                .for_each(|(color, score)| pick.offer(Choice::of_color(color), score)),
             Phase::Swap | Phase::Aim => self.choose_seat(view, legal, &mut pick),
             Phase::Laying | Phase::Discard | Phase::Shed => self.spend_weakest(view, legal, &mut pick),
             _ => self.play_best(view, legal, &mut pick),
@@ -196,7 +195,7 @@ impl Greedy {
                 + self.color * count(held & self.same_color.get(face.index()))
                 + self.link * count(held & self.same_rank.get(face.index()).within(scope))
         };
-        let stakes = self.stakes(view).map(|stakes| (stakes, stakes.points(view)));
+        let stakes = self.stakes(view).map(|stakes| (stakes, stakes.concerned(view), stakes.points(view)));
         if !self.has_extras && !self.has_sizes && stakes.is_none() {
             return pick.offer_cards(legal, basic);
         }
@@ -214,8 +213,11 @@ impl Greedy {
                     score += only_if(train_starts.has(face), self.train);
                     score += only_if(view.hand.copies(face) > 1, self.twin);
                 }
-                if let Some((stakes, points)) = stakes {
-                    score += stakes.of_card(view, face) + points[face.rank().index()];
+                if let Some((stakes, concerned, points)) = stakes {
+                    score += points[face.rank().index()];
+                    if concerned.has(face) {
+                        score += stakes.of_effect(*view, face);
+                    }
                 }
                 score
             },

@@ -3,18 +3,22 @@
 
 use super::Weights;
 use super::pick::{STEP, only_if, scaled};
-use crate::cards::{Color, Face, Faces, RankSlot, Seats};
+use crate::cards::{Card, Color, Face, Faces, RankSlot, Scope, Seats};
 use crate::engine::View;
-use crate::rules::{AttackKind, EffectKind, Hop, Rules};
+use crate::rules::{AttackKind, EffectKind, Hop, MOST_DRAWN, Rules};
+use std::hint::select_unpredictable;
 
 /// About what a roulette costs.
 const ROULETTE_CARDS: u16 = 4;
+const FAR_FROM_LIMIT: usize = MOST_DRAWN as usize + 1;
 const CERTAIN_WIN: f64 = 1000.0;
 
 #[derive(Clone)]
 pub(super) struct Stakes {
-    /// The faces whose effect can have such a part.
+    /// The faces whose effect can have such a part, however far the next seat is from the hand limit.
     concerned: Faces,
+    /// By the cards that the next seat is short of the limit: the faces that make it draw as many.
+    reaching: [Faces; FAR_FROM_LIMIT + 1],
     /// By the threat from the smallest hand of an opponent, and by rank.
     points: [[i64; RankSlot::COUNT]; 3],
     knock_out: i64,
@@ -33,18 +37,24 @@ impl Stakes {
         };
         let of =
             |kinds: &[EffectKind]| kinds.iter().fold(Faces::NONE, |all, &kind| all | rules.with_effect(kind));
+        let has_knockouts = rules.options.has_knockouts();
         let concerned = of(&[DiscardColor, ShuffleHands, ReverseDraw])
-            | of(&[Draw, Pickup, Roulette, AimDraw, AllDraw])
-                .when(rules.options.has_knockouts() || rules.has_teams())
-            | of(&[Skip, ReverseSkip]).when(rules.has_teams());
+            | of(&[Pickup, AimDraw, AllDraw]).when(has_knockouts || rules.has_teams())
+            | of(&[Draw, Roulette, Skip, ReverseSkip]).when(rules.has_teams());
+        let reaching = std::array::from_fn(|short| {
+            let draws_enough = |face: &Face| usize::from(rules.effect_of(face.rank()).strength()) >= short;
+            let draws: Faces = of(&[Draw]).iter().filter(draws_enough).collect();
+            draws | of(&[Roulette]).when(usize::from(ROULETTE_CARDS) >= short)
+        });
         let is_match = rules.options.is_match();
         let points = [0.0, 1.0, 2.0].map(|threat| {
             rules.points.map(|points| {
                 only_if(is_match, scaled(f64::from(points) * (w.points + threat * w.points_threat)))
             })
         });
-        (is_match || !concerned.is_empty()).then(|| Self {
+        (is_match || has_knockouts || !concerned.is_empty()).then(|| Self {
             concerned,
+            reaching,
             points,
             knock_out: scaled(w.knock_out),
             hit_partner: scaled(w.hit_partner),
@@ -61,14 +71,19 @@ impl Stakes {
         &self.points[usize::from(smallest <= 1) + usize::from(smallest <= 3)]
     }
 
+    /// The faces for which [`Self::of_effect`] can be other than 0 in this decision.
     #[inline(always)]
-    pub fn of_card(&self, view: &View, face: Face) -> i64 {
-        if self.concerned.has(face) { self.of_effect(*view, face) } else { 0 }
+    pub fn concerned(&self, view: &View) -> Faces {
+        let table = view.table;
+        let stack = select_unpredictable(table.attack == AttackKind::Draw, table.attack_size, 0);
+        let short =
+            u32::from(table.hand_limit).saturating_sub(u32::from(table.size(view.next_seat())) + stack);
+        self.concerned | self.reaching[(short as usize).min(FAR_FROM_LIMIT)]
     }
 
     /// It takes a copy of the view, or the caller's would be kept in memory on the hot path too.
     #[inline(never)]
-    fn of_effect(&self, view: View, face: Face) -> i64 {
+    pub fn of_effect(&self, view: View, face: Face) -> i64 {
         let view = &view;
         let (rules, table, me) = (view.rules, view.table, view.seat);
         let effect = rules.effect_of(face.rank());
@@ -147,9 +162,17 @@ pub(super) fn smallest_hand(view: &View, seats: Seats) -> u16 {
     seats.iter().fold(u16::MAX, |least, seat| least.min(view.table.size(seat)))
 }
 
-/// For drawing until a card has this color: the fewer of it have been seen, the sooner one comes.
-pub(super) fn of_roulette_color(view: View, color: Color) -> i64 {
-    let faces = view.rules.ranks.of_color(color);
-    let played = view.play_pile().iter().filter(|card| faces.has(card.face())).count();
-    -(played as i64 + i64::from(view.hand.count_among(faces) + view.discards().count_among(faces))) * STEP
+/// By color, for drawing until a card has it: the fewer of it have been seen, the sooner one comes.
+pub(super) fn of_roulette_colors(view: View) -> [i64; 4] {
+    // The four counts share a word, so that one pass without branches makes them all.
+    let count =
+        |card: &Card| u64::from(!card.rank().is_wild()) << (16 * card.face().color_unless_wild() as u32);
+    let played: u64 = view.play_pile().iter().map(count).sum();
+    let mut others = *view.hand;
+    others.add_all(view.discards(), Scope::Full);
+    Color::ALL.map(|color| {
+        let seen = u32::from((played >> (16 * color as u32)) as u16)
+            + others.count_among(view.rules.ranks.of_color(color));
+        -i64::from(seen) * STEP
+    })
 }
