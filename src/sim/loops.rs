@@ -16,7 +16,7 @@ macro_rules! game_loop {
             pub(in crate::sim) fn $name<'p>(
                 rules: &Rules,
                 state: &mut State,
-                dealer: Dealer,
+                dealer: &mut Dealer,
                 seats: &mut [Seat<'p>; SEAT_SLOTS],
                 watch: &mut Watch,
                 counters: &mut Counters,
@@ -54,7 +54,7 @@ pub(super) use full::play_with_everything;
 pub(super) type GameLoop = for<'p> fn(
     &Rules,
     &mut State,
-    Dealer,
+    &mut Dealer,
     &mut [Seat<'p>; SEAT_SLOTS],
     &mut Watch,
     &mut Counters,

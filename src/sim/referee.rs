@@ -39,16 +39,17 @@ pub(super) const POLICIES: u8 = 1;
 pub(super) const EXTRAS: u8 = 2;
 
 /// `STATS` turns the watch on, and `FULL` stands for the scope. What is off, or not needed, costs nothing.
-pub(super) struct Referee<'a, 'p, const STATS: bool, const NEEDS: u8, const FULL: bool> {
+pub(super) struct Referee<'a, 'd, 'p, const STATS: bool, const NEEDS: u8, const FULL: bool> {
     pub rules: &'a Rules,
-    pub dealer: Dealer<'a>,
+    /// Borrowed, so that its generator stays in memory and leaves the registers to the turns that draw nothing.
+    pub dealer: &'a mut Dealer<'d>,
     pub seats: &'a mut [Seat<'p>; SEAT_SLOTS],
     pub watch: &'a mut Watch,
     pub counters: &'a mut Counters,
     pub extras: &'a mut Extras<'p>,
 }
 
-impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Referee<'_, '_, STATS, NEEDS, FULL> {
+impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Referee<'_, '_, '_, STATS, NEEDS, FULL> {
     #[inline(always)]
     pub fn play(mut self, state: &mut State) -> Result<GameStats> {
         let rules = self.rules;
@@ -77,7 +78,7 @@ impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Referee<'_, '_, STATS
     }
 }
 
-impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Chance for Referee<'_, '_, STATS, NEEDS, FULL> {
+impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Chance for Referee<'_, '_, '_, STATS, NEEDS, FULL> {
     #[inline(always)]
     fn pick(&mut self, purpose: Pick, pile: &[Face]) -> usize {
         self.dealer.pick(purpose, pile)
@@ -99,7 +100,7 @@ impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Chance for Referee<'_
     }
 }
 
-impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Host for Referee<'_, '_, STATS, NEEDS, FULL> {
+impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Host for Referee<'_, '_, '_, STATS, NEEDS, FULL> {
     const SCOPE: Scope = if FULL { Scope::Full } else { Scope::Basic };
 
     type Chance = Self;

@@ -158,13 +158,13 @@ impl<'p> Worker<'p> {
         let is_timed = !plan.entrants.is_empty()
             && (deal.is_multiple_of(TIMED_EVERY) || self.tables[index].has_boxed_bots);
         let stats = if self.tables[index].has_boxed_bots || plan.record || is_timed {
-            self.play_with_extras(index, game, entries, dealer, (all_stats, is_timed))?
+            self.play_with_extras(index, game, entries, &mut dealer, (all_stats, is_timed))?
         } else {
             let Gathered { game_loop, counters, .. } = &mut self.tables[index];
             game_loop(
                 rules,
                 &mut self.state,
-                dealer,
+                &mut dealer,
                 &mut self.seats,
                 &mut self.watch,
                 counters,
@@ -193,7 +193,7 @@ impl<'p> Worker<'p> {
         index: usize,
         game: u64,
         entries: &[u8],
-        dealer: Dealer,
+        dealer: &mut Dealer,
         (all_stats, is_timed): (bool, bool),
     ) -> Result<GameStats> {
         let table = &self.plan.tables[index];
@@ -324,13 +324,13 @@ mod tests {
             let [portable, dispatched] = [false, true].map(|is_dispatched| {
                 let Worker { mut state, mut seats, mut watch, mut extras, .. } = *Worker::new(&plan, &cancel);
                 seats[0].policy = &greedy;
-                let (dealer, counters) = (Dealer::new(Stream::new(seed)), &mut Counters::new());
+                let (dealer, counters) = (&mut Dealer::new(Stream::new(seed)), &mut Counters::new());
                 let (seats, watch, extras) = (&mut seats, &mut watch, &mut extras);
                 let unwatched = || {
                     _ = leanest_loop(rules.scope, false, false)(
                         rules,
                         &mut state,
-                        dealer.clone(),
+                        &mut dealer.clone(),
                         seats,
                         watch,
                         counters,
