@@ -2,7 +2,7 @@
 
 use super::console;
 use crate::error::{Error, Result, refuse};
-use crate::input::{count, quoted};
+use crate::input::{count, quoted_up_to};
 use crate::notation::{RecordFile, Story, replay};
 use crate::output::thousands;
 use std::path::PathBuf;
@@ -23,6 +23,9 @@ pub(super) struct Replay {
     only_game: Option<String>,
 }
 
+/// Room for what a run puts in a record's name, which ends with who forfeited and who counts as the winner.
+const LONGEST_NAME: usize = 1000;
+
 pub(super) fn run(arguments: &Replay) -> Result<()> {
     let only = arguments
         .only_game
@@ -37,7 +40,10 @@ pub(super) fn run(arguments: &Replay) -> Result<()> {
             if only.is_some_and(|only| only != records - 1) {
                 continue;
             }
-            let name = record.name.as_deref().map_or(String::new(), |name| format!(" ({})", quoted(name)));
+            let name = record
+                .name
+                .as_deref()
+                .map_or(String::new(), |name| format!(" ({})", quoted_up_to(name, LONGEST_NAME)));
             let place = format!("{}, line {line}{name}", path.display());
             let mut story = (!arguments.check).then(|| Story::new(&record.rules));
             let result =

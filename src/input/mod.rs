@@ -12,7 +12,9 @@ mod unmodelled;
 mod words;
 
 pub(crate) use lines::Lines;
-pub(crate) use names::{choose, fold, key_value, quoted, split_list, unknown, unknown_among, valid_label};
+pub(crate) use names::{
+    choose, fold, key_value, quoted, quoted_up_to, split_list, unknown, unknown_among, valid_label,
+};
 pub(crate) use node::{Node, Value};
 pub(crate) use numbers::{boolean, count, fraction, real};
 pub(crate) use raw_json::RawJson;

@@ -10,8 +10,13 @@ pub(crate) fn fold(name: &str) -> String {
 
 /// A user's text for a message, cut short and without control characters.
 pub(crate) fn quoted(text: &str) -> String {
-    let shown: String = text.chars().take(80).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();
-    format!("`{shown}{}`", if text.chars().nth(80).is_some() { "..." } else { "" })
+    quoted_up_to(text, 80)
+}
+
+pub(crate) fn quoted_up_to(text: &str, most: usize) -> String {
+    let shown: String =
+        text.chars().take(most).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();
+    format!("`{shown}{}`", if text.chars().nth(most).is_some() { "..." } else { "" })
 }
 
 /// The position of `name` among `valid`.

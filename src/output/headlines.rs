@@ -36,6 +36,8 @@ pub(super) fn headlines(analysis: &Analysis) -> Vec<Headline> {
     let is_told = |metric| match metric {
         "win_rate_0" => has_unequal_bots && !is_measured(ENTRY_EDGE),
         ENTRY_EDGE => has_unequal_bots,
+        "first_seat_edge" => !analysis.confounds_seats_with_bots(),
+        "skill_edge" => !analysis.has_skill_forfeits(),
         // A maximum grows with the rounds that it is taken over.
         "longest_wait_mean" => !rounds_differ,
         _ => true,

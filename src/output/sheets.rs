@@ -238,7 +238,10 @@ fn caveats(analysis: &Analysis) -> impl Iterator<Item = String> {
          seat's edge; play it afresh to measure skill"
             .to_owned()
     });
-    forfeits.into_iter().chain(skill)
+    let no_skill = analysis
+        .has_skill_forfeits()
+        .then(|| "A bot of the skill table forfeited, so there is no verdict on skill".to_owned());
+    forfeits.into_iter().chain(no_skill).chain(skill)
 }
 
 /// One line on what was played.

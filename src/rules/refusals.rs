@@ -46,8 +46,8 @@ impl Options {
                     (2 * teams..=MAX_SEATS).step_by(teams).map(|size| size.to_string()).collect();
                 refuse!(
                     "{players} seats do not make {teams} equal teams of two or more; with `teams` at {teams}, \
-                     the number of players must be {}",
-                    sizes.join(" or ")
+                     the number of players must be one of {}",
+                    sizes.join(", ")
                 )
             }
             _ => Ok(()),

@@ -78,7 +78,9 @@ impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Referee<'_, '_, '_, S
     }
 }
 
-impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Chance for Referee<'_, '_, '_, STATS, NEEDS, FULL> {
+impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Chance
+    for Referee<'_, '_, '_, STATS, NEEDS, FULL>
+{
     #[inline(always)]
     fn pick(&mut self, purpose: Pick, pile: &[Face]) -> usize {
         self.dealer.pick(purpose, pile)

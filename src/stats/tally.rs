@@ -179,7 +179,12 @@ impl Tally {
         let (deals, games) = (self.deals as f64, self.games());
         let teams_in_play = (rules.starting_seats & presence(rules)(1)).count().max(1) / team_size;
         let scale = f64::from(teams_in_play) * hand * share * (deck - hand) / (deck - 1.0);
-        ratio.mean_about(hand * share, deals, games).map(|mean| mean * deals / games as f64 / scale)
+        let estimate =
+            ratio.mean_about(hand * share, deals, games).map(|mean| mean * deals / games as f64 / scale);
+        // A few deals can be all alike, or put the value beyond what a change in a chance can be.
+        let is_telling =
+            estimate.margin() > Some(0.0) && estimate.value.is_some_and(|value| value.abs() <= 1.0);
+        Estimate { interval: estimate.interval.filter(|_| is_telling), ..estimate }.within(-1.0, 1.0)
     }
 
     fn quantile(&self, level: f64) -> Quantile<'_> {

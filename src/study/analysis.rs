@@ -126,6 +126,17 @@ fn title(settings: &Settings, metric: &Metric) -> String {
 }
 
 impl<'a> Analysis<'a> {
+    /// Whether a seat's wins are also a bot's, so that neither edge can be told from the other.
+    pub fn confounds_seats_with_bots(&self) -> bool {
+        self.settings.seating == Seating::Fixed && self.tables.iter().any(TableResult::has_unequal_bots)
+    }
+
+    /// Whether a bot of a skill table failed, so that the wins there do not measure skill.
+    pub fn has_skill_forfeits(&self) -> bool {
+        let tables = self.settings.tables();
+        self.totals.forfeits.keys().any(|&table| tables[table].role == Role::Skill)
+    }
+
     pub fn new(settings: &'a Settings, totals: &'a Totals) -> Self {
         let specs = settings.tables();
         let sizes: Vec<usize> = specs.iter().map(|spec| spec.variant.sides()).collect();

@@ -184,3 +184,47 @@ fn a_rank_that_a_flag_declares_is_announced() {
     assert_has(&remarks("--set ranks.joker.wild=true --set effects.joker=swap"), &["`joker` (wild, swap)."]);
     assert_eq!(remarks("--vary ranks.storm.copies=0,2,4"), "");
 }
+
+#[test]
+fn fixed_seats_with_unequal_bots_give_no_verdict_on_a_seat() {
+    let desk = Desk::new();
+    let said = desk.run("run --bots greedy,random,random,random --seating fixed --games 2000 --out a");
+    assert_has(&said, &["Seat 0's edge cannot be told from its bot's"]);
+    let said =
+        desk.run("compare --vary bot.0=random,greedy --bots random --seating fixed --games 2000 --out b");
+    assert_has(&said, &["Entry 0:"]);
+    assert_lacks(&said, &["Fairness"]);
+}
+
+#[test]
+fn an_opening_value_from_few_games_has_no_false_interval() {
+    let desk = Desk::new();
+    for arguments in [
+        "--games 2",
+        "--games 10 --seed 6",
+        "--rules extreme --set copies.wild=1 --set hand_size=3 --games 100",
+    ] {
+        desk.run(&format!("run {arguments} --out out --force"));
+        let rows = desk.rows("out/cards.csv");
+        assert!(rows.iter().any(|row| row["ci_low"].is_empty()), "{arguments}");
+        for row in rows.iter().filter(|row| !row["ci_low"].is_empty()) {
+            let [low, value, high] = ["ci_low", "opening_value", "ci_high"].map(|column| number(row, column));
+            assert!(-1.0 <= low && low < high && high <= 1.0 && (low..=high).contains(&value), "{row:?}");
+        }
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn forfeits_pass_for_neither_skill_nor_a_win() {
+    let desk = Desk::new();
+    desk.write("dead.toml", "command = [\"false\"]");
+    let said =
+        desk.run("compare --vary decks=1,2 --skill greedy,dead.toml --games 4 --on-fault forfeit --out a");
+    assert_has(&said, &["no verdict on skill"]);
+    assert_lacks(&said, &["Skill pays", "Skill:"]);
+    desk.run(
+        "tournament --bots dead.toml,greedy --games 2 --on-fault forfeit --out b --record b/games.jsonl",
+    );
+    assert_has(&desk.run("replay --only-game 0 b/games.jsonl"), &["counted for seat 1"]);
+}

@@ -13,11 +13,16 @@ pub(super) struct Narrator {
     /// How many tables are told of. Each is another chance for a false verdict.
     tables: usize,
     has_fixed_seats: bool,
+    has_skill_forfeits: bool,
 }
 
 impl Narrator {
     pub fn new(analysis: &Analysis, tables: usize) -> Self {
-        Self { tables, has_fixed_seats: analysis.settings.seating == Seating::Fixed }
+        Self {
+            tables,
+            has_fixed_seats: analysis.settings.seating == Seating::Fixed,
+            has_skill_forfeits: analysis.has_skill_forfeits(),
+        }
     }
 
     pub fn describe(&self, table: &TableResult) -> Finding {
@@ -40,6 +45,11 @@ impl Narrator {
         let verdict = match showing.side(self.tables) {
             _ if showing.fair == 0.0 => {
                 return Some("Seat 0 is away when the games end, so it has no edge.".into());
+            }
+            _ if self.has_fixed_seats && table.has_unequal_bots() => {
+                return Some(format!(
+                    "{first}'s edge cannot be told from its bot's, since seats are fixed; --seating rotate parts them."
+                ));
             }
             Greater => " wins more than its fair share",
             Less => " wins less than its fair share",
@@ -78,7 +88,7 @@ impl Narrator {
     }
 
     fn skill(&self, table: &TableResult) -> Option<String> {
-        let [strong, weak] = table.spec.variant.skill.as_ref()?;
+        let [strong, weak] = table.spec.variant.skill.as_ref().filter(|_| !self.has_skill_forfeits)?;
         let showing = table.measure("skill_edge")?.showing.filter(|it| it.p_value.is_some())?;
         let verdict = match showing.side(self.tables) {
             Greater => "Skill pays",
@@ -90,7 +100,7 @@ impl Narrator {
             true => team_against(table.spec.variant, &strong.label, &weak.label),
             false => format!("one {} among {} bots", strong.label, weak.label),
         };
-        Some(format!("{verdict}: {seating} beats its fair share by {edge}."))
+        Some(format!("{verdict}: {seating} has an edge of {edge} over its fair share."))
     }
 }
 

@@ -96,7 +96,8 @@ pub(crate) fn tune(study: &Study, request: &Request, controls: &Controls) -> Res
 
 fn with_short_games(variant: &Variant) -> Result<Rules> {
     let mut short = variant.rules.clone();
-    short.max_turns.0 = short.max_turns.0.min(LONGEST_GAME.max(20 * short.hand_size.0));
+    let longest_round = LONGEST_GAME.max(20 * short.hand_size.0);
+    short.max_turns.0 = short.max_turns.0.min(longest_round * (1 + short.match_to.0.div_ceil(100)));
     Rules::compile(short, variant.players)
 }
 
