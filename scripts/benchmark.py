@@ -8,6 +8,7 @@ import importlib.util
 import json
 import platform
 import random
+import statistics
 import subprocess
 import tempfile
 import time
@@ -51,10 +52,10 @@ def cases() -> dict[str, str]:
     return found
 
 
-def time_run(arguments: str, out: Path) -> tuple[float, float]:
-    """Games and turns a second."""
+def time_run(arguments: str, out: Path, program: str | None = None) -> tuple[float, float]:
+    """Games and turns a second, of this checkout's program unless another is given."""
     started = time.perf_counter()
-    unolab(f"run {arguments} --quiet", out)
+    unolab(f"run {arguments} --quiet", out, program)
     seconds = time.perf_counter() - started
     lengths = [(int(row["games"]), int(row["turns"])) for row in rows(out / "lengths.csv")]
     return sum(games for games, _ in lengths) / seconds, sum(
@@ -130,6 +131,13 @@ def print_table(games: dict[str, float], turns: dict[str, float]) -> None:
         row(f"`{preset}`, turns of `greedy` to `random`", turns[f"{preset} greedy"] / turns[preset], 0.6)
     for preset, option in RARE_OPTIONS.items():
         row(f"`{preset}` with `{option}`, to the preset", games[f"{preset} changed"] / games[preset], 0.85)
+    for bot, suffix in [("random", ""), ("greedy", " greedy")]:
+        declared = turns[f"declared{suffix}"] / turns[f"classic{suffix}"]
+        row(f"`classic` with a declared rank, turns of `{bot}` to those without", declared, 0.75)
+        no_mercy = turns[f"no_mercy{suffix}"] / turns[f"extreme{suffix}"]
+        row(f"`no_mercy`, turns of `{bot}` to those under `extreme`", no_mercy, 0.75)
+    for option in TABLE_OPTIONS:
+        row(f"`classic` with `{option}`, turns to those without", turns[option] / turns["classic"])
     row("two threads to one", games["long, 2 threads"] / games["long, 1 thread"], 1.85)
     row(
         "the same, 400 games with `mcts` in one seat",
@@ -148,7 +156,24 @@ def print_table(games: dict[str, float], turns: dict[str, float]) -> None:
         print("\nRLCard is not installed; `pip install rlcard` adds its row.")
 
 
-def main() -> None:
+def compare_builds(other: str, rounds: int) -> None:
+    """Each pair of runs is short and back to back, so that both meet the same load."""
+    print("| case | median ratio | quartiles |\n| --- | --- | --- |")
+    runs = [f"--rules {preset} --bots {bot}" for bot in ["random", "greedy"] for preset in PRESETS]
+    with tempfile.TemporaryDirectory() as scratch:
+        for arguments in [*runs, "--bots random --stats outcomes"]:
+            ratios: list[float] = []
+            for turn in range(rounds):
+                speeds = {}
+                for name, program in [("own", binary()), ("other", other)][:: 1 if turn % 2 else -1]:
+                    run = f"{arguments} --players 4 --games {GAMES // 2} --threads 1"
+                    speeds[name] = time_run(run, Path(scratch) / f"{name}{len(ratios)}", program)[0]
+                ratios.append(speeds["own"] / speeds["other"])
+            low, median, high = statistics.quantiles(ratios, n=4)
+            print(f"| `{arguments}` | {median:.3f} | {low:.2f} to {high:.2f} |", flush=True)
+
+
+def measure(rounds: int) -> None:
     games: dict[str, float] = {}
     turns: dict[str, float] = {}
 
@@ -158,7 +183,7 @@ def main() -> None:
     binary()
     with tempfile.TemporaryDirectory() as name:
         yardsticks, rollouts = build_yardsticks(Path(name)), build_rollouts()
-        for _ in range(int(sys.argv[1]) if len(sys.argv) > 1 else 10):
+        for _ in range(rounds):
             for yardstick in yardsticks:
                 keep_best(games, "yardstick", first_number([yardstick, str(2 * GAMES)]))
             for case, arguments in cases().items():
@@ -170,6 +195,17 @@ def main() -> None:
             if importlib.util.find_spec("rlcard"):
                 keep_best(games, "rlcard", time_rlcard())
     print_table(games, turns)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rounds", nargs="?", type=int, default=10)
+    parser.add_argument("--against", metavar="PROGRAM", help="compare with another build of unolab instead")
+    arguments = parser.parse_args()
+    if arguments.against:
+        compare_builds(str(Path(arguments.against).resolve()), max(arguments.rounds, 2))
+    else:
+        measure(arguments.rounds)
 
 
 if __name__ == "__main__":

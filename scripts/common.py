@@ -18,13 +18,15 @@ def binary() -> str:
     return str(PROJECT / "target" / "release" / "unolab")
 
 
-def command(arguments: str, out: Path) -> list[str]:
-    return [binary(), *arguments.split(), "--out", str(out)]
+def command(arguments: str, out: Path, program: str | None = None) -> list[str]:
+    return [program or binary(), *arguments.split(), "--out", str(out)]
 
 
-def unolab(arguments: str, out: Path) -> str:
+def unolab(arguments: str, out: Path, program: str | None = None) -> str:
     """Run a command into `out`, and return what it printed."""
-    ran = subprocess.run([*command(arguments, out), "--force"], capture_output=True, text=True, check=False)
+    ran = subprocess.run(
+        [*command(arguments, out, program), "--force"], capture_output=True, text=True, check=False
+    )
     if ran.returncode != 0:
         raise SystemExit(f"unolab {arguments} failed:\n{ran.stderr}")
     return ran.stdout
