@@ -181,10 +181,8 @@ impl Tally {
         let scale = f64::from(teams_in_play) * hand * share * (deck - hand) / (deck - 1.0);
         let estimate =
             ratio.mean_about(hand * share, deals, games).map(|mean| mean * deals / games as f64 / scale);
-        // A few deals can be all alike, or put the value beyond what a change in a chance can be.
-        let is_telling =
-            estimate.margin() > Some(0.0) && estimate.value.is_some_and(|value| value.abs() <= 1.0);
-        Estimate { interval: estimate.interval.filter(|_| is_telling), ..estimate }.within(-1.0, 1.0)
+        // A few deals can all give the same count, which would pass for certainty.
+        Estimate { interval: estimate.interval.filter(|(low, high)| low < high), ..estimate }
     }
 
     fn quantile(&self, level: f64) -> Quantile<'_> {

@@ -15,7 +15,12 @@ fn streams(folder: &str) -> String {
 
 /// Starts a run and waits until it has a checkpoint with games in it.
 fn start(desk: &Desk, arguments: &str) -> Child {
-    let mut child = desk.command(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    // A shell's background job ignores Ctrl-C, and the run would inherit that.
+    let heed = "import os, signal, sys; signal.signal(signal.SIGINT, signal.SIG_DFL); os.execv(sys.argv[1], sys.argv[1:])";
+    let (run, mut command) = (desk.command(arguments), std::process::Command::new("python3"));
+    command.args(["-S", "-c", heed]).arg(run.get_program()).args(run.get_args()).current_dir(desk.path(""));
+    let mut child =
+        if cfg!(unix) { command } else { run }.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     while !desk.path("out/run.json").exists() || desk.manifest("out")["games_done"] == 0 {
         assert!(child.try_wait().unwrap().is_none(), "the run ended early");
         std::thread::sleep(Duration::from_millis(20));

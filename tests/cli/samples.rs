@@ -19,10 +19,12 @@ pub(crate) fn with_samples(format: &str) -> Desk {
 }
 
 /// Puts the right figure in each cell of the copy that a released version had wrong.
-fn with_corrected_samples() -> Desk {
-    let desk = with_samples("format-1");
+fn with_corrected_samples(format: &str) -> Desk {
+    let desk = with_samples(format);
     let list = csv::Reader::from_reader(include_str!("corrected_cells.csv").as_bytes());
-    for cell in list.into_deserialize::<crate::Row>().map(Result::unwrap) {
+    for cell in
+        list.into_deserialize::<crate::Row>().map(Result::unwrap).filter(|cell| cell["sample"] == format)
+    {
         let text = desk.read(&cell["file"]);
         let mut lines: Vec<Vec<&str>> = text.lines().map(|line| line.split(',').collect()).collect();
         let column = lines[0].iter().position(|name| *name == cell["column"]).unwrap();
@@ -36,7 +38,7 @@ fn with_corrected_samples() -> Desk {
 
 #[test]
 fn stored_results_open_whole() {
-    let (desk, corrected) = (with_samples("format-1"), with_corrected_samples());
+    let (desk, corrected) = (with_samples("format-1"), with_corrected_samples("format-1"));
     for folder in ["compare", "tournament"] {
         let stored = corrected.data(folder);
         desk.run(&format!("report {folder}"));
@@ -50,7 +52,7 @@ fn stored_results_open_whole() {
 
 #[test]
 fn stored_shards_merge_and_a_stored_checkpoint_resumes() {
-    let desk = with_corrected_samples();
+    let desk = with_corrected_samples("format-1");
     desk.run("merge shard-1 shard-2 --out merged");
     desk.assert_same_data("tournament", "merged");
     desk.run("run --resume --out checkpoint");
@@ -60,7 +62,7 @@ fn stored_shards_merge_and_a_stored_checkpoint_resumes() {
 /// If this fails because games are now played otherwise, raise `PLAY_VERSION` and store new expected games.
 #[test]
 fn stored_rules_strategies_and_experiments_play_the_same_games() {
-    let desk = with_corrected_samples();
+    let desk = with_corrected_samples("format-1");
     desk.run("run experiment.toml --out again --record again/records.jsonl");
     desk.assert_same_data("compare", "again");
 }
@@ -79,7 +81,7 @@ fn a_stored_run_with_fingerprints_is_redrawn_merged_and_extended() {
 #[test]
 fn a_stored_match_of_teams_with_declared_ranks_is_redrawn_checked_and_extended() {
     let desk = with_samples("further-rules");
-    let stored = desk.data("run");
+    let stored = with_corrected_samples("further-rules").data("run");
     desk.run("report run");
     assert_eq!(desk.data("run"), stored);
     assert!(desk.run("replay --check run/records.jsonl").starts_with("2 of 2"));

@@ -209,7 +209,7 @@ fn an_opening_value_from_few_games_has_no_false_interval() {
         assert!(rows.iter().any(|row| row["ci_low"].is_empty()), "{arguments}");
         for row in rows.iter().filter(|row| !row["ci_low"].is_empty()) {
             let [low, value, high] = ["ci_low", "opening_value", "ci_high"].map(|column| number(row, column));
-            assert!(-1.0 <= low && low < high && high <= 1.0 && (low..=high).contains(&value), "{row:?}");
+            assert!(low < value && value < high, "{row:?}");
         }
     }
 }
