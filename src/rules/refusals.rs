@@ -44,10 +44,13 @@ impl Options {
             teams if !players.is_multiple_of(teams) || players == teams => {
                 let sizes: Vec<String> =
                     (2 * teams..=MAX_SEATS).step_by(teams).map(|size| size.to_string()).collect();
+                let sizes = match sizes.split_last() {
+                    Some((last, earlier @ [_, ..])) => format!("{} or {last}", earlier.join(", ")),
+                    _ => sizes.concat(),
+                };
                 refuse!(
                     "{players} seats do not make {teams} equal teams of two or more; with `teams` at {teams}, \
-                     the number of players must be one of {}",
-                    sizes.join(", ")
+                     the number of players must be {sizes}"
                 )
             }
             _ => Ok(()),

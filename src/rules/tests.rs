@@ -150,7 +150,7 @@ fn options_that_cannot_go_together_are_refused() {
         ),
         (&[("hand_limit", "7")], "above `hand_size`"),
         (&[("teams", "1")], "2 to 5"),
-        (&[("teams", "3")], "must be one of 6, 9"),
+        (&[("teams", "3")], "must be 6 or 9"),
         (&[("teams", "4")], "must be 8"),
         (&[changes, ("teams", "2")], "cannot go with `teams`"),
         (&[changes, ("match_to", "5")], "cannot go with `match_to`"),

@@ -63,7 +63,7 @@ fn faulty_cards_and_teams_are_refused_with_their_cause_and_fix() {
         ("run --rules sixteen.toml --set decks=8 --set copies.1=8", &["2080 cards", "lower `decks`"]),
         ("run --set colors=5", &["fifth color", "not modelled"]),
         ("run --rules flip", &["UNO Flip is not modelled"]),
-        ("run --set teams=2 --players 5", &["`teams`", "must be one of 4, 6, 8, 10"]),
+        ("run --set teams=2 --players 5", &["`teams`", "must be 4, 6, 8 or 10"]),
         ("run --set teams=2 --players 4 --bots greedy,random,random", &["one bot for each team"]),
         ("run --bots greedy:notice_jump=2", &["notice_jump", "0 to 1"]),
     ];
