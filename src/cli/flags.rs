@@ -94,8 +94,9 @@ group! { Playing {
 group! { Comparing {
     /// `rotate` gives every bot every seat equally often [default: rotate]
     seating: "rotate|fixed" => Seating,
-    /// When comparing: the stronger and the weaker bot for skill_edge, or `off` [default: greedy,random]
-    skill: "STRONG,WEAK" => Skill,
+    /// When comparing: 2 to 8 bots, strongest first, or `off`. Each plays among copies of the next, and
+    /// skill_edge is that of the first two [default: greedy,random]
+    skill: "STRONG,WEAK,..." => Skill,
     ;
 }}
 

@@ -7,6 +7,7 @@ pub(crate) const TABLE_CHANGES: usize = 1000;
 pub(crate) const VARIANTS: usize = 1000;
 pub(crate) const TABLES: usize = 5000;
 pub(crate) const ENTRANTS: usize = 64;
+pub(crate) const SKILL_BOTS: usize = 8;
 pub(crate) const GAMES: u64 = 1_000_000_000_000;
 pub(crate) const THREADS: u64 = 1024;
 pub(crate) const SHARDS: u64 = 1000;

@@ -6,7 +6,7 @@ use super::{Style, Terms, headlines, thousands};
 use crate::engine::Mechanic;
 use crate::sim::{Question, Role};
 use crate::stats::{CardCount, Estimate, Unit};
-use crate::study::{Analysis, Standings, TableResult};
+use crate::study::{Analysis, Standings, Step, TableResult};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -47,7 +47,7 @@ pub(super) fn sheets(analysis: &Analysis) -> Vec<Sheet> {
         ],
         _ => vec![variants(analysis), differences(analysis)],
     };
-    sheets.push(forfeits(analysis));
+    sheets.extend([skill_steps(analysis), forfeits(analysis)]);
     sheets.retain(|sheet| !sheet.rows.is_empty());
     sheets
 }
@@ -177,6 +177,29 @@ fn differences(analysis: &Analysis) -> Sheet {
             Some(Style::of_difference(measure.unit).short(contrast.difference.estimate) + mark)
         },
     )
+}
+
+fn skill_steps(analysis: &Analysis) -> Sheet {
+    let is_told = analysis.totals.deals > 0 && !analysis.has_skill_forfeits();
+    let row = |table: &TableResult, step: Step| {
+        let change = table.contrast(&step.edge).map(|contrast| {
+            let mark = if contrast.is_clear() { " *" } else { "  " };
+            Style::of_difference(Unit::Edge).short(contrast.difference.estimate) + mark
+        });
+        vec![
+            table.spec.label.clone(),
+            step.number.to_string(),
+            step.stronger.label.clone(),
+            step.weaker.label.clone(),
+            Style::of(Unit::Edge).short(table.estimate(&step.edge)),
+            change.unwrap_or_default(),
+        ]
+    };
+    let tables = analysis.tables.iter().filter(|table| is_told && table.spec.variant.has_ladder());
+    let rows =
+        tables.flat_map(|table| Step::all(table.spec.variant).into_iter().map(move |step| row(table, step)));
+    let header = ["variant", "step", "bot", "among", "skill edge", "difference"];
+    Sheet::new("Steps of the skill ladder (in percentage points)", &header, 4, rows)
 }
 
 fn leaderboard(standings: &Standings) -> Sheet {

@@ -40,6 +40,7 @@ pub(crate) struct Table {
     pub role: Role,
     pub variant: usize,
     pub baseline: Option<usize>,
+    pub(super) gives_skill_win: bool,
     /// The label as a CSV cell, and the rules as JSON, if games are streamed.
     pub(super) cell: String,
     pub(super) rules_json: String,
@@ -106,6 +107,7 @@ impl Table {
             role: Role::Main,
             variant: 0,
             baseline: None,
+            gives_skill_win: false,
             cell,
             rules_json,
         }
@@ -161,6 +163,7 @@ impl Plan {
                 role: spec.role,
                 variant: spec.variant_index,
                 baseline: spec.baseline,
+                gives_skill_win: spec.gives_skill_win,
                 ..Table::new(rules, players, settings.seating_of(spec.role))
             });
         }

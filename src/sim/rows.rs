@@ -91,7 +91,7 @@ impl Row<'_> {
     }
 }
 
-/// Fills the last cell of the last row with the result of the same deal at the skill table.
+/// Fills the last cell of the last row with the result of the same deal at the first skill table.
 pub(super) fn add_skill_win(out: &mut Vec<u8>, stronger_won: bool) {
     out.pop();
     out.extend([b'0' + u8::from(stronger_won), b'\n']);

@@ -67,8 +67,8 @@ pub(crate) struct Variant {
     pub rules: Options,
     /// One for each team, or without teams for each seat; in a tournament, the entrants.
     pub bots: Vec<BotSpec>,
-    /// The stronger and the weaker bot of `skill_edge`.
-    pub skill: Option<[BotSpec; 2]>,
+    /// The bots of the skill tables: two or more, strongest first.
+    pub skill: Option<Vec<BotSpec>>,
 }
 
 impl Variant {
@@ -80,12 +80,22 @@ impl Variant {
     pub fn sides(&self) -> usize {
         self.rules.sides(self.players)
     }
+
+    /// The stronger and the weaker bot of each skill table.
+    pub fn skill_steps(&self) -> impl Iterator<Item = [&BotSpec; 2]> {
+        self.skill.iter().flat_map(|bots| bots.windows(2)).map(|pair| [&pair[0], &pair[1]])
+    }
+
+    /// Whether it has more than one skill table.
+    pub fn has_ladder(&self) -> bool {
+        self.skill_steps().count() > 1
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     Main,
-    /// Follows its variant's main table.
+    /// These follow their variant's main table, one for each step.
     Skill,
     Pairing {
         hero: usize,
@@ -102,6 +112,8 @@ pub(crate) struct TableSpec<'a> {
     pub bots: Vec<&'a BotSpec>,
     /// The table that it is compared with.
     pub baseline: Option<usize>,
+    /// Whether its results are the `skill_win` of `games.csv`.
+    pub gives_skill_win: bool,
 }
 
 impl Settings {
@@ -109,8 +121,15 @@ impl Settings {
         let mut tables = Vec::new();
         for (variant_index, variant) in self.variants.iter().enumerate() {
             let one_among = |hero, rival| [vec![hero], vec![rival; variant.sides() - 1]].concat();
-            let table =
-                |label, role, bots| TableSpec { label, variant, variant_index, role, bots, baseline: None };
+            let table = |label, role, bots| TableSpec {
+                label,
+                variant,
+                variant_index,
+                role,
+                bots,
+                baseline: None,
+                gives_skill_win: false,
+            };
             if self.command == Question::Tournament {
                 for (hero, rival) in self.pairings(variant) {
                     let (hero_bot, rival_bot) = (&variant.bots[hero], &variant.bots[rival]);
@@ -119,17 +138,20 @@ impl Settings {
                 }
                 continue;
             }
-            let baseline =
-                variant.baseline.map(|baseline| baseline * (1 + usize::from(variant.skill.is_some())));
+            let baseline = variant.baseline.map(|baseline| baseline * (1 + variant.skill_steps().count()));
             tables.push(TableSpec {
                 baseline,
                 ..table(variant.label.clone(), Role::Main, variant.bots.iter().collect())
             });
-            if let Some([strong, weak]) = &variant.skill {
-                let baseline = baseline.map(|main| main + 1);
+            for (step, [strong, weak]) in (1..).zip(variant.skill_steps()) {
+                let label = match variant.has_ladder() {
+                    true => format!("{}, step {step}", variant.label),
+                    false => variant.label.clone(),
+                };
                 tables.push(TableSpec {
-                    baseline,
-                    ..table(variant.label.clone(), Role::Skill, one_among(strong, weak))
+                    baseline: baseline.map(|main| main + step),
+                    gives_skill_win: step == 1,
+                    ..table(label, Role::Skill, one_among(strong, weak))
                 });
             }
         }

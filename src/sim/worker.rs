@@ -181,7 +181,7 @@ impl<'p> Worker<'p> {
             let is_forfeit = self.tables[index].has_boxed_bots && self.extras.faults.any();
             Row { variant: &table.cell, game, deal, entries, stats: &stats, winning_hands, is_forfeit }
                 .write(rules.ranks, plan.topics, rows);
-        } else if plan.per_game && winning_entry.is_some() {
+        } else if plan.per_game && table.gives_skill_win && winning_entry.is_some() {
             add_skill_win(rows, winning_entry == Some(0));
         }
         Ok(())

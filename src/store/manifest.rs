@@ -127,9 +127,12 @@ impl Manifest {
             } else {
                 variant.bots.len() == variant.sides()
             };
-            let is_like_first = variant.skill.is_some() == settings.variants[0].skill.is_some();
+            let [skill_bots, first_skill_bots] =
+                [variant, &settings.variants[0]].map(|it| it.skill.as_ref().map(Vec::len));
+            let skill_fits = skill_bots == first_skill_bots
+                && skill_bots.is_none_or(|bots| (2..=crate::input::limits::SKILL_BOTS).contains(&bots));
             if !bots_fit
-                || !is_like_first
+                || !skill_fits
                 || variant.levels.len() != settings.axes.len()
                 || variant.baseline >= Some(index)
             {

@@ -1,5 +1,6 @@
 //! Every estimate of a run, from its settings and totals.
 
+use super::ladder::{Reading, readings};
 use crate::sim::{Question, Role, Seating, Settings, TableSpec, Totals, Variant};
 use crate::stats::{
     Difference, Estimate, FairShares, Metric, Pairing, Ratings, Scores, Showing, Tally, Unit, holm, ratings,
@@ -149,17 +150,20 @@ impl<'a> Analysis<'a> {
             .iter()
             .zip(&sizes)
             .any(|(spec, &size)| spec.baseline.is_some_and(|base| sizes[base] != size));
-        let (metrics, mut tables): (Vec<_>, _) = (settings.metrics().collect(), Vec::new());
+        let (readings, mut tables) = (readings(settings), Vec::new());
         for (index, spec) in specs.into_iter().enumerate().filter(|(_, spec)| spec.role != Role::Skill) {
             let (mut measures, mut contrasts) = (Vec::new(), Vec::new());
             let contrast =
                 |name: &str, difference| Contrast { name: name.to_owned(), difference, p_adjusted: None };
-            for &metric in &metrics {
-                let measured_at = |table: usize| table + usize::from(metric.is_skill);
+            for &Reading { ref name, metric, step } in &readings {
+                let measured_at = |table: usize| table + step.unwrap_or(0);
                 let (tally, own_shares) = (&totals.tables[measured_at(index)], &shares[measured_at(index)]);
                 measures.push(Measure {
-                    name: metric.name.into(),
-                    title: title(settings, metric),
+                    name: name.clone(),
+                    title: match step.filter(|_| spec.variant.has_ladder()) {
+                        Some(step) => format!("{} at step {step}", metric.title),
+                        None => title(settings, metric),
+                    },
                     unit: metric.unit,
                     estimate: tally.metric(metric, own_shares),
                     showing: tally
@@ -168,7 +172,7 @@ impl<'a> Analysis<'a> {
                 });
                 contrasts.extend(spec.baseline.map(measured_at).map(|base| {
                     let both = [own_shares, &shares[base]];
-                    contrast(metric.name, tally.metric_difference(&totals.tables[base], metric, both))
+                    contrast(name, tally.metric_difference(&totals.tables[base], metric, both))
                 }));
             }
             let tally = &totals.tables[index];

@@ -203,6 +203,13 @@ fn settings_and_remarks(request: &Request, command: Question) -> Result<(Setting
             limits::TABLES
         );
     }
+    let tables: usize = settings.variants.iter().map(|variant| 1 + variant.skill_steps().count()).sum();
+    if tables > limits::TABLES {
+        refuse!(
+            "the study has {tables} tables, above the limit of {}; give --skill fewer bots or vary fewer values",
+            limits::TABLES
+        );
+    }
     settings.stop = stopping::read_rule(request, &settings)?;
     Ok((settings, remarks))
 }

@@ -1,7 +1,8 @@
 //! Rules that end a run early. They look at fixed numbers of deals, so threads cannot change where they stop.
 
 use super::analysis::pairing;
-use super::{Analysis, Key, Request, TableResult};
+use super::ladder::readings;
+use super::{Analysis, Key, Request, SKILL_EDGE, TableResult, without_step};
 use crate::error::{Result, refuse};
 use crate::input::{choose, fraction, quoted, real};
 use crate::sim::{Settings, Stop, Totals};
@@ -11,6 +12,8 @@ use crate::stats::{Estimate, Metric, Sprt, Verdict};
 const FIRST_PRECISION_LOOK: u64 = 500;
 /// A test in which no game has had a winner by now will never have a verdict.
 const HOPELESS_DEALS: u64 = 10_000;
+/// Stands for the skill edge at every step of a ladder, as `win_rate` does for every entry.
+const EVERY_STEP: &str = "skill_edge_steps";
 
 pub(super) fn read_rule(request: &Request, settings: &Settings) -> Result<Option<Stop>> {
     let precision = request.parse(Key::Precision, |text| precision(text, settings))?;
@@ -37,9 +40,11 @@ fn precision(text: &str, settings: &Settings) -> Result<Stop> {
     };
     let first = &settings.variants[0];
     let entries: Vec<String> = (0..first.sides()).map(|entry| format!("win_rate_{entry}")).collect();
-    let names: Vec<&str> = settings
-        .metrics()
-        .map(|metric| metric.name)
+    let readings = readings(settings);
+    let names: Vec<&str> = readings
+        .iter()
+        .map(|reading| reading.name.as_str())
+        .chain(first.has_ladder().then_some(EVERY_STEP))
         .chain(["win_rate"])
         .chain(entries.iter().map(String::as_str))
         .collect();
@@ -112,7 +117,11 @@ fn verdict(settings: &Settings, totals: &Totals) -> Option<Verdict> {
 
 /// The largest half-width of the metric: of its differences if it has any, else of its values.
 fn widest(analysis: &Analysis, metric: &str) -> f64 {
-    let is_chosen = |name: &str| name == metric || (metric == "win_rate" && name.starts_with("win_rate_"));
+    let is_chosen = |name: &str| match metric {
+        "win_rate" => name.starts_with("win_rate_"),
+        EVERY_STEP => without_step(name) == SKILL_EDGE,
+        _ => name == metric,
+    };
     let differences = analysis.comparisons().flat_map(|(table, base)| {
         let chosen = table.contrasts.iter().filter(|it| is_chosen(&it.name));
         chosen.map(move |it| uncertainty(&it.name, it.difference.estimate, &[table, base]))
@@ -146,7 +155,7 @@ fn uncertainty(name: &str, estimate: Estimate, tables: &[&TableResult]) -> f64 {
 
 fn largest_swing(name: &str, tables: &[&TableResult]) -> Option<f64> {
     // The rest are win rates.
-    let Some(metric) = Metric::named(name) else { return Some(1.0) };
+    let Some(metric) = Metric::named(without_step(name)) else { return Some(1.0) };
     let swings = tables.iter().filter_map(|table| metric.largest_swing(&table.spec.variant.compile().ok()?));
     swings.reduce(f64::max)
 }

@@ -172,7 +172,7 @@ fn skill_bots(
     command: Question,
     draft: &Draft,
     edits: &[&Edit],
-) -> Result<Option<[BotSpec; 2]>> {
+) -> Result<Option<Vec<BotSpec>>> {
     let default = Given::flag("greedy,random", "");
     let given = request.get(Key::Skill).unwrap_or(&default);
     let is_off =
@@ -180,9 +180,14 @@ fn skill_bots(
     if is_off || !matches!(command, Question::Compare | Question::Cards) {
         return Ok(None);
     }
+    let listed = given.node.items()?.len();
+    if !(2..=limits::SKILL_BOTS).contains(&listed) {
+        return Err(given.node.error(format!(
+            "expected 2 to {} bots, strongest first (network,greedy,random), or `off`; found {listed}",
+            limits::SKILL_BOTS
+        )));
+    }
     let mut bots = draft.parse_bots(given)?;
     bots.iter_mut().try_for_each(|bot| edit_like_all(bot, edits))?;
-    bots.try_into()
-        .map(Some)
-        .map_err(|_| given.node.error("expected two bots, the stronger first (greedy,random), or `off`"))
+    Ok(Some(bots))
 }

@@ -9,6 +9,7 @@ mod long_runs;
 mod own_cards;
 mod records;
 mod samples;
+mod skill_ladder;
 mod table_rules;
 mod user_files;
 mod verdicts;

@@ -5,7 +5,7 @@ use super::{Dot, Gallery, Series};
 use crate::error::Result;
 use crate::output::{Headline, Style, Terms, headlines};
 use crate::stats::{Estimate, Unit};
-use crate::study::{Analysis, Standings};
+use crate::study::{Analysis, Standings, Step};
 use std::collections::HashMap;
 
 /// When a bot's parameter is the treatment: its strength at each value.
@@ -63,10 +63,15 @@ pub(super) fn comparison(gallery: &mut Gallery, analysis: &Analysis) -> Result<(
         let texts = [&format!("difference_{chart}"), &title, &format!("{axis}, with 95% interval"), caption];
         gallery.forest(texts, &dots.collect::<Vec<_>>(), Some(0.0))?;
     }
-    let edges = analysis.tables.iter().map(|table| Dot {
-        label: table.spec.label.clone(),
-        estimate: Style::of(Unit::Edge).scaled(table.estimate("skill_edge")),
-        is_filled: true,
+    let edges = analysis.tables.iter().flat_map(|table| {
+        Step::all(table.spec.variant).into_iter().map(|step| Dot {
+            label: match table.spec.variant.has_ladder() {
+                true => format!("{}, step {}", table.spec.label, step.number),
+                false => table.spec.label.clone(),
+            },
+            estimate: Style::of(Unit::Edge).scaled(table.estimate(&step.edge)),
+            is_filled: true,
+        })
     });
     let axis = "stronger bot's gain over its fair share (percentage points)";
     let caption = format!(

@@ -1,7 +1,7 @@
 //! Findings of `cards`.
 
-use super::Finding;
 use super::themes::Themes;
+use super::{Finding, skill};
 use crate::output::Style;
 use crate::rules::{Effect, RankOptions};
 use crate::stats::Unit;
@@ -10,12 +10,18 @@ use crate::study::{Analysis, TableResult};
 pub(super) fn findings(analysis: &Analysis) -> Vec<Finding> {
     let themes = Themes::new(analysis);
     let groups = analysis.tables.chunk_by(|_, next| next.spec.baseline.is_some());
-    groups.filter_map(|group| cards_of(&themes, &group[0], &group[1..])).flatten().collect()
+    groups.filter_map(|group| cards_of(analysis, &themes, &group[0], &group[1..])).flatten().collect()
 }
 
-fn cards_of(themes: &Themes, base: &TableResult, variants: &[TableResult]) -> Option<[Finding; 2]> {
+fn cards_of(
+    analysis: &Analysis,
+    themes: &Themes,
+    base: &TableResult,
+    variants: &[TableResult],
+) -> Option<[Finding; 2]> {
     let rules = base.spec.variant.compile().ok()?;
     let (mut lines, mut matter, mut unclear) = (Vec::new(), Vec::new(), Vec::new());
+    let mut disputed = Vec::new();
     let (in_deck, absent): (Vec<_>, Vec<_>) =
         rules.options.ranks().partition(|(slot, _)| rules.options.cards_of(*slot) > 0);
     for &(slot, RankOptions { name: rank, effect, .. }) in &in_deck {
@@ -30,7 +36,13 @@ fn cards_of(themes: &Themes, base: &TableResult, variants: &[TableResult]) -> Op
             Some(table) => {
                 let is_clear =
                     themes.headlines.iter().any(|headline| themes.is_clear(table, headline.metric));
-                if is_clear { &mut matter } else { &mut unclear }.push(rank.as_str());
+                let has_clear_step = themes.ladder.iter().any(|step| themes.is_clear(table, step));
+                let group = match (is_clear, has_clear_step) {
+                    (true, _) => &mut matter,
+                    (false, true) => &mut disputed,
+                    (false, false) => &mut unclear,
+                };
+                group.push(rank.as_str());
                 format!("{rank} ({effect}): {worth}. Switched off: {}", themes.in_brief(table, base))
             }
             None => format!("{rank} ({}): {worth}. It has no effect to switch off.", Effect::None),
@@ -49,6 +61,7 @@ fn cards_of(themes: &Themes, base: &TableResult, variants: &[TableResult]) -> Op
         format!("Switching off the effect clearly changes length, {further}waiting, fairness or skill for");
     let groups = [
         (changes.as_str(), matter),
+        ("Only the skill edge changes, and the steps do not agree on it, for", disputed),
         ("Any such change is within noise for", unclear),
         ("These have no effect to switch off", plain),
         ("The deck has no copies of", absent.iter().map(|(_, rank)| rank.name.as_str()).collect()),
@@ -57,6 +70,8 @@ fn cards_of(themes: &Themes, base: &TableResult, variants: &[TableResult]) -> Op
         .iter()
         .filter(|(_, ranks)| !ranks.is_empty())
         .map(|(words, ranks)| format!("{words}: {}.", ranks.join(", ")));
+    let tables: Vec<&TableResult> = [base].into_iter().chain(variants).collect();
+    let verdicts = verdicts.chain(skill::doubts(analysis, &tables));
     Some([
         Finding::new(format!("Do all the cards matter in {}?", base.spec.label), verdicts.collect()),
         Finding::new(

@@ -1,9 +1,9 @@
 //! Findings of `compare`.
 
 use super::themes::{Themes, no_difference, unequal_shares};
-use super::{Finding, grid};
+use super::{Finding, grid, skill};
 use crate::output::{Headline, Style};
-use crate::study::{Analysis, TableResult};
+use crate::study::{Analysis, SKILL_EDGE, TableResult};
 
 /// With more comparisons than this, each gets one line.
 const MOST_IN_FULL: usize = 6;
@@ -24,13 +24,22 @@ pub(super) fn findings(analysis: &Analysis) -> Vec<Finding> {
         return findings;
     }
     for (table, base) in analysis.comparisons() {
-        let line = |&Headline { metric, theme, .. }: &Headline| {
+        let told = |&Headline { metric, theme, .. }: &Headline| {
             let caveat = unequal_shares(table, base, metric).unwrap_or_default();
-            Some(format!("{theme}: {}.{caveat}", themes.change(table, metric)?))
+            let mut lines = match themes.is_ladder(metric) {
+                true => skill::change(&themes, table, base),
+                false => Vec::from_iter(
+                    themes.change(table, metric).map(|change| format!("{theme}: {change}.{caveat}")),
+                ),
+            };
+            if metric == SKILL_EDGE {
+                lines.extend(skill::doubts(analysis, &[base, table]));
+            }
+            lines
         };
         let lines = match no_difference(table, base) {
             Some(words) => vec![words],
-            None => themes.headlines.iter().filter_map(line).collect(),
+            None => themes.headlines.iter().flat_map(told).collect(),
         };
         findings.push(Finding::new(format!("{} against {}", table.spec.label, base.spec.label), lines));
     }
@@ -51,6 +60,7 @@ fn overview(analysis: &Analysis, themes: &Themes, comparisons: usize) -> Finding
         };
         let (title, count) = (&measure.title, clear.len());
         let verdict = match clear.as_slice() {
+            _ if themes.is_ladder(name) => skill::overview(analysis, themes),
             [] if changes().any(|(_, contrast)| contrast.is_clear()) => {
                 format!("{theme}: the changes in {title} could all be luck, among so many tests.")
             }
@@ -69,5 +79,10 @@ fn overview(analysis: &Analysis, themes: &Themes, comparisons: usize) -> Finding
             analysis.comparisons().any(|(table, base)| unequal_shares(table, base, name).is_some());
         Some(verdict + if is_unequal { " Fair shares differ, which alone can change an edge." } else { "" })
     };
-    Finding::new("In short", themes.headlines.iter().filter_map(line).collect())
+    let tables: Vec<&TableResult> = analysis.tables.iter().collect();
+    let told = |headline: &Headline| {
+        let doubts = (headline.metric == SKILL_EDGE).then(|| skill::doubts(analysis, &tables));
+        line(headline).into_iter().chain(doubts.unwrap_or_default())
+    };
+    Finding::new("In short", themes.headlines.iter().flat_map(told).collect())
 }

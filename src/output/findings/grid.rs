@@ -16,10 +16,21 @@ pub(super) fn findings(analysis: &Analysis, themes: &Themes) -> Vec<Finding> {
     }
     // The extremes could have been any two cells, of any treatment and theme.
     let pairs: usize = treatments.values().map(|cells| cells.len() * (cells.len() - 1) / 2).sum();
-    let tests = pairs * themes.headlines.len();
+    let tests = pairs * themes.tested.len();
     let finding = |cells: &Vec<&TableResult>| {
         let line = |&Headline { metric, theme, .. }: &Headline| {
-            Some(format!("{theme}: {}", spread(cells, metric, others, themes, tests)?))
+            let of = |name: &str| spread(cells, name, others, themes, tests);
+            let spreads: Vec<Spread> = match themes.is_ladder(metric) {
+                true => themes.ladder.iter().map(|step| of(step)).collect::<Option<_>>()?,
+                false => vec![of(metric)?],
+            };
+            let verdict = match spreads.iter().filter(|spread| spread.depends).count() {
+                0 => "any dependence is within noise",
+                all if all == spreads.len() => "it depends",
+                _ => "no verdict, since only some steps show a dependence",
+            };
+            let ranges: Vec<String> = spreads.into_iter().map(|spread| spread.range).collect();
+            Some(format!("{theme}: {verdict}. {}", ranges.join(" ")))
         };
         let lines: Vec<String> = themes.headlines.iter().filter_map(line).collect();
         let level = &cells[0].spec.variant.levels[0];
@@ -30,14 +41,20 @@ pub(super) fn findings(analysis: &Analysis, themes: &Themes) -> Vec<Finding> {
     treatments.values().filter_map(finding).collect()
 }
 
-/// The smallest and the largest change in one metric, and whether they clearly differ.
+struct Spread {
+    /// A sentence on the smallest and the largest change in one metric.
+    range: String,
+    /// Whether they clearly differ.
+    depends: bool,
+}
+
 fn spread(
     cells: &[&TableResult],
     name: &str,
     axes: &[String],
     themes: &Themes,
     tests: usize,
-) -> Option<String> {
+) -> Option<Spread> {
     let effects = cells.iter().filter_map(|&table| Some((table, table.contrast(name)?.difference.estimate)));
     let mut effects: Vec<_> = effects.filter(|(_, effect)| effect.interval.is_some()).collect();
     effects.sort_by(|a, b| a.1.value.unwrap_or(0.0).total_cmp(&b.1.value.unwrap_or(0.0)));
@@ -54,6 +71,5 @@ fn spread(
     });
     let has_effect = cells.iter().any(|table| themes.is_clear(table, name));
     let depends = has_effect && stands_out(gap_p_value(least.1, most.1), tests);
-    let verdict = if depends { "it depends" } else { "any dependence is within noise" };
-    Some(format!("{verdict}. The change in {} runs from {from} to {to}.", measure.title))
+    Some(Spread { range: format!("The change in {} runs from {from} to {to}.", measure.title), depends })
 }

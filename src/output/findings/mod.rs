@@ -3,6 +3,7 @@
 mod cards;
 mod comparison;
 mod grid;
+mod skill;
 mod table;
 mod themes;
 mod tournament;

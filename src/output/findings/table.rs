@@ -1,8 +1,7 @@
 //! Findings about one table: its length, its fairness, who wins, and whether skill pays.
 
-use super::Finding;
+use super::{Finding, skill};
 use crate::input::counted;
-use crate::output::terms::team_against;
 use crate::output::{Style, Terms, thousands};
 use crate::sim::Seating;
 use crate::stats::Unit;
@@ -29,8 +28,10 @@ impl Narrator {
         let mut lines = vec![length(table)];
         lines.extend(knockouts(table));
         if table.tally.won_games() > 0 {
-            lines
-                .extend([self.fairness(table), self.winners(table), self.skill(table)].into_iter().flatten());
+            lines.extend([self.fairness(table), self.winners(table)].into_iter().flatten());
+            if !self.has_skill_forfeits {
+                lines.extend(skill::reward(table, self.tables));
+            }
         }
         Finding::new(table.spec.label.clone(), lines)
     }
@@ -85,22 +86,6 @@ impl Narrator {
             terms.games,
             100.0 * showing.fair
         ))
-    }
-
-    fn skill(&self, table: &TableResult) -> Option<String> {
-        let [strong, weak] = table.spec.variant.skill.as_ref().filter(|_| !self.has_skill_forfeits)?;
-        let showing = table.measure("skill_edge")?.showing.filter(|it| it.p_value.is_some())?;
-        let verdict = match showing.side(self.tables) {
-            Greater => "Skill pays",
-            Less => "The bot meant to be stronger does worse",
-            Equal => "Any reward for skill is within noise",
-        };
-        let edge = Style::of(Unit::Edge).full(showing.edge());
-        let seating = match Terms::of(table.spec.variant).has_teams {
-            true => team_against(table.spec.variant, &strong.label, &weak.label),
-            false => format!("one {} among {} bots", strong.label, weak.label),
-        };
-        Some(format!("{verdict}: {seating} has an edge of {edge} over its fair share."))
     }
 }
 

@@ -39,18 +39,18 @@ fn no_entrant_leads_among_equals() {
 }
 
 /// Variants that differ only in which number acts as a skip.
-fn renamed_skips(grid: &str) -> Settings {
+fn renamed_skips(grid: &str, skill: &str) -> Settings {
     let variant = |rank| format!("[[variants]]\nname = 'skip on {rank}'\nset.effects.{rank} = skip\n");
     let variants: String = (1..=3).map(variant).collect();
     let shared =
-        format!("bots = random\nskill = '{TWIN},random'\n{grid}\n[set]\nhand_size = 2\n{EQUAL_NUMBERS}");
+        format!("bots = random\nskill = '{TWIN},{skill}'\n{grid}\n[set]\nhand_size = 2\n{EQUAL_NUMBERS}");
     resolve(&format!("{shared}\n{variants}")).unwrap()
 }
 
 #[test]
 fn no_card_matters_between_equal_variants() {
     assert_rarely_claims(
-        Settings { command: Question::Cards, ..renamed_skips("") },
+        Settings { command: Question::Cards, ..renamed_skips("", "random") },
         40,
         &[&["clearly changes"]],
     );
@@ -60,5 +60,31 @@ fn no_card_matters_between_equal_variants() {
 fn no_change_and_no_dependence_between_equal_variants() {
     let kinds: [&[&str]; 3] =
         [&["it depends"], &["one clear change", "clearly change"], &["Skill pays", "does worse"]];
-    assert_rarely_claims(renamed_skips("vary.players = [2, 3, 4, 5]"), 30, &kinds);
+    assert_rarely_claims(renamed_skips("vary.players = [2, 3, 4, 5]", "random"), 30, &kinds);
+}
+
+#[test]
+fn no_step_stands_out_on_a_ladder_of_equals() {
+    let kinds: [&[&str]; 3] = [
+        &["at every step", "no verdict on skill"],
+        &["is not stronger than"],
+        &["Skill pays", "does worse", "The steps disagree", "Only some steps"],
+    ];
+    assert_rarely_claims(renamed_skips("", &format!("random,{TWIN},random")), 30, &kinds);
+}
+
+#[test]
+fn steps_agree_only_if_all_clearly_go_one_way() {
+    use super::skill::Agreement::{self, AllDown, AllNoise, AllUp, Opposed, Partial};
+    use std::cmp::Ordering::{Equal, Greater, Less};
+    for (sides, expected) in [
+        ([Greater, Greater, Greater], AllUp),
+        ([Less, Less, Less], AllDown),
+        ([Greater, Equal, Less], Opposed),
+        ([Greater, Greater, Equal], Partial),
+        ([Equal, Less, Less], Partial),
+        ([Equal, Equal, Equal], AllNoise),
+    ] {
+        assert_eq!(Agreement::of(sides), expected);
+    }
 }
