@@ -175,7 +175,7 @@ impl Options {
                     "a rank in only some colors, or in a fifth, is not modelled: it is wild, or comes in all four",
                 ),
                 "stacks" => node.error(format!("this is an option of its own; write `stacks.{name}`")),
-                _ if key == "base" || Self::names().iter().any(|option| *option == key) => node.error(format!(
+                _ if key == "base" || Self::names().contains(&key) => node.error(format!(
                     "`{key}` is an option of the game, not of a rank; in a file, move it above the first [table]"
                 )),
                 _ => unknown_in_rules("key of a rank", key, &Field::DECLARED.map(|(key, _)| key), &[]).at(&node.place),
