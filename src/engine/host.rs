@@ -102,6 +102,7 @@ impl Attention {
 
 /// Chance from generators.
 #[derive(Clone)]
+#[repr(C)]
 pub(crate) struct Dealer<'a> {
     cards: Stream,
     /// The stream's next number, made ahead so that a draw need not wait for it.

@@ -18,6 +18,7 @@ pub(crate) enum PlayShape {
 
 /// What every seat knows of the round, the two open piles aside.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
 pub(crate) struct Public {
     pub sizes: [u16; SEAT_SLOTS],
     pub ring: Ring,
@@ -82,7 +83,9 @@ pub(crate) struct Pending {
     pub seat: u8,
 }
 
+// The game loop is short of registers, and a first field needs none for its address. So the busiest ones lead here and in `Public`.
 #[derive(Clone)]
+#[repr(C, align(32))]
 pub(crate) struct State {
     pub public: Public,
     pub standing: Standing,

@@ -10,7 +10,10 @@ use std::hint::select_unpredictable;
 /// More than the plays that one attack can have.
 const ATTACK_PLAYS: usize = 2048;
 
+#[repr(C)]
 pub(crate) struct Watch {
+    /// First, so that the address of its log takes no register.
+    lead: Lead,
     game: GameStats,
     /// By seat: its last active turn.
     last_active: [u32; SEAT_SLOTS],
@@ -20,7 +23,6 @@ pub(crate) struct Watch {
     lost_turns: u32,
     /// Whether a free turn is about to follow an attack within the same turn.
     turn_goes_on: bool,
-    lead: Lead,
     /// The turns of earlier rounds.
     turns_before: u32,
     /// In a match, by seat: its hand at the first deal, and spare room.
