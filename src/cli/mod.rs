@@ -12,6 +12,7 @@ use crate::error::Result;
 use crate::sim::Question;
 use clap::{CommandFactory, Parser};
 use flags::{CompareFlags, RunFlags, TournamentFlags, TuneFlags};
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -64,15 +65,20 @@ UNO is a trademark of Mattel, which is not affiliated with unolab.";
 
 /// Runs the command in the process's arguments.
 pub fn main() -> ExitCode {
-    match run(Command::parse_from(flags::respelled(std::env::args_os()))) {
-        Ok(()) => ExitCode::SUCCESS,
+    main_with(std::env::args_os().collect()).into()
+}
+
+/// Runs the command in these arguments, the first of which names the program, and returns its exit status.
+pub fn main_with(arguments: Vec<OsString>) -> u8 {
+    match run(Command::parse_from(flags::respelled(arguments.into_iter()))) {
+        Ok(()) => 0,
         Err(error) => {
             console::note(if error.is_interruption() {
                 error.to_string()
             } else {
                 format!("error: {error}")
             });
-            ExitCode::from(error.exit_status())
+            error.exit_status()
         }
     }
 }

@@ -21,6 +21,8 @@ pub(crate) struct GameStats {
     pub comeback: bool,
     pub largest_attack: u32,
     pub largest_hand: u32,
+    /// From the draw pile, after the deal.
+    pub cards_drawn: u32,
     pub knockouts: u32,
     pub won_by_knockout: bool,
 }
@@ -42,6 +44,7 @@ impl GameStats {
         comeback: false,
         largest_attack: 0,
         largest_hand: 0,
+        cards_drawn: 0,
         knockouts: 0,
         won_by_knockout: false,
     };
