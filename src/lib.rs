@@ -31,7 +31,7 @@ mod stats;
 mod store;
 mod study;
 
-pub use bots::{Context, Strategy};
+pub use bots::{Advice, Context, Strategy};
 pub use cards::{Action, Card, Color, Hand, Rank};
 pub use engine::{Actions, Ask, Attack, DrawReason, End, Event, Game, Outcome, View};
 pub use error::Error;

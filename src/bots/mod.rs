@@ -9,7 +9,7 @@ pub(crate) mod network;
 mod params;
 mod policy;
 mod random;
-mod registry;
+pub(crate) mod registry;
 mod shipped;
 mod spec;
 mod strategy;
@@ -23,7 +23,7 @@ pub(crate) use random::random as choose_at_random;
 pub(crate) use registry::{Brain, COMMON_PARAMS, Factory, Kind};
 pub(crate) use shipped::{ALIASES, STRATEGIES};
 pub(crate) use spec::BotSpec;
-pub use strategy::{Context, Strategy};
+pub use strategy::{Advice, Context, Strategy};
 
 #[cfg(any(test, feature = "bench"))]
 pub(crate) use mcts::{Mcts, Tuning, Worlds, search};

@@ -90,6 +90,15 @@ pub(crate) enum Brain {
     },
 }
 
+/// Like a [`Factory`], for a bot that can move between threads.
+type SendFactory = Arc<dyn Fn(&Rules) -> Box<dyn Strategy + Send> + Send + Sync>;
+
+/// How a bot that has a spec is made.
+pub(crate) enum Maker {
+    Policy(Policy),
+    Boxed(SendFactory),
+}
+
 /// What the bots of one run share, so that a thousand variants cost little more than one.
 #[derive(Default)]
 pub(crate) struct Supplies {
@@ -114,20 +123,31 @@ impl BotSpec {
     }
 
     pub fn brain_from(&self, supplies: &mut Supplies, rules: &Rules) -> Result<Brain> {
+        Ok(match self.maker(supplies, rules)? {
+            Maker::Policy(policy) => Brain::Policy(policy),
+            Maker::Boxed(make) => Brain::Boxed {
+                key: format!("{self:?}"),
+                factory: Arc::new(move |rules| make(rules)),
+                is_process: self.kind == Kind::External,
+            },
+        })
+    }
+
+    pub fn maker(&self, supplies: &mut Supplies, rules: &Rules) -> Result<Maker> {
         supplies.files.check(self)?;
         let param = |name: &str| self.param(name);
-        let factory: Factory = match self.kind {
-            Kind::Uniform => return Ok(Brain::Policy(Policy::Uniform)),
+        let factory: SendFactory = match self.kind {
+            Kind::Uniform => return Ok(Maker::Policy(Policy::Uniform)),
             Kind::Random => {
                 let weight = RandomParams::from_fn(param).wild_weight;
-                return Ok(Brain::Policy(if weight == 1.0 {
+                return Ok(Maker::Policy(if weight == 1.0 {
                     Policy::Random
                 } else {
                     Policy::Weighted(weight)
                 }));
             }
             Kind::Greedy => {
-                return Ok(Brain::Policy(Policy::Greedy(
+                return Ok(Maker::Policy(Policy::Greedy(
                     Greedy::new(&Weights::from_fn(param), rules).into(),
                 )));
             }
@@ -151,6 +171,6 @@ impl BotSpec {
                 Arc::new(move |_| Box::new(External::new(program.clone(), params)))
             }
         };
-        Ok(Brain::Boxed { key: format!("{self:?}"), factory, is_process: self.kind == Kind::External })
+        Ok(Maker::Boxed(factory))
     }
 }
