@@ -87,8 +87,9 @@ def verdicts(scratch: Path) -> list[bool]:
     entry = {"an entry is above or below its fair share": "(above|below) its fair share"}
     table = f"run --stats outcomes --bots {TWIN},random --games 200"
     grid = {
-        "a grid's overview finds a change": "one clear change|clearly change",
-        "a grid's effect depends on the cell": "it depends",
+        "a grid's overview finds a change": "It (raises|lowers)",
+        "a grid's effect depends on the cell": r"Yes[.,]",
+        "a cell of a grid leads": "Highest",
         "skill pays, or does harm": "Skill pays|does worse",
     }
     ends = {"variants differ in how many games are won": "differ in how many games are won"}
@@ -98,14 +99,14 @@ def verdicts(scratch: Path) -> list[bool]:
     }
     three, six = (renamed_skips(scratch / f"{variants}.toml", variants) for variants in (3, 6))
     # Seat 0 does have an edge of about a point, which counts against this check.
-    away = {"seat 0 has an edge, with a seat away": "Seat 0 wins (more|less)"}
-    change = {"a comparison finds a change": "(up|down) to"}
+    away = {"seat 0 has an edge, with a seat away": "first player wins (more|less)"}
+    change = {"a comparison finds a change": "┆ +clear │"}
     return [
         false_verdicts(seeded(f"{table} --players 10"), entry),
         false_verdicts(seeded(f"{table} --players 4 --set table_changes=0:3:leave"), away),
         false_verdicts(seeded(f"{three} --set max_turns=40"), change | ends),
         false_verdicts(seeded(f"{three} --vary players=2,3,4,5"), grid),
-        false_verdicts(told_as_cards(six, scratch), {"a card matters": "clearly changes"}),
+        false_verdicts(told_as_cards(six, scratch), {"a card matters": "These clearly"}),
         false_verdicts(seeded(f"tournament --bots {TWIN},random,{TWIN},random --games 200"), leader),
     ]
 

@@ -2,17 +2,20 @@
 
 use super::console;
 use crate::bots::{ALIASES, BotSpec, COMMON_PARAMS, Kind, Param, STRATEGIES};
+use crate::cards::MAX_SEATS;
 use crate::engine::Mechanic;
-use crate::error::Result;
-use crate::input::{Node, counted, key_value, parse_toml};
-use crate::output::{Sheet, render_sheet};
-use crate::rules::{Options, PRESETS, RankOptions};
+use crate::error::{Error, Result};
+use crate::input::{Node, choose, counted, key_value, parse_toml};
+use crate::output::{RuleSheet, Sheet, render_sheet};
+use crate::rules::{Options, PRESETS, RankOptions, Rules};
+use crate::store::{create_new, is_page};
 use serde_json::Value as Json;
-use std::path::Path;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub(super) struct RulesArgs {
-    /// A preset or a rules file [default: all presets side by side; with --set or --toml, classic]
+    /// A preset or a rules file [default: all presets side by side; with --set, --toml or --sheet, classic]
     name: Option<String>,
     /// Change one option first. Repeatable
     #[arg(long, value_name = "KEY=VALUE")]
@@ -20,12 +23,43 @@ pub(super) struct RulesArgs {
     /// Print a rules file to start from
     #[arg(long)]
     toml: bool,
+    /// Write the rules in words, to play from: as `markdown` or as printable `html`
+    /// [default: markdown, or what the name after --out ends in]
+    #[arg(long, value_name = "FORMAT", conflicts_with = "toml")]
+    sheet: Option<Option<String>>,
+    /// A new file for the sheet [default: standard output]
+    #[arg(long, value_name = "FILE", requires = "sheet")]
+    out: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy)]
+enum SheetFormat {
+    Markdown,
+    Html,
+}
+
+impl RulesArgs {
+    /// The rules' name and the sheet's format. In `rules --sheet super`, the flag's value is the name.
+    fn name_and_format(&self) -> Result<(Option<&str>, Option<SheetFormat>)> {
+        let name = self.name.as_deref();
+        let Some(given) = &self.sheet else { return Ok((name, None)) };
+        let by_ending =
+            if self.out.as_deref().is_some_and(is_page) { SheetFormat::Html } else { SheetFormat::Markdown };
+        let Some(given) = given else { return Ok((name, Some(by_ending))) };
+        match choose("format", given, &["html", "markdown", "md"]) {
+            Ok(0) => Ok((name, Some(SheetFormat::Html))),
+            Ok(_) => Ok((name, Some(SheetFormat::Markdown))),
+            Err(_) if name.is_none() => Ok((Some(given), Some(by_ending))),
+            Err(error) => Err(error.at("--sheet")),
+        }
+    }
 }
 
 pub(super) fn rules(arguments: &RulesArgs) -> Result<()> {
-    let names = match &arguments.name {
-        Some(name) => vec![name.as_str()],
-        None if arguments.toml || !arguments.set.is_empty() => vec![PRESETS[0]],
+    let (name, format) = arguments.name_and_format()?;
+    let names = match name {
+        Some(name) => vec![name],
+        None if arguments.toml || format.is_some() || !arguments.set.is_empty() => vec![PRESETS[0]],
         None => PRESETS.to_vec(),
     };
     let mut sets = names.iter().map(|name| Options::find(name, Path::new(""))).collect::<Result<Vec<_>>>()?;
@@ -36,12 +70,36 @@ pub(super) fn rules(arguments: &RulesArgs) -> Result<()> {
         .map(|text| change(text))
         .collect::<Result<Vec<_>>>()
         .map_err(|error| error.at("--set"))?;
+    let unchanged = sets[0].1.clone();
     for (_, options) in &mut sets {
         let base = options.clone();
         options.set_all(changes.iter().map(|(key, node)| (*key, node)))?;
         console::remark(&options.remarks_on_new_ranks(&base));
     }
-    console::print(&if arguments.toml { rules_file(&sets[0].1) } else { rules_tables(&sets) }).map(drop)
+    let (label, options) = &sets[0];
+    let text = match format {
+        Some(format) => rule_sheet(label, options, &unchanged, format)?,
+        None if arguments.toml => rules_file(options),
+        None => rules_tables(&sets),
+    };
+    let Some(path) = &arguments.out else { return console::print(&text).map(drop) };
+    create_new(path)?.write_all(text.as_bytes()).map_err(|cause| Error::unwritable(path, cause))?;
+    console::note(format!("Wrote {}", path.display()));
+    Ok(())
+}
+
+fn rule_sheet(label: &str, options: &Options, unchanged: &Options, format: SheetFormat) -> Result<String> {
+    // Rules that no table can play are refused, with the reason that a likely table gives.
+    let named_seats = options.table_changes.iter().map(|change| usize::from(change.seat) + 2).max();
+    let smallest = (2 * options.teams.0 as usize).max(named_seats.unwrap_or(2)).min(MAX_SEATS);
+    let compiled = |players| Rules::compile(options.clone(), players);
+    (2..=MAX_SEATS).find_map(|players| compiled(players).ok()).map_or_else(|| compiled(smallest), Ok)?;
+    let name = if options == unchanged { label.to_owned() } else { format!("{label}, with house rules") };
+    let sheet = RuleSheet::new(&name, options);
+    match format {
+        SheetFormat::Markdown => Ok(sheet.markdown()),
+        SheetFormat::Html => sheet.html(),
+    }
 }
 
 fn rules_tables(sets: &[(String, Options)]) -> String {

@@ -50,6 +50,11 @@ pub(super) fn catch_interrupts() {
     }
 }
 
+/// Set once a signal has asked the job to stop.
+pub(super) fn interrupt() -> &'static AtomicBool {
+    &INTERRUPT
+}
+
 /// Asking `sigaction` would need `unsafe`.
 fn is_ignored(signal: c_int) -> bool {
     let listed_by_linux = || {

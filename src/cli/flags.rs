@@ -10,7 +10,7 @@ pub(super) type Pairs = Vec<(Key, Option<String>)>;
 
 #[derive(Args)]
 pub(super) struct Common {
-    /// An experiment file (TOML), whose settings the flags override; or a run.json to repeat
+    /// An experiment file (TOML), whose settings the flags override; or a report.html or run.json to repeat
     pub file: Option<PathBuf>,
     /// Change one rule option or bot parameter: decks=2, effects.7=swap, bot.0.forget_uno=0.2. Repeatable
     #[arg(long, value_name = "KEY=VALUE")]
@@ -19,6 +19,10 @@ pub(super) struct Common {
     /// baseline. Repeat it for a grid
     #[arg(long, value_name = "KEY=A,B,...")]
     pub vary: Vec<String>,
+    /// A named set of changes to compare with the unchanged rules: 'seven-zero:effects.7=swap,effects.0=rotate'.
+    /// Repeatable
+    #[arg(long, value_name = "NAME:KEY=VALUE,...")]
+    pub variant: Vec<String>,
     /// Check everything and print the resolved settings as JSON, without playing
     #[arg(long)]
     pub dry_run: bool,
@@ -73,11 +77,13 @@ group! { Basics {
 group! { Playing {
     /// `outcomes` keeps only wins and lengths, and is faster [default: all]
     stats: "all|outcomes" => Stats,
+    /// The seconds that your table needs for a turn and for a card drawn, to get minutes: turn=6,draw=2
+    pace: "turn=S,draw=S" => Pace,
     /// Stop once this metric's 95% interval is within ± the width: turns_mean=0.1, win_rate=0.5%
     precision: "METRIC=WIDTH" => Precision,
     /// Write a record of every game, for `unolab replay`
     record: "FILE" => Record,
-    /// Play just game I of the run, counted from 0
+    /// Play just game I of the run, counted from 0, and tell it
     only_game: "I" => OnlyGame,
     /// Whether a bot that crashes, stalls or answers wrongly ends the run, or only loses that game
     /// [default: stop]

@@ -6,6 +6,7 @@ mod flags;
 mod play;
 mod replay;
 mod stored;
+mod table;
 mod tune;
 
 use crate::error::Result;
@@ -30,9 +31,11 @@ enum Command {
     Tournament(TournamentFlags),
     /// Which weights make a bot strongest under these rules?
     Tune(TuneFlags),
-    /// Tell recorded games in words, or verify them
+    /// Play a game yourself, against bots
+    Play(table::Play),
+    /// Tell games in words: recorded ones, or those of a run that fit a condition
     Replay(replay::Replay),
-    /// List the rule options, or show one rule set
+    /// List the rule options, show one rule set, or write it as a sheet to play from
     Rules(catalog::RulesArgs),
     /// List the bots and their parameters
     Bots {
@@ -59,6 +62,9 @@ enum Command {
 const EXAMPLES: &str = "Examples:
   unolab run --rules super --bots greedy,random,random,random --games 2m
   unolab compare --rules super --vary skip_stacking=off,from_self,from_next
+  unolab compare --variant 'seven-zero:effects.7=swap,effects.0=rotate' --pace turn=6,draw=2
+  unolab rules no_mercy --sheet
+  unolab play --rules no_mercy --bots tuned
   unolab tournament --bots greedy,tuned,mcts --games 1000
 
 UNO is a trademark of Mattel, which is not affiliated with unolab.";
@@ -90,6 +96,7 @@ fn run(command: Command) -> Result<()> {
         Command::Cards(flags) => play::run(Question::Cards, &flags.common, &flags.pairs()),
         Command::Tournament(flags) => play::run(Question::Tournament, &flags.common, &flags.pairs()),
         Command::Tune(flags) => play::run(Question::Tune, &flags.common, &flags.pairs()),
+        Command::Play(arguments) => table::run(&arguments),
         Command::Replay(arguments) => replay::run(&arguments),
         Command::Rules(arguments) => catalog::rules(&arguments),
         Command::Bots { name } => catalog::bots(name.as_deref()),

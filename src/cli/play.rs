@@ -6,8 +6,8 @@ use super::stored::{path_word, publish, with_context};
 use crate::error::{Error, Result};
 use crate::input::counted;
 use crate::output::thousands;
-use crate::sim::{Plan, Question};
-use crate::store::{Folder, Manifest, Scaffold};
+use crate::sim::{Plan, Question, Shard};
+use crate::store::{Folder, Manifest, Scaffold, is_page, read_page};
 use crate::study::{self, Key, Request, Study};
 use std::sync::atomic::Ordering;
 use std::time::Instant;
@@ -17,12 +17,20 @@ pub(super) fn run(command: Question, common: &Common, pairs: &Pairs) -> Result<(
         Some(path) if path.extension().is_some_and(|extension| extension == "json") => {
             (Request::default(), Some(Manifest::read(path)?))
         }
+        Some(path) if is_page(path) => {
+            let (mut request, page) = (Request::default(), read_page(path)?);
+            if page.shard != Shard::WHOLE {
+                request.add_flag(Key::Shard, &format!("{}/{}", page.shard.index, page.shard.count));
+            }
+            (request, Some(page))
+        }
         Some(path) => (Request::read(path)?, None),
         None => (Request::default(), None),
     };
     pairs.iter().for_each(|(key, value)| request.add_flag(*key, value.as_deref().unwrap_or("true")));
     common.set.iter().try_for_each(|text| request.add_set_flag(text))?;
     common.vary.iter().try_for_each(|text| request.add_vary_flag(text))?;
+    common.variant.iter().try_for_each(|text| request.add_variant_flag(text))?;
     let study = Study::resolve(&request, command, &command_line(command, common, pairs), stored)?;
     let quiet = request.is_on(Key::Quiet)?;
     console::remark(&study.remarks);
@@ -48,7 +56,7 @@ fn command_line(command: Question, common: &Common, pairs: &Pairs) -> String {
     {
         words.push(value.as_ref().map_or(key.flag(), |value| flag_with_value(&key.flag(), value)));
     }
-    for (flag, values) in [("--set", &common.set), ("--vary", &common.vary)] {
+    for (flag, values) in [("--set", &common.set), ("--variant", &common.variant), ("--vary", &common.vary)] {
         words.extend(values.iter().map(|value| flag_with_value(flag, value)));
     }
     words.join(" ")
@@ -71,19 +79,20 @@ fn play(study: Study, quiet: bool) -> Result<()> {
     let played =
         console::with_progress(study.threads, quiet, |controls| study::play(&plan, &mut folder, controls));
     let (seconds, games) = (started.elapsed().as_secs_f64(), games_played(&folder) - games_before);
+    let records = played.clone().ok().flatten();
     let published = folder.save().and_then(|()| {
         with_context(|context| {
             if played.as_ref().is_err_and(Error::is_interruption) {
                 // The first Ctrl-C asks for partial results; another gives up their report.
                 context.interrupt.store(false, Ordering::Relaxed);
             }
-            publish(&mut folder, quiet || played.is_err(), context)
+            publish(&mut folder, records, quiet || played.is_err(), context)
         })
     });
 
     let (manifest, place) = (&folder.run.manifest, path_word(&path));
     let resume = format!("Go on with: unolab run --resume --out {place}");
-    match (played, published) {
+    match (played.map(drop), published) {
         (Ok(()), Ok(())) => {
             let speed = format!(
                 "{} in {seconds:.1} s, {} a second. ",

@@ -2,36 +2,98 @@
 
 use super::console;
 use crate::error::{Error, Result, refuse};
-use crate::input::{count, quoted_up_to};
+use crate::input::{count, limits, quoted_up_to};
 use crate::notation::{RecordFile, Story, replay};
 use crate::output::thousands;
-use std::path::PathBuf;
+use crate::sim::default_threads;
+use crate::store::{Manifest, Run, is_page, read_page};
+use crate::study::Search;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 
 /// Differences beyond this many are only counted.
 const MOST_SHOWN: u64 = 20;
 
 #[derive(clap::Args)]
 pub(super) struct Replay {
-    /// Record files, as --record writes them
-    #[arg(required = true, value_name = "FILE")]
+    /// Record files, as --record writes them; or one results folder or report.html, whose games are played again
+    #[arg(required = true, value_name = "FILE|DIR")]
     files: Vec<PathBuf>,
     /// Verify each record against the rules, and name the first difference
     #[arg(long)]
     check: bool,
-    /// Only the I-th record of the file, counted from 0
+    /// Only the I-th record of the file, or game I of the run, counted from 0
     #[arg(long, value_name = "I")]
     only_game: Option<String>,
+    /// Tell the run's first games that fit: 'largest_attack>=20', 'skip_stack>=3', end=stalemate, variant=NAME.
+    /// It takes any column of games.csv that holds a number, or a mechanic. Repeat it to ask for all of several
+    #[arg(long, value_name = "CONDITION")]
+    find: Vec<String>,
+    /// How many of the run's games to tell [default: 3]
+    #[arg(long, value_name = "N")]
+    limit: Option<String>,
+    /// Threads that search [default: all cores]
+    #[arg(long, value_name = "N")]
+    threads: Option<String>,
 }
+
+const DEFAULT_LIMIT: u64 = 3;
 
 /// Room for what a run puts in a record's name, which ends with who forfeited and who counts as the winner.
 const LONGEST_NAME: usize = 1000;
 
+fn number(text: &Option<String>, flag: &str, range: RangeInclusive<u64>) -> Result<Option<u64>> {
+    text.as_deref().map(|text| count(text, range).map_err(|error| error.at(flag))).transpose()
+}
+
+fn is_run(path: &Path) -> bool {
+    path.is_dir() || is_page(path) || path.file_name().is_some_and(|name| name == "run.json")
+}
+
 pub(super) fn run(arguments: &Replay) -> Result<()> {
-    let only = arguments
-        .only_game
-        .as_deref()
-        .map(|text| count(text, 0..=u64::MAX).map_err(|error| error.at("--only-game")))
-        .transpose()?;
+    let only = number(&arguments.only_game, "--only-game", 0..=u64::MAX)?;
+    match arguments.files.as_slice() {
+        [path] if is_run(path) => games_of_run(arguments, path, only),
+        paths if paths.iter().any(|path| is_run(path)) => {
+            refuse!("give one results folder or report at a time, without record files")
+        }
+        [path, ..] if !path.exists() => Err(Error::unreadable(path, "there is no such file or folder")),
+        _ if !arguments.find.is_empty() || arguments.limit.is_some() => refuse!(
+            "--find and --limit search a run, so give its results folder or its report.html, not a record file"
+        ),
+        _ => records(arguments, only),
+    }
+}
+
+fn games_of_run(arguments: &Replay, path: &Path, only: Option<u64>) -> Result<()> {
+    if arguments.check {
+        refuse!(
+            "--check verifies record files, and {} is none; `unolab run --record FILE` writes one",
+            path.display()
+        );
+    }
+    let manifest = match path {
+        folder if folder.is_dir() => Run::read(folder)?.manifest,
+        page if is_page(page) => read_page(page)?,
+        file => Manifest::read(file)?,
+    };
+    let search = Search::new(&manifest, &arguments.find, only)?;
+    let limit = number(&arguments.limit, "--limit", 1..=limits::TOLD_GAMES)?;
+    let limit = limit.unwrap_or(if only.is_some() { u64::MAX } else { DEFAULT_LIMIT });
+    let threads = number(&arguments.threads, "--threads", 1..=limits::THREADS)?;
+    console::catch_interrupts();
+    let threads = threads.map_or_else(default_threads, |threads| threads as usize);
+    let found = console::with_progress(threads, false, |controls| search.first(limit as usize, controls))?;
+    if found.is_empty() {
+        let games = thousands(search.games());
+        return console::print(&format!("No game fits, among the {games} that were played again.\n"))
+            .map(drop);
+    }
+    let told = found.iter().map(|it| format!("{}\n{}\n\n", it.name, it.lines.join("\n")));
+    console::print(&told.collect::<String>()).map(drop)
+}
+
+fn records(arguments: &Replay, only: Option<u64>) -> Result<()> {
     let (mut replayed, mut failed) = (0, 0);
     for path in &arguments.files {
         let (mut file, mut records) = (RecordFile::open(path)?, 0);

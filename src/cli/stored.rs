@@ -3,7 +3,7 @@
 use super::console;
 use crate::error::{Error, Result};
 use crate::input::counted;
-use crate::output;
+use crate::output::Report;
 use crate::store::{self, Context, Drawn, Folder, Opening, Run};
 use crate::study::Analysis;
 use std::path::{Path, PathBuf};
@@ -41,14 +41,14 @@ pub(super) fn merge(arguments: &Merge) -> Result<()> {
         true => error.advise("The shards are unchanged. Merge them again with --force."),
         false => error,
     })?;
-    with_context(|context| publish(&mut folder, *quiet, context))?;
+    with_context(|context| publish(&mut folder, None, *quiet, context))?;
     console::note(format!("Merged {} into {}", counted(shards.len() as u64, "shard"), out.display()));
     Ok(())
 }
 
 pub(super) fn report(path: &Path, quiet: bool) -> Result<()> {
     console::catch_interrupts();
-    with_context(|context| publish(&mut Folder::reopen(path, context)?, quiet, context))?;
+    with_context(|context| publish(&mut Folder::reopen(path, context)?, None, quiet, context))?;
     console::note(format!("Wrote {}", path.join("report.html").display()));
     Ok(())
 }
@@ -57,14 +57,19 @@ pub(super) fn report(path: &Path, quiet: bool) -> Result<()> {
 pub(super) fn with_context<T>(job: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
     console::with_progress(1, true, |controls| {
         let interrupt = controls.interrupt;
-        job(&Context { interrupt, draw: &|run| Ok(draw(run, true, interrupt)?.files) })
+        job(&Context { interrupt, draw: &|run| Ok(draw(run, None, true, interrupt)?.files) })
     })
 }
 
-/// Writes the files first, so that a closed pipe loses none of them.
-pub(super) fn publish(folder: &mut Folder, quiet: bool, context: &Context) -> Result<()> {
+/// Writes the files first, so that a closed pipe loses none of them. `records` are those of `--only-game`.
+pub(super) fn publish(
+    folder: &mut Folder,
+    records: Option<Vec<u8>>,
+    quiet: bool,
+    context: &Context,
+) -> Result<()> {
     let again = format!("Draw the report with: unolab report {}", path_word(&folder.path));
-    let drawing = draw(&folder.run, quiet, context.interrupt)
+    let drawing = draw(&folder.run, records, quiet, context.interrupt)
         .map_err(|error| if error.is_interruption() { error.advise(again) } else { error })?;
     folder.publish(&drawing.files)?;
     let forfeited: u64 = folder.run.totals().forfeits.values().map(|table| table.games).sum();
@@ -82,12 +87,13 @@ struct Drawing {
 }
 
 /// Drawing writes nothing, so it runs on a thread that Ctrl-C can simply leave behind.
-fn draw(run: &Run, quiet: bool, interrupt: &AtomicBool) -> Result<Drawing> {
+fn draw(run: &Run, records: Option<Vec<u8>>, quiet: bool, interrupt: &AtomicBool) -> Result<Drawing> {
     let (run, (sender, receiver)) = (run.clone(), mpsc::channel());
     let work = move || {
         let analysis = Analysis::new(&run.manifest.settings, run.totals());
-        let summary = if quiet { String::new() } else { output::summary(&run, &analysis) };
-        _ = sender.send(output::files(&run, &analysis).map(|files| Drawing { files, summary }));
+        let report = Report::new(&run, &analysis, records);
+        let summary = if quiet { String::new() } else { report.summary() };
+        _ = sender.send(report.files().map(|files| Drawing { files, summary }));
     };
     let failed = |cause: &dyn std::fmt::Display| Error::new(format!("cannot draw the report: {cause}"));
     std::thread::Builder::new().spawn(work).map_err(|cause| failed(&cause))?;

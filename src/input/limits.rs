@@ -1,6 +1,7 @@
 //! Limits on input, all well above real use. `docs/files.md` lists them.
 
 pub(crate) const FILE_BYTES: u64 = 1 << 20;
+pub(crate) const PAGE_BYTES: u64 = 1 << 30;
 pub(crate) const NESTING: usize = 16;
 pub(crate) const LABEL_CHARS: usize = 200;
 pub(crate) const TABLE_CHANGES: usize = 1000;
@@ -9,6 +10,7 @@ pub(crate) const TABLES: usize = 5000;
 pub(crate) const ENTRANTS: usize = 64;
 pub(crate) const SKILL_BOTS: usize = 8;
 pub(crate) const GAMES: u64 = 1_000_000_000_000;
+pub(crate) const TOLD_GAMES: u64 = 10_000;
 pub(crate) const THREADS: u64 = 1024;
 pub(crate) const SHARDS: u64 = 1000;
 pub(crate) const ITERATIONS: u64 = 10_000_000;

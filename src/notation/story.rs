@@ -1,20 +1,29 @@
 //! Tells a game in words.
 
-use crate::cards::{Card, MAX_SEATS, Rank, Scope};
-use crate::engine::{Attack, DrawReason, End, Event, State};
+use crate::cards::{Card, Color, Hand, MAX_SEATS, Rank, Scope};
+use crate::engine::{Attack, DrawReason, End, Event, Public, State, View};
 use crate::input::counted;
 use crate::rules::{Direction, Effect, OpeningCard, Options, Rules, Scoring};
+use std::borrow::Cow;
+
+/// Dresses the name of a card or a color, which is `None` for a wild.
+type Paint = fn(String, Option<Color>) -> String;
 
 /// Builds the telling, a line for each turn, from a game's events.
 pub(crate) struct Story<'a> {
-    rules: &'a Rules,
+    rules: Cow<'a, Rules>,
     boxed_game: Options,
+    /// The seat that it is told to, if it is not told in full.
+    listener: Option<usize>,
+    paint: Paint,
     text: String,
     last: Option<Event>,
     /// The seat that the current sentence is about.
     subject: Option<usize>,
     /// Whether that sentence has a verb yet.
     has_verb: bool,
+    /// The cards that it is drawing unseen.
+    hidden_draws: u16,
     direction: Direction,
     /// The cards of the hands that were pooled last.
     pool: u16,
@@ -24,15 +33,35 @@ pub(crate) struct Story<'a> {
     totals: [u32; MAX_SEATS],
 }
 
+/// What the teller knows at one event.
+struct Sight<'a> {
+    table: &'a Public,
+    /// By team.
+    totals: &'a [u32],
+    hand_of: &'a dyn Fn(usize) -> Option<&'a Hand>,
+}
+
 impl<'a> Story<'a> {
     pub fn new(rules: &'a Rules) -> Self {
+        Self::under(Cow::Borrowed(rules))
+    }
+
+    /// A telling for one seat, to be fed with [`Self::seen`].
+    pub fn for_seat(rules: Rules, seat: usize, paint: Paint) -> Self {
+        Self { listener: Some(seat), paint, ..Self::under(Cow::Owned(rules)) }
+    }
+
+    fn under(rules: Cow<'a, Rules>) -> Self {
         Self {
+            text: partners(&rules),
             rules,
             boxed_game: Options::default(),
-            text: partners(rules),
+            listener: None,
+            paint: |name, _| name,
             last: None,
             subject: None,
             has_verb: false,
+            hidden_draws: 0,
             direction: Direction::FORWARD,
             pool: 0,
             jumped_on_attack: false,
@@ -41,79 +70,150 @@ impl<'a> Story<'a> {
     }
 
     pub fn event(&mut self, state: &State, event: Event) {
+        let hand_of = |seat| Some(state.hand(seat));
+        self.add(&Sight { table: &state.public, totals: &state.standing.totals, hand_of: &hand_of }, event);
+    }
+
+    /// An event as the seat of this view sees it.
+    pub fn seen(&mut self, view: &View, event: Event) {
+        let hand_of = |seat| (seat == view.seat()).then(|| view.hand());
+        self.add(&Sight { table: view.table, totals: view.scores(), hand_of: &hand_of }, event);
+    }
+
+    fn add(&mut self, sight: &Sight, event: Event) {
         if let Event::Drew { reason: DrawReason::Shuffle, .. } = event {
             // The hands are told whole, with the last card.
-            if state.public.sizes.iter().sum::<u16>() == self.pool {
-                self.tell_hands(state);
+            if sight.table.sizes.iter().sum::<u16>() == self.pool {
+                self.tell_hands(sight);
             }
         } else if let Some(card) = self.last.and_then(|last| further_card(last, event)) {
-            self.text += &format!(", {}", card_name(card));
+            self.text += &format!(", {}", self.card_name(card));
+        } else if self.hidden_draws > 0 && self.last == Some(event) {
+            self.hidden_draws += 1;
         } else {
             self.close(Some(event));
-            self.tell(state, event);
+            self.tell(sight, event);
         }
         self.last = Some(event);
     }
 
+    /// Hands over the sentences that are complete, for a listener who must now decide.
+    pub fn so_far(&mut self) -> String {
+        if self.subject.is_some() && !self.has_verb {
+            let line_start = self.text.rfind('\n').map_or(0, |end| end + 1);
+            return self.text.drain(..line_start).collect();
+        }
+        if let Some(Event::Played { card, .. }) = self.last {
+            self.explain(card);
+        }
+        self.rest()
+    }
+
+    /// Hands over all that is left, but for how the game ended.
+    pub fn rest(&mut self) -> String {
+        self.close(None);
+        (self.last, self.subject) = (None, None);
+        let told = std::mem::take(&mut self.text);
+        if told.is_empty() { told } else { told + ".\n" }
+    }
+
+    fn card_name(&self, card: Card) -> String {
+        (self.paint)(Self::name_of(card), card.color())
+    }
+
+    fn color_name(&self, color: Color) -> String {
+        (self.paint)(color.to_string(), Some(color))
+    }
+
+    /// `red +2`, `wild +4`.
+    pub fn name_of(card: Card) -> String {
+        match (card.color(), card.rank()) {
+            (Some(color), Rank::DRAW2) => format!("{color} +2"),
+            (Some(color), rank) => format!("{color} {rank}"),
+            (None, Rank::WILD4) => "wild +4".into(),
+            (None, rank) => rank.to_string(),
+        }
+    }
+
+    fn as_subject(&self, seat: usize) -> String {
+        format!("Seat {seat}{}", if self.listener == Some(seat) { " (you)" } else { "" })
+    }
+
+    fn as_object(&self, seat: usize) -> String {
+        if self.listener == Some(seat) { "you".into() } else { format!("seat {seat}") }
+    }
+
     /// Adds what only the next event shows about the last one.
     fn close(&mut self, next: Option<Event>) {
+        match std::mem::take(&mut self.hidden_draws) {
+            0 => {}
+            1 => self.text += " a card",
+            drawn => self.text += &format!(" {}", cards(drawn)),
+        }
         match (self.last, next) {
             (Some(Event::Played { card, .. }), Some(_)) => self.explain(card),
             (Some(Event::Draws { .. }), Some(Event::Drew { .. } | Event::Reshuffled)) => {}
             (Some(Event::Draws { seat }), _) => self.says(seat, "finds no card to draw"),
             (Some(Event::DiscardsColor { .. }), Some(Event::LaidUnder { .. })) => {}
             (Some(Event::DiscardsColor { seat, color }), _) => {
-                self.says(seat, &format!("has no {color} card to discard"))
+                self.says(seat, &format!("has no {} card to discard", self.color_name(color)))
             }
             _ => {}
         }
     }
 
-    fn tell(&mut self, state: &State, event: Event) {
+    fn tell(&mut self, sight: &Sight, event: Event) {
         match event {
-            Event::Opened { card } => self.open(state, card),
-            Event::Turn { seat } => self.begin_turn(state, seat),
-            Event::Draws { .. } | Event::Drew { card: None, .. } | Event::DiscardsColor { .. } => {}
+            Event::Opened { card } => self.open(sight, card),
+            Event::Turn { seat } => self.begin_turn(sight, seat),
+            Event::Draws { .. } | Event::DiscardsColor { .. } => {}
+            Event::Drew { card: None, reason: DrawReason::Deal, .. } => {}
+            Event::Drew { seat, card: None, .. } => {
+                self.says(seat, "draws");
+                self.hidden_draws = 1;
+            }
             Event::Drew { seat, card: Some(card), reason: DrawReason::Deal } => {
-                self.line(&format!("Seat {seat} is dealt {}", card_name(card)));
+                self.line(&format!("{} is dealt {}", self.as_subject(seat), self.card_name(card)));
             }
             Event::Drew { seat, card: Some(card), reason } => {
                 let verb = if reason == DrawReason::Roulette { "turns up" } else { "draws" };
-                self.says(seat, &format!("{verb} {}", card_name(card)))
+                self.says(seat, &format!("{verb} {}", self.card_name(card)))
             }
-            Event::Played { seat, card } => self.says(seat, &format!("plays {}", card_name(card))),
-            Event::Named { seat, color } => self.says(seat, &format!("names {color}")),
+            Event::Played { seat, card } => self.says(seat, &format!("plays {}", self.card_name(card))),
+            Event::Named { seat, color } => self.says(seat, &format!("names {}", self.color_name(color))),
             Event::Accepted { seat, attack: Attack::Skip { .. } } => self.says(seat, "is skipped"),
             Event::Accepted { seat, attack: Attack::Draw { .. } | Attack::Roulette } => {
                 self.says(seat, "takes it")
             }
             Event::Accepted { seat, attack: Attack::Pickup } => {
-                self.says(seat, &format!("picks up {}", cards(state.public.discards_size)));
+                self.says(seat, &format!("picks up {}", cards(sight.table.discards_size)));
             }
             Event::Challenged { seat, guilty: true, .. } => self.says(seat, "challenges and is right"),
             Event::Challenged { seat, .. } => {
                 self.says(seat, "challenges and is wrong, which costs two more")
             }
-            Event::Discarded { seat, card } => self.says(seat, &format!("discards {}", card_name(card))),
+            Event::Discarded { seat, card } => self.says(seat, &format!("discards {}", self.card_name(card))),
             Event::LaidUnder { seat, card } => {
-                self.says(seat, &format!("slides under it {}", card_name(card)))
+                self.says(seat, &format!("slides under it {}", self.card_name(card)))
             }
-            Event::Swapped { seat, other } => self.says(seat, &format!("swaps hands with seat {other}")),
-            Event::Aimed { seat, target } => self.says(seat, &format!("aims at seat {target}")),
+            Event::Swapped { seat, other } => {
+                self.says(seat, &format!("swaps hands with {}", self.as_object(other)))
+            }
+            Event::Aimed { seat, target } => self.says(seat, &format!("aims at {}", self.as_object(target))),
             Event::Rotated => self.sentence("Every hand passes to the next seat"),
             Event::Pooled => {
-                self.pool = state.public.sizes.iter().sum();
+                self.pool = sight.table.sizes.iter().sum();
                 self.sentence("All hands are shuffled together and dealt out");
             }
-            Event::Reshuffled => self.reshuffled(state),
+            Event::Reshuffled => self.reshuffled(sight),
             Event::Caught { seat } => self.says(seat, "is caught not calling UNO"),
             Event::KnockedOut { seat } => {
-                self.says(seat, &format!("is out with {}", cards(state.public.size(seat))))
+                self.says(seat, &format!("is out with {}", cards(sight.table.size(seat))))
             }
-            Event::JumpedIn { .. } => self.jumped_on_attack = state.public.attack().is_some(),
+            Event::JumpedIn { .. } => self.jumped_on_attack = sight.table.attack().is_some(),
             Event::Left { seat } => self.says(seat, "leaves the table"),
             Event::Joined { seat } => self.says(seat, "joins the table"),
-            Event::RoundEnded { end, winner } => self.end_round(state, end, winner),
+            Event::RoundEnded { end, winner } => self.end_round(sight, end, winner),
             Event::RoundBegan { round } => {
                 self.direction = Direction::FORWARD;
                 self.line(&format!("Round {} begins", round + 1));
@@ -122,38 +222,39 @@ impl<'a> Story<'a> {
     }
 
     /// An opening skip makes no event of its own.
-    fn open(&mut self, state: &State, card: Card) {
-        self.line(&format!("The opening card is {}", card_name(card)));
+    fn open(&mut self, sight: &Sight, card: Card) {
+        self.line(&format!("The opening card is {}", self.card_name(card)));
         let acts = matches!(self.rules.options.opening, OpeningCard::Official | OpeningCard::Acts);
         if acts && self.rules.effect(card.rank()) == Effect::Skip {
             self.explain(card);
-            self.says(state.public.seat, "is skipped");
+            self.says(sight.table.seat, "is skipped");
         }
     }
 
-    fn reshuffled(&mut self, state: &State) {
+    fn reshuffled(&mut self, sight: &Sight) {
         if let (Some(seat), false) = (self.subject, self.has_verb) {
             self.says(seat, "must draw");
         }
-        self.sentence(match state.public.aside_size {
+        self.sentence(match sight.table.aside_size {
             0 => "The play pile is shuffled into a new draw pile",
             _ => "The play pile and the cards set aside are shuffled into a new draw pile",
         });
     }
 
-    fn tell_hands(&mut self, state: &State) {
-        for seat in state.public.ring.seats() {
-            let hand: Vec<String> = state.hand(seat).cards().map(card_name).collect();
-            self.sentence(&format!("Seat {seat} gets {}", hand.join(", ")));
+    fn tell_hands(&mut self, sight: &Sight) {
+        for (seat, hand) in sight.table.ring.seats().filter_map(|seat| Some((seat, (sight.hand_of)(seat)?))) {
+            let hand: Vec<String> = hand.cards().map(|card| self.card_name(card)).collect();
+            self.sentence(&format!("{} gets {}", self.as_subject(seat), hand.join(", ")));
         }
     }
 
-    fn begin_turn(&mut self, state: &State, seat: usize) {
-        let table = &state.public;
+    fn begin_turn(&mut self, sight: &Sight, seat: usize) {
+        let table = sight.table;
         if std::mem::replace(&mut self.direction, table.direction) != table.direction {
             self.sentence("The direction changes");
         }
-        self.line(&format!("{:>4}. Seat {seat} ({})", table.turns, cards(table.size(seat))));
+        let you = if self.listener == Some(seat) { "you, " } else { "" };
+        self.line(&format!("{:>4}. Seat {seat} ({you}{})", table.turns, cards(table.size(seat))));
         (self.subject, self.has_verb) = (Some(seat), false);
         match table.attack() {
             _ if matches!(self.last, Some(Event::JumpedIn { .. })) => {
@@ -169,8 +270,9 @@ impl<'a> Story<'a> {
         }
     }
 
-    fn end_round(&mut self, state: &State, end: End, winner: Option<usize>) {
-        let (rules, totals) = (self.rules, state.standing.totals);
+    fn end_round(&mut self, sight: &Sight, end: End, winner: Option<usize>) {
+        let (rules, totals) =
+            (&self.rules, std::array::from_fn(|team| *sight.totals.get(team).unwrap_or(&0)));
         let before = std::mem::replace(&mut self.totals, totals);
         let scored = |team: usize| totals[team] - before[team];
         let side = if rules.has_teams() { "team" } else { "seat" };
@@ -180,11 +282,11 @@ impl<'a> Story<'a> {
         };
         let result = match (winner, end) {
             (Some(seat), _) if rules.options.scoring == Scoring::Lowest => {
-                format!("{} the round, which adds {}", self.wins(state, seat), by_team(&scored))
+                format!("{} the round, which adds {}", self.wins(sight.table, seat), by_team(&scored))
             }
             (Some(seat), _) => {
                 let points = counted(scored(rules.team_of(seat)).into(), "point");
-                format!("{} the round and scores {points}", self.wins(state, seat))
+                format!("{} the round and scores {points}", self.wins(sight.table, seat))
             }
             (None, End::Stalemate) => "Nobody can draw, so the round is a stalemate".into(),
             (None, _) => "The round is cut off".into(),
@@ -193,8 +295,8 @@ impl<'a> Story<'a> {
     }
 
     /// "Seat 2 wins", with how and for whom where that is news.
-    fn wins(&self, state: &State, seat: usize) -> String {
-        let how = if state.public.size(seat) > 0 { ", with no opponent left," } else { "" };
+    fn wins(&self, table: &Public, seat: usize) -> String {
+        let how = if table.size(seat) > 0 { ", with no opponent left," } else { "" };
         match self.rules.has_teams() {
             true => format!("Seat {seat} of team {}{how} wins", self.rules.team_of(seat)),
             false => format!("Seat {seat}{how} wins"),
@@ -231,13 +333,14 @@ impl<'a> Story<'a> {
             };
             self.text += &format!("{joint} {deed}");
         } else {
-            self.sentence(&format!("Seat {seat} {deed}"));
+            self.sentence(&format!("{} {deed}", self.as_subject(seat)));
         }
         (self.subject, self.has_verb) = (Some(seat), true);
     }
 
     fn sentence(&mut self, words: &str) {
-        self.text += &format!(". {words}");
+        self.text += if self.text.is_empty() { "      " } else { ". " };
+        self.text += words;
         self.subject = None;
     }
 
@@ -261,7 +364,7 @@ impl<'a> Story<'a> {
     }
 
     fn ending(&self, state: &State) -> String {
-        let (rules, pending) = (self.rules, state.pending);
+        let (rules, pending) = (&*self.rules, state.pending);
         let points = counted(state.points(rules, Scope::Full).into(), "point");
         match (state.public.winner(), state.public.end) {
             (Some(seat), _) if rules.options.is_match() => {
@@ -270,7 +373,7 @@ impl<'a> Story<'a> {
                     if rules.has_teams() { "Team" } else { "Seat" }
                 )
             }
-            (Some(seat), _) => format!("{} and scores {points}", self.wins(state, seat)),
+            (Some(seat), _) => format!("{} and scores {points}", self.wins(&state.public, seat)),
             (None, Some(End::Stalemate)) => "Nobody could draw for a whole round: stalemate".into(),
             (None, Some(_)) => {
                 let game = if rules.options.is_match() { "match" } else { "game" };
@@ -307,13 +410,4 @@ fn further_card(last: Event, event: Event) -> Option<Card> {
 
 fn cards(count: u16) -> String {
     counted(count.into(), "card")
-}
-
-fn card_name(card: Card) -> String {
-    match (card.color(), card.rank()) {
-        (Some(color), Rank::DRAW2) => format!("{color} +2"),
-        (Some(color), rank) => format!("{color} {rank}"),
-        (None, Rank::WILD4) => "wild +4".into(),
-        (None, rank) => rank.to_string(),
-    }
 }

@@ -1,8 +1,9 @@
-//! Numbers as people read them, with as many digits as their intervals support.
+//! Numbers as people read them. Values have one decimal and changes two, so that a column lines up.
 
 use crate::stats::{Estimate, Unit};
 
 pub(super) const UNDEFINED: &str = "-";
+const POINTS: &str = " pp";
 
 pub(crate) fn thousands(number: u64) -> String {
     indicatif::HumanCount(number).to_string()
@@ -14,65 +15,85 @@ pub(crate) struct Style {
     scale: f64,
     suffix: &'static str,
     is_signed: bool,
+    decimals: usize,
 }
 
 impl Style {
     pub fn of(unit: Unit) -> Self {
+        let plain = Self { scale: 1.0, suffix: "", is_signed: false, decimals: 1 };
         match unit {
-            Unit::Rate => Self { scale: 100.0, suffix: "%", is_signed: false },
-            Unit::Edge => Self { scale: 100.0, suffix: " points", is_signed: true },
-            Unit::Plain => Self { scale: 1.0, suffix: "", is_signed: false },
+            Unit::Rate => Self { scale: 100.0, suffix: "%", ..plain },
+            Unit::Edge => Self { scale: 100.0, suffix: POINTS, is_signed: true, ..plain },
+            Unit::Plain => plain,
         }
     }
 
     pub fn of_difference(unit: Unit) -> Self {
-        Self { is_signed: true, ..Self::of(if unit == Unit::Plain { unit } else { Unit::Edge }) }
+        Self { is_signed: true, decimals: 2, ..Self::of(if unit == Unit::Plain { unit } else { Unit::Edge }) }
+    }
+
+    /// `suffix` is what a plain number counts, after a space.
+    pub(super) fn counting(self, suffix: &'static str) -> Self {
+        if self.suffix.is_empty() { Self { suffix, ..self } } else { self }
+    }
+
+    pub(super) fn with_decimals(self, decimals: usize) -> Self {
+        Self { decimals, ..self }
+    }
+
+    pub(super) fn signed(self) -> Self {
+        Self { is_signed: true, ..self }
+    }
+
+    /// For a sentence.
+    pub(super) fn spelled_out(self) -> Self {
+        if self.suffix == POINTS { Self { suffix: " percentage points", ..self } } else { self }
     }
 
     pub(super) fn scaled(self, estimate: Estimate) -> Estimate {
         estimate.map(|value| value * self.scale)
     }
 
-    /// For the title of an axis.
     pub(super) fn unit_name(self) -> &'static str {
-        match self.suffix {
-            "%" => " (%)",
-            "" => "",
-            _ => " (percentage points)",
+        self.spelled_out().suffix.trim_start()
+    }
+
+    /// Without its unit, unless that is the percent sign.
+    pub(super) fn bare(self, value: f64) -> String {
+        self.number(value) + if self.suffix == "%" { "%" } else { "" }
+    }
+
+    fn number(self, value: f64) -> String {
+        let digits = format!("{:.*}", self.decimals, (value * self.scale).abs());
+        let is_zero = digits.bytes().all(|digit| b"0.".contains(&digit));
+        let is_share = self.suffix == "%" && !self.is_signed;
+        match digits.as_str() {
+            // What is rare must not pass for what never happens.
+            "0.0" if value > 0.0 && !self.is_signed => "<0.1".into(),
+            "100.0" if value < 1.0 && is_share => ">99.9".into(),
+            _ if is_zero || (value > 0.0 && !self.is_signed) => digits,
+            _ => format!("{}{digits}", if value > 0.0 { '+' } else { '-' }),
         }
     }
 
-    fn number(self, value: f64, estimate: Estimate) -> String {
-        let margin = estimate.interval.map_or(0.0, |(low, high)| (high - low) / 2.0 * self.scale);
-        let bounds = estimate.interval.into_iter().flat_map(<[f64; 2]>::from);
-        let decimals = match margin {
-            _ if self.scale == 1.0 && bounds.chain(estimate.value).all(|number| number.fract() == 0.0) => 0,
-            0.0 => 2,
-            _ => (1.0 - (margin * 1.5).log10().floor()).clamp(0.0, 4.0) as usize,
-        };
-        let digits = format!("{:.decimals$}", (value * self.scale).abs());
-        let is_zero = digits.bytes().all(|digit| b"0.".contains(&digit));
-        let sign = if is_zero || (value > 0.0 && !self.is_signed) {
-            ""
-        } else if value > 0.0 {
-            "+"
-        } else {
-            "-"
-        };
-        format!("{sign}{digits}")
+    pub(super) fn exact(self, value: f64) -> String {
+        self.number(value) + self.suffix
     }
 
     pub fn value(self, estimate: Estimate) -> String {
-        estimate.value.map_or(UNDEFINED.into(), |value| self.number(value, estimate) + self.suffix)
+        estimate.value.map_or(UNDEFINED.into(), |value| self.exact(value))
     }
 
     pub fn interval(self, estimate: Estimate) -> String {
-        let range =
-            |(low, high)| format!("{} to {}", self.number(low, estimate), self.number(high, estimate));
+        let range = |(low, high)| format!("{} to {}", self.number(low), self.number(high));
         estimate.interval.map_or(UNDEFINED.into(), range)
     }
 
-    /// `57.8 (57.6 to 58.0)`.
+    pub(super) fn interval_with_unit(self, estimate: Estimate) -> String {
+        self.interval(estimate) + estimate.interval.map_or("", |_| self.suffix)
+    }
+
+    /// `57.8 turns (57.6 to 58.0)`.
     pub fn full(self, estimate: Estimate) -> String {
         match estimate.interval {
             Some(_) => format!("{} ({})", self.value(estimate), self.interval(estimate)),
@@ -80,8 +101,8 @@ impl Style {
         }
     }
 
-    /// `57.8 ±0.2`, for a crowded table. The margin is the longer side. Where that would reach
-    /// beyond what the quantity can be, the bounds are given instead.
+    /// `57.8 ±0.2 turns`, for a crowded table. The margin is the longer side, rounded up. Where that would
+    /// reach beyond what the quantity can be, the bounds are given instead.
     pub(super) fn short(self, estimate: Estimate) -> String {
         let (Some(value), Some(margin)) = (estimate.value, estimate.margin()) else {
             return self.value(estimate);
@@ -89,8 +110,17 @@ impl Style {
         if !self.is_signed && (margin > value || (self.suffix == "%" && value + margin > 1.0)) {
             return self.full(estimate);
         }
-        let margin = Self { is_signed: false, ..self }.number(margin, estimate);
-        format!("{}{} ±{margin}", self.number(value, estimate), if self.suffix == "%" { "%" } else { "" })
+        let steps = 10_f64.powi(self.decimals as i32);
+        let margin = (margin * self.scale * steps).ceil() / steps;
+        format!("{} ±{margin:.*}{}", self.number(value), self.decimals, self.suffix)
+    }
+}
+
+/// A mean count for each game.
+pub(super) fn per_game(count: u64, games: u64) -> String {
+    match format!("{:.2}", count as f64 / games.max(1) as f64) {
+        rounded if rounded == "0.00" && count > 0 => "<0.01".into(),
+        rounded => rounded,
     }
 }
 

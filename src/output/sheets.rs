@@ -1,13 +1,22 @@
 //! The tables that the terminal and the report share.
 
-use super::numbers::{UNDEFINED, duration};
+use super::changes::Judged;
+use super::headlines::{echoes_length, is_headline};
+use super::names::full_name;
+use super::numbers::{UNDEFINED, duration, per_game};
+use super::rule_sheet::card_title;
+use super::setup::origin;
 use super::terms::{table_size, team_against};
-use super::{Style, Terms, headlines, thousands};
+use super::vocabulary::{Words, mechanic_in_words, ordinal};
+use super::{Style, Terms, thousands};
 use crate::engine::Mechanic;
-use crate::sim::{Question, Role};
+use crate::input::capitalized;
+use crate::sim::{Question, Role, Settings, Variant};
 use crate::stats::{CardCount, Estimate, Unit};
-use crate::study::{Analysis, Standings, Step, TableResult};
+use crate::study::{Analysis, SKILL_EDGE, Standings, Step, TableResult, without_step};
 use serde::Serialize;
+
+const RANGE: &str = "95% range";
 
 #[derive(Serialize)]
 pub(crate) struct Sheet {
@@ -30,195 +39,184 @@ impl Sheet {
     }
 }
 
-pub(super) fn sheets(analysis: &Analysis) -> Vec<Sheet> {
+pub(super) fn sheets(judged: &Judged) -> Vec<Sheet> {
+    let analysis = judged.analysis;
     let mut sheets = match analysis.tables.as_slice() {
-        _ if analysis.totals.deals == 0 => Vec::new(),
+        _ if analysis.totals.deals == 0 => return Vec::new(),
+        _ if analysis.settings.only_game.is_some() => Vec::new(),
         _ if analysis.settings.command == Question::Tournament => analysis
             .standings()
             .iter()
             .flat_map(|standings| [leaderboard(standings), matchups(standings)])
             .collect(),
         [table] => vec![
-            metrics(table),
+            metrics(judged, table),
             bots(table),
             seats(table),
-            cards(table, analysis.settings.all_stats),
+            cards("Cards", table, analysis.settings.all_stats),
             mechanics(table),
         ],
-        _ => vec![variants(analysis), differences(analysis)],
+        [first, ..] => {
+            let has_cards = analysis.settings.all_stats && analysis.settings.command == Question::Cards;
+            vec![
+                variants(judged),
+                skill_steps(judged),
+                cards(
+                    if analysis.settings.axes.len() > 1 { "Cards in the first baseline" } else { "Cards" },
+                    first,
+                    has_cards,
+                ),
+            ]
+        }
+        [] => Vec::new(),
     };
-    sheets.extend([skill_steps(analysis), forfeits(analysis)]);
+    sheets.push(forfeits(analysis));
     sheets.retain(|sheet| !sheet.rows.is_empty());
     sheets
 }
 
-fn with_interval(labels: &[&str], unit: Unit, estimate: Estimate) -> Vec<String> {
-    let style = Style::of(unit);
-    labels
-        .iter()
-        .map(|&label| label.to_owned())
-        .chain([style.value(estimate), style.interval(estimate)])
-        .collect()
+pub(super) fn elo() -> Style {
+    Style::of(Unit::Plain).counting(" Elo").with_decimals(0)
 }
 
-fn metrics(table: &TableResult) -> Sheet {
-    let metrics = table.measures.iter().filter(|measure| !measure.name.starts_with("win_rate_"));
-    let rows = metrics.map(|measure| with_interval(&[&measure.name], measure.unit, measure.estimate));
+fn with_interval(labels: &[&str], style: Style, estimate: Estimate) -> Vec<String> {
+    let labels = labels.iter().map(|&label| label.to_owned());
+    labels.chain([style.value(estimate), style.interval(estimate)]).collect()
+}
+
+fn metrics(judged: &Judged, table: &TableResult) -> Sheet {
+    let metrics = judged.words.iter().filter(|words| !words.key.starts_with("win_rate_"));
+    let rows = metrics.map(|it| with_interval(&[&capitalized(&it.name)], it.style, table.estimate(&it.key)));
     let title = if table.spec.variant.rules.is_match() { "Matches" } else { "Games" };
-    Sheet::new(title, &["metric", "value", "95% interval"], 1, rows)
+    Sheet::new(title, &["Measure", "Value", RANGE], 1, rows)
 }
 
+/// Equal bots differ only by luck, so they get no rows.
 fn bots(table: &TableResult) -> Sheet {
-    let bots = table.spec.bots.iter().enumerate();
+    let bots = table.spec.bots.iter().enumerate().filter(|_| table.has_unequal_bots());
     let rows = bots.map(|(entry, bot)| {
-        with_interval(&[&entry.to_string(), &bot.label], Unit::Rate, table.tally.entry(entry).1)
+        with_interval(
+            &[&format!("{}, {}", ordinal(entry), bot.label)],
+            Style::of(Unit::Rate),
+            table.tally.entry(entry).1,
+        )
     });
-    Sheet::new("Bots", &["entry", "bot", "win rate", "95% interval"], 2, rows)
+    Sheet::new("Bots", &["Bot", "Win rate", RANGE], 1, rows)
 }
 
 /// Partners win together, so a team has one row.
 fn seats(table: &TableResult) -> Sheet {
     let (players, sides) = (table.spec.variant.players, table.spec.variant.sides());
-    let row = |side: usize, labels: &[&str]| with_interval(labels, Unit::Rate, table.tally.seat(side).1);
+    let row =
+        |side: usize, labels: &[&str]| with_interval(labels, Style::of(Unit::Rate), table.tally.seat(side).1);
     if sides == players {
         let rows = (0..players).map(|seat| row(seat, &[&seat.to_string()]));
-        return Sheet::new("Seats", &["seat", "win rate", "95% interval"], 1, rows);
+        return Sheet::new("Seats", &["Seat", "Win rate", RANGE], 1, rows);
     }
     let rows = (0..sides).map(|team| {
         let seats: Vec<String> = (team..players).step_by(sides).map(|seat| seat.to_string()).collect();
         row(team, &[&team.to_string(), &seats.join(", ")])
     });
-    Sheet::new("Teams", &["team", "seats", "win rate", "95% interval"], 2, rows)
+    Sheet::new("Teams", &["Team", "Seats", "Win rate", RANGE], 2, rows)
 }
 
 fn counts_title(what: &str, table: &TableResult) -> String {
     format!("{what} (counts are for one {})", Terms::of(table.spec.variant).game)
 }
 
-fn per_game(table: &TableResult, count: u64) -> String {
-    format!("{:.2}", count as f64 / table.tally.games().max(1) as f64)
-}
-
-fn cards(table: &TableResult, is_measured: bool) -> Sheet {
+fn cards(title: &str, table: &TableResult, is_measured: bool) -> Sheet {
     let rules = table.spec.variant.compile().ok().filter(|_| is_measured);
     let ranks = rules.iter().flat_map(|rules| rules.ranks.slots().map(move |rank| (rules, rank)));
     let rows = ranks.filter(|(rules, rank)| rules.options.cards_of(*rank) > 0).map(|(rules, rank)| {
-        let effect = rules.effect_of(rank).to_string();
         let counts = [CardCount::Played, CardCount::DrawsCaused, CardCount::TurnsCost]
-            .map(|count| per_game(table, table.tally.card_count(rules, count, rank)));
-        [
-            with_interval(
-                &[rules.ranks.name(rank), &effect],
-                Unit::Edge,
-                table.tally.opening_value(rules, rank),
-            ),
-            counts.into(),
-        ]
-        .concat()
+            .map(|count| per_game(table.tally.card_count(rules, count, rank), table.tally.games()));
+        let (name, value) = (card_title(rules.ranks.name(rank)), table.tally.opening_value(rules, rank));
+        [with_interval(&[&name], Style::of_difference(Unit::Edge), value), counts.into()].concat()
     });
-    let header = ["rank", "effect", "opening value", "95% interval", "played", "draws caused", "turns cost"];
-    Sheet::new(&counts_title("Cards", table), &header, 2, rows)
+    let header = [
+        "Card",
+        "Opening value",
+        RANGE,
+        "Times played",
+        "Cards it makes others draw",
+        "Turns it costs others",
+    ];
+    Sheet::new(&counts_title(title, table), &header, 1, rows)
 }
 
 fn mechanics(table: &TableResult) -> Sheet {
     let rows = table.tally.mechanics.iter().map(|(name, sizes)| {
-        let [used, offered] =
-            [0, 1].map(|column| per_game(table, sizes.values().map(|row| row[column]).sum()));
+        let (uses, games) = (table.tally.mechanic(name), table.tally.games());
+        let offered = if Mechanic::NAMES.contains(&name.as_str()) {
+            per_game(uses.offered, games)
+        } else {
+            UNDEFINED.into()
+        };
         let largest =
             sizes.iter().rfind(|(_, row)| row[0] > 0).map_or(UNDEFINED.into(), |(size, _)| size.to_string());
         vec![
-            name.clone(),
-            used,
-            if Mechanic::NAMES.contains(&name.as_str()) { offered } else { UNDEFINED.into() },
+            format!("{} ({name})", capitalized(mechanic_in_words(name))),
+            per_game(uses.occurrences, games),
+            offered,
             largest,
         ]
     });
-    Sheet::new(
-        &counts_title("Mechanics", table),
-        &["mechanic", "occurs", "offered", "largest stack"],
-        1,
-        rows,
-    )
+    let header = ["Move or event", "Times it happens", "Times it is possible", "Largest stack"];
+    Sheet::new(&counts_title("Moves and events", table), &header, 1, rows)
 }
 
-fn by_headline<'a>(
-    title: &str,
-    analysis: &Analysis,
-    tables: impl Iterator<Item = &'a TableResult<'a>>,
-    cell: impl Fn(&TableResult, &str) -> Option<String>,
-) -> Sheet {
-    let names: Vec<&str> = headlines(analysis).into_iter().map(|headline| headline.metric).collect();
-    let titles = names.iter().filter_map(|name| Some(&*analysis.tables[0].measure(name)?.title));
-    let rows = tables.map(|table| {
-        let cells = names.iter().map(|name| cell(table, name).unwrap_or(UNDEFINED.into()));
-        [table.spec.label.clone()].into_iter().chain(cells).collect()
+fn variants(judged: &Judged) -> Sheet {
+    let (settings, has_ladder) =
+        (judged.analysis.settings, judged.analysis.settings.variants[0].has_ladder());
+    let has_column = |key: &str| {
+        is_headline(key) && !echoes_length(key) && !(has_ladder && without_step(key) == SKILL_EDGE)
+    };
+    let columns: Vec<&Words> =
+        judged.told.iter().map(|words| &**words).filter(|words| has_column(&words.key)).collect();
+    let rows = judged.analysis.tables.iter().map(|table| {
+        let cells = columns.iter().map(|words| words.style.short(table.estimate(&words.key)));
+        [full_name(settings, table.spec.variant)].into_iter().chain(cells).collect()
     });
-    Sheet::new(title, &["variant"].into_iter().chain(titles).collect::<Vec<_>>(), 1, rows)
+    let names: Vec<String> = columns.iter().map(|words| capitalized(&words.name)).collect();
+    let header: Vec<&str> = ["Variant"].into_iter().chain(names.iter().map(String::as_str)).collect();
+    Sheet::new("Every variant (± is the 95% range)", &header, 1, rows)
 }
 
-fn variants(analysis: &Analysis) -> Sheet {
-    by_headline(
-        "Variants (± is the 95% interval; edges are in percentage points)",
-        analysis,
-        analysis.tables.iter(),
-        |table, name| table.measure(name).map(|measure| Style::of(measure.unit).short(measure.estimate)),
-    )
-}
-
-fn differences(analysis: &Analysis) -> Sheet {
-    let compared = analysis.comparisons().map(|(table, _)| table);
-    by_headline(
-        "Differences from the baseline (* stands out from noise, by Holm's adjusted p < 0.05)",
-        analysis,
-        compared,
-        |table, name| {
-            let (measure, contrast) = table.measure(name).zip(table.contrast(name))?;
-            let mark = if contrast.is_clear() { " *" } else { "  " };
-            Some(Style::of_difference(measure.unit).short(contrast.difference.estimate) + mark)
-        },
-    )
-}
-
-fn skill_steps(analysis: &Analysis) -> Sheet {
-    let is_told = analysis.totals.deals > 0 && !analysis.has_skill_forfeits();
+fn skill_steps(judged: &Judged) -> Sheet {
+    let analysis = judged.analysis;
     let row = |table: &TableResult, step: Step| {
-        let change = table.contrast(&step.edge).map(|contrast| {
-            let mark = if contrast.is_clear() { " *" } else { "  " };
-            Style::of_difference(Unit::Edge).short(contrast.difference.estimate) + mark
+        let comparison = judged.comparisons.iter().find(|it| std::ptr::eq(it.table, table));
+        let change = comparison.and_then(|it| it.change(&step.edge)).map(|change| {
+            format!("{}, {}", change.words.change_style.short(change.difference), change.certainty.name())
         });
         vec![
-            table.spec.label.clone(),
-            step.number.to_string(),
-            step.stronger.label.clone(),
-            step.weaker.label.clone(),
+            full_name(analysis.settings, table.spec.variant),
+            format!("{}: {} among {}", step.number, step.stronger.label, step.weaker.label),
             Style::of(Unit::Edge).short(table.estimate(&step.edge)),
-            change.unwrap_or_default(),
+            change.unwrap_or(UNDEFINED.into()),
         ]
     };
-    let tables = analysis.tables.iter().filter(|table| is_told && table.spec.variant.has_ladder());
+    let tables =
+        analysis.tables.iter().filter(|it| !analysis.has_skill_forfeits && it.spec.variant.has_ladder());
     let rows =
         tables.flat_map(|table| Step::all(table.spec.variant).into_iter().map(move |step| row(table, step)));
-    let header = ["variant", "step", "bot", "among", "skill edge", "difference"];
-    Sheet::new("Steps of the skill ladder (in percentage points)", &header, 4, rows)
+    Sheet::new("Steps of the skill ladder", &["Variant", "Step", "Reward for skill", "Change"], 2, rows)
 }
 
 fn leaderboard(standings: &Standings) -> Sheet {
     let rows = standings.order().into_iter().zip(1u32..).map(|(entrant, place)| {
         let labels = [&*place.to_string(), &standings.variant.bots[entrant].label];
-        [
-            with_interval(&labels, Unit::Plain, standings.ratings[entrant]),
-            vec![duration(standings.pace[entrant])],
-        ]
-        .concat()
+        [with_interval(&labels, elo(), standings.ratings[entrant]), vec![duration(standings.pace[entrant])]]
+            .concat()
     });
     let title = format!("Leaderboard, {}", standings.variant.label);
-    Sheet::new(&title, &["place", "bot", "Elo", "95% interval", "time per decision"], 2, rows)
+    Sheet::new(&title, &["Place", "Bot", "Rating", RANGE, "Time per decision"], 2, rows)
 }
 
 fn matchups(standings: &Standings) -> Sheet {
     let name = |entrant: usize| &*standings.variant.bots[entrant].label;
     let rows = standings.matchups.iter().map(|(&(bot, opponent), &(_, rate, tally))| {
-        with_interval(&[name(bot), name(opponent), &thousands(tally.games())], Unit::Rate, rate)
+        with_interval(&[name(bot), name(opponent), &thousands(tally.games())], Style::of(Unit::Rate), rate)
     });
     let (variant, terms) = (standings.variant, Terms::of(standings.variant));
     let seating = match terms.has_teams {
@@ -226,7 +224,7 @@ fn matchups(standings: &Standings) -> Sheet {
         false => "one bot among copies of its opponent".into(),
     };
     let title = format!("Matchups, {} ({}: {seating})", variant.label, table_size(variant));
-    Sheet::new(&title, &["bot", "opponent", terms.games, "win rate", "95% interval"], 2, rows)
+    Sheet::new(&title, &["Bot", "Opponent", &capitalized(terms.games), "Win rate", RANGE], 2, rows)
 }
 
 fn forfeits(analysis: &Analysis) -> Sheet {
@@ -242,7 +240,7 @@ fn forfeits(analysis: &Analysis) -> Sheet {
             Some([[label.clone(), entry.to_string(), bot.label.clone()], counts].concat())
         }));
     }
-    let header = ["table", "entry", "bot", "forfeits", "games", "first in game"];
+    let header = ["Table", "Entry", "Bot", "Forfeits", "Games", "First in game"];
     Sheet::new("Forfeits (each bot's log names its faults)", &header, 3, rows)
 }
 
@@ -258,13 +256,46 @@ fn caveats(analysis: &Analysis) -> impl Iterator<Item = String> {
     });
     let skill = analysis.settings.has_fixed_skill_table().then(|| {
         "This run kept the stronger bot of the skill table in seat 0, so its skill figures include that \
-         seat's edge; play it afresh to measure skill"
+         seat's advantage; play it afresh to measure skill"
             .to_owned()
     });
     let no_skill = analysis
-        .has_skill_forfeits()
+        .has_skill_forfeits
         .then(|| "A bot of the skill table forfeited, so there is no verdict on skill".to_owned());
-    forfeits.into_iter().chain(no_skill).chain(skill)
+    let pace = analysis.settings.pace.map(|pace| {
+        format!(
+            "Minutes assume {} seconds for each turn and {} for each card drawn; that pace was given, not measured",
+            pace.turn_seconds, pace.draw_seconds
+        )
+    });
+    pace.into_iter().chain(forfeits).chain(no_skill).chain(skill)
+}
+
+/// The rules that all variants start from and the bots that all have, if they do.
+fn shared_settings(settings: &Settings) -> Vec<String> {
+    let shared = |what: &str, of_variant: &dyn Fn(&Variant) -> String| {
+        let first = of_variant(&settings.variants[0]);
+        settings
+            .variants
+            .iter()
+            .all(|variant| of_variant(variant) == first)
+            .then(|| format!("{what}: {first}"))
+    };
+    let rules = |variant: &Variant| {
+        let origin = origin(variant);
+        let name = origin.rsplit_once(" with ").filter(|(_, changes)| changes.contains('='));
+        name.map_or(origin.clone(), |(name, _)| name.to_owned())
+    };
+    let bots = |variant: &Variant| {
+        let mut labels: Vec<&str> = variant.bots.iter().map(|bot| bot.label.as_str()).collect();
+        labels.dedup();
+        labels.join(", ")
+    };
+    let rules = shared("Rules", &origin).or_else(|| shared("Base rules", &rules));
+    rules
+        .into_iter()
+        .chain(shared("Bots", &bots).filter(|_| settings.command != Question::Tournament))
+        .collect()
 }
 
 /// One line on what was played.
@@ -280,5 +311,10 @@ pub(super) fn scope(analysis: &Analysis, games: u64) -> String {
     let tells_size = terms.has_teams && settings.variants.iter().all(|it| it.players == first.players);
     let size = if tells_size { format!(", {} seats", first.players) } else { String::new() };
     let played = format!("{}{each}{size}, seed {}", terms.counted(games), settings.seed);
-    [played].into_iter().chain(caveats(analysis)).collect::<Vec<_>>().join(". ")
+    [played]
+        .into_iter()
+        .chain(shared_settings(settings))
+        .chain(caveats(analysis))
+        .collect::<Vec<_>>()
+        .join(". ")
 }

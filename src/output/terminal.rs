@@ -1,10 +1,8 @@
-//! The summary on standard output.
+//! The summary on standard output: the page's findings, in its order and its words.
 
-use super::findings::{findings, question};
-use super::sheets::{Sheet, scope, sheets};
-use super::warnings::warnings;
-use crate::store::Run;
-use crate::study::Analysis;
+use super::findings::Finding;
+use super::size::Size;
+use super::{Report, Sheet};
 use comfy_table::{CellAlignment, ContentArrangement, Table, presets};
 
 /// Where lines wrap when the output is no terminal.
@@ -21,16 +19,54 @@ pub(crate) fn render_sheet(sheet: &Sheet) -> String {
         .column_iter_mut()
         .skip(sheet.first_number)
         .for_each(|column| column.set_cell_alignment(CellAlignment::Right));
-    format!("{}\n{table}\n", sheet.title)
+    if sheet.title.is_empty() { format!("{table}\n") } else { format!("{}\n{table}\n", sheet.title) }
 }
 
-/// The findings come last, where the eye lands.
-pub(crate) fn summary(run: &Run, analysis: &Analysis) -> String {
-    let mut parts = vec![format!("{}\n{}\n", question(run), scope(analysis, run.manifest.games_done))];
-    parts.extend(sheets(analysis).iter().map(render_sheet));
-    for finding in findings(analysis).into_iter().filter(|finding| !finding.is_detail) {
-        parts.push(finding.lines.iter().fold(finding.heading + "\n", |text, line| text + "  " + line + "\n"));
+fn render_finding(finding: &Finding) -> String {
+    let indented = |lines: &[String]| lines.iter().map(|line| format!("  {line}\n")).collect::<String>();
+    let mut text = format!("{}\n{}", finding.heading, indented(&finding.lines));
+    if !finding.changes.is_empty() {
+        let rows = finding.changes.iter().map(|row| {
+            [&row.name, &row.before, &row.after, &row.change, &row.range, &row.size, row.certainty]
+                .map(String::from)
+                .into()
+        });
+        let header = ["Measure", "Baseline", "Variant", "Change", "95% range", "Size", "How sure"];
+        text += &render_sheet(&Sheet::new("", &header, 1, rows));
     }
-    parts.extend(warnings(run, analysis).iter().map(|warning| format!("Note: {warning}\n")));
-    parts.join("\n")
+    text.extend(finding.sheet.iter().map(render_sheet));
+    for excerpt in &finding.excerpts {
+        text += &match excerpt.title.as_str() {
+            "" => excerpt.lines.join("\n") + "\n",
+            title => format!("  {title}:\n  {}\n", indented(&excerpt.lines).trim_end().replace('\n', "\n  ")),
+        };
+    }
+    text + &indented(&finding.remarks)
+}
+
+impl Report<'_> {
+    pub fn summary(&self) -> String {
+        let mut parts =
+            vec![format!("{}\n{}\n", self.question, self.findings.answer), format!("{}.\n", self.scope)];
+        parts.extend(self.warnings.iter().map(|warning| format!("Note: {warning}\n")));
+        for chapter in &self.findings.chapters {
+            let shown: Vec<String> =
+                chapter.findings.iter().filter(|it| !it.is_detail).map(render_finding).collect();
+            parts.extend((!shown.is_empty()).then(|| format!("== {} ==\n", chapter.heading)));
+            parts.extend(shown);
+        }
+        if !self.sheets.is_empty() {
+            parts.push("== Figures ==\n".into());
+            parts.extend(self.sheets.iter().map(render_sheet));
+            let sizes = if self.judged.comparisons.is_empty() {
+                String::new()
+            } else {
+                Size::thresholds_in_words() + "\n"
+            };
+            // The answer has scrolled away by now.
+            parts.push(format!("{sizes}pp means percentage points. report.html defines every term.\n"));
+            parts.push(format!("In short: {}\n", self.findings.answer));
+        }
+        parts.join("\n")
+    }
 }

@@ -47,3 +47,12 @@ pub(super) fn table_size(variant: &Variant) -> String {
 pub(super) fn team_against(variant: &Variant, hero: &str, rival: &str) -> String {
     format!("a team of {hero} against {} of {rival}", if variant.sides() == 2 { "a team" } else { "teams" })
 }
+
+/// `tuned, 3 × greedy`.
+pub(super) fn bots_in_words(variant: &Variant) -> String {
+    let bots = variant.bots.chunk_by(|a, b| a.label == b.label).map(|same| match same.len() {
+        1 => same[0].label.clone(),
+        copies => format!("{copies} × {}", same[0].label),
+    });
+    bots.collect::<Vec<_>>().join(", ")
+}

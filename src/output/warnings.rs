@@ -19,6 +19,9 @@ pub(super) fn warnings(run: &Run, analysis: &Analysis) -> Vec<String> {
             counted(manifest.games_done, "game")
         ));
     }
+    if manifest.settings.only_game.is_some() {
+        return warnings;
+    }
     if manifest.shard != Shard::WHOLE {
         warnings.push(format!(
             "This is shard {} of {}; `unolab merge` joins the shards.",
@@ -26,7 +29,7 @@ pub(super) fn warnings(run: &Run, analysis: &Analysis) -> Vec<String> {
         ));
     }
     if analysis.totals.deals == 1 {
-        warnings.push("One deal is too few to judge anything, and most intervals need at least two.".into());
+        warnings.push("One deal is too few to judge anything, and most ranges need at least two.".into());
     }
     if manifest.complete && analysis.misses_precision() {
         warnings.push("The games ran out before the interval was as narrow as --precision asks; raise --games and --resume.".into());
@@ -69,11 +72,12 @@ fn unequal_sizes(analysis: &Analysis) -> Option<String> {
 fn unequal_shares(analysis: &Analysis) -> Option<String> {
     let first = &analysis.tables[0];
     first.measure(ENTRY_EDGE)?;
-    let skill =
-        first.measure("skill_log_odds").map_or("", |_| " For skill, `skill_log_odds` compares across them.");
+    let skill = first
+        .measure("skill_log_odds")
+        .map_or("", |_| " The reward for skill in log odds compares across them.");
     Some(format!(
-        "Fair shares differ between the variants, so win rates do not compare. An edge is a win rate less its \
-         fair share, and the same strength gives a larger edge where there are fewer sides.{skill}"
+        "Fair shares differ between the variants, so win rates do not compare. An advantage is a win rate less its \
+         fair share, and the same strength gives a larger one where there are fewer sides.{skill}"
     ))
 }
 
@@ -88,8 +92,7 @@ struct CutOff<'a> {
 impl<'a> CutOff<'a> {
     fn at(table: TableSpec<'a>, tally: &Tally) -> Option<Self> {
         let cut = tally.ended(End::TurnLimit);
-        let turns: f64 = End::ALL.iter().map(|&end| tally.ended(end).turns).sum();
-        let share_of_turns = cut.turns / turns;
+        let share_of_turns = cut.turns / tally.turns();
         (cut.games > 0).then(|| Self { table, games: cut.games, all_games: tally.games(), share_of_turns })
     }
 
@@ -138,8 +141,8 @@ fn turn_limit(analysis: &Analysis) -> impl Iterator<Item = String> {
 
 fn maxima_of_matches(analysis: &Analysis) -> Option<String> {
     (analysis.settings.topics().matches && analysis.settings.all_stats).then(|| {
-        "In a match, the longest wait, the largest attack and the largest hand are the most in any round, and \
-         `comeback_rate` counts being five cards behind in any round. All of these grow with the number of rounds."
+        "In a match, the longest wait, the biggest draw attack and the biggest hand are the most in any round, and \
+         a comeback counts being five cards behind in any round. All of these grow with the number of rounds."
             .into()
     })
 }

@@ -3,6 +3,7 @@
 use super::Options;
 use crate::cards::{MAX_SEATS, MOST_CARDS};
 use crate::error::{Result, refuse};
+use crate::input::listed;
 
 impl Options {
     pub(super) fn check(&self, players: usize) -> Result<()> {
@@ -44,10 +45,7 @@ impl Options {
             teams if !players.is_multiple_of(teams) || players == teams => {
                 let sizes: Vec<String> =
                     (2 * teams..=MAX_SEATS).step_by(teams).map(|size| size.to_string()).collect();
-                let sizes = match sizes.split_last() {
-                    Some((last, earlier @ [_, ..])) => format!("{} or {last}", earlier.join(", ")),
-                    _ => sizes.concat(),
-                };
+                let sizes = listed(&sizes, "or");
                 refuse!(
                     "{players} seats do not make {teams} equal teams of two or more; with `teams` at {teams}, \
                      the number of players must be {sizes}"

@@ -1,5 +1,7 @@
 //! Settings compiled into what the workers need.
 
+mod sitting;
+
 use super::{OnFault, Role, Seating, Settings, csv_text};
 use crate::bots::{BotSpec, Brain, Kind, Log, Never, Policy};
 use crate::cards::MAX_SEATS;
@@ -146,6 +148,8 @@ impl Plan {
 
     pub fn of_settings(settings: &Settings) -> Result<Self> {
         let (mut tables, mut supplies) = (Vec::new(), BotSpec::supplies());
+        // A single game is told from its record.
+        let record = settings.record || settings.only_game.is_some();
         for spec in settings.tables() {
             let rules = spec.variant.compile()?;
             let players = spec
@@ -158,7 +162,7 @@ impl Plan {
                 .collect::<Result<_>>()?;
             tables.push(Table {
                 cell: csv_cell(&spec.label),
-                rules_json: if settings.record { rules.options.to_json().to_string() } else { String::new() },
+                rules_json: if record { rules.options.to_json().to_string() } else { String::new() },
                 label: spec.label,
                 role: spec.role,
                 variant: spec.variant_index,
@@ -171,7 +175,8 @@ impl Plan {
         Ok(Self {
             all_stats: settings.all_stats,
             per_game: settings.per_game,
-            record: settings.record,
+            record,
+            topics: settings.topics(),
             on_fault: settings.on_fault,
             keep_logs_in: Box::new(move |folder| supplies.logs.keep_in(folder)),
             entrants: settings

@@ -18,11 +18,12 @@ const MEASURES: [(&str, Measure); 8] = [
 ];
 
 /// The columns that follow those, in runs that have their topic.
-const FURTHER_MEASURES: [(Topics, &str, Measure); 4] = [
+const FURTHER_MEASURES: [(Topics, &str, Measure); 5] = [
     (Topics::KNOCKOUTS, "knockouts", |game| game.knockouts),
     (Topics::KNOCKOUTS, "knockout_win", |game| game.won_by_knockout.into()),
     (Topics::MATCHES, "rounds", |game| game.rounds),
     (Topics::MATCHES, "margin", |game| game.margin),
+    (Topics::ANY_PACE, "cards_drawn", |game| game.cards_drawn),
 ];
 
 #[inline(always)]

@@ -196,6 +196,11 @@ pub(crate) fn run(
 }
 
 impl Plan {
+    /// Plays these deals on this thread.
+    pub fn block(&self, deals: Range<u64>) -> Result<Block> {
+        Worker::new(self, &AtomicBool::new(false)).play_block(deals)
+    }
+
     /// Plays these deals to the end and keeps only the totals.
     pub fn totals(
         &self,
@@ -209,5 +214,17 @@ impl Plan {
             Ok(ControlFlow::Continue(()))
         })?;
         Ok(totals)
+    }
+}
+
+impl Block {
+    /// The lines for `games.csv`.
+    pub fn rows(&self) -> &[u8] {
+        &self.streams[0]
+    }
+
+    /// The lines for a record file.
+    pub fn records(&self) -> &[u8] {
+        &self.streams[1]
     }
 }

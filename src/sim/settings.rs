@@ -4,7 +4,7 @@ use super::{OnFault, Seating};
 use crate::bots::BotSpec;
 use crate::input::Node;
 use crate::rules::{Options, Rules};
-use crate::stats::{Metric, Sprt, Topics};
+use crate::stats::{Metric, Pace, Sprt, Topics};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,6 +44,8 @@ pub(crate) struct Settings {
     pub skill_seating: Option<Seating>,
     #[serde(default, skip_serializing_if = "OnFault::is_stop")]
     pub on_fault: OnFault,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pace: Option<Pace>,
     pub per_game: bool,
     pub record: bool,
     pub gauntlet: bool,
@@ -64,6 +66,9 @@ pub(crate) struct Variant {
     /// The variant that it is compared with.
     pub baseline: Option<usize>,
     pub players: usize,
+    /// Where its rules come from, as the user named it: `super`, `mine with hand_size=5`. Early runs do not say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base: Option<String>,
     pub rules: Options,
     /// One for each team, or without teams for each seat; in a tournament, the entrants.
     pub bots: Vec<BotSpec>,
@@ -161,18 +166,25 @@ impl Settings {
     /// Stored settings lack the bots' parameters that came after them, whose defaults change no game of theirs.
     pub fn with_every_parameter(&self) -> Self {
         let mut settings = self.clone();
-        for variant in &mut settings.variants {
-            for bot in variant.bots.iter_mut().chain(variant.skill.iter_mut().flatten()) {
-                bot.kind
-                    .params()
-                    .for_each(|param| _ = bot.params.entry(param.name.into()).or_insert(param.default));
-            }
+        for bot in settings.bots_mut() {
+            bot.kind
+                .params()
+                .for_each(|param| _ = bot.params.entry(param.name.into()).or_insert(param.default));
         }
         settings
     }
 
+    /// Every bot of every table, once for each time that it is named.
+    pub fn bots(&self) -> impl Iterator<Item = &BotSpec> {
+        self.variants.iter().flat_map(|variant| variant.bots.iter().chain(variant.skill.iter().flatten()))
+    }
+
+    pub fn bots_mut(&mut self) -> impl Iterator<Item = &mut BotSpec> {
+        self.variants.iter_mut().flat_map(|it| it.bots.iter_mut().chain(it.skill.iter_mut().flatten()))
+    }
+
     pub fn topics(&self) -> Topics {
-        Topics::of(self.variants.iter().map(|variant| &variant.rules))
+        Topics { pace: self.pace, ..Topics::of(self.variants.iter().map(|variant| &variant.rules)) }
     }
 
     /// The metrics that this run measures.

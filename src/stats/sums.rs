@@ -1,6 +1,6 @@
 //! A deal's numerators and denominators, and their sums, squares and products over a block.
 
-use super::metric::measure_all;
+use super::metric::{AtTable, measure_all};
 use super::{GameStats, METRICS, Topics};
 use crate::cards::{DeckRanks, Face, MAX_SEATS, RankSlot};
 use crate::rules::Rules;
@@ -100,7 +100,7 @@ impl Sample {
     pub fn add_game(&mut self, game: &GameStats, winning_entry: Option<usize>, winning_hands: &[Face]) {
         measure_all(
             game,
-            winning_entry == Some(0),
+            AtTable { first_won: winning_entry == Some(0), pace: self.layout.topics.pace },
             #[inline(always)]
             |column, (numerator, denominator)| {
                 self.numerators[column] += numerator;

@@ -4,6 +4,7 @@ use super::counters::CARD_COUNTS;
 use super::estimate::Ratio;
 use super::fair::presence;
 use super::metric::Method;
+use super::pace::TICKS_PER_MINUTE;
 use super::quantile::Quantile;
 use super::sums::{points_column, rank_column, seat_column, win_column};
 use super::{
@@ -33,6 +34,11 @@ pub(crate) struct Tally {
 pub(crate) struct Volume {
     pub games: u64,
     pub turns: f64,
+}
+
+pub(crate) struct Uses {
+    pub occurrences: u64,
+    pub offered: u64,
 }
 
 impl Tally {
@@ -91,6 +97,18 @@ impl Tally {
         let lengths = &self.lengths[end as usize];
         let turns = lengths.iter().map(|(&turns, &games)| f64::from(turns) * games as f64).sum();
         Volume { games: lengths.values().sum(), turns }
+    }
+
+    /// Of all games, however they ended.
+    pub fn turns(&self) -> f64 {
+        End::ALL.iter().map(|&end| self.ended(end).turns).sum()
+    }
+
+    /// Over all its sizes.
+    pub fn mechanic(&self, name: &str) -> Uses {
+        let total =
+            |column: usize| self.mechanics.get(name).into_iter().flatten().map(|(_, row)| row[column]).sum();
+        Uses { occurrences: total(0), offered: total(1) }
     }
 
     fn ratio(&self, column: &str) -> Option<Ratio> {
@@ -197,6 +215,7 @@ impl Tally {
                 ratio.mean(self.games()).within(0.0, 1.0)
             }
             (Method::Ratio, Some(ratio)) => ratio.mean(self.games()),
+            (Method::Minutes, Some(ratio)) => ratio.mean(self.games()).map(|ticks| ticks / TICKS_PER_MINUTE),
             (method, Some(ratio)) => {
                 ratio.share().map(|share| transform(method, share, metric.fair_share(shares)).0)
             }
@@ -255,6 +274,7 @@ fn transform(method: Method, ratio: f64, fair: f64) -> (f64, f64) {
     match method {
         Method::Edge => (ratio - fair, 1.0),
         Method::LogOdds => (libm::log(odds(ratio) / odds(fair)), 1.0 / (ratio * (1.0 - ratio))),
+        Method::Minutes => (ratio / TICKS_PER_MINUTE, 1.0 / TICKS_PER_MINUTE),
         _ => (ratio, 1.0),
     }
 }

@@ -78,6 +78,7 @@ impl Watch {
             Event::Drew { reason: DrawReason::Deal | DrawReason::Shuffle, .. } => {}
             Event::Drew { seat, card: Some(card), .. } => {
                 self.game.largest_hand = self.game.largest_hand.max(table.size(seat).into());
+                self.game.cards_drawn += 1;
                 counters.card(CardCount::Drawn, card.face().rank(), 1);
             }
             Event::Played { card, .. } => counters.card(CardCount::Played, card.face().rank(), 1),

@@ -116,6 +116,17 @@ impl Drop for Scaffold {
     }
 }
 
+/// Makes a file, and its folder, where there is none yet.
+pub(crate) fn create_new(path: &Path) -> Result<File> {
+    let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
+    folder.and_then(|()| File::create_new(path)).map_err(|cause| match cause.kind() {
+        ErrorKind::AlreadyExists => {
+            Error::input(format!("{} exists; move it, or choose another path", path.display()))
+        }
+        _ => Error::unwritable(path, cause).into_bad_input(),
+    })
+}
+
 pub(crate) fn remove_if_there(path: &Path) -> Result<()> {
     match fs::remove_file(path) {
         Err(cause) if cause.kind() != ErrorKind::NotFound => Err(Error::unwritable(path, cause)),

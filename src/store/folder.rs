@@ -355,9 +355,13 @@ impl Folder {
     /// Writes the CSV files, charts and report. The manifest knows each content before it is there.
     pub fn publish(&mut self, files: &Drawn) -> Result<()> {
         let mut known = self.run.manifest.fingerprints.clone().unwrap_or_default();
-        derived::check_room(&self.path, files.iter().map(|(name, _)| name), &known)?;
+        // Another version may have drawn charts that this one does not.
+        let is_stale =
+            |name: &String| known.contains_key(name) && files.iter().all(|(drawn, _)| drawn != name);
+        let stale: Vec<String> = derived_files().into_iter().filter(is_stale).collect();
+        derived::check_room(&self.path, files.iter().map(|(name, _)| name).chain(&stale), &known)?;
         self.scaffold.keep();
-        let mut settled = known.clone();
+        let mut settled = Fingerprints::new();
         for (name, bytes) in files {
             debug_assert!(derived_files().contains(name), "{name} is missing from the list of files");
             let fingerprint = Fingerprint::of(bytes);
@@ -372,6 +376,7 @@ impl Folder {
                 .map_err(|cause| Error::unwritable(&path, cause))?;
             Draft::new(&path, bytes, false)?.put_in_place()?;
         }
+        stale.iter().try_for_each(|name| remove_if_there(&self.path.join(name)))?;
         self.run.manifest.fingerprints = Some(settled);
         self.write_manifest()
     }

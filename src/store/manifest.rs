@@ -77,7 +77,10 @@ impl Manifest {
 
     /// The identity is that of the settings as they are stored, since a later version may have more of them.
     pub(super) fn read_with_identity(path: &Path) -> Result<(Self, Fingerprint)> {
-        let mut json: Json = read_json(path)?;
+        Self::of_json(read_json(path)?, path)
+    }
+
+    pub(super) fn of_json(mut json: Json, path: &Path) -> Result<(Self, Fingerprint)> {
         seed::restore(&mut json).map_err(|error| error.at(path.display()))?;
         let manifest = Self::deserialize(&json).map_err(|cause| damaged(path, cause))?;
         manifest.check().map_err(|error| error.at(format!("{} is damaged", path.display())))?;
@@ -206,7 +209,13 @@ fn compare(path: &str, old: &Json, new: &Json, lines: &mut Vec<String>) {
         }
         (Json::Array(old), Json::Array(new)) if old.len() == new.len() => {
             for (index, (old, new)) in old.iter().zip(new).enumerate() {
+                let earlier = lines.len();
                 compare(&format!("{path}[{index}]"), old, new, lines);
+                if let Some(label) = old["label"].as_str().filter(|_| old.get("kind").is_some()) {
+                    lines[earlier..]
+                        .iter_mut()
+                        .for_each(|line| *line += &format!(" (the bot {})", quoted(label)));
+                }
             }
         }
         (Json::Array(old), Json::Array(new)) => {
@@ -251,6 +260,16 @@ pub(super) fn damaged(path: &Path, cause: serde_json::Error) -> Error {
     Error::input(format!("{} is damaged, or not from unolab: {cause}", path.display()))
 }
 
+pub(super) fn check_format(format: u64, path: &Path) -> Result<()> {
+    if format > FORMAT {
+        refuse!(
+            "{} has format {format}, but this version reads up to {FORMAT}; upgrade unolab",
+            path.display()
+        );
+    }
+    Ok(())
+}
+
 pub(super) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
     #[derive(Deserialize)]
     struct Heading {
@@ -258,12 +277,7 @@ pub(super) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
     }
     // This pass keeps nothing, so a large file of another kind costs no memory.
     let Heading { format } = serde_json::from_reader(decoded(path)?).map_err(|cause| damaged(path, cause))?;
-    if format > FORMAT {
-        refuse!(
-            "{} has format {format}, but this version reads up to {FORMAT}; upgrade unolab",
-            path.display()
-        );
-    }
+    check_format(format, path)?;
     let mut bytes = Vec::new();
     decoded(path)?.read_to_end(&mut bytes).map_err(|cause| Error::unreadable(path, cause))?;
     serde_json::from_slice(&bytes).map_err(|cause| damaged(path, cause))

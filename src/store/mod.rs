@@ -15,14 +15,16 @@ mod lock;
 mod manifest;
 mod merge;
 mod names;
+mod page;
 mod seed;
 mod stream;
 
 pub(crate) use checkpoint::Run;
 pub(crate) use derived::Drawn;
-pub(crate) use files::{Draft, Scaffold, plain_file_exists, remove_if_there};
+pub(crate) use files::{Draft, Scaffold, create_new, plain_file_exists, remove_if_there};
 pub(crate) use fingerprint::Fingerprint;
 pub(crate) use folder::{Context, Folder, Opening};
 pub(crate) use manifest::Manifest;
 pub(crate) use merge::merge;
-pub(crate) use names::CHARTS;
+pub(crate) use names::chart_names;
+pub(crate) use page::{embedded_manifest, is_page, read_page};

@@ -1,5 +1,6 @@
 //! The names of the files that a run writes.
 
+use crate::stats::Metric;
 use std::path::Path;
 
 pub(super) const MANIFEST: &str = "run.json";
@@ -22,34 +23,19 @@ const TABLES: [&str; 10] = [
     "matchups",
 ];
 
+const CHARTS: [&str; 9] =
+    ["lengths", "seats", "bots", "cards", "stacks", "skill", "ratings", "matchups", "ladder"];
+
 /// Every chart that a report can have.
-pub(crate) const CHARTS: [&str; 21] = [
-    "lengths",
-    "seats",
-    "bots",
-    "cards",
-    "stacks",
-    "skill",
-    "ratings",
-    "matchups",
-    "ladder",
-    "difference_turns_mean",
-    "difference_active_turns_mean",
-    "difference_longest_wait_mean",
-    "difference_first_seat_edge",
-    "difference_skill_edge",
-    "difference_win_rate_0",
-    "grid_turns_mean",
-    "grid_active_turns_mean",
-    "grid_longest_wait_mean",
-    "grid_first_seat_edge",
-    "grid_skill_edge",
-    "grid_win_rate_0",
-];
+pub(crate) fn chart_names() -> impl Iterator<Item = String> {
+    let metrics = Metric::all().map(|metric| metric.name).chain(["win_rate_0"]);
+    let by_metric = metrics.flat_map(|metric| [format!("difference_{metric}"), format!("grid_{metric}")]);
+    CHARTS.into_iter().map(String::from).chain(by_metric)
+}
 
 /// The files that are made from the tallies, and so can always be made again.
 pub(super) fn derived_files() -> Vec<String> {
-    let charts = CHARTS.iter().map(|chart| format!("{CHART_FOLDER}/{chart}.svg"));
+    let charts = chart_names().map(|chart| format!("{CHART_FOLDER}/{chart}.svg"));
     TABLES.iter().map(|table| format!("{table}.csv")).chain([REPORT.into()]).chain(charts).collect()
 }
 

@@ -3,7 +3,7 @@
 use super::ladder::{Reading, readings};
 use crate::sim::{Question, Role, Seating, Settings, TableSpec, Totals, Variant};
 use crate::stats::{
-    Difference, Estimate, FairShares, Metric, Pairing, Ratings, Scores, Showing, Tally, Unit, holm, ratings,
+    Difference, Estimate, FairShares, Pairing, Ratings, Scores, Showing, Tally, Unit, holm, ratings,
     stands_out,
 };
 use std::collections::BTreeMap;
@@ -16,6 +16,8 @@ pub(crate) struct Analysis<'a> {
     pub totals: &'a Totals,
     /// One for each variant, or each table of a tournament. Skill tables are folded into their variants.
     pub tables: Vec<TableResult<'a>>,
+    /// Whether a bot of a skill table failed, so that the wins there do not measure skill.
+    pub has_skill_forfeits: bool,
 }
 
 pub(crate) struct TableResult<'a> {
@@ -30,7 +32,6 @@ pub(crate) struct TableResult<'a> {
 
 pub(crate) struct Measure {
     pub name: String,
-    pub title: String,
     pub unit: Unit,
     pub estimate: Estimate,
     /// For an edge.
@@ -117,29 +118,15 @@ fn fair_shares(settings: &Settings, spec: &TableSpec, tally: &Tally) -> FairShar
     spec.variant.compile().map(|rules| FairShares::new(&rules, tally, entries_keep_seats)).unwrap_or_default()
 }
 
-/// With teams, what seat 0 wins is its team's.
-fn title(settings: &Settings, metric: &Metric) -> String {
-    match settings.variants.iter().filter(|variant| variant.sides() < variant.players).count() {
-        0 => metric.title.into(),
-        all if all == settings.variants.len() => metric.title.replace("seat's", "team's"),
-        _ => metric.title.replace("seat's", "seat's or team's"),
-    }
-}
-
 impl<'a> Analysis<'a> {
     /// Whether a seat's wins are also a bot's, so that neither edge can be told from the other.
-    pub fn confounds_seats_with_bots(&self) -> bool {
-        self.settings.seating == Seating::Fixed && self.tables.iter().any(TableResult::has_unequal_bots)
-    }
-
-    /// Whether a bot of a skill table failed, so that the wins there do not measure skill.
-    pub fn has_skill_forfeits(&self) -> bool {
-        let tables = self.settings.tables();
-        self.totals.forfeits.keys().any(|&table| tables[table].role == Role::Skill)
+    pub fn confounds_seats_with_bots(&self, table: &TableResult) -> bool {
+        self.settings.seating == Seating::Fixed && table.has_unequal_bots()
     }
 
     pub fn new(settings: &'a Settings, totals: &'a Totals) -> Self {
         let specs = settings.tables();
+        let has_skill_forfeits = totals.forfeits.keys().any(|&table| specs[table].role == Role::Skill);
         let sizes: Vec<usize> = specs.iter().map(|spec| spec.variant.sides()).collect();
         let shares: Vec<FairShares> = specs
             .iter()
@@ -160,10 +147,6 @@ impl<'a> Analysis<'a> {
                 let (tally, own_shares) = (&totals.tables[measured_at(index)], &shares[measured_at(index)]);
                 measures.push(Measure {
                     name: name.clone(),
-                    title: match step.filter(|_| spec.variant.has_ladder()) {
-                        Some(step) => format!("{} at step {step}", metric.title),
-                        None => title(settings, metric),
-                    },
                     unit: metric.unit,
                     estimate: tally.metric(metric, own_shares),
                     showing: tally
@@ -180,7 +163,6 @@ impl<'a> Analysis<'a> {
                 let showing = tally.entry_showing(0, &shares[index]);
                 measures.push(Measure {
                     name: ENTRY_EDGE.into(),
-                    title: "edge of entry 0".into(),
                     unit: Unit::Edge,
                     estimate: showing.edge(),
                     showing: Some(showing),
@@ -191,14 +173,13 @@ impl<'a> Analysis<'a> {
                 }));
             }
             for entry in 0..sizes[index] {
-                let (name, title) = (format!("win_rate_{entry}"), format!("win rate of entry {entry}"));
+                let name = format!("win_rate_{entry}");
                 let base = spec.baseline.filter(|&base| entry < sizes[base]);
                 contrasts.extend(
                     base.map(|base| contrast(&name, tally.entry_difference(&totals.tables[base], entry))),
                 );
                 measures.push(Measure {
                     name,
-                    title,
                     unit: Unit::Rate,
                     estimate: tally.entry(entry).1,
                     showing: None,
@@ -207,7 +188,7 @@ impl<'a> Analysis<'a> {
             tables.push(TableResult { spec, tally, shares: shares[index].clone(), measures, contrasts });
         }
         adjust_p_values(&mut tables);
-        Self { settings, totals, tables }
+        Self { settings, totals, tables, has_skill_forfeits }
     }
 
     pub fn is_comparison(&self) -> bool {

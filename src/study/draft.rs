@@ -179,6 +179,16 @@ impl Draft {
         self.options.remarks_on_new_ranks(&self.base)
     }
 
+    /// The preset or rules file, and what was changed in it.
+    pub fn origin(&self) -> String {
+        let changes = self.options.changes_from(&self.base);
+        let changes: Vec<String> = changes.iter().map(|(key, value)| format!("{key}={value}")).collect();
+        match changes.is_empty() {
+            true => self.rules_label.clone(),
+            false => format!("{} with {}", self.rules_label, changes.join(", ")),
+        }
+    }
+
     /// For a variant that has no name and varies nothing.
     pub fn label(&self) -> String {
         match self.options.changes_from(&self.base).as_slice() {

@@ -19,12 +19,15 @@ pub(crate) struct Controls<'a> {
 }
 
 /// Plays what is missing. Whatever stops it, the folder's run is a whole prefix afterwards, ready to be saved.
-pub(crate) fn play(plan: &Plan, folder: &mut Folder, controls: &Controls) -> Result<()> {
+/// Returns the records of `--only-game`, if it played that game.
+pub(crate) fn play(plan: &Plan, folder: &mut Folder, controls: &Controls) -> Result<Option<Vec<u8>>> {
     let (settings, deals) = (folder.run.manifest.settings.clone(), folder.run.manifest.deals());
     (plan.keep_logs_in)(&folder.path);
-    let done = folder.run.totals().deals;
+    let (done, mut records) = (folder.run.totals().deals, None);
     if let Some(game) = settings.only_game.filter(|_| done == 0) {
-        folder.commit(play_one_game(plan, game, controls.interrupt)?)?;
+        let block = play_one_game(plan, game, controls.interrupt)?;
+        records = Some(block.records().to_vec());
+        folder.commit(block)?;
     } else if !should_stop(&settings, folder.run.totals()) {
         let mut schedule = Schedule { shard: folder.run.manifest.shard, ..Schedule::whole(done..deals) };
         if settings.stop.is_some() {
@@ -47,5 +50,5 @@ pub(crate) fn play(plan: &Plan, folder: &mut Folder, controls: &Controls) -> Res
         })?;
     }
     folder.run.manifest.complete = true;
-    Ok(())
+    Ok(records)
 }

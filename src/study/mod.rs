@@ -5,18 +5,24 @@ mod draft;
 mod execute;
 mod idle;
 mod ladder;
+mod parting;
 mod request;
 mod resolve;
+mod search;
 mod stopping;
+mod telling;
 pub(crate) mod tune;
 mod variants;
 
-pub(crate) use analysis::{Analysis, Contrast, ENTRY_EDGE, Standings, TableResult};
+pub(crate) use analysis::{Analysis, Contrast, ENTRY_EDGE, Measure, Standings, TableResult};
 pub(crate) use execute::{Controls, play};
-pub(crate) use idle::idle_remark;
+pub(crate) use idle::{governed_by, idle_remark, unused_rule, why_identical};
 pub(crate) use ladder::{SKILL_EDGE, Step, without_step};
+pub(crate) use parting::{Parting, Sampled};
 pub(crate) use request::{Key, Request};
 pub(crate) use resolve::Study;
+pub(crate) use search::Search;
+pub(crate) use telling::{Telling, only_game};
 
 #[cfg(test)]
 pub(crate) mod tests;

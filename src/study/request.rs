@@ -1,7 +1,7 @@
 //! What the user wrote, from an experiment file and from flags, before any of it is interpreted.
 
 use crate::error::Result;
-use crate::input::{Node, Value, choose, fold, key_value, read_toml, unknown, valid_label};
+use crate::input::{Node, Value, choose, fold, key_value, quoted, read_toml, unknown, valid_label};
 use crate::rules::Options;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -33,6 +33,7 @@ keys! {
     Seed = "seed",
     Seating = "seating",
     Skill = "skill",
+    Pace = "pace",
     Precision = "precision",
     Gauntlet = "gauntlet",
     Sprt = "sprt",
@@ -112,6 +113,8 @@ pub(crate) struct Request {
     pub(super) edits: Vec<Edit>,
     pub(super) vary: Vec<Edit>,
     pub(super) variants: Vec<(String, Vec<Edit>)>,
+    /// Whether all variants come from flags, so that the rules without them are the baseline.
+    pub(super) lacks_baseline: bool,
 }
 
 impl Request {
@@ -198,6 +201,25 @@ impl Request {
             Some(axis) => *axis = edit,
             None => self.vary.push(edit),
         }
+        Ok(())
+    }
+
+    /// `NAME:KEY=VALUE,KEY=VALUE`. Without a name, its settings name it.
+    pub fn add_variant_flag(&mut self, text: &str) -> Result<()> {
+        let named = text.split_once(':').filter(|(name, _)| !name.contains('='));
+        let (name, settings) = named.unwrap_or((text, text));
+        let (given, form) =
+            (Given::flag(settings, "--variant"), "Write a variant as NAME:KEY=VALUE,KEY=VALUE.");
+        let edits =
+            given.node.items().and_then(|items| items.iter().map(|it| pair(&given.with(it))).collect());
+        let edits: Vec<Edit> = edits.map_err(|error| error.advise(form))?;
+        if let Some((key, _)) =
+            edits.iter().find(|(key, _)| edits.iter().filter(|it| it.0 == *key).count() > 1)
+        {
+            return Err(given.node.error(format!("{} is given twice; keep one", quoted(key))));
+        }
+        self.lacks_baseline |= self.variants.is_empty();
+        self.variants.push((valid_label(name).map_err(|error| error.at("--variant"))?, edits));
         Ok(())
     }
 

@@ -1,10 +1,12 @@
 //! Turns a request into a study, and refuses what cannot be played.
 
+use super::request::Given;
 use super::variants::{Grid, grid};
 use super::{Key, Request, stopping};
 use crate::error::{Result, refuse};
 use crate::input::{count, limits};
 use crate::sim::{OnFault, Question, Seating, Settings, Shard, default_threads};
+use crate::stats::Pace;
 use crate::store::{Manifest, Opening, Run};
 use std::path::PathBuf;
 
@@ -23,7 +25,7 @@ pub(crate) struct Study {
 }
 
 impl Study {
-    /// `stored` is a `run.json` to take the settings from.
+    /// `stored` is a `run.json` or a report to take the settings from.
     pub fn resolve(
         request: &Request,
         command: Question,
@@ -48,7 +50,7 @@ impl Study {
         let mut manifest = match (stored, &resumed) {
             (Some(_), _) if request.names_a_study() => {
                 refuse!(
-                    "a run.json fixes what is played; only --games, --only-game, --shard, --on-fault and where to write can change"
+                    "a run.json or a report fixes what is played; only --games, --only-game, --shard, --on-fault and where to write can change"
                 )
             }
             (Some(mut stored), _) => {
@@ -130,6 +132,16 @@ fn choose_on_fault(request: &Request, manifest: &mut Manifest) -> Result<()> {
     Ok(())
 }
 
+/// A file may also give it as a table or a list.
+fn read_pace(given: &Given) -> Result<Pace> {
+    let node = &given.node;
+    let parts: Result<Vec<String>> = match node.entries() {
+        Ok(entries) => entries.iter().map(|(key, node)| Ok(format!("{key}={}", node.text()?))).collect(),
+        Err(_) => node.items()?.iter().map(|item| item.text().map(String::from)).collect(),
+    };
+    Pace::parse(&parts?.join(",")).map_err(|error| error.at(&node.place))
+}
+
 /// `run` takes its kind from the file.
 fn question(request: &Request, command: Question) -> Result<Question> {
     let varies = !(request.vary.is_empty() && request.variants.is_empty());
@@ -152,6 +164,7 @@ fn settings_and_remarks(request: &Request, command: Question) -> Result<(Setting
         (&[Key::Method], &[Tune]),
         (
             &[
+                Key::Pace,
                 Key::Precision,
                 Key::PerGame,
                 Key::Record,
@@ -185,6 +198,7 @@ fn settings_and_remarks(request: &Request, command: Question) -> Result<(Setting
         },
         skill_seating: None,
         on_fault: OnFault::Stop,
+        pace: request.get(Key::Pace).map(read_pace).transpose()?,
         per_game: request.is_on(Key::PerGame)?,
         record: request.get(Key::Record).is_some(),
         gauntlet: request.is_on(Key::Gauntlet)?,
@@ -193,6 +207,9 @@ fn settings_and_remarks(request: &Request, command: Question) -> Result<(Setting
         axes,
         variants,
     };
+    if settings.pace.is_some() && !settings.all_stats {
+        refuse!("--pace needs the cards drawn, which --stats outcomes does not count; leave one of them out");
+    }
     if settings.has_fixed_skill_table() {
         settings.skill_seating = Some(Seating::Rotate);
     }

@@ -86,7 +86,9 @@ fn axes(request: &Request, command: Question) -> Result<Vec<(String, Vec<Level>)
             .variants
             .iter()
             .map(|(name, edits)| Level { name: Some(name.clone()), edits: edits.clone() });
-        axes.push(("variant".to_owned(), named.collect()));
+        let baseline =
+            request.lacks_baseline.then(|| Level { name: Some(baseline_name(request)), edits: Vec::new() });
+        axes.push(("variant".to_owned(), baseline.into_iter().chain(named).collect()));
     }
     for (key, given) in &request.vary {
         let level = |node: &Node| Level { name: None, edits: vec![(key.clone(), given.with(node))] };
@@ -98,10 +100,19 @@ fn axes(request: &Request, command: Question) -> Result<Vec<(String, Vec<Level>)
     }
     if command == Question::Compare && axes.first().is_none_or(|(_, levels)| levels.len() < 2) {
         refuse!(
-            "compare needs a baseline and at least one other value, as in --vary skip_stacking=off,from_self"
+            "compare needs a baseline and at least one other value, as in --vary skip_stacking=off,from_self \
+             or --variant 'seven-zero:effects.7=swap,effects.0=rotate'"
         );
     }
     Ok(axes)
+}
+
+/// The name of the rules, if it says all about them.
+fn baseline_name(request: &Request) -> String {
+    let draft = Draft::new(&request.edits.iter().collect::<Vec<_>>(), Question::Run, None).ok();
+    let is_named =
+        |label: &String| !label.contains('=') && request.vary.iter().all(|(key, _)| key != "rules");
+    draft.map(|draft| draft.label()).filter(is_named).unwrap_or("baseline".into())
 }
 
 fn effects_switched_off(request: &Request) -> Result<Vec<Level>> {
@@ -118,13 +129,15 @@ fn effects_switched_off(request: &Request) -> Result<Vec<Level>> {
         .collect())
 }
 
-/// Later edits win: the file, a named variant, flags, and what is varied.
+/// Later edits win: the file, its variant, flags, a variant from a flag, and what is varied.
 fn edits_of<'a>(request: &'a Request, levels: &[&'a Level]) -> Vec<&'a Edit> {
     let of_levels = |named: bool| {
         levels.iter().filter(move |level| level.name.is_some() == named).flat_map(|level| &level.edits)
     };
-    let of_request = |is_flag: bool| request.edits.iter().filter(move |(_, given)| given.is_flag == is_flag);
-    of_request(false).chain(of_levels(true)).chain(of_request(true)).chain(of_levels(false)).collect()
+    let from = |is_flag: bool| {
+        request.edits.iter().chain(of_levels(true)).filter(move |(_, given)| given.is_flag == is_flag)
+    };
+    from(false).chain(from(true)).chain(of_levels(false)).collect()
 }
 
 fn build(request: &Request, command: Question, levels: &[&Level], draft: Draft) -> Result<Variant> {
@@ -161,6 +174,7 @@ fn build(request: &Request, command: Question, levels: &[&Level], draft: Draft) 
         changes,
         baseline: None,
         players: draft.players,
+        base: Some(draft.origin()),
         rules: draft.options,
         bots: draft.bots,
         skill,

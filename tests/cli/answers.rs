@@ -1,4 +1,4 @@
-use crate::{Desk, number, project};
+use crate::{Desk, number, printed_row, project};
 
 #[test]
 fn threads_change_no_byte() {
@@ -21,8 +21,9 @@ fn threads_change_no_byte() {
 fn a_comparison_is_answered_in_words() {
     let said =
         Desk::new().run("compare --rules super --bots random --vary skip_stacking=off,from_self --games 30k");
-    assert!(said.contains("Length: mean turns down to"), "{said}");
-    assert!(said.contains("first seat's edge is within noise"), "{said}");
+    let length = printed_row(&said, "Game length");
+    assert!(length[3].starts_with("-1.") && length[5..] == ["negligible", "clear"], "{length:?}");
+    assert_eq!(printed_row(&said, "First player's advantage")[6], "within noise");
     assert!(said.contains("Skill pays"), "{said}");
 }
 
@@ -108,8 +109,14 @@ fn the_reports_command_and_the_manifest_reproduce_the_run() {
     let desk = Desk::new();
     desk.run("cards --rules super --bots 'random:name=my bot' --set decks=1 --seed 9 --games 40 --out first");
     let report = desk.read("first/report.html");
-    let command =
-        report.split_once("<pre>unolab ").unwrap().1.split_once("</pre>").unwrap().0.replace("&#x27;", "'");
+    let command = report
+        .split_once("\"command\">unolab ")
+        .unwrap()
+        .1
+        .split_once("</code>")
+        .unwrap()
+        .0
+        .replace("&#x27;", "'");
     desk.run(&format!("{command} --out second"));
     desk.run("run first/run.json --out third");
     desk.assert_same_data("first", "second");
@@ -176,9 +183,9 @@ fn numbers_in(svg: &str) -> Vec<f64> {
 fn charts_allow_for_games_without_a_winner_in_the_fair_share() {
     // About one game in eight ends in time, so equal bots win some 3% each, not 25%.
     let (desk, short) = (Desk::new(), "--players 4 --set max_turns=30 --games 8k");
-    desk.run(&format!("run {short} --bots random --out bots"));
+    desk.run(&format!("run {short} --bots random,random:wild_weight=2 --out bots"));
     desk.run(&format!("compare {short} --bots random --vary bot.0.wild_weight=1,2 --out ladder"));
-    desk.run(&format!("tournament {short} --bots random,random:wild_weight=2 --out matchups"));
+    desk.run(&format!("tournament {short} --bots random,random:wild_weight=2,random --out matchups"));
     for name in ["bots", "ladder", "matchups"] {
         let numbers = numbers_in(&desk.read(&format!("{name}/charts/{name}.svg")));
         assert!(numbers.len() > 3 && numbers.iter().all(|number| number.abs() < 7.0), "{name}: {numbers:?}");

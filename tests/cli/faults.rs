@@ -48,7 +48,7 @@ fn a_forfeit_goes_to_the_opponent_and_is_counted_and_shown() {
         assert_eq!(number(&bots[0], "wins") + number(&bots[1], "wins"), 30.0);
         for text in [shown, desk.read("out/report.html")] {
             assert!(
-                text.contains(&format!("Forfeited games: {}", games.len())) && text.contains("first in game")
+                text.contains(&format!("Forfeited games: {}", games.len())) && text.contains("First in game")
             );
         }
         assert_eq!(desk.read("out/bot-shaky.log").matches(fault).count(), games.len());

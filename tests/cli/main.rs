@@ -5,11 +5,17 @@ mod bad_input;
 mod external;
 mod faults;
 mod figures;
+mod finding_games;
 mod long_runs;
 mod own_cards;
+mod pages;
+mod playing;
 mod records;
+mod report;
+mod rule_sheets;
 mod samples;
 mod skill_ladder;
+mod study_flags;
 mod table_rules;
 mod user_files;
 mod verdicts;
@@ -32,6 +38,21 @@ type Row = HashMap<String, String>;
 
 fn project(path: &str) -> String {
     shlex::try_quote(&format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap().into_owned()
+}
+
+fn assert_has(text: &str, words: &[&str]) {
+    words.iter().for_each(|word| assert!(text.contains(word), "expected {word:?} in\n{text}"));
+}
+
+fn assert_lacks(text: &str, words: &[&str]) {
+    words.iter().for_each(|word| assert!(!text.contains(word), "did not expect {word:?} in\n{text}"));
+}
+
+/// The cells of the first row of a printed table that starts with this one.
+fn printed_row<'a>(said: &'a str, first: &str) -> Vec<&'a str> {
+    let cells = |line: &'a str| line.trim_matches('│').split('┆').map(str::trim).collect::<Vec<_>>();
+    let row = said.lines().map(cells).find(|cells| cells.len() > 1 && cells[0] == first);
+    row.unwrap_or_else(|| panic!("no row {first:?} in\n{said}"))
 }
 
 fn number(row: &Row, column: &str) -> f64 {

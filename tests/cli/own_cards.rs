@@ -27,7 +27,7 @@ fn cards_tries_no_mercy_without_each_effect() {
     variants.dedup();
     let ranks = ["0", "7", "skip", "reverse", "draw2"].into_iter().chain(declared);
     assert_eq!(variants[1..], ranks.map(|rank| format!("effects.{rank}=none")).collect::<Vec<_>>());
-    assert!(said.contains("effects.wild10=none"), "{said}");
+    assert!(said.contains("the Wild10 card without its effect"), "{said}");
 
     let cards = desk.rows("out/cards.csv");
     let of_preset = cards.iter().filter(|row| row["variant"] == "no_mercy");

@@ -1,15 +1,11 @@
 //! `--skill` with three or more bots, and verdicts that depend on the bots.
 
 use crate::samples::with_samples;
-use crate::{Desk, Row, number};
+use crate::{Desk, Row, assert_has, assert_lacks, number, printed_row};
 
 /// `greedy` beats `random`, so one step must come out upside down.
 const THERE_AND_BACK: &str = "--skill greedy,random,greedy";
 const QUICK: &str = "--bots random --stats outcomes";
-
-fn assert_has(text: &str, words: &[&str]) {
-    words.iter().for_each(|word| assert!(text.contains(word), "expected {word:?} in\n{text}"));
-}
 
 /// A metric's rows, without its name.
 fn rows_of(desk: &Desk, file: &str, metric: &str) -> Vec<Row> {
@@ -50,13 +46,16 @@ fn a_verdict_needs_steps_that_agree() {
     let words = [
         "Steps of the skill ladder",
         "no verdict on skill, since the steps disagree",
-        "skill edge at step 1 up",
-        "skill edge at step 2 down",
+        "Reward for skill at step 2",
         "random is not stronger than greedy under",
     ];
     assert_has(&said, &words);
     assert_has(&desk.read("out/report.html"), &words);
-    assert!(!said.contains("Skill pays") && !said.contains("at every step"), "{said}");
+    for (step, sign) in [(1, '+'), (2, '-')] {
+        let row = printed_row(&said, &format!("Reward for skill at step {step}"));
+        assert!(row[3].starts_with(sign) && row[6] == "clear", "{row:?}");
+    }
+    assert_lacks(&said, &["Skill pays", "at every step", "the reward for skill at step"]);
     assert_has(&desk.run(&format!("{study} --skill greedy,random,random")), &["only some steps change"]);
 }
 
@@ -65,7 +64,7 @@ fn steps_that_agree_give_a_verdict() {
     let said = Desk::new().run(&format!(
         "compare {QUICK} --players 2 --vary hand_size=1,12 --games 4000 --skill greedy,random,uniform"
     ));
-    assert_has(&said, &["Skill: the skill edge rises at every step."]);
+    assert_has(&said, &["The reward for skill rises at every step."]);
 }
 
 #[test]
@@ -86,10 +85,8 @@ fn grids_and_cards_tell_of_every_step() {
     let said = desk.run(&format!(
         "compare {QUICK} {THERE_AND_BACK} --players 2 --vary hand_size=1,9,10,11,12 --vary decks=1,2 --games 800"
     ));
-    assert_has(
-        &said,
-        &["the steps disagree", "change in skill edge at step 2 runs from", "Apart from skill"],
-    );
+    assert_has(&said, &["the steps disagree", "2: random among greedy"]);
+    assert_lacks(&said, &["the reward for skill at step"]);
     desk.write("study.toml", "command = 'cards'\nskill = ['greedy', 'random', 'greedy']\nplayers = 2");
     let said = desk.run(&format!("run study.toml {QUICK} --games 600 --out cards"));
     assert_has(&said, &["The steps disagree on whether skill pays", "Step 2: one random among greedy bots"]);
@@ -138,7 +135,10 @@ fn a_forfeit_at_a_later_step_withholds_the_verdict() {
     let said =
         desk.run("compare --vary decks=1,2 --skill greedy,random,dead.toml --games 4 --on-fault forfeit");
     assert_has(&said, &["no verdict on skill", "decks=2, step 2 (skill table)"]);
-    assert!(!said.contains("Skill") && !said.contains("stronger than"), "{said}");
+    assert!(
+        !said.contains("Skill") && !said.contains("for skill") && !said.contains("stronger than"),
+        "{said}"
+    );
 }
 
 #[test]

@@ -40,7 +40,7 @@ fn an_entry_has_the_fair_share_of_the_seats_that_it_gets() {
     for (seating, share) in [("fixed", "33.3%"), ("rotate", "25.0%")] {
         let said = desk.run(&format!("{run} --seating {seating}"));
         assert!(said.contains(&format!("within noise of its fair share of {share}")), "{said}");
-        assert!(said.contains("Seat 0 is away"), "{said}");
+        assert!(said.contains("The first seat is away"), "{said}");
     }
 }
 
@@ -84,9 +84,12 @@ fn no_bound_lies_where_the_quantity_cannot() {
 fn a_real_dependence_and_a_real_card_are_found() {
     let desk = Desk::new();
     let said = desk.run("compare --skill off --vary hand_size=3,7 --vary players=2,8 --games 500");
-    assert!(said.contains("Length: it depends"), "{said}");
+    assert!(
+        said.contains("Yes. It matters most at players=") && said.contains("in the game length runs from"),
+        "{said}"
+    );
     let said = desk.run("cards --skill off --set effects.5=draw10 --games 500");
-    assert!(said.contains("fairness or skill for: 5"), "{said}");
+    assert!(said.contains("These clearly matter, the most first: 5,"), "{said}");
 }
 
 #[test]

@@ -1,14 +1,6 @@
 //! What the summaries, reports and replays say, above all of teams and matches.
 
-use crate::{Desk, number, project};
-
-fn assert_has(text: &str, words: &[&str]) {
-    words.iter().for_each(|word| assert!(text.contains(word), "expected {word:?} in\n{text}"));
-}
-
-fn assert_lacks(text: &str, words: &[&str]) {
-    words.iter().for_each(|word| assert!(!text.contains(word), "did not expect {word:?} in\n{text}"));
-}
+use crate::{Desk, assert_has, assert_lacks, number, printed_row, project};
 
 #[test]
 fn variants_with_teams_share_one_table_size() {
@@ -36,15 +28,19 @@ fn a_larger_fair_share_is_no_gain() {
     let twins = "--bots random,random:wild_weight=1.000001 --games 1000 --out out --force";
     for (varied, shares) in [("teams=0,2 --players 4", "25.0% to 50.0%"), ("players=2,5", "50.0% to 20.0%")] {
         let said = desk.run(&format!("compare --vary {varied} {twins}"));
-        assert_has(&said, &["edge of entry 0 is within noise", shares, "as log odds", "Fair shares differ"]);
-        assert_lacks(&said, &["win rate of entry 0", "Table sizes differ"]);
+        assert_has(&said, &[shares, "in log odds, which allows for that", "Fair shares differ"]);
+        assert_eq!(printed_row(&said, "First bot's advantage")[6], "within noise");
+        assert_lacks(
+            &said,
+            &["bot's win rate", "raises the reward", "lowers the reward", "Table sizes differ"],
+        );
         let rows = desk.rows("out/differences.csv");
         let change = |metric| number(rows.iter().find(|row| row["metric"] == metric).unwrap(), "difference");
         assert!(change("entry_0_edge").abs() < 0.06 && change("win_rate_0").abs() > 0.19);
     }
     let said = desk.run(&format!("compare --vary decks=1,2 {twins}"));
-    assert_has(&said, &["win rate of entry 0"]);
-    assert_lacks(&said, &["Note:", "edge of entry 0", "log odds"]);
+    assert_has(&said, &["First bot's win rate"]);
+    assert_lacks(&said, &["Note:", "bot's advantage", "log odds"]);
 }
 
 #[test]
@@ -72,11 +68,16 @@ fn no_mean_of_points_is_given_where_the_lowest_total_wins() {
 fn rounds_and_knockouts_are_headlines() {
     let desk = Desk::new();
     let said = desk.run("compare --vary match_to=0,300 --games 40");
-    assert_has(&said, &["Rounds: rounds up to"]);
-    assert_lacks(&said, &["Waiting:"]);
-    let said = desk.run("compare --rules no_mercy --vary hand_limit=25,12 --games 100");
-    assert_has(&said, &["Knock-outs: knock-outs up to", "knock-outs on average", "Waiting:"]);
-    assert_has(&desk.run("cards --rules no_mercy --skill off --games 5"), &["knock-outs ┆"]);
+    assert_eq!(printed_row(&said, "Rounds played")[5..], ["large", "clear"]);
+    assert_lacks(&said, &["Longest wait", "Biggest hand", "Comebacks"]);
+    assert!(desk.path("results/compare-1/charts/difference_rounds_mean.svg").exists());
+    let said = desk.run("compare --rules no_mercy --vary hand_limit=25,12 --vary decks=1,2 --games 100");
+    assert_has(&said, &["Knock-outs", "on average, and", "Longest wait"]);
+    assert_has(
+        &desk.read("results/compare-2/charts/grid_knockouts_mean.svg"),
+        &["Knock-outs: the change, by decks"],
+    );
+    assert_has(&desk.run("cards --rules no_mercy --skill off --games 5"), &["Knock-outs"]);
 }
 
 #[test]
@@ -85,14 +86,17 @@ fn teams_and_matches_are_called_so() {
     let said = desk.run("tournament --set teams=2 --bots greedy,random --games 20");
     assert_has(&said, &["2 v 2: a team of the bot against a team of its opponent"]);
     let said = desk.run("compare --set teams=3 --vary jump_in=off,adds --games 50");
-    assert_has(&said, &["a team of greedy against teams of random", "first team's edge"]);
+    assert_has(&said, &["a team of greedy against teams of random", "First team's advantage"]);
     let said = desk.run("run --set teams=2 --set match_to=100 --bots tuned,greedy --games 30 --out out");
     for text in [said, desk.read("out/report.html")] {
         assert_has(
             &text,
-            &["30 matches", "0, 2", "Team 0", "A won match", "one match", "`comeback_rate` counts"],
+            &["30 matches", "0, 2", "The first team", "A won match", "one match", "a comeback counts"],
         );
-        assert_lacks(&text, &["Seat 0", "won game", "one game", "What a seat gains"]);
+        assert_lacks(
+            &text,
+            &["The first player", "first player&#x27;s", "won game", "one game", "What a seat gains"],
+        );
     }
 }
 
@@ -166,9 +170,9 @@ fn the_deck_is_told_as_it_is() {
     assert_has(&desk.run("rules"), &["108 cards", "112 cards", "168 cards"]);
     let said =
         desk.run(&format!("cards --rules {} --games 20 --out out", project("rules/crazy-eights.toml")));
-    assert_has(&said, &["no copies of: 0, 1, 8, skip,"]);
-    assert_eq!(said.matches("wild4").count(), 1, "{said}");
-    assert_lacks(&desk.read("out/charts/cards.svg"), &["wild4"]);
+    assert_has(&said, &["no copies of: 0, 1, 8, Skip,"]);
+    assert_eq!(said.matches("Wild +4").count(), 1, "{said}");
+    assert_lacks(&desk.read("out/charts/cards.svg"), &["Wild +4"]);
 }
 
 #[test]
@@ -189,11 +193,11 @@ fn a_rank_that_a_flag_declares_is_announced() {
 fn fixed_seats_with_unequal_bots_give_no_verdict_on_a_seat() {
     let desk = Desk::new();
     let said = desk.run("run --bots greedy,random,random,random --seating fixed --games 2000 --out a");
-    assert_has(&said, &["Seat 0's edge cannot be told from its bot's"]);
+    assert_has(&said, &["The first player's advantage cannot be told from its bot's"]);
     let said =
         desk.run("compare --vary bot.0=random,greedy --bots random --seating fixed --games 2000 --out b");
-    assert_has(&said, &["Entry 0:"]);
-    assert_lacks(&said, &["Fairness"]);
+    assert_eq!(printed_row(&said, "First bot's win rate")[6], "clear");
+    assert_lacks(&said, &["First player's advantage"]);
 }
 
 #[test]
@@ -222,7 +226,7 @@ fn forfeits_pass_for_neither_skill_nor_a_win() {
     let said =
         desk.run("compare --vary decks=1,2 --skill greedy,dead.toml --games 4 --on-fault forfeit --out a");
     assert_has(&said, &["no verdict on skill"]);
-    assert_lacks(&said, &["Skill pays", "Skill:"]);
+    assert_lacks(&said, &["Skill pays", "Reward for skill", "reward for skill"]);
     desk.run(
         "tournament --bots dead.toml,greedy --games 2 --on-fault forfeit --out b --record b/games.jsonl",
     );

@@ -1,11 +1,11 @@
-//! What the three kinds of chart share: the page, text, colors and ranges.
+//! What the three kinds of chart file share: the page, text and colors.
 
+use super::Chart;
+use super::labels::shorten;
 use crate::error::{Error, Result};
-use crate::stats::Estimate;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
-use std::ops::Range;
 
 pub(super) const WIDTH: u32 = 920;
 /// Room for the title.
@@ -22,25 +22,35 @@ pub(super) const PALETTE: [RGBColor; 8] = [
     RGBColor(153, 153, 153),
 ];
 pub(super) const GRID: RGBColor = RGBColor(228, 228, 228);
+/// Where a value is negligible.
+pub(super) const BAND: RGBColor = RGBColor(240, 240, 240);
 pub(super) const FONT: (&str, u32) = ("sans-serif", 16);
-const CHAR_WIDTH: f64 = 7.6;
-const LONGEST_LABEL: usize = 52;
+pub(super) const CHAR_WIDTH: f64 = 7.6;
+pub(super) const LONGEST_LABEL: usize = 52;
 
 pub(super) type Page<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 pub(super) type Drawn = std::result::Result<(), DrawingAreaErrorKind<std::io::Error>>;
 
-pub(super) fn render(title: &str, height: u32, draw: impl FnOnce(&Page) -> Drawn) -> Result<String> {
+pub(super) fn render(chart: &Chart, height: u32, draw: impl FnOnce(&Page) -> Drawn) -> Result<String> {
     let mut svg = String::new();
     let page = SVGBackend::with_string(&mut svg, (WIDTH, height)).into_drawing_area();
     let heading =
         TextStyle::from(("sans-serif", 20, FontStyle::Bold)).pos(Pos::new(HPos::Left, VPos::Center));
-    let drawn = page.fill(&WHITE).and_then(|()| page.draw_text(&shorten(title, 88), &heading, (8, 18)));
+    let drawn =
+        page.fill(&WHITE).and_then(|()| page.draw_text(&shorten(&chart.title, 88), &heading, (8, 18)));
     drawn
         .and_then(|()| draw(&page))
         .and_then(|()| page.present())
         .map_err(|cause| Error::new(format!("cannot draw a chart: {cause}")))?;
     drop(page);
-    Ok(crate::output::valid_markup(&svg))
+    // The first element is what a screen reader calls the chart.
+    let escaped = |text: &str| text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    let name = format!(
+        " role=\"img\">\n<title>{}</title>\n<desc>{}</desc>",
+        escaped(&chart.title),
+        escaped(&chart.caption)
+    );
+    Ok(crate::output::valid_markup(&svg.replacen('>', &name, 1)))
 }
 
 pub(super) fn write(page: &Page, text: &str, at: (i32, i32), align: HPos, color: &RGBColor) -> Drawn {
@@ -51,35 +61,11 @@ pub(super) fn write(page: &Page, text: &str, at: (i32, i32), align: HPos, color:
     )
 }
 
-/// Cuts out the middle, since labels of one run tend to differ at their ends.
-pub(super) fn shorten(text: &str, most: usize) -> String {
-    let chars: Vec<char> = text.chars().collect();
-    if chars.len() <= most {
-        text.to_owned()
-    } else {
-        chars[..most / 2].iter().chain(&['…']).chain(&chars[chars.len() - most / 2..]).collect()
-    }
-}
-
 /// The pixels that the longest of these labels needs.
 pub(super) fn room_for<'a>(labels: impl Iterator<Item = &'a String>) -> u32 {
     (labels.map(|label| label.chars().count().min(LONGEST_LABEL)).max().unwrap_or(0) as f64 * CHAR_WIDTH)
         as u32
         + 20
-}
-
-/// A range that holds every value and bound, with some air.
-pub(super) fn span(estimates: impl Iterator<Item = Estimate>, also: Option<f64>) -> Range<f64> {
-    let numbers = estimates
-        .flat_map(|it| it.interval.into_iter().flat_map(<[f64; 2]>::from).chain(it.value))
-        .chain(also);
-    let (low, high) =
-        numbers.fold((f64::MAX, f64::MIN), |(low, high), number| (low.min(number), high.max(number)));
-    match high - low {
-        width if width > 1e-9 => low - width * 0.06..high + width * 0.06,
-        width if width >= 0.0 => low - 1.0..high + 1.0,
-        _ => 0.0..1.0,
-    }
 }
 
 pub(super) fn tick(value: &f64) -> String {

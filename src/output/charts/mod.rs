@@ -1,98 +1,171 @@
-//! Chooses a run's charts, and shapes its estimates for them.
+//! Chooses a run's charts, and shapes its estimates for them. Each is drawn as a file, and laid out for the page.
 
 mod canvas;
+mod figure;
 mod forest;
 mod heat_map;
+mod labels;
 mod lines;
 mod of_games;
 mod of_studies;
 
+use super::changes::Judged;
 use crate::error::Result;
 use crate::sim::Question;
-use crate::study::Analysis;
-use forest::Dot;
-use lines::Series;
-use serde::Serialize;
+use crate::stats::Estimate;
+use std::ops::Range;
 
 /// A chart with more rows than this would not be read; the CSV files have them all.
 const MOST_ROWS: usize = 120;
 
-#[derive(Serialize)]
 pub(super) struct Chart {
+    /// That of its file.
     pub name: String,
-    pub caption: String,
-    pub svg: String,
+    title: String,
+    caption: String,
+    scale: Scale,
+    shape: Shape,
+    /// A chart that adds nothing to the findings is only a file.
+    pub is_on_page: bool,
 }
 
-#[derive(Default)]
-struct Gallery(Vec<Chart>);
+/// The axis of the values.
+#[derive(Clone, Default)]
+struct Scale {
+    title: String,
+    reference: Option<f64>,
+    /// How far it reaches at least to both sides of the reference, so that a trifle does not fill the chart.
+    reach: f64,
+    /// How far from the reference a value is negligible.
+    negligible: f64,
+}
 
-impl Gallery {
-    fn add(&mut self, name: &str, caption: &str, rows: usize, svg: String) {
-        debug_assert!(crate::store::CHARTS.contains(&name));
-        let cut = if rows > MOST_ROWS {
-            format!(" Only the first {MOST_ROWS} of {rows} rows are drawn.")
-        } else {
-            String::new()
-        };
-        self.0.push(Chart { name: name.to_owned(), caption: format!("{caption}{cut}"), svg });
+enum Shape {
+    Forest(Vec<Dot>),
+    Lines(Series),
+    HeatMap(Series),
+}
+
+struct Dot {
+    label: String,
+    estimate: Estimate,
+    /// A hollow dot marks what is not clear.
+    is_filled: bool,
+}
+
+/// Values of several series at the same places.
+struct Series {
+    x_title: String,
+    places: Vec<String>,
+    rows: Vec<(String, Vec<Estimate>)>,
+}
+
+impl Series {
+    fn estimates(&self) -> impl Iterator<Item = Estimate> {
+        self.rows.iter().flat_map(|(_, estimates)| estimates.iter().copied())
     }
 
-    fn forest(
-        &mut self,
-        [name, title, axis, caption]: [&str; 4],
-        dots: &[Dot],
-        reference: Option<f64>,
-    ) -> Result<()> {
-        if dots.iter().any(|dot| dot.estimate.value.is_some()) {
-            self.add(
-                name,
-                caption,
-                dots.len(),
-                forest::forest(title, axis, &dots[..dots.len().min(MOST_ROWS)], reference)?,
-            );
-        }
-        Ok(())
+    /// Names must all be shown, but a scale of numbers can skip some.
+    fn has_numbered_places(&self) -> bool {
+        self.places.iter().all(|label| label.parse::<f64>().is_ok())
     }
+}
 
+impl Shape {
     /// Lines while each series can have a color of its own, else a heat map.
-    fn series(&mut self, texts: [&str; 3], series: Series) -> Result<()> {
-        let draw = if series.rows.len() <= canvas::PALETTE.len() { lines::lines } else { heat_map::heat_map };
-        self.draw(texts, series, draw)
-    }
-
-    fn draw(
-        &mut self,
-        [name, title, caption]: [&str; 3],
-        mut series: Series,
-        draw: fn(&str, &Series) -> Result<String>,
-    ) -> Result<()> {
-        let rows = series.rows.len();
-        series.rows.truncate(MOST_ROWS);
-        if series.rows.iter().flat_map(|(_, values)| values).any(|estimate| estimate.value.is_some()) {
-            self.add(name, caption, rows, draw(title, &series)?);
-        }
-        Ok(())
+    fn of_series(series: Series) -> Self {
+        if series.rows.len() <= canvas::PALETTE.len() { Self::Lines(series) } else { Self::HeatMap(series) }
     }
 }
 
-pub(super) fn all(analysis: &Analysis) -> Result<Vec<Chart>> {
-    let mut gallery = Gallery::default();
-    if analysis.settings.command == Question::Tournament {
-        of_studies::tournament(&mut gallery, &analysis.standings())?;
-        return Ok(gallery.0);
+impl Scale {
+    fn about_zero(title: impl Into<String>, reach: f64) -> Self {
+        Self { title: title.into(), reference: Some(0.0), reach, negligible: 0.0 }
     }
-    let is_about_cards = analysis.settings.command == Question::Cards;
-    if is_about_cards {
-        of_games::cards(&mut gallery, analysis)?;
+
+    /// A range that holds every value and bound, with some air.
+    fn span(&self, estimates: impl Iterator<Item = Estimate>) -> Range<f64> {
+        let numbers =
+            estimates.flat_map(|it| it.interval.into_iter().flat_map(<[f64; 2]>::from).chain(it.value));
+        let reached =
+            self.reference.into_iter().flat_map(|center| [center - self.reach, center + self.reach]);
+        let (low, high) = numbers
+            .chain(reached)
+            .fold((f64::MAX, f64::MIN), |(low, high), number| (low.min(number), high.max(number)));
+        match high - low {
+            width if width > 1e-9 => low - width * 0.06..high + width * 0.06,
+            width if width >= 0.0 => low - 1.0..high + 1.0,
+            _ => 0.0..1.0,
+        }
     }
-    of_studies::comparison(&mut gallery, analysis)?;
-    of_games::lengths(&mut gallery, analysis)?;
-    of_games::seats(&mut gallery, analysis)?;
-    of_games::bots(&mut gallery, analysis)?;
-    if !is_about_cards {
-        of_games::cards(&mut gallery, analysis)?;
+
+    /// The distance from the reference that has the deepest color, and the decimals that suit it.
+    fn depth(&self, series: &Series) -> (f64, usize) {
+        let distances =
+            series.estimates().filter_map(|it| Some((it.value? - self.reference.unwrap_or(0.0)).abs()));
+        let reach = distances.fold(self.reach.max(1e-9), f64::max);
+        (reach, (2.0 - reach.log10().floor()).clamp(0.0, 2.0) as usize)
     }
-    of_games::stacks(&mut gallery, analysis)?;
-    Ok(gallery.0)
+}
+
+impl Chart {
+    /// `None` if there is nothing to draw.
+    fn new(
+        name: &str,
+        title: impl Into<String>,
+        caption: &str,
+        scale: Scale,
+        mut shape: Shape,
+    ) -> Option<Self> {
+        debug_assert!(crate::store::chart_names().any(|known| known == name));
+        let (rows, has_values) = match &mut shape {
+            Shape::Forest(dots) => {
+                let rows = dots.len();
+                dots.truncate(MOST_ROWS);
+                (rows, dots.iter().any(|dot| dot.estimate.value.is_some()))
+            }
+            Shape::Lines(series) | Shape::HeatMap(series) => {
+                let rows = series.rows.len();
+                series.rows.truncate(MOST_ROWS);
+                (rows, series.estimates().any(|estimate| estimate.value.is_some()))
+            }
+        };
+        let cut =
+            (rows > MOST_ROWS).then(|| format!(" Only the first {MOST_ROWS} of {rows} rows are drawn."));
+        let (name, caption) = (name.to_owned(), caption.to_owned() + &cut.unwrap_or_default());
+        has_values.then(|| Self { name, title: title.into(), caption, scale, shape, is_on_page: true })
+    }
+
+    fn on_page_if(self, is_worth_showing: bool) -> Self {
+        Self { is_on_page: self.is_on_page && is_worth_showing, ..self }
+    }
+
+    /// Many rows of a heat map over a fine scale cannot be read on a phone.
+    fn on_page_if_lines(self) -> Self {
+        let is_lines = matches!(self.shape, Shape::Lines(_));
+        self.on_page_if(is_lines)
+    }
+
+    pub fn svg(&self) -> Result<String> {
+        match &self.shape {
+            Shape::Forest(dots) => forest::forest(self, dots),
+            Shape::Lines(series) => lines::lines(self, series),
+            Shape::HeatMap(series) => heat_map::heat_map(self, series),
+        }
+    }
+}
+
+pub(super) fn all(judged: &Judged) -> Result<Vec<Chart>> {
+    let analysis = judged.analysis;
+    let charts = match analysis.settings.command {
+        _ if analysis.settings.only_game.is_some() => Vec::new(),
+        Question::Tournament => of_studies::tournament(&analysis.standings()),
+        _ => {
+            let mut charts = of_studies::comparison(judged);
+            charts.extend([of_games::lengths(analysis), of_games::seats(judged), of_games::bots(analysis)]);
+            charts.extend([of_games::cards(analysis)?, of_games::stacks(analysis)]);
+            charts
+        }
+    };
+    Ok(charts.into_iter().flatten().collect())
 }

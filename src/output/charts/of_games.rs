@@ -1,9 +1,15 @@
 //! The charts that any run has.
 
-use super::{Dot, Gallery, Series};
+use super::{Chart, Dot, Scale, Series, Shape};
 use crate::engine::End;
 use crate::error::Result;
+use crate::output::changes::Judged;
+use crate::output::names::full_name;
+use crate::output::rule_sheet::card_title;
+use crate::output::size::{Size, Yardstick};
+use crate::output::vocabulary::ordinal;
 use crate::output::{Style, Terms};
+use crate::sim::Question;
 use crate::stats::{Estimate, Unit};
 use crate::study::{Analysis, TableResult};
 
@@ -18,7 +24,18 @@ fn percent(estimate: Estimate) -> Estimate {
     Style::of(Unit::Rate).scaled(estimate)
 }
 
-pub(super) fn lengths(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
+/// For chances to win, in percentage points about what is fair.
+pub(super) fn advantage_scale(title: &str) -> Scale {
+    let [negligible, reach] =
+        [Size::Small, Size::Moderate].map(|size| 100.0 * Yardstick::new(Unit::Edge, 0.0).start_of(size));
+    Scale { negligible, ..Scale::about_zero(title, reach) }
+}
+
+fn name(analysis: &Analysis, table: &TableResult) -> String {
+    full_name(analysis.settings, table.spec.variant)
+}
+
+pub(super) fn lengths(analysis: &Analysis) -> Option<Chart> {
     let longest =
         analysis.tables.iter().filter_map(|table| table.estimate("turns_p99").value).fold(1.0, f64::max)
             as u32;
@@ -30,34 +47,35 @@ pub(super) fn lengths(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> 
         let games =
             |start: u32| lengths.range(start..start + width).map(|(_, games)| games).sum::<u64>() as f64;
         (
-            table.spec.label.clone(),
+            name(analysis, table),
             starts().map(|start| exactly((won > 0.0).then(|| 100.0 * games(start) / won))).collect(),
         )
     };
     let games = Terms::of_all(&analysis.settings.variants).games;
     let series = Series {
         x_title: format!("turns, in steps of {width}"),
-        y_title: format!("share of won {games} (%)"),
         places: starts().map(|start| start.to_string()).collect(),
         rows: analysis.tables.iter().map(row).collect(),
-        reference: Some(0.0),
     };
-    let caption = format!("The longest 1% of {games} are not drawn.");
-    gallery.series(["lengths", &format!("Length of won {games}"), &caption], series)
+    let (scale, caption) = (
+        Scale::about_zero(format!("share of won {games} (%)"), 0.0),
+        format!("The longest 1% of {games} are not drawn."),
+    );
+    Chart::new("lengths", format!("How long {games} take"), &caption, scale, Shape::of_series(series))
+        .map(Chart::on_page_if_lines)
 }
 
-pub(super) fn seats(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
+pub(super) fn seats(judged: &Judged) -> Option<Chart> {
+    let analysis = judged.analysis;
     let row = |table: &TableResult| {
         let edges = (0..table.spec.variant.players).map(|seat| percent(table.seat(seat).edge()));
-        (table.spec.label.clone(), edges.collect())
+        (name(analysis, table), edges.collect())
     };
     let most = analysis.settings.variants.iter().map(|variant| variant.players).max().unwrap_or(0);
     let series = Series {
         x_title: "seat".into(),
-        y_title: "win rate less fair share (points)".into(),
         places: (0..most).map(|seat| seat.to_string()).collect(),
         rows: analysis.tables.iter().map(row).collect(),
-        reference: Some(0.0),
     };
     let caption = [
         (
@@ -71,17 +89,26 @@ pub(super) fn seats(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
         ),
     ];
     let caption: String = caption.iter().filter(|(applies, _)| *applies).map(|(_, words)| *words).collect();
-    gallery.series(["seats", "Seat fairness", &caption], series)
+    let tests = most * analysis.tables.len();
+    let is_unfair =
+        |table: &TableResult| (0..table.spec.variant.players).any(|it| table.seat(it).side(tests).is_ne());
+    let is_news =
+        analysis.tables.iter().any(is_unfair) && judged.told.iter().any(|it| it.key == "first_seat_edge");
+    let scale = advantage_scale("wins above a fair share (percentage points)");
+    let chart = Chart::new("seats", "Is every seat fair?", &caption, scale, Shape::of_series(series))?;
+    Some(chart.on_page_if_lines().on_page_if(is_news))
 }
 
-pub(super) fn bots(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
-    let (tables, mut dots) = (&analysis.tables, Vec::new());
-    for table in tables {
+/// Equal bots differ only by luck, so they are not drawn.
+pub(super) fn bots(analysis: &Analysis) -> Option<Chart> {
+    let tables: Vec<&TableResult> = analysis.tables.iter().filter(|table| table.has_unequal_bots()).collect();
+    let mut dots = Vec::new();
+    for table in &tables {
         // With several variants, one entry stands for its copies.
-        let is_shown =
-            |entry: usize| tables.len() == 1 || !table.spec.bots[..entry].contains(&table.spec.bots[entry]);
+        let is_alone = analysis.tables.len() == 1;
+        let is_shown = |entry: usize| is_alone || !table.spec.bots[..entry].contains(&table.spec.bots[entry]);
         for (entry, bot) in table.spec.bots.iter().enumerate().filter(|&(entry, _)| is_shown(entry)) {
-            let prefix = if tables.len() == 1 { entry.to_string() } else { table.spec.label.clone() };
+            let prefix = if is_alone { ordinal(entry).into() } else { name(analysis, table) };
             dots.push(Dot {
                 label: format!("{prefix}: {}", bot.label),
                 estimate: percent(table.tally.entry(entry).1),
@@ -92,37 +119,44 @@ pub(super) fn bots(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
     let entries = tables.iter().flat_map(|table| (0..table.spec.bots.len()).map(|entry| table.entry(entry)));
     let shares: Vec<f64> = entries.map(|showing| 100.0 * showing.fair).collect();
     // A few games without a winner move the share by less than the line is wide.
-    let fair = shares.iter().all(|share| (share - shares[0]).abs() < 0.05).then(|| shares[0]);
+    let fair =
+        shares.first().copied().filter(|first| shares.iter().all(|share| (share - first).abs() < 0.05));
     let caption = if fair.is_some() {
-        "The black line is the fair share."
+        "The line is the fair share."
     } else {
         "The fair share differs with the seats that are present and the games that have no winner."
     };
-    gallery.forest(["bots", "Bot win rates", "win rate (%), with 95% interval", caption], &dots, fair)
+    let scale = Scale { reference: fair, ..advantage_scale("win rate (%), with its 95% range") };
+    Chart::new("bots", "How often each bot wins", caption, scale, Shape::Forest(dots))
 }
 
-pub(super) fn cards(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
+pub(super) fn cards(analysis: &Analysis) -> Result<Option<Chart>> {
     let table = &analysis.tables[0];
     let rules = table.spec.variant.compile()?;
     let dots = rules.ranks.slots().filter(|&rank| rules.options.cards_of(rank) > 0).map(|rank| Dot {
-        label: format!("{} ({})", rules.ranks.name(rank), rules.effect_of(rank)),
+        label: card_title(rules.ranks.name(rank)),
         estimate: percent(table.tally.opening_value(&rules, rank)),
         is_filled: true,
     });
-    let title = format!("Opening value of each rank: {}", table.spec.label);
-    let axis = "change in the chance to win (percentage points), with 95% interval";
+    let mut dots: Vec<Dot> = dots.collect();
+    dots.sort_by(|a, b| b.estimate.value.unwrap_or(0.0).total_cmp(&a.estimate.value.unwrap_or(0.0)));
+    let title = format!("Opening value of each card in {}", name(analysis, table));
+    let scale = advantage_scale("change in the chance to win (percentage points), with its 95% range");
     let caption = format!(
-        "What a {} gains when an average card of its opening hand{}{} is replaced by this rank.",
+        "What a {} gains when an average card of its opening hand{}{} is replaced by this one.",
         Terms::of(table.spec.variant).side(),
         if rules.has_teams() { "s" } else { "" },
         if rules.options.is_match() { " in the first round" } else { "" }
     );
-    gallery.forest(["cards", &title, axis, &caption], &dots.collect::<Vec<_>>(), Some(0.0))
+    let chart = Chart::new("cards", title, &caption, scale, Shape::Forest(dots));
+    Ok(chart.map(|chart| chart.on_page_if(analysis.settings.command != Question::Compare)))
 }
 
-pub(super) fn stacks(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
-    let mut rows: Vec<(String, Vec<Estimate>)> = Vec::new();
-    for (mechanic, words) in [("skip_taken", "skips"), ("draw_taken", "draws")] {
+pub(super) fn stacks(analysis: &Analysis) -> Option<Chart> {
+    let (mut rows, mut is_stacked) = (Vec::new(), false);
+    for (mechanic, stacking, words) in
+        [("skip_taken", "skip_stack", "skips"), ("draw_taken", "draw_stack", "draws")]
+    {
         for (table, sizes) in
             analysis.tables.iter().filter_map(|table| Some((table, table.tally.mechanics.get(mechanic)?)))
         {
@@ -135,23 +169,17 @@ pub(super) fn stacks(gallery: &mut Gallery, analysis: &Analysis) -> Result<()> {
             };
             let per_game = (1..=LARGEST_STACK)
                 .map(|size| exactly(Some(taken(size) as f64 / table.tally.games() as f64)));
-            rows.push((format!("{words}: {}", table.spec.label), per_game.collect()));
+            rows.push((format!("{words}: {}", name(analysis, table)), per_game.collect()));
+            is_stacked |= table.tally.mechanic(stacking).occurrences > 0;
         }
     }
     let places = (1..=LARGEST_STACK).map(|size| size.to_string()).collect();
-    let series = Series {
-        x_title: "skips down, or cards to draw".into(),
-        y_title: format!("attacks taken in a {}", Terms::of_all(&analysis.settings.variants).game),
-        places,
-        rows,
-        reference: Some(0.0),
-    };
-    gallery.series(
-        [
-            "stacks",
-            "Stack sizes",
-            "How large attacks were when they were taken. The last size includes all larger ones.",
-        ],
-        series,
-    )
+    let series = Series { x_title: "skips down, or cards to draw".into(), places, rows };
+    let scale = Scale::about_zero(
+        format!("attacks taken in a {}", Terms::of_all(&analysis.settings.variants).game),
+        0.0,
+    );
+    let caption = "How large attacks were when they were taken. The last size includes all larger ones.";
+    let chart = Chart::new("stacks", "How large attacks grow", caption, scale, Shape::of_series(series))?;
+    Some(chart.on_page_if_lines().on_page_if(is_stacked))
 }

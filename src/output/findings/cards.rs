@@ -1,82 +1,66 @@
 //! Findings of `cards`.
 
-use super::themes::Themes;
-use super::{Finding, skill};
-use crate::output::Style;
-use crate::rules::{Effect, RankOptions};
-use crate::stats::Unit;
-use crate::study::{Analysis, TableResult};
+use super::comparison::each_in_full;
+use super::{Finding, answer, grid, skill};
+use crate::output::changes::{Comparison, Judged, ranked};
+use crate::output::names::{full_name, switched_off};
+use crate::output::rule_sheet::card_title;
+use crate::output::size::Size;
+use crate::output::{Sheet, effect_in_words};
+use crate::rules::Effect;
+use crate::study::TableResult;
 
-pub(super) fn findings(analysis: &Analysis) -> Vec<Finding> {
-    let themes = Themes::new(analysis);
-    let groups = analysis.tables.chunk_by(|_, next| next.spec.baseline.is_some());
-    groups.filter_map(|group| cards_of(analysis, &themes, &group[0], &group[1..])).flatten().collect()
+pub(super) fn findings(judged: &Judged) -> Vec<Finding> {
+    let baselines = judged.analysis.tables.iter().filter(|table| table.spec.baseline.is_none());
+    let rankings = baselines.map(|base| ranking(judged, base));
+    let details =
+        grid::dependence(judged).into_iter().chain(each_in_full(judged, &ranked(&judged.comparisons)));
+    rankings.chain(details.map(|finding| Finding { is_detail: true, ..finding })).collect()
 }
 
-fn cards_of(
-    analysis: &Analysis,
-    themes: &Themes,
-    base: &TableResult,
-    variants: &[TableResult],
-) -> Option<[Finding; 2]> {
-    let rules = base.spec.variant.compile().ok()?;
-    let (mut lines, mut matter, mut unclear) = (Vec::new(), Vec::new(), Vec::new());
-    let mut disputed = Vec::new();
-    let (in_deck, absent): (Vec<_>, Vec<_>) =
-        rules.options.ranks().partition(|(slot, _)| rules.options.cards_of(*slot) > 0);
-    for &(slot, RankOptions { name: rank, effect, .. }) in &in_deck {
-        let worth = match base.tally.opening_value(&rules, slot) {
-            value if value.value.is_some() => format!("opening value {}", Style::of(Unit::Edge).full(value)),
-            _ => "no opening value could be measured".into(),
-        };
-        let is_off = |other: &RankOptions| other.name == *rank && other.effect != *effect;
-        let off =
-            variants.iter().find(|table| table.spec.variant.rules.ranks().any(|(_, other)| is_off(other)));
-        lines.push(match off {
-            Some(table) => {
-                let is_clear =
-                    themes.headlines.iter().any(|headline| themes.is_clear(table, headline.metric));
-                let has_clear_step = themes.ladder.iter().any(|step| themes.is_clear(table, step));
-                let group = match (is_clear, has_clear_step) {
-                    (true, _) => &mut matter,
-                    (false, true) => &mut disputed,
-                    (false, false) => &mut unclear,
-                };
-                group.push(rank.as_str());
-                format!("{rank} ({effect}): {worth}. Switched off: {}", themes.in_brief(table, base))
-            }
-            None => format!("{rank} ({}): {worth}. It has no effect to switch off.", Effect::None),
-        });
-    }
-    let plain: Vec<&str> = in_deck
-        .iter()
-        .filter(|(_, rank)| rank.effect == Effect::None)
-        .map(|(_, rank)| rank.name.as_str())
-        .collect();
-    let is_told = |metric: &str| themes.headlines.iter().any(|headline| headline.metric == metric);
-    let further = [("rounds_mean", "rounds, "), ("knockouts_mean", "knock-outs, ")];
-    let further: String =
-        further.iter().filter(|(metric, _)| is_told(metric)).map(|(_, word)| *word).collect();
-    let changes =
-        format!("Switching off the effect clearly changes length, {further}waiting, fairness or skill for");
-    let groups = [
-        (changes.as_str(), matter),
-        ("Only the skill edge changes, and the steps do not agree on it, for", disputed),
-        ("Any such change is within noise for", unclear),
-        ("These have no effect to switch off", plain),
-        ("The deck has no copies of", absent.iter().map(|(_, rank)| rank.name.as_str()).collect()),
-    ];
-    let verdicts = groups
-        .iter()
-        .filter(|(_, ranks)| !ranks.is_empty())
-        .map(|(words, ranks)| format!("{words}: {}.", ranks.join(", ")));
-    let tables: Vec<&TableResult> = [base].into_iter().chain(variants).collect();
-    let verdicts = verdicts.chain(skill::doubts(analysis, &tables));
-    Some([
-        Finding::new(format!("Do all the cards matter in {}?", base.spec.label), verdicts.collect()),
-        Finding::new(
-            "Card by card (opening value is the gain in the chance to win over an average card)",
-            lines,
+fn ranking(judged: &Judged, base: &TableResult) -> Finding {
+    let (settings, rules) = (judged.analysis.settings, &base.spec.variant.rules);
+    let all = ranked(judged.comparisons.iter().filter(|it| std::ptr::eq(it.base, base)));
+    let rank_of = |it: &Comparison| {
+        let name = switched_off(settings, it.table.spec.variant);
+        rules.ranks().map(|(_, rank)| rank).find(|rank| Some(rank.name.as_str()) == name)
+    };
+    let title = |it: &Comparison| rank_of(it).map_or(it.name.clone(), |rank| card_title(&rank.name));
+    let row = |it: &&Comparison| {
+        let effect = rank_of(it).map_or(String::new(), |rank| effect_in_words(rank.effect));
+        [vec![title(it), effect], answer::in_brief(it).into()].concat()
+    };
+    let header = ["Card", "Its effect", "Size", "What playing without that effect does"];
+
+    let switched =
+        |test: &dyn Fn(&Comparison) -> bool| all.iter().filter(|it| test(it)).map(|it| title(it)).collect();
+    let is_disputed = |it: &Comparison| it.size() <= Some(Size::Negligible) && it.disputed().next().is_some();
+    let others = |is_in_deck: bool| {
+        let ranks = rules.ranks().map(|(_, rank)| rank).filter(|rank| (rank.copies() > 0) == is_in_deck);
+        ranks
+            .filter(|rank| !is_in_deck || rank.effect == Effect::None)
+            .map(|rank| card_title(&rank.name))
+            .collect()
+    };
+    let groups: [(&str, Vec<String>); 6] = [
+        ("These clearly matter, the most first", switched(&|it| it.size() > Some(Size::Negligible))),
+        (
+            "These clearly change the game, but only negligibly",
+            switched(&|it| it.size() == Some(Size::Negligible) && !is_disputed(it)),
         ),
-    ])
+        ("These change only figures that give no verdict", switched(&is_disputed)),
+        ("Any change is within noise for", switched(&|it| it.size().is_none() && !is_disputed(it))),
+        ("These have no effect to switch off", others(true)),
+        ("The deck has no copies of", others(false)),
+    ];
+    let groups = groups.iter().filter(|(_, cards)| !cards.is_empty());
+    let lines = groups.map(|(words, cards)| format!("{words}: {}.", cards.join(", ")));
+    Finding {
+        sheet: (!all.is_empty()).then(|| Sheet::new("", &header, usize::MAX, all.iter().map(row))),
+        remarks: skill::overview(judged, &all),
+        ..Finding::new(
+            format!("Do all the cards matter in {}?", full_name(settings, base.spec.variant)),
+            lines.collect(),
+        )
+    }
 }

@@ -1,88 +1,102 @@
 //! Findings of `compare`.
 
-use super::themes::{Themes, no_difference, unequal_shares};
-use super::{Finding, grid, skill};
-use crate::output::{Headline, Style};
-use crate::study::{Analysis, SKILL_EDGE, TableResult};
+use super::{Finding, answer, grid, skill};
+use crate::input::capitalized;
+use crate::output::changes::{Change, Comparison, Judged, ranked, team_sizes_differ};
+use crate::output::names::treatment;
+use crate::output::setup::departures;
+use crate::output::{Sheet, thousands};
+use serde::Serialize;
 
-/// With more comparisons than this, each gets one line.
-const MOST_IN_FULL: usize = 6;
+/// With more comparisons than this, each one's table is folded away.
+pub(super) const MOST_IN_FULL: usize = 3;
+/// A ranking and the folded tables stop here; the CSV files have the rest.
+const MOST_RANKED: usize = 60;
+/// A variant that changes more rules than this is described with the settings only.
+const MOST_QUOTED: usize = 3;
+/// The weight of a change that fills its half of the bar.
+const FULL_BAR: f64 = 4.0;
 
-pub(super) fn findings(analysis: &Analysis) -> Vec<Finding> {
-    let themes = Themes::new(analysis);
-    let mut findings = grid::findings(analysis, &themes);
-    let comparisons = analysis.comparisons().count();
-    if comparisons > MOST_IN_FULL {
-        let line = |(table, base): (&TableResult, &TableResult)| {
-            format!("{}: {}", table.spec.label, themes.in_brief(table, base))
-        };
-        let each =
-            Finding::new("Each variant against its baseline", analysis.comparisons().map(line).collect());
-        findings.insert(0, overview(analysis, &themes, comparisons));
-        findings.push(each);
-        findings.iter_mut().skip(1).for_each(|finding| finding.is_detail = comparisons > 2 * MOST_IN_FULL);
-        return findings;
-    }
-    for (table, base) in analysis.comparisons() {
-        let told = |&Headline { metric, theme, .. }: &Headline| {
-            let caveat = unequal_shares(table, base, metric).unwrap_or_default();
-            let mut lines = match themes.is_ladder(metric) {
-                true => skill::change(&themes, table, base),
-                false => Vec::from_iter(
-                    themes.change(table, metric).map(|change| format!("{theme}: {change}.{caveat}")),
-                ),
-            };
-            if metric == SKILL_EDGE {
-                lines.extend(skill::doubts(analysis, &[base, table]));
-            }
-            lines
-        };
-        let lines = match no_difference(table, base) {
-            Some(words) => vec![words],
-            None => themes.headlines.iter().flat_map(told).collect(),
-        };
-        findings.push(Finding::new(format!("{} against {}", table.spec.label, base.spec.label), lines));
-    }
-    findings
+#[derive(Serialize)]
+pub(in crate::output) struct ChangeRow {
+    pub name: String,
+    pub before: String,
+    pub after: String,
+    pub change: String,
+    pub range: String,
+    pub size: String,
+    pub certainty: &'static str,
+    /// From -1 to 1; nothing, unless the change is clear.
+    bar: Option<f64>,
+    /// The size of a clear change, from 0 for negligible.
+    level: u8,
 }
 
-/// A line for each theme: how many variants change it, and the extremes among those.
-fn overview(analysis: &Analysis, themes: &Themes, comparisons: usize) -> Finding {
-    let line = |&Headline { metric: name, theme, .. }: &Headline| {
-        let measure = analysis.tables[0].measure(name)?;
-        let changes = || analysis.comparisons().filter_map(|(table, _)| Some((table, table.contrast(name)?)));
-        let clear = changes().filter(|(table, _)| themes.is_clear(table, name));
-        let mut clear: Vec<_> =
-            clear.map(|(table, contrast)| (&table.spec.label, contrast.difference.estimate)).collect();
-        clear.sort_by(|a, b| a.1.value.unwrap_or(0.0).total_cmp(&b.1.value.unwrap_or(0.0)));
-        let told = |(label, estimate): &(&String, _)| {
-            format!("{} for {label}", Style::of_difference(measure.unit).full(*estimate))
-        };
-        let (title, count) = (&measure.title, clear.len());
-        let verdict = match clear.as_slice() {
-            _ if themes.is_ladder(name) => skill::overview(analysis, themes),
-            [] if changes().any(|(_, contrast)| contrast.is_clear()) => {
-                format!("{theme}: the changes in {title} could all be luck, among so many tests.")
-            }
-            [] if changes().all(|(_, contrast)| contrast.difference.estimate.value.is_none()) => {
-                format!("{theme}: {title} cannot be compared, since too few games were won.")
-            }
-            [] => format!("{theme}: every change in {title} is within noise."),
-            [only] => format!("{theme}: the one clear change in {title} is {}.", told(only)),
-            [least, .., most] => format!(
-                "{theme}: {count} of {comparisons} variants clearly change {title}, from {} to {}.",
-                told(least),
-                told(most)
-            ),
-        };
-        let is_unequal =
-            analysis.comparisons().any(|(table, base)| unequal_shares(table, base, name).is_some());
-        Some(verdict + if is_unequal { " Fair shares differ, which alone can change an edge." } else { "" })
-    };
-    let tables: Vec<&TableResult> = analysis.tables.iter().collect();
-    let told = |headline: &Headline| {
-        let doubts = (headline.metric == SKILL_EDGE).then(|| skill::doubts(analysis, &tables));
-        line(headline).into_iter().chain(doubts.unwrap_or_default())
-    };
-    Finding::new("In short", themes.headlines.iter().flat_map(told).collect())
+impl ChangeRow {
+    fn of(change: &Change) -> Self {
+        let (words, bar) = (&change.words, (change.weight() / FULL_BAR).min(1.0).copysign(change.value()));
+        Self {
+            name: capitalized(&words.name),
+            before: words.style.value(change.before),
+            after: words.style.value(change.after),
+            change: change.relative(),
+            range: words.change_style.interval_with_unit(change.difference),
+            size: change.size_in_words(),
+            certainty: change.certainty.name(),
+            bar: change.is_clear().then_some((bar * 1000.0).round() / 1000.0),
+            level: if change.is_clear() { change.size() as u8 } else { 0 },
+        }
+    }
+}
+
+pub(super) fn findings(judged: &Judged) -> Vec<Finding> {
+    let all = ranked(&judged.comparisons);
+    let ranking = (all.len() > 1).then(|| {
+        let row = |it: &&Comparison| [vec![it.name.clone()], answer::in_brief(it).into()].concat();
+        let rows = all.iter().take(MOST_RANKED).map(row);
+        let sheet = Sheet::new("", &["Variant", "Size", "What changes most"], usize::MAX, rows);
+        let remarks = if all.len() > MOST_IN_FULL { skill::overview(judged, &all) } else { Vec::new() };
+        let heading = "The variants, ranked by their largest change";
+        Finding { sheet: Some(sheet), remarks, ..Finding::new(heading, left_out(all.len())) }
+    });
+    let overviews = ranking.into_iter().chain(grid::dependence(judged)).chain(grid::leaders(judged));
+    overviews.chain(each_in_full(judged, &all)).collect()
+}
+
+fn left_out(comparisons: usize) -> Vec<String> {
+    let all = thousands(comparisons as u64);
+    let line = format!("These are the first {MOST_RANKED} of {all}; differences.csv has them all.");
+    Vec::from_iter((comparisons > MOST_RANKED).then_some(line))
+}
+
+pub(super) fn each_in_full(judged: &Judged, ranked: &[&Comparison]) -> Vec<Finding> {
+    let told = |it: &&Comparison| Finding { is_detail: ranked.len() > MOST_IN_FULL, ..in_full(judged, it) };
+    ranked.iter().take(MOST_RANKED).map(told).collect()
+}
+
+fn in_full(judged: &Judged, comparison: &Comparison) -> Finding {
+    let base = treatment(judged.analysis.settings, comparison.base.spec.variant);
+    let quoted = Some(departures(comparison)).filter(|all| all.len() <= MOST_QUOTED).unwrap_or_default();
+    let rules = quoted.into_iter().map(|it| match it.after {
+        Some(text) => format!("{}: {text}", it.topic),
+        None => format!("{}: left out.", it.topic),
+    });
+    let mut finding = Finding::new(format!("{}, against {base}", comparison.name), rules.collect());
+    if comparison.is_identical() {
+        let same = "No difference at all: each deal gave the same results as in the baseline.";
+        finding.lines.push(format!("{same} {}", answer::never_met(comparison)));
+    }
+    finding.lines.extend(answer::unused(comparison));
+    if !comparison.is_identical() || comparison.changes.iter().any(Change::is_clear) {
+        finding.changes = comparison.changes.iter().map(ChangeRow::of).collect();
+        finding.remarks = skill::remarks(judged, comparison);
+        if comparison.change("comeback_rate").is_some()
+            && team_sizes_differ(comparison.table, comparison.base)
+        {
+            finding
+                .remarks
+                .push("A comeback by any partner counts, so larger teams have more for that alone.".into());
+        }
+    }
+    finding
 }

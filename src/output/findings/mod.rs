@@ -1,83 +1,103 @@
-//! The answer in plain words.
+//! The answer in plain words, and what backs it.
 
+mod answer;
 mod cards;
 mod comparison;
+mod games;
 mod grid;
 mod skill;
 mod table;
-mod themes;
 mod tournament;
 
+use super::Sheet;
+use super::changes::Judged;
+use super::names::treatment;
 use crate::sim::Question;
 use crate::store::Run;
-use crate::study::{Analysis, TableResult};
+use comparison::ChangeRow;
+use games::Excerpt;
 use serde::Serialize;
-use table::Narrator;
 
-/// Variants beyond this many are left to the tables.
-const MOST_DESCRIBED: usize = 4;
-
-/// Some sentences under a heading.
 #[derive(Serialize)]
+pub(super) struct Findings {
+    /// What a reader who stops there should know.
+    pub answer: String,
+    pub chapters: Vec<Chapter>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Chapter {
+    pub heading: &'static str,
+    pub findings: Vec<Finding>,
+}
+
+/// Its parts are shown in this order.
+#[derive(Default, Serialize)]
 pub(super) struct Finding {
     pub heading: String,
     pub lines: Vec<String>,
-    /// Folded away in the report, and left to the tables on the terminal.
+    pub changes: Vec<ChangeRow>,
+    pub sheet: Option<Sheet>,
+    pub excerpts: Vec<Excerpt>,
+    pub remarks: Vec<String>,
+    /// Folded away in the report, and left out on the terminal.
     pub is_detail: bool,
 }
 
 impl Finding {
     fn new(heading: impl Into<String>, lines: Vec<String>) -> Self {
-        Self { heading: heading.into(), lines, is_detail: false }
+        Self { heading: heading.into(), lines, ..Self::default() }
     }
 }
 
 /// The user's own question, or the one that the command asks.
 pub(super) fn question(run: &Run) -> String {
     let settings = &run.manifest.settings;
-    let first = &settings.variants[0].label;
-    run.manifest.question.clone().unwrap_or_else(|| match (settings.command, settings.axes.first()) {
-        (Question::Compare, Some(axis)) if axis != "variant" => format!("What does changing {axis} do?"),
-        (Question::Compare, _) => "How do these variants differ?".into(),
-        (Question::Cards, _) => format!("What does each card do in {first}?"),
-        (Question::Tournament, _) => "Which bot is stronger, and by how much?".into(),
-        (_, Some(_)) => "What happens when these bots play these variants?".into(),
-        (_, None) => format!("What happens when these bots play {first}?"),
-    })
+    let first = treatment(settings, &settings.variants[0]);
+    let asked = || match (settings.command, settings.axes.first(), settings.variants.as_slice()) {
+        (Question::Compare, Some(axis), _) if axis != "variant" => format!("What does changing {axis} do?"),
+        (Question::Compare, _, [_, only]) => format!("What does {} change?", only.label),
+        (Question::Compare, ..) => "How do these variants differ?".into(),
+        (Question::Cards, ..) => format!("What does each card do in {first}?"),
+        (Question::Tournament, ..) => "Which bot is stronger, and by how much?".into(),
+        (_, Some(_), _) => "What happens when these bots play these variants?".into(),
+        (_, None, _) => format!("What happens when these bots play {first}?"),
+    };
+    let own = run.manifest.question.clone();
+    settings.only_game.map(|game| format!("How does game {game} go?")).or(own).unwrap_or_else(asked)
 }
 
-pub(super) fn findings(analysis: &Analysis) -> Vec<Finding> {
-    if analysis.totals.deals == 0 {
-        return Vec::new();
+impl Findings {
+    /// `records` are those of `--only-game`, if it has just been played.
+    pub fn new(run: &Run, judged: &Judged, records: Option<Vec<u8>>) -> Self {
+        if run.manifest.settings.only_game.is_some() && run.totals().deals > 0 {
+            return games::only_game(run, judged.analysis, records);
+        }
+        let mut findings = Self::of_figures(judged);
+        let in_play = Chapter { heading: "The change in play", findings: games::in_play(run, judged) };
+        findings.chapters.insert(findings.chapters.len().min(1), in_play);
+        findings.chapters.retain(|chapter| !chapter.findings.is_empty());
+        findings
     }
-    match analysis.settings.command {
-        Question::Tournament => tournament::findings(analysis),
-        Question::Cards => {
-            let baseline = Narrator::new(analysis, 1).describe(&analysis.tables[0]);
-            cards::findings(analysis).into_iter().chain([baseline]).collect()
-        }
-        Question::Compare => {
-            let baselines: Vec<_> = analysis
-                .tables
-                .iter()
-                .filter(|table| table.spec.baseline.is_none())
-                .take(MOST_DESCRIBED)
-                .collect();
-            let narrator = Narrator::new(analysis, baselines.len());
-            let baseline = |table: &TableResult| Finding {
-                heading: format!("The baseline, {}", table.spec.label),
-                ..narrator.describe(table)
-            };
-            comparison::findings(analysis).into_iter().chain(baselines.into_iter().map(baseline)).collect()
-        }
-        _ => {
-            let (tables, narrator) = (analysis.tables.iter(), Narrator::new(analysis, analysis.tables.len()));
-            if tables.len() > MOST_DESCRIBED {
-                vec![Finding::new("Each variant", tables.map(|table| narrator.in_brief(table)).collect())]
-            } else {
-                tables.map(|table| narrator.describe(table)).collect()
+
+    fn of_figures(judged: &Judged) -> Self {
+        let analysis = judged.analysis;
+        let described = |heading| Chapter { heading, findings: table::baselines(judged) };
+        let (answer, chapters) = match analysis.settings.command {
+            _ if analysis.totals.deals == 0 => ("No game has finished yet.".into(), Vec::new()),
+            Question::Tournament => return tournament::findings(analysis),
+            Question::Cards | Question::Compare => {
+                let is_about_cards = analysis.settings.command == Question::Cards;
+                let findings =
+                    if is_about_cards { cards::findings(judged) } else { comparison::findings(judged) };
+                (
+                    answer::of_comparisons(judged),
+                    vec![Chapter { heading: "What changes", findings }, described("The baseline")],
+                )
             }
-        }
+            _ => (table::answer(judged), vec![described("What happens")]),
+        };
+        Self { answer, chapters }
     }
 }
 

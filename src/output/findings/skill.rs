@@ -1,50 +1,17 @@
-//! Verdicts on skill, which hold only as far as the steps of the ladder agree.
+//! What is said of skill, which holds only as far as the steps of the ladder agree.
 
-use super::themes::{Themes, unequal_shares};
+use crate::input::{capitalized, listed};
+use crate::output::changes::Agreement::{self, AllDown, AllNoise, AllUp, Opposed, Partial};
+use crate::output::changes::{Comparison, Judged};
+use crate::output::names::full_name;
 use crate::output::terms::team_against;
 use crate::output::{Style, Terms};
 use crate::stats::{Showing, Unit};
-use crate::study::{Analysis, SKILL_EDGE, Step, TableResult};
+use crate::study::{Analysis, ENTRY_EDGE, SKILL_EDGE, Step, TableResult};
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 /// A sentence names this many variants, and counts the rest.
 const MOST_NAMED: usize = 3;
-
-/// What the steps say together, when each is clearly up, clearly down or within noise.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Agreement {
-    AllUp,
-    AllDown,
-    Opposed,
-    /// Some go one way, and the rest are within noise.
-    Partial,
-    AllNoise,
-}
-
-use Agreement::{AllDown, AllNoise, AllUp, Opposed, Partial};
-
-impl Agreement {
-    pub fn of(sides: impl IntoIterator<Item = Ordering>) -> Self {
-        let sides: Vec<Ordering> = sides.into_iter().collect();
-        match [Greater, Less, Equal].map(|side| sides.contains(&side)) {
-            [true, true, _] => Opposed,
-            [false, false, _] => AllNoise,
-            [_, _, true] => Partial,
-            [true, ..] => AllUp,
-            [false, ..] => AllDown,
-        }
-    }
-
-    fn of_change(self) -> &'static str {
-        match self {
-            AllUp => "the skill edge rises at every step",
-            AllDown => "the skill edge falls at every step",
-            Opposed => "no verdict on skill, since the steps disagree",
-            Partial => "no verdict on skill, since only some steps change clearly",
-            AllNoise => "no step shows a clear change in skill edge",
-        }
-    }
-}
 
 fn seating(table: &TableResult, step: &Step) -> String {
     let (variant, stronger, weaker) = (table.spec.variant, &step.stronger.label, &step.weaker.label);
@@ -74,8 +41,8 @@ pub(super) fn reward(table: &TableResult, tables: usize) -> Vec<String> {
     };
     let told = |step: &Step| match tested(table, step) {
         Some(showing) => {
-            let edge = Style::of(Unit::Edge).full(showing.edge());
-            format!("{} has an edge of {edge} over its fair share", seating(table, step))
+            let (rate, fair) = (Style::of(Unit::Rate).full(showing.rate), 100.0 * showing.fair);
+            format!("{} wins {rate}, where luck alone would give {fair:.1}%", seating(table, step))
         }
         None => format!("too few games were won to judge {}", seating(table, step)),
     };
@@ -94,56 +61,67 @@ pub(super) fn reward(table: &TableResult, tables: usize) -> Vec<String> {
     [heading].into_iter().chain(steps.iter().map(line)).collect()
 }
 
-/// The verdict on one comparison, and a line for each step.
-pub(super) fn change(themes: &Themes, table: &TableResult, base: &TableResult) -> Vec<String> {
-    let Some(agreement) = themes.agreement(table) else { return Vec::new() };
-    let line = |step: &Step| {
-        let caveat = unequal_shares(table, base, &step.edge).unwrap_or_default();
-        Some(format!("With {}: {}.{caveat}", seating(table, step), themes.change(table, &step.edge)?))
-    };
-    let verdict = format!("Skill: {}.", agreement.of_change());
-    [verdict].into_iter().chain(Step::all(table.spec.variant).iter().filter_map(line)).collect()
+/// What a comparison's changes in skill and in the first bot's advantage do and do not show.
+pub(super) fn remarks(judged: &Judged, comparison: &Comparison) -> Vec<String> {
+    let steps = Step::all(comparison.table.spec.variant);
+    let verdict = comparison.ladder.map(|agreement| {
+        let seat = |step: &Step| format!("step {} is {}", step.number, seating(comparison.table, step));
+        let seatings: Vec<String> = steps.iter().map(seat).collect();
+        format!("{}. Here {}.", capitalized(agreement.of_change()), listed(&seatings, "and"))
+    });
+    let doubts = doubts(judged.analysis, &[comparison.base, comparison.table]);
+    verdict.into_iter().chain(unequal_shares(judged, comparison, &steps)).chain(doubts).collect()
 }
 
-/// The same in one sentence, if any step changes clearly.
-pub(super) fn change_in_brief(themes: &Themes, table: &TableResult, base: &TableResult) -> Option<String> {
-    let agreement = themes.agreement(table).filter(|&it| it != AllNoise)?;
-    let told = |step: &Step| {
-        let change = Style::of_difference(Unit::Edge).full(table.contrast(&step.edge)?.difference.estimate);
-        Some(format!("{change} at step {}", step.number))
-    };
-    let steps: Vec<String> = Step::all(table.spec.variant).iter().filter_map(told).collect();
-    let caveat = unequal_shares(table, base, SKILL_EDGE).unwrap_or_default();
-    Some(format!("{}: {}.{caveat}", agreement.of_change(), steps.join(", ")))
+fn unequal_shares(judged: &Judged, comparison: &Comparison, steps: &[Step]) -> Option<String> {
+    let [from, to] =
+        [comparison.base, comparison.table].map(|table| 100.0 / table.spec.variant.sides() as f64);
+    let steps = || steps.iter().filter(|step| comparison.change(&step.edge).is_some());
+    let log_odds = steps().filter_map(|step| {
+        let words = judged.words(&step.edge.replace(SKILL_EDGE, "skill_log_odds"))?;
+        let change = words.change_style.full(comparison.table.contrast(&words.key)?.difference.estimate);
+        Some(format!(" The {}, which allows for that, changes by {change}.", words.name))
+    });
+    (from != to && (steps().next().is_some() || comparison.change(ENTRY_EDGE).is_some())).then(|| {
+        format!(
+            "The fair share goes from {from:.1}% to {to:.1}%, which alone can change a bot's advantage.{}",
+            log_odds.collect::<String>()
+        )
+    })
 }
 
-/// Which of many comparisons have each verdict.
-pub(super) fn overview(analysis: &Analysis, themes: &Themes) -> String {
+/// Which of many comparisons have each verdict on a ladder, and the doubts about any of them.
+pub(super) fn overview(judged: &Judged, comparisons: &[&Comparison]) -> Vec<String> {
     let told = |agreement: Agreement| {
-        let tables = analysis.comparisons().map(|(table, _)| table);
-        let labels =
-            tables.filter(|it| themes.agreement(it) == Some(agreement)).map(|it| it.spec.label.clone());
-        Some(format!("for {}, {}", some_of(labels.collect())?, agreement.of_change()))
+        let names = comparisons.iter().filter(|it| it.ladder == Some(agreement)).map(|it| it.name.clone());
+        Some(format!("For {}, {}.", some_of(names.collect())?, agreement.of_change()))
     };
-    let parts: Vec<String> = [AllUp, AllDown, Opposed, Partial].into_iter().filter_map(told).collect();
-    format!("Skill: {}.", if parts.is_empty() { AllNoise.of_change().into() } else { parts.join("; ") })
+    let mut lines: Vec<String> = [AllUp, AllDown, Opposed, Partial].into_iter().filter_map(told).collect();
+    if lines.is_empty() && comparisons.iter().any(|it| it.ladder.is_some()) {
+        lines.push(format!("{}.", capitalized(AllNoise.of_change())));
+    }
+    let mut tables: Vec<&TableResult> = comparisons.iter().flat_map(|it| [it.base, it.table]).collect();
+    tables.sort_by_key(|table| table.spec.variant_index);
+    tables.dedup_by_key(|table| table.spec.variant_index);
+    lines.extend(doubts(judged.analysis, &tables));
+    lines
 }
 
 /// Sentences on each step whose first bot is not the stronger at some of these `tables`.
-pub(super) fn doubts(analysis: &Analysis, tables: &[&TableResult]) -> Vec<String> {
-    let Some(first) = tables.first().filter(|_| !analysis.has_skill_forfeits()) else { return Vec::new() };
+fn doubts(analysis: &Analysis, tables: &[&TableResult]) -> Vec<String> {
+    let Some(first) = tables.first().filter(|_| !analysis.has_skill_forfeits) else { return Vec::new() };
     let steps = first.spec.variant.skill_steps().count();
     let doubt = |index: usize, side: Ordering, words: &str| {
         let failing = tables.iter().filter_map(|table| {
             let step = Step::all(table.spec.variant).into_iter().nth(index)?;
             let showing = tested(table, &step).filter(|it| it.side(analysis.tables.len() * steps) == side)?;
-            let edge = Style::of(Unit::Edge).full(showing.edge());
-            Some((step, format!("{}, with an edge of {edge}", table.spec.label)))
+            let edge = Style::of(Unit::Edge).value(showing.edge());
+            Some((step, format!("{} ({edge})", full_name(analysis.settings, table.spec.variant))))
         });
         let (failing, places): (Vec<Step>, Vec<String>) = failing.unzip();
         let (step, places) = (failing.first()?, some_of(places)?);
         Some(format!(
-            "But {} is {words} than {} under {places}. There the edge may tell of these bots and not of skill.",
+            "Careful: {} is {words} than {} under {places}. There the figure may tell of these bots and not of skill.",
             step.stronger.label, step.weaker.label
         ))
     };
@@ -156,5 +134,5 @@ fn some_of(mut items: Vec<String>) -> Option<String> {
         let more = items.drain(MOST_NAMED..).count();
         items.push(format!("{more} more"));
     }
-    (!items.is_empty()).then(|| items.join(" and "))
+    (!items.is_empty()).then(|| listed(&items, "and"))
 }

@@ -1,6 +1,7 @@
 //! Between equals, every claim of a difference is false. `scripts/check_intervals.py` is the long form.
 
-use super::findings;
+use super::Findings;
+use crate::output::changes::Judged;
 use crate::sim::{Question, Settings};
 use crate::study::Analysis;
 use crate::study::tests::{EQUAL_NUMBERS, play, resolve};
@@ -10,12 +11,16 @@ const MOST_FALSE: usize = 30;
 /// A `random` bot in all but its use of random numbers.
 const TWIN: &str = "random:wild_weight=1.000001";
 
+/// A row of any comparison's table.
+const ANY_CLEAR_CHANGE: &str = r#""certainty":"clear""#;
+
 /// Each kind of claim is known by any of its wordings.
 fn assert_rarely_claims(mut settings: Settings, deals: u64, kinds: &[&[&str]]) {
     let said = |seed| {
         settings.seed = seed;
         let totals = play(&settings, deals);
-        findings(&Analysis::new(&settings, &totals)).into_iter().flat_map(|it| it.lines).collect::<String>()
+        let analysis = Analysis::new(&settings, &totals);
+        serde_json::to_string(&Findings::of_figures(&Judged::new(&analysis))).unwrap()
     };
     let answers: Vec<String> = (0..SEEDS).map(said).collect();
     for words in kinds {
@@ -52,15 +57,19 @@ fn no_card_matters_between_equal_variants() {
     assert_rarely_claims(
         Settings { command: Question::Cards, ..renamed_skips("", "random") },
         40,
-        &[&["clearly changes"]],
+        &[&["These clearly", ANY_CLEAR_CHANGE]],
     );
 }
 
 #[test]
 fn no_change_and_no_dependence_between_equal_variants() {
-    let kinds: [&[&str]; 3] =
-        [&["it depends"], &["one clear change", "clearly change"], &["Skill pays", "does worse"]];
+    let kinds: [&[&str]; 3] = [&["Yes.", "Yes,"], &[ANY_CLEAR_CHANGE], &["Skill pays", "does worse"]];
     assert_rarely_claims(renamed_skips("vary.players = [2, 3, 4, 5]", "random"), 30, &kinds);
+}
+
+#[test]
+fn no_variant_leads_among_equals() {
+    assert_rarely_claims(renamed_skips("", "random"), 30, &[&["Highest"]]);
 }
 
 #[test]
@@ -75,7 +84,7 @@ fn no_step_stands_out_on_a_ladder_of_equals() {
 
 #[test]
 fn steps_agree_only_if_all_clearly_go_one_way() {
-    use super::skill::Agreement::{self, AllDown, AllNoise, AllUp, Opposed, Partial};
+    use crate::output::changes::Agreement::{self, AllDown, AllNoise, AllUp, Opposed, Partial};
     use std::cmp::Ordering::{Equal, Greater, Less};
     for (sides, expected) in [
         ([Greater, Greater, Greater], AllUp),

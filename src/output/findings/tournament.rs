@@ -1,15 +1,47 @@
 //! Findings of `tournament`.
 
-use super::Finding;
+use super::{Chapter, Finding, Findings};
+use crate::input::listed;
+use crate::output::names::full_name;
+use crate::output::sheets::elo;
 use crate::output::{Style, Terms};
 use crate::sim::Stop;
 use crate::stats::{Unit, Verdict, stands_out};
 use crate::study::{Analysis, Standings};
+use std::collections::BTreeMap;
 
-pub(super) fn findings(analysis: &Analysis) -> Vec<Finding> {
-    let finding =
-        |standings: &Standings| Finding::new(standings.variant.label.clone(), leader(analysis, standings));
-    sequential_test(analysis).into_iter().chain(analysis.standings().iter().map(finding)).collect()
+pub(super) fn findings(analysis: &Analysis) -> Findings {
+    let all = analysis.standings();
+    let finding = |standings: &Standings| {
+        Finding::new(full_name(analysis.settings, standings.variant), leader(analysis, standings))
+    };
+    let (test, by_variant) = (sequential_test(analysis), all.iter().map(finding).collect::<Vec<_>>());
+    let answer = match (&test, by_variant.as_slice()) {
+        (Some(test), _) => test.lines[0].clone(),
+        (None, [only]) => only.lines[..only.lines.len().min(2)].join(" "),
+        _ => leaders(analysis, &all),
+    };
+    let findings = test.into_iter().chain(by_variant).collect();
+    Findings { answer, chapters: vec![Chapter { heading: "Who leads", findings }] }
+}
+
+/// Any entrant could have come first, so every pair and every table of the run counts as a test.
+fn has_leader(analysis: &Analysis, standings: &Standings) -> bool {
+    let entrants = standings.ratings.len();
+    stands_out(standings.lead_p_value, analysis.settings.variants.len() * entrants * (entrants - 1) / 2)
+}
+
+/// Who leads under how many of the variants.
+fn leaders(analysis: &Analysis, all: &[Standings]) -> String {
+    let mut leads: BTreeMap<&str, usize> = BTreeMap::new();
+    for standings in all.iter().filter(|standings| has_leader(analysis, standings)) {
+        *leads.entry(&standings.variant.bots[standings.order()[0]].label).or_default() += 1;
+    }
+    let open = all.len() - leads.values().sum::<usize>();
+    let parts = leads.iter().map(|(bot, variants)| format!("{bot} has the highest rating in {variants}"));
+    let parts: Vec<String> =
+        parts.chain((open > 0).then(|| format!("no bot clearly leads in {open}"))).collect();
+    format!("Of the {} variants, {}.", all.len(), listed(&parts, "and"))
 }
 
 fn sequential_test(analysis: &Analysis) -> Option<Finding> {
@@ -41,22 +73,22 @@ fn leader(analysis: &Analysis, standings: &Standings) -> Vec<String> {
             Terms::of(standings.variant).game
         )];
     }
-    // Any entrant could have come first, so every pair and every table of the run counts as a test.
-    let pairs = analysis.settings.variants.len() * order.len() * (order.len() - 1) / 2;
     let rating = match first {
-        _ if !stands_out(standings.lead_p_value, pairs) => format!(
+        _ if !has_leader(analysis, standings) => format!(
             "No bot clearly leads: the first place of {}, with {} next, is within noise.",
             name(first),
             name(order[1])
         ),
         0 => format!(
-            "{} has the highest rating; as the first entrant it is the zero of the scale.",
-            name(first)
+            "{} has the highest rating; the next, {}, is at {} from it.",
+            name(first),
+            name(order[1]),
+            elo().full(standings.ratings[order[1]])
         ),
         _ => format!(
-            "{} has the highest rating: {} Elo above {}.",
+            "{} has the highest rating: {} above {}.",
             name(first),
-            Style::of(Unit::Plain).full(standings.ratings[first]),
+            elo().full(standings.ratings[first]),
             name(0)
         ),
     };

@@ -1,0 +1,145 @@
+//! `play`: a seat at the table for the user.
+
+mod keyboard;
+mod person;
+mod screen;
+
+use super::console;
+use super::stored::path_word;
+use crate::bots::{BotSpec, Brain};
+use crate::error::{Error, Result, refuse};
+use crate::input::{count, counted, split_list};
+use crate::output::RuleSheet;
+use crate::rules::Rules;
+use crate::sim::{Player, Question, Variant};
+use crate::store::{Scaffold, create_new};
+use crate::study::{Key, Request, Study, Telling};
+use clap::ColorChoice;
+use person::{Person, Place};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+#[derive(clap::Args)]
+pub(super) struct Play {
+    /// A preset or a rules file [default: classic]
+    #[arg(long, value_name = "NAME|FILE")]
+    rules: Option<String>,
+    /// Change one rule option or bot parameter: effects.7=swap, bot.all.forget_uno=0.2. Repeatable
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// The bots of the other seats, in order; with teams, one for each team. The last fills the rest
+    #[arg(long, value_name = "A,B,...", default_value = "greedy")]
+    bots: String,
+    /// Seats, yours included [default: one more than the bots, or 4 for a lone bot; with teams, two for each]
+    #[arg(long, value_name = "N")]
+    players: Option<String>,
+    /// Your seat, counted from 0
+    #[arg(long, value_name = "N", default_value = "0")]
+    seat: String,
+    /// The same seed and the same choices give the same game [default: a new one]
+    #[arg(long, value_name = "N")]
+    seed: Option<String>,
+    /// The bot that gives hints. It sees only what you see
+    #[arg(long, value_name = "BOT", default_value = "mcts")]
+    hint: String,
+    /// A new file for the game's record [default: game.jsonl in a new folder under results/]
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Whether cards are shown in their colors; `auto` does so on a terminal, unless NO_COLOR is set
+    #[arg(long, value_name = "WHEN", default_value = "auto", ignore_case = true)]
+    color: ColorChoice,
+}
+
+impl Play {
+    /// Reads the flags as `run` would. Without teams, its last bot is one too many.
+    fn resolve(&self, players: Option<&str>) -> Result<Study> {
+        let mut request = Request::default();
+        let seed = self.seed.clone().unwrap_or_else(|| new_seed().to_string());
+        let flags = [
+            (Key::Rules, self.rules.as_deref()),
+            (Key::Bots, Some(&*self.bots)),
+            (Key::Players, players),
+            (Key::Seed, Some(&*seed)),
+        ];
+        flags
+            .iter()
+            .filter_map(|&(key, text)| Some((key, text?)))
+            .for_each(|(key, text)| request.add_flag(key, text));
+        self.set.iter().try_for_each(|text| request.add_set_flag(text))?;
+        Study::resolve(&request, Question::Run, "", None)
+    }
+
+    fn study(&self) -> Result<Study> {
+        let study = self.resolve(self.players.as_deref())?;
+        let (variant, listed) = (&study.manifest.settings.variants[0], split_list(&self.bots)?.len());
+        match self.players {
+            _ if variant.sides() < variant.players || listed < variant.players => Ok(study),
+            None => self.resolve(Some(&(listed + 1).to_string())),
+            Some(_) => refuse!(
+                "--bots: you and {} do not fit {} seats; name fewer, or raise --players",
+                counted(listed as u64, "bot"),
+                variant.players
+            ),
+        }
+    }
+}
+
+/// Short enough to type again.
+fn new_seed() -> u128 {
+    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_micros() % 1_000_000
+}
+
+pub(super) fn run(arguments: &Play) -> Result<()> {
+    let study = arguments.study()?;
+    console::remark(&study.remarks);
+    let (variant, seed) = (&study.manifest.settings.variants[0], study.manifest.seed);
+    let (rules, name) = (variant.compile()?, variant.base.as_deref().unwrap_or(&variant.label));
+    let seat =
+        count(&arguments.seat, 0..=rules.players as u64 - 1).map_err(|error| error.at("--seat"))? as usize;
+    let adviser = BotSpec::parse(&arguments.hint, Path::new(""), &rules.options, rules.players);
+    let adviser =
+        adviser.and_then(|bot| Player::of_spec(&bot, &rules)).map_err(|error| error.at("--hint"))?;
+    let sheet = RuleSheet::new(name, &rules.options).markdown();
+    let place = Place { seat, adviser, sheet, paint: screen::paint(arguments.color) };
+    let seated = seat_everyone(variant, &rules, place)?;
+
+    let mut scaffold = Scaffold::default();
+    let new_place = || scaffold.new_results_folder("play").map(|folder| folder.join("game.jsonl"));
+    let path = arguments.record.clone().map_or_else(new_place, Ok)?;
+    let mut file = create_new(&path)?;
+    scaffold.keep();
+    console::print(&screen::welcome(name, &seated, seat, seed))?;
+    console::catch_interrupts();
+    let mut record = Vec::new();
+    let played = Player::play_together(&seated, &rules, seed, console::interrupt(), &mut record);
+    file.write_all(&record).map_err(|cause| Error::unwritable(&path, cause))?;
+    let kept = format!("Seed {seed}. See the game with every hand open: unolab replay {}", path_word(&path));
+    match played {
+        Ok(()) => {
+            let ending = Telling::of_records(record)?.pop().and_then(|mut it| it.lines.pop());
+            console::print(&format!("{}\n", ending.unwrap_or_default()))?;
+        }
+        Err(error) if !error.is_interruption() => return Err(error.advise(kept)),
+        Err(_) if console::interrupt().load(Ordering::Relaxed) => {
+            return Err(Error::interrupted(format!("\nInterrupted. {kept}")));
+        }
+        Err(_) => _ = console::print("You left before the end of the game.\n")?,
+    }
+    console::note(kept);
+    Ok(())
+}
+
+fn seat_everyone(variant: &Variant, rules: &Rules, place: Place) -> Result<Vec<Player>> {
+    let own_seat = place.seat;
+    let factory = Arc::new(move |rules: &Rules| Box::new(Person::new(rules, place.clone())) as _);
+    let person = Player::new("you", Brain::Boxed { key: String::new(), factory, is_process: false });
+    let player = |seat: usize| match rules.has_teams() {
+        _ if seat == own_seat => Ok(person.clone()),
+        true => Player::of_spec(&variant.bots[rules.team_of(seat)], rules),
+        false => Player::of_spec(&variant.bots[seat - usize::from(seat > own_seat)], rules),
+    };
+    (0..rules.players).map(player).collect()
+}

@@ -1,0 +1,160 @@
+//! What the user at the table is shown.
+
+use crate::cards::{Action, Card, Color};
+use crate::engine::{Actions, Ask, Attack, View};
+use crate::input::counted;
+use crate::notation::Story;
+use crate::output::effect_in_words;
+use crate::rules::Effect;
+use crate::sim::Player;
+use clap::ColorChoice;
+use clap::builder::styling::AnsiColor;
+use std::io::IsTerminal;
+
+/// Dresses the name of a card or a color, which is `None` for a wild.
+pub(super) type Paint = fn(String, Option<Color>) -> String;
+
+pub(super) fn paint(choice: ColorChoice) -> Paint {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+    match choice {
+        ColorChoice::Always => in_color,
+        ColorChoice::Auto if std::io::stdout().is_terminal() && !is_set("NO_COLOR") && !is_dumb => in_color,
+        _ => |name, _| name,
+    }
+}
+
+fn in_color(name: String, color: Option<Color>) -> String {
+    let ink = match color {
+        Some(Color::Red) => AnsiColor::Red,
+        Some(Color::Yellow) => AnsiColor::Yellow,
+        Some(Color::Green) => AnsiColor::Green,
+        Some(Color::Blue) => AnsiColor::BrightBlue,
+        None => AnsiColor::Magenta,
+    };
+    let style = ink.on_default().bold();
+    format!("{style}{name}{style:#}")
+}
+
+pub(super) fn welcome(rules: &str, seated: &[Player], own_seat: usize, seed: u64) -> String {
+    let others = seated.iter().enumerate().filter(|&(seat, _)| seat != own_seat);
+    let others: Vec<String> =
+        others.map(|(seat, player)| format!("seat {seat} is {}", player.label)).collect();
+    format!(
+        "You play {rules} in seat {own_seat}; {}. Seed {seed}.\n\
+         Answer with a choice's number. Moves that you have no choice about, and your call of UNO, are made for you.\n\n",
+        others.join(", ")
+    )
+}
+
+/// Cards go by color, as people hold them, and wilds last.
+fn place_in_hand(card: Card) -> impl Ord {
+    (card.color().map_or(Color::ALL.len(), |color| color as usize), card.rank())
+}
+
+pub(super) fn in_order(legal: Actions) -> Vec<Action> {
+    let mut choices: Vec<Action> = legal.iter().collect();
+    choices.sort_by_key(|&action| match action {
+        Action::Card(card) => (false, Some(place_in_hand(card))),
+        _ => (true, None),
+    });
+    choices
+}
+
+fn card_name(card: Card, paint: Paint) -> String {
+    paint(Story::name_of(card), card.color())
+}
+
+fn card_list(cards: impl Iterator<Item = Card>, paint: Paint) -> String {
+    let mut cards: Vec<Card> = cards.collect();
+    cards.sort_by_key(|&card| place_in_hand(card));
+    cards.into_iter().map(|card| card_name(card, paint)).collect::<Vec<_>>().join(", ")
+}
+
+fn cards(count: usize) -> String {
+    counted(count as u64, "card")
+}
+
+fn other_seat(view: &View, seat: usize) -> String {
+    let is_partner = view.rules.team_of(seat) == view.rules.team_of(view.seat);
+    format!("seat {seat} ({}{})", if is_partner { "partner, " } else { "" }, cards(view.hand_size(seat)))
+}
+
+/// The table, the hand and the numbered choices.
+pub(super) fn question(view: &View, legal: Actions, paint: Paint) -> String {
+    let color = match (view.top().color(), view.color()) {
+        (None, Some(color)) => format!(", and the color is {}", paint(color.to_string(), Some(color))),
+        _ => String::new(),
+    };
+    let others: Vec<String> =
+        view.table.others_in_order(view.seat).map(|seat| other_seat(view, seat)).collect();
+    let mut lines = vec![
+        format!(
+            "Top card:  {}{color}. The draw pile has {}.",
+            card_name(view.top(), paint),
+            cards(view.draw_pile_size())
+        ),
+        format!("After you: {}", others.join(", ")),
+    ];
+    if view.table.discards_size > 0 {
+        lines.push(format!("Discards:  {}", card_list(view.discards().cards(), paint)));
+    }
+    if view.rules.options.is_match() {
+        let side = if view.rules.has_teams() { "team" } else { "seat" };
+        let totals =
+            view.scores().iter().enumerate().map(|(team, total)| format!("{total} for {side} {team}"));
+        let totals = totals.collect::<Vec<_>>().join(", ");
+        lines.push(format!("Totals:    {totals}; the match ends at {}", view.rules.options.match_to.0));
+    }
+    lines.extend([format!("Your hand: {}", card_list(view.hand().cards(), paint)), asked(view, legal)]);
+    let choices = in_order(legal).into_iter().zip(1..);
+    lines.extend(
+        choices.map(|(action, number)| format!("{number:>3}) {}", choice(view, legal, action, paint))),
+    );
+    format!("\n{}\n", lines.join("\n"))
+}
+
+fn asked(view: &View, legal: Actions) -> String {
+    let words = match legal.asks().unwrap_or(Ask::Play) {
+        Ask::Play => "Your turn.",
+        Ask::Answer => return format!("You are attacked: you must {}, unless you answer.", attack(view)),
+        Ask::PlayDrawn => "You may play the card that you drew.",
+        Ask::Continue => "You may add a card to your play.",
+        Ask::Color => "Name the color.",
+        Ask::Swap => "With whom do you swap hands?",
+        Ask::Discard => "Which card do you discard?",
+        Ask::Shed => "You may discard one of these.",
+        Ask::Aim => "Who must draw?",
+        Ask::Roulette => "Name the color that you must draw for.",
+        Ask::JumpIn => "You hold the very same card, so you may jump in.",
+    };
+    words.into()
+}
+
+fn attack(view: &View) -> String {
+    match view.attack() {
+        Some(Attack::Draw { cards: due }) => format!("draw {}", cards(due as usize)),
+        Some(Attack::Pickup) => "take the discard pile".into(),
+        Some(Attack::Roulette) => "draw until a color comes".into(),
+        Some(Attack::Skip { .. }) | None => "lose your turn".into(),
+    }
+}
+
+pub(super) fn choice(view: &View, legal: Actions, action: Action, paint: Paint) -> String {
+    let asks = legal.asks();
+    match action {
+        Action::Card(card) => match view.rules.effect(card.rank()) {
+            // Anywhere else the card does something else, or nothing.
+            effect if effect != Effect::None && matches!(asks, Some(Ask::Play | Ask::PlayDrawn)) => {
+                format!("{}: {}", card_name(card, paint), effect_in_words(effect))
+            }
+            _ => card_name(card, paint),
+        },
+        Action::Color(color) => paint(color.to_string(), Some(color)),
+        Action::Seat(seat) => other_seat(view, seat),
+        Action::Draw => "draw".into(),
+        Action::Accept => format!("accept, and {}", attack(view)),
+        Action::Pass => "pass".into(),
+        Action::Challenge => "challenge it as a bluff".into(),
+    }
+}

@@ -1,0 +1,143 @@
+//! One measure of a variant beside its baseline's.
+
+use crate::output::Style;
+use crate::output::numbers::UNDEFINED;
+use crate::output::size::{LEAST_BASELINE, Size, Yardstick};
+use crate::output::vocabulary::Words;
+use crate::stats::{Estimate, Unit};
+use crate::study::TableResult;
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+/// A change without any variation has no test. The same one in this many games is no luck.
+const FEWEST_FOR_A_CONSTANT: u64 = 30;
+
+/// In the order in which a table lists them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::output) enum Certainty {
+    Clear,
+    /// It stands out among the changes of its own measure, but not among all.
+    Doubtful,
+    Noise,
+    Unchanged,
+    Unknown,
+}
+
+impl Certainty {
+    pub fn name(self) -> &'static str {
+        ["clear", "could be luck", "within noise", "no change seen", "too few games"][self as usize]
+    }
+}
+
+pub(in crate::output) struct Change {
+    pub words: Rc<Words>,
+    pub before: Estimate,
+    pub after: Estimate,
+    pub difference: Estimate,
+    pub certainty: Certainty,
+    /// Whether it means what its name says, so that a verdict may rest on it.
+    pub decides: bool,
+    pub yardstick: Yardstick,
+}
+
+impl Change {
+    pub(super) fn new(
+        words: &Rc<Words>,
+        table: &TableResult,
+        base: &TableResult,
+        stands_out: bool,
+    ) -> Option<Self> {
+        let (contrast, before, after) =
+            (table.contrast(&words.key)?, base.estimate(&words.key), table.estimate(&words.key));
+        let difference = contrast.difference.estimate;
+        let has_many_games =
+            [before, after].iter().all(|it| it.games >= FEWEST_FOR_A_CONSTANT && it.interval.is_some());
+        let certainty = match (difference.value, difference.interval) {
+            (Some(0.0), None) if has_many_games => Certainty::Unchanged,
+            (Some(_), None) if has_many_games => Certainty::Clear,
+            (None, _) | (_, None) => Certainty::Unknown,
+            _ if contrast.is_clear() && stands_out => Certainty::Clear,
+            _ if contrast.is_clear() => Certainty::Doubtful,
+            _ => Certainty::Noise,
+        };
+        let yardstick = Yardstick::new(words.unit, before.value.unwrap_or(0.0));
+        Some(Self { words: words.clone(), before, after, difference, certainty, decides: true, yardstick })
+    }
+
+    pub fn value(&self) -> f64 {
+        self.difference.value.unwrap_or(0.0)
+    }
+
+    pub fn is_clear(&self) -> bool {
+        self.certainty == Certainty::Clear
+    }
+
+    pub fn clear_side(&self) -> Ordering {
+        if self.is_clear() { self.value().total_cmp(&0.0) } else { Ordering::Equal }
+    }
+
+    pub fn size(&self) -> Size {
+        self.yardstick.size(self.value())
+    }
+
+    pub fn weight(&self) -> f64 {
+        self.yardstick.weight(self.value())
+    }
+
+    /// The sizes at the interval's two ends.
+    fn sizes(&self) -> [Size; 2] {
+        let ends = self.difference.interval.map_or([self.value(); 2], <[f64; 2]>::from);
+        let mut sizes = ends.map(|end| self.yardstick.size(end));
+        sizes.sort();
+        sizes
+    }
+
+    pub fn largest_possible(&self) -> Option<Size> {
+        (self.certainty != Certainty::Unknown).then(|| self.sizes()[1])
+    }
+
+    /// `small`, `small to moderate`, `at most small`.
+    pub fn size_in_words(&self) -> String {
+        match (self.certainty, self.sizes()) {
+            (Certainty::Unknown, _) => UNDEFINED.into(),
+            (Certainty::Unchanged, _) => "none".into(),
+            (_, [_, Size::Negligible]) => Size::Negligible.name().into(),
+            (Certainty::Clear, [least, most]) if least == most => most.name().into(),
+            (Certainty::Clear, [least, most]) => format!("{} to {}", least.name(), most.name()),
+            (_, [_, Size::Large]) => "may be large".into(),
+            (_, [_, most]) => format!("at most {}", most.name()),
+        }
+    }
+
+    /// The baseline, if a change is given in percent of it.
+    pub fn whole(&self) -> Option<f64> {
+        self.before.value.filter(|&baseline| self.words.unit == Unit::Plain && baseline >= LEAST_BASELINE)
+    }
+
+    fn percent(&self) -> Option<String> {
+        Some(Style::of(Unit::Rate).signed().exact(self.difference.value? / self.whole()?))
+    }
+
+    /// `+12.5%`, `-3.10 pp`.
+    pub fn relative(&self) -> String {
+        self.percent().unwrap_or_else(|| self.words.change_style.value(self.difference))
+    }
+
+    pub fn verb(&self) -> &'static str {
+        if self.value() > 0.0 { "raises" } else { "lowers" }
+    }
+
+    /// `raises the game length from 47.0 to 61.2 turns (+30.2%)`.
+    pub fn in_words(&self) -> String {
+        format!("{} {}", self.verb(), self.without_verb())
+    }
+
+    pub fn without_verb(&self) -> String {
+        let style = self.words.style.spelled_out();
+        let [from, to] = [self.before, self.after].map(|it| it.value.unwrap_or(0.0));
+        // A change too small for one decimal would read as none.
+        let style = if style.bare(from) == style.bare(to) { style.with_decimals(2) } else { style };
+        let percent = self.percent().map_or(String::new(), |percent| format!(" ({percent})"));
+        format!("{} from {} to {}{percent}", self.words.in_a_sentence(), style.bare(from), style.exact(to))
+    }
+}

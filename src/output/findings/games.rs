@@ -1,0 +1,162 @@
+//! Games in words: how often a change comes into play, and a deal in which it does.
+
+use super::comparison::MOST_IN_FULL;
+use super::{Chapter, Finding, Findings, answer};
+use crate::input::{capitalized, counted};
+use crate::output::changes::{Comparison, Judged, ranked};
+use crate::output::names::full_name;
+use crate::output::numbers::per_game;
+use crate::output::rule_sheet::card_title;
+use crate::output::vocabulary::mechanic_in_words;
+use crate::output::{Terms, thousands};
+use crate::sim::Shard;
+use crate::stats::CardCount;
+use crate::store::Run;
+use crate::study::{self, Analysis, Parting, Sampled, TableResult, Telling, governed_by};
+use serde::Serialize;
+use std::collections::BTreeSet;
+
+/// Of an example, the lines before the games part, and the turns from there on.
+const LINES_BEFORE: usize = 2;
+const TURNS_AFTER: usize = 5;
+const FEWEST_FOR_A_SHARE: u64 = 30;
+/// More counts than this would bury the example.
+const MOST_COUNTS: usize = 6;
+
+#[derive(Serialize)]
+pub(in crate::output) struct Excerpt {
+    pub title: String,
+    pub lines: Vec<String>,
+    /// Whether it is one of two that stand side by side, and part in their first line.
+    is_branch: bool,
+}
+
+pub(super) fn only_game(run: &Run, analysis: &Analysis, records: Option<Vec<u8>>) -> Findings {
+    let told = records.map_or_else(|| study::only_game(&run.manifest, &analysis.tables), Telling::of_records);
+    let answer = match told.as_deref() {
+        Ok([only]) => {
+            let turns = counted(analysis.tables[0].tally.turns() as u64, "turn");
+            format!("It takes {turns}. {}", only.lines.last().map_or("", String::as_str))
+        }
+        Ok(all) => format!("It is told at each of {} tables.", all.len()),
+        Err(reason) => format!("It is not told here, since {reason}. `unolab replay DIR` tells it."),
+    };
+    let finding = |Telling { name, lines, .. }| Finding {
+        excerpts: vec![Excerpt { title: String::new(), lines, is_branch: false }],
+        ..Finding::new(name, Vec::new())
+    };
+    let findings: Vec<Finding> = told.unwrap_or_default().into_iter().map(finding).collect();
+    let chapters =
+        Vec::from_iter((!findings.is_empty()).then_some(Chapter { heading: "The game", findings }));
+    Findings { answer, chapters }
+}
+
+/// For the variants that change most.
+pub(super) fn in_play(run: &Run, judged: &Judged) -> Vec<Finding> {
+    let differing = judged
+        .comparisons
+        .iter()
+        .filter(|it| run.totals().deals > 0 && !it.is_identical() && answer::unused(it).is_none());
+    let finding = |(place, comparison): (usize, &Comparison)| {
+        let mut finding = Finding::new(comparison.name.clone(), counts(comparison));
+        finding.is_detail = place > 0 && judged.comparisons.len() > MOST_IN_FULL;
+        // A part of a run should be written at once, and is not what people read.
+        if run.manifest.complete && run.manifest.shard == Shard::WHOLE {
+            match Sampled::new(run, comparison.table, comparison.base) {
+                Ok(sampled) => add_sample(&mut finding, judged, comparison, sampled),
+                Err(reason) => finding.lines.push(format!("No game is shown, since {reason}.")),
+            }
+        }
+        Some(finding).filter(|finding| !finding.lines.is_empty())
+    };
+    ranked(differing).into_iter().take(MOST_IN_FULL).enumerate().filter_map(finding).collect()
+}
+
+/// How often, over the whole run, the changed cards are played and the changed rules are used.
+fn counts(&Comparison { table, base, .. }: &Comparison) -> Vec<String> {
+    let (own, theirs) = (&table.spec.variant.rules, &base.spec.variant.rules);
+    let changes = [own.changes_from(theirs), theirs.changes_from(own)].concat();
+    let line = |what: String, count: &dyn Fn(&TableResult) -> u64| {
+        let [now, before] = [table, base].map(|it| per_game(count(it), it.tally.games()));
+        let game = Terms::of(table.spec.variant).game;
+        (count(table) + count(base) > 0)
+            .then(|| format!("{what}: {now} times a {game}, against {before} in the baseline."))
+    };
+    let mechanics: BTreeSet<&str> = changes.iter().flat_map(|(key, _)| governed_by(key)).copied().collect();
+    let of_mechanics = mechanics.into_iter().filter_map(|name| {
+        let what = capitalized(mechanic_in_words(name));
+        let is_offered = [table, base].iter().any(|it| it.tally.mechanic(name).offered > 0);
+        let declined = is_offered.then(|| format!("{what}: these bots never do it, though they could."));
+        line(what, &|it| it.tally.mechanic(name).occurrences).or(declined)
+    });
+    let ranks: BTreeSet<&str> = changes.iter().filter_map(|(key, _)| key.split('.').nth(1)).collect();
+    let of_ranks = ranks.into_iter().filter_map(|name| {
+        line(format!("Playing the {} card", card_title(name)), &|it| times_played(it, name))
+    });
+    of_mechanics.chain(of_ranks).take(MOST_COUNTS).collect()
+}
+
+fn times_played(table: &TableResult, rank: &str) -> u64 {
+    let Ok(rules) = table.spec.variant.compile() else { return 0 };
+    let slot = rules.ranks.slots().find(|&slot| rules.ranks.name(slot) == rank);
+    slot.map_or(0, |slot| table.tally.card_count(&rules, CardCount::Played, slot))
+}
+
+fn add_sample(finding: &mut Finding, judged: &Judged, comparison: &Comparison, sampled: Sampled) {
+    let Sampled { deals, parted, parted_at_once, parted_by_choice, example } = sampled;
+    let first =
+        if deals == 1 { "the first deal".into() } else { format!("the first {} deals", thousands(deals)) };
+    // One more option, even if it is not taken, shifts the chance behind a bot's later choices.
+    let by_choice = match parted_by_choice {
+        0 => String::new(),
+        some => format!(
+            " In {some} of those, the first difference is only which card or color a bot picks, which may be chance."
+        ),
+    };
+    finding.lines.insert(
+        0,
+        match parted {
+            0 => format!("The change does not come into play in {first}, so no game is shown."),
+            _ if parted_at_once == deals => {
+                "The change is there from the start of every game, before the first turn.".into()
+            }
+            _ if deals < FEWEST_FOR_A_SHARE => {
+                format!(
+                    "The games part in {parted} of {} played again, too few to say how often.",
+                    counted(deals, "deal")
+                )
+            }
+            _ => format!(
+                "The change alters the course of the game in {} of {first} ({:.0}%).{by_choice}",
+                thousands(parted),
+                100.0 * parted as f64 / deals as f64
+            ),
+        },
+    );
+    let Some(example) = example else { return };
+    let Parting { deal, line, baseline, variant } = &example;
+    let start = if example.is_at_once() { 0 } else { *line };
+    let before = baseline.lines[start.saturating_sub(LINES_BEFORE)..start].to_vec();
+    let shared = Excerpt {
+        title: format!("Deal {deal} goes the same way up to here"),
+        lines: before,
+        is_branch: false,
+    };
+    finding.excerpts.extend((start > 0).then_some(shared));
+    let base = full_name(judged.analysis.settings, comparison.base.spec.variant);
+    for (name, telling) in [(&base, baseline), (&comparison.name, variant)] {
+        let title =
+            if start > 0 { format!("Then, with {name}") } else { format!("Deal {deal}, with {name}") };
+        finding.excerpts.push(Excerpt { title, lines: opening_of(&telling.lines[start..]), is_branch: true });
+    }
+    finding.remarks.push(format!("For both games in full: unolab replay report.html --only-game {deal}"));
+}
+
+/// The first turns, and the last with the ending.
+fn opening_of(lines: &[String]) -> Vec<String> {
+    let mut turns = lines.iter().enumerate().filter(|(_, line)| Telling::is_turn(line)).map(|(at, _)| at);
+    match turns.nth(TURNS_AFTER).zip(turns.next_back()) {
+        Some((cut, last)) => [&lines[..cut], &["   …".to_owned()], &lines[last..]].concat(),
+        None => lines.to_vec(),
+    }
+}

@@ -1,0 +1,79 @@
+//! The definitions at the end of a page.
+
+use super::changes::Judged;
+use super::size::Size;
+use crate::input::capitalized;
+use crate::sim::Question;
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+#[derive(Serialize)]
+pub(super) struct Term {
+    pub name: String,
+    definition: String,
+    /// What the CSV files call it.
+    column: Option<String>,
+}
+
+const GENERAL: [(&str, &str); 5] = [
+    (
+        "95% range",
+        "The values that fit the games that were played. Of twenty such ranges, expect one to miss the truth. It covers the luck of the deal, not how people differ from bots.",
+    ),
+    (
+        "pp",
+        "Percentage points: from 25% to 28% is +3 pp. They have nothing to do with the points that cards score.",
+    ),
+    ("Fair share", "What a player or team would win by luck alone: 25% at a table of four."),
+    ("Deal", "One shuffle of the deck. Every variant plays the same deals, so that luck cancels out."),
+    ("Seat", "Seats, teams and deals are numbered from 0. Seat 0 has the first turn."),
+];
+
+const OF_COMPARISONS: [(&str, &str); 2] = [
+    ("Baseline", "The rules that a variant is compared with. In a grid, each cell has its own."),
+    (
+        "How sure",
+        "“Clear” means that luck hardly explains the change, even allowing for how many changes were looked at. “Could be luck” passes that test only among the changes of its own measure. “Within noise” does not mean none: the range shows what is still possible.",
+    ),
+];
+
+const OF_CARDS: (&str, &str) = (
+    "Opening value",
+    "How much the chance to win rises when an average card of the first hand is replaced by this one.",
+);
+
+const OF_TOURNAMENTS: (&str, &str) = (
+    "Rating",
+    "Strength on the Elo scale, with the first entrant at 0. A lead of 100 Elo wins about 64% of two-player games.",
+);
+
+pub(super) fn glossary(judged: &Judged) -> Vec<Term> {
+    let settings = judged.analysis.settings;
+    let term = |(name, definition): (&str, &str)| Term {
+        name: name.into(),
+        definition: definition.into(),
+        column: None,
+    };
+    let mut terms = Vec::new();
+    if !judged.comparisons.is_empty() {
+        terms.push(term(("Size", &Size::thresholds_in_words())));
+        terms.extend(OF_COMPARISONS.map(term));
+    }
+    terms.extend(GENERAL.map(term));
+    if settings.command == Question::Tournament {
+        terms.push(term(OF_TOURNAMENTS));
+    } else {
+        let is_used = |key: &str| !key.starts_with("win_rate_") || judged.told.iter().any(|it| it.key == key);
+        terms.extend(judged.words.iter().filter(|words| is_used(&words.key)).map(|words| Term {
+            column: Some(words.key.clone()),
+            ..term((&capitalized(&words.name), &words.definition))
+        }));
+        terms.extend(settings.all_stats.then(|| term(OF_CARDS)));
+    }
+    let kinds: BTreeMap<&str, &str> =
+        settings.bots().map(|bot| (bot.kind.name(), bot.kind.describe().1)).collect();
+    terms.extend(
+        kinds.into_iter().map(|(kind, about)| term((&format!("A “{kind}” bot"), &format!("{about}.")))),
+    );
+    terms
+}

@@ -1,0 +1,143 @@
+//! A rule set in words that people can play from.
+
+mod attacks;
+mod cards;
+mod markdown;
+mod play;
+
+pub(crate) use cards::{card_title, effect_in_words};
+
+use super::templates::render;
+use crate::error::Result;
+use crate::rules::Options;
+use cards::CardRule;
+use minijinja::{context, value::Serde};
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub(crate) struct RuleSheet {
+    title: String,
+    sections: Vec<Section>,
+}
+
+#[derive(Serialize)]
+struct Section {
+    heading: &'static str,
+    clauses: Vec<Clause>,
+    cards: Vec<CardRule>,
+}
+
+/// A sentence or two on one topic.
+#[derive(Serialize)]
+struct Clause {
+    topic: String,
+    text: String,
+    is_marked: bool,
+}
+
+/// What two rule sets say on a topic; nothing, if it does not arise in one of them.
+pub(crate) struct Departure {
+    pub topic: String,
+    pub before: Option<String>,
+    pub after: Option<String>,
+}
+
+impl Section {
+    fn new(heading: &'static str) -> Self {
+        Self { heading, clauses: Vec::new(), cards: Vec::new() }
+    }
+
+    fn say(&mut self, topic: &str, text: impl Into<String>) {
+        self.clauses.push(Clause { topic: topic.to_owned(), text: text.into(), is_marked: false });
+    }
+
+    fn say_if(&mut self, applies: bool, topic: &str, text: impl Into<String>) {
+        if applies {
+            self.say(topic, text);
+        }
+    }
+}
+
+impl RuleSheet {
+    pub fn new(name: &str, rules: &Options) -> Self {
+        let sections = [
+            cards::deck(rules),
+            play::set_up(rules),
+            play::turn(rules),
+            cards::each_card(rules),
+            attacks::attacks(rules),
+            play::at_any_time(rules),
+            play::winning(rules),
+        ];
+        let has_words = |section: &Section| !(section.clauses.is_empty() && section.cards.is_empty());
+        Self {
+            title: format!("How to play {name}"),
+            sections: sections.into_iter().filter(has_words).collect(),
+        }
+    }
+
+    /// Each topic with its sentences, the cards included.
+    fn statements(&self) -> Vec<(&str, Vec<String>)> {
+        let mut all = Vec::new();
+        for section in &self.sections {
+            all.extend(
+                section.clauses.iter().map(|clause| (clause.topic.as_str(), vec![clause.text.clone()])),
+            );
+            all.extend(section.cards.iter().map(|card| (card.topic.as_str(), card.sentences())));
+        }
+        all
+    }
+
+    /// Where these rules say something else than `other`.
+    pub fn departures_from(&self, other: &Self) -> Vec<Departure> {
+        let (own, theirs) = (self.statements(), other.statements());
+        let on = |statements: &[(&str, Vec<String>)], topic: &str| {
+            let found = statements.iter().find(|(known, _)| *known == topic);
+            found.map(|(_, sentences)| sentences.clone()).unwrap_or_default()
+        };
+        let only_in = |sentences: &[String], others: &[String]| {
+            let differing: Vec<&str> =
+                sentences.iter().filter(|it| !others.contains(it)).map(|it| &**it).collect();
+            (!differing.is_empty()).then(|| differing.join(" "))
+        };
+        let dropped = theirs.iter().filter(|(topic, _)| on(&own, topic).is_empty());
+        let all = own.iter().chain(dropped).map(|&(topic, _)| {
+            let (before, after) = (on(&theirs, topic), on(&own, topic));
+            Departure {
+                topic: topic.to_owned(),
+                before: only_in(&before, &after),
+                after: only_in(&after, &before),
+            }
+        });
+        all.filter(|departure| departure.before != departure.after).collect()
+    }
+
+    pub fn has_marks(&self) -> bool {
+        let is_marked =
+            |it: &Section| it.clauses.iter().any(|it| it.is_marked) || it.cards.iter().any(|it| it.is_marked);
+        self.sections.iter().any(is_marked)
+    }
+
+    pub fn mark(&mut self, departures: &[Departure]) {
+        let differs = |topic: &str| departures.iter().any(|departure| departure.topic == topic);
+        for Section { clauses, cards, .. } in &mut self.sections {
+            clauses.iter_mut().for_each(|clause| clause.is_marked |= differs(&clause.topic));
+            cards.iter_mut().for_each(|card| card.is_marked |= differs(&card.topic));
+        }
+    }
+
+    /// As it is shown: numbers that are alike share a row, so it can no longer be compared.
+    pub fn shortened(mut self) -> Self {
+        for section in &mut self.sections {
+            section.cards = cards::with_numbers_joined(std::mem::take(&mut section.cards));
+        }
+        self
+    }
+
+    pub fn html(self) -> Result<String> {
+        render("rules.html", context! { rules => Serde(self.shortened()) })
+    }
+}
+
+#[cfg(test)]
+mod tests;

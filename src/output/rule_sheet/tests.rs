@@ -1,0 +1,73 @@
+use super::*;
+use crate::input::Node;
+use crate::rules::Effect;
+use std::collections::HashSet;
+
+fn with(mut rules: Options, changes: &[(&str, &str)]) -> Options {
+    changes.iter().for_each(|(key, value)| _ = rules.set(key, &Node::new(value, "")).unwrap());
+    rules
+}
+
+fn sheet(rules: &Options) -> String {
+    RuleSheet::new("it", rules).markdown()
+}
+
+/// Each name in the catalog's list of values, and both ends of each range.
+fn values_in(list: &str) -> Vec<&str> {
+    list.split(", ").flat_map(|value| value.split(" to ")).collect()
+}
+
+#[test]
+fn every_value_of_every_option_has_words_of_its_own() {
+    let idle_nowhere = [("match_to", "500"), ("hand_limit", "30")];
+    let rules = with(Options::preset("extreme").unwrap(), &idle_nowhere);
+    for option in Options::catalog() {
+        let (key, values) = match option.name {
+            "table_changes" => {
+                (option.name.into(), vec!["none", "5:1:leave", "5:1:join", "6:1:join", "6:2:join"])
+            }
+            "ranks.NAME" => ("ranks.storm.wild".into(), vec!["true", "false"]),
+            name => (name.replace("RANK", "draw2"), values_in(&option.values)),
+        };
+        let sheets: HashSet<String> =
+            values.iter().map(|value| sheet(&with(rules.clone(), &[(&key, value)]))).collect();
+        assert!(values.len() > 1 && sheets.len() == values.len(), "{key}: {values:?}");
+    }
+}
+
+#[test]
+fn every_effect_has_words_of_its_own_with_its_number() {
+    let (names, mut seen) = (Effect::names().join(", "), HashSet::new());
+    for name in values_in(&names) {
+        let words = effect_in_words(name.parse().unwrap());
+        let number = name.trim_start_matches(|letter: char| !letter.is_ascii_digit());
+        assert!(words.contains(number) && seen.insert(words), "{name}");
+    }
+}
+
+#[test]
+fn a_departure_names_only_what_differs() {
+    let boxed = RuleSheet::new("a", &Options::default());
+    let changed = with(Options::default(), &[("effects.7", "swap"), ("sets", "true"), ("copies.0", "0")]);
+    let departures = RuleSheet::new("b", &changed).departures_from(&boxed);
+    let found: Vec<_> =
+        departures.iter().map(|it| (it.topic.as_str(), it.before.is_some(), it.after.is_some())).collect();
+    assert_eq!(
+        found,
+        [
+            ("Deck", true, true),
+            ("Sets", false, true),
+            ("The 7 card", true, true),
+            ("The 0 card", true, false)
+        ]
+    );
+}
+
+#[test]
+fn no_topic_comes_twice_in_any_rule_set() {
+    for seed in 0..200 {
+        let sheet = RuleSheet::new("it", &crate::rules::arbitrary::rules(seed).options);
+        let topics: Vec<&str> = sheet.statements().into_iter().map(|(topic, _)| topic).collect();
+        assert_eq!(topics.iter().collect::<HashSet<_>>().len(), topics.len(), "{topics:?}");
+    }
+}

@@ -1,0 +1,154 @@
+//! The plain name, unit and definition of each metric and mechanic.
+
+use super::{Style, Terms};
+use crate::stats::Unit;
+use crate::study::{Analysis, ENTRY_EDGE, Measure, without_step};
+
+/// A metric, its name, what it counts and its definition. "game" becomes "match", and "player's" "team's", where they are.
+#[rustfmt::skip]
+const METRICS: [[&str; 4]; 22] = [
+    ["stalemate_rate", "stalemates", "", "The share of games that nobody wins because no cards are left to draw."],
+    ["turn_limit_rate", "games cut off", "", "The share of games that reach the turn limit with no winner."],
+    ["turns_mean", "game length", " turns", "The average number of turns in a game that somebody wins. Being skipped counts as a turn."],
+    ["turns_median", "typical game length", " turns", "Half of the won games are over within this many turns."],
+    ["turns_p99", "length of a very long game", " turns", "Only one won game in a hundred lasts longer."],
+    ["active_turns_mean", "turns really played", " turns", "The game length without the turns that are lost to skips and other attacks."],
+    ["first_seat_edge", "first player's advantage", "", "How much more often than their fair share those who start win."],
+    ["choice_rate", "turns with a choice", "", "The share of turns that begin with a choice between different cards."],
+    ["accept_rate", "turns taking an attack", "", "The share of turns in which a player is skipped, or has to draw or pick up for an attack."],
+    ["longest_wait_mean", "longest wait", " turns", "The most turns in a row that anyone has to sit through in a game without really playing, on average."],
+    ["lead_changes_mean", "lead changes", " times", "How often in a game the smallest hand passes to another player."],
+    ["comeback_rate", "comebacks", "", "The share of won games in which the winner, or a partner, once held five or more cards above the smallest hand."],
+    ["largest_attack_mean", "biggest draw attack", " cards", "The most cards that anyone is told to draw at once in a game, on average."],
+    ["largest_hand_mean", "biggest hand", " cards", "The most cards that anyone holds during a game, on average."],
+    ["knockouts_mean", "knock-outs", " players", "How many are put out by the hand limit in a game, on average."],
+    ["knockout_win_rate", "wins by knock-out", "", "The share of games that are won because no opponent is left."],
+    ["rounds_mean", "rounds played", " rounds", "How many rounds it takes until somebody has won, on average."],
+    ["margin_mean", "winning margin", " score points", "How far the winner's score lies from the next best, on average."],
+    ["minutes_mean", "playing time", " minutes", "The average time of a won game at the stated pace, without shuffling, dealing and scoring."],
+    ["skill_edge", "reward for skill", "", "How much more often than its fair share a stronger bot wins at a table of weaker ones. With pure luck it is zero."],
+    ["skill_log_odds", "reward for skill in log odds", "", "The reward for skill on a scale that can be compared between tables of different sizes."],
+    [ENTRY_EDGE, "first bot's advantage", "", "How much more often than its fair share the bot that is named first wins."],
+];
+
+const MECHANICS: [(&str, &str); 31] = [
+    ("skip_stack", "stacking a skip"),
+    ("draw_stack", "stacking a draw"),
+    ("pickup_stack", "stacking a pickup"),
+    ("deflect", "deflecting an attack"),
+    ("skip_reverse", "reversing a skip"),
+    ("wild_cancel", "canceling an attack with a wild"),
+    ("challenge", "challenging a +4"),
+    ("set", "adding a card to a set"),
+    ("train", "adding a card to a train"),
+    ("draw_by_choice", "drawing while able to play"),
+    ("shed", "shedding a card"),
+    ("jump_in", "jumping in"),
+    ("reverse_draw", "playing a reversing draw card"),
+    ("aim_draw", "choosing who draws"),
+    ("all_draw", "making everyone else draw"),
+    ("discard_color", "playing a card that discards a color"),
+    ("shuffle_hands", "shuffling all hands"),
+    ("roulette", "playing a roulette"),
+    ("draw_taken", "taking a draw attack"),
+    ("skip_taken", "taking a skip attack"),
+    ("pickup", "picking up the discard pile"),
+    ("swap", "swapping hands"),
+    ("rotate", "passing all hands on"),
+    ("challenge_won", "winning a challenge"),
+    ("uno_caught", "being caught not calling UNO"),
+    ("reshuffle", "reshuffling the play pile"),
+    ("leave", "leaving the table"),
+    ("join", "joining the table"),
+    ("knockout", "being knocked out"),
+    ("roulette_taken", "drawing for a roulette"),
+    ("color_discarded", "discarding a color"),
+];
+
+const ORDINALS: [&str; 10] =
+    ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
+
+pub(super) fn ordinal(entry: usize) -> &'static str {
+    ORDINALS[entry % ORDINALS.len()]
+}
+
+pub(super) fn mechanic_in_words(name: &str) -> &str {
+    MECHANICS.iter().find(|(known, _)| *known == name).map_or(name, |(_, words)| words)
+}
+
+/// How one measure is called and written.
+pub(super) struct Words {
+    /// Its name in the CSV files.
+    pub key: String,
+    pub name: String,
+    pub definition: String,
+    pub unit: Unit,
+    pub style: Style,
+    pub change_style: Style,
+}
+
+impl Words {
+    /// `comebacks`, `the longest wait`.
+    pub fn in_a_sentence(&self) -> String {
+        let is_plural = |word: Option<&str>| word.is_some_and(|word| word.ends_with('s'));
+        let mut words = self.name.split(' ');
+        let is_bare = is_plural(words.next()) || is_plural(words.next_back());
+        format!("{}{}", if is_bare { "" } else { "the " }, self.name)
+    }
+
+    /// For each measure of the run's first table.
+    pub fn all(analysis: &Analysis) -> Vec<Self> {
+        let (settings, first) = (analysis.settings, &analysis.tables[0]);
+        let terms = Terms::of_all(&settings.variants);
+        let owner = match (terms.has_teams, settings.variants.iter().all(|it| Terms::of(it).has_teams)) {
+            (false, _) => "player's",
+            (true, true) => "team's",
+            (true, false) => "player's or team's",
+        };
+        let fitted = |text: &str| {
+            text.replace("games", terms.games).replace("game", terms.game).replace("player's", owner)
+        };
+        let words = |measure: &Measure| {
+            let (key, metric) = (measure.name.clone(), without_step(&measure.name));
+            let known = METRICS.iter().find(|[known, ..]| *known == metric);
+            let (mut name, counts, definition) = match known {
+                Some(&[_, name, counts, definition]) => (fitted(name), counts, fitted(definition)),
+                None => {
+                    let place = ordinal(key.trim_start_matches("win_rate_").parse().unwrap_or(0));
+                    let definition =
+                        format!("The share of all {} won by the bot that is named {place}.", terms.games);
+                    (format!("{place} bot's win rate"), "", definition)
+                }
+            };
+            name += &key[metric.len()..].replace("_step_", " at step ");
+            let (unit, style) = (measure.unit, Style::of(measure.unit).counting(counts));
+            let style = if metric == "skill_log_odds" { style.with_decimals(2).signed() } else { style };
+            Self {
+                key,
+                name,
+                definition,
+                unit,
+                style,
+                change_style: Style::of_difference(unit).counting(counts),
+            }
+        };
+        first.measures.iter().map(words).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Mechanic;
+    use crate::stats::{Happening, Metric};
+
+    #[test]
+    fn every_metric_and_mechanic_has_plain_words() {
+        for metric in Metric::all() {
+            assert!(METRICS.iter().any(|[key, ..]| *key == metric.name), "{}", metric.name);
+        }
+        for name in Mechanic::NAMES.into_iter().chain(Happening::NAMES) {
+            assert_ne!(mechanic_in_words(name), name);
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! One game that is recorded however far it gets, for a table with a person at it.
+
+use super::Player;
+use crate::bots::{Brain, Policy};
+use crate::cards::Seats;
+use crate::engine::{Attention, Dealer, State};
+use crate::error::Result;
+use crate::notation::Recorder;
+use crate::random::{Purpose, Seed};
+use crate::rules::Rules;
+use crate::sim::OnFault;
+use crate::sim::extras::{Extras, Occupant};
+use crate::sim::forfeit::Faults;
+use crate::sim::loops::play_with_everything;
+use crate::sim::referee::Seat;
+use crate::stats::{Counters, Watch};
+use serde_json::{Value as Json, json};
+use std::sync::atomic::AtomicBool;
+
+impl Player {
+    /// Plays the first deal of a seed with one player in each seat. If one of them fails or gives up, the
+    /// record stops at that decision; it is empty if no card was dealt.
+    pub fn play_together(
+        seated: &[Self],
+        rules: &Rules,
+        seed: u64,
+        cancel: &AtomicBool,
+        record: &mut Vec<u8>,
+    ) -> Result<()> {
+        let deal = Seed::for_play(seed).deal(0);
+        let mut seats = std::array::from_fn(|seat| {
+            let player = &seated[seat % seated.len()];
+            Seat {
+                stream: deal.stream(Purpose::Bot(seat)),
+                policy: if let Brain::Policy(policy) = &player.brain { policy } else { &Policy::Random },
+                never: player.never,
+                notice_jump: player.attention.notice_jump as f32,
+            }
+        });
+        let attention: Vec<Attention> = seated.iter().map(|player| player.attention).collect();
+        let mut dealer =
+            Dealer::new(deal.stream(Purpose::Cards)).with_lapses(deal.stream(Purpose::Uno), &attention);
+        let mut extras = Extras {
+            place: None,
+            occupants: seated
+                .iter()
+                .enumerate()
+                .map(|(instance, player)| Occupant { player, instance })
+                .collect(),
+            instances: Vec::new(),
+            listeners: Seats::NONE,
+            recorder: Some(Recorder::default()),
+            clocks: None,
+            cancel,
+            failure: None,
+            faults: Faults::new(OnFault::Stop),
+        };
+        let (mut state, mut watch, mut counters) = (State::new(), Watch::new(), Counters::new());
+        let played = play_with_everything(
+            rules,
+            &mut state,
+            &mut dealer,
+            &mut seats,
+            &mut watch,
+            &mut counters,
+            &mut extras,
+        );
+        if let Some(recorder) = extras.recorder.filter(|_| !state.played.as_slice().is_empty()) {
+            let bots: Json = seated.iter().map(|player| player.label.as_str()).collect();
+            let (name, options) = (json!(format!("seed {seed}, game 0")), rules.options.to_json());
+            let heading = format_args!(r#""name":{name},"game":0,"bots":{bots},"rules":{options}"#);
+            recorder.write(record, heading, rules, &state);
+        }
+        played.map(drop)
+    }
+}

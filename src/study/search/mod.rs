@@ -1,0 +1,151 @@
+//! Finds games of a stored run by playing them again.
+
+mod condition;
+
+use super::telling::main_tables;
+use super::{Controls, Telling};
+use crate::error::{Error, Result, refuse};
+use crate::input::counted;
+use crate::sim::{Block, PLAY_VERSION, Plan, Settings, Shard, games_header, play_one_game};
+use crate::stats::Pace;
+use crate::store::Manifest;
+use condition::{Condition, Facts};
+use rayon::prelude::*;
+use std::ops::Range;
+
+/// Batches of games grow to this size, so that an early find is quick and a late one uses every thread.
+const LARGEST_BATCH: u64 = 4096;
+
+pub(crate) struct Search {
+    /// One writes each game's row, and one its record.
+    measuring: Plan,
+    recording: Plan,
+    columns: Vec<String>,
+    pace: Option<Pace>,
+    conditions: Vec<Condition>,
+    numbers: Range<u64>,
+    /// The deals that were played, unless one game was asked for.
+    played: Option<(Shard, u64)>,
+}
+
+struct Find {
+    game: u64,
+    table: usize,
+    /// Its values for the conditions.
+    values: Vec<String>,
+}
+
+impl Search {
+    pub fn new(manifest: &Manifest, conditions: &[String], only: Option<u64>) -> Result<Self> {
+        if manifest.play_version != PLAY_VERSION {
+            refuse!(
+                "another version played this run, and its seeds give other games; replay its record file"
+            );
+        }
+        let stored = &manifest.settings;
+        // Any pace has the cards drawn counted.
+        let settings =
+            Settings { all_stats: true, pace: stored.pace.or(Some(Pace::default())), ..main_tables(stored) };
+        let columns: Vec<String> =
+            games_header(settings.topics()).trim_end().split(',').map(String::from).collect();
+        let conditions = conditions.iter().map(|text| Condition::parse_all(text, &columns, stored));
+        let conditions = conditions.collect::<Result<Vec<_>>>().map_err(|error| error.at("--find"))?;
+        let mut search = Self {
+            measuring: Plan::of_settings(&Settings { per_game: true, ..settings.clone() })?,
+            recording: Plan::of_settings(&Settings { record: true, ..settings })?,
+            columns,
+            pace: stored.pace,
+            conditions: conditions.into_iter().flatten().collect(),
+            numbers: 0..0,
+            played: None,
+        };
+        let deals = manifest.games_done / stored.games_per_deal();
+        let seatings =
+            (0..search.measuring.tables.len()).map(|table| search.seatings(table)).max().unwrap_or(1);
+        (search.numbers, search.played) = match stored.only_game {
+            Some(game) => (game..game.saturating_add(1), None),
+            None => (0..deals.saturating_mul(manifest.shard.count * seatings), Some((manifest.shard, deals))),
+        };
+        if let Some(game) = only {
+            if !(search.numbers.contains(&game) && search.tables_of(game).next().is_some()) {
+                refuse!(
+                    "--only-game: the run has {}, counted from 0, and game {game} is not among them",
+                    counted(manifest.games_done, "game")
+                );
+            }
+            search.numbers = game..game + 1;
+        }
+        Ok(search)
+    }
+
+    fn seatings(&self, table: usize) -> u64 {
+        let table = &self.measuring.tables[table];
+        table.seating.games_per_deal(table.rules.sides)
+    }
+
+    /// The tables at which the run played a game of this number.
+    fn tables_of(&self, game: u64) -> impl Iterator<Item = usize> {
+        (0..self.measuring.tables.len()).filter(move |&table| {
+            let deal = game / self.seatings(table);
+            self.played.is_none_or(|(Shard { index, count }, deals)| {
+                deal % count == index - 1 && deal / count < deals
+            })
+        })
+    }
+
+    /// How many games there are to look at.
+    pub fn games(&self) -> u64 {
+        self.numbers.clone().map(|game| self.tables_of(game).count() as u64).sum()
+    }
+
+    /// The first games that fit, each named with its values for the conditions.
+    pub fn first(&self, limit: usize, controls: &Controls) -> Result<Vec<Telling>> {
+        let (mut finds, mut start, mut size) = (Vec::new(), self.numbers.start, 1);
+        while start < self.numbers.end && finds.len() < limit {
+            let batch = start..self.numbers.end.min(start + size);
+            let look = |game| self.finds_in(game, controls);
+            let found: Result<Vec<_>> =
+                controls.pool.install(|| batch.clone().into_par_iter().map(look).collect());
+            finds.extend(found?.into_iter().flatten());
+            (start, size) = (batch.end, LARGEST_BATCH.min(2 * size));
+            (controls.progress)(start, self.numbers.end);
+        }
+        finds.truncate(limit);
+        let mut tellings = Vec::new();
+        for finds in finds.chunk_by(|a, b| a.game == b.game) {
+            let block = play_one_game(&self.recording, finds[0].game, controls.interrupt)?;
+            let records: Vec<&[u8]> = block.records().split(|&byte| byte == b'\n').collect();
+            for Find { table, values, .. } in finds {
+                let remark =
+                    if values.is_empty() { String::new() } else { format!(": {}", values.join(", ")) };
+                let told = Telling::of_records(records[*table].to_vec())?.into_iter();
+                tellings.extend(told.map(|it| Telling { name: it.name + &remark, ..it }));
+            }
+        }
+        Ok(tellings)
+    }
+
+    fn finds_in(&self, game: u64, controls: &Controls) -> Result<Vec<Find>> {
+        if self.tables_of(game).next().is_none() {
+            return Ok(Vec::new());
+        }
+        let block: Block = play_one_game(&self.measuring, game, controls.interrupt)?;
+        let rows = str::from_utf8(block.rows()).map_err(|cause| Error::new(cause.to_string()))?;
+        let rows: Vec<&str> = rows.lines().collect();
+        let find = |table: usize| {
+            // Only the first cell can hold a comma.
+            let mut cells: Vec<&str> = rows[table].rsplitn(self.columns.len(), ',').collect();
+            cells.reverse();
+            let facts = Facts {
+                variant: self.measuring.tables[table].variant,
+                columns: &self.columns,
+                cells,
+                tally: &block.totals.tables[table],
+                pace: self.pace,
+            };
+            let values: Option<Vec<_>> = self.conditions.iter().map(|it| it.met_by(&facts)).collect();
+            Some(Find { game, table, values: values?.into_iter().flatten().collect() })
+        };
+        Ok(self.tables_of(game).filter_map(find).collect())
+    }
+}

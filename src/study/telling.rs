@@ -1,0 +1,88 @@
+//! Plays games of a stored run again, to tell them in words.
+
+use crate::bots::{BotSpec, Kind};
+use crate::engine::Event;
+use crate::error::{Error, Result};
+use crate::notation::{RecordFile, Story, replay};
+use crate::sim::{PLAY_VERSION, Plan, Settings, play_one_game};
+use crate::store::Manifest;
+use crate::study::TableResult;
+use std::io::Cursor;
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+
+/// What a report may spend on playing one table again, in turns of a simple bot: a second or less. It is no
+/// time, so that a report is the same on every machine.
+const EFFORT: f64 = 150_000.0;
+
+pub(crate) struct Telling {
+    /// The table and the game's number.
+    pub name: String,
+    pub lines: Vec<String>,
+    pub(super) events: Vec<Event>,
+}
+
+impl Telling {
+    /// A turn's line starts with its number.
+    pub fn is_turn(line: &str) -> bool {
+        line.trim_start().starts_with(|letter: char| letter.is_ascii_digit())
+    }
+
+    pub fn of_records(records: Vec<u8>) -> Result<Vec<Self>> {
+        let (mut file, mut tellings) = (RecordFile::new(Path::new(""), Cursor::new(records)), Vec::new());
+        while let Some((_, record)) = file.next_record()? {
+            let (mut story, mut events) = (Story::new(&record.rules), Vec::new());
+            let state = replay(&record, |state, event| {
+                story.event(state, event);
+                events.push(event);
+            });
+            let text = story.finish(Some(&state.map_err(Error::new)?));
+            let (name, lines) = (record.name.unwrap_or_default(), text.lines().map(String::from).collect());
+            tellings.push(Self { name, lines, events });
+        }
+        Ok(tellings)
+    }
+}
+
+/// Settings that play the same games at the main tables, and nothing else.
+pub(super) fn main_tables(settings: &Settings) -> Settings {
+    let mut settings =
+        Settings { stop: None, only_game: None, per_game: false, record: false, ..settings.clone() };
+    settings.variants.iter_mut().for_each(|variant| (variant.skill, variant.baseline) = (None, None));
+    // All that a strategy file said is stored, so it may have changed since.
+    settings.bots_mut().for_each(|bot| bot.strategy_files.clear());
+    settings
+}
+
+/// How many deals a report can play again at these tables. The error says why it can play none.
+pub(super) fn affordable_deals(manifest: &Manifest, tables: &[&TableResult]) -> Result<u64> {
+    let bots = || tables.iter().flat_map(|table| &table.spec.bots);
+    if bots().any(|bot| bot.kind == Kind::External) {
+        return Err(Error::new("a bot is a program, which drawing a report does not start"));
+    }
+    if bots().any(|bot| !bot.files.is_empty()) {
+        return Err(Error::new("a bot needs a file of its own, which drawing a report does not read"));
+    }
+    if manifest.play_version != PLAY_VERSION {
+        return Err(Error::new("this version's seeds give other games than those of the run"));
+    }
+    let of_bot =
+        |bot: &BotSpec| bot.param("iterations").unwrap_or(if bot.kind.uses_network() { 5.0 } else { 1.0 });
+    let of_game = |table: &&TableResult| {
+        let of_turn =
+            table.spec.bots.iter().map(|bot| of_bot(bot)).sum::<f64>() / table.spec.bots.len() as f64;
+        of_turn * table.tally.turns() / table.tally.games().max(1) as f64
+    };
+    match (EFFORT / tables.iter().map(of_game).fold(1.0, f64::max)) as u64 {
+        0 => Err(Error::new("playing one again would take too long")),
+        deals => Ok(deals),
+    }
+}
+
+/// The game of an `--only-game` run at each of its tables.
+pub(crate) fn only_game(manifest: &Manifest, tables: &[TableResult]) -> Result<Vec<Telling>> {
+    affordable_deals(manifest, &tables.iter().collect::<Vec<_>>())?;
+    let plan = Plan::of_settings(&Settings { record: true, ..main_tables(&manifest.settings) })?;
+    let block = play_one_game(&plan, manifest.settings.only_game.unwrap_or(0), &AtomicBool::new(false))?;
+    Telling::of_records(block.records().to_vec())
+}
