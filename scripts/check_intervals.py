@@ -89,7 +89,6 @@ def verdicts(scratch: Path) -> list[bool]:
     grid = {
         "a grid's overview finds a change": "It (raises|lowers)",
         "a grid's effect depends on the cell": r"Yes[.,]",
-        "a cell of a grid leads": "Highest",
         "skill pays, or does harm": "Skill pays|does worse",
     }
     ends = {"variants differ in how many games are won": "differ in how many games are won"}
@@ -100,7 +99,7 @@ def verdicts(scratch: Path) -> list[bool]:
     three, six = (renamed_skips(scratch / f"{variants}.toml", variants) for variants in (3, 6))
     # Seat 0 does have an edge of about a point, which counts against this check.
     away = {"seat 0 has an edge, with a seat away": "first player wins (more|less)"}
-    change = {"a comparison finds a change": "┆ +clear │"}
+    change = {"a comparison finds a change": "┆ +clear ┆", "a variant leads": "Highest"}
     return [
         false_verdicts(seeded(f"{table} --players 10"), entry),
         false_verdicts(seeded(f"{table} --players 4 --set table_changes=0:3:leave"), away),

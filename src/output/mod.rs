@@ -22,7 +22,7 @@ mod warnings;
 pub(crate) use numbers::{Style, thousands};
 pub(crate) use rule_sheet::{RuleSheet, effect_in_words};
 pub(crate) use sheets::Sheet;
-pub(crate) use terminal::render_sheet;
+pub(crate) use terminal::{fitted, render_sheet};
 
 use crate::error::Result;
 use crate::store::{Drawn, Run};

@@ -53,7 +53,7 @@ fn a_verdict_needs_steps_that_agree() {
     assert_has(&desk.read("out/report.html"), &words);
     for (step, sign) in [(1, '+'), (2, '-')] {
         let row = printed_row(&said, &format!("Reward for skill at step {step}"));
-        assert!(row[3].starts_with(sign) && row[6] == "clear", "{row:?}");
+        assert!(row[3].starts_with(sign) && row[5] == "clear", "{row:?}");
     }
     assert_lacks(&said, &["Skill pays", "at every step", "the reward for skill at step"]);
     assert_has(&desk.run(&format!("{study} --skill greedy,random,random")), &["only some steps change"]);

@@ -29,7 +29,7 @@ fn a_larger_fair_share_is_no_gain() {
     for (varied, shares) in [("teams=0,2 --players 4", "25.0% to 50.0%"), ("players=2,5", "50.0% to 20.0%")] {
         let said = desk.run(&format!("compare --vary {varied} {twins}"));
         assert_has(&said, &[shares, "in log odds, which allows for that", "Fair shares differ"]);
-        assert_eq!(printed_row(&said, "First bot's advantage")[6], "within noise");
+        assert_eq!(printed_row(&said, "First bot's advantage")[5], "within noise");
         assert_lacks(
             &said,
             &["bot's win rate", "raises the reward", "lowers the reward", "Table sizes differ"],
@@ -68,7 +68,7 @@ fn no_mean_of_points_is_given_where_the_lowest_total_wins() {
 fn rounds_and_knockouts_are_headlines() {
     let desk = Desk::new();
     let said = desk.run("compare --vary match_to=0,300 --games 40");
-    assert_eq!(printed_row(&said, "Rounds played")[5..], ["large", "clear"]);
+    assert_eq!(printed_row(&said, "Rounds played")[4..6], ["large", "clear"]);
     assert_lacks(&said, &["Longest wait", "Biggest hand", "Comebacks"]);
     assert!(desk.path("results/compare-1/charts/difference_rounds_mean.svg").exists());
     let said = desk.run("compare --rules no_mercy --vary hand_limit=25,12 --vary decks=1,2 --games 100");
@@ -196,7 +196,7 @@ fn fixed_seats_with_unequal_bots_give_no_verdict_on_a_seat() {
     assert_has(&said, &["The first player's advantage cannot be told from its bot's"]);
     let said =
         desk.run("compare --vary bot.0=random,greedy --bots random --seating fixed --games 2000 --out b");
-    assert_eq!(printed_row(&said, "First bot's win rate")[6], "clear");
+    assert_eq!(printed_row(&said, "First bot's win rate")[5], "clear");
     assert_lacks(&said, &["First player's advantage"]);
 }
 

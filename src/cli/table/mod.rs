@@ -9,7 +9,7 @@ use super::stored::path_word;
 use crate::bots::{BotSpec, Brain};
 use crate::error::{Error, Result, refuse};
 use crate::input::{count, counted, split_list};
-use crate::output::RuleSheet;
+use crate::output::{RuleSheet, fitted};
 use crate::rules::Rules;
 use crate::sim::{Player, Question, Variant};
 use crate::store::{Scaffold, create_new};
@@ -111,7 +111,7 @@ pub(super) fn run(arguments: &Play) -> Result<()> {
     let path = arguments.record.clone().map_or_else(new_place, Ok)?;
     let mut file = create_new(&path)?;
     scaffold.keep();
-    console::print(&screen::welcome(name, &seated, seat, seed))?;
+    console::print(&fitted(&screen::welcome(name, &seated, seat, seed)))?;
     console::catch_interrupts();
     let mut record = Vec::new();
     let played = Player::play_together(&seated, &rules, seed, console::interrupt(), &mut record);

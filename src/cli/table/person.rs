@@ -9,6 +9,7 @@ use crate::engine::{Actions, Event, Outcome, View};
 use crate::error::{Error, Result};
 use crate::input::{fold, quoted};
 use crate::notation::Story;
+use crate::output::fitted;
 use crate::random::Stream;
 use crate::rules::Rules;
 use crate::sim::Player;
@@ -37,7 +38,7 @@ fn leave() -> Error {
 }
 
 fn show(text: &str) -> Result<()> {
-    console::print(text)?.then_some(()).ok_or_else(leave)
+    console::print(&fitted(text))?.then_some(()).ok_or_else(leave)
 }
 
 impl Person {
@@ -113,7 +114,7 @@ impl Strategy for Person {
     }
 
     fn end_game(&mut self, outcome: Outcome, context: &mut Context) -> Result<()> {
-        console::print(&self.story.rest())?;
+        console::print(&fitted(&self.story.rest()))?;
         self.follower.iter_mut().try_for_each(|bot| bot.end_game(outcome, context))
     }
 }

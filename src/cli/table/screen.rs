@@ -1,11 +1,12 @@
 //! What the user at the table is shown.
 
-use crate::cards::{Action, Card, Color};
+use crate::cards::{Action, Card, Color, Rank};
 use crate::engine::{Actions, Ask, Attack, View};
 use crate::input::counted;
 use crate::notation::Story;
 use crate::output::effect_in_words;
 use crate::rules::Effect;
+use crate::rules::EffectKind::{Draw, ReverseDraw, Skip};
 use crate::sim::Player;
 use clap::ColorChoice;
 use clap::builder::styling::AnsiColor;
@@ -134,18 +135,27 @@ fn asked(view: &View, legal: Actions) -> String {
 fn attack(view: &View) -> String {
     match view.attack() {
         Some(Attack::Draw { cards: due }) => format!("draw {}", cards(due as usize)),
-        Some(Attack::Pickup) => "take the discard pile".into(),
+        Some(Attack::Pickup) => format!("take the discard pile ({})", cards(view.table.discards_size.into())),
         Some(Attack::Roulette) => "draw until a color comes".into(),
         Some(Attack::Skip { .. }) | None => "lose your turn".into(),
     }
 }
 
+fn as_answer(view: &View, card: Card) -> &'static str {
+    match (view.attack(), view.rules.effect(card.rank()).kind()) {
+        _ if card.rank() == Rank::WILD && view.rules.options.wild_cancels => "Cancels the attack.",
+        (Some(Attack::Skip { .. }), Skip) | (_, Draw | ReverseDraw) => {
+            "Adds to the attack, and passes it on."
+        }
+        _ => "Moves the attack on.",
+    }
+}
+
 pub(super) fn choice(view: &View, legal: Actions, action: Action, paint: Paint) -> String {
-    let asks = legal.asks();
     match action {
-        Action::Card(card) => match view.rules.effect(card.rank()) {
-            // Anywhere else the card does something else, or nothing.
-            effect if effect != Effect::None && matches!(asks, Some(Ask::Play | Ask::PlayDrawn)) => {
+        Action::Card(card) => match (legal.asks(), view.rules.effect(card.rank())) {
+            (Some(Ask::Answer), _) => format!("{}: {}", card_name(card, paint), as_answer(view, card)),
+            (Some(Ask::Play | Ask::PlayDrawn), effect) if effect != Effect::None => {
                 format!("{}: {}", card_name(card, paint), effect_in_words(effect))
             }
             _ => card_name(card, paint),

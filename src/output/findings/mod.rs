@@ -14,7 +14,7 @@ use super::changes::Judged;
 use super::names::treatment;
 use crate::sim::Question;
 use crate::store::Run;
-use comparison::ChangeRow;
+pub(super) use comparison::ChangeRow;
 use games::Excerpt;
 use serde::Serialize;
 

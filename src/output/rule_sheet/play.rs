@@ -74,8 +74,8 @@ pub(super) fn turn(rules: &Options) -> Section {
     section.say_if(
         rules.sets,
         "Sets",
-        "You may play several colored cards of one number or symbol together, in any colors. Skips, draws and \
-         plain reverses count once for each card; any other effect happens once.",
+        "You may play several colored cards of one number or symbol together, in any colors, also as an answer. \
+         Skips, draws and plain reverses count once for each card; any other effect happens once.",
     );
     let train = |steps: &str| {
         format!(
