@@ -72,6 +72,7 @@ fn a_faulty_search_is_refused() {
         ("out --find 'largest_atack>=2'", "did you mean `largest_attack`"),
         ("out --find 'turns>='", "as in 'turns>=100'"),
         ("out --find 'turns>many'", "expected a number"),
+        ("out --find 'turns>1,000'", "a comma can mark"),
         ("out --find 'minutes>5'", "--pace"),
         ("out --find 'end>won'", "= or !="),
         ("out --only-game 5", "has 5 games"),

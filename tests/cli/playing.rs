@@ -100,6 +100,7 @@ fn a_table_that_cannot_be_set_is_refused() {
         ("--record mine.jsonl", "exists"),
         ("--seat 4", "from 0 to 3"),
         ("--bots greedy,random --players 2", "do not fit"),
+        (&format!("--bots {}", ["random"; 10].join(",")), "you and 10 bots"),
         ("--hint oracle", "unknown bot"),
         ("--rules clasic", "did you mean"),
     ] {

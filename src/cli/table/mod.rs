@@ -7,6 +7,7 @@ mod screen;
 use super::console;
 use super::stored::path_word;
 use crate::bots::{BotSpec, Brain};
+use crate::cards::MAX_SEATS;
 use crate::error::{Error, Result, refuse};
 use crate::input::{count, counted, split_list};
 use crate::output::{RuleSheet, fitted};
@@ -77,9 +78,9 @@ impl Play {
         let (variant, listed) = (&study.manifest.settings.variants[0], split_list(&self.bots)?.len());
         match self.players {
             _ if variant.sides() < variant.players || listed < variant.players => Ok(study),
-            None => self.resolve(Some(&(listed + 1).to_string())),
-            Some(_) => refuse!(
-                "--bots: you and {} do not fit {} seats; name fewer, or raise --players",
+            None if listed < MAX_SEATS => self.resolve(Some(&(listed + 1).to_string())),
+            _ => refuse!(
+                "--bots: you and {} do not fit {} seats; name fewer, or raise --players, up to {MAX_SEATS}",
                 counted(listed as u64, "bot"),
                 variant.players
             ),

@@ -149,7 +149,7 @@ fn add_sample(finding: &mut Finding, judged: &Judged, comparison: &Comparison, s
             if start > 0 { format!("Then, with {name}") } else { format!("Deal {deal}, with {name}") };
         finding.excerpts.push(Excerpt { title, lines: opening_of(&telling.lines[start..]), is_branch: true });
     }
-    finding.remarks.push(format!("For both games in full: unolab replay report.html --only-game {deal}"));
+    finding.remarks.push(format!("For the whole deal: unolab replay report.html --only-game {deal}"));
 }
 
 /// The first turns, and the last with the ending.

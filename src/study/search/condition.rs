@@ -58,11 +58,14 @@ enum Subject {
 }
 
 impl Condition {
-    /// A comma parts conditions, but may belong to a variant's name.
+    /// A comma parts conditions, but may belong to a variant's name, or to a number, which is then refused.
     pub fn parse_all(text: &str, columns: &[String], settings: &Settings) -> Result<Vec<Self>> {
         let (mut conditions, mut rest) = (Vec::new(), Some(text));
         while let Some(text) = rest {
-            let parted = text.split_once(',').filter(|_| !fold(text).starts_with("variant"));
+            let is_in_a_number = |rest: &str| rest.starts_with(|letter: char| letter.is_ascii_digit());
+            let parted = text
+                .split_once(',')
+                .filter(|(_, rest)| !is_in_a_number(rest) && !fold(text).starts_with("variant"));
             conditions.push(Self::parse(parted.map_or(text, |(first, _)| first), columns, settings)?);
             rest = parted.map(|(_, rest)| rest);
         }
