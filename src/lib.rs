@@ -1,7 +1,8 @@
 //! A self-play simulator and AI research harness for UNO and its variants.
 //!
 //! Most studies need only the `unolab` command. This library is for writing a bot in Rust
-//! ([`Strategy`]), stepping a game by hand ([`Game`]) and running a batch ([`Batch`]).
+//! ([`Strategy`]), stepping a game by hand ([`Game`], or [`OwnedGame`] with its history and
+//! observations) and running a batch ([`Batch`]).
 //!
 //! ```
 //! use unolab::{Batch, Bot, Rules};
@@ -20,6 +21,7 @@ mod cards;
 mod cli;
 mod cpu;
 mod engine;
+mod env;
 mod error;
 mod input;
 mod notation;
@@ -34,11 +36,12 @@ mod study;
 pub use bots::{Advice, Context, Strategy};
 pub use cards::{Action, Card, Color, Hand, Rank};
 pub use engine::{Actions, Ask, Attack, DrawReason, End, Event, Game, Outcome, View};
+pub use env::{Encoding, OwnedGame};
 pub use error::Error;
 pub use rules::{Effect, Rules};
 pub use sim::{Batch, Bot, Results};
 pub use stats::Estimate;
 
-/// The `unolab` binary; no part of the library's interface.
+/// For the `unolab` binary and the Python package; no part of the library's interface.
 #[doc(hidden)]
-pub use cli::main as __main;
+pub use {cli::main as __main, cli::main_with as __main_with, env::bindings as __bindings};

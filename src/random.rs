@@ -73,6 +73,15 @@ impl Stream {
         Self(Pcg64Mcg::new(u128::from(mix(key)) << 64 | u128::from(key)))
     }
 
+    /// All that its further numbers depend on.
+    pub fn state(&self) -> u128 {
+        self.0.state()
+    }
+
+    pub fn from_state(state: u128) -> Self {
+        Self(Pcg64Mcg::new(state))
+    }
+
     #[inline(always)]
     pub fn next_u64(&mut self) -> u64 {
         self.0.next_u64()

@@ -49,6 +49,18 @@ impl Hand {
         self.counts[face.index()].into()
     }
 
+    /// Writes the copies of each face that the deck's ranks have, in their order.
+    #[inline(always)]
+    pub(crate) fn write_counts(&self, out: &mut [u8]) {
+        const COLORED: usize = Face::WILD.index();
+        let (built_in, declared) = out.split_at_mut(COLORED + 2);
+        built_in[..COLORED].copy_from_slice(&self.counts[..COLORED]);
+        built_in[COLORED..].copy_from_slice(&[Face::WILD, Face::WILD4].map(|wild| self.counts[wild.index()]));
+        for (face, count) in self.ranks.faces().only_declared().iter().zip(declared) {
+            *count = self.counts[face.index()];
+        }
+    }
+
     /// The cards with one of these faces, each copy counted.
     #[inline(always)]
     pub(crate) fn count_among(&self, faces: Faces) -> u32 {

@@ -2,7 +2,7 @@
 
 use super::{Actions, Dealer, Host, Legal, Outcome, State, View};
 use crate::cards::{Action, Choice};
-use crate::error::{Error, refuse};
+use crate::error::Error;
 use crate::random::{Purpose, Seed, Stream};
 use crate::rules::Rules;
 
@@ -77,14 +77,8 @@ impl<'r> Game<'r> {
 
     /// Carries out a legal action. An illegal one is refused and changes nothing.
     pub fn step(&mut self, action: Action) -> Result<(), Error> {
-        let legal = self.legal();
-        match legal.choice_of(action) {
-            Some(choice) => self
-                .state
-                .resume(self.rules, &mut OneAction { dealer: &mut self.dealer, action: Some(choice) }),
-            None if legal.is_empty() => refuse!("`{action}` is not legal: the game is over"),
-            None => refuse!("`{action}` is not legal; the legal actions are {legal}"),
-        }
+        let action = Some(self.legal().require(action)?);
+        self.state.resume(self.rules, &mut OneAction { dealer: &mut self.dealer, action });
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 use super::{Event, Legal, State};
 use crate::cards::{Choice, Face, Faces, Scope, Seats};
 use crate::random::{Stream, mix, scale};
+use serde::{Deserialize, Serialize};
 
 /// What a card is picked for.
 #[derive(Clone, Copy)]
@@ -89,7 +90,7 @@ pub(crate) trait Host {
 }
 
 /// The chances that a seat's attention holds or lapses.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Attention {
     pub forget_uno: f64,
     pub notice_uno: f64,
@@ -98,6 +99,13 @@ pub(crate) struct Attention {
 
 impl Attention {
     pub const PERFECT: Self = Self { forget_uno: 0.0, notice_uno: 1.0, notice_jump: 1.0 };
+
+    /// Whether `seat` forgets to call UNO, and another notices.
+    #[inline(always)]
+    pub fn is_caught(by_seat: &[Self], stream: &mut Stream, seat: usize, present: Seats) -> bool {
+        stream.chance(by_seat[seat].forget_uno)
+            && present.without(seat).iter().any(|other| stream.chance(by_seat[other].notice_uno))
+    }
 }
 
 /// Chance from generators.
@@ -152,7 +160,6 @@ impl Chance for Dealer<'_> {
     #[inline(always)]
     fn is_caught(&mut self, seat: usize, present: Seats, _turn: u32) -> bool {
         let Some(Lapses { stream, attention }) = &mut self.lapses else { return false };
-        stream.chance(attention[seat].forget_uno)
-            && present.without(seat).iter().any(|other| stream.chance(attention[other].notice_uno))
+        Attention::is_caught(attention, stream, seat, present)
     }
 }

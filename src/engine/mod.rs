@@ -32,7 +32,7 @@ pub use outcome::{End, Outcome};
 pub use question::{Actions, Ask};
 pub(crate) use question::{Legal, Phase};
 pub(crate) use rounds::Standing;
-pub(crate) use state::{PlayShape, Public, State};
+pub(crate) use state::{Pending, PlayShape, Public, State};
 pub use view::View;
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! What a seat is asked, and what it may answer.
 
 use crate::cards::{Action, Choice, Choices, DeckRanks, Faces, Scope};
+use crate::error::{Result, refuse};
 use std::fmt;
 
 /// The stages of a turn, in the order in which they can occur. A game is suspended only in one that asks.
@@ -194,6 +195,14 @@ impl Actions {
             Action::Challenge => Choice::CHALLENGE,
         };
         (self.legal.choices.has(choice) && self.action(choice) == action).then_some(choice)
+    }
+
+    pub(crate) fn require(self, action: Action) -> Result<Choice> {
+        match self.choice_of(action) {
+            Some(choice) => Ok(choice),
+            None if self.is_empty() => refuse!("`{action}` is not legal: the game is over"),
+            None => refuse!("`{action}` is not legal; the legal actions are {self}"),
+        }
     }
 }
 

@@ -7,7 +7,7 @@ mod replay;
 mod story;
 
 pub(crate) use json::{event_json, names_json, view_json};
-pub(crate) use record::{Record, RecordFile};
+pub(crate) use record::{Caught, Record, RecordFile};
 pub(crate) use recorder::Recorder;
 pub(crate) use replay::replay;
 pub(crate) use story::Story;

@@ -7,14 +7,15 @@ use crate::error::{Error, Result, refuse};
 use crate::input::{Lines, Node, RawJson, decoded, fold, quoted};
 use crate::rules::{Options, Rules};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub(crate) struct Record {
     pub name: Option<String>,
-    pub rules: Rc<Rules>,
+    pub rules: Arc<Rules>,
     pub cards: Vec<Face>,
     pub(super) decisions: Decisions,
     pub caught: Vec<Caught>,
@@ -22,8 +23,15 @@ pub(crate) struct Record {
     pub state: Vec<(&'static str, Json)>,
 }
 
+impl Record {
+    /// The action of each decision.
+    pub fn actions(&self) -> impl Iterator<Item = Action> {
+        (0..).map_while(|index| Some(self.decisions.get(index)?.action))
+    }
+}
+
 /// A missed UNO call.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Caught {
     pub turn: u32,
     pub seat: u32,
@@ -98,10 +106,10 @@ impl Decisions {
 /// Streams the records of a file, each with its line number.
 pub(crate) struct RecordFile {
     path: PathBuf,
-    lines: Lines<Box<dyn BufRead>>,
+    lines: Lines<Box<dyn BufRead + Send>>,
     line: u64,
     /// A run's records share their rules, which take longer to compile than a game takes to replay.
-    last_rules: Option<(String, Rc<Rules>)>,
+    last_rules: Option<(String, Arc<Rules>)>,
 }
 
 /// Files that were joined have a BOM in the middle.
@@ -118,7 +126,7 @@ impl RecordFile {
         Ok(Self::new(path, decoded(path)?))
     }
 
-    pub fn new(path: &Path, reader: impl BufRead + 'static) -> Self {
+    pub fn new(path: &Path, reader: impl BufRead + Send + 'static) -> Self {
         Self { path: path.to_owned(), lines: Lines::new(Box::new(reader)), line: 0, last_rules: None }
     }
 
@@ -173,7 +181,7 @@ impl RecordFile {
         })
     }
 
-    fn rules(&mut self, json: RawJson, players: u32) -> Result<Rc<Rules>> {
+    fn rules(&mut self, json: RawJson, players: u32) -> Result<Arc<Rules>> {
         if let Some((last, rules)) = &self.last_rules
             && (last.as_str(), rules.players) == (json.source(), players as usize)
         {
@@ -183,7 +191,7 @@ impl RecordFile {
             Json::String(preset) => Options::preset(&preset),
             table => Options::from_table(&Node::from_json(&table)?),
         });
-        let rules = Rc::new(Rules::compile(options.map_err(within("rules"))?, players as usize)?);
+        let rules = Arc::new(Rules::compile(options.map_err(within("rules"))?, players as usize)?);
         self.last_rules = Some((json.source().to_owned(), rules.clone()));
         Ok(rules)
     }

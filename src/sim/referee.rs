@@ -18,17 +18,25 @@ pub(super) struct Seat<'p> {
 }
 
 impl Seat<'_> {
-    /// What is left for the bot to choose from, after `never=` and a chance to jump in that it overlooks.
     #[inline(always)]
     pub fn offered(&mut self, view: &View, legal: Legal) -> Legal {
-        if legal.phase == Phase::JumpIn
-            && self.notice_jump < 1.0
-            && !self.stream.chance(self.notice_jump.into())
-        {
-            return Legal { choices: Choices::of(Choice::PASS), ..legal };
-        }
-        self.never.filter(view.rules, view.table, legal).within(view.scope)
+        offered(self.never, self.notice_jump, &mut self.stream, view, legal)
     }
+}
+
+/// What is left for a bot to choose from, after `never=` and a chance to jump in that it overlooks.
+#[inline(always)]
+pub(crate) fn offered(
+    never: Never,
+    notice_jump: f32,
+    stream: &mut Stream,
+    view: &View,
+    legal: Legal,
+) -> Legal {
+    if legal.phase == Phase::JumpIn && notice_jump < 1.0 && !stream.chance(notice_jump.into()) {
+        return Legal { choices: Choices::of(Choice::PASS), ..legal };
+    }
+    never.filter(view.rules, view.table, legal).within(view.scope)
 }
 
 // What a table needs, from least to most.

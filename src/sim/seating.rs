@@ -21,7 +21,7 @@ impl Seating {
 }
 
 /// Seats the entries of one table. It keeps a round's order, since games mostly come in sequence.
-pub(super) struct SeatingChart {
+pub(crate) struct SeatingChart {
     seating: Seating,
     root: Seed,
     entries: usize,
@@ -33,8 +33,12 @@ pub(super) struct SeatingChart {
 
 impl SeatingChart {
     pub fn new(seating: Seating, root: Seed, entries: usize) -> Self {
+        Self::at_game(seating, root, entries, 0)
+    }
+
+    pub fn at_game(seating: Seating, root: Seed, entries: usize, game: u64) -> Self {
         let mut chart = Self { seating, root, entries, first_game: 0, order: [0; 2 * SEAT_SLOTS] };
-        chart.start_round(0);
+        chart.start_round(game / entries as u64);
         chart
     }
 

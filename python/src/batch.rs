@@ -1,0 +1,158 @@
+//! Many games at once.
+
+use crate::OrRaise;
+use crate::game::Game;
+use crate::setup::Setup;
+use crate::waiting::wait_for;
+use numpy::{Element, PyArray1, PyArrayDyn, PyArrayMethods, PyReadwriteArrayDyn};
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Mutex, MutexGuard};
+use unolab::__bindings::{self as library, EnvOptions, Step};
+
+/// A bot need not be `Sync`, and a step runs without the GIL.
+#[pyclass(frozen, module = "unolab._native")]
+pub struct Env(Mutex<library::Env>);
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Options {
+    size: usize,
+    threads: Option<usize>,
+    hidden_state: bool,
+    records: bool,
+    illegal_loses: bool,
+    games: Option<u64>,
+}
+
+#[derive(IntoPyObject)]
+struct Endings<'py> {
+    observations: Bound<'py, PyArray1<u8>>,
+    observers: Bound<'py, PyArray1<i64>>,
+    records: Vec<String>,
+}
+
+#[derive(IntoPyObject)]
+struct Score {
+    wins: u64,
+    games: u64,
+    win_rate: Option<f64>,
+    interval: Option<(f64, f64)>,
+}
+
+/// One of the arrays of a Python `Step`, which nothing else may use meanwhile.
+fn borrow<'py, T: Element>(step: &Bound<'py, PyAny>, name: &str) -> PyResult<PyReadwriteArrayDyn<'py, T>> {
+    let array = step.getattr(name)?.cast_into::<PyArrayDyn<T>>()?;
+    array
+        .try_readwrite()
+        .map_err(|_| PyValueError::new_err(format!("out: `{name}` is read-only, or overlaps another array")))
+}
+
+impl Env {
+    fn lock(&self) -> PyResult<MutexGuard<'_, library::Env>> {
+        self.0.try_lock().map_err(|_| PyRuntimeError::new_err("this Env is in use; give each thread its own"))
+    }
+
+    fn fill<'py>(
+        &self,
+        out: &Bound<'py, PyAny>,
+        play: impl FnOnce(&mut library::Env, Step, &AtomicBool) -> Result<library::Endings, unolab::Error> + Send,
+    ) -> PyResult<Endings<'py>> {
+        let (py, env) = (out.py(), &mut *self.lock()?);
+        let (mut observation, mut action_mask) = (borrow(out, "observation")?, borrow(out, "action_mask")?);
+        let mut hidden_state = env.options().hidden_state.then(|| borrow(out, "hidden_state")).transpose()?;
+        let (mut seat, mut game) = (borrow(out, "seat")?, borrow(out, "game")?);
+        let (mut rewards, mut reward) = (borrow(out, "rewards")?, borrow(out, "reward")?);
+        let (mut terminated, mut truncated) = (borrow(out, "terminated")?, borrow(out, "truncated")?);
+        let mut illegal = borrow(out, "illegal")?;
+        let step = Step {
+            observation: observation.as_slice_mut()?,
+            action_mask: action_mask.as_slice_mut()?,
+            hidden_state: hidden_state
+                .as_mut()
+                .map(|array| array.as_slice_mut())
+                .transpose()?
+                .unwrap_or_default(),
+            seat: seat.as_slice_mut()?,
+            game: game.as_slice_mut()?,
+            rewards: rewards.as_slice_mut()?,
+            reward: reward.as_slice_mut()?,
+            terminated: terminated.as_slice_mut()?,
+            truncated: truncated.as_slice_mut()?,
+            illegal: illegal.as_slice_mut()?,
+        };
+        let endings = wait_for(py, env.may_take_long(), |cancel| play(env, step, cancel))?;
+        Ok(Endings {
+            observations: PyArray1::from_vec(py, endings.observations),
+            observers: PyArray1::from_vec(py, endings.observers.into_flattened()),
+            records: endings.records,
+        })
+    }
+}
+
+#[pymethods]
+impl Env {
+    #[new]
+    fn new(
+        setup: &Setup,
+        options: Options,
+        opponents: Option<Vec<String>>,
+        partner: Option<&str>,
+        seed: u64,
+    ) -> PyResult<Self> {
+        let Options { size, threads, hidden_state, records, illegal_loses, games } = options;
+        let options = EnvOptions { size, threads, hidden_state, records, illegal_loses, games };
+        let env =
+            library::Env::new(setup.0.clone(), options, opponents.as_deref(), partner, seed).or_raise()?;
+        Ok(Self(env.into()))
+    }
+
+    #[staticmethod]
+    fn load(py: Python, text: &str) -> PyResult<Self> {
+        Ok(Self(py.detach(|| library::Env::load(text)).or_raise()?.into()))
+    }
+
+    fn save(&self) -> PyResult<String> {
+        self.lock()?.save().or_raise()
+    }
+
+    fn setup(&self) -> PyResult<Setup> {
+        Ok(Setup(self.lock()?.setup().clone()))
+    }
+
+    fn size(&self) -> PyResult<usize> {
+        Ok(self.lock()?.options().size)
+    }
+
+    fn has_hidden_state(&self) -> PyResult<bool> {
+        Ok(self.lock()?.options().hidden_state)
+    }
+
+    fn set_opponents(&self, names: Vec<String>, partner: Option<&str>) -> PyResult<()> {
+        self.lock()?.set_opponents(&names, partner).or_raise()
+    }
+
+    fn reset<'py>(&self, seed: Option<u64>, out: &Bound<'py, PyAny>) -> PyResult<Endings<'py>> {
+        self.fill(out, |env, step, cancel| env.reset(seed, step, cancel))
+    }
+
+    fn step<'py>(&self, actions: &Bound<PyArray1<i64>>, out: &Bound<'py, PyAny>) -> PyResult<Endings<'py>> {
+        // A copy, since they may lie in one of the step's arrays.
+        let actions = actions.to_vec()?;
+        self.fill(out, |env, step, cancel| env.step(&actions, step, cancel))
+    }
+
+    fn observe<'py>(&self, out: &Bound<'py, PyAny>) -> PyResult<Endings<'py>> {
+        self.fill(out, |env, step, cancel| env.observe(step, cancel))
+    }
+
+    fn game(&self, row: usize) -> PyResult<Game> {
+        self.lock()?.game(row).map(Game).or_raise()
+    }
+
+    fn score(&self) -> PyResult<Score> {
+        let (wins, rate) = self.lock()?.wins();
+        Ok(Score { wins, games: rate.games, win_rate: rate.value, interval: rate.interval })
+    }
+}

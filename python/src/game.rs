@@ -1,0 +1,122 @@
+//! One game.
+
+use crate::OrRaise;
+use crate::setup::Setup;
+use crate::waiting::wait_for;
+use numpy::PyArray1;
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use unolab::OwnedGame;
+
+/// A game with more turns than this takes long enough to resample that Ctrl-C must work.
+const LONG_GAME: u32 = 300;
+
+#[pyclass(module = "unolab._native")]
+pub struct Game(pub OwnedGame);
+
+#[derive(IntoPyObject)]
+struct Advice {
+    action: String,
+    probabilities: Option<Vec<(String, f32)>>,
+    value: Option<f32>,
+}
+
+#[pymethods]
+impl Game {
+    #[new]
+    fn new(setup: &Setup, seed: u64) -> Self {
+        Self(OwnedGame::with_setup(setup.0.clone(), seed))
+    }
+
+    #[staticmethod]
+    fn load(text: &str) -> PyResult<Self> {
+        OwnedGame::load(text).map(Self).or_raise()
+    }
+
+    fn save(&self) -> PyResult<String> {
+        self.0.save().or_raise()
+    }
+
+    fn copy(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    fn setup(&self) -> Setup {
+        Setup(self.0.setup().clone())
+    }
+
+    fn reset(&mut self, seed: u64) {
+        self.0.reset(seed);
+    }
+
+    fn to_act(&self) -> Option<usize> {
+        self.0.to_act()
+    }
+
+    fn asks(&self) -> Option<String> {
+        self.0.legal().asks().map(|ask| ask.to_string())
+    }
+
+    fn legal(&self) -> Vec<String> {
+        self.0.legal().iter().map(|action| action.to_string()).collect()
+    }
+
+    fn step_by_name(&mut self, name: &str) -> PyResult<()> {
+        self.0.read_action(name).and_then(|action| self.0.step(action)).or_raise()
+    }
+
+    fn step_by_number(&mut self, number: &Bound<PyAny>) -> PyResult<()> {
+        let (encoding, seat) = (self.0.encoding(), self.0.to_act().unwrap_or(0));
+        let Some(action) = number.extract().ok().and_then(|number| encoding.action(number, seat)) else {
+            let last = encoding.actions().len() - 1;
+            return Err(PyValueError::new_err(format!("there is no action {number}, only 0 to {last}")));
+        };
+        self.0.step(action).or_raise()
+    }
+
+    fn action_mask<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<bool>> {
+        PyArray1::from_vec(py, self.0.action_mask())
+    }
+
+    fn observation<'py>(&self, py: Python<'py>, seat: usize) -> PyResult<Bound<'py, PyArray1<u8>>> {
+        Ok(PyArray1::from_vec(py, self.0.observation(seat).or_raise()?))
+    }
+
+    fn hidden_state<'py>(&self, py: Python<'py>, seat: usize) -> PyResult<Bound<'py, PyArray1<u8>>> {
+        Ok(PyArray1::from_vec(py, self.0.hidden_state(seat).or_raise()?))
+    }
+
+    fn view_json(&self, seat: usize) -> PyResult<String> {
+        self.0.view_json(seat).or_raise()
+    }
+
+    fn events_json(&self, seat: usize) -> PyResult<String> {
+        self.0.events_json(seat).or_raise()
+    }
+
+    fn outcome_json(&self) -> Option<String> {
+        self.0.outcome_json()
+    }
+
+    fn record_json(&self) -> String {
+        self.0.record()
+    }
+
+    fn resample(&self, py: Python, seat: usize, seed: u64) -> PyResult<Self> {
+        let is_long = self.0.view(seat).or_raise()?.turns() > LONG_GAME;
+        wait_for(py, is_long, |cancel| self.0.resample_until(seat, seed, cancel)).map(Self)
+    }
+
+    fn ask(&self, py: Python, bot: &str, seed: Option<u64>) -> PyResult<Advice> {
+        let may_take_long = self.0.may_take_long_to_ask(bot).or_raise()?;
+        let advice = wait_for(py, may_take_long, |cancel| self.0.ask_until(bot, seed, cancel))?;
+        let named = |shares: Vec<(unolab::Action, f32)>| {
+            shares.into_iter().map(|(action, share)| (action.to_string(), share)).collect()
+        };
+        Ok(Advice {
+            action: advice.action.to_string(),
+            probabilities: advice.probabilities.map(named),
+            value: advice.value,
+        })
+    }
+}

@@ -1,0 +1,45 @@
+//! `unolab._native`: moves values between Python and the library. It holds no game logic, and the classes in
+//! `python/unolab/` are its only callers.
+
+mod batch;
+mod game;
+mod samples;
+mod setup;
+mod waiting;
+
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+use std::ffi::OsString;
+use unolab::__bindings::is_bad_input;
+
+/// Turns the library's errors into Python's.
+trait OrRaise<T> {
+    fn or_raise(self) -> PyResult<T>;
+}
+
+impl<T> OrRaise<T> for Result<T, unolab::Error> {
+    fn or_raise(self) -> PyResult<T> {
+        self.map_err(|error| match is_bad_input(&error) {
+            true => PyValueError::new_err(error.to_string()),
+            false => PyRuntimeError::new_err(error.to_string()),
+        })
+    }
+}
+
+/// Runs the `unolab` command, and returns its exit status.
+#[pyfunction]
+fn main(py: Python, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| unolab::__main_with(arguments))
+}
+
+#[pymodule]
+fn _native(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+    module.add("ENCODING_VERSION", unolab::Encoding::VERSION)?;
+    module.add_function(wrap_pyfunction!(main, module)?)?;
+    module.add_function(wrap_pyfunction!(setup::read_number, module)?)?;
+    module.add_class::<setup::Setup>()?;
+    module.add_class::<game::Game>()?;
+    module.add_class::<batch::Env>()?;
+    module.add_class::<samples::Samples>()
+}

@@ -1,0 +1,77 @@
+//! Data sets.
+
+use crate::OrRaise;
+use crate::setup::Setup;
+use crate::waiting::wait_for;
+use numpy::PyArray1;
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard};
+use unolab::__bindings as library;
+
+#[pyclass(frozen, module = "unolab._native")]
+pub struct Samples(Mutex<library::Samples>);
+
+/// The arrays are flat.
+#[derive(IntoPyObject)]
+struct Chunk<'py> {
+    setup: Setup,
+    observation: Bound<'py, PyArray1<u8>>,
+    action_mask: Bound<'py, PyArray1<bool>>,
+    action: Bound<'py, PyArray1<i64>>,
+    seat: Bound<'py, PyArray1<i64>>,
+    game: Bound<'py, PyArray1<i64>>,
+    result: Bound<'py, PyArray1<f32>>,
+    probabilities: Bound<'py, PyArray1<f32>>,
+    value: Bound<'py, PyArray1<f32>>,
+}
+
+impl Samples {
+    fn lock(&self) -> PyResult<MutexGuard<'_, library::Samples>> {
+        self.0.try_lock().map_err(|_| PyRuntimeError::new_err("these samples are in use by another thread"))
+    }
+}
+
+#[pymethods]
+impl Samples {
+    #[staticmethod]
+    fn of_bots(
+        setup: &Setup,
+        bots: Vec<String>,
+        games: u64,
+        seed: u64,
+        threads: Option<usize>,
+        records: bool,
+    ) -> PyResult<Self> {
+        Ok(Self(
+            library::Samples::of_bots(setup.0.clone(), &bots, (games, seed), threads, records)
+                .or_raise()?
+                .into(),
+        ))
+    }
+
+    #[staticmethod]
+    fn of_records(path: PathBuf) -> PyResult<Self> {
+        Ok(Self(library::Samples::of_records(&path).or_raise()?.into()))
+    }
+
+    fn next_chunk<'py>(&self, py: Python<'py>, rows: usize) -> PyResult<Option<Chunk<'py>>> {
+        let samples = &mut *self.lock()?;
+        Ok(wait_for(py, true, |cancel| samples.next_chunk(rows, cancel))?.map(|chunk| Chunk {
+            setup: Setup(chunk.setup),
+            observation: PyArray1::from_vec(py, chunk.observation),
+            action_mask: PyArray1::from_vec(py, chunk.action_mask),
+            action: PyArray1::from_vec(py, chunk.action),
+            seat: PyArray1::from_vec(py, chunk.seat),
+            game: PyArray1::from_vec(py, chunk.game),
+            result: PyArray1::from_vec(py, chunk.result),
+            probabilities: PyArray1::from_vec(py, chunk.probabilities),
+            value: PyArray1::from_vec(py, chunk.value),
+        }))
+    }
+
+    fn take_records(&self) -> PyResult<Vec<String>> {
+        Ok(self.lock()?.take_records())
+    }
+}

@@ -1,0 +1,64 @@
+//! Rules, and the numbers that callers give.
+
+use crate::OrRaise;
+use pyo3::exceptions::PyKeyError;
+use pyo3::prelude::*;
+use std::sync::Arc;
+use unolab::__bindings::{self as library, Number};
+
+#[pyclass(frozen, module = "unolab._native")]
+pub struct Setup(pub Arc<library::Setup>);
+
+#[pymethods]
+impl Setup {
+    #[new]
+    fn new(
+        rules: &str,
+        changes: Vec<(String, String)>,
+        players: Option<usize>,
+        usual_players: usize,
+    ) -> PyResult<Self> {
+        library::Setup::new(rules, &changes, players, usual_players).map(Self).or_raise()
+    }
+
+    fn players(&self) -> usize {
+        self.0.rules().players()
+    }
+
+    fn teams(&self) -> usize {
+        self.0.rules().teams()
+    }
+
+    fn rules_json(&self) -> &str {
+        self.0.rules_json()
+    }
+
+    /// With `seat`, the seats are named as that one's actions name them in records.
+    fn actions(&self, seat: usize) -> Vec<String> {
+        let encoding = self.0.encoding();
+        let actions = (0..encoding.actions().len()).filter_map(|number| encoding.action(number, seat));
+        actions.map(|action| action.to_string()).collect()
+    }
+
+    fn features(&self) -> Vec<String> {
+        self.0.encoding().features().to_vec()
+    }
+
+    fn hidden_features(&self) -> Vec<String> {
+        self.0.hidden_features().to_vec()
+    }
+}
+
+/// Reads the argument with this name as the flag of its kind would be read.
+#[pyfunction]
+pub fn read_number(name: &str, text: &str) -> PyResult<u64> {
+    let kind = match name {
+        "seed" => Number::Seed,
+        "players" => Number::Players,
+        "games" => Number::Games,
+        "threads" => Number::Threads,
+        "num_envs" | "chunk_size" => Number::Batch,
+        _ => return Err(PyKeyError::new_err(name.to_owned())),
+    };
+    kind.read(name, text).or_raise()
+}

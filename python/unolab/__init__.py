@@ -1,0 +1,46 @@
+"""UNO and its variants for reinforcement learning and game design.
+
+`Env` steps many games at once, and `Game` one. `evaluate` measures a policy, and `self_play` and
+`read_records` make data sets. `run`, `compare`, `cards` and `tournament` are the command's studies.
+The adapters are `unolab.gymnasium` and `unolab.pettingzoo`.
+"""
+
+import importlib
+from types import ModuleType
+
+from ._data import Chunk, read_records, self_play
+from ._env import Env, Step
+from ._evaluation import Evaluation, evaluate
+from ._game import Advice, Game, Outcome
+from ._native import ENCODING_VERSION
+from ._native import VERSION as __version__
+from ._results import Results, load
+from ._studies import cards, compare, run, tournament
+
+__all__ = [
+    "ENCODING_VERSION",
+    "Advice",
+    "Chunk",
+    "Env",
+    "Evaluation",
+    "Game",
+    "Outcome",
+    "Results",
+    "Step",
+    "__version__",
+    "cards",
+    "compare",
+    "evaluate",
+    "load",
+    "read_records",
+    "run",
+    "self_play",
+    "tournament",
+]
+
+
+def __getattr__(name: str) -> ModuleType:
+    """The adapters need extras, and so load only when they are used."""
+    if name in ("gymnasium", "pettingzoo"):
+        return importlib.import_module(f"{__name__}.{name}")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,113 @@
+"""Turns Python values into what the library reads, and refuses the rest with a `ValueError`."""
+
+import json
+import operator
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import Any, TextIO, TypeAlias
+
+import numpy as np
+
+from . import _native
+
+PathLike: TypeAlias = str | os.PathLike[str]
+Bots: TypeAlias = PathLike | Iterable[PathLike]
+Changes: TypeAlias = Mapping[str, Any]
+#: Like a flag, it may be `1e6` or `"250k"`.
+Count: TypeAlias = int | float | str
+
+
+def wrong(name: str, expected: str, value: object) -> ValueError:
+    return ValueError(f"{name}: expected {expected}, found {value!r:.80}")
+
+
+def number(name: str, value: object) -> int:
+    return _native.read_number(name, str(value))
+
+
+def optional_number(name: str, value: object) -> int | None:
+    return None if value is None else number(name, value)
+
+
+def whole(name: str, value: Any) -> int:
+    try:
+        if not isinstance(value, bool):
+            return operator.index(value)
+    except TypeError:
+        pass
+    raise wrong(name, "a whole number", value)
+
+
+def position(name: str, value: object, count: int) -> int:
+    index = whole(name, value)
+    if not 0 <= index < count:
+        raise ValueError(f"there is no {name} {index}, only 0 to {count - 1}")
+    return index
+
+
+def text(name: str, value: object) -> str:
+    if not isinstance(value, str | os.PathLike):
+        raise wrong(name, "a name or a path", value)
+    return os.fsdecode(value)
+
+
+def bots(name: str, value: object) -> list[str]:
+    if isinstance(value, str):
+        return [bot.strip() for bot in value.split(",")]
+    if isinstance(value, Iterable) and not isinstance(value, bytes | Mapping | set | frozenset):
+        return [text(name, bot) for bot in value]
+    return [text(name, value)]
+
+
+def flag_value(value: object) -> str:
+    """One value as a flag spells it."""
+    if isinstance(value, bool | np.bool_):
+        return "true" if value else "false"
+    if isinstance(value, list | tuple):
+        if all(isinstance(item, str) for item in value):
+            return "+".join(value) or "none"
+        return json.dumps(value, default=str)
+    return os.fsdecode(value) if isinstance(value, os.PathLike) else str(value)
+
+
+def dotted(name: str, table: object, stem: str = "") -> Iterator[tuple[str, Any]]:
+    """`{"effects": {"7": "swap"}}` means the same as `{"effects.7": "swap"}`."""
+    if not isinstance(table, Mapping):
+        raise wrong(name, 'a dict, such as {"decks": 2}', table)
+    for key, value in table.items():
+        if isinstance(value, Mapping) and value:
+            yield from dotted(name, value, f"{stem}{key}.")
+        else:
+            yield f"{stem}{key}", value
+
+
+def setup(rules: object, players: object, changes: object, usual_players: int) -> _native.Setup:
+    pairs = [] if changes is None else [(key, flag_value(value)) for key, value in dotted("set", changes)]
+    return _native.Setup(text("rules", rules), pairs, optional_number("players", players), usual_players)
+
+
+def check_encoding(version: object) -> None:
+    if version != _native.ENCODING_VERSION:
+        raise wrong(
+            "encoding", f"{_native.ENCODING_VERSION}, the only version that this release has", version
+        )
+
+
+def check_new(name: str, path: object) -> None:
+    if path is not None and os.path.lexists(text(name, path)):
+        raise ValueError(f"{name}: {path} exists; remove it, or choose another name")
+
+
+def new_file(name: str, path: object) -> AbstractContextManager[TextIO | None]:
+    """Opens a text file that must not exist yet, if a path is given."""
+    check_new(name, path)
+    try:
+        return (
+            nullcontext()
+            if path is None
+            else Path(text(name, path)).open("x", encoding="utf-8", newline="\n")
+        )
+    except OSError as cause:
+        raise ValueError(f"{name}: cannot write {path}: {cause.strerror}") from None

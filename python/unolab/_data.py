@@ -1,0 +1,135 @@
+"""Data sets, from games that bots play and from record files."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _arguments, _native
+from ._arguments import Bots, Changes, Count, PathLike
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Chunk:
+    """Consecutive decisions, one a row. `dict(chunk)` and `chunk["action"]` give the arrays too."""
+
+    observation: NDArray[np.uint8]
+    action_mask: NDArray[np.bool_]
+    action: NDArray[np.int64]
+    seat: NDArray[np.int64]
+    #: Counted from 0. A game may go on in the next chunk.
+    game: NDArray[np.int64]
+    #: 1 if the seat or its team won, else 0; NaN if the record stops before the end.
+    result: NDArray[np.float32]
+    #: Rows x actions: the bot's policy, or NaN if it has none.
+    probabilities: NDArray[np.float32]
+    #: The bot's estimate of its chance to win, or NaN.
+    value: NDArray[np.float32]
+    #: The names of the columns, and their version.
+    features: list[str]
+    actions: list[str]
+    encoding: int
+
+    @property
+    def mask(self) -> NDArray[np.bool_]:
+        """Short for `action_mask`."""
+        return self.action_mask
+
+    def keys(self) -> list[str]:
+        """The names of the arrays."""
+        return [field.name for field in fields(self) if isinstance(getattr(self, field.name), np.ndarray)]
+
+    def save(self, path: PathLike, *, force: bool = False) -> None:
+        """Writes every field to a compressed `.npz` file. Only `force` replaces one that exists."""
+        target = Path(_arguments.text("path", path))
+        target = target if target.suffix.lower() == ".npz" else target.with_name(target.name + ".npz")
+        try:
+            with target.open("wb" if force else "xb") as file:
+                np.savez_compressed(file, **vars(self))
+        except FileExistsError:
+            raise ValueError(f"{target} exists; pass force=True to replace it") from None
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        if name not in self:
+            raise KeyError(name)
+        return np.asarray(getattr(self, name))
+
+    def __contains__(self, name: object) -> bool:
+        return name in [*self.keys(), "mask"]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.keys())
+
+    def __len__(self) -> int:
+        """The number of rows."""
+        return len(self.action)
+
+    def __repr__(self) -> str:
+        return f"<unolab.Chunk of {len(self):,} rows, from games {self.game[0]} to {self.game[-1]}>"
+
+
+def self_play(
+    rules: PathLike = "classic",
+    bots: Bots = "greedy",
+    games: Count = 1000,
+    seed: int = 0,
+    players: int | None = None,
+    set: Changes | None = None,
+    *,
+    chunk_size: int = 16_384,
+    threads: int | None = None,
+    record: PathLike | None = None,
+    encoding: int = 1,
+) -> Iterator[Chunk]:
+    """Yields the decisions of the games that `unolab run` plays with these arguments, in their order.
+
+    `record` is a new file for the games' records.
+    """
+    _arguments.check_encoding(encoding)
+    names = _arguments.bots("bots", bots)
+    samples = _native.Samples.of_bots(
+        _arguments.setup(rules, players, set, usual_players=len(names) if len(names) > 1 else 4),
+        names,
+        _arguments.number("games", games),
+        _arguments.number("seed", seed),
+        _arguments.optional_number("threads", threads),
+        record is not None,
+    )
+    rows = _arguments.number("chunk_size", chunk_size)
+    _arguments.check_new("record", record)
+    return _chunks(samples, rows, record)
+
+
+def read_records(path: PathLike, *, chunk_size: int = 16_384, encoding: int = 1) -> Iterator[Chunk]:
+    """Yields the decisions of a record file. A record that does not replay raises `ValueError`.
+
+    A chunk ends early where the deck or the number of seats changes.
+    """
+    _arguments.check_encoding(encoding)
+    rows = _arguments.number("chunk_size", chunk_size)
+    return _chunks(_native.Samples.of_records(Path(_arguments.text("path", path))), rows, None)
+
+
+def _chunks(samples: _native.Samples, rows: int, record: PathLike | None) -> Iterator[Chunk]:
+    with _arguments.new_file("record", record) as file:
+        while True:
+            arrays = samples.next_chunk(rows)
+            if file is not None:
+                file.writelines(samples.take_records())
+                file.flush()
+            if arrays is None:
+                return
+            yield _chunk(arrays)
+
+
+def _chunk(arrays: Mapping[str, Any]) -> Chunk:
+    setup, rows = arrays["setup"], len(arrays["action"])
+    plain = {name: array for name, array in arrays.items() if name != "setup"}
+    wide = {name: arrays[name].reshape(rows, -1) for name in ("observation", "action_mask", "probabilities")}
+    version = _native.ENCODING_VERSION
+    return Chunk(**plain | wide, features=setup.features(), actions=setup.actions(0), encoding=version)

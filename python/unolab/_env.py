@@ -1,0 +1,280 @@
+"""Many games at once."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _arguments, _native
+from ._arguments import Bots, Changes, PathLike
+from ._game import Game
+
+
+@dataclass(eq=False)
+class Step:
+    """Arrays with a row for each game. Where a game has just ended, the first four tell of the next."""
+
+    #: What the seat to act may know: games x features.
+    observation: NDArray[np.uint8]
+    #: Games x actions.
+    action_mask: NDArray[np.bool_]
+    #: Who acts.
+    seat: NDArray[np.int64]
+    #: The game's number, as `unolab run` counts the games of a seed.
+    game: NDArray[np.int64]
+    #: Games x seats: 1 for the winners of a game that has just ended, else 0.
+    rewards: NDArray[np.float32]
+    #: The same for the seat that took the action.
+    reward: NDArray[np.float32]
+    #: The game was won, or is a stalemate.
+    terminated: NDArray[np.bool_]
+    #: The game reached `max_turns`.
+    truncated: NDArray[np.bool_]
+    #: With `on_illegal="lose"`: the game ended because the action was illegal.
+    illegal: NDArray[np.bool_]
+    #: With `hidden_state=True`: games x hidden features, for a critic.
+    hidden_state: NDArray[np.uint8] | None = None
+    _endings: _native.Endings = field(init=False, repr=False)
+
+    @cached_property
+    def final_observation(self) -> NDArray[np.uint8]:
+        """Games x features: the end of each game that is over, for the seat that took the action; else 0."""
+        rows, _, has_acted = self._endings["observers"].reshape(-1, 3).T
+        final = np.zeros(self.observation.shape, np.uint8)
+        final[rows[has_acted == 1]] = self._last_observations()[has_acted == 1]
+        return final
+
+    @cached_property
+    def final_observations(self) -> NDArray[np.uint8]:
+        """Games x seats x features: the same for each seat that the caller played."""
+        rows, seats, _ = self._endings["observers"].reshape(-1, 3).T
+        final = np.zeros((*self.rewards.shape, self.observation.shape[1]), np.uint8)
+        final[rows, seats] = self._last_observations()
+        return final
+
+    @property
+    def records(self) -> list[dict[str, Any]]:
+        """With `records=True`: the record of each game that has just ended."""
+        return [json.loads(line) for line in self._endings["records"]]
+
+    def _last_observations(self) -> NDArray[np.uint8]:
+        return self._endings["observations"].reshape(-1, self.observation.shape[1])
+
+    def _finish(self, endings: _native.Endings) -> Step:
+        self._endings = endings
+        # A step that is used again has cached those of its last use.
+        vars(self).pop("final_observation", None)
+        vars(self).pop("final_observations", None)
+        return self
+
+
+#: An earlier step, or arrays by the name of their field.
+Buffers: TypeAlias = Step | Mapping[str, NDArray[Any]]
+
+
+class _Layout(NamedTuple):
+    shape: tuple[int, ...]
+    dtype: type[np.generic]
+
+
+class Stepper:
+    """Checks the actions and the arrays of a native batch."""
+
+    def __init__(self, native: _native.Env) -> None:
+        self.native, self.setup, self.size = native, native.setup(), native.size()
+        games = self.size
+        self.layouts = {
+            "observation": _Layout((games, len(self.setup.features())), np.uint8),
+            "action_mask": _Layout((games, len(self.setup.actions(0))), np.bool_),
+            "seat": _Layout((games,), np.int64),
+            "game": _Layout((games,), np.int64),
+            "rewards": _Layout((games, self.setup.players()), np.float32),
+            "reward": _Layout((games,), np.float32),
+            "terminated": _Layout((games,), np.bool_),
+            "truncated": _Layout((games,), np.bool_),
+            "illegal": _Layout((games,), np.bool_),
+        }
+        if native.has_hidden_state():
+            self.layouts["hidden_state"] = _Layout((games, len(self.setup.hidden_features())), np.uint8)
+
+    def reset(self, seed: int | None = None, out: Buffers | None = None) -> Step:
+        step = self._step_in(out)
+        return step._finish(self.native.reset(seed, step))
+
+    def step(self, actions: NDArray[np.int64], out: Buffers | None = None) -> Step:
+        step = self._step_in(out)
+        return step._finish(self.native.step(actions, step))
+
+    def observe(self) -> Step:
+        step = self._step_in(None)
+        return step._finish(self.native.observe(step))
+
+    def _step_in(self, out: Buffers | None) -> Step:
+        if isinstance(out, Step):
+            for name in self.layouts:
+                self._check(name, getattr(out, name))
+            return out
+        if not isinstance(out, Mapping | None):
+            raise _arguments.wrong("out", "an earlier step, or a dict of arrays", out)
+        arrays: dict[str, Any] = {name: self._check(name, array) for name, array in (out or {}).items()}
+        for name, (shape, dtype) in self.layouts.items():
+            if name not in arrays:
+                arrays[name] = np.empty(shape, dtype)
+        return Step(**arrays)
+
+    def _check(self, name: str, array: object) -> NDArray[Any]:
+        if name not in self.layouts:
+            raise ValueError(f"out: a step has no array `{name}`, only {', '.join(self.layouts)}")
+        shape, dtype = self.layouts[name]
+        if not isinstance(array, np.ndarray):
+            found = type(array).__name__
+        elif array.shape != shape or array.dtype != dtype:
+            found = f"{array.dtype} {array.shape}"
+        elif not array.flags.carray:
+            found = "one that is read-only, unaligned or in another order"
+        else:
+            return array
+        expected = f"a writable C-contiguous array of {np.dtype(dtype)} {shape}"
+        raise ValueError(f"out: `{name}` must be {expected}, found {found}")
+
+
+def checked_actions(name: str, actions: ArrayLike, games: int) -> NDArray[np.int64]:
+    expected = f"one integer for each game, in the shape ({games},)"
+    try:
+        array = np.asarray(actions)
+    except (TypeError, ValueError, RuntimeError) as cause:
+        raise ValueError(f"{name}: expected {expected}; {cause}") from None
+    if array.shape != (games,) or array.dtype.kind not in "iu":
+        raise ValueError(f"{name}: expected {expected}, found {array.dtype} {array.shape}")
+    return array if array.dtype == np.int64 and array.flags.carray else array.astype(np.int64)
+
+
+class Env:
+    """`num_envs` games that take one action each in a step. A finished game restarts in the same step.
+
+    With `opponents`, the caller has one seat, which rotates between games, and bots play the others. The last
+    one named fills the rest. With teams, name one for each other team; `partner` is then a bot, or `"self"`
+    for the whole team. Without `opponents`, the caller plays every seat.
+
+    The same seed and actions give the same steps on any number of threads. Copies and pickles are exact.
+    """
+
+    def __init__(
+        self,
+        rules: PathLike = "classic",
+        players: int | None = None,
+        num_envs: int = 1,
+        opponents: Bots | None = None,
+        seed: int = 0,
+        threads: int | None = None,
+        set: Changes | None = None,
+        *,
+        partner: PathLike | None = None,
+        hidden_state: bool = False,
+        records: bool = False,
+        on_illegal: Literal["raise", "lose"] = "raise",
+        encoding: int = 1,
+    ) -> None:
+        _arguments.check_encoding(encoding)
+        if on_illegal not in ("raise", "lose"):
+            raise _arguments.wrong("on_illegal", "'raise' or 'lose'", on_illegal)
+        self._opponents = None if opponents is None else _arguments.bots("opponents", opponents)
+        self._partner = None if partner is None else _arguments.text("partner", partner)
+        setup = _arguments.setup(rules, players, set, usual_players=1 + len(self._opponents or []))
+        options: _native.Options = {
+            "size": _arguments.number("num_envs", num_envs),
+            "threads": _arguments.optional_number("threads", threads),
+            "hidden_state": bool(hidden_state),
+            "records": bool(records),
+            "illegal_loses": on_illegal == "lose",
+            "games": None,
+        }
+        seed = _arguments.number("seed", seed)
+        self._stepper = Stepper(_native.Env(setup, options, self._opponents, self._partner, seed))
+
+    @property
+    def num_envs(self) -> int:
+        return self._stepper.size
+
+    @property
+    def players(self) -> int:
+        return self._stepper.setup.players()
+
+    @property
+    def rules(self) -> dict[str, Any]:
+        """Every option, as a record holds them."""
+        return dict(json.loads(self._stepper.setup.rules_json()))
+
+    @property
+    def encoding(self) -> int:
+        """The version of `actions` and `features`."""
+        return _native.ENCODING_VERSION
+
+    @cached_property
+    def actions(self) -> list[str]:
+        """The name of each column of the mask. `seat-N` is the seat N above the one that acts."""
+        return self._stepper.setup.actions(0)
+
+    @cached_property
+    def features(self) -> list[str]:
+        """The name of each column of the observation."""
+        return self._stepper.setup.features()
+
+    @cached_property
+    def hidden_features(self) -> list[str]:
+        """The name of each column of the hidden state."""
+        return self._stepper.setup.hidden_features()
+
+    @property
+    def opponents(self) -> list[str] | None:
+        """The bots for new games. Setting it leaves the games under way with the ones that they have."""
+        return None if self._opponents is None else list(self._opponents)
+
+    @opponents.setter
+    def opponents(self, opponents: Bots) -> None:
+        self.set_opponents(opponents)
+
+    def set_opponents(self, opponents: Bots) -> None:
+        """Names the bots for the games that start from now on."""
+        names = _arguments.bots("opponents", opponents)
+        self._stepper.native.set_opponents(names, self._partner)
+        self._opponents = names
+
+    def reset(self, seed: int | None = None, *, out: Buffers | None = None) -> Step:
+        """Deals new games: the first ones of `seed` if it is given, else the next ones."""
+        return self._stepper.reset(_arguments.optional_number("seed", seed), out)
+
+    def step(self, actions: ArrayLike, *, out: Buffers | None = None) -> Step:
+        """Takes one action in each game. If one is illegal, it raises `ValueError` and no game changes.
+
+        The step has new arrays, except those in `out`: an earlier step, or a dict of some of its fields.
+        """
+        return self._stepper.step(checked_actions("actions", actions, self._stepper.size), out)
+
+    def observe(self) -> Step:
+        """Where the games stand, with no rewards: for an `Env` that was just unpickled."""
+        return self._stepper.observe()
+
+    def game(self, row: int) -> Game:
+        """A copy of the game in this row, to look into, to search from or to ask a bot about."""
+        return Game._of(self._stepper.native.game(_arguments.position("game", row, self.num_envs)))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {
+            "_opponents": self._opponents,
+            "_partner": self._partner,
+            "_stepper": self._stepper.native.save(),
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _stepper=Stepper(_native.Env.load(state["_stepper"])))
+
+    def __repr__(self) -> str:
+        against = ", ".join(self._opponents or ["itself"])
+        return f"<unolab.Env of {self.num_envs} x {self.players} seats, against {against}>"

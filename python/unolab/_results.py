@@ -1,0 +1,163 @@
+"""A results folder as data frames."""
+
+from __future__ import annotations
+
+import html
+import io
+import json
+import tempfile
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+from . import _arguments, _command
+from ._arguments import PathLike
+
+if TYPE_CHECKING:
+    import pandas
+
+_TABLES = (
+    *("summary", "bots", "seats", "cards", "mechanics", "lengths", "variants"),
+    *("differences", "ratings", "matchups", "games"),
+)
+_TEXTS = {
+    *("variant", "baseline", "bot", "opponent", "metric", "card_rank", "effect", "mechanic"),
+    *("end", "setting", "seating", "opening_hand"),
+}
+_REALS = {"value", "win_rate", "points_mean", "opening_value", "difference", "p_value", "p_adjusted", "elo"}
+#: The columns of `games.csv` that have a value in every row.
+_ALWAYS_GIVEN = {"game", "deal", "turns"}
+#: The apostrophe that keeps a spreadsheet from taking a name for a formula.
+_FORMULA_GUARD = r"^'(?=[=+\-@\t\r])"
+
+
+def _column_type(table: str, column: str) -> Any:
+    if column in _TEXTS or (table, column) == ("variants", "value"):
+        return str
+    if column in _REALS or column.endswith(("ci_low", "ci_high")):
+        return "float64"
+    return "Int64" if table == "games" and column not in _ALWAYS_GIVEN else "int64"
+
+
+def _read_table(table: str, file: BinaryIO) -> pandas.DataFrame:
+    try:
+        import pandas
+    except ImportError as cause:
+        raise ImportError("results need pandas: pip install pandas") from cause
+    types = {column: _column_type(table, column) for column in pandas.read_csv(file, nrows=0).columns}
+    file.seek(0)
+    frame = pandas.read_csv(file, dtype=types, keep_default_na=False, na_values=[""])
+    for column in frame.columns:
+        if types[column] is str and len(frame) > 0:
+            frame[column] = frame[column].replace(_FORMULA_GUARD, "", regex=True)
+    return frame
+
+
+def _small_files(folder: Path) -> dict[str, bytes]:
+    names = [
+        "run.json",
+        "tallies.json",
+        "report.html",
+        *(f"{table}.csv" for table in _TABLES if table != "games"),
+    ]
+    return {name: (folder / name).read_bytes() for name in names if (folder / name).is_file()}
+
+
+def _version(path: Path) -> tuple[int, int] | None:
+    return (path.stat().st_size, path.stat().st_mtime_ns) if path.is_file() else None
+
+
+class Results(Mapping[str, "pandas.DataFrame"]):
+    """The CSV files of a results folder: `results.summary` or `results["summary"]`, and so on.
+
+    A notebook shows its report. It keeps what the folder held when it was opened, except that `games.csv`,
+    which can be large, is read when it is first used.
+    """
+
+    def __init__(self, folder: PathLike) -> None:
+        self.folder = Path(_arguments.text("folder", folder)).absolute()
+        self._frames: dict[str, pandas.DataFrame] = {}
+        try:
+            self._files, self._games_version = _small_files(self.folder), _version(self.folder / "games.csv")
+            #: `run.json`: the seed, the games played and every resolved setting.
+            self.run: dict[str, Any] = json.loads(self._files["run.json"])
+        except KeyError:
+            raise ValueError(f"{folder} holds no results; give the folder that has run.json") from None
+        except OSError as cause:
+            raise ValueError(f"cannot read {cause.filename}: {cause.strerror}") from None
+        except ValueError as cause:
+            raise ValueError(f"{Path(folder, 'run.json')} is not valid JSON: {cause}") from None
+        if "summary.csv" not in self._files:
+            self._draw_missing_files()
+
+    @property
+    def report(self) -> str:
+        """The text of `report.html`."""
+        if "report.html" not in self._files:
+            self._draw_missing_files()
+        return self._files["report.html"].decode()
+
+    def _draw_missing_files(self) -> None:
+        """They are drawn in a copy, since opening a folder must not change it."""
+        with tempfile.TemporaryDirectory(prefix="unolab-") as copy:
+            for name in self._files.keys() & {"run.json", "tallies.json"}:
+                Path(copy, name).write_bytes(self._files[name])
+            try:
+                _command.call(["report", "--quiet", copy])
+            except ValueError as error:
+                raise ValueError(str(error).replace(copy, str(self.folder))) from None
+            self._files = _small_files(Path(copy)) | self._files
+
+    def _open(self, table: str) -> BinaryIO:
+        if table != "games":
+            return io.BytesIO(self._files[f"{table}.csv"])
+        if _version(self.folder / "games.csv") != self._games_version:
+            raise ValueError(f"games.csv has changed since {self.folder} was opened; load it again")
+        return (self.folder / "games.csv").open("rb")
+
+    def __iter__(self) -> Iterator[str]:
+        yield from (table for table in _TABLES if f"{table}.csv" in self._files)
+        if self._games_version is not None:
+            yield "games"
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __contains__(self, name: object) -> bool:
+        return name in list(self)
+
+    def __getitem__(self, name: str) -> pandas.DataFrame:
+        table = str(name).removesuffix(".csv")
+        if table not in self:
+            raise KeyError(f"these results have no table `{name}`, only {', '.join(self)}")
+        if table not in self._frames:
+            with self._open(table) as file:
+                self._frames[table] = _read_table(table, file)
+        return self._frames[table]
+
+    def __getattr__(self, name: str) -> pandas.DataFrame:
+        if name not in _TABLES:
+            raise AttributeError(f"results have no `{name}`; their tables are among {', '.join(_TABLES)}")
+        try:
+            return self[name]
+        except KeyError as error:
+            raise AttributeError(*error.args) from None
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Results) and self._files["run.json"] == other._files["run.json"]
+
+    def __repr__(self) -> str:
+        return f"<unolab.Results in {self.folder}: {', '.join(self)}>"
+
+    def _repr_html_(self) -> str:
+        # A frame keeps the report's styles out of the notebook.
+        style = "width: 100%; height: 48em; border: 0"
+        return f'<iframe title="unolab report" style="{style}" srcdoc="{html.escape(self.report)}"></iframe>'
+
+
+def load(folder: PathLike) -> Results:
+    """Opens stored results, and changes nothing in their folder."""
+    return Results(folder)

@@ -1,0 +1,80 @@
+"""The commands that play a study, as functions."""
+
+import json
+import shlex
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal, Protocol, overload
+
+from . import _arguments, _command
+from ._arguments import PathLike, flag_value
+from ._results import Results, load
+
+_PLACE = " are in "
+#: Flags that are given once for each item.
+_REPEATED = ("set", "vary", "variant")
+_HOW_TO_CALL = """
+
+    The keywords are the flags of `unolab {command}`: `rules="super"`, `bots=["greedy", "random"]`,
+    `games="2m"`, `per_game=True`, `set={{"decks": 2}}`, `vary={{"hand_size": [5, 7]}}`. `file` is an
+    experiment file. It writes to `out`, or to a new folder under `results/`. With `dry_run=True` it only
+    returns the resolved settings.
+    """
+
+
+class Study(Protocol):
+    @overload
+    def __call__(
+        self, file: PathLike | None = None, *, dry_run: Literal[True], **flags: Any
+    ) -> dict[str, Any]: ...
+    @overload
+    def __call__(
+        self, file: PathLike | None = None, *, dry_run: Literal[False] = False, **flags: Any
+    ) -> Results: ...
+
+
+def _list_value(value: object) -> str:
+    """A list with commas between, and a dict as `KEY=VALUE` pairs."""
+    if isinstance(value, Mapping):
+        return ",".join(f"{key}={flag_value(item)}" for key, item in value.items())
+    if isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) == 1:
+        return ",".join(flag_value(item) for item in value)  # type: ignore[attr-defined]
+    return flag_value(value)
+
+
+def _flags(name: str, value: object) -> Iterator[str]:
+    flag = "--" + name.replace("_", "-")
+    if value is None or value is False:
+        return
+    if value is True:
+        yield flag
+    elif name in ("set", "vary") and isinstance(value, Mapping):
+        spell = flag_value if name == "set" else _list_value
+        yield from (f"{flag}={key}={spell(item)}" for key, item in _arguments.dotted(name, value))
+    elif name in _REPEATED and isinstance(value, list | tuple):
+        yield from (f"{flag}={item}" for item in value)
+    else:
+        yield f"{flag}={_list_value(value)}"
+
+
+def _study(command: str, summary: str) -> Study:
+    def study(file: PathLike | None = None, *, dry_run: bool = False, **flags: Any) -> Any:
+        if "help" in flags:
+            raise ValueError(f"`help` is no setting; see help(unolab.{command})")
+        given = flags | {"dry_run": bool(dry_run), "quiet": True}
+        arguments = [command, *(flag for name, value in given.items() for flag in _flags(name, value))]
+        output = _command.call(
+            arguments if file is None else [*arguments, "--", _arguments.text("file", file)]
+        )
+        if dry_run:
+            return json.loads(output.stdout)
+        return load(flags.get("out") or shlex.split(output.stderr.splitlines()[-1].split(_PLACE, 1)[1])[0])
+
+    study.__name__ = study.__qualname__ = command
+    study.__doc__ = summary + _HOW_TO_CALL.format(command=command)
+    return study
+
+
+run = _study("run", "What happens when these bots play these rules?")
+compare = _study("compare", "What does this rule change do?")
+cards = _study("cards", "What does each card do for the game?")
+tournament = _study("tournament", "Which bot is stronger, and by how much?")

@@ -1,0 +1,311 @@
+//! Many games that take one action each at a time.
+
+use super::OwnedGame;
+use super::crew::Crew;
+use super::lineup::Lineup;
+use super::prefetch;
+use super::setup::Setup;
+use super::step::{Endings, Move, Round, Share, Step};
+use super::table::{Bookmark, Table};
+use crate::engine::Pending;
+use crate::error::{Error, Result, refuse};
+use crate::stats::{BlockSums, Counters, Estimate, GameStats, Sample, Tally, Topics};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+/// Every game runs its own copy of an external bot.
+const MOST_PROGRAMS: usize = 64;
+/// Games for each piece of a step: enough to outweigh handing it out, and few enough to keep the threads even.
+const SHARE: usize = 128;
+/// Fewer quick games than this are played sooner than a thread wakes.
+const FEWEST_TO_SHARE: usize = 256;
+
+/// How an [`Env`] is set up.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct EnvOptions {
+    /// Games at once. Row `r` plays the games `r`, `r + size`, `r + 2 × size` and so on.
+    pub size: usize,
+    /// All cores by default.
+    pub threads: Option<usize>,
+    /// Whether steps have the hidden state.
+    pub hidden_state: bool,
+    /// Whether steps have the records of the games that ended.
+    pub records: bool,
+    /// Whether an illegal action ends its game, instead of being refused.
+    pub illegal_loses: bool,
+    /// If given, only the games below this number are played, and the caller's wins are counted.
+    pub games: Option<u64>,
+}
+
+/// Games that the caller plays in step, against bots or against itself.
+pub struct Env {
+    pub(super) setup: Arc<Setup>,
+    pub(super) options: EnvOptions,
+    /// For the games that start from now on.
+    pub(super) lineup: Arc<Lineup>,
+    pub(super) seed: u64,
+    /// None until the first reset.
+    pub(super) tables: Vec<Table>,
+    /// By row. They are checked before any game moves, and so lie together.
+    questions: Vec<Option<Pending>>,
+    crew: Crew,
+    may_take_long: bool,
+    tally: Tally,
+}
+
+impl Env {
+    /// Without `opponents`, the caller plays every seat.
+    pub fn new(
+        setup: Arc<Setup>,
+        mut options: EnvOptions,
+        opponents: Option<&[String]>,
+        partner: Option<&str>,
+        seed: u64,
+    ) -> Result<Self> {
+        let lineup = match (opponents, partner) {
+            (Some(names), _) => Lineup::against(names, partner, &setup.rules)?,
+            (None, None) => Lineup::of_caller(&setup.rules),
+            (None, Some(_)) => {
+                refuse!("`partner` needs `opponents`; without them the caller plays every seat")
+            }
+        };
+        if let Some(games) = options.games {
+            // The size changes nothing about which games are played.
+            let room = MOST_PROGRAMS.checked_div(lineup.programs()).unwrap_or(usize::MAX);
+            options.size = options.size.min(room).min(games.try_into().unwrap_or(usize::MAX));
+        }
+        Self::with_lineup(setup, options, lineup, seed)
+    }
+
+    pub(super) fn with_lineup(
+        setup: Arc<Setup>,
+        options: EnvOptions,
+        lineup: Arc<Lineup>,
+        seed: u64,
+    ) -> Result<Self> {
+        check_programs(&lineup, options.size)?;
+        Ok(Self {
+            crew: Crew::new(options.threads),
+            may_take_long: lineup.may_take_long(),
+            questions: vec![None; options.size],
+            tables: Vec::new(),
+            tally: Tally::default(),
+            setup,
+            options,
+            lineup,
+            seed,
+        })
+    }
+
+    /// The rules and their encoding.
+    pub fn setup(&self) -> &Arc<Setup> {
+        &self.setup
+    }
+
+    /// How it was set up.
+    pub fn options(&self) -> &EnvOptions {
+        &self.options
+    }
+
+    /// Whether a step should be watched for an interruption.
+    pub fn may_take_long(&self) -> bool {
+        self.may_take_long || self.options.games.is_some()
+    }
+
+    /// The games under way keep their opponents.
+    pub fn set_opponents(&mut self, names: &[String], partner: Option<&str>) -> Result<()> {
+        if self.lineup.bots().next().is_none() {
+            refuse!("the caller plays every seat here; make a new Env with `opponents`");
+        }
+        let lineup = Lineup::against(names, partner, &self.setup.rules)?;
+        check_programs(&lineup, self.options.size)?;
+        self.may_take_long |= lineup.may_take_long();
+        self.lineup = lineup;
+        Ok(())
+    }
+
+    /// With a seed, or the first time, it starts from game 0. Otherwise every row moves on to its next game.
+    pub fn reset(&mut self, seed: Option<u64>, step: Step, cancel: &AtomicBool) -> Result<Endings> {
+        let size = self.options.size;
+        let moves: Vec<Move> = match seed {
+            None if !self.tables.is_empty() => {
+                self.tables.iter().map(|table| Move::Deal(table.game() + size as u64)).collect()
+            }
+            _ => (0..size as u64).map(Move::Deal).collect(),
+        };
+        self.play(&moves, seed.unwrap_or(self.seed), step, cancel)
+    }
+
+    /// Takes one action in each game. An error or an interruption leaves every game as it was.
+    pub fn step(&mut self, actions: &[i64], step: Step, cancel: &AtomicBool) -> Result<Endings> {
+        self.check_started()?;
+        if actions.len() != self.options.size {
+            refuse!("expected {} actions, one for each game, found {}", self.options.size, actions.len());
+        }
+        let (encoding, mut moves) = (&self.setup.encoding, Vec::with_capacity(actions.len()));
+        for (row, (&action, &question)) in actions.iter().zip(&self.questions).enumerate() {
+            let number = usize::try_from(action).unwrap_or(usize::MAX);
+            moves.push(match question.map(|question| (question, encoding.choice_of(question, number))) {
+                None => Move::Rest,
+                Some((_, Some(choice))) => Move::Choose(choice),
+                Some(_) if self.options.illegal_loses && number < encoding.actions().len() => Move::GiveUp,
+                Some((question, None)) => return Err(self.illegal(row, question, action)),
+            });
+        }
+        self.play(&moves, self.seed, step, cancel)
+    }
+
+    /// Shows where the games stand, and changes none.
+    pub fn observe(&mut self, step: Step, cancel: &AtomicBool) -> Result<Endings> {
+        self.check_started()?;
+        self.play(&vec![Move::Rest; self.options.size], self.seed, step, cancel)
+    }
+
+    fn check_started(&self) -> Result<()> {
+        if self.tables.is_empty() {
+            refuse!("no game has been dealt; call reset() first");
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn illegal(&self, row: usize, question: Pending, action: i64) -> Error {
+        let names = self.setup.encoding.actions();
+        let legal = question.legal.choices.iter_cards_first().map(|choice| {
+            let number = self.setup.encoding.number_of(question, choice);
+            format!("{number} ({})", names[number])
+        });
+        let legal = legal.collect::<Vec<_>>().join(", ");
+        let fault = match usize::try_from(action).ok().and_then(|number| names.get(number)) {
+            Some(name) => format!("action {action} ({name}) is not legal"),
+            None => format!("there is no action {action}, only 0 to {}", names.len() - 1),
+        };
+        // An evaluation's rows are none of the policy's business.
+        let game = if self.options.games.is_some() { self.tables[row].game() } else { row as u64 };
+        Error::input(format!("game {game}: {fault}; the legal actions are {legal}"))
+    }
+
+    fn play(&mut self, moves: &[Move], seed: u64, step: Step, cancel: &AtomicBool) -> Result<Endings> {
+        if !step.fits(&self.setup, &self.options) {
+            refuse!("the arrays of a step do not have its shapes");
+        }
+        // Other bots neither fail nor give time for an interruption.
+        let before: Option<Vec<Bookmark>> =
+            self.may_take_long.then(|| self.tables.iter().map(Table::bookmark).collect());
+        self.make_tables()?;
+        match self.play_shares(moves, seed, step, cancel) {
+            Ok(mut endings) => {
+                self.seed = seed;
+                self.may_take_long = self.may_take_long
+                    && (self.lineup.may_take_long()
+                        || self.tables.iter().any(|it| it.lineup().may_take_long()));
+                self.count(&std::mem::take(&mut endings.results));
+                Ok(endings)
+            }
+            Err(error) => {
+                // If even that fails, the next step asks for a reset.
+                _ = self.restore(&before.unwrap_or_default());
+                Err(error)
+            }
+        }
+    }
+
+    fn make_tables(&mut self) -> Result<()> {
+        let size = self.options.size;
+        if self.tables.try_reserve_exact(size - self.tables.len()).is_err() {
+            refuse!("{size} games do not fit in memory; lower num_envs");
+        }
+        prefetch::use_large_pages(self.tables.spare_capacity_mut());
+        self.tables.resize_with(size, || Table::blank(&self.lineup));
+        Ok(())
+    }
+
+    fn play_shares(
+        &mut self,
+        moves: &[Move],
+        seed: u64,
+        mut step: Step,
+        cancel: &AtomicBool,
+    ) -> Result<Endings> {
+        let size = match self.options.size {
+            all if self.may_take_long => all.div_ceil(SHARE * self.crew.threads),
+            all if all < FEWEST_TO_SHARE => all,
+            _ => SHARE,
+        };
+        let pieces =
+            self.tables.chunks_mut(size).zip(self.questions.chunks_mut(size)).zip(moves.chunks(size));
+        let mut shares: Vec<Share> = (pieces.enumerate())
+            .map(|(index, ((tables, questions), moves))| Share {
+                first_row: index * size,
+                step: step.split_off(tables.len()),
+                tables,
+                moves,
+                questions,
+                endings: Endings::default(),
+                result: Ok(()),
+            })
+            .collect();
+        let round = Round { setup: &self.setup, options: &self.options, lineup: &self.lineup, seed, cancel };
+        self.crew.share(&mut shares, |share| share.play(&round))?;
+        let mut endings = Endings::default();
+        endings.observations.reserve(shares.iter().map(|share| share.endings.observations.len()).sum());
+        for share in shares {
+            share.result?;
+            endings.append(share.endings);
+        }
+        Ok(endings)
+    }
+
+    /// With no bookmarks, or after an error, it is as before the first reset.
+    pub(super) fn restore(&mut self, bookmarks: &[Bookmark]) -> Result<()> {
+        self.tables.clear();
+        if bookmarks.is_empty() {
+            return Ok(());
+        }
+        self.make_tables()?;
+        let mut tables = std::mem::take(&mut self.tables);
+        for ((table, question), bookmark) in tables.iter_mut().zip(&mut self.questions).zip(bookmarks) {
+            table.restore(&self.setup, bookmark)?;
+            *question = table.play.question();
+            self.may_take_long |= bookmark.lineup.may_take_long();
+        }
+        self.tables = tables;
+        Ok(())
+    }
+
+    fn count(&mut self, results: &[(GameStats, Option<usize>)]) {
+        if !results.is_empty() {
+            let (mut sample, mut sums) =
+                (Sample::new(&self.setup.rules, false, Topics::NONE, 1), BlockSums::EMPTY);
+            for (stats, winning_entry) in results {
+                sample.clear();
+                sample.add_game(stats, *winning_entry, &[]);
+                sums.add(&sample);
+            }
+            self.tally.merge(Tally::of_block(results.len() as u64, &sample, &sums, &Counters::new()));
+        }
+    }
+
+    /// The caller's wins and win rate so far, if the number of games is limited.
+    pub fn wins(&self) -> (u64, Estimate) {
+        self.tally.entry(0)
+    }
+
+    /// A copy of the game in this row, in which the caller plays every seat.
+    pub fn game(&self, row: usize) -> Result<OwnedGame> {
+        self.check_started()?;
+        match self.tables.get(row) {
+            Some(table) => Ok(OwnedGame::copy_of(&self.setup, &table.play)),
+            None => refuse!("there is no game {row}, only 0 to {}", self.tables.len() - 1),
+        }
+    }
+}
+
+fn check_programs(lineup: &Lineup, size: usize) -> Result<()> {
+    if lineup.programs() * size > MOST_PROGRAMS {
+        let most = MOST_PROGRAMS / lineup.programs();
+        refuse!("every game runs its own copy of an external bot; lower num_envs to {most} or less");
+    }
+    Ok(())
+}

@@ -1,0 +1,61 @@
+//! Threads for short jobs. The calling thread works too, since waking another takes as long as a hundred steps.
+
+use crate::error::Result;
+use crate::sim::{default_threads, thread_pool};
+use std::sync::{Mutex, PoisonError};
+
+pub(super) struct Crew {
+    pub threads: usize,
+    /// Started on first use.
+    helpers: Option<Helpers>,
+}
+
+struct Helpers {
+    pool: rayon::ThreadPool,
+    process: u32,
+}
+
+impl Crew {
+    pub fn new(threads: Option<usize>) -> Self {
+        Self { threads: threads.unwrap_or_else(default_threads), helpers: None }
+    }
+
+    /// A forked process has none of its parent's threads, and their locks may be held for ever.
+    fn forget_helpers_of_parent(&mut self) {
+        std::mem::forget(self.helpers.take_if(|helpers| helpers.process != std::process::id()));
+    }
+
+    /// Does every job, in any order.
+    pub fn share<T: Send>(&mut self, jobs: &mut [T], work: impl Fn(&mut T) + Sync) -> Result<()> {
+        let wanted = self.threads.min(jobs.len());
+        if wanted <= 1 {
+            jobs.iter_mut().for_each(work);
+            return Ok(());
+        }
+        self.forget_helpers_of_parent();
+        let helpers = match &mut self.helpers {
+            Some(helpers) => helpers,
+            none => {
+                none.insert(Helpers { pool: thread_pool(self.threads - 1)?, process: std::process::id() })
+            }
+        };
+        let queue = Mutex::new(jobs.iter_mut());
+        // From both ends, so that a job tends to stay with the core that has its data.
+        let take = |from_front: bool| {
+            let mut queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
+            if from_front { queue.next() } else { queue.next_back() }
+        };
+        let drain = |from_front: bool| std::iter::from_fn(|| take(from_front)).for_each(&work);
+        helpers.pool.in_place_scope(|scope| {
+            (1..wanted).for_each(|_| scope.spawn(|_| drain(false)));
+            drain(true);
+        });
+        Ok(())
+    }
+}
+
+impl Drop for Crew {
+    fn drop(&mut self) {
+        self.forget_helpers_of_parent();
+    }
+}

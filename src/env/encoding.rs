@@ -1,0 +1,123 @@
+//! Actions as numbers.
+
+use super::features::{HiddenLayout, Layout};
+use crate::cards::{Action, Choice, Color, Face};
+use crate::engine::Pending;
+use crate::rules::Rules;
+
+const WORDS: [(Action, Choice); 4] = [
+    (Action::Draw, Choice::DRAW),
+    (Action::Accept, Choice::ACCEPT),
+    (Action::Pass, Choice::PASS),
+    (Action::Challenge, Choice::CHALLENGE),
+];
+
+/// The action numbers and the columns of an observation. They depend only on the deck's ranks and the number of seats.
+///
+/// The actions are every card, the colors, the seats, then `draw`, `accept`, `pass` and `challenge`. Seats are
+/// counted upward from the one that acts or observes: `seat-1` of seat 2 is seat 3, or seat 0 at a table of three.
+#[derive(Debug)]
+pub struct Encoding {
+    players: usize,
+    actions: Vec<Action>,
+    /// By number. A seat's is its distance.
+    choices: Vec<Choice>,
+    /// By choice: the number of a card or a word.
+    numbers: [u8; Choice::COUNT],
+    pub(super) cards: usize,
+    pub(super) layout: Layout,
+    pub(super) hidden: HiddenLayout,
+}
+
+impl Encoding {
+    /// The version of the numbers and the features. Later releases keep it available.
+    pub const VERSION: u32 = 1;
+
+    pub(super) fn new(rules: &Rules) -> Self {
+        let ranks = rules.ranks;
+        let cards = ranks.faces().iter().map(|face| (Action::Card(ranks.card(face)), Choice::of_face(face)));
+        let colors = Color::ALL.map(|color| (Action::Color(color), Choice::of_color(color)));
+        let seats = (0..rules.players).map(|seat| (Action::Seat(seat), Choice::of_seat(seat)));
+        let (actions, choices): (Vec<_>, Vec<_>) = cards.chain(colors).chain(seats).chain(WORDS).unzip();
+        let mut numbers = [0; Choice::COUNT];
+        for (number, (action, choice)) in actions.iter().zip(&choices).enumerate() {
+            if !matches!(action, Action::Color(_) | Action::Seat(_)) {
+                numbers[usize::from(choice.index())] = number as u8;
+            }
+        }
+        Self {
+            players: rules.players,
+            actions,
+            choices,
+            numbers,
+            cards: ranks.faces().count() as usize,
+            layout: Layout::new(rules),
+            hidden: HiddenLayout::new(rules),
+        }
+    }
+
+    /// What each number stands for, with seats counted from the one that acts.
+    pub fn actions(&self) -> &[Action] {
+        &self.actions
+    }
+
+    /// The name of each column of an observation.
+    pub fn features(&self) -> &[String] {
+        &self.layout.names
+    }
+
+    /// The action that `seat` takes with this number, if there is such a number and seat.
+    pub fn action(&self, number: usize, seat: usize) -> Option<Action> {
+        Some(match *self.actions.get(number).filter(|_| seat < self.players)? {
+            Action::Seat(distance) => Action::Seat(self.seat_at(seat, distance)),
+            other => other,
+        })
+    }
+
+    /// The inverse of [`Encoding::action`].
+    pub fn number(&self, action: Action, seat: usize) -> Option<usize> {
+        (0..self.actions.len()).find(|&number| self.action(number, seat) == Some(action))
+    }
+
+    #[inline(always)]
+    pub(super) fn seat_at(&self, seat: usize, distance: usize) -> usize {
+        if seat + distance < self.players { seat + distance } else { seat + distance - self.players }
+    }
+
+    /// A card's number, which is also its column in every block of cards.
+    #[inline(always)]
+    pub(super) fn column(&self, face: Face) -> usize {
+        self.numbers[usize::from(Choice::of_face(face).index())].into()
+    }
+
+    #[inline(always)]
+    pub(super) fn number_of(&self, question: Pending, choice: Choice) -> usize {
+        if question.legal.phase.asks_color() {
+            self.cards + choice.color() as usize
+        } else if question.legal.phase.asks_seat() {
+            let distance = self.seat_at(choice.seat(), self.players - usize::from(question.seat));
+            self.cards + Color::ALL.len() + distance
+        } else {
+            self.numbers[usize::from(choice.index())].into()
+        }
+    }
+
+    /// `None` unless the number is that of a legal action.
+    #[inline(always)]
+    pub(super) fn choice_of(&self, question: Pending, number: usize) -> Option<Choice> {
+        let mut choice = *self.choices.get(number)?;
+        if question.legal.phase.asks_seat() {
+            choice = Choice::of_seat(self.seat_at(question.seat.into(), choice.seat()));
+        }
+        (question.legal.choices.has(choice) && self.number_of(question, choice) == number).then_some(choice)
+    }
+
+    /// `mask` must be all false.
+    #[inline(always)]
+    pub(super) fn write_mask(&self, question: Option<Pending>, mask: &mut [bool]) {
+        let Some(question) = question else { return };
+        for choice in question.legal.choices.iter() {
+            mask[self.number_of(question, choice)] = true;
+        }
+    }
+}

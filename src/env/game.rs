@@ -1,0 +1,234 @@
+//! One game that owns its rules and knows its past.
+
+use super::Encoding;
+use super::luck::Origin;
+use super::play::{Play, all_seats, unheard};
+use super::resample::resample;
+use super::setup::Setup;
+use crate::bots::{Advice, Context};
+use crate::cards::{Action, Scope, Seats};
+use crate::engine::{Actions, Event, Legal, Outcome, State, View};
+use crate::error::{Error, refuse};
+use crate::notation::{event_json, names_json, view_json};
+use crate::random::{Purpose, Stream, mix};
+use crate::rules::Rules;
+use serde_json::{Value as Json, json};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+/// A [`Game`](crate::Game) that borrows nothing, keeps its history, and gives observations for a network.
+/// The same seed and actions play the same game in both.
+///
+/// ```
+/// use unolab::{OwnedGame, Rules};
+///
+/// let mut game = OwnedGame::new(Rules::new("no_mercy", 3)?, 7);
+/// while let Some(seat) = game.to_act() {
+///     assert_eq!(game.observation(seat)?.len(), game.encoding().features().len());
+///     let number = game.action_mask().iter().position(|&is_legal| is_legal).unwrap();
+///     game.step(game.encoding().action(number, seat).unwrap())?;
+/// }
+/// assert!(game.record().contains(r#""end":"won""#));
+/// # Ok::<(), unolab::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct OwnedGame {
+    pub(super) setup: Arc<Setup>,
+    pub(super) play: Box<Play>,
+}
+
+impl OwnedGame {
+    /// Deals a game, which may be a whole match.
+    pub fn new(rules: Rules, seed: u64) -> Self {
+        Self::with_setup(Setup::of(rules), seed)
+    }
+
+    /// Deals a new game under the same rules.
+    pub fn reset(&mut self, seed: u64) {
+        self.play.deal(&self.setup, Origin { seed, ..Origin::default() }, all_seats(&self.setup.rules), None);
+    }
+
+    /// The rules.
+    pub fn rules(&self) -> &Rules {
+        &self.setup.rules
+    }
+
+    /// The action numbers and the names of the features.
+    pub fn encoding(&self) -> &Encoding {
+        &self.setup.encoding
+    }
+
+    /// The seat that must decide, unless the game is over.
+    pub fn to_act(&self) -> Option<usize> {
+        self.play.question().map(|question| question.seat.into())
+    }
+
+    /// That seat's legal actions: two or more, or none once the game is over.
+    pub fn legal(&self) -> Actions {
+        self.play.question().map_or(Legal::NONE, |question| question.legal).named_by(self.rules().ranks)
+    }
+
+    /// For each action number, whether it is legal.
+    pub fn action_mask(&self) -> Vec<bool> {
+        let mut mask = vec![false; self.encoding().actions().len()];
+        self.encoding().write_mask(self.play.question(), &mut mask);
+        mask
+    }
+
+    /// Carries out a legal action. An illegal one is refused and changes nothing.
+    pub fn step(&mut self, action: Action) -> Result<(), Error> {
+        let choice = self.legal().require(action)?;
+        self.play.apply(&self.setup, choice, None);
+        Ok(())
+    }
+
+    /// The result, once the game is over.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.play.state.outcome(self.rules())
+    }
+
+    /// What `seat` sees. Like every method that takes a seat, it refuses one that the table lacks.
+    pub fn view(&self, seat: usize) -> Result<View<'_>, Error> {
+        if seat >= self.rules().players {
+            refuse!("there is no seat {seat}, only 0 to {}", self.rules().players - 1);
+        }
+        Ok(self.play.state.view(self.rules(), seat))
+    }
+
+    /// What `seat` sees and remembers, with a value for each of [`Encoding::features`].
+    pub fn observation(&self, seat: usize) -> Result<Vec<u8>, Error> {
+        let mut row = vec![0; self.encoding().features().len()];
+        self.play.observe(&self.setup, self.view(seat)?.seat, &mut row);
+        Ok(row)
+    }
+
+    /// Everything that `seat` has seen happen, from the deal on.
+    pub fn events(&self, seat: usize) -> Result<Vec<Event>, Error> {
+        let mut events = Vec::new();
+        self.tell(seat, |_, event| events.push(event))?;
+        Ok(events)
+    }
+
+    /// The game so far as one line of a record file.
+    pub fn record(&self) -> String {
+        self.play.record(&self.setup, r#""name":"game""#)
+    }
+
+    /// A game with other hidden cards and later draws, in which `seat` has seen the same events and the same seat
+    /// is asked the same kind of question. Its whole history follows the rules.
+    pub fn resample(&self, seat: usize, seed: u64) -> Result<Self, Error> {
+        self.resample_until(seat, seed, &AtomicBool::new(false))
+    }
+
+    /// What a bot, named as in `--bots`, would do for the seat to act. The same position gives the same answer.
+    pub fn ask(&self, bot: &str) -> Result<Advice, Error> {
+        self.ask_until(bot, None, &AtomicBool::new(false))
+    }
+
+    fn tell(&self, seat: usize, mut hear: impl FnMut(&View, Event)) -> Result<(), Error> {
+        let rules = self.view(seat)?.rules;
+        let mut listener = |state: &State, event: Event| hear(&state.view(rules, seat), event.seen_by(seat));
+        self.play.retold(&self.setup, Seats::NONE, &mut listener);
+        Ok(())
+    }
+
+    pub(super) fn copy_of(setup: &Arc<Setup>, play: &Play) -> Self {
+        Self { setup: setup.clone(), play: play.retold(setup, all_seats(&setup.rules), &mut unheard) }
+    }
+}
+
+/// For the Python package; no part of the library's interface.
+#[doc(hidden)]
+impl OwnedGame {
+    pub fn with_setup(setup: Arc<Setup>, seed: u64) -> Self {
+        let mut game = Self { setup, play: Box::new(Play::blank()) };
+        game.reset(seed);
+        game
+    }
+
+    pub fn setup(&self) -> &Arc<Setup> {
+        &self.setup
+    }
+
+    pub fn read_action(&self, name: &str) -> Result<Action, Error> {
+        self.rules().ranks.read_action(name)
+    }
+
+    pub fn hidden_state(&self, seat: usize) -> Result<Vec<u8>, Error> {
+        let mut row = vec![0; self.setup.hidden_features().len()];
+        self.encoding().reveal(&self.play.state, self.view(seat)?.seat, &mut row);
+        Ok(row)
+    }
+
+    pub fn view_json(&self, seat: usize) -> Result<String, Error> {
+        let view = self.view(seat)?;
+        let mut all = view_json(&view);
+        all["play_pile"] = names_json(view.play_pile());
+        Ok(all.to_string())
+    }
+
+    /// As external bots get them: an event that gives the seat another hand lists its cards.
+    pub fn events_json(&self, seat: usize) -> Result<String, Error> {
+        fn add_hand(events: &mut [Json], view: &View) {
+            events.last_mut().into_iter().for_each(|event| event["hand"] = names_json(view.hand().cards()));
+        }
+        let (mut events, mut awaits_hand) = (Vec::new(), false);
+        self.tell(seat, |view, event| {
+            if awaits_hand {
+                add_hand(&mut events, view);
+            }
+            events.push(event_json(event));
+            awaits_hand = match event {
+                Event::Swapped { seat: one, other } => [one, other].contains(&seat),
+                other => other == Event::Rotated && view.table.ring.has(seat),
+            };
+        })?;
+        if awaits_hand {
+            add_hand(&mut events, &self.view(seat)?);
+        }
+        Ok(Json::from(events).to_string())
+    }
+
+    pub fn outcome_json(&self) -> Option<String> {
+        let (rules, outcome) = (self.rules(), self.outcome()?);
+        let payoffs: Json = (0..rules.players).map(|seat| outcome.payoff(seat)).collect();
+        let (end, points) = (outcome.end.name(), self.play.state.points(rules, Scope::Full));
+        let (winner, turns) = (outcome.winner, outcome.turns);
+        Some(
+            json!({"end": end, "winner": winner, "turns": turns, "points": points, "payoffs": payoffs})
+                .to_string(),
+        )
+    }
+
+    pub fn resample_until(&self, seat: usize, seed: u64, cancel: &AtomicBool) -> Result<Self, Error> {
+        let other = resample(&self.setup, &self.play, self.view(seat)?.seat, seed, cancel)?;
+        Ok(Self::copy_of(&self.setup, &other))
+    }
+
+    pub fn may_take_long_to_ask(&self, bot: &str) -> Result<bool, Error> {
+        Ok(self.setup.adviser(bot)?.may_take_long())
+    }
+
+    /// Without a seed, the bot's chance comes from the game's.
+    pub fn ask_until(&self, bot: &str, seed: Option<u64>, cancel: &AtomicBool) -> Result<Advice, Error> {
+        let (rules, bot) = (self.rules(), self.setup.adviser(bot)?);
+        let Some(question) = self.play.question() else { refuse!("no bot can be asked: the game is over") };
+        let (seat, mut instance) = (usize::from(question.seat), bot.instance(rules));
+        let seed = seed.unwrap_or_else(|| self.play.origin().stream(Purpose::Bot(seat)).next_u64());
+        if let Some(instance) = &mut instance {
+            let context = &mut Context { stream: &mut Stream::new(seed), cancel };
+            instance.start_game(rules, seat, context).map_err(|error| bot.failed(seat, error))?;
+        }
+        // The number of actions so far would tell who else has had a choice.
+        let mut events = 0;
+        self.tell(seat, |view, event| {
+            events += 1;
+            instance.iter_mut().filter(|bot| bot.wants_events()).for_each(|bot| bot.observe(view, event));
+        })?;
+        let (context, mut advice) =
+            (&mut Context { stream: &mut Stream::new(seed ^ mix(events)), cancel }, Vec::new());
+        let choice =
+            bot.choose(&mut instance, &self.view(seat)?, question.legal, context, Some(&mut advice))?;
+        Ok(advice.pop().unwrap_or_else(|| Advice::new(self.legal().action(choice))))
+    }
+}

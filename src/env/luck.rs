@@ -1,0 +1,101 @@
+//! Where a game's chance comes from.
+
+use crate::cards::{Face, Faces, Seats};
+use crate::engine::{Attention, Chance, Dealer, Pick};
+use crate::notation::Caught;
+use crate::random::{Purpose, Seed, Stream};
+use serde::{Deserialize, Serialize};
+
+/// With the rules and the actions, this fixes a game.
+#[derive(Clone, Default)]
+pub(super) struct Origin {
+    pub seed: u64,
+    /// As `unolab run` numbers the games of a seed.
+    pub game: u64,
+    /// The first cards that are taken. The generator picks the rest.
+    pub cards: Vec<Face>,
+    pub calls: Calls,
+}
+
+/// Who is caught not calling UNO.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Calls {
+    #[default]
+    NoneMissed,
+    /// By seat.
+    ByChance(Vec<Attention>),
+    /// In rising order.
+    Listed(Vec<Caught>),
+}
+
+impl Origin {
+    pub fn stream(&self, purpose: Purpose) -> Stream {
+        Seed::for_play(self.seed).deal(self.game).stream(purpose)
+    }
+}
+
+#[derive(Clone)]
+#[repr(C)]
+pub(super) struct Luck {
+    pub dealer: Dealer<'static>,
+    pub origin: Origin,
+    lapses: Stream,
+    cards_used: usize,
+    /// A card of the origin was not where it should be taken from.
+    pub has_strayed: bool,
+}
+
+impl Luck {
+    pub fn new(origin: Origin) -> Self {
+        let (dealer, lapses) = (Dealer::new(origin.stream(Purpose::Cards)), origin.stream(Purpose::Uno));
+        Self { origin, dealer, lapses, cards_used: 0, has_strayed: false }
+    }
+
+    #[inline(always)]
+    fn has_listed_card(&self) -> bool {
+        self.cards_used < self.origin.cards.len()
+    }
+
+    #[inline(never)]
+    fn find_listed_card(&mut self, pile: &[Face]) -> usize {
+        let wanted = self.origin.cards[self.cards_used];
+        self.cards_used += 1;
+        let position = pile.iter().position(|&face| face == wanted);
+        self.has_strayed |= position.is_none();
+        position.unwrap_or(0)
+    }
+}
+
+impl Chance for Luck {
+    #[inline(always)]
+    fn pick(&mut self, purpose: Pick, pile: &[Face]) -> usize {
+        if self.has_listed_card() { self.find_listed_card(pile) } else { self.dealer.pick(purpose, pile) }
+    }
+
+    fn pick_opening(&mut self, pile: &[Face], allowed: Faces) -> usize {
+        if !self.has_listed_card() {
+            return self.dealer.pick_opening(pile, allowed);
+        }
+        let position = self.find_listed_card(pile);
+        self.has_strayed |= !allowed.has(pile[position]) && pile.iter().any(|&face| allowed.has(face));
+        position
+    }
+
+    fn begin_round(&mut self, round: u32) {
+        self.dealer.begin_round(round);
+    }
+
+    #[inline(always)]
+    fn calls_can_be_missed(&self) -> bool {
+        !matches!(self.origin.calls, Calls::NoneMissed)
+    }
+
+    fn is_caught(&mut self, seat: usize, present: Seats, turn: u32) -> bool {
+        match &self.origin.calls {
+            Calls::NoneMissed => false,
+            Calls::ByChance(attention) => Attention::is_caught(attention, &mut self.lapses, seat, present),
+            Calls::Listed(calls) => calls.binary_search(&Caught { turn, seat: seat as u32 }).is_ok(),
+        }
+    }
+}

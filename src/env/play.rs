@@ -1,0 +1,275 @@
+//! A game that stops at every decision, and keeps its actions and what some seats remember.
+
+use super::luck::{Luck, Origin};
+use super::memory::Memory;
+use super::prefetch;
+use super::setup::Setup;
+use crate::cards::{Choice, Scope, Seats};
+use crate::engine::{Dealer, Event, Host, Legal, Pending, State, View};
+use crate::error::{Result, refuse};
+use crate::notation::Recorder;
+use crate::rules::Rules;
+use std::fmt::Display;
+
+/// Hears everything, hidden or not.
+pub(super) trait Listener {
+    fn event(&mut self, state: &State, event: Event);
+
+    /// A choice, free or forced, is about to be carried out.
+    fn acting(&mut self, _seat: usize, _legal: Legal, _choice: Choice) {}
+}
+
+impl<F: FnMut(&State, Event)> Listener for F {
+    fn event(&mut self, state: &State, event: Event) {
+        self(state, event);
+    }
+}
+
+impl Listener for Recorder {
+    fn event(&mut self, state: &State, event: Event) {
+        Recorder::event(self, state, event);
+    }
+
+    fn acting(&mut self, seat: usize, legal: Legal, choice: Choice) {
+        if legal.choices.has_several() {
+            self.decision(seat, legal, choice);
+        }
+    }
+}
+
+// The small fields follow the end of the state, so that a step touches few lines of the cache.
+#[derive(Clone)]
+#[repr(C)]
+pub(super) struct Play {
+    pub state: State,
+    /// The number of each action so far.
+    pub actions: Vec<u8>,
+    luck: Luck,
+    memory: Memory,
+}
+
+/// Gives at most one choice, then suspends the game.
+struct OneChoice<'a, 'l> {
+    luck: &'a mut Luck,
+    setup: &'a Setup,
+    memory: &'a mut Memory,
+    listener: Option<&'a mut (dyn Listener + 'l)>,
+    choice: Option<Choice>,
+}
+
+impl Host for OneChoice<'_, '_> {
+    type Chance = Luck;
+
+    #[inline(always)]
+    fn chance(&mut self) -> &mut Luck {
+        self.luck
+    }
+
+    #[inline(always)]
+    fn decide(&mut self, _: &State, _: usize, _: Legal) -> Option<Choice> {
+        self.choice.take()
+    }
+
+    #[inline(never)]
+    fn event(&mut self, state: &State, event: Event) {
+        if !self.memory.observers.is_empty() {
+            self.memory.hear(self.setup, state, event);
+        }
+        if let Some(listener) = &mut self.listener {
+            listener.event(state, event);
+        }
+    }
+
+    #[inline(always)]
+    fn acting(&mut self, _: &State, seat: usize, legal: Legal, choice: Choice) {
+        if let Some(listener) = &mut self.listener {
+            listener.acting(seat, legal, choice);
+        }
+    }
+}
+
+/// A shortcut for the commonest steps: basic rules, nobody who listens or misses a call, and bots that answer
+/// inside the engine's loop.
+struct Shortcut<'a, F> {
+    dealer: &'a mut Dealer<'static>,
+    setup: &'a Setup,
+    memory: &'a mut Memory,
+    actions: &'a mut Vec<u8>,
+    choice: Option<Choice>,
+    bots: F,
+}
+
+impl<F: FnMut(&View, Legal) -> Option<Choice>> Host for Shortcut<'_, F> {
+    const SCOPE: Scope = Scope::Basic;
+
+    type Chance = Dealer<'static>;
+
+    #[inline(always)]
+    fn chance(&mut self) -> &mut Self::Chance {
+        self.dealer
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decide(&mut self, state: &State, seat: usize, legal: Legal) -> Option<Choice> {
+        let setup = self.setup;
+        let choice = match self.choice.take() {
+            Some(choice) => choice,
+            None => (self.bots)(&state.view(&setup.rules, seat).within(Self::SCOPE), legal)?,
+        };
+        self.actions.push(setup.encoding.number_of(Pending { legal, seat: seat as u8 }, choice) as u8);
+        Some(choice)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn event(&mut self, state: &State, event: Event) {
+        self.memory.hear(self.setup, state, event);
+    }
+}
+
+impl Play {
+    /// It must be dealt before any other use.
+    pub fn blank() -> Self {
+        let luck = Luck::new(Origin::default());
+        Self { state: State::new(), actions: Vec::new(), luck, memory: Memory::new(Seats::NONE) }
+    }
+
+    pub fn origin(&self) -> &Origin {
+        &self.luck.origin
+    }
+
+    pub fn has_strayed(&self) -> bool {
+        self.luck.has_strayed
+    }
+
+    pub fn observers(&self) -> Seats {
+        self.memory.observers
+    }
+
+    /// `None` once the game is over.
+    #[inline(always)]
+    pub fn question(&self) -> Option<Pending> {
+        self.state.public.end.is_none().then_some(self.state.pending)
+    }
+
+    /// Starts a game in place of the last, and plays to its first decision.
+    pub fn deal(
+        &mut self,
+        setup: &Setup,
+        origin: Origin,
+        observers: Seats,
+        listener: Option<&mut dyn Listener>,
+    ) {
+        self.clear(origin, observers);
+        self.run(setup, None, listener);
+    }
+
+    /// Readies it for a new game, which is still to be dealt.
+    pub fn clear(&mut self, origin: Origin, observers: Seats) {
+        self.luck = Luck::new(origin);
+        self.actions.clear();
+        self.memory = Memory::new(observers);
+    }
+
+    /// The choice must be legal.
+    #[inline(always)]
+    pub fn apply(&mut self, setup: &Setup, choice: Choice, listener: Option<&mut dyn Listener>) {
+        self.actions.push(setup.encoding.number_of(self.state.pending, choice) as u8);
+        self.run(setup, Some(choice), listener);
+    }
+
+    /// Deals, or goes on with the choice.
+    #[inline(never)]
+    fn run(&mut self, setup: &Setup, choice: Option<Choice>, listener: Option<&mut dyn Listener>) {
+        let Self { state, luck, memory, .. } = self;
+        let host = &mut OneChoice { luck, setup, memory, listener, choice };
+        if choice.is_some() { state.resume(&setup.rules, host) } else { state.start(&setup.rules, host) }
+    }
+
+    /// Deals, or takes a legal choice; then takes those of `bots` until they have none. The rules must be basic, and
+    /// the origin must list no card and miss no call.
+    #[inline(always)]
+    pub fn run_quickly(
+        &mut self,
+        setup: &Setup,
+        choice: Option<Choice>,
+        bots: impl FnMut(&View, Legal) -> Option<Choice>,
+    ) {
+        let Self { state, actions, luck, memory } = self;
+        let host = &mut Shortcut { dealer: &mut luck.dealer, setup, memory, actions, choice, bots };
+        if choice.is_some() { state.resume(&setup.rules, host) } else { state.start(&setup.rules, host) }
+    }
+
+    /// Deals, and takes these actions. They may come from a file, so they are checked.
+    pub fn replay(
+        &mut self,
+        setup: &Setup,
+        (origin, actions): (&Origin, &[u8]),
+        observers: Seats,
+        listener: &mut dyn Listener,
+    ) -> Result<()> {
+        self.deal(setup, origin.clone(), observers, Some(listener));
+        for (position, &number) in actions.iter().enumerate() {
+            match self.question().and_then(|question| setup.encoding.choice_of(question, number.into())) {
+                Some(choice) => self.apply(setup, choice, Some(listener)),
+                None => refuse!("action {} of game {} is not legal", position + 1, origin.game),
+            }
+        }
+        if self.has_strayed() {
+            refuse!("the cards of game {} are not those of its deck", origin.game);
+        }
+        Ok(())
+    }
+
+    /// Plays this game again for a listener, and returns the copy.
+    pub fn retold(&self, setup: &Setup, observers: Seats, listener: &mut dyn Listener) -> Box<Self> {
+        let mut copy = Box::new(Self::blank());
+        let result = copy.replay(setup, (self.origin(), &self.actions), observers, listener);
+        debug_assert_eq!(result, Ok(()));
+        copy
+    }
+
+    /// One line, with its end. `heading` is JSON fields that include `name`.
+    pub fn record(&self, setup: &Setup, heading: impl Display) -> String {
+        let (mut recorder, mut line) = (Recorder::default(), Vec::new());
+        self.retold(setup, Seats::NONE, &mut recorder);
+        let heading = format_args!(r#"{heading},"rules":{}"#, setup.rules_json());
+        recorder.write(&mut line, heading, &setup.rules, &self.state);
+        String::from_utf8_lossy(&line).into_owned()
+    }
+
+    /// Fills a row of zeros. The seat must be an observer.
+    #[inline(always)]
+    pub fn observe(&self, setup: &Setup, seat: usize, row: &mut [u8]) {
+        let own_question = self.question().filter(|question| usize::from(question.seat) == seat);
+        let asks = own_question.and_then(|question| question.legal.named_by(setup.rules.ranks).asks());
+        setup.encoding.observe(&self.state.view(&setup.rules, seat), &self.memory, asks, row);
+    }
+
+    /// The parts that a step needs, and that can be found without reading any.
+    #[inline(always)]
+    pub fn prefetch_head(&self, players: usize) {
+        let state = &self.state;
+        prefetch::start::<5>(&state.public);
+        prefetch::end::<1>(&state.played);
+        state.hands[..players].iter().for_each(prefetch::start::<3>);
+        prefetch::end::<1>(&state.hands[players - 1]);
+        prefetch::start::<2>(&state.pile);
+        prefetch::end::<1>(&state.pile);
+        prefetch::start::<2>(&state.pending);
+        prefetch::start::<3>(&self.memory);
+    }
+
+    /// The parts that those lead to.
+    #[inline(always)]
+    pub fn prefetch_rest(&self) {
+        prefetch::end::<1>(self.state.played.as_slice());
+        prefetch::end::<1>(self.actions.as_slice());
+    }
+}
+
+/// A listener that does nothing.
+pub(super) fn unheard(_: &State, _: Event) {}
+
+pub(super) fn all_seats(rules: &Rules) -> Seats {
+    (0..rules.players).collect()
+}

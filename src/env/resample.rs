@@ -1,0 +1,216 @@
+//! Finds another history that one seat cannot tell from the real one.
+//!
+//! It proposes other cards for the draws that the seat did not see, and keeps a proposal if the engine, given the
+//! same moves, shows that seat the same game. So no rule is written twice, and the result has a valid record.
+
+use super::luck::{Calls, Origin};
+use super::play::{Listener, Play};
+use super::setup::Setup;
+use super::trail::{Shuffle, Trail};
+use crate::cards::{Choice, Face, Hand, Seats};
+use crate::engine::{Event, Legal, Phase, State};
+use crate::error::{Error, Result};
+use crate::notation::Caught;
+use crate::random::{Stream, mix};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// Tries at dealing all unseen cards of a shuffle anew, which leaves no trace of the real ones.
+const FRESH_DEALS: usize = 40;
+/// If the rules refuse all of those: exchanges of two cards, for each card.
+const EXCHANGES: usize = 24;
+/// How many of the latest hidden draws may trade places with a later one, and how far away that may be.
+const REORDERED: usize = 200;
+const REORDER_REACH: usize = 12;
+
+/// A choice, free or forced, and how many events came before it.
+struct Act {
+    events: usize,
+    seat: usize,
+    phase: Phase,
+    choice: Choice,
+}
+
+/// The real game: what the viewer saw, and what is needed to make the same moves.
+#[derive(Default)]
+struct Testimony {
+    viewer: usize,
+    /// Each event with the viewer's hand at that moment.
+    sights: Vec<(Event, Hand)>,
+    acts: Vec<Act>,
+    caught: Vec<Caught>,
+    cards: Vec<Face>,
+    /// The positions in `cards` of the latest round's draws that the viewer did not see.
+    hidden: Vec<usize>,
+}
+
+impl Listener for Testimony {
+    fn event(&mut self, state: &State, event: Event) {
+        let seen = event.seen_by(self.viewer);
+        self.sights.push((seen, *state.hand(self.viewer)));
+        match event {
+            Event::Opened { card } | Event::Drew { card: Some(card), .. } => {
+                self.hidden.extend((seen != event).then_some(self.cards.len()));
+                self.cards.push(card.face());
+            }
+            Event::Caught { seat } => {
+                self.caught.push(Caught { turn: state.public.turns, seat: seat as u32 })
+            }
+            Event::RoundBegan { .. } => self.hidden.clear(),
+            _ => {}
+        }
+    }
+
+    fn acting(&mut self, seat: usize, legal: Legal, choice: Choice) {
+        self.acts.push(Act { events: self.sights.len(), seat, phase: legal.phase, choice });
+    }
+}
+
+impl Testimony {
+    /// A seat that was never asked must pass now.
+    fn choice(&self, events: usize, seat: usize, phase: Phase) -> Choice {
+        let from_then = &self.acts[self.acts.partition_point(|act| act.events < events)..];
+        let mut just_then = from_then.iter().take_while(|act| act.events == events);
+        just_then.find(|act| (act.seat, act.phase) == (seat, phase)).map_or(Choice::PASS, |act| act.choice)
+    }
+}
+
+/// Compares a trial with the testimony, event by event.
+struct Comparison<'a> {
+    testimony: &'a Testimony,
+    events: usize,
+    agrees: bool,
+}
+
+impl Listener for Comparison<'_> {
+    fn event(&mut self, state: &State, event: Event) {
+        let Testimony { viewer, sights, .. } = self.testimony;
+        let is_same =
+            |(seen, hand): &(Event, Hand)| *seen == event.seen_by(*viewer) && hand == state.hand(*viewer);
+        self.agrees &= sights.get(self.events).is_some_and(is_same);
+        self.events += 1;
+    }
+}
+
+struct Search<'a> {
+    setup: &'a Setup,
+    real: &'a Play,
+    testimony: &'a Testimony,
+    cancel: &'a AtomicBool,
+    /// The last history that fitted.
+    origin: Origin,
+    actions: Vec<u8>,
+    trial: Box<Play>,
+}
+
+pub(super) fn resample(
+    setup: &Setup,
+    real: &Play,
+    viewer: usize,
+    seed: u64,
+    cancel: &AtomicBool,
+) -> Result<Box<Play>> {
+    let mut testimony = Testimony { viewer, ..Testimony::default() };
+    let trial = real.retold(setup, Seats::NONE, &mut testimony);
+    testimony.caught.sort();
+    let calls =
+        if testimony.caught.is_empty() { Calls::NoneMissed } else { Calls::Listed(testimony.caught.clone()) };
+    let mut stream = Stream::new(mix(seed));
+    let origin = Origin { seed: stream.next_u64(), game: 0, cards: testimony.cards.clone(), calls };
+    let mut search =
+        Search { setup, real, testimony: &testimony, cancel, origin, actions: real.actions.clone(), trial };
+    search.reorder_draws(&mut Stream::new(stream.next_u64()))?;
+    let mut earliest = 0;
+    while let Some(shuffle) = search.follow_cards()?.shuffle_from(earliest) {
+        search.deal_again(&shuffle, &mut stream)?;
+        earliest = shuffle.time + 1;
+    }
+    Ok(search.trial)
+}
+
+impl<'a> Search<'a> {
+    /// Leaves the trial at the last history that fitted.
+    fn follow_cards(&mut self) -> Result<Trail<'a>> {
+        let mut trail = Trail::new(&self.setup.rules, self.testimony.viewer, 0);
+        self.trial.replay(self.setup, (&self.origin, &self.actions), Seats::NONE, &mut trail)?;
+        Ok(trail)
+    }
+
+    /// The viewer does not know whether a card that was played was an old or a new one, which decides what
+    /// the rules say about the cards that are left.
+    fn reorder_draws(&mut self, stream: &mut Stream) -> Result<()> {
+        let hidden = &self.testimony.hidden[self.testimony.hidden.len().saturating_sub(REORDERED)..];
+        for (position, &time) in hidden.iter().enumerate() {
+            if let Some(&later) = hidden.get(position + 1 + stream.below(REORDER_REACH)) {
+                self.propose(|cards| cards.swap(time, later))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn deal_again(&mut self, shuffle: &Shuffle, stream: &mut Stream) -> Result<()> {
+        let count = shuffle.cards.len();
+        let give = |cards: &mut [Face], card: usize, face: Face| {
+            shuffle.cards[card].times.iter().for_each(|&time| cards[time] = face)
+        };
+        let mut faces: Vec<Face> = shuffle.cards.iter().map(|card| card.face).collect();
+        let mut fresh = faces.clone();
+        fresh.sort();
+        for _ in 0..FRESH_DEALS {
+            (1..count).for_each(|last| fresh.swap(last, stream.below(last + 1)));
+            if self.propose(|cards| (0..count).for_each(|card| give(cards, card, fresh[card])))? {
+                return Ok(());
+            }
+        }
+        for _ in 0..EXCHANGES {
+            for one in (0..count).filter(|&card| !shuffle.cards[card].times.is_empty()) {
+                let other = stream.below(count);
+                if self.propose(|cards| {
+                    [(one, other), (other, one)]
+                        .into_iter()
+                        .for_each(|(card, giver)| give(cards, card, faces[giver]))
+                })? {
+                    faces.swap(one, other);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Keeps the change if the viewer could not tell.
+    fn propose(&mut self, change: impl FnOnce(&mut [Face])) -> Result<bool> {
+        if self.cancel.load(Ordering::Relaxed) {
+            return Err(Error::interrupted("interrupted"));
+        }
+        let mut origin = self.origin.clone();
+        change(&mut origin.cards);
+        if origin.cards == self.origin.cards {
+            return Ok(true);
+        }
+        let fits = self.fits(origin);
+        if fits {
+            self.origin.clone_from(self.trial.origin());
+            self.actions.clone_from(&self.trial.actions);
+        }
+        Ok(fits)
+    }
+
+    fn fits(&mut self, origin: Origin) -> bool {
+        let Self { setup, real, testimony, trial, .. } = self;
+        let asked = |play: &Play| play.question().map(|question| (question.seat, question.legal.phase));
+        let mut comparison = Comparison { testimony, events: 0, agrees: true };
+        trial.deal(setup, origin, Seats::NONE, Some(&mut comparison));
+        while comparison.agrees && !trial.has_strayed() {
+            if comparison.events == testimony.sights.len() && asked(trial) == asked(real) {
+                let known = |play: &Play| (*play.state.hand(testimony.viewer), play.state.standing);
+                return known(trial) == known(real);
+            }
+            let Some(question) = trial.question() else { break };
+            let choice = testimony.choice(comparison.events, question.seat.into(), question.legal.phase);
+            if !question.legal.choices.has(choice) {
+                break;
+            }
+            trial.apply(setup, choice, Some(&mut comparison));
+        }
+        false
+    }
+}

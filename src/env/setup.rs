@@ -1,0 +1,85 @@
+//! What all games of one rule set share.
+
+use super::Encoding;
+use super::lineup::Contestant;
+use crate::bots::BotSpec;
+use crate::cards::MAX_SEATS;
+use crate::error::{Error, refuse};
+use crate::input::{Node, fold};
+use crate::rules::{Options, Rules};
+use std::path::Path;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+/// A sweep over a bot's parameters must not keep a network for each value.
+const KEPT_ADVISERS: usize = 8;
+
+/// Rules, with their encoding.
+pub struct Setup {
+    pub(super) rules: Rules,
+    pub(super) encoding: Encoding,
+    rules_json: OnceLock<String>,
+    /// The bots that were last asked for advice, by the name that was given.
+    advisers: Mutex<Vec<(String, Arc<Contestant>)>>,
+}
+
+impl Setup {
+    pub(super) fn of(rules: Rules) -> Arc<Self> {
+        Arc::new(Self {
+            encoding: Encoding::new(&rules),
+            rules,
+            rules_json: OnceLock::new(),
+            advisers: Mutex::default(),
+        })
+    }
+
+    /// Without `players`, the table is the smallest that suits the teams, or else has `usual_players`.
+    pub fn new(
+        name: &str,
+        changes: &[(String, String)],
+        players: Option<usize>,
+        usual_players: usize,
+    ) -> Result<Arc<Self>, Error> {
+        let is_about_bots = |key: &str| matches!(fold(key).split_once('.'), Some(("bot" | "bots", _)));
+        if let Some((key, _)) = changes.iter().find(|(key, _)| is_about_bots(key)) {
+            refuse!("set: `{key}` is no rule option; put it in the bot's name, as in greedy:forget_uno=0.2");
+        }
+        let (_, mut options) = Options::find(name, Path::new(""))?;
+        let changes: Vec<_> =
+            changes.iter().map(|(key, value)| (key.as_str(), Node::new(value, ""))).collect();
+        options.set_all(changes.iter().map(|(key, node)| (*key, node)))?;
+        let usual = if options.teams.0 > 0 { 2 * options.teams.0 as usize } else { usual_players };
+        Rules::compile(options, players.unwrap_or(usual.clamp(2, MAX_SEATS))).map(Self::of)
+    }
+
+    /// The rules.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// Their action numbers and features.
+    pub fn encoding(&self) -> &Encoding {
+        &self.encoding
+    }
+
+    /// The names of the columns of the hidden state.
+    pub fn hidden_features(&self) -> &[String] {
+        &self.encoding.hidden.names
+    }
+
+    /// The options as records hold them.
+    pub fn rules_json(&self) -> &str {
+        self.rules_json.get_or_init(|| self.rules.options.to_json().to_string())
+    }
+
+    pub(super) fn adviser(&self, name: &str) -> Result<Arc<Contestant>, Error> {
+        let mut advisers = self.advisers.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, known)) = advisers.iter().find(|(known, _)| known == name) {
+            return Ok(known.clone());
+        }
+        let spec = Contestant::find(name, &self.rules)?;
+        let adviser = Arc::new(Contestant::new(spec, &mut BotSpec::supplies(), &self.rules)?);
+        advisers.insert(0, (name.to_owned(), adviser.clone()));
+        advisers.truncate(KEPT_ADVISERS);
+        Ok(adviser)
+    }
+}

@@ -1,0 +1,120 @@
+import json
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import unolab
+
+# The policy `lowest`, over the protocol for external bots.
+LOWEST_BOT = """
+import json, sys
+names = json.loads(sys.argv[1])
+for message in map(json.loads, sys.stdin):
+    if message["type"] == "hello":
+        print(json.dumps({"protocol": 1}), flush=True)
+    elif message["type"] == "decide":
+        seat, seats = message["view"]["seat"], len(message["view"]["hand_sizes"])
+        own = lambda name: f"seat-{(int(name[5:]) - seat) % seats}" if name.startswith("seat-") else name
+        action = min(message["legal"], key=lambda name: names.index(own(name)))
+        print(json.dumps({"action": action}), flush=True)
+"""
+
+
+def lowest(observations, masks):
+    return masks.argmax(axis=1)
+
+
+def joined(chunks):
+    chunks = list(chunks)
+    return {name: np.concatenate([chunk[name] for chunk in chunks]) for name in chunks[0]}
+
+
+def lines(path):
+    return [json.loads(line) for line in Path(path).read_text().splitlines()]
+
+
+def moves(path):
+    return {record["game"]: (record["cards"], record["decisions"]) for record in lines(path)}
+
+
+def test_evaluate_agrees_with_the_command_line(table):
+    program = [sys.executable, "-c", LOWEST_BOT, json.dumps(unolab.Env(**table).actions)]
+    Path("lowest.toml").write_text(f"command = {json.dumps(program)}")
+    results = unolab.run(**table, bots=["./lowest.toml", "greedy"], games=60, seed=4, record="run.jsonl")
+    score = unolab.evaluate(
+        lowest, **table, opponents="greedy", games=60, seed=4, num_envs=7, record="own.jsonl"
+    )
+    row = results.bots.iloc[0]
+    assert (score.games, score.wins) == (row.games, row.wins)
+    assert (score.win_rate, *score.interval) == pytest.approx((row.win_rate, row.ci_low, row.ci_high))
+    assert moves("own.jsonl") == moves("run.jsonl")
+
+
+def test_evaluate_counts_games_without_a_choice():
+    no_choice = {"hand_size": 1, "must_play": True, "max_turns": 1, "copies": {"wild": 0, "wild4": 0}}
+    score = unolab.evaluate(lambda *_: pytest.fail("there is no choice"), games=500, set=no_choice)
+    assert score.games == 500
+    assert score.wins > 0
+
+
+def test_a_policy_that_fails_is_told_so():
+    mine = ZeroDivisionError("mine")
+
+    def failing(observations, masks):
+        raise mine
+
+    with pytest.raises(ZeroDivisionError) as caught:
+        unolab.evaluate(failing, games=10)
+    assert caught.value is mine
+    with pytest.raises(ValueError, match=r"game 0: action \d+ \(.*\) is not legal"):
+        unolab.evaluate(lambda _, masks: masks.argmin(axis=1), games=10)
+    with pytest.raises(ValueError, match="the policy's actions"):
+        unolab.evaluate(lambda _, masks: masks, games=10)
+
+
+def test_self_play_gives_the_games_of_a_run(table):
+    bots = ["network", "greedy:forget_uno=0.3"]
+    unolab.run(**table, bots=bots, games=20, seed=9, record="run.jsonl")
+    chunks = list(unolab.self_play(**table, bots=bots, games=20, seed=9, chunk_size=100, record="own.jsonl"))
+    assert moves("own.jsonl") == moves("run.jsonl")
+    assert {len(chunk) for chunk in chunks[:-1]} <= {100}
+    played, read = joined(chunks), joined(unolab.read_records("run.jsonl"))
+    for name in ("observation", "action_mask", "action", "seat", "game", "result"):
+        np.testing.assert_array_equal(played[name], read[name])
+    rows = [(record, decision["seat"]) for record in lines("run.jsonl") for decision in record["decisions"]]
+    teams = table.get("set", {}).get("teams", table["players"])
+    assert played["result"].tolist() == [
+        record["state"]["winner"] in range(seat % teams, 10, teams) for record, seat in rows
+    ]
+
+
+def test_a_chunk_saves_and_no_file_is_replaced():
+    chunk = next(unolab.self_play(games=3))
+    chunk.save("chunk")
+    stored = np.load("chunk.npz")
+    np.testing.assert_array_equal(stored["observation"], chunk.observation)
+    assert (list(stored["features"]), stored["encoding"]) == (chunk.features, 1)
+    with pytest.raises(ValueError, match="exists"):
+        chunk.save("chunk.npz")
+    with pytest.raises(ValueError, match="exists"):
+        unolab.evaluate(lowest, games=1, record="chunk.npz")
+
+
+def test_records_may_be_mixed_unfinished_or_wrong():
+    games = [unolab.Game("classic"), unolab.Game("no_mercy", 3)]
+    for game in games:
+        game.step(game.legal()[0])
+    records = [game.record() for game in games]
+    text = "\r\n".join(map(json.dumps, [*records, records[0] | {"cards": ["r-5"]}]))
+    Path("mixed.jsonl").write_text(text, encoding="utf-8-sig")
+    chunks = unolab.read_records("mixed.jsonl")
+    for game in games:
+        chunk = next(chunks)
+        assert chunk.features == game.features
+        assert np.isnan(chunk.result).tolist() == [True]
+    with pytest.raises(ValueError, match=r"mixed\.jsonl, line 3"):
+        next(chunks)
+    with pytest.raises(ValueError, match="cannot read"):
+        unolab.read_records("missing.jsonl")
