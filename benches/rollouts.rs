@@ -8,8 +8,10 @@ fn main() -> Result<(), Error> {
     let (rules, started, mut turns) = (Rules::new("classic", 4)?, Instant::now(), 0);
     for seed in 0..200 {
         let game = Game::new(&rules, seed);
-        turns +=
-            bench::searcher(&game, "mcts:iterations=300:rollout=1m:noise=0:adversary=0:confidence=1000")?();
+        turns += bench::searcher(
+            &game,
+            "mcts:iterations=300:rollout=1m:noise=0:adversary=0:mirror=0:confidence=1000",
+        )?();
     }
     println!("{:.0} turns a second", turns as f64 / started.elapsed().as_secs_f64());
     Ok(())

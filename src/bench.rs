@@ -39,7 +39,7 @@ pub fn searcher<'a>(game: &'a Game, bot: &str) -> Result<impl FnMut() -> u64 + u
     let spec = BotSpec::parse(bot, Path::new(""), &view.rules.options, view.rules.players)?;
     let mut mcts = Mcts::new(
         Tuning::from_fn(|name| spec.param(name)),
-        spec.load_network()?,
+        &spec.load_network()?,
         Never::default(),
         view.rules,
     );

@@ -9,3 +9,18 @@ macro_rules! for_each_cpu {
     };
 }
 pub(crate) use for_each_cpu;
+
+/// Like [`for_each_cpu`], for long rows of floats: with fused multiplication, and once more for AVX-512.
+macro_rules! for_each_vector_width {
+    ($function:item) => {
+        #[multiversion::multiversion(
+            targets(
+                "x86_64+avx512f+avx512vl+avx512bw+avx512dq+avx2+fma+bmi1+bmi2+lzcnt+popcnt",
+                "x86_64+avx2+fma+bmi1+bmi2+lzcnt+popcnt"
+            ),
+            dispatcher = "direct"
+        )]
+        $function
+    };
+}
+pub(crate) use for_each_vector_width;

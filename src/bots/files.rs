@@ -11,7 +11,7 @@ use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
 /// A strategy file.
@@ -36,19 +36,19 @@ impl BotSpec {
         Ok(())
     }
 
-    pub fn load_network(&self) -> Result<Arc<Network>> {
+    pub fn load_network(&self) -> Result<Network> {
         let path = self.folder.join(&self.network);
         let network = match NETWORKS.iter().find(|(known, _)| *known == self.network) {
             Some((_, bytes)) => Network::from_bytes(bytes),
             None => {
                 let mut bytes = Vec::new();
-                let read =
-                    std::fs::File::open(&path).and_then(|file| file.take(1 << 20).read_to_end(&mut bytes));
+                let read = std::fs::File::open(&path)
+                    .and_then(|file| file.take(Network::MOST_BYTES).read_to_end(&mut bytes));
                 read.map_err(|cause| Error::unreadable(&path, cause))?;
                 Network::from_bytes(&bytes)
             }
         };
-        network.map(Arc::new).map_err(|error| error.at(path.display()))
+        network.map_err(|error| error.at(path.display()))
     }
 }
 
@@ -57,7 +57,7 @@ impl BotSpec {
 pub(super) struct FileCache {
     /// The files that were found to have these fingerprints.
     unchanged: HashSet<(PathBuf, String)>,
-    networks: HashMap<(PathBuf, String), Arc<Network>>,
+    networks: HashMap<(PathBuf, String), Network>,
 }
 
 impl FileCache {
@@ -85,7 +85,7 @@ impl FileCache {
         Ok(())
     }
 
-    pub fn network(&mut self, bot: &BotSpec) -> Result<Arc<Network>> {
+    pub fn network(&mut self, bot: &BotSpec) -> Result<Network> {
         Ok(match self.networks.entry((bot.folder.clone(), bot.network.clone())) {
             Entry::Occupied(loaded) => loaded.get().clone(),
             Entry::Vacant(place) => place.insert(bot.load_network()?).clone(),

@@ -106,12 +106,17 @@ pub(crate) struct Memory {
     pub pooled: Hand,
     /// Cards that are certainly set aside.
     pub aside: Hand,
+    /// Turns begun in this round.
+    pub turns: u32,
     /// By kind: cards that are on neither open pile.
     in_play: [u16; Kind::COUNT],
     lesson: Lesson,
 }
 
 impl Memory {
+    /// A seat that no table has. Its memory holds what every seat knows of every hand.
+    pub const ONLOOKER: usize = MAX_SEATS;
+
     pub fn new(rules: &Rules) -> Self {
         let mut in_play = [0; Kind::COUNT];
         for (slot, rank) in rules.options.ranks() {
@@ -126,6 +131,7 @@ impl Memory {
             named: [None; MAX_SEATS],
             pooled: Hand::empty(rules.ranks),
             aside: Hand::empty(rules.ranks),
+            turns: 0,
             in_play,
             lesson: Lesson::Nothing,
         }
@@ -140,6 +146,7 @@ impl Memory {
         }
         (self.doubts, self.in_play, self.named, self.lesson) =
             (other.doubts, other.in_play, other.named, other.lesson);
+        self.turns = other.turns;
         if scope.is_full() {
             (self.pooled, self.aside) = (other.pooled, other.aside);
         }
@@ -148,6 +155,12 @@ impl Memory {
     #[inline(always)]
     pub fn in_play(&self, kind: Kind) -> u16 {
         self.in_play[kind.0]
+    }
+
+    /// By slot.
+    #[inline(always)]
+    pub fn in_play_by_rank(&self) -> &[u16] {
+        &self.in_play[Kind::FIRST_RANK..]
     }
 
     /// How many cards of this color `seat` can hold.
@@ -233,6 +246,7 @@ impl Memory {
     #[inline(always)]
     fn end_turn(&mut self, view: &View) {
         let options = &view.rules.options;
+        self.turns += 1;
         match std::mem::replace(&mut self.lesson, Lesson::Nothing) {
             // The card that the seat drew and kept was probably not playable either.
             Lesson::Drew { seat } if options.play_drawn && options.draw == Draw::One => {
@@ -339,9 +353,10 @@ impl Memory {
     }
 
     fn move_hands(&mut self, view: &View, permute: impl FnOnce(&mut [Knowledge; MAX_SEATS])) {
-        self.hands[view.seat] = Knowledge::whole(*view.hand, view.table.size(view.seat));
+        let set_own = |hands: &mut [Knowledge], known| hands.get_mut(view.seat).map(|own| *own = known);
+        set_own(&mut self.hands, Knowledge::whole(*view.hand, view.table.size(view.seat)));
         permute(&mut self.hands);
-        self.hands[view.seat] = Knowledge::none(view.rules.ranks);
+        set_own(&mut self.hands, Knowledge::none(view.rules.ranks));
         self.named = [None; MAX_SEATS];
         // Some of those may be in this seat's new hand.
         self.pooled.clear(Scope::Full);

@@ -20,8 +20,8 @@ pub(crate) use greedy::Weights;
 pub(crate) use params::Param;
 pub(crate) use policy::{Never, Policy};
 pub(crate) use random::random as choose_at_random;
-pub(crate) use registry::{Brain, COMMON_PARAMS, Factory, Kind};
-pub(crate) use shipped::{ALIASES, STRATEGIES};
+pub(crate) use registry::{Brain, COMMON_PARAMS, Factory, Kind, Maker, Supplies};
+pub(crate) use shipped::{ALIASES, GENERAL_NETWORK, STRATEGIES};
 pub(crate) use spec::BotSpec;
 pub use strategy::{Advice, Context, Strategy};
 

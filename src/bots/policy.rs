@@ -67,6 +67,14 @@ impl Never {
         named.map(|(_, name)| (*name).to_owned()).collect()
     }
 
+    pub fn only(mechanic: Mechanic) -> Self {
+        Self(1 << mechanic as u32)
+    }
+
+    pub fn has(self, mechanic: Mechanic) -> bool {
+        self.0 >> mechanic as u32 & 1 == 1
+    }
+
     /// Hides the mechanics' actions, unless nothing else is left.
     #[inline(always)]
     pub fn filter(self, rules: &Rules, table: &Public, legal: Legal) -> Legal {
@@ -84,7 +92,7 @@ impl Never {
     fn allowed(self, rules: &Rules, table: &Public, phase: Phase, choices: Choices) -> Choices {
         let (legal, mut left) = (Legal { phase, choices }, choices);
         let mut hide = |mechanic: Mechanic, choices: Choices, _| {
-            left = left & !choices.when(self.0 >> mechanic as u32 & 1 == 1);
+            left = left & !choices.when(self.has(mechanic));
         };
         Mechanic::sort(rules, table, legal, Scope::Full, &mut hide);
         if Mechanic::go_by_effect(rules, legal) {

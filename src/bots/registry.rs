@@ -152,13 +152,13 @@ impl BotSpec {
                 )));
             }
             Kind::Network => {
-                let network = supplies.files.network(self)?;
-                Arc::new(move |rules| Box::new(NetworkBot::new(network.clone(), rules)))
+                let (network, never) = (supplies.files.network(self)?, Never::from_names(&self.never)?);
+                Arc::new(move |rules| Box::new(NetworkBot::new(&network, never, rules)))
             }
             Kind::Mcts => {
                 let (tuning, network, never) =
                     (Tuning::from_fn(param), supplies.files.network(self)?, Never::from_names(&self.never)?);
-                Arc::new(move |rules| Box::new(Mcts::new(tuning, network.clone(), never, rules)))
+                Arc::new(move |rules| Box::new(Mcts::new(tuning, &network, never, rules)))
             }
             Kind::External => {
                 let Some((name, arguments)) = self.command.split_first() else {

@@ -1,7 +1,7 @@
 //! A bot as the user named it, resolved to every parameter.
 
 use super::files::{Source, absolute};
-use super::shipped::{NETWORKS, STRATEGIES, bot_names, suited_to};
+use super::shipped::{NETWORKS, STRATEGIES, bot_names, network_for, suited_to};
 use super::{Kind, Never};
 use crate::error::{Error, Result, refuse};
 use crate::input::{Node, Value, fold, key_value, parse_toml, read_toml, unknown, valid_label};
@@ -25,6 +25,9 @@ pub(crate) struct BotSpec {
     /// A shipped network, or a file in `folder`.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub network: String,
+    /// Whether the rules chose it, and not the user.
+    #[serde(skip)]
+    pub has_default_network: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub command: Vec<String>,
     /// The SHA-256 of each file that the bot needs, by its path from `folder`.
@@ -49,6 +52,7 @@ impl BotSpec {
             params: kind.params().map(|param| (param.name.to_owned(), param.default)).collect(),
             never: Vec::new(),
             network: String::new(),
+            has_default_network: false,
             command: Vec::new(),
             files: BTreeMap::new(),
             folder: PathBuf::new(),
@@ -58,10 +62,9 @@ impl BotSpec {
 
     /// Reads `NAME[:KEY=VALUE...]`, where the name may be a file relative to `folder`.
     pub fn parse(text: &str, folder: &Path, options: &Options, players: usize) -> Result<Self> {
-        let suited = suited_to(options, players);
-        let mut spec = Self::parse_at(text, folder, &suited, 0)?;
+        let mut spec = Self::parse_at(text, folder, &suited_to(options, players), 0)?;
         if spec.kind.uses_network() && spec.network.is_empty() {
-            spec.network = suited;
+            (spec.network, spec.has_default_network) = (network_for(options, players).to_owned(), true);
         }
         Ok(spec)
     }
@@ -194,6 +197,7 @@ impl BotSpec {
 
     fn set_network(&mut self, name: &str, folder: &Path) -> Result<String> {
         self.files.clear();
+        self.has_default_network = false;
         match NETWORKS.iter().find(|(known, _)| fold(known) == fold(name)) {
             Some((known, _)) => self.network = (*known).to_owned(),
             None if folder.join(name).is_file() => {

@@ -216,7 +216,7 @@ fn a_warm_search_allocates_nothing_and_is_the_same_on_every_cpu_and_in_every_sco
     let game = crate::Game::new(&rules, 3);
     let (view, legal) = (game.view(game.to_act().unwrap()).unwrap(), game.legal().legal);
     let tuning = Tuning::from_fn(|name| (name == "confidence").then_some(1000.0));
-    let mut mcts = Mcts::new(tuning, spec("mcts", &rules).load_network().unwrap(), Never::default(), &rules);
+    let mut mcts = Mcts::new(tuning, &spec("mcts", &rules).load_network().unwrap(), Never::default(), &rules);
     let portable = mcts.search::<true>(&view, legal, &mut context(&mut Stream::new(1)));
     let counted = allocation_counter::measure(|| {
         assert_eq!(search(&mut mcts, &view, legal, &mut context(&mut Stream::new(1))), portable);

@@ -122,9 +122,17 @@ group! { Contest {
 
 group! { Tuning {
     /// `weights` fits the first bot, a `greedy`, against the others (20m games by default); `network` trains
-    /// the network of `mcts` against all of them (2m). --out may name the .toml file [default: weights]
+    /// the general network further against all of them (2m). --out may name the .toml file [default: weights]
     method: "weights|network" => Method,
+    /// For --method network: a shipped network or a network file to start from, or `blank` [default: general]
+    start: "NETWORK" => Start,
     ;
+    /// For --method network: also train against the network itself and its earlier selves
+    league => League,
+    /// For --method network: train on random rule sets and table sizes, as the general network was
+    any_rules => AnyRules,
+    /// Go on with an interrupted --method network in --out
+    resume => Resume,
 }}
 
 /// Declares a command's flags as a list of groups.

@@ -25,11 +25,20 @@ pub(super) fn run(study: &Study, request: &Request, quiet: bool) -> Result<()> {
     if !quiet {
         console::print(&render_sheet(&sheet))?;
     }
-    console::note(verdict(&tuned, study.manifest.seed));
+    for it in tuned.confirmations.iter().filter(|_| tuned.is_best_response) {
+        console::note(format!(
+            "As a best response to {} it wins {}, where {:.1}% is fair. A longer training may find more.",
+            quoted(&it.opponent),
+            rate.full(it.after),
+            100.0 * it.fair_share
+        ));
+    }
+    console::note(verdict(&tuned));
     Ok(())
 }
 
-fn verdict(tuned: &Tuned, seed: u64) -> String {
+fn verdict(tuned: &Tuned) -> String {
+    let seed = tuned.seed;
     let gains = || tuned.confirmations.iter().map(|it| it.gain.estimate);
     let (path, start) = (path_word(&tuned.path), quoted(&tuned.start));
     let losses = gains().filter(|gain| gain.value.is_some_and(|value| value < 0.0)).count();

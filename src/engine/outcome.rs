@@ -2,7 +2,7 @@
 
 use super::{Public, State};
 use crate::cards::{Hand, SEAT_SLOTS, Scope, Seats};
-use crate::rules::Rules;
+use crate::rules::{Rules, Scoring};
 
 /// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -74,6 +74,18 @@ impl State {
             Some(_) if !scope.is_full() => self.all_hands(rules, scope).worth(&rules.points, scope),
             Some(seat) if rules.options.is_match() => self.standing.totals[rules.team_of(seat)],
             Some(seat) => self.worth_of(rules, !rules.team_seats(seat)),
+        }
+    }
+
+    /// The points by which the round just won moves the team of `seat` ahead of the mean of the others in a match.
+    pub fn lead_gained(&self, rules: &Rules, seat: usize) -> f32 {
+        let Some(winner) = self.public.winner() else { return 0.0 };
+        let (team, others) = (rules.team_seats(seat), (rules.sides - 1) as f32);
+        let worth = |seats: Seats| self.worth_of(rules, seats) as f32;
+        match rules.options.scoring {
+            Scoring::Winner if team.has(winner) => worth(!team),
+            Scoring::Winner => -worth(!rules.team_seats(winner)) / others,
+            Scoring::Lowest => worth(!team) / others - worth(team),
         }
     }
 

@@ -166,7 +166,7 @@ impl Manifest {
     }
 
     /// What keeps the games of `self` from being added to those of `stored`, a line for each.
-    pub(super) fn differences_from(&self, stored: &Self) -> Vec<String> {
+    pub fn differences_from(&self, stored: &Self) -> Vec<String> {
         let identity = |manifest: &Self| {
             let mut json = serde_json::to_value(manifest.settings.with_every_parameter()).unwrap_or_default();
             list_ranks(&mut json);

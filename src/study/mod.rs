@@ -8,6 +8,7 @@ mod ladder;
 mod parting;
 mod request;
 mod resolve;
+mod same_bots;
 mod search;
 mod stopping;
 mod telling;

@@ -43,7 +43,9 @@ impl Study {
             (_, true) => Opening::Replace,
             _ => Opening::Refuse,
         };
-        let resumed = out.as_ref().filter(|out| opening == Opening::Resume && out.join("run.json").exists());
+        // `tune` keeps no results folder, and goes on from files of its own.
+        let resumes_a_run = opening == Opening::Resume && question(request, command)? != Question::Tune;
+        let resumed = out.as_ref().filter(|out| resumes_a_run && out.join("run.json").exists());
         let resumed = resumed.map(|out| Run::read(out).map(|run| (out, run.manifest))).transpose()?;
 
         let mut remarks = Vec::new();
@@ -61,7 +63,7 @@ impl Study {
                 record = record.or(stored.record.as_ref().map(|record| out.join(record)));
                 Manifest { shard: stored.shard, ..repeated(stored.clone()) }
             }
-            (None, None) if opening == Opening::Resume && !request.could_start_a_run() => refuse!(
+            (None, None) if resumes_a_run && !request.could_start_a_run() => refuse!(
                 "there is nothing to resume: {} holds no run; check --out, or leave out --resume to start one",
                 out.unwrap_or_default().display()
             ),
@@ -161,18 +163,9 @@ fn settings_and_remarks(request: &Request, command: Question) -> Result<(Setting
         (&[Key::Gauntlet, Key::Sprt, Key::Alpha, Key::Beta], &[Tournament]),
         (&[Key::Skill], &[Compare, Cards]),
         (&[Key::Seating], &[Run, Compare, Cards]),
-        (&[Key::Method], &[Tune]),
+        (&[Key::Method, Key::Start, Key::League, Key::AnyRules], &[Tune]),
         (
-            &[
-                Key::Pace,
-                Key::Precision,
-                Key::PerGame,
-                Key::Record,
-                Key::OnlyGame,
-                Key::OnFault,
-                Key::Shard,
-                Key::Resume,
-            ],
+            &[Key::Pace, Key::Precision, Key::PerGame, Key::Record, Key::OnlyGame, Key::OnFault, Key::Shard],
             &[Run, Compare, Cards, Tournament],
         ),
     ];

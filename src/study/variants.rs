@@ -56,6 +56,7 @@ pub(super) fn grid(request: &Request, command: Question) -> Result<Grid> {
         variant.baseline = is_compared.then(|| cell - cell % treatments);
         variants.push(variant);
     }
+    variants.chunks_mut(treatments).for_each(super::same_bots::share_a_network);
     remarks.extend(keys.iter().filter_map(|key| idle_remark(key, &variants)));
     let mut names: Vec<String> = Vec::new();
     for (name, _) in axes {

@@ -17,6 +17,7 @@ mod samples;
 mod skill_ladder;
 mod study_flags;
 mod table_rules;
+mod tuning;
 mod user_files;
 mod verdicts;
 mod wording;

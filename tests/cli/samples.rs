@@ -90,6 +90,19 @@ fn a_stored_match_of_teams_with_declared_ranks_is_redrawn_checked_and_extended()
     desk.assert_same_data("run", "again");
 }
 
+/// A line that names no network was pinned with that of its preset and table size. Returns the flags that
+/// name it, and what that adds to the bot's label.
+fn with_first_network(flags: &str) -> (String, String) {
+    let table = if flags.contains("--players 2") { "duel" } else { "table" };
+    let added = format!(":network={}-{table}", flags.split(' ').nth(1).unwrap());
+    let named = |bot: &str| match bot {
+        "network" | "mcts:iterations=40" => format!("{bot}{added}"),
+        other => other.to_owned(),
+    };
+    let words = flags.split(' ').map(|word| word.split(',').map(named).collect::<Vec<_>>().join(","));
+    (words.collect::<Vec<_>>().join(" "), added)
+}
+
 /// Without a record, bots without memory play in other copies of the game loop, so the tables are compared too.
 #[test]
 fn every_preset_and_bot_plays_its_pinned_games() {
@@ -97,9 +110,12 @@ fn every_preset_and_bot_plays_its_pinned_games() {
     let desk = Desk::new();
     for line in include_str!("../samples/pinned-games.txt").lines().filter(|line| !line.starts_with('#')) {
         let (pinned, flags) = line.split_once(' ').unwrap();
+        let (flags, added) = with_first_network(flags);
         desk.run(&format!("run --seed 3 {flags} --per-game --out recorded --record games.jsonl --force -q"));
-        let hash: String =
-            Sha256::digest(desk.read("games.jsonl")).iter().map(|byte| format!("{byte:02x}")).collect();
+        let hash: String = Sha256::digest(desk.read("games.jsonl").replace(&added, ""))
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect();
         assert_eq!(hash, pinned, "{flags}");
         desk.run(&format!("run --seed 3 {flags} --per-game --out plain --force -q"));
         desk.assert_same_data("recorded", "plain");

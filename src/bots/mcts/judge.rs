@@ -1,22 +1,43 @@
 //! How a search values a position that is not yet won.
 
 use crate::bots::greedy::{Greedy, choose_greedily};
+use crate::bots::network::Mind;
+use crate::bots::network::general::merit;
 use crate::cards::{Choice, Choices, Seats};
-use crate::engine::{Legal, View};
+use crate::engine::{Legal, State, View};
 use crate::random::Stream;
 use crate::rules::Rules;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Judge {
-    /// A tree, a short rollout, and the network's estimate.
-    Network,
-    /// `greedy` plays the round to its end. The networks have never met a hand limit, and would hoard up to it.
+    /// A tree, a short rollout, and a general network's estimate of the team's merit.
+    General,
+    /// The same with a network of format 1, which estimates only the seat's own chance to win the round.
+    Early,
+    /// `greedy` plays the round to its end. No network of format 1 has met a hand limit, and one would hoard up to it.
     PlayOut,
 }
 
 impl Judge {
-    pub fn for_rules(rules: &Rules) -> Self {
-        if rules.options.has_knockouts() { Self::PlayOut } else { Self::Network }
+    pub fn of(mind: &Mind, rules: &Rules) -> Self {
+        match (mind.is_general(), rules.options.has_knockouts()) {
+            (true, _) => Self::General,
+            (_, true) => Self::PlayOut,
+            _ => Self::Early,
+        }
+    }
+
+    /// What the network's value means for the viewer's team.
+    #[inline(always)]
+    pub fn of_estimate(self, view: &View, value: f32) -> f32 {
+        if self == Self::Early { with_partners(view, value) } else { value }
+    }
+
+    /// `None` while the round goes on.
+    #[inline(always)]
+    pub fn of_result(self, game: &State, rules: &Rules, seat: usize) -> Option<f32> {
+        let outcome = game.outcome(rules)?;
+        Some(if self == Self::General { merit(game, rules, seat) } else { outcome.payoff(seat) as f32 })
     }
 }
 
@@ -45,7 +66,7 @@ pub(super) fn rank_by(
 
 /// The team's chance to win, given the viewer's own. The rest goes to the other seats by the sizes of their hands.
 #[inline(always)]
-pub(super) fn with_partners(view: &View, own_chance: f32) -> f32 {
+fn with_partners(view: &View, own_chance: f32) -> f32 {
     if !view.rules.has_teams() {
         return own_chance;
     }

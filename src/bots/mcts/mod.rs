@@ -4,24 +4,24 @@
 //! cancels between them. Below it lies a tree keyed by what the searcher observes.
 
 mod judge;
+mod minds;
 mod race;
 mod tree;
 mod walk;
 mod worlds;
 
 use super::greedy::{Greedy, Weights};
-use super::memory::Memory;
-use super::network::{Network, Position};
+use super::network::{Mind, Network};
 use super::params::{Range, params};
-use super::{Context, Never, Strategy};
+use super::{Advice, Context, Never, Strategy};
 use crate::cards::{Action, Choice, Scope};
 use crate::engine::{Actions, Event, Host, Legal, State, View};
 use crate::error::Result;
 use crate::input::limits;
 use crate::rules::Rules;
 use judge::Judge;
+use minds::Minds;
 use race::Race;
-use std::sync::Arc;
 use tree::Tree;
 use walk::{Guide, Walk};
 pub(crate) use worlds::Worlds;
@@ -44,27 +44,28 @@ params! {
         noise = 0.3 in Range::Share,
         /// Share of worlds in which opponents search the tree for their best reply
         adversary = 0.05 in Range::Share,
+        /// Share of worlds in which the other seats play by the network instead; not for networks of format 1
+        mirror = 0.5 in Range::Share,
     }
 }
 
 pub(crate) struct Mcts {
     tuning: Tuning,
-    network: Arc<Network>,
     never: Never,
     model: Greedy,
-    memory: Memory,
+    minds: Minds,
     // Kept between decisions only so that a warm search allocates nothing.
     worlds: Worlds,
     game: State,
-    imagined: Memory,
     tree: Tree,
 }
 
 impl Mcts {
-    pub fn new(tuning: Tuning, network: Arc<Network>, never: Never, rules: &Rules) -> Self {
-        let (model, memory) = (Greedy::new(&Weights::from_fn(|_| None), rules), Memory::new(rules));
+    pub fn new(tuning: Tuning, network: &Network, never: Never, rules: &Rules) -> Self {
+        let model = Greedy::new(&Weights::from_fn(|_| None), rules);
+        let minds = Minds::new(Mind::new(network, never, rules), rules);
         let (worlds, game, tree) = (Worlds::new(), State::new(), Tree::default());
-        Self { tuning, network, never, model, memory, worlds, game, imagined: memory, tree }
+        Self { tuning, never, model, minds, worlds, game, tree }
     }
 
     /// Returns the chosen action and how many turns were simulated.
@@ -75,33 +76,24 @@ impl Mcts {
         legal: Legal,
         context: &mut Context,
     ) -> (Choice, u64) {
-        let (scope, judge) = (Walk::<FULL>::SCOPE, Judge::for_rules(view.rules));
+        let (scope, judge) = (Walk::<FULL>::SCOPE, Judge::of(&self.minds.mind, view.rules));
         let mut race = self.enter_race(judge, view, legal, context);
         let (rules, tuning) = (view.rules, &self.tuning);
-        let guide = Guide {
-            rules,
-            tuning,
-            network: &self.network,
-            model: &self.model,
-            judge,
-            never: self.never,
-            me: view.seat,
-        };
-        self.worlds.prepare(view, legal, &self.memory);
+        let guide = Guide { rules, tuning, model: &self.model, judge, never: self.never, me: view.seat };
+        self.worlds.prepare(view, legal, &self.minds.memory);
         self.tree.clear();
         let (mut budget, mut turns) = (tuning.iterations as usize, 0);
         while (2..=budget).contains(&race.len()) && !context.is_cancelled() {
             budget -= race.len();
-            let world = self.worlds.sample(rules, scope, &self.memory, tuning.trust, context.stream);
+            let world = self.worlds.sample(rules, scope, &self.minds.memory, tuning.trust, context.stream);
             let luck = context.next_u64();
             let mut values = [0.0; race::LANES];
             for (lane, value) in values.iter_mut().enumerate().take(race.len()) {
                 self.game.copy_from(world, rules, scope);
-                self.imagined.copy_from(&self.memory, rules.players, scope);
                 let walk = Walk::<FULL>::new(
                     &guide,
                     &mut self.tree,
-                    &mut self.imagined,
+                    &mut self.minds,
                     race.action(lane),
                     luck,
                     context.cancel,
@@ -115,16 +107,15 @@ impl Mcts {
     }
 
     /// The actions to try, each with the head start that the guiding policy gives it.
-    fn enter_race(&self, judge: Judge, view: &View, legal: Legal, context: &mut Context) -> Race {
+    fn enter_race(&mut self, judge: Judge, view: &View, legal: Legal, context: &mut Context) -> Race {
         let mut race = Race::new();
-        if judge == Judge::Network {
-            let position = Position::new(view, &self.memory);
-            let sum = self.network.perceive(&position, legal);
-            self.network.rate(&position, &sum, legal, |action, logit| race.enter(action, logit));
-        } else {
+        if judge == Judge::PlayOut {
             judge::rank_by(&self.model, view, legal, context.stream, |action, logit| {
                 race.enter(action, logit)
             });
+        } else {
+            let opinion = self.minds.mind.rate(view, &self.minds.memory, legal);
+            opinion.logits.iter().for_each(|&(action, logit)| race.enter(action, logit));
         }
         race
     }
@@ -142,8 +133,7 @@ crate::cpu::for_each_cpu! {
 impl Strategy for Mcts {
     fn start_game(&mut self, rules: &Rules, _: usize, _: &mut Context) -> Result<()> {
         self.model = Greedy::new(&Weights::from_fn(|_| None), rules);
-        self.memory = Memory::new(rules);
-        self.imagined = self.memory;
+        self.minds.start_game(rules);
         Ok(())
     }
 
@@ -152,10 +142,18 @@ impl Strategy for Mcts {
     }
 
     fn observe(&mut self, view: &View, event: Event) {
-        self.memory.observe_in_any_scope(view, event);
+        self.minds.observe(view, event);
     }
 
     fn decide(&mut self, view: &View, legal: Actions, context: &mut Context) -> Result<Action> {
         Ok(legal.action(search(self, view, legal.legal, context).0))
+    }
+
+    /// The search ranks actions without giving them shares, so all goes to its choice. The value is the network's.
+    fn advise(&mut self, view: &View, legal: Actions, context: &mut Context) -> Result<Advice> {
+        let action = self.decide(view, legal, context)?;
+        let Minds { mind, memory, .. } = &mut self.minds;
+        let value = Judge::of(mind, view.rules).of_estimate(view, mind.value(view, memory, legal.legal));
+        Ok(Advice { action, probabilities: Some(vec![(action, 1.0)]), value: Some(value) })
     }
 }

@@ -1,11 +1,10 @@
 //! One iteration: down the tree, a short rollout, and the value estimate.
 
 use super::Tuning;
-use super::judge::{Judge, with_partners};
+use super::judge::Judge;
+use super::minds::Minds;
 use super::tree::{Tree, Visit};
 use crate::bots::greedy::{Greedy, choose_greedily};
-use crate::bots::memory::Memory;
-use crate::bots::network::{Network, Position, softmax};
 use crate::bots::{Never, random};
 use crate::cards::{Choice, Face, SEAT_SLOTS, Scope, Seats};
 use crate::engine::{Chance, Event, Host, Legal, Phase, Pick, State, View};
@@ -19,7 +18,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 pub(super) struct Guide<'a> {
     pub rules: &'a Rules,
     pub tuning: &'a Tuning,
-    pub network: &'a Network,
     pub model: &'a Greedy,
     pub judge: Judge,
     pub never: Never,
@@ -31,6 +29,8 @@ enum Opponents {
     Greedy,
     Random,
     Searching,
+    /// They play by the searcher's network.
+    Mirrored,
 }
 
 /// Each seat draws from a sequence of its own, so that one extra draw by the searcher
@@ -66,7 +66,7 @@ impl Chance for SeatLuck {
 pub(super) struct Walk<'a, const FULL: bool> {
     guide: &'a Guide<'a>,
     tree: &'a mut Tree,
-    memory: &'a mut Memory,
+    minds: &'a mut Minds,
     cancel: &'a AtomicBool,
     luck: SeatLuck,
     stream: Stream,
@@ -84,28 +84,30 @@ impl<'a, const FULL: bool> Walk<'a, FULL> {
     pub fn new(
         guide: &'a Guide,
         tree: &'a mut Tree,
-        memory: &'a mut Memory,
+        minds: &'a mut Minds,
         root_action: Choice,
         luck: u64,
         cancel: &'a AtomicBool,
     ) -> Self {
         let mut stream = Stream::new(luck);
         let opponents = match (stream.chance(guide.tuning.adversary), stream.chance(guide.tuning.noise)) {
+            _ if guide.judge == Judge::General && stream.chance(guide.tuning.mirror) => Opponents::Mirrored,
             (true, _) => Opponents::Searching,
             (_, true) => Opponents::Random,
             _ => Opponents::Greedy,
         };
+        minds.begin_imagining(guide.rules, Self::SCOPE, opponents == Opponents::Mirrored);
         Self {
             guide,
             tree,
-            memory,
+            minds,
             cancel,
             luck: SeatLuck { seed: luck, draws: [0; SEAT_SLOTS] },
             stream,
             opponents,
             root_action: Some(root_action),
             history: 0,
-            in_tree: guide.judge == Judge::Network,
+            in_tree: guide.judge != Judge::PlayOut,
             rollout_left: guide.tuning.rollout as u32,
             estimate: 0.0,
         }
@@ -114,9 +116,9 @@ impl<'a, const FULL: bool> Walk<'a, FULL> {
     /// Returns the chance that the searcher's side wins the round from here.
     #[inline(always)]
     pub fn run(mut self, game: &mut State) -> f32 {
-        let Guide { rules, me, .. } = *self.guide;
+        let Guide { rules, me, judge, .. } = *self.guide;
         game.resume_round(rules, &mut self);
-        let value = game.outcome(rules).map_or(self.estimate, |outcome| outcome.payoff(me) as f32);
+        let value = judge.of_result(game, rules, me).unwrap_or(self.estimate);
         self.tree.back_up(value);
         value
     }
@@ -133,38 +135,35 @@ impl<'a, const FULL: bool> Walk<'a, FULL> {
 crate::cpu::for_each_cpu! {
     /// Out of line, since the engine asks in many places.
     fn own_move<const FULL: bool>(walk: &mut Walk<FULL>, state: &State, legal: Legal) -> Option<Choice> {
-        let Guide { rules, tuning, network, never, me, judge, model } = *walk.guide;
+        let Guide { rules, tuning, never, me, judge, model } = *walk.guide;
         let view = walk.view(state, me);
         let legal = never.filter(rules, &state.public, legal).within(view.scope);
         if FULL && judge == Judge::PlayOut {
             let is_cancelled = walk.cancel.load(Ordering::Relaxed);
             return (!is_cancelled).then(|| choose_greedily(model, &view, legal, &mut walk.stream));
         }
+        let Minds { mind, imagined: memory, .. } = &mut *walk.minds;
+        let considered = mind.considered(&view, memory, legal);
         let visit = if walk.in_tree { walk.tree.visit(walk.history) } else { Visit::First };
         if let Visit::Expanded(value) = visit {
-            return Some(walk.tree.select(walk.history, legal.choices, value, 1.0, tuning.exploration as f32));
+            return Some(walk.tree.select(walk.history, considered, value, 1.0, tuning.exploration as f32));
         }
         walk.in_tree = false;
-        let position = Position::new(&view, walk.memory);
-        let sum = network.perceive(&position, legal);
-        let value = || if FULL { with_partners(&view, network.value(&sum)) } else { network.value(&sum) };
         if let Visit::Second = visit {
-            let (mut priors, mut len) = ([0.0; Choice::COUNT], 0);
-            network.rate(&position, &sum, legal, |_, logit| (priors[len], len) = (logit, len + 1));
-            softmax(&mut priors[..len]);
-            let value = value();
-            walk.tree.expand(walk.history, value, legal.choices.iter().zip(priors[..len].iter().copied()));
-            return Some(walk.tree.select(walk.history, legal.choices, value, 1.0, tuning.exploration as f32));
+            let opinion = mind.rate(&view, memory, legal);
+            let value = judge.of_estimate(&view, opinion.value());
+            walk.tree.expand(walk.history, value, opinion.probabilities());
+            return Some(walk.tree.select(walk.history, considered, value, 1.0, tuning.exploration as f32));
         }
         // Estimates err differently in the middle of a turn, which would favor some actions over others.
         if matches!(legal.phase, Phase::Free | Phase::Attacked) {
             if walk.rollout_left == 0 || walk.cancel.load(Ordering::Relaxed) {
-                walk.estimate = value();
+                walk.estimate = judge.of_estimate(&view, mind.value(&view, memory, legal));
                 return None;
             }
             walk.rollout_left -= 1;
         }
-        Some(network.favorite(&position, &sum, legal))
+        Some(mind.rate(&view, memory, legal).favorite())
     }
 }
 
@@ -195,6 +194,7 @@ impl<const FULL: bool> Host for Walk<'_, FULL> {
                 let (history, fair_share) = (self.history ^ (seat as u64 + 1) << 8, 1.0 / rules.sides as f32);
                 self.tree.select(history, legal.choices, fair_share, -1.0, tuning.exploration as f32)
             }
+            Opponents::Mirrored => self.minds.mirrored_move(&state.view(rules, seat), legal),
             Opponents::Random if !is_partner => random::random(legal, &mut self.stream),
             _ if FULL => choose_greedily(model, &self.view(state, seat), legal, &mut self.stream),
             _ => model.choose(&self.view(state, seat), legal, &mut self.stream),
@@ -206,12 +206,15 @@ impl<const FULL: bool> Host for Walk<'_, FULL> {
         if FULL && self.guide.judge == Judge::PlayOut {
             return;
         }
+        if self.opponents == Opponents::Mirrored {
+            self.minds.imagine_in_public(&state.view(self.guide.rules, self.guide.me), event);
+        }
         let event = event.seen_by(self.guide.me);
         let view = self.view(state, self.guide.me);
         if FULL {
-            self.memory.observe_in_any_scope(&view, event)
+            self.minds.imagined.observe_in_any_scope(&view, event)
         } else {
-            self.memory.observe(&view, event)
+            self.minds.imagined.observe(&view, event)
         }
         self.history = FxBuildHasher.hash_one((self.history, event));
     }

@@ -1,31 +1,49 @@
 //! Network files: a line that names the format, then each weight as a little-endian `i16`.
 
-use super::Network;
-use super::layers::WEIGHTS;
+use super::{Network, early, general};
 use crate::error::{Result, refuse};
+use std::sync::Arc;
 
 const STEPS_PER_UNIT: f32 = 2048.0;
+const HEADING: &str = "unolab network ";
 
-impl Network {
-    /// The format also fixes the features and the layers.
-    pub const HEADING: &str = "unolab network 1\n";
-
+impl general::Weights {
     pub fn to_bytes(&self) -> Vec<u8> {
         let weights =
-            self.weights.iter().flat_map(|weight| ((weight * STEPS_PER_UNIT).round() as i16).to_le_bytes());
-        Self::HEADING.bytes().chain(weights).collect()
+            self.all().iter().flat_map(|weight| ((weight * STEPS_PER_UNIT).round() as i16).to_le_bytes());
+        format!("{HEADING}2\n").bytes().chain(weights).collect()
     }
+}
+
+impl Network {
+    /// No network file is longer.
+    pub const MOST_BYTES: u64 = 1 << 20;
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let Some(weights) =
-            bytes.strip_prefix(Self::HEADING.as_bytes()).filter(|rest| rest.len() == 2 * WEIGHTS)
-        else {
-            refuse!("not a whole network file of format 1; `unolab tune --method network` writes one");
-        };
-        let mut network = Self::zeroed();
-        for (weight, &bytes) in network.weights.iter_mut().zip(weights.as_chunks().0) {
-            *weight = f32::from(i16::from_le_bytes(bytes)) / STEPS_PER_UNIT;
+        match bytes.strip_prefix(HEADING.as_bytes()) {
+            Some([b'1', b'\n', stored @ ..]) => {
+                let mut weights = early::Weights::zeroed();
+                fill(weights.all_mut(), stored).map(|()| Self::Early(Arc::new(weights)))
+            }
+            Some([b'2', b'\n', stored @ ..]) => {
+                let mut weights = general::Weights::zeroed();
+                fill(weights.all_mut(), stored).map(|()| Self::General(Arc::new(weights)))
+            }
+            Some([b'1' | b'2', b'\r', ..]) => {
+                refuse!("the network file's line ends were converted; copy it again as a binary file")
+            }
+            Some(_) => refuse!("this version reads network files of formats 1 and 2; upgrade unolab"),
+            None => refuse!("not a network file; `unolab tune --method network` writes one"),
         }
-        Ok(network)
     }
+}
+
+fn fill(weights: &mut [f32], stored: &[u8]) -> Result<()> {
+    if stored.len() != 2 * weights.len() {
+        refuse!("not a whole network file; copy it again, or write one with `unolab tune --method network`");
+    }
+    for (weight, &bytes) in weights.iter_mut().zip(stored.as_chunks().0) {
+        *weight = f32::from(i16::from_le_bytes(bytes)) / STEPS_PER_UNIT;
+    }
+    Ok(())
 }

@@ -1,59 +1,140 @@
-//! A small learned network: a policy that rates actions, and an estimate of the chance to win.
+//! Small learned networks: a policy that rates actions, and an estimate of the chance to win.
 
-mod features;
+mod bot;
+mod early;
 mod file;
-mod layers;
-mod roles;
+pub(crate) mod general;
 
-pub(crate) use features::Position;
-pub(crate) use layers::{Activity, Head, Network, Sum};
+pub(crate) use bot::NetworkBot;
 
+use super::Never;
 use super::memory::Memory;
-use super::{Context, Strategy};
-use crate::cards::{Action, Choice};
-use crate::engine::{Actions, Event, Legal, View};
-use crate::error::Result;
-use crate::rules::Rules;
+use crate::cards::{Choice, Choices};
+use crate::engine::{Legal, Mechanic, View};
+use crate::rules::{Options, Rules};
+use general::{Fitted, Setting, Thoughts};
 use std::sync::Arc;
 
-impl Network {
-    /// Calls `each` with every legal action and its logit.
+/// What a network file holds.
+#[derive(Clone)]
+pub(crate) enum Network {
+    Early(Arc<early::Weights>),
+    General(Arc<general::Weights>),
+}
+
+#[derive(Default)]
+pub(crate) struct Opinion {
+    /// The actions that were rated, in the order of the deck.
+    pub logits: Vec<(Choice, f32)>,
+    value_logit: f32,
+}
+
+impl Opinion {
+    /// The deciding seat's chance to win.
     #[inline(always)]
-    pub fn rate(&self, position: &Position, sum: &Sum, legal: Legal, mut each: impl FnMut(Choice, f32)) {
-        for action in legal.choices.iter() {
-            let mut with_action = self.adder(*sum);
-            position.describe_action(legal, action, &mut with_action);
-            each(action, self.run(Head::Policy, &with_action.sum).output);
+    pub fn value(&self) -> f32 {
+        logistic(self.value_logit)
+    }
+
+    #[inline(always)]
+    pub fn favorite(&self) -> Choice {
+        let mut best = (f32::NEG_INFINITY, self.logits.first().map_or(Choice::PASS, |first| first.0));
+        for &(choice, logit) in &self.logits {
+            best = std::hint::select_unpredictable(logit > best.0, (logit, choice), best);
         }
-    }
-
-    /// The first layer's response to the position, which the value and every action share.
-    #[inline(always)]
-    pub fn perceive(&self, position: &Position, legal: Legal) -> Sum {
-        let mut adder = self.adder(Sum::default());
-        position.describe(legal, &mut adder);
-        adder.sum
-    }
-
-    #[inline(always)]
-    pub fn favorite(&self, position: &Position, sum: &Sum, legal: Legal) -> Choice {
-        let mut best = (f32::NEG_INFINITY, legal.choices.first());
-        self.rate(
-            position,
-            sum,
-            legal,
-            #[inline(always)]
-            |action, logit| {
-                best = std::hint::select_unpredictable(logit > best.0, (logit, action), best);
-            },
-        );
         best.1
     }
 
-    /// The deciding seat's chance to win.
+    pub fn probabilities(&self) -> impl Iterator<Item = (Choice, f32)> {
+        let mut chances = [0.0; Choice::COUNT];
+        chances.iter_mut().zip(&self.logits).for_each(|(chance, rated)| *chance = rated.1);
+        softmax(&mut chances[..self.logits.len()]);
+        self.logits.iter().map(|rated| rated.0).zip(chances)
+    }
+}
+
+/// A network at work for one bot.
+pub(crate) struct Mind {
+    kind: MindKind,
+    opinion: Opinion,
+}
+
+enum MindKind {
+    Early(Arc<early::Weights>),
+    General(Box<GeneralMind>),
+}
+
+struct GeneralMind {
+    weights: Arc<general::Weights>,
+    draws_by_choice: bool,
+    fitted: Fitted,
+    /// What it is fitted to: the options and the number of seats.
+    game: (Options, usize),
+    thoughts: Thoughts,
+}
+
+impl Mind {
+    pub fn new(network: &Network, never: Never, rules: &Rules) -> Self {
+        let kind = match network {
+            Network::Early(weights) => MindKind::Early(weights.clone()),
+            Network::General(weights) => {
+                let draws_by_choice = !never.has(Mechanic::DrawByChoice);
+                MindKind::General(Box::new(GeneralMind {
+                    weights: weights.clone(),
+                    draws_by_choice,
+                    fitted: Fitted::new(weights.clone(), Setting::new(rules, draws_by_choice)),
+                    game: (rules.options.clone(), rules.players),
+                    thoughts: Thoughts::default(),
+                }))
+            }
+        };
+        Self { kind, opinion: Opinion::default() }
+    }
+
+    pub fn is_general(&self) -> bool {
+        matches!(self.kind, MindKind::General(_))
+    }
+
+    /// One bot may serve the tables of several variants.
+    pub fn fit_to(&mut self, rules: &Rules) {
+        if let MindKind::General(mind) = &mut self.kind
+            && (mind.game.1 != rules.players || mind.game.0 != rules.options)
+        {
+            mind.fitted = Fitted::new(mind.weights.clone(), Setting::new(rules, mind.draws_by_choice));
+            mind.game = (rules.options.clone(), rules.players);
+        }
+    }
+
+    /// The legal choices that it would ever make.
     #[inline(always)]
-    pub fn value(&self, sum: &Sum) -> f32 {
-        logistic(self.run(Head::Value, sum).output)
+    pub fn considered(&self, view: &View, memory: &Memory, legal: Legal) -> Choices {
+        if self.is_general() { general::considered(view, memory, legal) } else { legal.choices }
+    }
+
+    /// Rates the position and each action that it considers.
+    pub fn rate(&mut self, view: &View, memory: &Memory, legal: Legal) -> &Opinion {
+        self.think(view, memory, legal, self.considered(view, memory, legal))
+    }
+
+    pub fn value(&mut self, view: &View, memory: &Memory, legal: Legal) -> f32 {
+        self.think(view, memory, legal, Choices::NONE).value()
+    }
+
+    fn think(&mut self, view: &View, memory: &Memory, legal: Legal, rated: Choices) -> &Opinion {
+        self.opinion.logits.clear();
+        match &mut self.kind {
+            MindKind::Early(weights) => early::think(weights, view, memory, legal, rated, &mut self.opinion),
+            MindKind::General(mind) => {
+                let thoughts = &mut mind.thoughts;
+                thoughts.clear();
+                general::think(&mind.fitted, view, memory, legal, rated, thoughts);
+                self.opinion.value_logit = thoughts.positions[0].logit;
+                self.opinion
+                    .logits
+                    .extend(thoughts.actions.iter().map(|action| (action.choice, action.logit)));
+            }
+        }
+        &self.opinion
     }
 }
 
@@ -70,48 +151,4 @@ pub(crate) fn softmax(logits: &mut [f32]) {
     logits.iter_mut().for_each(|logit| *logit = libm::expf(*logit - top));
     let total: f32 = logits.iter().sum();
     logits.iter_mut().for_each(|weight| *weight /= total);
-}
-
-/// Plays the policy's favorite action, with no search.
-pub(super) struct NetworkBot {
-    network: Arc<Network>,
-    memory: Memory,
-}
-
-impl NetworkBot {
-    pub fn new(network: Arc<Network>, rules: &Rules) -> Self {
-        Self { network, memory: Memory::new(rules) }
-    }
-}
-
-impl Strategy for NetworkBot {
-    fn start_game(&mut self, rules: &Rules, _: usize, _: &mut Context) -> Result<()> {
-        self.memory = Memory::new(rules);
-        Ok(())
-    }
-
-    fn wants_events(&self) -> bool {
-        true
-    }
-
-    fn observe(&mut self, view: &View, event: Event) {
-        self.memory.observe_in_any_scope(view, event);
-    }
-
-    fn decide(&mut self, view: &View, legal: Actions, _: &mut Context) -> Result<Action> {
-        Ok(legal.action(favorite(&self.network, &self.memory, view, legal.legal)))
-    }
-}
-
-crate::cpu::for_each_cpu! {
-    fn favorite(network: &Network, memory: &Memory, view: &View, legal: Legal) -> Choice {
-        view.rules.scope.specialized(
-            #[inline(always)]
-            |scope| {
-                let (view, legal) = (view.within(scope), legal.within(scope));
-                let position = Position::new(&view, memory);
-                network.favorite(&position, &network.perceive(&position, legal), legal)
-            },
-        )
-    }
 }

@@ -2,24 +2,36 @@
 
 pub(super) struct Adam {
     /// Running means of each weight's gradient and of its square.
-    moments: Vec<(f32, f32)>,
+    means: Vec<f32>,
+    squares: Vec<f32>,
     /// The two decay rates, each to the power of the steps taken.
-    decayed: (f32, f32),
+    decayed: [f32; 2],
 }
 
 const DECAY: (f32, f32) = (0.9, 0.995);
 
 impl Adam {
     pub fn new(weights: usize) -> Self {
-        Self { moments: vec![(0.0, 0.0); weights], decayed: (1.0, 1.0) }
+        Self { means: vec![0.0; weights], squares: vec![0.0; weights], decayed: [1.0; 2] }
+    }
+
+    pub fn state(&self) -> impl Iterator<Item = f32> {
+        self.decayed.iter().chain(&self.means).chain(&self.squares).copied()
+    }
+
+    /// The inverse of [`Self::state`]. Also returns the numbers that follow.
+    pub fn from_state(weights: usize, state: &[f32]) -> Option<(Self, &[f32])> {
+        let (&decayed, rest) = state.split_first_chunk()?;
+        let (moments, rest) = rest.split_at_checked(2 * weights)?;
+        Some((Self { means: moments[..weights].into(), squares: moments[weights..].into(), decayed }, rest))
     }
 
     /// `floor` damps weights whose gradient is seldom larger than it.
-    #[inline(always)]
     pub fn step(&mut self, weights: &mut [f32], gradient: &[f32], rate: f32, floor: f32) {
-        self.decayed = (self.decayed.0 * DECAY.0, self.decayed.1 * DECAY.1);
-        let rate = rate * (1.0 - self.decayed.1).sqrt() / (1.0 - self.decayed.0);
-        for ((weight, (mean, square)), slope) in weights.iter_mut().zip(&mut self.moments).zip(gradient) {
+        self.decayed = [self.decayed[0] * DECAY.0, self.decayed[1] * DECAY.1];
+        let rate = rate * (1.0 - self.decayed[1]).sqrt() / (1.0 - self.decayed[0]);
+        let moments = self.means.iter_mut().zip(&mut self.squares);
+        for ((weight, (mean, square)), slope) in weights.iter_mut().zip(moments).zip(gradient) {
             // The tiny terms keep unused weights away from slow subnormal numbers.
             *mean = DECAY.0 * *mean + (1.0 - DECAY.0) * slope + 1e-20;
             *square = DECAY.1 * *square + (1.0 - DECAY.1) * slope * slope + 1e-20;

@@ -1,7 +1,9 @@
 //! Where `tune` writes, and whether it may replace what is there.
 
+use super::training::Training;
 use crate::bots::Kind;
 use crate::bots::network::Network;
+use crate::bots::network::general::Weights;
 use crate::error::{Error, Result, refuse};
 use crate::store::{Draft, Fingerprint, Opening, Scaffold, plain_file_exists, remove_if_there};
 use crate::study::Study;
@@ -15,7 +17,7 @@ const NETWORK_SEAL: &str = "# Fingerprint of the network: ";
 pub(super) struct Destination {
     pub strategy: PathBuf,
     network: Option<PathBuf>,
-    force: bool,
+    opening: Opening,
     scaffold: Scaffold,
 }
 
@@ -40,7 +42,7 @@ impl Destination {
         let folder = strategy.parent().unwrap_or(Path::new(""));
         scaffold.make_folder(folder).map_err(|cause| Error::unwritable(&strategy, cause))?;
         let network = has_network.then(|| strategy.with_extension("network"));
-        let destination = Self { strategy, network, force: study.opening == Opening::Replace, scaffold };
+        let destination = Self { strategy, network, opening: study.opening, scaffold };
         destination.check()?;
         // Better to learn now than after the tuning that nothing can be written.
         Draft::new(&destination.strategy, b"", false)?;
@@ -69,7 +71,7 @@ impl Destination {
                 path.display()
             );
         }
-        if !bytes.is_empty() && !self.force {
+        if !bytes.is_empty() && self.opening == Opening::Refuse {
             refuse!("{} exists; choose another path, or replace it with --force", path.display());
         }
         Ok(bytes)
@@ -79,8 +81,50 @@ impl Destination {
         self.strategy.with_extension("network")
     }
 
-    pub fn draft_network(&self, network: &Network) -> Result<NetworkDraft> {
-        let bytes = network.to_bytes();
+    fn checkpoint_path(&self) -> PathBuf {
+        self.strategy.with_extension("training")
+    }
+
+    /// The checkpoint, if there is one. Any other file in its place is refused.
+    fn checkpoint(&self) -> Result<Option<Training>> {
+        let path = self.checkpoint_path();
+        let read = plain_file_exists(&path)?.then(|| std::fs::read(&path)).transpose();
+        let bytes = read.map_err(|cause| Error::unreadable(&path, cause))?;
+        let training = bytes.map(|bytes| Training::from_bytes(&bytes)).transpose();
+        training.map_err(|error| error.at(path.display()).advise("Move it, or choose another path."))
+    }
+
+    /// The training to go on with, under `--resume`.
+    pub fn interrupted_training(&self) -> Result<Option<Training>> {
+        let path = self.checkpoint_path();
+        match (self.checkpoint()?, self.opening) {
+            (Some(_), Opening::Refuse) => refuse!(
+                "{} holds an interrupted training; go on with --resume, or replace it with --force",
+                path.display()
+            ),
+            (None, Opening::Resume) => refuse!(
+                "there is nothing to resume: {} does not exist, as is so once a training has ended; \
+                 check --out, or leave out --resume to start one",
+                path.display()
+            ),
+            (training, opening) => Ok(training.filter(|_| opening == Opening::Resume)),
+        }
+    }
+
+    pub fn resuming_advice(&self) -> String {
+        let path = self.strategy.to_string_lossy();
+        format!("Go on with: unolab tune --resume --out {}", shlex::try_quote(&path).unwrap_or(path.clone()))
+    }
+
+    pub fn save(&mut self, training: &Training) -> Result<()> {
+        self.checkpoint()?;
+        Draft::new(&self.checkpoint_path(), &training.to_bytes()?, true)?.put_in_place()?;
+        self.scaffold.keep();
+        Ok(())
+    }
+
+    pub fn draft_network(&self, weights: &Weights) -> Result<NetworkDraft> {
+        let bytes = weights.to_bytes();
         Ok(NetworkDraft {
             draft: Draft::new(&self.network_path(), &bytes, true)?,
             fingerprint: Fingerprint::of(&bytes),
@@ -102,7 +146,11 @@ impl Destination {
             remove_if_there(&self.strategy)?;
             network.draft.put_in_place()?;
         }
-        strategy.put_in_place()
+        strategy.put_in_place()?;
+        if self.network.is_some() && matches!(self.checkpoint(), Ok(Some(_))) {
+            remove_if_there(&self.checkpoint_path())?;
+        }
+        Ok(())
     }
 }
 

@@ -1,50 +1,87 @@
-//! Trains the network by reinforcement learning.
+//! `tune --method network`: begins or resumes a training, and writes its network.
 
-use super::adam::Adam;
-use super::lesson::{Lesson, Trace, learn_from_game};
-use crate::bots::network::Network;
-use crate::engine::State;
-use crate::error::Result;
-use crate::random::{Purpose, Seed};
-use rayon::prelude::*;
+use super::confirm::Trial;
+use super::destination::Destination;
+use super::training::{Course, Training};
+use super::{Tuned, comments_text, with_default_games};
+use crate::bots::{BotSpec, GENERAL_NETWORK, Kind};
+use crate::error::{Error, Result, refuse};
+use crate::input::{fold, quoted};
+use crate::study::request::Given;
+use crate::study::{Controls, Key, Request, Study};
+use std::path::Path;
 
-/// A step's games are split the same way on any number of threads, so that floats add up alike.
-const PARTS: u64 = 4;
-const GAMES_PER_PART: u64 = 64;
-const FIRST_RATE: f32 = 0.002;
-/// The reward for entropy at the start and at the end.
-const ENTROPY: (f32, f32) = (0.008, 0.002);
+const DEFAULT_GAMES: u64 = 2_000_000;
 
-/// Returns the network and the first deal that it has not seen. `progress` gets the games played and may stop the training.
-pub(super) fn train(
-    lessons: &[Lesson],
-    seed: Seed,
-    games: u64,
-    progress: impl Fn(u64) -> Result<()>,
-) -> Result<(Network, u64)> {
-    let mut network = Network::untrained(&mut seed.stream(Purpose::Tuning));
-    let mut adam = Adam::new(network.weights.len());
-    let mut parts: Vec<_> =
-        (0..PARTS).map(|_| (Network::zeroed(), (State::new(), Trace::default()))).collect();
-    let steps = games.div_ceil(PARTS * GAMES_PER_PART);
-    for step in 0..steps {
-        progress(step * PARTS * GAMES_PER_PART)?;
-        let left = 1.0 - step as f32 / steps as f32;
-        let entropy = ENTROPY.1 + (ENTROPY.0 - ENTROPY.1) * left;
-        parts.par_iter_mut().enumerate().for_each(|(part, (gradient, scratch))| {
-            gradient.weights.fill(0.0);
-            let first = (step * PARTS + part as u64) * GAMES_PER_PART;
-            for deal in first..first + GAMES_PER_PART {
-                let lesson = &lessons[(deal % lessons.len() as u64) as usize];
-                learn_from_game(lesson, &network, seed.deal(deal), entropy, scratch, gradient);
-            }
-        });
-        if let [(total, _), others @ ..] = parts.as_mut_slice() {
-            for (gradient, _) in others {
-                total.weights.iter_mut().zip(gradient.weights.iter()).for_each(|(sum, more)| *sum += more);
-            }
-            adam.step(&mut network.weights[..], &total.weights[..], FIRST_RATE * left, 0.02);
-        }
+pub(super) fn tune(study: &Study, request: &Request, controls: &Controls) -> Result<Tuned> {
+    let asked = course(study, request)?;
+    let mut destination = Destination::prepare(study, true).map_err(Error::into_bad_input)?;
+    let mut training = match destination.interrupted_training()? {
+        Some(stored) => resumed(stored, &asked, request)?,
+        None => Training::begin(asked)?,
+    };
+    let advice = destination.resuming_advice();
+    let with_advice = |error: Error| if error.is_interruption() { error.advise(&advice) } else { error };
+    training.run(controls, |training| destination.save(training)).map_err(with_advice)?;
+
+    let Course { manifest, start, league, any_rules } = &training.course;
+    let trained = destination.draft_network(&training.weights)?;
+    let (path, mut tuned) = (trained.draft.path(), BotSpec::new(Kind::Network));
+    tuned.change(
+        "network",
+        &path.file_name().unwrap_or_default().to_string_lossy(),
+        path.parent().unwrap_or(Path::new("")),
+    )?;
+    let start = start.clone().unwrap_or_else(|| BotSpec::new(Kind::Greedy));
+    let trial = Trial {
+        settings: &manifest.settings,
+        tuned: &tuned,
+        fresh_deal: training.games_done(),
+        games_tuned: manifest.games,
+    };
+    let confirmations = trial.run(|variant| (&start, &variant.bots), controls).map_err(with_advice)?;
+
+    let name = destination.network_path().file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let settings = format!("format = 1\nbot = \"mcts\"\nnetwork = {}\n", toml::Value::from(name));
+    let path = destination.strategy.clone();
+    destination.write(&comments_text(manifest, &confirmations), &settings, Some(trained))?;
+    let is_best_response = !league && !any_rules && confirmations.len() == 1;
+    Ok(Tuned { path, seed: manifest.seed, start: start.label.clone(), confirmations, is_best_response })
+}
+
+fn course(study: &Study, request: &Request) -> Result<Course> {
+    let general = || network_bot(GENERAL_NETWORK, Path::new("")).map(Some);
+    Ok(Course {
+        manifest: with_default_games(study, request, DEFAULT_GAMES),
+        start: request.get(Key::Start).map_or_else(general, start)?,
+        league: request.is_on(Key::League)?,
+        any_rules: request.is_on(Key::AnyRules)?,
+    })
+}
+
+fn start(given: &Given) -> Result<Option<BotSpec>> {
+    given.node.parse(|name| (fold(name) != "blank").then(|| network_bot(name, &given.folder)).transpose())
+}
+
+fn network_bot(name: &str, folder: &Path) -> Result<BotSpec> {
+    let mut bot = BotSpec::new(Kind::Network);
+    bot.label = bot.change("network", name, folder)?;
+    Ok(bot)
+}
+
+/// The rates of learning fall over the whole course, so not even its length can change.
+fn resumed(stored: Training, asked: &Course, request: &Request) -> Result<Training> {
+    let Course { manifest, start, league, any_rules } = &stored.course;
+    let identity = |start: &Option<BotSpec>| start.as_ref().map(|bot| (bot.label.clone(), bot.files.clone()));
+    let is_same_study = asked.manifest.differences_from(manifest).is_empty()
+        && (identity(&asked.start), asked.league, asked.any_rules) == (identity(start), *league, *any_rules);
+    if request.names_a_study() && !is_same_study
+        || request.get(Key::Games).is_some() && asked.manifest.games != manifest.games
+    {
+        refuse!(
+            "the interrupted training is another one: {}. Give only --resume and --out to go on with it, or replace it with --force",
+            quoted(&super::command_of(manifest))
+        );
     }
-    Ok((network, steps * PARTS * GAMES_PER_PART))
+    Ok(stored)
 }

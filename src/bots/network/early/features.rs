@@ -1,7 +1,7 @@
 //! What the network sees: one-hot features of a position and of an action.
 //!
 //! Cards are described by effect and colors by their place in the hand, not by name, so that
-//! what was learned carries over to other rules. Any change here is a new network format.
+//! what was learned carries over to other rules. They are part of format 1, and never change.
 
 use super::roles::{
     COLOR_ROLE, ROLES, SEAT_ROLE, Wilds, attack_number, faces_by_role, occasion, phase_number, role_of,
@@ -17,15 +17,8 @@ const POSITION_FEATURES: usize = 768;
 pub(super) const FEATURES: usize = POSITION_FEATURES + 640;
 
 /// Takes the numbers of the features that are on.
-pub(crate) trait Features {
+pub(super) trait Features {
     fn add(&mut self, feature: usize);
-}
-
-impl Features for Vec<u16> {
-    #[inline(always)]
-    fn add(&mut self, feature: usize) {
-        self.push(feature as u16);
-    }
 }
 
 /// Lays groups of features end to end.
@@ -48,7 +41,7 @@ impl<F: Features> Groups<'_, F> {
     }
 }
 
-pub(crate) struct Position<'a> {
+pub(super) struct Position<'a> {
     view: &'a View<'a>,
     memory: &'a Memory,
     held: Faces,

@@ -1,0 +1,33 @@
+//! Networks of format 1, each made for one preset. They are only played, no longer trained.
+
+mod features;
+mod layers;
+mod roles;
+
+pub(crate) use layers::Weights;
+
+use super::Opinion;
+use crate::bots::memory::Memory;
+use crate::cards::Choices;
+use crate::engine::{Legal, View};
+use features::Position;
+use layers::{Head, Sum};
+
+crate::cpu::for_each_cpu! {
+    pub(super) fn think(weights: &Weights, view: &View, memory: &Memory, legal: Legal, rated: Choices, opinion: &mut Opinion) {
+        view.rules.scope.specialized(
+            #[inline(always)]
+            |scope| {
+                let (view, legal) = (view.within(scope), legal.within(scope));
+                let (position, mut seen) = (Position::new(&view, memory), weights.adder(Sum::default()));
+                position.describe(legal, &mut seen);
+                opinion.value_logit = weights.run(Head::Value, &seen.sum);
+                for choice in rated.within(scope).iter() {
+                    let mut with_action = weights.adder(seen.sum);
+                    position.describe_action(legal, choice, &mut with_action);
+                    opinion.logits.push((choice, weights.run(Head::Policy, &with_action.sum)));
+                }
+            },
+        )
+    }
+}

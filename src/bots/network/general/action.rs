@@ -1,0 +1,382 @@
+//! The features of an action: what kind it is, and what it would do to the seats and to the hand.
+
+use super::groups::{Among, Features, Groups, Rows, flag, roughly};
+use super::position::{Position, question_number};
+use super::setting::{Contents, EFFECTS, Steps};
+use super::{FEATURES, POSITION_FEATURES, RULE_FEATURES};
+use crate::bots::memory::Kind;
+use crate::cards::{Choice, Color, Face, Faces, Scope, Target};
+use crate::engine::{Legal, Phase};
+use crate::rules::{AttackKind, EffectKind, Trains};
+
+pub(crate) type ActionFeatures = Features<32>;
+type ActionGroups = Groups<32>;
+
+/// A card's role is its effect; the other actions follow.
+const ROLES: u32 = EFFECTS.len() as u32 + 7;
+
+/// What a card would do on the table, if nobody answered it.
+#[derive(Clone, Copy)]
+struct Sequel {
+    attack: AttackKind,
+    attack_size: u32,
+    faced: usize,
+    /// The seat with the next free turn.
+    free: usize,
+}
+
+/// The viewer's hand once the action's card has left it.
+#[derive(Clone, Copy)]
+struct Rest {
+    held: Faces,
+    size: u32,
+}
+
+impl Position<'_> {
+    #[inline(always)]
+    pub fn describe_action(&self, legal: Legal, choice: Choice) -> ActionFeatures {
+        let (view, phase, me) = (self.view, legal.phase, self.view.seat);
+        let is_card = legal.cards().has(choice.face(Scope::Full));
+        // A color is judged together with the card that it is named for.
+        let face = if is_card { choice.face(Scope::Full) } else { view.table.top };
+        let is_wild = view.rules.ranks.is_wild(face);
+        let is_played = is_card && !matches!(phase, Phase::Discard | Phase::Shed) || phase == Phase::Color;
+        let is_last_copy = is_card && view.hand.copies(face) == 1;
+        let rest = Rest {
+            held: self.held & !Faces::of(face).when(is_last_copy),
+            size: self.size(me) - u32::from(is_card),
+        };
+        let sequel = self.sequel(face, phase, is_played);
+
+        let mut groups = Groups::starting_at(RULE_FEATURES + POSITION_FEATURES);
+        let role = self.role(legal, choice, is_card);
+        groups.cross([role, (question_number(phase), 9)]);
+        groups.cross([role, (self.spare_cards(me), 7)]);
+        groups.cross([role, (self.spare_cards(self.next), 5), self.is_duel()]);
+        groups.when(
+            is_played,
+            Rows(398),
+            #[inline(always)]
+            |groups| self.describe_play(groups, face, sequel, rest),
+        );
+        groups.when(
+            is_card,
+            Rows(72),
+            #[inline(always)]
+            |groups| self.describe_card(groups, face, rest),
+        );
+        groups.when(
+            is_card && is_wild,
+            Rows(108),
+            #[inline(always)]
+            |groups| self.describe_wild(groups, face, rest),
+        );
+        groups.when(
+            is_card && !is_wild,
+            Rows(95),
+            #[inline(always)]
+            |groups| self.describe_rank(groups, face, sequel, rest),
+        );
+        groups.when(
+            is_card && !is_wild || phase.asks_color(),
+            Rows(231),
+            #[inline(always)]
+            |groups| {
+                let color = if is_card { face.color_unless_wild() } else { choice.color() };
+                let target = if is_card { Target::card(face) } else { Target::named(color) };
+                let cards = u32::from(self.contents.by_color[color as usize]).saturating_sub(is_card.into());
+                self.describe_target(groups, (color, target, cards), face, sequel, rest);
+            },
+        );
+        groups.when(
+            phase.asks_seat(),
+            Rows(140),
+            #[inline(always)]
+            |groups| self.describe_seat(groups, choice.seat(), phase),
+        );
+        groups.when(
+            choice == Choice::CHALLENGE,
+            Rows(40),
+            #[inline(always)]
+            |groups| {
+                let player = usize::from(view.table.wild_player);
+                let room = self.memory.room_for_color(player, view.table.color_before, Scope::Full);
+                groups.cross([(self.size(player), 8), (room, 5)]);
+            },
+        );
+        groups.when(
+            choice == Choice::DRAW,
+            Rows(92),
+            #[inline(always)]
+            |groups| {
+                let plain = legal.cards() & view.rules.ranks.colored() & !self.deck.tempo;
+                groups.cross([
+                    (plain.count(), 3),
+                    flag(legal.cards().overlaps(self.deck.tempo)),
+                    self.is_duel(),
+                ]);
+                groups.cross([roughly(self.size(me)), self.is_duel()]);
+                groups.cross([roughly(self.size(self.leader)), self.is_duel()]);
+            },
+        );
+        groups.finish(FEATURES)
+    }
+
+    #[inline(always)]
+    fn role(&self, legal: Legal, choice: Choice, is_card: bool) -> Among {
+        let other = match choice {
+            _ if legal.phase.asks_color() => 0,
+            _ if legal.phase.asks_seat() => 1,
+            Choice::DRAW => 2,
+            Choice::PASS => 3,
+            Choice::CHALLENGE => 4,
+            _ if self.view.table.attack == AttackKind::Skip => 5,
+            _ => 6,
+        };
+        let effect = self.deck.effects[choice.face(Scope::Full).rank().index()].into();
+        (if is_card { effect } else { EFFECTS.len() as u32 + other }, ROLES)
+    }
+
+    #[inline(always)]
+    fn sequel(&self, face: Face, phase: Phase, is_played: bool) -> Sequel {
+        let (rules, table) = (self.view.rules, self.view.table);
+        if !is_played {
+            let free = if phase == Phase::LateColor { table.seat() } else { table.next(table.seat()) };
+            return Sequel { attack: AttackKind::None, attack_size: 0, faced: free, free };
+        }
+        let pending = if phase == Phase::JumpIn { AttackKind::None } else { table.attack };
+        let mut reaction =
+            rules.reactions[usize::from(table.ring.two_seats)][pending as usize][face.rank().index()];
+        let cards =
+            if phase == Phase::Laying && face.rank() == table.top.rank() { table.set_size + 1 } else { 1 };
+        reaction.flips = reaction.flips_of(cards) % 2 == 1;
+        let attack_size = reaction.growth_of(cards) + u32::from(reaction.carries) * table.attack_size;
+        let steps = Steps::of(rules, &reaction, attack_size);
+        Sequel {
+            attack: reaction.attack,
+            attack_size: if reaction.attack == AttackKind::Pickup {
+                table.discards_size.into()
+            } else {
+                attack_size
+            },
+            faced: self.seat_at(steps.faced),
+            free: self.seat_at(steps.free),
+        }
+    }
+
+    /// Whose hand decides what may follow: that of the seat with the next free turn, unless it is the viewer.
+    #[inline(always)]
+    fn watched(&self, sequel: Sequel) -> usize {
+        if sequel.free == self.view.seat { self.next } else { sequel.free }
+    }
+
+    #[inline(always)]
+    fn describe_play(&self, groups: &mut ActionGroups, face: Face, sequel: Sequel, rest: Rest) {
+        let (rules, Sequel { attack, attack_size, faced, free }) = (self.view.rules, sequel);
+        groups.cross([self.relation(free), (self.spare_cards(free), 6), flag(free == self.leader)]);
+        groups.when(
+            attack != AttackKind::None,
+            Rows(128),
+            #[inline(always)]
+            |groups| {
+                let kind = ((attack as u32).saturating_sub(1), 4);
+                groups.cross([kind, self.relation(faced), (self.spare_cards(faced), 5)]);
+                groups.cross([
+                    flag(attack == AttackKind::Skip),
+                    (roughly(attack_size).0, 14),
+                    self.is_partner(faced),
+                ]);
+                let spared = (self.room(faced) + 2).saturating_sub(attack_size).div_ceil(2);
+                groups.cross([(spared, 6), self.is_partner(faced)]);
+            },
+        );
+        groups.when(
+            rules.moves_cards.has(face),
+            Rows(234),
+            #[inline(always)]
+            |groups| self.describe_moved_cards(groups, face, rest),
+        );
+    }
+
+    #[inline(always)]
+    fn describe_moved_cards(&self, groups: &mut ActionGroups, face: Face, rest: Rest) {
+        let (view, me) = (self.view, self.view.seat);
+        let effect = view.rules.effect_of(face.rank());
+        let giver = if effect.kind() == EffectKind::Rotate { self.previous } else { self.leader };
+        let size_after = match effect.kind() {
+            EffectKind::Rotate | EffectKind::Swap => self.size(giver),
+            EffectKind::ShuffleHands => {
+                let others = view.table.ring.present.without(me).iter().map(|seat| self.size(seat));
+                (others.sum::<u32>() + rest.size) / self.present
+            }
+            EffectKind::DiscardColor => {
+                let by_color = self.contents.by_color;
+                let with_card = |color: Color| by_color[color as usize].saturating_sub(1);
+                let gone =
+                    view.rules.ranks.color(face).map_or(by_color.into_iter().fold(0, u16::max), with_card);
+                rest.size.saturating_sub(gone.into())
+            }
+            EffectKind::Shed => rest
+                .size
+                .saturating_sub((rest.held & view.rules.with_effect(EffectKind::Shed)).count())
+                .max(1),
+            EffectKind::Discard => rest.size.saturating_sub(1).max(1),
+            _ => rest.size,
+        };
+        let is_exchange = self.deck.exchanging.has(face);
+        groups.cross([((rest.size + 5).saturating_sub(size_after), 14), flag(is_exchange), self.is_duel()]);
+        groups.cross([(size_after, 8), (rest.size, 5), flag(is_exchange)]);
+        groups.unless_zero(u32::from(effect.strength()) - 1, 5);
+        groups.when(
+            is_exchange,
+            Rows(93),
+            #[inline(always)]
+            |groups| {
+                self.describe_hand_of(groups, giver);
+                let wilds = (rest.held & view.rules.ranks.wilds()).count();
+                groups.cross([(wilds, 3), ((rest.held & self.deck.exchanging).count(), 3), self.is_duel()]);
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn describe_card(&self, groups: &mut ActionGroups, face: Face, rest: Rest) {
+        let (rules, stuck) = (self.view.rules, self.view.rules.never_last);
+        groups.when(
+            self.held.overlaps(stuck),
+            Rows(24),
+            #[inline(always)]
+            |groups| {
+                let counts = [rest.held & stuck, rest.held & !stuck].map(Faces::count);
+                groups.cross([flag(stuck.has(face)), (counts[0], 3), (counts[1], 4)]);
+            },
+        );
+        groups.when(
+            rules.options.is_match(),
+            Rows(48),
+            #[inline(always)]
+            |groups| {
+                let points = roughly(Contents::from_lanes(self.deck.contents[face.index()]).points.into()).0;
+                groups.cross([(points, 16), (self.spare_cards(self.leader), 3)]);
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn describe_wild(&self, groups: &mut ActionGroups, face: Face, rest: Rest) {
+        let (view, contents) = (self.view, &self.contents);
+        let (is_drawing, wilds) =
+            (self.deck.drawing.has(face), contents.plain_wilds + contents.drawing_wilds);
+        let holds_color = rest.held.overlaps(view.table.color_faces(view.rules));
+        groups.cross([flag(is_drawing), (rest.size, 7), (self.spare_cards(self.leader), 4)]);
+        groups.cross([
+            flag(is_drawing),
+            (wilds.into(), 5),
+            flag(holds_color),
+            flag(view.rules.challengeable.has(face)),
+        ]);
+        let keeps_turn = self.deck.keeping_turn[self.present as usize].has(face);
+        groups.cross([(self.left_after_chain(Faces::ANY, rest.held, rest.size), 6), flag(keeps_turn)]);
+    }
+
+    #[inline(always)]
+    fn describe_rank(&self, groups: &mut ActionGroups, face: Face, sequel: Sequel, rest: Rest) {
+        let (view, rank, tempo) = (self.view, face.rank(), self.deck.tempo);
+        let (kin, kind) = (rest.held.of_rank(rank) & !Faces::of(face), Kind::of_rank(rank));
+        groups.cross([
+            (kin.count(), 4),
+            flag(rest.held.has(face)),
+            flag(tempo.has(face)),
+            flag(view.rules.options.sets),
+        ]);
+        // The colors that this rank leads on to, and what they hold.
+        let reached = rest.held & view.rules.ranks.of_colors(kin.colors_of(rank)) & !kin;
+        groups.cross([((reached & !tempo).count(), 5), ((reached & tempo).count(), 3)]);
+        let share = self.unseen_share(self.memory.in_play(kind), view.hand.count_rank(rank), 50);
+        groups.cross([(share, 8), (self.memory.hands[sequel.faced].room_for_kind(kind).into(), 4)]);
+        groups.when(
+            view.rules.options.trains != Trains::Off,
+            Rows(16),
+            #[inline(always)]
+            |groups| {
+                let numbers = rest.held & Faces::NUMBERS;
+                let reach = |step: fn(Faces) -> Faces| {
+                    let second = step(Faces::of(face)) & numbers;
+                    let third = step(second) & numbers;
+                    (second | third | step(third) & numbers).count()
+                };
+                let (top, up, down) =
+                    (Faces::of(view.table.top), reach(Faces::rank_up), reach(Faces::rank_down));
+                let follows_top = (top.rank_up() | top.rank_down()).has(face);
+                groups.cross([(up.max(down), 4), flag(up.min(down) > 0), flag(follows_top)]);
+            },
+        );
+    }
+
+    /// What the next card must match, and who can.
+    #[inline(always)]
+    fn describe_target(
+        &self,
+        groups: &mut ActionGroups,
+        (color, target, cards): (Color, Target, u32),
+        face: Face,
+        sequel: Sequel,
+        rest: Rest,
+    ) {
+        let (view, deck, watched) = (self.view, self.deck, self.watched(sequel));
+        let fitting = view.rules.fitting.get(target.index());
+        self.describe_color(groups, (color, rest.held & self.of_color(color), cards), watched);
+        let strongest = self.contents.by_color.into_iter().fold(0, u16::max);
+        let short = strongest - self.contents.by_color[color as usize];
+        groups.cross([(short.into(), 4), flag(Some(color) == view.color()), flag(cards == 0)]);
+        // After an exchange it is another seat that plays on from this hand.
+        let next_use = if deck.exchanging.has(face) { 2 } else { (sequel.free == view.seat).into() };
+        let own = rest.held & fitting & view.rules.ranks.colored();
+        groups.cross([
+            (next_use, 3),
+            (own.count(), 4),
+            flag(own.overlaps(deck.tempo)),
+            flag(own.overlaps(deck.exchanging)),
+        ]);
+        groups.when(
+            sequel.free == view.seat,
+            Rows(8),
+            #[inline(always)]
+            |groups| groups.one(self.left_after_chain(fitting, rest.held, rest.size), 8),
+        );
+        groups.when(
+            !self.known(watched).is_empty(),
+            Rows(64),
+            #[inline(always)]
+            |groups| {
+                let theirs = self.known(watched) & fitting;
+                let is_near = flag(self.size(watched) <= 2);
+                groups.cross([
+                    self.known_part(watched),
+                    (theirs.count(), 3),
+                    is_near,
+                    self.is_partner(watched),
+                ]);
+                let has = |faces| flag(theirs.overlaps(faces));
+                groups.cross([
+                    has(deck.exchanging),
+                    has(deck.drawing),
+                    has(deck.tempo),
+                    flag(rest.size < self.size(watched)),
+                ]);
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn describe_seat(&self, groups: &mut ActionGroups, seat: usize, phase: Phase) {
+        let (is_aim, behind) =
+            (flag(phase == Phase::Aim), self.size(seat).saturating_sub(self.size(self.leader)));
+        let place = u32::from(seat == self.next) + 2 * u32::from(seat == self.previous);
+        groups.cross([is_aim, (behind, 4), (place, 3)]);
+        groups.cross([is_aim, (self.spare_cards(seat), 10), self.is_partner(seat)]);
+        let cards = self.view.rules.effect_of(self.view.table.top.rank()).strength();
+        groups.unless_zero((phase == Phase::Aim && u32::from(cards) > self.room(seat)).into(), 1);
+        self.describe_hand_of(groups, seat);
+    }
+}

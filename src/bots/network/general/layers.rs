@@ -1,0 +1,139 @@
+//! The network's arithmetic. Features sum into a wide layer, which two narrow heads read: one rates an action,
+//! and one the position.
+
+use super::groups::Features;
+use super::{FEATURES, TRAITS};
+use wide::bytemuck::{cast_slice, cast_slice_mut};
+use wide::f32x16;
+
+pub(crate) const WIDE: usize = 64;
+pub(crate) const NARROW: usize = 16;
+/// The slope of a narrow unit below zero, which keeps it able to learn.
+pub(crate) const LEAK: f32 = 0.0625;
+/// A head's weights: a row for each wide unit, then the biases, then the output weights.
+const HEAD_ROWS: usize = WIDE + 2;
+
+pub(crate) type Sum = [f32; WIDE];
+pub(crate) type Head = [[f32; NARROW]; HEAD_ROWS];
+
+#[derive(Clone)]
+#[repr(align(64))]
+pub(crate) struct Heads {
+    pub policy: Head,
+    pub value: Head,
+}
+
+impl Heads {
+    pub const ZERO: Self = Self { policy: [[0.0; NARROW]; HEAD_ROWS], value: [[0.0; NARROW]; HEAD_ROWS] };
+}
+
+/// Weights, or a gradient of the same shape: a row for each feature, then the two heads for each trait.
+#[derive(Clone)]
+pub(crate) struct Weights(Vec<f32x16>);
+
+impl Weights {
+    pub const IN_ROWS: usize = FEATURES * WIDE;
+    pub const COUNT: usize = Self::IN_ROWS + TRAITS * 2 * HEAD_ROWS * NARROW;
+
+    pub fn zeroed() -> Self {
+        Self(vec![f32x16::ZERO; Self::COUNT / 16])
+    }
+
+    #[inline(always)]
+    pub fn all(&self) -> &[f32] {
+        cast_slice(&self.0)
+    }
+
+    #[inline(always)]
+    pub fn all_mut(&mut self) -> &mut [f32] {
+        cast_slice_mut(&mut self.0)
+    }
+
+    #[inline(always)]
+    pub fn rows(&self) -> &[Sum] {
+        self.all()[..Self::IN_ROWS].as_chunks().0
+    }
+
+    #[inline(always)]
+    pub fn rows_mut(&mut self) -> &mut [Sum] {
+        self.all_mut()[..Self::IN_ROWS].as_chunks_mut().0
+    }
+
+    /// By trait: the policy's head and the value's.
+    pub fn heads(&self) -> &[[Head; 2]] {
+        self.all()[Self::IN_ROWS..].as_chunks().0.as_chunks().0.as_chunks().0
+    }
+
+    pub fn heads_mut(&mut self) -> &mut [[Head; 2]] {
+        self.all_mut()[Self::IN_ROWS..].as_chunks_mut().0.as_chunks_mut().0.as_chunks_mut().0
+    }
+}
+
+#[inline(always)]
+pub(crate) fn add<const N: usize>(target: &mut [f32; N], row: &[f32; N]) {
+    for unit in 0..N {
+        target[unit] += row[unit];
+    }
+}
+
+/// Fused, which rounds alike on every processor.
+#[inline(always)]
+pub(crate) fn add_scaled<const N: usize>(target: &mut [f32; N], row: &[f32; N], factor: f32) {
+    for unit in 0..N {
+        target[unit] = row[unit].mul_add(factor, target[unit]);
+    }
+}
+
+pub(crate) fn add_head(target: &mut Head, head: &Head) {
+    target.iter_mut().zip(head).for_each(|(target, row)| add(target, row));
+}
+
+#[inline(always)]
+pub(super) fn sum_of<const ROOM: usize>(rows: &[Sum], mut sum: Sum, features: &Features<ROOM>) -> Sum {
+    for feature in features.iter() {
+        add(&mut sum, &rows[feature]);
+    }
+    sum
+}
+
+/// One pass through a head, kept for the way back.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(crate) struct Activity {
+    pub wide: Sum,
+    pub narrow: [f32; NARROW],
+}
+
+impl Activity {
+    pub const NONE: Self = Self { wide: [0.0; WIDE], narrow: [0.0; NARROW] };
+
+    /// Returns the head's output.
+    #[inline(always)]
+    pub(super) fn run(&mut self, head: &Head, sum: &Sum) -> f32 {
+        for (unit, &sum) in self.wide.iter_mut().zip(sum) {
+            *unit = if sum > 0.0 { sum } else { 0.0 };
+        }
+        // Four running sums, so that additions do not wait for each other.
+        let (mut a, mut b, mut c, mut d) = (head[WIDE], [0.0; NARROW], [0.0; NARROW], [0.0; NARROW]);
+        for (rows, units) in head.as_chunks::<4>().0.iter().zip(self.wide.as_chunks::<4>().0) {
+            add_scaled(&mut a, &rows[0], units[0]);
+            add_scaled(&mut b, &rows[1], units[1]);
+            add_scaled(&mut c, &rows[2], units[2]);
+            add_scaled(&mut d, &rows[3], units[3]);
+        }
+        for unit in 0..NARROW {
+            let sum = (a[unit] + b[unit]) + (c[unit] + d[unit]);
+            self.narrow[unit] = if sum > LEAK * sum { sum } else { LEAK * sum };
+        }
+        dot(&self.narrow, &head[WIDE + 1])
+    }
+}
+
+/// Sums in a fixed order that suits vector lanes. Out of line, or the compiler splits the sums before it into single lanes.
+#[inline(never)]
+fn dot(left: &[f32; NARROW], right: &[f32; NARROW]) -> f32 {
+    let eight: [f32; 8] =
+        std::array::from_fn(|lane| left[lane] * right[lane] + left[lane + 8] * right[lane + 8]);
+    let four: [f32; 4] = std::array::from_fn(|lane| eight[lane] + eight[lane + 4]);
+    (four[0] + four[2]) + (four[1] + four[3])
+}

@@ -1,0 +1,247 @@
+//! What the network is told of the rules, and the deck sorted by what its cards do.
+
+use super::groups::{Features, Groups, roughly};
+use super::{RULE_FEATURES, TRAITS};
+use crate::bots::tempo::tempo_faces;
+use crate::cards::{Face, Faces, MAX_SEATS, RankSlot, Scope};
+use crate::rules::{
+    AgainDeflects, AttackKind, Deflect, Draw, DrawStacking, EffectKind, Hop, Reaction, Rules, Scoring,
+    SkipDeflects, Trains, Wild4, Wild4Color,
+};
+use wide::u16x8;
+
+/// The effects in the order of the format.
+pub(super) const EFFECTS: [EffectKind; 18] = {
+    use EffectKind::*;
+    [
+        None,
+        Skip,
+        Reverse,
+        Draw,
+        Pickup,
+        ReverseSkip,
+        Again,
+        PushBack,
+        Rotate,
+        Swap,
+        Discard,
+        Shed,
+        ReverseDraw,
+        AimDraw,
+        AllDraw,
+        DiscardColor,
+        ShuffleHands,
+        Roulette,
+    ]
+};
+
+/// What a heap of cards holds, each copy counted.
+#[derive(Clone, Copy)]
+pub(super) struct Contents {
+    pub by_color: [u16; 4],
+    pub plain_wilds: u16,
+    pub drawing_wilds: u16,
+    /// Colored cards that cost another seat its turn or give another.
+    pub tempo: u16,
+    /// In fifths of the mean card's.
+    pub points: u16,
+}
+
+impl Contents {
+    fn to_lanes(self) -> u16x8 {
+        let Self { by_color: [red, yellow, green, blue], plain_wilds, drawing_wilds, tempo, points } = self;
+        [red, yellow, green, blue, plain_wilds, drawing_wilds, tempo, points].into()
+    }
+
+    #[inline(always)]
+    pub fn from_lanes(lanes: u16x8) -> Self {
+        let [red, yellow, green, blue, plain_wilds, drawing_wilds, tempo, points] = lanes.to_array();
+        Self { by_color: [red, yellow, green, blue], plain_wilds, drawing_wilds, tempo, points }
+    }
+}
+
+/// Where a play leaves the turn, in seats along the direction that held before it.
+#[derive(Clone, Copy)]
+pub(super) struct Steps {
+    /// To the seat that moves next, and faces any attack.
+    pub faced: i32,
+    /// To the seat with the next free turn, if the attack is accepted.
+    pub free: i32,
+}
+
+impl Steps {
+    #[inline(always)]
+    pub fn of(rules: &Rules, reaction: &Reaction, attack_size: u32) -> Self {
+        let hop = match reaction.hop {
+            Hop::Next => 1,
+            Hop::Second => 2,
+            Hop::Previous => -1,
+            Hop::Same => 0,
+        };
+        let faced = hop + i32::from(reaction.stride.saturating_sub(1));
+        let lost_turns = match reaction.attack {
+            AttackKind::None => 0,
+            AttackKind::Skip => attack_size.min(32) as i32 - i32::from(reaction.skips_spent),
+            AttackKind::Draw => rules.options.penalty_ends_turn.into(),
+            AttackKind::Pickup | AttackKind::Roulette => 1,
+        };
+        let way = if reaction.flips { -1 } else { 1 };
+        Self { faced: way * faced, free: way * (faced + lost_turns) }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Deck {
+    /// By face: the `Contents` of one such card, as lanes to add up.
+    pub contents: [u16x8; Face::COUNT],
+    /// By rank: its effect's place in `EFFECTS`.
+    pub effects: [u8; RankSlot::COUNT],
+    /// By rank: 1 for the plain wilds, for the drawing ones, and for the cards that move whole hands.
+    pub counted: [[u16; RankSlot::COUNT]; 3],
+    pub tempo: Faces,
+    pub drawing: Faces,
+    /// The faces that move whole hands.
+    pub exchanging: Faces,
+    /// By the seats present: the faces after which the same seat has the next free turn.
+    pub keeping_turn: [Faces; MAX_SEATS + 1],
+    /// The most numerous wild and colored draw card, which stand for their kind in what memory rules out.
+    pub usual_wild: RankSlot,
+    pub usual_draw: RankSlot,
+}
+
+impl Deck {
+    pub fn of(rules: &Rules) -> Self {
+        use EffectKind::{AimDraw, AllDraw, Draw, ReverseDraw, Rotate, Roulette, ShuffleHands, Swap};
+        let ranks = rules.ranks;
+        let of =
+            |kinds: &[EffectKind]| kinds.iter().fold(Faces::NONE, |all, &kind| all | rules.with_effect(kind));
+        let (drawing, exchanging) =
+            (of(&[Draw, ReverseDraw, AimDraw, AllDraw, Roulette]), of(&[Rotate, Swap, ShuffleHands]));
+        let tempo = tempo_faces(rules, rules.players == 2, Scope::Full) & ranks.colored();
+        let (mut contents, mut effects) = ([u16x8::ZERO; Face::COUNT], [0; RankSlot::COUNT]);
+        let (mut counted, mean_points) = ([[0; RankSlot::COUNT]; 3], mean_points(rules));
+        for face in ranks.faces().iter() {
+            let (rank, is_wild) = (face.rank().index(), ranks.is_wild(face));
+            let card = Contents {
+                by_color: std::array::from_fn(|color| {
+                    ranks.color(face).is_some_and(|own| own as usize == color).into()
+                }),
+                plain_wilds: (is_wild && !drawing.has(face)).into(),
+                drawing_wilds: (is_wild && drawing.has(face)).into(),
+                tempo: tempo.has(face).into(),
+                points: (5.0 * rules.points[rank] as f32 / mean_points).min(30.0) as u16,
+            };
+            contents[face.index()] = card.to_lanes();
+            let effect = rules.effect_of(face.rank()).kind();
+            effects[rank] = EFFECTS.iter().position(|&known| known == effect).unwrap_or(0) as u8;
+            [counted[0][rank], counted[1][rank], counted[2][rank]] =
+                [card.plain_wilds, card.drawing_wilds, exchanging.has(face).into()];
+        }
+        let keeping_turn = std::array::from_fn(|present| {
+            let keeps = |rank: &RankSlot| {
+                let reaction =
+                    &rules.reactions[usize::from(present == 2)][AttackKind::None as usize][rank.index()];
+                present >= 2 && Steps::of(rules, reaction, reaction.growth.into()).free % present as i32 == 0
+            };
+            ranks.slots().filter(keeps).fold(Faces::NONE, |all, rank| all | ranks.faces().of_rank(rank))
+        });
+        let most_numerous = |faces: Faces, otherwise| {
+            faces.iter().map(Face::rank).max_by_key(|&rank| rules.options.cards_of(rank)).unwrap_or(otherwise)
+        };
+        Self {
+            contents,
+            effects,
+            counted,
+            tempo,
+            drawing,
+            exchanging,
+            keeping_turn,
+            usual_wild: most_numerous(ranks.wilds(), RankSlot::WILD),
+            usual_draw: most_numerous(ranks.colored() & of(&[Draw]), RankSlot::DRAW2),
+        }
+    }
+}
+
+/// What a card of the deck scores on average; at least 1.
+pub(super) fn mean_points(rules: &Rules) -> f32 {
+    let options = &rules.options;
+    let total: u32 =
+        options.ranks().map(|(rank, _)| options.cards_of(rank) * rules.points[rank.index()]).sum();
+    (total as f32 / rules.deck.len() as f32).max(1.0)
+}
+
+/// The rules as the network reads them.
+#[derive(Clone)]
+pub(crate) struct Setting {
+    pub(super) deck: Deck,
+    pub features: Features<64>,
+    /// The broad kinds of game that these rules belong to. Each adds a layer of its own to the heads.
+    pub traits: [bool; TRAITS],
+}
+
+impl Setting {
+    /// `draws_by_choice` is false for a bot that `never=` keeps from it.
+    pub fn new(rules: &Rules, draws_by_choice: bool) -> Self {
+        let (options, deck) = (&rules.options, Deck::of(rules));
+        let share = |faces: Faces| {
+            let cards = options.ranks().filter(|(rank, _)| !faces.of_rank(*rank).is_empty());
+            (cards.map(|(rank, _)| options.cards_of(rank)).sum::<u32>() * 27)
+                .div_ceil(rules.deck.len() as u32)
+        };
+        let must_play = options.must_play || !draws_by_choice;
+        let mut groups = Groups::starting_at(0);
+        groups.one(0, 1);
+        groups.one(rules.players as u32 - 2, 7);
+        groups.one(rules.deck.len() as u32 / 45, 9);
+        groups.one(roughly(options.hand_size.0).0, 15);
+        groups.unless_zero(u32::from(options.draw == Draw::UntilPlayable) * (1 + options.max_draw.0), 6);
+        groups.unless_zero(options.trains as u32, 2);
+        groups.unless_zero(options.draw_stacking as u32, 3);
+        groups.unless_zero(options.skip_stacking as u32, 2);
+        groups.unless_zero(options.deflect as u32, 2);
+        groups.unless_zero(options.jump_in as u32, 3);
+        groups.unless_zero(options.hand_limit.0.div_ceil(5), 8);
+        groups.unless_zero(options.teams.0, 4);
+        for is_unlike_classic in [
+            !options.play_drawn,
+            options.must_play,
+            must_play,
+            options.must_play_drawn,
+            options.sets,
+            options.two_matches_draw2,
+            options.skip_reversing,
+            options.skip_deflects == SkipDeflects::OverNext,
+            options.again_deflects == AgainDeflects::Passes,
+            options.wild_cancels,
+            options.wild4 == Wild4::Free,
+            options.wild4 == Wild4::Challenge,
+            options.wild4_color == Wild4Color::OnPickup,
+            !options.finish_on_wild,
+            !options.finish_on_wild4,
+            !options.finish_on_action,
+            !options.two_player_reverse_skips,
+            !options.penalty_ends_turn,
+            !options.table_changes.is_empty(),
+            options.is_match(),
+            options.is_match() && options.scoring == Scoring::Lowest,
+            options.ranks().any(|(_, rank)| !rank.stacks && rank.effect.kind() == EffectKind::Draw),
+        ] {
+            groups.unless_zero(is_unlike_classic.into(), 1);
+        }
+        groups.one(share(rules.ranks.wilds()), 7);
+        EFFECTS[1..].iter().for_each(|&effect| groups.unless_zero(share(rules.with_effect(effect)), 6));
+        let traits = [
+            true,
+            rules.players == 2,
+            options.sets || options.trains != Trains::Off,
+            options.draw == Draw::UntilPlayable,
+            options.draw_stacking != DrawStacking::Off || options.deflect != Deflect::Off,
+            share(deck.exchanging) > 1,
+            options.has_knockouts(),
+            rules.has_teams(),
+            options.is_match(),
+            must_play,
+        ];
+        Self { deck, features: groups.finish(RULE_FEATURES), traits }
+    }
+}

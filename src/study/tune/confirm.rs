@@ -1,0 +1,69 @@
+//! Measures a tuned bot beside the bot that it started from, on deals that the tuning did not see.
+
+use crate::bots::BotSpec;
+use crate::error::Result;
+use crate::random::Seed;
+use crate::rules::Rules;
+use crate::sim::{Plan, Player, Seating, Settings, Table, Variant};
+use crate::stats::{Difference, Estimate};
+use crate::study::Controls;
+
+const CONFIRMING_GAMES: u64 = 200_000;
+
+/// How the tuned bot and the bot it started from do against one opponent.
+pub(crate) struct Confirmation {
+    pub variant: String,
+    pub opponent: String,
+    pub fair_share: f64,
+    pub before: Estimate,
+    pub after: Estimate,
+    pub gain: Difference,
+}
+
+pub(super) struct Trial<'a> {
+    pub settings: &'a Settings,
+    pub tuned: &'a BotSpec,
+    pub fresh_deal: u64,
+    /// A short tuning gets a short trial.
+    pub games_tuned: u64,
+}
+
+pub(super) fn duplicate_table(rules: &Rules, hero: &BotSpec, rival: &BotSpec) -> Result<Table> {
+    let mut players = vec![Player::of_spec(rival, rules)?; rules.sides];
+    players[0] = Player::of_spec(hero, rules)?;
+    Ok(Table::new(rules.clone(), players, Seating::Duplicate))
+}
+
+impl Trial<'_> {
+    /// `bots` gives a variant's starting bot and its opponents.
+    pub fn run<'b>(
+        &'b self,
+        bots: impl Fn(&'b Variant) -> (&'b BotSpec, &'b [BotSpec]),
+        controls: &Controls,
+    ) -> Result<Vec<Confirmation>> {
+        let (variants, mut confirmations) = (&self.settings.variants, Vec::new());
+        for variant in variants {
+            let (rules, (start, opponents)) = (variant.compile()?, bots(variant));
+            let deals =
+                CONFIRMING_GAMES.min(self.games_tuned).div_ceil((variant.sides() * variants.len()) as u64);
+            let is_first_of_its_name = |(at, bot): &(usize, &BotSpec)| !opponents[..*at].contains(bot);
+            for (_, opponent) in opponents.iter().enumerate().filter(is_first_of_its_name) {
+                let mut after = duplicate_table(&rules, self.tuned, opponent)?;
+                after.baseline = Some(0);
+                let tables = vec![duplicate_table(&rules, start, opponent)?, after];
+                let (plan, fresh) =
+                    (Plan::new(Seed::for_tuning(self.settings.seed), tables), self.fresh_deal);
+                let tallies = plan.totals(fresh..fresh + deals, controls.pool, controls.interrupt)?.tables;
+                confirmations.push(Confirmation {
+                    variant: format!("{}, {} seats", variant.label, variant.players),
+                    opponent: opponent.label.clone(),
+                    fair_share: 1.0 / rules.sides as f64,
+                    before: tallies[0].entry(0).1,
+                    after: tallies[1].entry(0).1,
+                    gain: tallies[1].entry_difference(&tallies[0], 0),
+                });
+            }
+        }
+        Ok(confirmations)
+    }
+}

@@ -1,0 +1,63 @@
+//! A training under way, as a file: a line that names the format, a line with the fingerprint of the rest,
+//! a line of JSON, and little-endian `f32`s: the weights, Adam's state, and the earlier selves.
+
+use super::{Course, Training};
+use crate::bots::network::general::Weights;
+use crate::error::{Error, Result, refuse};
+use crate::store::Fingerprint;
+use crate::study::tune::adam::Adam;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+const HEADING: &[u8] = b"unolab training 1";
+
+#[derive(Serialize, Deserialize)]
+struct Progress {
+    course: Course,
+    steps_done: u64,
+}
+
+impl Training {
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        let progress = Progress { course: self.course.clone(), steps_done: self.steps_done };
+        let mut body = serde_json::to_vec(&progress).map_err(|cause| Error::new(cause.to_string()))?;
+        body.push(b'\n');
+        let earlier = self.earlier_selves.iter().flat_map(|weights| weights.all()).copied();
+        body.extend(
+            self.weights
+                .all()
+                .iter()
+                .copied()
+                .chain(self.adam.state())
+                .chain(earlier)
+                .flat_map(f32::to_le_bytes),
+        );
+        Ok([HEADING, Fingerprint::of(&body).to_string().as_bytes(), &body].join(&b'\n'))
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::read(bytes)
+            .map_or_else(|| refuse!("it is damaged, or no checkpoint of this version's `tune`"), Ok)
+    }
+
+    fn read(bytes: &[u8]) -> Option<Self> {
+        fn line(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
+            bytes.iter().position(|&byte| byte == b'\n').map(|end| (&bytes[..end], &bytes[end + 1..]))
+        }
+        let (_, rest) = line(bytes).filter(|(heading, _)| *heading == HEADING)?;
+        let (_, body) =
+            line(rest).filter(|(seal, body)| *seal == Fingerprint::of(body).to_string().as_bytes())?;
+        let (json, floats) = line(body)?;
+        let Progress { course, steps_done } = serde_json::from_slice(json).ok()?;
+        let floats: Vec<f32> = floats.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
+        let (own, rest) = floats.split_at_checked(Weights::COUNT)?;
+        let (adam, earlier) = Adam::from_state(Weights::COUNT, rest)?;
+        let network = |floats: &[f32]| {
+            let mut weights = Weights::zeroed();
+            weights.all_mut().copy_from_slice(floats);
+            Arc::new(weights)
+        };
+        let earlier_selves = earlier.chunks_exact(Weights::COUNT).map(network).collect();
+        Some(Self { course, steps_done, weights: network(own), adam, earlier_selves })
+    }
+}

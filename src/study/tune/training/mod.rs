@@ -1,0 +1,195 @@
+//! Trains a network by reinforcement learning.
+
+mod any_rules;
+mod checkpoint;
+mod game;
+mod gradient;
+mod lesson;
+
+use super::adam::Adam;
+use crate::bots::network::Network;
+use crate::bots::network::general::{NARROW, WIDE, Weights};
+use crate::bots::{BotSpec, Supplies};
+use crate::error::{Error, Result, refuse};
+use crate::input::quoted;
+use crate::random::{Purpose, Seed, Stream};
+use crate::store::Manifest;
+use crate::study::Controls;
+use lesson::{GAMES_PER_LESSON, Pupil, Step};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+/// A step's lessons are split the same way on any number of threads, so that floats add up alike.
+const PUPILS: u64 = 4;
+const LESSONS_PER_PUPIL: u64 = 4;
+const GAMES_PER_STEP: u64 = PUPILS * LESSONS_PER_PUPIL * GAMES_PER_LESSON;
+/// The learning rate from a blank start, and for a trained network. It falls to 0 over the course.
+const FIRST_RATES: (f32, f32) = (0.002, 0.0005);
+/// The steps over which the rate first rises, while Adam learns the gradient's size.
+const WARM_UP: u64 = 100;
+/// The reward for entropy at the start and at the end.
+const ENTROPY: (f32, f32) = (0.016, 0.004);
+/// A league keeps the network as it was after each of this many parts of the course, but only the last few.
+const STAGES: u64 = 16;
+const EARLIER_SELVES: usize = 3;
+const CHECKPOINT_EVERY: Duration = Duration::from_secs(30);
+
+/// All that decides what a training gives.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Course {
+    pub manifest: Manifest,
+    /// The bot whose network is trained further; `None` for a blank one.
+    pub start: Option<BotSpec>,
+    pub league: bool,
+    pub any_rules: bool,
+}
+
+pub(super) struct Training {
+    pub course: Course,
+    steps_done: u64,
+    pub weights: Arc<Weights>,
+    adam: Adam,
+    earlier_selves: Vec<Arc<Weights>>,
+}
+
+impl Training {
+    pub fn begin(course: Course) -> Result<Self> {
+        let weights = match &course.start {
+            None => {
+                blank(&mut Seed::for_tuning(course.manifest.settings.seed).stream(Purpose::Tuning)).into()
+            }
+            Some(bot) => match bot.load_network()? {
+                Network::General(weights) => weights,
+                Network::Early(_) => refuse!(
+                    "{} is a network of format 1, which can be played but not trained; leave out --start to begin with `general`",
+                    quoted(&bot.network)
+                ),
+            },
+        };
+        Ok(Self {
+            course,
+            steps_done: 0,
+            weights,
+            adam: Adam::new(Weights::COUNT),
+            earlier_selves: Vec::new(),
+        })
+    }
+
+    /// Also the first deal that the network has not seen.
+    pub fn games_done(&self) -> u64 {
+        self.steps_done * GAMES_PER_STEP
+    }
+
+    /// Trains to the end of the course. `save` is called now and then, and whenever the training stops.
+    pub fn run(
+        &mut self,
+        controls: &Controls,
+        mut save: impl FnMut(&Self) -> Result<()> + Send,
+    ) -> Result<()> {
+        let mut pupils: Vec<Pupil> = (0..PUPILS).map(|_| Pupil::new()).collect();
+        let (supplies, games, mut saved) = (Mutex::default(), self.course.manifest.games, Instant::now());
+        let trained: Result<()> = controls.pool.install(|| {
+            while self.games_done() < games {
+                (controls.progress)(self.games_done(), games);
+                self.step(&mut pupils, &supplies, controls)?;
+                if saved.elapsed() >= CHECKPOINT_EVERY {
+                    save(self)?;
+                    saved = Instant::now();
+                }
+            }
+            Ok(())
+        });
+        let has_nothing_to_keep =
+            self.steps_done == 0 && trained.as_ref().is_err_and(|error| !error.is_interruption());
+        if !has_nothing_to_keep {
+            save(self)?;
+        }
+        trained
+    }
+
+    /// A step that fails changes nothing.
+    fn step(&mut self, pupils: &mut [Pupil], supplies: &Mutex<Supplies>, controls: &Controls) -> Result<()> {
+        let (done, steps) = (self.steps_done, self.course.manifest.games.div_ceil(GAMES_PER_STEP));
+        let left = 1.0 - done as f32 / steps as f32;
+        let step = Step {
+            course: &self.course,
+            weights: &self.weights,
+            earlier_selves: &self.earlier_selves,
+            entropy: ENTROPY.1 + (ENTROPY.0 - ENTROPY.1) * left,
+            supplies,
+            cancel: controls.interrupt,
+        };
+        pupils.par_iter_mut().enumerate().try_for_each(|(number, pupil)| {
+            pupil.gradient.all_mut().fill(0.0);
+            let first = (done * PUPILS + number as u64) * LESSONS_PER_PUPIL;
+            (first..first + LESSONS_PER_PUPIL).try_for_each(|lesson| {
+                match controls.interrupt.load(Ordering::Relaxed) {
+                    true => Err(Error::interrupted("interrupted")),
+                    false => pupil.take_lesson(&step, lesson),
+                }
+            })
+        })?;
+        let [total, others @ ..] = pupils else { return Ok(()) };
+        for pupil in others {
+            total
+                .gradient
+                .all_mut()
+                .iter_mut()
+                .zip(pupil.gradient.all())
+                .for_each(|(sum, more)| *sum += more);
+        }
+        let first_rate = if self.course.start.is_none() { FIRST_RATES.0 } else { FIRST_RATES.1 };
+        let rate = first_rate * left * ((done + 1) as f32 / WARM_UP as f32).min(1.0);
+        self.adam.step(Arc::make_mut(&mut self.weights).all_mut(), total.gradient.all(), rate, 0.02);
+        self.steps_done += 1;
+        if self.course.league && self.steps_done.is_multiple_of(steps.div_ceil(STAGES)) {
+            self.earlier_selves.insert(0, self.weights.clone());
+            self.earlier_selves.truncate(EARLIER_SELVES);
+        }
+        Ok(())
+    }
+}
+
+/// Features start at zero, so one that training never meets says nothing. The first is always on, as is the first trait.
+fn blank(stream: &mut Stream) -> Weights {
+    let mut weights = Weights::zeroed();
+    weights.rows_mut()[0].fill_with(|| stream.unit() as f32 * 0.3);
+    for head in &mut weights.heads_mut()[0] {
+        head.as_flattened_mut()[..WIDE * NARROW].fill_with(|| (stream.unit() as f32 - 0.5) * 0.4);
+        head[WIDE + 1].fill_with(|| (stream.unit() as f32 - 0.5) * 0.6);
+    }
+    weights
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::Question;
+    use crate::study::{Key, Request, Study};
+    use std::sync::atomic::AtomicBool;
+
+    #[test]
+    fn a_training_that_is_stored_after_each_step_ends_with_the_same_network() {
+        let mut request = Request::default();
+        request.add_flag(Key::Games, "1536");
+        let manifest = Study::resolve(&request, Question::Tune, "", None).unwrap().manifest;
+        let course = Course { manifest, start: None, league: true, any_rules: true };
+        let (pool, interrupt) =
+            (rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap(), AtomicBool::new(false));
+        let controls = Controls { pool: &pool, interrupt: &interrupt, progress: &|_, _| {} };
+        let mut whole = Training::begin(course.clone()).unwrap();
+        whole.run(&controls, |_| Ok(())).unwrap();
+
+        let mut broken = Training::begin(course).unwrap();
+        for _ in 0..3 {
+            let mut pupils: Vec<_> = (0..PUPILS).map(|_| Pupil::new()).collect();
+            broken.step(&mut pupils, &Mutex::default(), &controls).unwrap();
+            broken = Training::from_bytes(&broken.to_bytes().unwrap()).unwrap();
+        }
+        assert!(broken.to_bytes().unwrap() == whole.to_bytes().unwrap());
+        assert_eq!(broken.earlier_selves.len(), 3);
+    }
+}

@@ -1,0 +1,97 @@
+//! Which network a bot gets, and training one with `tune`.
+
+use crate::samples::with_samples;
+use crate::{Desk, project};
+
+const SHORT: &str = "tune --method network --players 2 --set max_turns=6";
+
+#[test]
+fn any_bot_can_be_an_opponent_and_one_alone_gives_a_best_response() {
+    let desk = Desk::new();
+    let external = project("strategies/python-bot.toml");
+    for bots in ["network", "mcts:iterations=4", "network:network=classic-duel", "forgetful", &external] {
+        let said = desk.expect(0, &format!("{SHORT} --games 8 --bots {bots} --out t.toml --force")).stderr;
+        assert!(said.contains("As a best response to") && said.contains("50.0% is fair"), "{said}");
+    }
+    for several in ["--bots greedy,random", "--league", "--any-rules --start t.network"] {
+        let said = desk.expect(0, &format!("{SHORT} --games 8 {several} --out t.toml --force")).stderr;
+        assert!(!said.contains("best response"), "{said}");
+    }
+    assert!(!desk.path("t.training").exists());
+}
+
+#[test]
+fn a_blank_network_learns_to_beat_random() {
+    let desk = Desk::new();
+    desk.run("tune --method network --start blank --players 2 --set must_play=true --bots random --games 30k --out t.toml");
+    desk.run("run --bots network:network=t.network,random --set must_play=true --games 3000 --out out");
+    assert!(crate::number(&desk.rows("out/bots.csv")[0], "ci_low") > 0.55);
+}
+
+#[test]
+fn bad_training_requests_are_refused() {
+    let desk = Desk::new();
+    desk.refuses("tune --league", &["--league", "--method network"]);
+    desk.refuses("tune --bots network", &["--method network"]);
+    desk.refuses(&format!("{SHORT} --start super-duel"), &["super-duel", "format 1"]);
+    desk.refuses(&format!("{SHORT} --start genral"), &["--start", "general"]);
+    desk.refuses("tune --resume --out t.toml", &["nothing to resume", "t.training"]);
+    desk.write("t.training", "mine");
+    for flag in ["", "--force", "--resume"] {
+        desk.refuses(&format!("{SHORT} --out t.toml {flag}"), &["t.training", "Move it"]);
+    }
+    for (bytes, words) in [
+        ("unolab network 3\n", "upgrade"),
+        ("unolab network 2\r\n", "binary"),
+        ("unolab network 2\n", "whole"),
+    ] {
+        desk.write("n.network", bytes);
+        desk.refuses("run --bots network:network=n.network", &["n.network", words]);
+    }
+}
+
+#[test]
+fn a_stored_training_goes_on_only_as_it_began() {
+    let desk = with_samples("training-1");
+    let command = "tune --method network --start blank --players 2 --set max_turns=4 --games 20k";
+    desk.refuses(&format!("{command} --out t.toml"), &["t.training", "--resume"]);
+    for change in ["--seed 1", "--league", "--bots random"] {
+        desk.refuses(&format!("{command} {change} --resume --out t.toml"), &["another one", "--start blank"]);
+    }
+    desk.refuses("tune --resume --out t.toml --games 30k", &["another one"]);
+    desk.run("tune --resume --out t.toml");
+    desk.run("run --bots t.toml:iterations=4 --games 2");
+    assert!(!desk.path("t.training").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_training_says_how_to_go_on() {
+    use rustix::process::{Pid, Signal, kill_process};
+    let desk = Desk::new();
+    let mut command = desk.command(&format!("{SHORT} --games 1b --threads 1 --out new"));
+    let child = command.stderr(std::process::Stdio::piped()).spawn().unwrap();
+    while !desk.path("new").exists() {
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    let ended = child.wait_with_output().unwrap();
+    assert_eq!(ended.status.code(), Some(130));
+    assert!(String::from_utf8_lossy(&ended.stderr).contains("unolab tune --resume --out new/tuned.toml"));
+    desk.refuses(&format!("{SHORT} --out new"), &["interrupted training"]);
+}
+
+#[test]
+fn a_comparison_gives_all_its_variants_the_same_network() {
+    let networks = |flags: &str| {
+        let printed = Desk::new().run(&format!("{flags} --rules super --players 2 --dry-run"));
+        let manifest: serde_json::Value = serde_json::from_str(&printed).unwrap();
+        let variants = manifest["settings"]["variants"].as_array().unwrap().iter();
+        variants.map(|variant| variant["bots"][0]["network"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(networks("run --bots mcts"), ["super-duel"]);
+    assert_eq!(networks("run --bots mcts --set effects.7=swap"), ["general"]);
+    assert_eq!(networks("compare --bots network --vary effects.7=none,swap"), ["general"; 2]);
+    assert_eq!(networks("compare --bots mcts --vary bot.0.iterations=5,9"), ["super-duel"; 2]);
+    assert_eq!(networks("compare --bots network:network=classic-duel --vary decks=3,2"), ["classic-duel"; 2]);
+}
