@@ -17,16 +17,19 @@ struct Slots {
     declared_names: Vec<&'static str>,
     declared_colored: u64,
     declared_wilds: u64,
+    colored_slots: [u32; RankSlot::COUNT],
 }
 
 impl Slots {
     const fn built_in() -> Self {
         let (mut ranks, mut slot) = ([Rank::WILD; RankSlot::COUNT], 0);
+        let mut colored_slots = [0; RankSlot::COUNT];
         while slot < RankSlot::BUILT_IN {
+            colored_slots[slot] = if slot < RankSlot::WILD.index() { u32::MAX } else { 0 };
             ranks[slot] = Rank::built_in(RankSlot(slot as u8));
             slot += 1;
         }
-        Self { ranks, declared_names: Vec::new(), declared_colored: 0, declared_wilds: 0 }
+        Self { ranks, declared_names: Vec::new(), declared_colored: 0, declared_wilds: 0, colored_slots }
     }
 
     fn with(declared: &[Rank]) -> Self {
@@ -39,6 +42,7 @@ impl Slots {
                 slots.declared_wilds |= Face::new(slot, Color::Red).bit();
             } else {
                 slots.declared_colored |= Faces::ANY.of_rank(slot).declared;
+                slots.colored_slots[slot.index()] = u32::MAX;
             }
         }
         slots
@@ -98,6 +102,12 @@ impl DeckRanks {
     #[inline(always)]
     pub fn colored(self) -> Faces {
         Faces { built_in: Faces::BUILT_IN_COLORED, declared: self.0.declared_colored }
+    }
+
+    /// By slot: all ones for a colored rank, else 0.
+    #[inline(always)]
+    pub(super) fn colored_slots(self) -> &'static [u32; RankSlot::COUNT] {
+        &self.0.colored_slots
     }
 
     #[inline(always)]

@@ -67,6 +67,17 @@ impl Hand {
         (self.faces(Scope::Full) & faces).iter().map(|face| self.copies(face)).sum()
     }
 
+    /// The colored cards of each color, without a branch.
+    #[inline(always)]
+    pub(crate) fn by_color(&self) -> [u32; 4] {
+        let (mut even, mut odd) = (0, 0);
+        for (&counts, if_colored) in self.counts.as_chunks().0.iter().zip(self.ranks.colored_slots()) {
+            let counts = u32::from_le_bytes(counts) & if_colored;
+            (even, odd) = (even + (counts & 0x00ff_00ff), odd + (counts >> 8 & 0x00ff_00ff));
+        }
+        [even & 0xffff, odd & 0xffff, even >> 16, odd >> 16]
+    }
+
     #[inline(always)]
     pub(crate) fn count_rank(&self, rank: RankSlot) -> u32 {
         sum_of_four(self.counts.as_chunks().0[rank.index()])

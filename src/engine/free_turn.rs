@@ -1,5 +1,6 @@
 //! A turn that faces no attack: play a card, or draw.
 
+use super::legal::unrestricted;
 use super::{Chance, DrawReason, End, Event, Host, Phase, State};
 use crate::cards::{Choice, Choices, Colors, Face, Faces, Target};
 use crate::rules::{Draw, Rules};
@@ -17,11 +18,15 @@ impl State {
         let mut target = self.public.target;
         loop {
             // The mask changes nothing, but spares the bots and the watch their own.
-            let playable = self.public.playable_on(rules, target, self.held::<H>(*seat)) & Faces::ANY;
-            if playable.is_empty() {
+            let held = self.held::<H>(*seat);
+            let fitting = self.public.fitting(rules, target, held) & Faces::ANY;
+            // This branch is often mispredicted, so it must not wait for the restriction.
+            if fitting.is_empty() {
                 self.ask(host, Phase::Free, *seat, Choices::of(Choice::DRAW))?;
                 break;
             }
+            let playable = fitting & unrestricted(rules, target, held);
+            assert!(!playable.is_empty());
             let choices = Choices::of_faces(playable).with_if(Choice::DRAW, !rules.options.must_play);
             let choice = self.ask(host, Phase::Free, *seat, choices)?;
             if choice == Choice::DRAW {

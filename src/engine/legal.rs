@@ -5,6 +5,12 @@ use crate::cards::{Face, Faces, Scope, Target};
 use crate::rules::{AttackKind, Rules};
 use std::hint::select_unpredictable;
 
+/// Every face, less a +4 that this hand may not play.
+#[inline(always)]
+pub(super) fn unrestricted(rules: &Rules, target: Target, held: Faces) -> Faces {
+    (held & rules.color_faces.get(target.index())).wilds_if_empty() | !rules.restricted.within(Scope::Basic)
+}
+
 impl Public {
     #[inline(always)]
     pub fn barred_as_last(&self, rules: &Rules) -> Faces {
@@ -14,20 +20,19 @@ impl Public {
     /// The faces among `held` that the seat to move can play on a free turn.
     #[inline(always)]
     pub fn playable(&self, rules: &Rules, held: Faces) -> Faces {
-        self.playable_on(rules, self.target, held)
+        self.fitting(rules, self.target, held) & unrestricted(rules, self.target, held)
     }
 
+    /// The playable faces, and perhaps a +4 that holding the color forbids. So it is empty only if they are.
     #[inline(always)]
-    pub(super) fn playable_on(&self, rules: &Rules, target: Target, held: Faces) -> Faces {
-        let allowed = (held & rules.color_faces.get(target.index())).wilds_if_empty()
-            | !rules.restricted.within(Scope::Basic);
-        let playable = held & rules.fitting.get(target.index()) & allowed;
+    pub(super) fn fitting(&self, rules: &Rules, target: Target, held: Faces) -> Faces {
+        let fitting = held & rules.fitting.get(target.index());
         // A hand of nothing but such cards is rare, so this branch is cheaper than working it out each time.
         if (held & !rules.never_last).is_empty() {
             std::hint::cold_path();
-            return playable & !self.barred_as_last(rules);
+            return fitting & !self.barred_as_last(rules);
         }
-        playable
+        fitting
     }
 
     /// Whether this card, on a free turn, at most turns the direction.
@@ -40,7 +45,7 @@ impl Public {
     #[inline(always)]
     pub fn answers(&self, rules: &Rules, held: Faces, scope: Scope) -> Faces {
         let answering = rules.answers[self.attack as usize];
-        let matching = rules.with_color(self.color(rules)) & answering.if_color
+        let matching = rules.with_color.get(self.target.index()) & answering.if_color
             | rules.with_symbol.get(self.top.rank().index()) & answering.if_symbol;
         let rising = if scope.is_full() { rules.rising.get(self.rung.index()) } else { Faces::NONE };
         held & (matching | rising) & !self.barred_as_last(rules)

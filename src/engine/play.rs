@@ -96,7 +96,11 @@ impl State {
         top: Face,
         cards: u32,
     ) -> usize {
-        self.public.direction.flip(u32::from(rules.with_effect(EffectKind::Reverse).has(top)) & cards);
+        // With a branch the next turn can begin before this card is known.
+        if rules.with_effect(EffectKind::Reverse).has(top) {
+            std::hint::cold_path();
+            self.public.direction.flip(cards);
+        }
         if host.chance().calls_can_be_missed() {
             self.check_calls(rules, host, Seats::of(seat));
         }

@@ -44,8 +44,8 @@ pub struct Rules {
     pub(crate) color_faces: FaceTable<{ Target::COUNT }>,
     /// By target: the current color, which a wild leaves open.
     pub(crate) colors: [Option<Color>; Target::COUNT],
-    /// By color, the open one last: the faces that have that color.
-    with_color: FaceTable<5>,
+    /// By target: the faces that have its color, wilds included. Every face has an open color.
+    pub(crate) with_color: FaceTable<{ Target::COUNT }>,
     /// By rank: the faces that have its symbol.
     pub(crate) with_symbol: FaceTable<{ RankSlot::COUNT }>,
     /// By attack.
@@ -155,11 +155,6 @@ impl Rules {
         self.by_effect[kind as usize]
     }
 
-    #[inline(always)]
-    pub(crate) fn with_color(&self, color: Option<Color>) -> Faces {
-        self.with_color.get(color.map_or(Color::ALL.len(), |color| color as usize))
-    }
-
     pub(crate) fn compile(options: Options, players: usize) -> Result<Self> {
         options.check(players)?;
         let ranks = DeckRanks::new(options.declared().iter().map(|rank| (rank.name.as_str(), rank.is_wild)))?;
@@ -213,10 +208,9 @@ impl Rules {
             fitting: fitting.into(),
             color_faces: colors.map(|color| ranks.of_colors(Colors::of(color))).into(),
             colors,
-            with_color: std::array::from_fn(|color| {
-                ranks.wilds() | Color::ALL.get(color).map_or(ranks.colored(), |&color| ranks.of_color(color))
-            })
-            .into(),
+            with_color: colors
+                .map(|color| ranks.wilds() | color.map_or(ranks.colored(), |color| ranks.of_color(color)))
+                .into(),
             with_symbol: with_symbol.into(),
             answers,
             rising: Rung::all()

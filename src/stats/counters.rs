@@ -60,8 +60,9 @@ const DENSE_LENGTHS: usize = 512;
 
 pub(crate) struct Counters {
     pub(super) cards: [[u64; RankSlot::COUNT]; CARD_COUNTS],
-    /// By size and kind: occurrences and offers.
-    mechanics: [[[u64; 2]; KINDS]; DENSE_SIZES],
+    /// By size and kind. Side by side, the compiler would pack the two into a vector, which costs more.
+    uses: [[u64; KINDS.next_power_of_two()]; DENSE_SIZES],
+    offers: [[u64; KINDS.next_power_of_two()]; DENSE_SIZES],
     large_mechanics: BTreeMap<(usize, u32), [u64; 2]>,
     won_lengths: [u32; DENSE_LENGTHS],
     other_lengths: BTreeMap<(End, u32), u64>,
@@ -71,7 +72,8 @@ impl Counters {
     pub fn new() -> Self {
         Self {
             cards: [[0; RankSlot::COUNT]; CARD_COUNTS],
-            mechanics: [[[0; 2]; KINDS]; DENSE_SIZES],
+            uses: [[0; _]; _],
+            offers: [[0; _]; _],
             large_mechanics: BTreeMap::new(),
             won_lengths: [0; DENSE_LENGTHS],
             other_lengths: BTreeMap::new(),
@@ -92,16 +94,18 @@ impl Counters {
 
     #[inline(always)]
     fn add(&mut self, kind: usize, size: u32, used: bool, offered: bool) {
-        match self.mechanics.get_mut(size as usize).map(|kinds| &mut kinds[kind]) {
-            Some(row) => add_to(row, used, offered),
-            None => self.add_large(kind, size, used, offered),
+        if (size as usize) < DENSE_SIZES {
+            self.uses[size as usize][kind] += u64::from(used);
+            self.offers[size as usize][kind] += u64::from(offered);
+        } else {
+            self.add_large(kind, size, used, offered);
         }
     }
 
-    /// This does the adding itself, since handing the row back slows the game loop.
     #[cold]
     fn add_large(&mut self, kind: usize, size: u32, used: bool, offered: bool) {
-        add_to(self.large_mechanics.entry((kind, size)).or_default(), used, offered);
+        let [uses, offers] = self.large_mechanics.entry((kind, size)).or_default();
+        (*uses, *offers) = (*uses + u64::from(used), *offers + u64::from(offered));
     }
 
     #[inline(always)]
@@ -125,7 +129,8 @@ impl Counters {
     /// The rows that are not empty: name, size, occurrences and offers.
     pub(super) fn mechanic_rows(&self) -> impl Iterator<Item = (&'static str, u32, [u64; 2])> {
         let dense = (0..KINDS).flat_map(|kind| (0..DENSE_SIZES).map(move |size| (kind, size)));
-        let dense = dense.map(|(kind, size)| ((kind, size as u32), self.mechanics[size][kind]));
+        let dense =
+            dense.map(|(kind, size)| ((kind, size as u32), [self.uses[size][kind], self.offers[size][kind]]));
         let name = |kind: usize| {
             Mechanic::NAMES.get(kind).unwrap_or_else(|| &Happening::NAMES[kind - Mechanic::NAMES.len()])
         };
@@ -138,9 +143,4 @@ impl Counters {
         let won = won.map(|(turns, games)| ((End::Won, turns), games.into()));
         won.chain(self.other_lengths.iter().map(|(&key, &games)| (key, games)))
     }
-}
-
-#[inline(always)]
-fn add_to(row: &mut [u64; 2], used: bool, offered: bool) {
-    *row = [row[0] + u64::from(used), row[1] + u64::from(offered)];
 }

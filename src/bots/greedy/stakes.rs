@@ -3,7 +3,7 @@
 
 use super::Weights;
 use super::pick::{STEP, only_if, scaled};
-use crate::cards::{Card, Color, Face, Faces, RankSlot, Scope, Seats};
+use crate::cards::{Face, Faces, RankSlot, Seats};
 use crate::engine::View;
 use crate::rules::{AttackKind, EffectKind, Hop, MOST_DRAWN, Rules};
 use std::hint::select_unpredictable;
@@ -141,11 +141,9 @@ impl Stakes {
     }
 
     fn of_discarding_color(&self, view: &View, face: Face) -> i64 {
-        let ranks = view.rules.ranks;
-        let held = |color| view.hand.count_among(ranks.of_color(color));
-        let cards = ranks
-            .color(face)
-            .map_or_else(|| Color::ALL.map(held).into_iter().fold(0, u32::max), |color| held(color) - 1);
+        let held = view.hand.by_color();
+        let most = || held.into_iter().fold(0, u32::max);
+        let cards = view.rules.ranks.color(face).map_or_else(most, |color| held[color as usize] - 1);
         let empties_hand = cards + 1 == u32::from(view.table.size(view.seat));
         self.discard_color_each * i64::from(cards) + only_if(empties_hand, scaled(CERTAIN_WIN))
     }
@@ -162,17 +160,19 @@ pub(super) fn smallest_hand(view: &View, seats: Seats) -> u16 {
     seats.iter().fold(u16::MAX, |least, seat| least.min(view.table.size(seat)))
 }
 
-/// By color, for drawing until a card has it: the fewer of it have been seen, the sooner one comes.
-pub(super) fn of_roulette_colors(view: View) -> [i64; 4] {
-    // The four counts share a word, so that one pass without branches makes them all.
-    let count =
-        |card: &Card| u64::from(!card.rank().is_wild()) << (16 * card.face().color_unless_wild() as u32);
-    let played: u64 = view.play_pile().iter().map(count).sum();
-    let mut others = *view.hand;
-    others.add_all(view.discards(), Scope::Full);
-    Color::ALL.map(|color| {
-        let seen = u32::from((played >> (16 * color as u32)) as u16)
-            + others.count_among(view.rules.ranks.of_color(color));
-        -i64::from(seen) * STEP
-    })
+crate::cpu::for_each_cpu! {
+    /// By color, for drawing until a card has it: the fewer of it have been seen, the sooner one comes.
+    pub(super) fn of_roulette_colors(view: View) -> [i64; 4] {
+        let (own, discarded) = (view.hand.by_color(), view.discards().by_color());
+        let mut seen: [u32; 4] = std::array::from_fn(|color| own[color] + discarded[color]);
+        // The four counts share a word, so that one pass in vector lanes makes them all.
+        for cards in view.play_pile().chunks(u8::MAX.into()) {
+            let mut counts = 0;
+            for card in cards {
+                counts += u32::from(!card.rank().is_wild()) << (8 * card.face().color_unless_wild() as u32);
+            }
+            seen.iter_mut().zip(counts.to_le_bytes()).for_each(|(seen, cards)| *seen += u32::from(cards));
+        }
+        seen.map(|cards| -i64::from(cards) * STEP)
+    }
 }
