@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Makes the shipped weights and networks in strategies/ again. Rebuild afterwards, since they are built in.
+# The networks take about 40 minutes of one core. Those of format 1 were made by this script at dee0617.
 # Usage: scripts/tune.sh [weights] [networks]
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -13,22 +14,20 @@ weights() {
     done
 }
 
+# After an interruption this goes on from the checkpoint in results/training/.
 network() {
-    local name=$1 scratch
+    local name=$1 out=results/training/$1 opening=--force
     shift
-    scratch=$(mktemp -d)
-    "$unolab" tune --method network --bots "greedy,random:wild_weight=4,strategies/tuned-$name.toml" "$@" --out "$scratch/$name.toml"
-    mv "$scratch/$name.network" strategies/
-    rm -r "$scratch"
+    [ ! -e "$out.training" ] || opening=--resume
+    "$unolab" tune --method network --league --players 2 "$@" --out "$out.toml" $opening
+    cp "$out.network" "strategies/$name.network"
 }
 
 networks() {
-    network classic-duel --rules classic --players 2 --vary wild4=restricted,free --games 1.5m
-    network super-duel --rules super --players 2 --games 1.5m
-    network extreme-duel --rules extreme --players 2 --games 1m
-    for rules in classic super extreme; do
-        network $rules-table --rules $rules --vary players=4,3,4,6 --games 2.5m
-    done
+    network general --start blank --any-rules --games 10m \
+        --bots greedy,greedy,greedy,greedy,tuned,random:wild_weight=4
+    network classic-duel-2 --start strategies/general.network --vary wild4=restricted,free --games 2500k \
+        --bots greedy,random:wild_weight=4,network:network=classic-duel
 }
 
 [ $# -gt 0 ] || set -- weights networks

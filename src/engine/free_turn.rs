@@ -17,8 +17,8 @@ impl State {
     ) -> Option<Phase> {
         let mut target = self.public.target;
         loop {
-            // The mask changes nothing, but spares the bots and the watch their own.
             let held = self.held::<H>(*seat);
+            // The mask and the assertion change nothing, but spare the bots and the watch their own.
             let fitting = self.public.fitting(rules, target, held) & Faces::ANY;
             // This branch is often mispredicted, so it must not wait for the restriction.
             if fitting.is_empty() {

@@ -93,6 +93,9 @@ fn a_stored_match_of_teams_with_declared_ranks_is_redrawn_checked_and_extended()
 /// A line that names no network was pinned with that of its preset and table size. Returns the flags that
 /// name it, and what that adds to the bot's label.
 fn with_first_network(flags: &str) -> (String, String) {
+    if flags.contains("network=") {
+        return (flags.to_owned(), String::new());
+    }
     let table = if flags.contains("--players 2") { "duel" } else { "table" };
     let added = format!(":network={}-{table}", flags.split(' ').nth(1).unwrap());
     let named = |bot: &str| match bot {
