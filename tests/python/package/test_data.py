@@ -88,6 +88,11 @@ def test_self_play_gives_the_games_of_a_run(table):
     assert played["result"].tolist() == [
         record["state"]["winner"] in range(seat % teams, 10, teams) for record, seat in rows
     ]
+    is_network = np.array([record["bots"][seat] == "network" for record, seat in rows])
+    np.testing.assert_allclose(played["probabilities"][is_network].sum(axis=1), 1, atol=1e-4)
+    assert not played["probabilities"][is_network][~played["action_mask"][is_network]].any()
+    assert np.isnan(played["probabilities"][~is_network]).all()
+    assert (np.isnan(played["value"]) != is_network).all()
 
 
 def test_a_chunk_saves_and_no_file_is_replaced():

@@ -88,6 +88,10 @@ def test_a_bot_can_be_asked(table, bot):
     assert (game.ask(bot), game.record()) == (advice, before)
     if bot in ("random", "greedy"):
         assert (advice.probabilities, advice.value) == (None, None)
+    else:
+        assert list(advice.probabilities) == game.legal()
+        assert sum(advice.probabilities.values()) == pytest.approx(1, abs=1e-4)
+        assert 0 <= advice.value <= 1
 
 
 def test_bad_input_changes_nothing():
@@ -116,7 +120,7 @@ def test_errors_are_those_of_the_command(command):
     assert str(error.value) in command("run", "--set", "draw=two").stderr
 
 
-@pytest.mark.parametrize("page", ["docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
 def test_the_examples_of_the_manual_run(project, page):
     examples = re.findall(r"```python\n(.*?)```", (project / page).read_text(), re.DOTALL)
     names = {}
