@@ -4,7 +4,7 @@ use super::console;
 use crate::error::{Error, Result, refuse};
 use crate::input::{count, limits, quoted_up_to};
 use crate::notation::{RecordFile, Story, replay};
-use crate::output::thousands;
+use crate::output::{key_called, thousands};
 use crate::sim::default_threads;
 use crate::store::{Manifest, Run, is_page, read_page};
 use crate::study::Search;
@@ -77,7 +77,7 @@ fn games_of_run(arguments: &Replay, path: &Path, only: Option<u64>) -> Result<()
         page if is_page(page) => read_page(page)?,
         file => Manifest::read(file)?,
     };
-    let search = Search::new(&manifest, &arguments.find, only)?;
+    let search = Search::new(&manifest, &arguments.find, only, key_called)?;
     let limit = number(&arguments.limit, "--limit", 1..=limits::TOLD_GAMES)?;
     let limit = limit.unwrap_or(if only.is_some() { u64::MAX } else { DEFAULT_LIMIT });
     let threads = number(&arguments.threads, "--threads", 1..=limits::THREADS)?;

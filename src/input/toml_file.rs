@@ -6,8 +6,18 @@ use crate::error::{Result, refuse};
 use std::path::Path;
 use toml::de::{DeTable, DeValue};
 
+const PAGE_START: &str = "<!doctype html";
+
 pub(crate) fn read_toml(path: &Path) -> Result<Node> {
-    let table = parse_toml(&read_text(path)?, &path.display().to_string())?;
+    let text = read_text(path)?;
+    if text.trim_start().get(..PAGE_START.len()).is_some_and(|start| start.eq_ignore_ascii_case(PAGE_START)) {
+        refuse!(
+            "{} is a web page, where a TOML file is needed. `unolab run` and `unolab replay` take a report, and \
+             its part \"Rules and settings\" lists its rules",
+            path.display()
+        );
+    }
+    let table = parse_toml(&text, &path.display().to_string())?;
     // Playing the defaults would hide a file that failed to save.
     if matches!(&table.value, Value::Table(entries) if entries.is_empty()) {
         refuse!("{} holds no settings; write at least one `key = value`", path.display());

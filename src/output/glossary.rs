@@ -33,7 +33,7 @@ const OF_COMPARISONS: [(&str, &str); 2] = [
     ("Baseline", "The rules that a variant is compared with. In a grid, each cell has its own."),
     (
         "How sure",
-        "“Clear” means that luck hardly explains the change, even allowing for how many changes were looked at. “Could be luck” passes that test only among the changes of its own measure. “Within noise” does not mean none: the range shows what is still possible.",
+        "“Clear” means that luck hardly explains the change, even allowing for how many changes were looked at. “Could be luck” has a range that leaves out zero, but among so many changes luck brings that about now and then. “Within noise” has a range that includes zero. It does not mean none: the range shows what is still possible.",
     ),
 ];
 

@@ -20,9 +20,10 @@ mod vocabulary;
 mod warnings;
 
 pub(crate) use numbers::{Style, thousands};
-pub(crate) use rule_sheet::{RuleSheet, effect_in_words};
+pub(crate) use rule_sheet::{RuleSheet, card_in_words, effect_in_words};
 pub(crate) use sheets::Sheet;
 pub(crate) use terminal::{fitted, render_sheet};
+pub(crate) use vocabulary::key_called;
 
 use crate::error::Result;
 use crate::store::{Drawn, Run};

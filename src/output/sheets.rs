@@ -161,7 +161,7 @@ fn mechanics(table: &TableResult) -> Sheet {
             largest,
         ]
     });
-    let header = ["Move or event", "Times it happens", "Times it is possible", "Largest stack"];
+    let header = ["Move or event", "Times it happens", "Times it is possible", "Largest size"];
     Sheet::new(&counts_title("Moves and events", table), &header, 1, rows)
 }
 

@@ -1,6 +1,7 @@
 //! The plain name, unit and definition of each metric and mechanic.
 
 use super::{Style, Terms};
+use crate::input::fold;
 use crate::stats::Unit;
 use crate::study::{Analysis, ENTRY_EDGE, Measure, without_step};
 
@@ -74,6 +75,13 @@ pub(super) fn ordinal(entry: usize) -> &'static str {
 
 pub(super) fn mechanic_in_words(name: &str) -> &str {
     MECHANICS.iter().find(|(known, _)| *known == name).map_or(name, |(_, words)| words)
+}
+
+/// The metric or mechanic that a report calls so.
+pub(crate) fn key_called(plain_name: &str) -> Option<&'static str> {
+    let wanted = fold(plain_name).replace("match", "game");
+    let mut all = METRICS.iter().map(|&[key, name, ..]| (key, name)).chain(MECHANICS);
+    all.find(|(_, name)| fold(name) == wanted).map(|(key, _)| key)
 }
 
 /// How one measure is called and written.

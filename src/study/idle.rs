@@ -52,6 +52,10 @@ pub(crate) fn unused_rule(table: &TableResult, base: &TableResult) -> Option<Str
     let (own, theirs) = (table.spec.variant, base.spec.variant);
     let changes = own.rules.changes_from(&theirs.rules);
     let [(key, _)] = changes.as_slice() else { return None };
+    if key == "teams" && own.players == theirs.players && table.tally.lengths == base.tally.lengths {
+        let words = "The bots never use the rule: a partner changes none of their games. Try --bots mcts, which plays for its team.";
+        return Some(words.into());
+    }
     let is_all_else_equal = (own.players, &own.bots) == (theirs.players, &theirs.bots);
     let reason = declined(key, table, base).filter(|_| is_all_else_equal)?;
     Some(format!("The bots never use the rule: {}", idle_remark(key, [own, theirs]).unwrap_or(reason)))

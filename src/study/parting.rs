@@ -41,6 +41,12 @@ impl Parting {
         !self.baseline.lines[..=self.line].iter().any(|line| Telling::is_turn(line))
     }
 
+    /// Whether no turn follows in either, so that little but the score can differ.
+    fn is_at_the_end(&self) -> bool {
+        let mut rest = [&self.baseline, &self.variant].into_iter().flat_map(|it| &it.lines[self.line + 1..]);
+        !rest.any(|line| Telling::is_turn(line))
+    }
+
     /// Whether something else happens, where a bot might merely have preferred another card.
     fn shows_the_rule(&self) -> bool {
         let mut events = self.baseline.events.iter().zip(&self.variant.events);
@@ -85,7 +91,9 @@ impl Sampled {
                     .iter()
                     .filter(|it| !it.is_at_once() && !it.shows_the_rule())
                     .count() as u64,
-                example: partings.into_iter().min_by_key(|it| (it.is_at_once(), !it.shows_the_rule())),
+                example: partings
+                    .into_iter()
+                    .min_by_key(|it| (it.is_at_once(), !it.shows_the_rule(), it.is_at_the_end())),
             };
         }
         Ok(sampled)

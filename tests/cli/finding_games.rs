@@ -60,6 +60,16 @@ fn mechanics_endings_variants_and_minutes_can_be_asked_for() {
         (80.0 * number(&desk.metric("out", "turn_limit_rate"), "value")).round()
     );
     assert_has(&find("'minutes>5,winner_seat=2'"), &["minutes = ", "winner_seat = 2", "Seat 2 wins"]);
+    for (plain, key) in [
+        ("'Game length>40'", "'turns>40'"),
+        ("comebacks", "comeback"),
+        ("'biggest draw attack>=10'", "'largest_attack>=10'"),
+        ("'playing time>5'", "'minutes>5'"),
+        ("'stacking a skip'", "skip_stack"),
+        ("'points>=0.2k'", "'points>=200'"),
+    ] {
+        assert!(find(plain) == find(key) && !games_in(&find(key)).is_empty(), "{plain}");
+    }
     assert_has(&find("'turns>60'"), &["No game fits, among the 160"]);
 }
 
@@ -71,6 +81,8 @@ fn a_faulty_search_is_refused() {
     for (arguments, words) in [
         ("out --find 'largest_atack>=2'", "did you mean `largest_attack`"),
         ("out --find 'turns>='", "as in 'turns>=100'"),
+        ("out --find 'turns=>5'", "as in 'turns>=100'"),
+        ("out --find 'playing time>5'", "--pace"),
         ("out --find 'turns>many'", "expected a number"),
         ("out --find 'turns>1,000'", "a comma can mark"),
         ("out --find 'minutes>5'", "--pace"),

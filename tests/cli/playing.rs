@@ -107,3 +107,20 @@ fn a_table_that_cannot_be_set_is_refused() {
         desk.refuses(&format!("play {arguments}"), &[words]);
     }
 }
+
+#[test]
+fn a_choice_says_what_the_card_does_there() {
+    let desk = Desk::new();
+    let seen = |rules: &str| desk.play(&format!("{rules} --set match_to=1500"), first_choices()).0;
+    assert_has(
+        &seen("--rules extreme --seed 1"),
+        &[
+            " 3: You have another turn, and still face the attack.",
+            "reverse: Changes the direction, and sends",
+        ],
+    );
+    assert_has(
+        &seen("--rules no_mercy --seed 2"),
+        &["roulette: Wild. ", "wild_reverse4: Adds to the attack, and changes"],
+    );
+}

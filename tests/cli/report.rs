@@ -41,7 +41,11 @@ fn a_change_that_is_the_same_in_every_game_is_clear() {
 #[test]
 fn partners_are_no_gain_in_comebacks() {
     let said = Desk::new().run("compare --vary teams=0,2 --skill off --games 500");
-    assert_has(answer(&said), &["no clear difference", "comebacks change, but give no verdict"]);
+    assert_has(
+        answer(&said),
+        &["no clear difference", "comebacks change, but give no verdict, since any partner's"],
+    );
+    assert_has(answer(&said), &["a partner changes none of their games", "--bots mcts"]);
     assert_has(&said, &["A comeback by any partner counts"]);
 }
 
@@ -83,6 +87,28 @@ fn the_deal_that_is_shown_is_one_of_the_run_from_where_it_parts() {
         &said,
         &[&format!("skip_stacking=off:\n    {before}\n"), &format!("from_self:\n    {after}\n")],
     );
+}
+
+#[test]
+fn the_deal_that_is_shown_goes_on_after_it_parts() {
+    // In its first deal, a Wild +4 is played only as the last card.
+    let rules = project("rules/weather.toml");
+    let said = Desk::new().run(&format!("cards --rules {rules} --skill off --games 600"));
+    assert_has(&said, &["\nThe Wild +4 card without its effect\n", "goes the same way", "   …"]);
+    assert_lacks(&said, &["Deal 0 goes"]);
+}
+
+#[test]
+fn only_a_range_that_includes_zero_is_within_noise() {
+    let desk = Desk::new();
+    desk.run(&format!("cards --rules {} --games 600 --out out", project("rules/weather.toml")));
+    let page = desk.read("out/report.html");
+    let rows: Vec<&str> = page.split("<tr").filter(|row| row.contains(">within noise<")).collect();
+    assert!(rows.len() > 10 && page.contains(">could be luck<"));
+    for row in rows {
+        let (low, high) = row.split("</tr>").next().unwrap().rsplit_once(" to ").unwrap();
+        assert!(!low.rsplit('>').next().unwrap().starts_with('+') && !high.starts_with('-'), "{row}");
+    }
 }
 
 #[test]

@@ -37,6 +37,7 @@ fn a_sheet_goes_to_a_new_file_and_keeps_a_name_as_text() {
     assert_eq!(desk.read("sheet.html"), desk.run("rules '<b>*.toml' --sheet HTML"));
     assert_has(&desk.read("sheet.html"), &["<h1>How to play &lt;b&gt;*</h1>", "deal 5 cards"]);
     desk.refuses("rules --sheet --out sheet.html", &["sheet.html exists"]);
+    desk.refuses("play --rules sheet.html", &["sheet.html is a web page"]);
     desk.refuses("rules super --sheet pdf", &["html, markdown"]);
     desk.refuses("rules --sheet --set hand_limit=3", &["must be above `hand_size`"]);
 }

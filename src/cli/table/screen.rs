@@ -4,9 +4,9 @@ use crate::cards::{Action, Card, Color, Rank};
 use crate::engine::{Actions, Ask, Attack, View};
 use crate::input::counted;
 use crate::notation::Story;
-use crate::output::effect_in_words;
-use crate::rules::Effect;
-use crate::rules::EffectKind::{Draw, ReverseDraw, Skip};
+use crate::output::card_in_words;
+use crate::rules::EffectKind::{Again, Draw, PushBack, Reverse, ReverseDraw, ReverseSkip, Skip};
+use crate::rules::{AgainDeflects, Effect};
 use crate::sim::Player;
 use clap::ColorChoice;
 use clap::builder::styling::AnsiColor;
@@ -144,8 +144,13 @@ fn attack(view: &View) -> String {
 fn as_answer(view: &View, card: Card) -> &'static str {
     match (view.attack(), view.rules.effect(card.rank()).kind()) {
         _ if card.rank() == Rank::WILD && view.rules.options.wild_cancels => "Cancels the attack.",
-        (Some(Attack::Skip { .. }), Skip) | (_, Draw | ReverseDraw) => {
-            "Adds to the attack, and passes it on."
+        (Some(Attack::Skip { .. }), Skip) | (_, Draw) => "Adds to the attack, and passes it on.",
+        (_, ReverseDraw) => "Adds to the attack, and changes the direction.",
+        (_, Reverse) => "Changes the direction, and sends the attack back.",
+        (_, ReverseSkip) => "Changes the direction, and sends the attack two players back.",
+        (_, PushBack) => "Sends the attack to the player before you.",
+        (_, Again) if view.rules.options.again_deflects == AgainDeflects::Stays => {
+            "You have another turn, and still face the attack."
         }
         _ => "Moves the attack on.",
     }
@@ -155,8 +160,10 @@ pub(super) fn choice(view: &View, legal: Actions, action: Action, paint: Paint) 
     match action {
         Action::Card(card) => match (legal.asks(), view.rules.effect(card.rank())) {
             (Some(Ask::Answer), _) => format!("{}: {}", card_name(card, paint), as_answer(view, card)),
-            (Some(Ask::Play | Ask::PlayDrawn), effect) if effect != Effect::None => {
-                format!("{}: {}", card_name(card, paint), effect_in_words(effect))
+            (Some(Ask::Play | Ask::PlayDrawn), effect)
+                if effect != Effect::None || card.color().is_none() =>
+            {
+                format!("{}: {}", card_name(card, paint), card_in_words(card.color().is_none(), effect))
             }
             _ => card_name(card, paint),
         },

@@ -16,7 +16,7 @@ const FEWEST_FOR_A_CONSTANT: u64 = 30;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::output) enum Certainty {
     Clear,
-    /// It stands out among the changes of its own measure, but not among all.
+    /// It stands out by itself, but not among all the changes that were looked at.
     Doubtful,
     Noise,
     Unchanged,
@@ -35,8 +35,8 @@ pub(in crate::output) struct Change {
     pub after: Estimate,
     pub difference: Estimate,
     pub certainty: Certainty,
-    /// Whether it means what its name says, so that a verdict may rest on it.
-    pub decides: bool,
+    /// Why it does not mean what its name says, so that no verdict may rest on it.
+    pub objection: Option<&'static str>,
     pub yardstick: Yardstick,
 }
 
@@ -57,11 +57,11 @@ impl Change {
             (Some(_), None) if has_many_games => Certainty::Clear,
             (None, _) | (_, None) => Certainty::Unknown,
             _ if contrast.is_clear() && stands_out => Certainty::Clear,
-            _ if contrast.is_clear() => Certainty::Doubtful,
+            (_, Some((low, high))) if contrast.is_clear() || low > 0.0 || high < 0.0 => Certainty::Doubtful,
             _ => Certainty::Noise,
         };
         let yardstick = Yardstick::new(words.unit, before.value.unwrap_or(0.0));
-        Some(Self { words: words.clone(), before, after, difference, certainty, decides: true, yardstick })
+        Some(Self { words: words.clone(), before, after, difference, certainty, objection: None, yardstick })
     }
 
     pub fn value(&self) -> f64 {
@@ -70,6 +70,10 @@ impl Change {
 
     pub fn is_clear(&self) -> bool {
         self.certainty == Certainty::Clear
+    }
+
+    pub fn decides(&self) -> bool {
+        self.objection.is_none()
     }
 
     pub fn clear_side(&self) -> Ordering {

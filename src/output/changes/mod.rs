@@ -98,15 +98,16 @@ impl<'a> Comparison<'a> {
             let sides = [table, base].map(side);
             sides.contains(&Greater) && !sides.contains(&Less)
         };
-        let measures_skill = steps_agree && Step::all(variant).iter().all(is_stronger);
+        let are_stronger = Step::all(variant).iter().all(is_stronger);
         // A fair share alone can change an edge.
         let has_same_shares = variant.sides() == base.spec.variant.sides();
         for change in &mut changes {
-            change.decides = match without_step(&change.words.key) {
-                SKILL_EDGE => has_same_shares && measures_skill,
-                ENTRY_EDGE => has_same_shares,
-                "comeback_rate" => !team_sizes_differ(table, base),
-                _ => true,
+            change.objection = match without_step(&change.words.key) {
+                SKILL_EDGE | ENTRY_EDGE if !has_same_shares => Some("the fair shares differ"),
+                SKILL_EDGE if !steps_agree => Some("the steps of the ladder do not agree"),
+                SKILL_EDGE if !are_stronger => Some("a bot that should be stronger is not clearly so"),
+                "comeback_rate" if team_sizes_differ(table, base) => Some("any partner's comeback counts"),
+                _ => None,
             };
         }
         changes.sort_by(|a, b| match (a.is_clear(), b.is_clear()) {
@@ -122,7 +123,7 @@ impl<'a> Comparison<'a> {
 
     /// The clear changes that a verdict may rest on, the largest first. The least step speaks for a ladder.
     pub fn leading(&self) -> Vec<&Change> {
-        let deciding = || self.changes.iter().filter(|change| change.is_clear() && change.decides);
+        let deciding = || self.changes.iter().filter(|change| change.is_clear() && change.decides());
         let length = deciding().find(|change| change.words.key == "turns_mean").map(Change::size);
         let least_step = deciding().rfind(|change| is_skill(change)).map(|change| &change.words.key);
         let adds_something = |change: &&Change| match &change.words.key {
@@ -139,12 +140,12 @@ impl<'a> Comparison<'a> {
 
     /// The clear changes that give no verdict, and are not negligible.
     pub fn disputed(&self) -> impl Iterator<Item = &Change> {
-        self.changes.iter().filter(|it| it.is_clear() && !it.decides && it.size() > Size::Negligible)
+        self.changes.iter().filter(|it| it.is_clear() && !it.decides() && it.size() > Size::Negligible)
     }
 
     /// The largest size that these games leave room for, and where; `None` if they are too few to say.
     pub fn room(&self) -> Option<(Size, &Change)> {
-        let is_open = |change: &&Change| change.decides || !change.is_clear();
+        let is_open = |change: &&Change| change.decides() || !change.is_clear();
         let main = self.changes.iter().filter(is_open).filter(|change| !echoes_length(&change.words.key));
         let rooms: Option<Vec<_>> = main.map(|change| Some((change.largest_possible()?, change))).collect();
         rooms?.into_iter().rev().max_by_key(|&(size, _)| size)

@@ -42,9 +42,12 @@ fn room<'c>(comparisons: impl Iterator<Item = &'c Comparison<'c>>) -> Option<Str
 
 fn disputed<'c>(changes: impl Iterator<Item = &'c Change>) -> Option<String> {
     let without_step = |name: String| name.split(" at step").next().unwrap_or_default().to_owned();
-    let names: BTreeSet<String> = changes.map(|change| without_step(change.words.in_a_sentence())).collect();
-    let names = listed(&Vec::from_iter(names), "and");
-    (!names.is_empty()).then(|| format!("The figures for {names} change, but give no verdict."))
+    let (names, reasons): (BTreeSet<String>, BTreeSet<String>) = changes
+        .filter_map(|it| Some((without_step(it.words.in_a_sentence()), it.objection?.to_owned())))
+        .unzip();
+    let [names, reasons] = [names, reasons].map(|words| listed(&Vec::from_iter(words), "and"));
+    (!names.is_empty())
+        .then(|| format!("The figures for {names} change, but give no verdict, since {reasons}."))
 }
 
 /// Why there was no difference at all, and what to change.
@@ -97,7 +100,7 @@ pub(super) fn of_comparisons(judged: &Judged) -> String {
         ),
     };
     let open = match unused(first).filter(|_| count == 1) {
-        Some(reason) => [Some(reason), None],
+        Some(reason) => [Some(reason), disputed(first.disputed())],
         None if first.size() > Some(Size::Negligible) => [None, None],
         None => [disputed(all.iter().flat_map(|it| it.disputed())), room(all.iter().copied())],
     };

@@ -6,6 +6,7 @@ use crate::output::changes::{Change, Comparison, Judged, ranked, team_sizes_diff
 use crate::output::names::treatment;
 use crate::output::setup::departures;
 use crate::output::{Sheet, thousands};
+use crate::sim::Question;
 use serde::Serialize;
 
 /// With more comparisons than this, each one's table is folded away.
@@ -74,6 +75,14 @@ pub(super) fn each_in_full(judged: &Judged, ranked: &[&Comparison]) -> Vec<Findi
     ranked.iter().take(MOST_RANKED).map(told).collect()
 }
 
+/// A name that the user gave keeps its letter case.
+pub(super) fn heading(judged: &Judged, comparison: &Comparison) -> String {
+    match judged.analysis.settings.command {
+        Question::Cards => capitalized(&comparison.name),
+        _ => comparison.name.clone(),
+    }
+}
+
 fn in_full(judged: &Judged, comparison: &Comparison) -> Finding {
     let base = treatment(judged.analysis.settings, comparison.base.spec.variant);
     let quoted = Some(departures(comparison)).filter(|all| all.len() <= MOST_QUOTED).unwrap_or_default();
@@ -81,7 +90,8 @@ fn in_full(judged: &Judged, comparison: &Comparison) -> Finding {
         Some(text) => format!("{}: {text}", it.topic),
         None => format!("{}: left out.", it.topic),
     });
-    let mut finding = Finding::new(format!("{}, against {base}", comparison.name), rules.collect());
+    let mut finding =
+        Finding::new(format!("{}, against {base}", heading(judged, comparison)), rules.collect());
     if comparison.is_identical() {
         let same = "No difference at all: each deal gave the same results as in the baseline.";
         finding.lines.push(format!("{same} {}", answer::never_met(comparison)));

@@ -1,6 +1,6 @@
 //! Games in words: how often a change comes into play, and a deal in which it does.
 
-use super::comparison::MOST_IN_FULL;
+use super::comparison::{MOST_IN_FULL, heading};
 use super::{Chapter, Finding, Findings, answer};
 use crate::input::{capitalized, counted};
 use crate::output::changes::{Comparison, Judged, ranked};
@@ -58,7 +58,7 @@ pub(super) fn in_play(run: &Run, judged: &Judged) -> Vec<Finding> {
         .iter()
         .filter(|it| run.totals().deals > 0 && !it.is_identical() && answer::unused(it).is_none());
     let finding = |(place, comparison): (usize, &Comparison)| {
-        let mut finding = Finding::new(comparison.name.clone(), counts(comparison));
+        let mut finding = Finding::new(heading(judged, comparison), counts(comparison));
         finding.is_detail = place > 0 && judged.comparisons.len() > MOST_IN_FULL;
         // A part of a run should be written at once, and is not what people read.
         if run.manifest.complete && run.manifest.shard == Shard::WHOLE {
@@ -149,7 +149,9 @@ fn add_sample(finding: &mut Finding, judged: &Judged, comparison: &Comparison, s
             if start > 0 { format!("Then, with {name}") } else { format!("Deal {deal}, with {name}") };
         finding.excerpts.push(Excerpt { title, lines: opening_of(&telling.lines[start..]), is_branch: true });
     }
-    finding.remarks.push(format!("For the whole deal: unolab replay report.html --only-game {deal}"));
+    finding.remarks.push(format!(
+        "For the whole deal, in the report's folder: unolab replay report.html --only-game {deal}"
+    ));
 }
 
 /// The first turns, and the last with the ending.

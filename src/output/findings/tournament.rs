@@ -75,7 +75,7 @@ fn leader(analysis: &Analysis, standings: &Standings) -> Vec<String> {
     }
     let rating = match first {
         _ if !has_leader(analysis, standings) => format!(
-            "No bot clearly leads: the first place of {}, with {} next, is within noise.",
+            "No bot clearly leads: {} comes first, but its lead over {} in the ratings could be luck.",
             name(first),
             name(order[1])
         ),

@@ -2,10 +2,11 @@
 
 use super::Section;
 use super::cards::{cards_where, cards_with, rank_named};
+use crate::input::listed;
 use crate::rules::EffectKind::{self, Again, Draw, Pickup, PushBack, Reverse, ReverseDraw, ReverseSkip};
 use crate::rules::EffectKind::{Roulette, Skip};
 use crate::rules::{
-    AgainDeflects, Deflect, DrawStacking, Options, SkipDeflects, SkipStacking, Wild4, Wild4Color,
+    AgainDeflects, Deflect, DrawStacking, Effect, Options, SkipDeflects, SkipStacking, Wild4, Wild4Color,
 };
 
 const DRAWS: [EffectKind; 2] = [Draw, ReverseDraw];
@@ -17,10 +18,13 @@ pub(super) fn attacks(rules: &Options) -> Section {
     if attacking.is_none() && cards_with(rules, &[Reverse]).is_none() {
         return section;
     }
+    let suffered = cards_with(rules, &[Pickup]).map_or("skip or draw", |_| "skip, draw or pick up");
     section.say(
         "Attacks",
-        "A card that makes the next player skip, draw or pick up is an attack. You may always take an attack, \
-         and may answer it only as said here.",
+        format!(
+            "A card that makes the next player {suffered} is an attack. You may always take an attack, and may \
+             answer it only as said here."
+        ),
     );
     let draw_ends_turn = match rules.penalty_ends_turn {
         true => "Taking an attack uses up your turn.",
@@ -55,10 +59,18 @@ pub(super) fn attacks(rules: &Options) -> Section {
     section
 }
 
+/// `draw or pickup`, as far as the deck has them.
+fn movable_attacks(rules: &Options) -> String {
+    let kinds = [(&DRAWS[..], "draw"), (&[Pickup], "pickup")];
+    let names = kinds.map(|(kinds, name)| cards_with(rules, kinds).map(|_| name.to_owned()));
+    listed(&Vec::from_iter(names.into_iter().flatten()), "or")
+}
+
 fn stacking_draws(rules: &Options, section: &mut Section) {
     let which = match rules.draw_stacking {
         DrawStacking::Off => {
-            return section.say("Stacking draws", "You may not stack a card on a draw or pickup.");
+            return section
+                .say("Stacking draws", format!("You may not stack a card on a {}.", movable_attacks(rules)));
         }
         DrawStacking::Same => "of the same symbol",
         DrawStacking::Any => "that matches it in color or symbol, or is wild",
@@ -87,9 +99,17 @@ fn deflecting(rules: &Options, section: &mut Section) {
         Deflect::SameColor => "the current color",
         Deflect::Match => "the current color or symbol",
     };
-    let past_skip = match rules.skip_deflects {
-        SkipDeflects::OverSelf => "passes it to the next player, and one further for each further skip",
-        SkipDeflects::OverNext => "passes it over the next player, and over one more for each further skip",
+    let skips_several =
+        rules.sets || cards_where(rules, |it| matches!(it.effect, Effect::SkipSeveral(_))).is_some();
+    let past_skip = match (rules.skip_deflects, skips_several) {
+        (SkipDeflects::OverSelf, false) => "passes it to the next player",
+        (SkipDeflects::OverSelf, true) => {
+            "passes it to the next player, and one further for each further skip"
+        }
+        (SkipDeflects::OverNext, false) => "passes it over the next player to the one after",
+        (SkipDeflects::OverNext, true) => {
+            "passes it over the next player, and over one more for each further skip"
+        }
     };
     let after_again = match rules.again_deflects {
         AgainDeflects::Stays => "gives you another turn to face it",
@@ -109,7 +129,8 @@ fn deflecting(rules: &Options, section: &mut Section) {
         !ways.is_empty(),
         "Deflecting",
         format!(
-            "You may move a draw or pickup on with one of these, if it has {which}: {}.",
+            "You may move a {} on with one of these, if it has {which}: {}.",
+            movable_attacks(rules),
             ways.join("; ")
         ),
     );

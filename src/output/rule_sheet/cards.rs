@@ -73,6 +73,16 @@ pub(crate) fn effect_in_words(effect: Effect) -> String {
     }
 }
 
+pub(crate) fn card_in_words(is_wild: bool, effect: Effect) -> String {
+    let does = effect_in_words(effect);
+    match (is_wild, effect) {
+        (false, _) => does,
+        (true, Effect::None) => "Wild, with no other effect.".into(),
+        (true, Effect::Roulette) => format!("Wild. {does} That color, not one of yours, then counts."),
+        (true, _) => format!("Wild. {does}"),
+    }
+}
+
 /// The ranks of which the deck has any.
 pub(super) fn in_deck(rules: &Options) -> impl Iterator<Item = &RankOptions> {
     rules.ranks().map(|(_, rank)| rank).filter(|rank| rank.copies() > 0)
@@ -107,14 +117,9 @@ pub(super) fn deck(rules: &Options) -> Section {
 pub(super) fn each_card(rules: &Options) -> Section {
     let rule = |rank: &RankOptions| {
         let (name, copies) = (card_title(&rank.name), rank.copies() * rules.decks.0);
-        let does = match (rank.is_wild, rank.effect) {
-            (true, Effect::None) => "Wild, with no other effect.".into(),
-            (true, Effect::Roulette) => {
-                format!("Wild. {} That color, not one of yours, then counts.", effect_in_words(rank.effect))
-            }
-            (true, effect) => format!("Wild. {}", effect_in_words(effect)),
-            (false, effect) => effect_in_words(effect),
-        };
+        let to_shed = cards_with(rules, &[EffectKind::Shed]).filter(|_| rank.effect == Effect::Shed);
+        let does = card_in_words(rank.is_wild, rank.effect)
+            + &to_shed.map_or(String::new(), |cards| format!(" That is any {cards}."));
         let points = rank.points().to_string();
         CardRule {
             topic: format!("The {name} card"),

@@ -5,7 +5,7 @@ mod cards;
 mod markdown;
 mod play;
 
-pub(crate) use cards::{card_title, effect_in_words};
+pub(crate) use cards::{card_in_words, card_title, effect_in_words};
 
 use super::templates::render;
 use crate::error::Result;

@@ -66,9 +66,14 @@ pub(super) fn turn(rules: &Options) -> Section {
         "A wild card goes on anything, and you name the color that counts next.",
     );
     let wild4 = match rules.wild4 {
-        Wild4::Free => "You may play a Wild +4 whatever else you hold.",
         Wild4::Restricted => "You may play a Wild +4 only if you hold no card of the current color.",
-        Wild4::Challenge => "You may play a Wild +4 while you hold the current color, but that is a bluff.",
+        Wild4::Challenge
+            if cards_where(rules, |it| it.name == "wild4" && it.effect.kind() == EffectKind::Draw)
+                .is_some() =>
+        {
+            "You may play a Wild +4 while you hold the current color, but that is a bluff."
+        }
+        Wild4::Free | Wild4::Challenge => "You may play a Wild +4 whatever else you hold.",
     };
     section.say_if(has("wild4"), "Playing a Wild +4", wild4);
     section.say_if(
@@ -90,15 +95,14 @@ pub(super) fn turn(rules: &Options) -> Section {
     }
     drawing(rules, &mut section);
     if let Some(cards) = cards_with(rules, &[Reverse, ReverseDraw]) {
-        let text = match (rules.two_player_reverse_skips, cards_with(rules, &[ReverseDraw])) {
-            (false, _) => format!("With two players, the other player still comes next after a {cards}."),
-            (true, None) => format!("With two players, a {cards} also skips the other player."),
-            (true, Some(drawing)) => format!(
-                "With two players, a plain reverse also skips the other player, and you face the draw of your \
-                 own {drawing}."
-            ),
+        let skipping = cards_with(rules, &[Reverse]).map(|it| format!("a {it} also skips the other player"));
+        let drawing =
+            cards_with(rules, &[ReverseDraw]).map(|it| format!("you face the draw of your own {it}"));
+        let what = match rules.two_player_reverse_skips {
+            true => Vec::from_iter(skipping.into_iter().chain(drawing)).join(", and "),
+            false => format!("the other player still comes next after a {cards}"),
         };
-        section.say("Two players", text);
+        section.say("Two players", format!("With two players, {what}."));
     }
     section
 }

@@ -71,3 +71,27 @@ fn no_topic_comes_twice_in_any_rule_set() {
         assert_eq!(topics.iter().collect::<HashSet<_>>().len(), topics.len(), "{topics:?}");
     }
 }
+
+#[test]
+fn a_sheet_speaks_only_of_what_its_deck_has() {
+    let [boxed, extreme] = ["classic", "extreme"].map(|name| Options::preset(name).unwrap());
+    for (rules, said, unsaid) in [
+        (boxed.clone(), "You may not stack a card on a draw.", "pick"),
+        (with(boxed.clone(), &[("deflect", "match")]), "move a draw on", "further skip"),
+        (with(boxed.clone(), &[("deflect", "match"), ("sets", "true")]), "further skip", "pick"),
+        (extreme, "never their last. That is any 6 or 9.", "further skip"),
+        (
+            with(boxed.clone(), &[("effects.reverse", "reverse_draw2")]),
+            "players, you face the draw",
+            "also skips",
+        ),
+        (
+            with(boxed, &[("wild4", "challenge"), ("effects.wild4", "swap")]),
+            "whatever else you hold",
+            "bluff",
+        ),
+    ] {
+        let sheet = sheet(&rules);
+        assert!(sheet.contains(said) && !sheet.contains(unsaid), "{said}\n{sheet}");
+    }
+}

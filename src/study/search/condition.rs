@@ -2,7 +2,7 @@
 
 use crate::engine::{End, Mechanic};
 use crate::error::{Result, refuse};
-use crate::input::{choose, fold, quoted, real, unknown};
+use crate::input::{choose, count, fold, quoted, real, unknown};
 use crate::sim::Settings;
 use crate::stats::{Happening, Pace, Tally};
 use std::cmp::Ordering::{self, Equal, Greater, Less};
@@ -19,6 +19,9 @@ const SIGNS: [(&str, &[Ordering]); 7] = [
 ];
 const COLUMNS_WITHOUT_A_NUMBER: [&str; 5] = ["variant", "seating", "end", "opening_hand", "skill_win"];
 const MINUTES: &str = "minutes";
+
+/// Finds the metric or mechanic that has a plain name in reports.
+pub(crate) type KeyCalled = fn(&str) -> Option<&'static str>;
 
 /// One game at one table.
 pub(super) struct Facts<'a> {
@@ -59,32 +62,45 @@ enum Subject {
 
 impl Condition {
     /// A comma parts conditions, but may belong to a variant's name, or to a number, which is then refused.
-    pub fn parse_all(text: &str, columns: &[String], settings: &Settings) -> Result<Vec<Self>> {
+    pub fn parse_all(
+        text: &str,
+        columns: &[String],
+        settings: &Settings,
+        key_called: KeyCalled,
+    ) -> Result<Vec<Self>> {
         let (mut conditions, mut rest) = (Vec::new(), Some(text));
         while let Some(text) = rest {
             let is_in_a_number = |rest: &str| rest.starts_with(|letter: char| letter.is_ascii_digit());
             let parted = text
                 .split_once(',')
                 .filter(|(_, rest)| !is_in_a_number(rest) && !fold(text).starts_with("variant"));
-            conditions.push(Self::parse(parted.map_or(text, |(first, _)| first), columns, settings)?);
+            conditions.push(Self::parse(
+                parted.map_or(text, |(first, _)| first),
+                columns,
+                settings,
+                key_called,
+            )?);
             rest = parted.map(|(_, rest)| rest);
         }
         Ok(conditions)
     }
 
     /// A name alone asks for it to have happened.
-    fn parse(text: &str, columns: &[String], settings: &Settings) -> Result<Self> {
+    fn parse(text: &str, columns: &[String], settings: &Settings, key_called: KeyCalled) -> Result<Self> {
         let (name, comparison) = text.find(['<', '>', '=', '!']).map_or((text, ">0"), |at| text.split_at(at));
         let sign =
             SIGNS.iter().find_map(|&(sign, sides)| Some((comparison.strip_prefix(sign)?.trim(), sides)));
-        let Some((value, sides)) = sign.filter(|(value, _)| !value.is_empty() && !name.trim().is_empty())
+        // `=>` is a slip, but a variant's name may start with any sign.
+        let is_a_value =
+            |value: &str| !value.is_empty() && (fold(name) == "variant" || !value.starts_with(['<', '>']));
+        let Some((value, sides)) = sign.filter(|(value, _)| is_a_value(value) && !name.trim().is_empty())
         else {
             refuse!(
                 "expected a name, one of >= <= > < = != and a value, as in 'turns>=100', found {}",
                 quoted(text)
             );
         };
-        let name = fold(name);
+        let name = key_called(name).map_or_else(|| fold(name), String::from);
         let subject = match name.as_str() {
             "variant" | "end" if sides.contains(&Less) != sides.contains(&Greater) => {
                 refuse!("`{name}` takes = or != and a name")
@@ -100,13 +116,10 @@ impl Condition {
                 let ends: Vec<&str> = End::ALL.iter().map(|end| end.name()).chain(["forfeit"]).collect();
                 Subject::End(ends[choose("end", value, &ends)?])
             }
-            MINUTES if settings.pace.is_none() => {
+            MINUTES | "minutes_mean" if settings.pace.is_none() => {
                 refuse!("`{MINUTES}` needs a run that was played with --pace")
             }
-            _ => Subject::Number {
-                name: measure_named(&name, columns, settings)?,
-                bound: real(value, 0.0..=1e15)?,
-            },
+            _ => Subject::Number { name: measure_named(&name, columns, settings)?, bound: bound(value)? },
         };
         Ok(Self { subject, sides })
     }
@@ -124,6 +137,14 @@ impl Condition {
         let in_words =
             |(name, value): (&String, f64)| format!("{name} = {}", (value * 100.0).round() / 100.0);
         self.sides.contains(&side).then(|| shown.map(in_words))
+    }
+}
+
+/// `2.5`, or a count such as `1k`.
+fn bound(text: &str) -> Result<f64> {
+    match text.ends_with(['k', 'K', 'm', 'M']) {
+        true => Ok(count(text, 0..=10u64.pow(15))? as f64),
+        false => real(text, 0.0..=1e15),
     }
 }
 

@@ -9,7 +9,7 @@ use crate::input::counted;
 use crate::sim::{Block, PLAY_VERSION, Plan, Settings, Shard, games_header, play_one_game};
 use crate::stats::Pace;
 use crate::store::Manifest;
-use condition::{Condition, Facts};
+use condition::{Condition, Facts, KeyCalled};
 use rayon::prelude::*;
 use std::ops::Range;
 
@@ -36,7 +36,12 @@ struct Find {
 }
 
 impl Search {
-    pub fn new(manifest: &Manifest, conditions: &[String], only: Option<u64>) -> Result<Self> {
+    pub fn new(
+        manifest: &Manifest,
+        conditions: &[String],
+        only: Option<u64>,
+        key_called: KeyCalled,
+    ) -> Result<Self> {
         if manifest.play_version != PLAY_VERSION {
             refuse!(
                 "another version played this run, and its seeds give other games; replay its record file"
@@ -48,7 +53,8 @@ impl Search {
             Settings { all_stats: true, pace: stored.pace.or(Some(Pace::default())), ..main_tables(stored) };
         let columns: Vec<String> =
             games_header(settings.topics()).trim_end().split(',').map(String::from).collect();
-        let conditions = conditions.iter().map(|text| Condition::parse_all(text, &columns, stored));
+        let conditions =
+            conditions.iter().map(|text| Condition::parse_all(text, &columns, stored, key_called));
         let conditions = conditions.collect::<Result<Vec<_>>>().map_err(|error| error.at("--find"))?;
         let mut search = Self {
             measuring: Plan::of_settings(&Settings { per_game: true, ..settings.clone() })?,
