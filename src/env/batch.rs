@@ -17,7 +17,7 @@ use std::sync::atomic::AtomicBool;
 /// Every game runs its own copy of an external bot.
 const MOST_PROGRAMS: usize = 64;
 /// Games for each piece of a step: enough to outweigh handing it out, and few enough to keep the threads even.
-const SHARE: usize = 128;
+const SHARE: usize = 64;
 /// Fewer quick games than this are played sooner than a thread wakes.
 const FEWEST_TO_SHARE: usize = 256;
 

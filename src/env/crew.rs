@@ -2,7 +2,12 @@
 
 use crate::error::Result;
 use crate::sim::{default_threads, thread_pool};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+/// The last jobs of a step end sooner than the caller would wake from sleep.
+const LONGEST_SPIN: Duration = Duration::from_micros(60);
 
 pub(super) struct Crew {
     pub threads: usize,
@@ -46,9 +51,19 @@ impl Crew {
             if from_front { queue.next() } else { queue.next_back() }
         };
         let drain = |from_front: bool| std::iter::from_fn(|| take(from_front)).for_each(&work);
+        let busy_helpers = AtomicUsize::new(wanted - 1);
         helpers.pool.in_place_scope(|scope| {
-            (1..wanted).for_each(|_| scope.spawn(|_| drain(false)));
+            for _ in 1..wanted {
+                scope.spawn(|_| {
+                    drain(false);
+                    busy_helpers.fetch_sub(1, Ordering::Relaxed);
+                });
+            }
             drain(true);
+            let idle_since = Instant::now();
+            while busy_helpers.load(Ordering::Relaxed) > 0 && idle_since.elapsed() < LONGEST_SPIN {
+                std::hint::spin_loop();
+            }
         });
         Ok(())
     }
