@@ -3,6 +3,7 @@
 import json
 import operator
 import os
+import secrets
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
@@ -29,6 +30,10 @@ def number(name: str, value: object) -> int:
 
 def optional_number(name: str, value: object) -> int | None:
     return None if value is None else number(name, value)
+
+
+def seed_or_fresh(seed: object) -> int:
+    return secrets.randbits(64) if seed is None else number("seed", seed)
 
 
 def whole(name: str, value: Any) -> int:

@@ -171,7 +171,7 @@ class Env:
         players: int | None = None,
         num_envs: int = 1,
         opponents: Bots | None = None,
-        seed: int = 0,
+        seed: int | None = 0,
         threads: int | None = None,
         set: Changes | None = None,
         *,
@@ -195,7 +195,7 @@ class Env:
             "illegal_loses": on_illegal == "lose",
             "games": None,
         }
-        seed = _arguments.number("seed", seed)
+        seed = _arguments.seed_or_fresh(seed)
         self._stepper = Stepper(_native.Env(setup, options, self._opponents, self._partner, seed))
 
     @property

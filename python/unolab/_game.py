@@ -47,14 +47,14 @@ class Game:
         self,
         rules: PathLike = "classic",
         players: int | None = None,
-        seed: int = 0,
+        seed: int | None = 0,
         set: Changes | None = None,
         *,
         encoding: int = 1,
     ) -> None:
         _arguments.check_encoding(encoding)
         self._setup = _arguments.setup(rules, players, set, usual_players=2)
-        self._game = _native.Game(self._setup, _arguments.number("seed", seed))
+        self._game = _native.Game(self._setup, _arguments.seed_or_fresh(seed))
 
     @classmethod
     def _of(cls, native: _native.Game) -> Game:

@@ -144,6 +144,8 @@ class UnoVectorEnv(VectorEnv):
             raise ValueError(
                 "`reset_mask` is for vectors without autoreset; here a finished game restarts itself"
             )
+        if isinstance(seed, list | tuple | np.ndarray):
+            raise ValueError("seed: give one number; every game of the vector gets its own deal from it")
         seed = _arguments.optional_number("seed", seed)
         super().reset(seed=seed)
         is_first_without_seed = seed is None and self._step is None

@@ -58,6 +58,7 @@ class UnoEnv(AECEnv):  # type: ignore[misc]
             )
             for agent in self.possible_agents
         }
+        self.state_space = spaces.Box(0, 255, self.state().shape, np.uint8)
         self.agents: list[str] = []
         self._is_undealt = True
         self._seeds = np.random.default_rng()
@@ -117,6 +118,10 @@ class UnoEnv(AECEnv):  # type: ignore[misc]
         seat = self._seat(agent)
         mask = self.game.action_mask() & (seat == self.game.to_act)
         return {"observation": self.game.observation(seat), "action_mask": mask.astype(np.int8)}
+
+    def state(self) -> NDArray[np.uint8]:
+        """For a central critic: seat 0's observation, then its hidden state."""
+        return np.concatenate([self.game.observation(0), self.game.hidden_state(0)])
 
     def render(self) -> str | None:
         return _rendering.render(self.game, self.game.to_act or 0, self.render_mode)

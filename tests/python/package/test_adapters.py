@@ -34,6 +34,7 @@ def test_pettingzoo_pays_the_winners(table, assert_replays):
     env.reset(seed=1)
     with pytest.raises(ValueError, match="not legal"):
         env.step(int(env.last()[0]["action_mask"].argmin()))
+    assert env.state() in env.state_space
     assert "Legal: " in env.render()
     env = pickle.loads(pickle.dumps(env))
     for agent in env.agent_iter():

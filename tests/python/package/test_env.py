@@ -82,6 +82,8 @@ def test_a_seed_restarts_the_games_and_a_plain_reset_moves_on():
     first, second = env.reset(), env.reset()
     assert (first.game.tolist(), second.game.tolist()) == ([0, 1, 2, 3], [4, 5, 6, 7])
     assert_same(first, env.reset(seed=5))
+    fresh = [unolab.Env(num_envs=4, seed=None).reset().observation.tolist() for _ in range(2)]
+    assert fresh[0] != fresh[1]
 
 
 def test_opponents_change_only_between_games():
