@@ -18,7 +18,7 @@ pub(super) fn run(study: &Study, request: &Request, quiet: bool) -> Result<()> {
     });
     let sheet = Sheet::new(
         "Win rates on fresh deals",
-        &["rules", "opponent", &tuned.start, "tuned", "gain"],
+        &["rules", "opponent", &tuned.start, "the result", "gain"],
         2,
         rows,
     );
@@ -27,7 +27,7 @@ pub(super) fn run(study: &Study, request: &Request, quiet: bool) -> Result<()> {
     }
     for it in tuned.confirmations.iter().filter(|_| tuned.is_best_response) {
         console::note(format!(
-            "As a best response to {} it wins {}, where {:.1}% is fair. A longer training may find more.",
+            "As a best response to {} it wins {}, where {:.1}% is a fair share of the games that were won. A longer training may find more.",
             quoted(&it.opponent),
             rate.full(it.after),
             100.0 * it.fair_share
@@ -41,6 +41,11 @@ fn verdict(tuned: &Tuned) -> String {
     let seed = tuned.seed;
     let gains = || tuned.confirmations.iter().map(|it| it.gain.estimate);
     let (path, start) = (path_word(&tuned.path), quoted(&tuned.start));
+    if tuned.is_unchanged {
+        return format!(
+            "So short a training changed nothing: {path} plays as {start} does. Give it 500k --games or more."
+        );
+    }
     let losses = gains().filter(|gain| gain.value.is_some_and(|value| value < 0.0)).count();
     if losses > 0 {
         let is_clear = gains().any(|gain| gain.interval.is_some_and(|(_, high)| high < 0.0));

@@ -2,7 +2,7 @@
 
 use super::request::Given;
 use super::variants::{Grid, grid};
-use super::{Key, Request, stopping};
+use super::{Key, Request, same_bots, stopping};
 use crate::error::{Result, refuse};
 use crate::input::{count, limits};
 use crate::sim::{OnFault, Question, Seating, Settings, Shard, default_threads};
@@ -72,6 +72,7 @@ impl Study {
                 (settings, remarks) = settings_and_remarks(request, command)?;
                 if let Some((_, stored)) = &resumed {
                     settings.on_fault = stored.settings.on_fault;
+                    same_bots::keep_networks(&mut settings.variants, &stored.settings.variants);
                     // A run must end as it began, or its tallies would mix two kinds of table.
                     settings.skill_seating.take_if(|_| stored.settings.has_fixed_skill_table());
                 }

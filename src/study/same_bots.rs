@@ -1,16 +1,31 @@
-//! Keeps a bot the same from a baseline to its variants, so that a difference is the rules' doing.
+//! Keeps a bot the same within a study, where the choice of its network is left to the program.
 
 use crate::bots::{BotSpec, GENERAL_NETWORK};
 use crate::sim::Variant;
 
-/// Where the rules would choose a specialist for only some of these variants, all get the general network.
+/// Where the rules would choose a specialist for only some of these variants, all get the general network,
+/// so that a difference is the rules' doing.
 pub(super) fn share_a_network(variants: &mut [Variant]) {
     if variants.iter().all(|variant| variant.baseline.is_none()) {
         return;
     }
-    let bots = variants.iter_mut().flat_map(|it| it.bots.iter_mut().chain(it.skill.iter_mut().flatten()));
-    let chosen_by_rules: Vec<&mut BotSpec> = bots.filter(|bot| bot.has_default_network).collect();
+    let chosen_by_rules: Vec<&mut BotSpec> =
+        bots_of(variants).filter(|bot| bot.has_default_network).collect();
     if chosen_by_rules.iter().any(|bot| bot.network != chosen_by_rules[0].network) {
         chosen_by_rules.into_iter().for_each(|bot| bot.network = GENERAL_NETWORK.to_owned());
     }
+}
+
+/// A run goes on with the shipped networks that it began with, though this release would choose others.
+pub(super) fn keep_networks(variants: &mut [Variant], stored: &[Variant]) {
+    let stored = stored.iter().flat_map(|it| it.bots.iter().chain(it.skill.iter().flatten()));
+    for (bot, earlier) in bots_of(variants).zip(stored) {
+        if bot.has_default_network && bot.label == earlier.label && earlier.files.is_empty() {
+            bot.network.clone_from(&earlier.network);
+        }
+    }
+}
+
+fn bots_of(variants: &mut [Variant]) -> impl Iterator<Item = &mut BotSpec> {
+    variants.iter_mut().flat_map(|it| it.bots.iter_mut().chain(it.skill.iter_mut().flatten()))
 }

@@ -11,13 +11,31 @@ fn any_bot_can_be_an_opponent_and_one_alone_gives_a_best_response() {
     let external = project("strategies/python-bot.toml");
     for bots in ["network", "mcts:iterations=4", "network:network=classic-duel", "forgetful", &external] {
         let said = desk.expect(0, &format!("{SHORT} --games 8 --bots {bots} --out t.toml --force")).stderr;
-        assert!(said.contains("As a best response to") && said.contains("50.0% is fair"), "{said}");
+        assert!(said.contains("As a best response to") && said.contains("changed nothing"), "{said}");
+        // Nobody plays seven cards in six turns.
+        assert!(said.contains("where 0.0% is a fair share"), "{said}");
     }
-    for several in ["--bots greedy,random", "--league", "--any-rules --start t.network"] {
+    for several in ["--bots greedy,random", "--league", "--any-rules --start t.toml"] {
         let said = desk.expect(0, &format!("{SHORT} --games 8 {several} --out t.toml --force")).stderr;
         assert!(!said.contains("best response"), "{said}");
     }
     assert!(!desk.path("t.training").exists());
+}
+
+#[test]
+fn one_command_begins_a_training_or_goes_on_with_it_but_never_repeats_it() {
+    let (desk, job) = (Desk::new(), format!("{SHORT} --games 8 --resume --out t.toml"));
+    desk.run(&job);
+    desk.refuses(&job, &["has ended", "--start"]);
+}
+
+#[test]
+fn a_run_goes_on_with_the_network_that_it_began_with() {
+    let (desk, run) = (Desk::new(), "run --players 3 --set max_turns=40");
+    desk.run(&format!("{run} --bots network:network=classic-table:name=network --games 3 --out out"));
+    desk.run(&format!("{run} --bots network --games 9 --resume --out out"));
+    desk.run(&format!("{run} --bots network:network=classic-table:name=network --games 9 --out whole"));
+    desk.assert_same_data("whole", "out");
 }
 
 #[test]

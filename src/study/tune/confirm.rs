@@ -14,6 +14,7 @@ const CONFIRMING_GAMES: u64 = 200_000;
 pub(crate) struct Confirmation {
     pub variant: String,
     pub opponent: String,
+    /// Of the games that had a winner, after tuning.
     pub fair_share: f64,
     pub before: Estimate,
     pub after: Estimate,
@@ -54,10 +55,11 @@ impl Trial<'_> {
                 let (plan, fresh) =
                     (Plan::new(Seed::for_tuning(self.settings.seed), tables), self.fresh_deal);
                 let tallies = plan.totals(fresh..fresh + deals, controls.pool, controls.interrupt)?.tables;
+                let won: f64 = (0..rules.sides).filter_map(|entry| tallies[1].entry(entry).1.value).sum();
                 confirmations.push(Confirmation {
                     variant: format!("{}, {} seats", variant.label, variant.players),
                     opponent: opponent.label.clone(),
-                    fair_share: 1.0 / rules.sides as f64,
+                    fair_share: won / rules.sides as f64,
                     before: tallies[0].entry(0).1,
                     after: tallies[1].entry(0).1,
                     gain: tallies[1].entry_difference(&tallies[0], 0),

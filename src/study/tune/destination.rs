@@ -94,17 +94,21 @@ impl Destination {
         training.map_err(|error| error.at(path.display()).advise("Move it, or choose another path."))
     }
 
-    /// The training to go on with, under `--resume`.
-    pub fn interrupted_training(&self) -> Result<Option<Training>> {
+    /// The training to go on with, under `--resume`. If there is none, a command that `names_one` may begin it,
+    /// so that one line serves a job that is queued again.
+    pub fn interrupted_training(&self, names_one: bool) -> Result<Option<Training>> {
         let path = self.checkpoint_path();
         match (self.checkpoint()?, self.opening) {
             (Some(_), Opening::Refuse) => refuse!(
                 "{} holds an interrupted training; go on with --resume, or replace it with --force",
                 path.display()
             ),
-            (None, Opening::Resume) => refuse!(
-                "there is nothing to resume: {} does not exist, as is so once a training has ended; \
-                 check --out, or leave out --resume to start one",
+            (None, Opening::Resume) if self.strategy.exists() || self.network_path().exists() => refuse!(
+                "there is nothing to resume: the training of {} has ended; to train it further, use --start",
+                self.network_path().display()
+            ),
+            (None, Opening::Resume) if !names_one => refuse!(
+                "there is nothing to resume: {} does not exist; check --out, or give the whole command",
                 path.display()
             ),
             (training, opening) => Ok(training.filter(|_| opening == Opening::Resume)),

@@ -31,6 +31,8 @@ pub(crate) struct Tuned {
     pub confirmations: Vec<Confirmation>,
     /// Whether it was trained to beat one bot under one rule set.
     pub is_best_response: bool,
+    /// Whether the training was too short to move a weight of the network.
+    pub is_unchanged: bool,
 }
 
 pub(crate) fn tune(study: &Study, request: &Request, controls: &Controls) -> Result<Tuned> {
@@ -69,6 +71,7 @@ fn tune_weights(study: &Study, request: &Request, controls: &Controls) -> Result
         start: start.label.clone(),
         confirmations,
         is_best_response: false,
+        is_unchanged: false,
     })
 }
 

@@ -4,9 +4,11 @@ use super::confirm::Trial;
 use super::destination::Destination;
 use super::training::{Course, Training};
 use super::{Tuned, comments_text, with_default_games};
+use crate::bots::network::Network;
 use crate::bots::{BotSpec, GENERAL_NETWORK, Kind};
 use crate::error::{Error, Result, refuse};
 use crate::input::{fold, quoted};
+use crate::rules::Options;
 use crate::study::request::Given;
 use crate::study::{Controls, Key, Request, Study};
 use std::path::Path;
@@ -16,7 +18,7 @@ const DEFAULT_GAMES: u64 = 2_000_000;
 pub(super) fn tune(study: &Study, request: &Request, controls: &Controls) -> Result<Tuned> {
     let asked = course(study, request)?;
     let mut destination = Destination::prepare(study, true).map_err(Error::into_bad_input)?;
-    let mut training = match destination.interrupted_training()? {
+    let mut training = match destination.interrupted_training(request.get(Key::Method).is_some())? {
         Some(stored) => resumed(stored, &asked, request)?,
         None => Training::begin(asked)?,
     };
@@ -32,6 +34,11 @@ pub(super) fn tune(study: &Study, request: &Request, controls: &Controls) -> Res
         &path.file_name().unwrap_or_default().to_string_lossy(),
         path.parent().unwrap_or(Path::new("")),
     )?;
+    let is_unchanged = match start.as_ref().map(BotSpec::load_network).transpose()? {
+        Some(Network::General(first)) => first.to_bytes() == training.weights.to_bytes(),
+        _ => false,
+    };
+    // A blank network is no yardstick.
     let start = start.clone().unwrap_or_else(|| BotSpec::new(Kind::Greedy));
     let trial = Trial {
         settings: &manifest.settings,
@@ -46,7 +53,14 @@ pub(super) fn tune(study: &Study, request: &Request, controls: &Controls) -> Res
     let path = destination.strategy.clone();
     destination.write(&comments_text(manifest, &confirmations), &settings, Some(trained))?;
     let is_best_response = !league && !any_rules && confirmations.len() == 1;
-    Ok(Tuned { path, seed: manifest.seed, start: start.label.clone(), confirmations, is_best_response })
+    Ok(Tuned {
+        path,
+        seed: manifest.seed,
+        start: start.label.clone(),
+        confirmations,
+        is_best_response,
+        is_unchanged,
+    })
 }
 
 fn course(study: &Study, request: &Request) -> Result<Course> {
@@ -60,7 +74,20 @@ fn course(study: &Study, request: &Request) -> Result<Course> {
 }
 
 fn start(given: &Given) -> Result<Option<BotSpec>> {
-    given.node.parse(|name| (fold(name) != "blank").then(|| network_bot(name, &given.folder)).transpose())
+    given.node.parse(|name| match fold(name) {
+        folded if folded == "blank" => Ok(None),
+        folded if folded.ends_with(".toml") => {
+            let bot = BotSpec::parse(name, &given.folder, &Options::default(), 4)?;
+            if !bot.kind.uses_network() {
+                refuse!(
+                    "{} has no network; give a file from `tune --method network`, or `general`",
+                    quoted(name)
+                );
+            }
+            network_bot(&bot.network, &bot.folder).map(Some)
+        }
+        _ => network_bot(name, &given.folder).map(Some),
+    })
 }
 
 fn network_bot(name: &str, folder: &Path) -> Result<BotSpec> {
@@ -79,8 +106,8 @@ fn resumed(stored: Training, asked: &Course, request: &Request) -> Result<Traini
         || request.get(Key::Games).is_some() && asked.manifest.games != manifest.games
     {
         refuse!(
-            "the interrupted training is another one: {}. Give only --resume and --out to go on with it, or replace it with --force",
-            quoted(&super::command_of(manifest))
+            "the interrupted training is another one: `{}`. Give only --resume and --out to go on with it, or replace it with --force",
+            super::command_of(manifest)
         );
     }
     Ok(stored)

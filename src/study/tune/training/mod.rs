@@ -95,7 +95,7 @@ impl Training {
             while self.games_done() < games {
                 (controls.progress)(self.games_done(), games);
                 self.step(&mut pupils, &supplies, controls)?;
-                if saved.elapsed() >= CHECKPOINT_EVERY {
+                if self.steps_done == 1 || saved.elapsed() >= CHECKPOINT_EVERY {
                     save(self)?;
                     saved = Instant::now();
                 }
