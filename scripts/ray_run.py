@@ -31,6 +31,7 @@ Files = dict[tuple[str, str], tuple[bytes, int]]
 PROJECT = Path(__file__).resolve().parent.parent
 # Room above a bot's folder, for paths such as ../common/bot.py.
 DEPTH = "a/b/c/d"
+CANCEL_SECONDS = 15
 NODE_CHECK_SECONDS = 5
 
 
@@ -152,6 +153,7 @@ def play_shards(options: argparse.Namespace, binary: Path, settings: str, path: 
     connect(options.address)
     import ray
 
+    running: dict[Any, Path] = {}
     try:
         check_a_shard_fits(options, seconds_waited=0)
         tasks = sum(cores // options.threads for cores in cores_by_node())
@@ -175,6 +177,10 @@ def play_shards(options: argparse.Namespace, binary: Path, settings: str, path: 
                 last_fitted = time.monotonic()
         return workspace
     except ray.exceptions.RayError as error:
+        # A task that is still starting when its driver leaves can block the cluster's next job.
+        for unfinished in running:
+            ray.cancel(unfinished)
+        ray.wait(list(running), num_returns=len(running), timeout=CANCEL_SECONDS)
         cause = getattr(error, "cause", error)
         raise RuntimeError(
             f"{cause}\nFinished shards are kept; the same command goes on from them."

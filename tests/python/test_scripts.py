@@ -63,7 +63,8 @@ def test_a_cluster_that_loses_a_worker_gives_the_bytes_of_a_single_run(cluster, 
 
 
 def drive(folder, *arguments):
-    return subprocess.run([*DRIVER, *arguments], cwd=folder, capture_output=True, text=True, check=False)
+    command = [*DRIVER, *arguments]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False, timeout=300)
 
 
 def test_a_shard_that_fits_no_node_is_refused(cluster, tmp_path):
