@@ -5,9 +5,8 @@ use super::lineup::Contestant;
 use crate::bots::BotSpec;
 use crate::cards::MAX_SEATS;
 use crate::error::{Error, refuse};
-use crate::input::{Node, fold};
+use crate::input::fold;
 use crate::rules::{Options, Rules};
-use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// A sweep over a bot's parameters must not keep a network for each value.
@@ -43,10 +42,7 @@ impl Setup {
         if let Some((key, _)) = changes.iter().find(|(key, _)| is_about_bots(key)) {
             refuse!("set: `{key}` is no rule option; put it in the bot's name, as in greedy:forget_uno=0.2");
         }
-        let (_, mut options) = Options::find(name, Path::new(""))?;
-        let changes: Vec<_> =
-            changes.iter().map(|(key, value)| (key.as_str(), Node::new(value, ""))).collect();
-        options.set_all(changes.iter().map(|(key, node)| (*key, node)))?;
+        let options = Options::find_and_change(name, changes)?;
         let usual = if options.teams.0 > 0 { 2 * options.teams.0 as usize } else { usual_players };
         Rules::compile(options, players.unwrap_or(usual.clamp(2, MAX_SEATS))).map(Self::of)
     }

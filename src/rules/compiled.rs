@@ -8,8 +8,6 @@ use crate::cards::{
     Card, Color, Colors, DeckRanks, Face, FaceTable, Faces, Rank, RankSlot, SEAT_SLOTS, Scope, Seats, Target,
 };
 use crate::error::{Error, Result};
-use crate::input::Node;
-use std::path::Path;
 
 /// The faces that answer one kind of attack.
 #[derive(Clone, Copy, Debug)]
@@ -91,11 +89,7 @@ impl Rules {
         players: usize,
         changes: &[(&str, &str)],
     ) -> std::result::Result<Self, Error> {
-        let (_, mut options) = Options::find(name, Path::new(""))?;
-        let changes: Vec<(&str, Node)> =
-            changes.iter().map(|(key, value)| (*key, Node::new(value, ""))).collect();
-        options.set_all(changes.iter().map(|(key, node)| (*key, node)))?;
-        Self::compile(options, players)
+        Self::compile(Options::find_and_change(name, changes)?, players)
     }
 
     /// The number of seats, present or not.
@@ -153,6 +147,11 @@ impl Rules {
     #[inline(always)]
     pub(crate) fn with_effect(&self, kind: EffectKind) -> Faces {
         self.by_effect[kind as usize]
+    }
+
+    #[inline(always)]
+    pub(crate) fn with_effects(&self, kinds: &[EffectKind]) -> Faces {
+        kinds.iter().fold(Faces::NONE, |faces, &kind| faces | self.with_effect(kind))
     }
 
     pub(crate) fn compile(options: Options, players: usize) -> Result<Self> {

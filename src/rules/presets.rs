@@ -4,7 +4,7 @@ use super::value::Bounded;
 use super::*;
 use crate::cards::built_in_rank;
 use crate::error::{Result, refuse};
-use crate::input::{fold, quoted, read_toml};
+use crate::input::{Node, fold, quoted, read_toml};
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -46,6 +46,15 @@ impl Options {
                 &[],
             ))
         }
+    }
+
+    /// A preset or a rules file, with options changed as `--set` does.
+    pub fn find_and_change(name: &str, changes: &[(impl AsRef<str>, impl AsRef<str>)]) -> Result<Self> {
+        let (_, mut options) = Self::find(name, Path::new(""))?;
+        let changes: Vec<(&str, Node)> =
+            changes.iter().map(|(key, value)| (key.as_ref(), Node::new(value.as_ref(), ""))).collect();
+        options.set_all(changes.iter().map(|(key, node)| (*key, node)))?;
+        Ok(options)
     }
 
     /// Of `classic`, `super` and `extreme`, the one from which the fewest settings differ.

@@ -2,7 +2,7 @@
 
 use super::forfeit::Faults;
 use super::referee::Seat;
-use super::{Player, Role, Table};
+use super::{OnFault, Player, Role, Table};
 use crate::bots::{Brain, Context, Strategy};
 use crate::cards::{Choice, MAX_SEATS, Seats};
 use crate::engine::{Event, Legal, Outcome, State};
@@ -51,7 +51,22 @@ pub(super) struct Extras<'p> {
     pub faults: Faults,
 }
 
-impl Extras<'_> {
+impl<'p> Extras<'p> {
+    /// Nobody is seated yet.
+    pub fn new(recorder: Option<Recorder>, on_fault: OnFault, cancel: &'p AtomicBool) -> Self {
+        Self {
+            place: None,
+            occupants: Vec::new(),
+            instances: Vec::new(),
+            listeners: Seats::NONE,
+            recorder,
+            clocks: None,
+            cancel,
+            failure: None,
+            faults: Faults::new(on_fault),
+        }
+    }
+
     /// Calls on the boxed bot in `seat`, if there is one, and puts its name on an error.
     /// A seat that has forfeited has none, and its policy plays on.
     fn call<T>(

@@ -1,7 +1,8 @@
 //! Runs one game: asks the bots, and tells the observers.
 
+use super::Player;
 use super::extras::Extras;
-use crate::bots::{Never, Policy, choose_at_random};
+use crate::bots::{Brain, Never, Policy, choose_at_random};
 use crate::cards::{Choice, Choices, Face, SEAT_SLOTS, Scope, Seats};
 use crate::engine::{Chance, Dealer, Event, Host, Legal, Phase, Pick, State, View};
 use crate::error::{Error, Result};
@@ -17,7 +18,13 @@ pub(super) struct Seat<'p> {
     pub notice_jump: f32,
 }
 
-impl Seat<'_> {
+impl<'p> Seat<'p> {
+    #[inline(always)]
+    pub fn of(player: &'p Player, stream: Stream) -> Self {
+        let policy = if let Brain::Policy(policy) = &player.brain { policy } else { &Policy::Random };
+        Self { stream, policy, never: player.never, notice_jump: player.attention.notice_jump as f32 }
+    }
+
     #[inline(always)]
     pub fn offered(&mut self, view: &View, legal: Legal) -> Legal {
         offered(self.never, self.notice_jump, &mut self.stream, view, legal)

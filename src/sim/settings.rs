@@ -86,6 +86,15 @@ impl Variant {
         self.rules.sides(self.players)
     }
 
+    /// Those of the main table, then those of the skill tables.
+    pub fn all_bots(&self) -> impl Iterator<Item = &BotSpec> {
+        self.bots.iter().chain(self.skill.iter().flatten())
+    }
+
+    pub fn all_bots_mut(&mut self) -> impl Iterator<Item = &mut BotSpec> {
+        self.bots.iter_mut().chain(self.skill.iter_mut().flatten())
+    }
+
     /// The stronger and the weaker bot of each skill table.
     pub fn skill_steps(&self) -> impl Iterator<Item = [&BotSpec; 2]> {
         self.skill.iter().flat_map(|bots| bots.windows(2)).map(|pair| [&pair[0], &pair[1]])
@@ -176,11 +185,11 @@ impl Settings {
 
     /// Every bot of every table, once for each time that it is named.
     pub fn bots(&self) -> impl Iterator<Item = &BotSpec> {
-        self.variants.iter().flat_map(|variant| variant.bots.iter().chain(variant.skill.iter().flatten()))
+        self.variants.iter().flat_map(Variant::all_bots)
     }
 
     pub fn bots_mut(&mut self) -> impl Iterator<Item = &mut BotSpec> {
-        self.variants.iter_mut().flat_map(|it| it.bots.iter_mut().chain(it.skill.iter_mut().flatten()))
+        self.variants.iter_mut().flat_map(Variant::all_bots_mut)
     }
 
     pub fn topics(&self) -> Topics {

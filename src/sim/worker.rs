@@ -1,14 +1,13 @@
 //! One thread's share of a run: plays a block of deals at every table and tallies them.
 
 use super::extras::{Extras, Occupant, Place};
-use super::forfeit::Faults;
 use super::loops::{GameLoop, leanest_loop, play_with_everything};
 use super::referee::Seat;
 use super::rows::{Row, add_skill_win};
 use super::seating::SeatingChart;
 use super::{Plan, Player, Role, Seating, Table, Totals};
 use crate::bots::{Brain, Never, Policy};
-use crate::cards::{MAX_SEATS, SEAT_SLOTS, Seats};
+use crate::cards::{MAX_SEATS, SEAT_SLOTS};
 use crate::engine::{Attention, Dealer, State};
 use crate::error::{Error, Result};
 use crate::notation::Recorder;
@@ -59,20 +58,7 @@ impl<'p> Worker<'p> {
             never: Never::default(),
             notice_jump: 1.0,
         });
-        let (occupants, instances) = (Vec::new(), Vec::new());
-        let recorder = plan.record.then(Recorder::default);
-        let faults = Faults::new(plan.on_fault);
-        let extras = Extras {
-            place: None,
-            occupants,
-            instances,
-            listeners: Seats::NONE,
-            recorder,
-            clocks: None,
-            cancel,
-            failure: None,
-            faults,
-        };
+        let extras = Extras::new(plan.record.then(Recorder::default), plan.on_fault, cancel);
         Box::new(Self {
             plan,
             state: State::new(),
@@ -138,10 +124,7 @@ impl<'p> Worker<'p> {
         (rules.sides..rules.players).for_each(|seat| entries[seat] = entries[seat - rules.sides]);
         let entries = &entries[..rules.players];
         for (seat, (chair, &entry)) in self.seats.iter_mut().zip(entries).enumerate() {
-            let player = &table.players[usize::from(entry)];
-            let policy = if let Brain::Policy(policy) = &player.brain { policy } else { &Policy::Random };
-            let (never, notice_jump) = (player.never, player.attention.notice_jump as f32);
-            *chair = Seat { stream: seed.stream(Purpose::Bot(seat)), policy, never, notice_jump };
+            *chair = Seat::of(&table.players[usize::from(entry)], seed.stream(Purpose::Bot(seat)));
         }
         let mut attention;
         let mut dealer = Dealer::new(seed.stream(Purpose::Cards));

@@ -12,7 +12,7 @@ pub(crate) fn idle_remark<'a>(key: &str, variants: impl IntoIterator<Item = &'a 
 }
 
 fn why_idle(key: &str, variant: &Variant) -> Option<String> {
-    let bots = || variant.bots.iter().chain(variant.skill.iter().flatten()).map(|bot| bot.attention());
+    let bots = || variant.all_bots().map(|bot| bot.attention());
     let lapse = match key {
         "uno_penalty" if bots().all(|it| it.forget_uno == 0.0) => Some(
             "while no bot has `forget_uno`, since they always call UNO; add --set bot.all.forget_uno=0.2",

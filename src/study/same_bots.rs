@@ -10,7 +10,7 @@ pub(super) fn share_a_network(variants: &mut [Variant]) {
         return;
     }
     let chosen_by_rules: Vec<&mut BotSpec> =
-        bots_of(variants).filter(|bot| bot.has_default_network).collect();
+        variants.iter_mut().flat_map(Variant::all_bots_mut).filter(|bot| bot.has_default_network).collect();
     if chosen_by_rules.iter().any(|bot| bot.network != chosen_by_rules[0].network) {
         chosen_by_rules.into_iter().for_each(|bot| bot.network = GENERAL_NETWORK.to_owned());
     }
@@ -18,14 +18,10 @@ pub(super) fn share_a_network(variants: &mut [Variant]) {
 
 /// A run goes on with the shipped networks that it began with, though this release would choose others.
 pub(super) fn keep_networks(variants: &mut [Variant], stored: &[Variant]) {
-    let stored = stored.iter().flat_map(|it| it.bots.iter().chain(it.skill.iter().flatten()));
-    for (bot, earlier) in bots_of(variants).zip(stored) {
+    let stored = stored.iter().flat_map(Variant::all_bots);
+    for (bot, earlier) in variants.iter_mut().flat_map(Variant::all_bots_mut).zip(stored) {
         if bot.has_default_network && bot.label == earlier.label && earlier.files.is_empty() {
             bot.network.clone_from(&earlier.network);
         }
     }
-}
-
-fn bots_of(variants: &mut [Variant]) -> impl Iterator<Item = &mut BotSpec> {
-    variants.iter_mut().flat_map(|it| it.bots.iter_mut().chain(it.skill.iter_mut().flatten()))
 }

@@ -35,8 +35,7 @@ impl Stakes {
             AimDraw, AllDraw, DiscardColor, Draw, Pickup, ReverseDraw, ReverseSkip, Roulette, ShuffleHands,
             Skip,
         };
-        let of =
-            |kinds: &[EffectKind]| kinds.iter().fold(Faces::NONE, |all, &kind| all | rules.with_effect(kind));
+        let of = |kinds: &[EffectKind]| rules.with_effects(kinds);
         let has_knockouts = rules.options.has_knockouts();
         let concerned = of(&[DiscardColor, ShuffleHands, ReverseDraw])
             | of(&[Pickup, AimDraw, AllDraw]).when(has_knockouts || rules.has_teams())

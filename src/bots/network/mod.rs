@@ -9,7 +9,7 @@ pub(crate) use bot::NetworkBot;
 
 use super::Never;
 use super::memory::Memory;
-use crate::cards::{Choice, Choices};
+use crate::cards::{Choice, Choices, Color};
 use crate::engine::{Legal, Mechanic, View};
 use crate::rules::{Options, Rules};
 use general::{Fitted, Setting, Thoughts};
@@ -65,7 +65,6 @@ enum MindKind {
 }
 
 struct GeneralMind {
-    weights: Arc<general::Weights>,
     draws_by_choice: bool,
     fitted: Fitted,
     /// What it is fitted to: the options and the number of seats.
@@ -80,7 +79,6 @@ impl Mind {
             Network::General(weights) => {
                 let draws_by_choice = !never.has(Mechanic::DrawByChoice);
                 MindKind::General(Box::new(GeneralMind {
-                    weights: weights.clone(),
                     draws_by_choice,
                     fitted: Fitted::new(weights.clone(), Setting::new(rules, draws_by_choice)),
                     game: (rules.options.clone(), rules.players),
@@ -100,7 +98,7 @@ impl Mind {
         if let MindKind::General(mind) = &mut self.kind
             && (mind.game.1 != rules.players || mind.game.0 != rules.options)
         {
-            mind.fitted = Fitted::new(mind.weights.clone(), Setting::new(rules, mind.draws_by_choice));
+            mind.fitted = Fitted::new(mind.fitted.weights.clone(), Setting::new(rules, mind.draws_by_choice));
             mind.game = (rules.options.clone(), rules.players);
         }
     }
@@ -136,6 +134,17 @@ impl Mind {
         }
         &self.opinion
     }
+}
+
+/// The colors from the highest key down, without a branch. A key's two lowest bits must be its color.
+#[inline(always)]
+fn colors_by(key: impl Fn(Color) -> u32) -> [Color; 4] {
+    let order = |a: u32, b: u32| (a.max(b), a.min(b));
+    let ((a, b), (c, d)) =
+        (order(key(Color::Red), key(Color::Yellow)), order(key(Color::Green), key(Color::Blue)));
+    let ((first, c), (b, fourth)) = (order(a, c), order(b, d));
+    let (second, third) = order(b, c);
+    [first, second, third, fourth].map(|key| Color::from_index(key as u8))
 }
 
 /// From `libm`, whose results are the same on every platform.

@@ -1,8 +1,6 @@
 //! One game that is recorded however far it gets, for a table with a person at it.
 
 use super::Player;
-use crate::bots::{Brain, Policy};
-use crate::cards::Seats;
 use crate::engine::{Attention, Dealer, State};
 use crate::error::Result;
 use crate::notation::Recorder;
@@ -10,7 +8,6 @@ use crate::random::{Purpose, Seed};
 use crate::rules::Rules;
 use crate::sim::OnFault;
 use crate::sim::extras::{Extras, Occupant};
-use crate::sim::forfeit::Faults;
 use crate::sim::loops::play_with_everything;
 use crate::sim::referee::Seat;
 use crate::stats::{Counters, Watch};
@@ -29,32 +26,15 @@ impl Player {
     ) -> Result<()> {
         let deal = Seed::for_play(seed).deal(0);
         let mut seats = std::array::from_fn(|seat| {
-            let player = &seated[seat % seated.len()];
-            Seat {
-                stream: deal.stream(Purpose::Bot(seat)),
-                policy: if let Brain::Policy(policy) = &player.brain { policy } else { &Policy::Random },
-                never: player.never,
-                notice_jump: player.attention.notice_jump as f32,
-            }
+            Seat::of(&seated[seat % seated.len()], deal.stream(Purpose::Bot(seat)))
         });
         let attention: Vec<Attention> = seated.iter().map(|player| player.attention).collect();
         let mut dealer =
             Dealer::new(deal.stream(Purpose::Cards)).with_lapses(deal.stream(Purpose::Uno), &attention);
-        let mut extras = Extras {
-            place: None,
-            occupants: seated
-                .iter()
-                .enumerate()
-                .map(|(instance, player)| Occupant { player, instance })
-                .collect(),
-            instances: Vec::new(),
-            listeners: Seats::NONE,
-            recorder: Some(Recorder::default()),
-            clocks: None,
-            cancel,
-            failure: None,
-            faults: Faults::new(OnFault::Stop),
-        };
+        let mut extras = Extras::new(Some(Recorder::default()), OnFault::Stop, cancel);
+        extras
+            .occupants
+            .extend(seated.iter().enumerate().map(|(instance, player)| Occupant { player, instance }));
         let (mut state, mut watch, mut counters) = (State::new(), Watch::new(), Counters::new());
         let played = play_with_everything(
             rules,

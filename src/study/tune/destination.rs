@@ -63,8 +63,7 @@ impl Destination {
 
     /// Returns what the file holds, if it may go.
     fn replaceable(&self, path: &Path, is_own: impl Fn(&[u8]) -> bool) -> Result<Vec<u8>> {
-        let read = plain_file_exists(path)?.then(|| std::fs::read(path)).transpose();
-        let bytes = read.map_err(|cause| Error::unreadable(path, cause))?.unwrap_or_default();
+        let bytes = read_if_there(path)?.unwrap_or_default();
         if !bytes.is_empty() && !is_own(&bytes) {
             refuse!(
                 "{} exists and unolab did not write it as it is; move it, or choose another path",
@@ -88,9 +87,7 @@ impl Destination {
     /// The checkpoint, if there is one. Any other file in its place is refused.
     fn checkpoint(&self) -> Result<Option<Training>> {
         let path = self.checkpoint_path();
-        let read = plain_file_exists(&path)?.then(|| std::fs::read(&path)).transpose();
-        let bytes = read.map_err(|cause| Error::unreadable(&path, cause))?;
-        let training = bytes.map(|bytes| Training::from_bytes(&bytes)).transpose();
+        let training = read_if_there(&path)?.map(|bytes| Training::from_bytes(&bytes)).transpose();
         training.map_err(|error| error.at(path.display()).advise("Move it, or choose another path."))
     }
 
@@ -156,6 +153,11 @@ impl Destination {
         }
         Ok(())
     }
+}
+
+fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>> {
+    let read = plain_file_exists(path)?.then(|| std::fs::read(path)).transpose();
+    read.map_err(|cause| Error::unreadable(path, cause))
 }
 
 fn is_unedited(text: &str) -> bool {

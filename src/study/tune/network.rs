@@ -28,9 +28,8 @@ pub(super) fn tune(study: &Study, request: &Request, controls: &Controls) -> Res
 
     let Course { manifest, start, league, any_rules } = &training.course;
     let trained = destination.draft_network(&training.weights)?;
-    let (path, mut tuned) = (trained.draft.path(), BotSpec::new(Kind::Network));
-    tuned.change(
-        "network",
+    let path = trained.draft.path();
+    let tuned = network_bot(
         &path.file_name().unwrap_or_default().to_string_lossy(),
         path.parent().unwrap_or(Path::new("")),
     )?;

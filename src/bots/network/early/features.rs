@@ -8,6 +8,7 @@ use super::roles::{
     wild4_number,
 };
 use crate::bots::memory::{Kind, Memory};
+use crate::bots::network::colors_by;
 use crate::bots::tempo::tempo_faces;
 use crate::cards::{Choice, Color, Face, Faces, RankSlot};
 use crate::engine::{Legal, View};
@@ -164,13 +165,8 @@ impl<'a> Position<'a> {
                 | (held & self.of_color(color)).count() << 2
                 | color as u32
         };
-        let order = |a: u32, b: u32| (a.max(b), a.min(b));
-        let ((a, b), (c, d)) =
-            (order(key(Color::Red), key(Color::Yellow)), order(key(Color::Green), key(Color::Blue)));
-        let ((first, c), (b, fourth)) = (order(a, c), order(b, d));
-        let (second, third) = order(b, c);
-        for key in [first, second, third, fourth] {
-            self.describe_color(held, Color::from_index(key as u8), groups);
+        for color in colors_by(key) {
+            self.describe_color(held, color, groups);
         }
         debug_assert!(groups.start <= POSITION_FEATURES);
     }

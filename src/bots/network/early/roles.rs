@@ -92,7 +92,7 @@ const ROLE_BY_EFFECT: [u8; EffectKind::COUNT] = {
 #[inline(always)]
 fn faces_of_role(rules: &Rules, role: usize, scope: Scope) -> Faces {
     let effects = if scope.is_full() { BY_ROLE[role - 1] } else { &BY_ROLE[role - 1][..1] };
-    effects.iter().fold(Faces::NONE, |faces, &effect| faces | rules.with_effect(effect))
+    rules.with_effects(effects)
 }
 
 #[inline(always)]

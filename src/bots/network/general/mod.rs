@@ -32,7 +32,7 @@ const PATIENCE: u32 = 300;
 /// A network with the rules worked into it.
 #[derive(Clone)]
 pub(crate) struct Fitted {
-    weights: Arc<Weights>,
+    pub(super) weights: Arc<Weights>,
     pub setting: Setting,
     /// The wide layer's response to the rules.
     start: Sum,

@@ -5,6 +5,7 @@ use super::groups::{Among, Features, Groups, Rows, flag, roughly};
 use super::setting::{Contents, Deck, EFFECTS};
 use super::{POSITION_FEATURES, RULE_FEATURES};
 use crate::bots::memory::{Kind, Memory};
+use crate::bots::network::colors_by;
 use crate::cards::{Color, Faces, MAX_SEATS, SEAT_SLOTS, Scope, Seats, Target};
 use crate::engine::{Legal, Phase, View};
 use crate::rules::{AttackKind, DrawStacking, EffectKind, Trains};
@@ -351,12 +352,7 @@ impl<'a> Position<'a> {
                 | u32::from(self.contents.by_color[color as usize]) << 2
                 | color as u32
         };
-        let order = |a: u32, b: u32| (a.max(b), a.min(b));
-        let ((a, b), (c, d)) =
-            (order(key(Color::Red), key(Color::Yellow)), order(key(Color::Green), key(Color::Blue)));
-        let ((first, c), (b, fourth)) = (order(a, c), order(b, d));
-        let (second, third) = order(b, c);
-        [first, second, third, fourth].map(|key| Color::from_index(key as u8))
+        colors_by(key)
     }
 }
 

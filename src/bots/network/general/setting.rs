@@ -113,8 +113,7 @@ impl Deck {
     pub fn of(rules: &Rules) -> Self {
         use EffectKind::{AimDraw, AllDraw, Draw, ReverseDraw, Rotate, Roulette, ShuffleHands, Swap};
         let ranks = rules.ranks;
-        let of =
-            |kinds: &[EffectKind]| kinds.iter().fold(Faces::NONE, |all, &kind| all | rules.with_effect(kind));
+        let of = |kinds: &[EffectKind]| rules.with_effects(kinds);
         let (drawing, exchanging) =
             (of(&[Draw, ReverseDraw, AimDraw, AllDraw, Roulette]), of(&[Rotate, Swap, ShuffleHands]));
         let tempo = tempo_faces(rules, rules.players == 2, Scope::Full) & ranks.colored();

@@ -54,7 +54,6 @@ impl Classroom<'_> {
         let all: Seats = (0..rules.players).collect();
         let learners = if self.rival.is_some() { rules.team_seats(stream.below(rules.players)) } else { all };
         self.trace.clear();
-        self.memories.resize(rules.players, Memory::new(rules));
         learners.iter().for_each(|seat| self.memories[seat] = Memory::new(rules));
         let mut attention = [Attention::PERFECT; MAX_SEATS];
         let mut dealer = Dealer::new(seed.stream(Purpose::Cards));

@@ -4,6 +4,7 @@ use super::Course;
 use super::any_rules::any_rules;
 use super::game::{Classroom, Instance, Rival};
 use super::gradient::{Emphasis, Gathering, Trace, learn};
+use crate::bots::memory::Memory;
 use crate::bots::network::general::{Fitted, Setting, Weights, merit};
 use crate::bots::network::{Network, NetworkBot};
 use crate::bots::{Maker, Never, Policy, Supplies};
@@ -136,7 +137,7 @@ impl Pupil {
             never,
             rival,
             trace: &mut self.trace,
-            memories: Vec::new(),
+            memories: vec![Memory::new(rules); rules.players],
             cancel: step.cancel,
         };
         for deal in first_deal..first_deal + GAMES_PER_LESSON {
