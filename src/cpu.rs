@@ -4,7 +4,7 @@
 /// into it gains. Floats are not fused or reordered, so every copy gives the same results.
 macro_rules! for_each_cpu {
     ($function:item) => {
-        #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"), dispatcher = "direct")]
+        #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
         $function
     };
 }

@@ -1,8 +1,5 @@
 //! Random streams, each hashed from the seed, the deal and its purpose.
 
-use rand_pcg::Pcg64Mcg;
-use rand_pcg::rand_core::Rng;
-
 /// What a stream is for. No two purposes share numbers, so a bot cannot disturb the deal.
 #[derive(Clone, Copy)]
 pub(crate) enum Purpose {
@@ -62,29 +59,38 @@ pub(crate) fn scale(bits: u64, bound: usize) -> usize {
     ((u128::from(bits) * bound as u128) >> 64) as usize
 }
 
-/// A PCG generator. Ranges are mapped here, so that no upgrade of a crate changes a game.
+/// PCG's 128-bit multiplicative generator (O'Neill, 2014), with the numbers of `rand_pcg::Pcg64Mcg`. Unlike that,
+/// it keeps its state one step ahead, so that a decision need not wait for the multiplication.
 #[derive(Clone, Debug)]
-pub(crate) struct Stream(Pcg64Mcg);
+pub(crate) struct Stream {
+    next_state: u128,
+}
+
+const MULTIPLIER: u128 = 0x2360_ed05_1fc6_5da4_4385_df64_9fcc_f645;
+const INVERSE_MULTIPLIER: u128 = 0x07dd_a22b_9397_9860_98ab_c8b0_716e_ac8d;
 
 impl Stream {
     #[inline(always)]
     pub fn new(key: u64) -> Self {
         // The generator ignores the lowest bit, so the whole key goes in the upper half.
-        Self(Pcg64Mcg::new(u128::from(mix(key)) << 64 | u128::from(key)))
+        Self::from_state(u128::from(mix(key)) << 64 | u128::from(key))
     }
 
     /// All that its further numbers depend on.
     pub fn state(&self) -> u128 {
-        self.0.state()
+        self.next_state.wrapping_mul(INVERSE_MULTIPLIER)
     }
 
+    #[inline(always)]
     pub fn from_state(state: u128) -> Self {
-        Self(Pcg64Mcg::new(state))
+        Self { next_state: (state | 1).wrapping_mul(MULTIPLIER) }
     }
 
     #[inline(always)]
     pub fn next_u64(&mut self) -> u64 {
-        self.0.next_u64()
+        let state = self.next_state;
+        self.next_state = state.wrapping_mul(MULTIPLIER);
+        ((state >> 64) as u64 ^ state as u64).rotate_right((state >> 122) as u32)
     }
 
     /// Uniform in `0..bound`, to within `bound / 2^64`.
@@ -108,7 +114,19 @@ impl Stream {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use rand_pcg::Pcg64Mcg;
+    use rand_pcg::rand_core::Rng;
     use std::collections::HashSet;
+
+    #[test]
+    fn a_stream_has_the_numbers_and_states_of_the_published_generator() {
+        for state in (0..50).map(|seed| u128::from(mix(seed)) << 64 | u128::from(seed)) {
+            let (mut own, mut published) = (Stream::from_state(state), Pcg64Mcg::new(state));
+            for _ in 0..20 {
+                assert_eq!((own.state(), own.next_u64()), (published.state(), published.next_u64()));
+            }
+        }
+    }
 
     #[test]
     fn streams_of_nearby_seeds_deals_and_purposes_differ() {

@@ -16,7 +16,7 @@ mod strategy;
 mod tempo;
 
 pub(crate) use external::Log;
-pub(crate) use greedy::Weights;
+pub(crate) use greedy::{Greedy, Weights};
 pub(crate) use params::Param;
 pub(crate) use policy::{Never, Policy};
 pub(crate) use random::random as choose_at_random;

@@ -19,26 +19,23 @@ pub(crate) enum Policy {
 }
 
 impl Policy {
+    /// `greedy` is out of line here, to spare the compiler.
     #[inline(always)]
-    pub fn choose(&self, view: &View, legal: Legal, stream: &mut Stream) -> Choice {
+    pub fn choose_by_call(&self, view: &View, legal: Legal, stream: &mut Stream) -> Choice {
         // Two plain tests are predicted better than a jump table.
         if let Self::Random = self {
             random::random(legal, stream)
         } else if let Self::Greedy(greedy) = self {
-            greedy.choose(view, legal, stream)
+            // Copies, or the caller's view and question would be kept in memory on its hot path too.
+            choose_greedily(greedy, &{ *view }, Legal { phase: legal.phase, choices: legal.choices }, stream)
         } else {
             self.choose_rarely(view.rules, legal.phase, legal.choices, stream)
         }
     }
 
-    /// The same, with `greedy` out of line.
-    #[inline(always)]
-    pub fn choose_by_call(&self, view: &View, legal: Legal, stream: &mut Stream) -> Choice {
-        match self {
-            Self::Random => random::random(legal, stream),
-            Self::Greedy(greedy) => choose_greedily(greedy, view, legal, stream),
-            _ => self.choose_rarely(view.rules, legal.phase, legal.choices, stream),
-        }
+    #[cfg(test)]
+    pub fn choose(&self, view: &View, legal: Legal, stream: &mut Stream) -> Choice {
+        self.choose_by_call(view, legal, stream)
     }
 
     /// Cold functions take the parts of a `Legal`, or it would be kept in memory on the hot path too.
@@ -57,6 +54,8 @@ impl Policy {
 pub(crate) struct Never(u32);
 
 impl Never {
+    pub const NONE: Self = Self(0);
+
     pub fn from_names(names: &[impl AsRef<str>]) -> Result<Self> {
         let bit = |name: &str| choose("mechanic", name, &Mechanic::NAMES).map(|position| 1 << position);
         names.iter().try_fold(0, |all, name| Ok(all | bit(name.as_ref())?)).map(Self)

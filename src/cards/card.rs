@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::hint::select_unpredictable;
 use std::sync::{LazyLock, PoisonError, RwLock, RwLockReadGuard};
 
 /// What is printed on a card: `0` to `9`, `skip`, `reverse`, `draw2`, `wild`, `wild4`, or a name that
@@ -139,7 +140,7 @@ impl Card {
 
     #[inline(always)]
     pub(super) fn new(rank: Rank, face: Face) -> Self {
-        Self(u32::from(face.0) | if face.is_declared() { rank.0 << 8 } else { 0 })
+        Self(u32::from(face.0) | select_unpredictable(face.is_declared(), rank.0 << 8, 0))
     }
 
     /// A card that came from no deck. A wild ignores the color.

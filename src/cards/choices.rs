@@ -50,6 +50,12 @@ impl Choice {
         Face(self.0).within(scope)
     }
 
+    /// The same choice, now known to the compiler to lie in `scope`.
+    #[inline(always)]
+    pub fn within(self, scope: Scope) -> Self {
+        Self::of_face(self.face(scope))
+    }
+
     #[inline(always)]
     pub fn color(self) -> Color {
         Color::from_index(self.0)

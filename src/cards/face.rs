@@ -72,6 +72,8 @@ pub(crate) struct Face(pub(super) u8);
 
 impl Face {
     pub const COUNT: usize = 128;
+    /// The faces that every deck can have.
+    pub const BUILT_IN_COUNT: usize = Self::WILD.index() + 2;
     pub const WILD: Self = Self::new(RankSlot::WILD, Color::Red);
     pub const WILD4: Self = Self::new(RankSlot::WILD4, Color::Red);
     /// No card has this face or its rank, so tables can hold a neutral entry for it.

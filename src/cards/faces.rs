@@ -163,6 +163,24 @@ impl Faces {
         })
     }
 
+    /// Sets the first of `marks` to whether the set has each built-in face. A loop over the set would be mispredicted.
+    #[inline(always)]
+    pub fn mark_built_in(self, marks: &mut [bool]) {
+        static BY_BYTE: [[bool; 8]; 256] = {
+            let (mut table, mut bit) = ([[false; 8]; 256], 0);
+            while bit < 8 * 256 {
+                table[bit / 8][bit % 8] = (bit / 8) >> (bit % 8) & 1 == 1;
+                bit += 1;
+            }
+            table
+        };
+        let marks = &mut marks[..Face::BUILT_IN_COUNT];
+        for (part, byte) in marks.chunks_mut(8).zip(self.built_in.to_le_bytes()) {
+            part.copy_from_slice(&BY_BYTE[usize::from(byte)][..part.len()]);
+        }
+        marks[Face::BUILT_IN_COUNT - 1] = self.has(Face::WILD4);
+    }
+
     /// The face that has `n` before it. Up to the fourth of a word this takes no branch.
     #[inline(always)]
     pub fn nth(self, n: usize) -> Face {
@@ -201,10 +219,8 @@ fn nth_bit(mut word: u64, mut n: usize) -> u8 {
         std::hint::cold_path();
         (word, n) = (without_lowest_four(word), n - 4);
     }
-    let (second, third) = (without_lowest(word), without_lowest(without_lowest(word)));
-    let early = select_unpredictable(n & 1 == 0, word, second);
-    let late = select_unpredictable(n & 1 == 0, third, without_lowest(third));
-    select_unpredictable(n < 2, early, late).trailing_zeros() as u8
+    let word = select_unpredictable(n < 2, word, without_lowest(without_lowest(word)));
+    (word & word.wrapping_sub(n as u64 % 2)).trailing_zeros() as u8
 }
 
 #[inline(always)]

@@ -6,12 +6,12 @@ use std::fmt;
 /// Cards in no order: a hand or the discard pile.
 // Work on a whole hand takes a scope: in `Basic` the counts of declared faces are zero, and stay untouched.
 #[derive(Clone, Copy, PartialEq, Eq)]
-#[repr(C, align(16))]
+#[repr(C, align(32))]
 pub struct Hand {
-    counts: [u8; Face::COUNT],
-    /// The two words of the faces with a count above zero.
+    /// The two words of the faces with a count above zero. They lie next to the built-in counts, in two cache lines.
     words: [u64; 2],
     ranks: DeckRanks,
+    counts: [u8; Face::COUNT],
 }
 
 impl Hand {
@@ -53,10 +53,10 @@ impl Hand {
     #[inline(always)]
     pub(crate) fn write_counts(&self, out: &mut [u8]) {
         const COLORED: usize = Face::WILD.index();
-        let (built_in, declared) = out.split_at_mut(COLORED + 2);
+        let (built_in, declared) = out.split_at_mut(Face::BUILT_IN_COUNT);
         built_in[..COLORED].copy_from_slice(&self.counts[..COLORED]);
         built_in[COLORED..].copy_from_slice(&[Face::WILD, Face::WILD4].map(|wild| self.counts[wild.index()]));
-        for (face, count) in self.ranks.faces().only_declared().iter().zip(declared) {
+        for (count, face) in declared.iter_mut().zip(self.ranks.faces().only_declared().iter()) {
             *count = self.counts[face.index()];
         }
     }
@@ -76,6 +76,13 @@ impl Hand {
             (even, odd) = (even + (counts & 0x00ff_00ff), odd + (counts >> 8 & 0x00ff_00ff));
         }
         [even & 0xffff, odd & 0xffff, even >> 16, odd >> 16]
+    }
+
+    /// Besides one card with this face.
+    #[inline(always)]
+    pub(crate) fn has_more_of_rank(&self, face: Face) -> bool {
+        let counts = u32::from_le_bytes(self.counts.as_chunks().0[face.rank().index()]);
+        counts != 1 << (8 * face.color_unless_wild() as u32)
     }
 
     #[inline(always)]
@@ -152,15 +159,20 @@ impl Hand {
     /// Both must be of the same deck.
     #[inline(always)]
     pub(crate) fn exchange(&mut self, other: &mut Self, scope: Scope) {
-        let own = *self;
-        self.copy_from(other, scope);
-        other.copy_from(&own, scope);
+        self.counts[..scope.faces()].swap_with_slice(&mut other.counts[..scope.faces()]);
+        let own = self.faces(scope);
+        self.set_faces(other.faces(scope), scope);
+        other.set_faces(own, scope);
     }
 
     /// `points` is by slot.
     #[inline(always)]
     pub(crate) fn worth(&self, points: &[u32; RankSlot::COUNT], scope: Scope) -> u32 {
-        self.by_rank(scope).zip(points).map(|(cards, each)| cards * each).sum()
+        let (counts, mut worth) = (self.counts.as_chunks().0, 0);
+        for slot in 0..scope.faces() / 4 {
+            worth += sum_of_four(counts[slot]) * points[slot];
+        }
+        worth
     }
 }
 

@@ -7,6 +7,7 @@ pub(crate) const MOST_CARDS: u32 = 2000;
 const ROOM: usize = (MOST_CARDS as usize).next_power_of_two();
 
 #[derive(Clone)]
+#[repr(C, align(64))]
 pub(crate) struct Pile<T> {
     len: usize,
     cards: [T; ROOM],

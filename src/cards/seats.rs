@@ -38,6 +38,11 @@ impl Seats {
     }
 
     #[inline(always)]
+    pub fn bits(self) -> u32 {
+        self.0.into()
+    }
+
+    #[inline(always)]
     pub fn count(self) -> u32 {
         self.0.count_ones()
     }

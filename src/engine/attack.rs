@@ -73,7 +73,7 @@ impl State {
         self.public.sizes[seat] += cards;
         self.public.drew_on[seat] = Colors::NONE;
         if cards > 0 && self.is_at_limit::<H>(seat) {
-            self.knock_out(rules, host, seat);
+            self.knock_out(rules, &mut *host.lend(), seat);
         }
     }
 
@@ -100,7 +100,7 @@ impl State {
         }
         host.effect_drew(self, drawn);
         if drawn > 0 && self.is_at_limit::<H>(seat) {
-            self.knock_out(rules, host, seat);
+            self.knock_out(rules, &mut *host.lend(), seat);
         }
         Some(self.end_attack::<H>(rules, false))
     }

@@ -37,9 +37,9 @@ impl State {
             EffectKind::Discard => return Phase::Discard,
             EffectKind::Shed => return Phase::Shed,
             EffectKind::AimDraw if H::IS_FULL => return Phase::Aim,
-            EffectKind::AllDraw if H::IS_FULL => self.make_all_draw(rules, host, player),
+            EffectKind::AllDraw if H::IS_FULL => self.make_all_draw(rules, &mut *host.lend(), player),
             EffectKind::DiscardColor if H::IS_FULL => self.discard_color(rules, host, player),
-            EffectKind::ShuffleHands if H::IS_FULL => self.shuffle_hands(rules, host, player),
+            EffectKind::ShuffleHands if H::IS_FULL => self.shuffle_hands(rules, &mut *host.lend(), player),
             _ => self.rotate(host, player),
         }
         self.end_moving_cards(rules, host);
@@ -59,7 +59,7 @@ impl State {
         } else if H::IS_FULL && phase == Phase::Aim {
             let target = self.ask(host, Phase::Aim, player, others)?.seat();
             host.event(self, Event::Aimed { seat: player, target });
-            self.make_draw(rules, host, target);
+            self.make_draw(rules, &mut *host.lend(), target);
         } else {
             let mut queue = self.queue::<H>(Faces::ANY);
             while let Some(seat) = queue.front() {
@@ -184,7 +184,7 @@ impl State {
     fn end_moving_cards(&mut self, rules: &Rules, host: &mut impl Host) {
         self.close_play();
         if host.chance().calls_can_be_missed() {
-            self.check_calls(rules, host, !self.public.had_one);
+            self.check_calls(rules, &mut *host.lend(), !self.public.had_one);
         }
         self.public.pass_turn();
     }

@@ -15,19 +15,39 @@ impl State {
         seat: usize,
         reason: DrawReason,
     ) -> Option<Face> {
+        self.stock_pile(rules, host).then(
+            #[inline(always)]
+            || self.take_from_pile(rules, host, seat, reason),
+        )
+    }
+
+    /// Reshuffles if the draw pile is empty. Returns whether it has a card.
+    #[inline(always)]
+    fn stock_pile(&mut self, rules: &Rules, host: &mut impl Host) -> bool {
         if self.pile.len() == 0 {
             std::hint::cold_path();
             if self.played.under_top().is_empty() && self.public.aside_size == 0 {
-                return None;
+                return false;
             }
             host.event(self, Event::Reshuffled);
             self.reshuffle(rules);
         }
+        true
+    }
+
+    #[inline(always)]
+    fn take_from_pile<H: Host>(
+        &mut self,
+        rules: &Rules,
+        host: &mut H,
+        seat: usize,
+        reason: DrawReason,
+    ) -> Face {
         let face =
             self.pile.take(host.chance().pick(Pick::Draw(seat), self.pile.as_slice())).within(H::SCOPE);
         self.give(seat, face);
         host.event(self, Event::Drew { seat, card: Some(rules.ranks.card(face)), reason });
-        Some(face)
+        face
     }
 
     #[cold]
@@ -52,9 +72,13 @@ impl State {
     ) {
         self.public.drew_on[seat % SEAT_SLOTS] = Colors::NONE;
         let (mut drawn, mut is_out) = (0, false);
-        while drawn < due && !is_out && self.draw(rules, host, seat, reason).is_some() {
-            drawn += 1;
-            is_out = self.is_at_limit::<H>(seat);
+        while drawn < due && !is_out && self.stock_pile(rules, host) {
+            // With no reshuffle in it, this loop keeps its counts in registers.
+            let stocked = due.min(drawn + self.pile.len() as u32);
+            while drawn < stocked && !is_out {
+                self.take_from_pile(rules, host, seat, reason);
+                (drawn, is_out) = (drawn + 1, self.is_at_limit::<H>(seat));
+            }
         }
         match reason {
             DrawReason::Attack => host.attack_drew(self, drawn),
@@ -62,7 +86,7 @@ impl State {
             _ => {}
         }
         if H::IS_FULL && is_out {
-            self.knock_out(rules, host, seat);
+            self.knock_out(rules, &mut *host.lend(), seat);
         }
     }
 

@@ -2,8 +2,8 @@
 
 use super::legal::unrestricted;
 use super::{Chance, DrawReason, End, Event, Host, Phase, State};
-use crate::cards::{Choice, Choices, Colors, Face, Faces, Target};
-use crate::rules::{Draw, Rules};
+use crate::cards::{Choice, Choices, Colors, Faces, Target};
+use crate::rules::{Draw, EffectKind, Rules};
 
 impl State {
     /// Plays free turns for as long as each is one quiet card, and leaves `seat` at the last.
@@ -35,28 +35,36 @@ impl State {
             }
             let face = choice.face(H::SCOPE);
             let at = self.lay_first(rules, host, *seat, face);
-            if at != Phase::Laid || !self.public.is_quiet(rules, face) {
+            if at != Phase::Laid {
                 return Some(at);
             }
-            if self.held::<H>(*seat).is_empty()
-                || self.public.turns >= self.public.next_check
-                || H::IS_FULL && self.needs_more_than_a_quiet_end(rules, host, face)
-            {
+            if self.held::<H>(*seat).is_empty() {
                 std::hint::cold_path();
                 return Some(at);
             }
-            *seat = self.end_quiet_play(rules, host, *seat, face, 1);
+            if !self.public.is_quiet(rules, face) {
+                return Some(self.prepare_effect(rules, *seat, face));
+            }
+            if self.public.turns >= self.public.next_check || host.chance().calls_can_be_missed() {
+                std::hint::cold_path();
+                return Some(at);
+            }
+            if !rules.plain.has(face) {
+                std::hint::cold_path();
+                let is_reverse = rules.with_effect(EffectKind::Reverse).has(face);
+                let due = (!is_reverse).then_some(self.public.next(*seat));
+                if rules.jumpable.has(face) && self.is_held(rules, face, due) {
+                    return Some(at);
+                }
+                self.public.turn_if_reverse(rules, face, 1);
+            }
+            *seat = self.public.next(*seat);
+            self.public.seat = *seat;
             target = Target::card(face);
             host.turn_passed(self);
             self.begin_turn(host, *seat);
         }
         self.draw_for_turn(rules, host, *seat)
-    }
-
-    /// Whether a seat could jump in on this card, or be knocked out for a missed call.
-    #[inline(always)]
-    fn needs_more_than_a_quiet_end(&self, rules: &Rules, host: &mut impl Host, face: Face) -> bool {
-        host.chance().calls_can_be_missed() || rules.jumpable.has(face) && self.is_held_by_anyone(rules, face)
     }
 
     #[inline(always)]
@@ -67,7 +75,7 @@ impl State {
         while let Some(face) = self.draw(rules, host, seat, DrawReason::Turn) {
             (drawn, found_any) = (drawn + 1, true);
             if self.is_at_limit::<H>(seat) {
-                self.knock_out(rules, host, seat);
+                self.knock_out(rules, &mut *host.lend(), seat);
                 break;
             }
             let until_playable = options.draw == Draw::UntilPlayable;

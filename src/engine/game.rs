@@ -38,7 +38,7 @@ impl<'r> Game<'r> {
     pub fn new(rules: &'r Rules, seed: u64) -> Self {
         let dealer = Dealer::new(Seed::for_play(seed).deal(0).stream(Purpose::Cards));
         let mut game = Self { rules, state: State::new(), dealer };
-        game.state.start(rules, &mut OneAction { dealer: &mut game.dealer, action: None });
+        game.play(None);
         game
     }
 
@@ -77,9 +77,14 @@ impl<'r> Game<'r> {
 
     /// Carries out a legal action. An illegal one is refused and changes nothing.
     pub fn step(&mut self, action: Action) -> Result<(), Error> {
-        let action = Some(self.legal().require(action)?);
-        self.state.resume(self.rules, &mut OneAction { dealer: &mut self.dealer, action });
+        self.play(Some(self.legal().require(action)?));
         Ok(())
+    }
+
+    /// Deals, or goes on with the action.
+    #[inline(never)]
+    fn play(&mut self, action: Option<Choice>) {
+        self.state.play(self.rules, &mut OneAction { dealer: &mut self.dealer, action }, action.is_some());
     }
 
     /// The result, once the game is over.

@@ -2,8 +2,9 @@
 
 use super::{Event, Legal, State};
 use crate::cards::{Choice, Face, Faces, Scope, Seats};
-use crate::random::{Stream, mix, scale};
+use crate::random::{Stream, mix};
 use serde::{Deserialize, Serialize};
+use std::ops::DerefMut;
 
 /// What a card is picked for.
 #[derive(Clone, Copy)]
@@ -23,10 +24,9 @@ pub(crate) trait Chance {
     /// The same among the faces in `allowed`, or among all if the pile has none of those.
     #[inline(always)]
     fn pick_opening(&mut self, pile: &[Face], allowed: Faces) -> usize {
-        let none_qualifies = pile.iter().all(|&face| !allowed.has(face));
         loop {
             let position = self.pick(Pick::Opening, pile);
-            if none_qualifies || allowed.has(pile[position]) {
+            if allowed.has(pile[position]) || pile.iter().all(|&face| !allowed.has(face)) {
                 return position;
             }
         }
@@ -44,7 +44,7 @@ pub(crate) trait Chance {
 }
 
 /// Drives one game. Hosts see the whole state; bots get only a view from them.
-pub(crate) trait Host {
+pub(crate) trait Host: Sized {
     /// It must cover the rules that this host is used with.
     const SCOPE: Scope = Scope::Full;
     /// A plain constant, so that the code that it rules out is never handed to the optimizer.
@@ -53,6 +53,13 @@ pub(crate) trait Host {
     type Chance: Chance;
 
     fn chance(&mut self) -> &mut Self::Chance;
+
+    /// Itself, for rare work that is out of line. A host that is only references can hand out a copy of them:
+    /// once its own address is passed on, the game loop must read them from memory at every use.
+    #[inline(always)]
+    fn lend(&mut self) -> impl DerefMut<Target = impl Host> {
+        self
+    }
 
     /// One of two or more legal choices. `None` suspends the game at this decision.
     fn decide(&mut self, state: &State, seat: usize, legal: Legal) -> Option<Choice>;
@@ -113,8 +120,6 @@ impl Attention {
 #[repr(C)]
 pub(crate) struct Dealer<'a> {
     cards: Stream,
-    /// The stream's next number, made ahead so that a draw need not wait for it.
-    ready: u64,
     /// Later rounds take their streams from this, so that variants share every round's deal.
     origin: u64,
     lapses: Option<Lapses<'a>>,
@@ -130,9 +135,8 @@ struct Lapses<'a> {
 impl<'a> Dealer<'a> {
     /// Nobody forgets to call UNO.
     #[inline(always)]
-    pub fn new(mut cards: Stream) -> Self {
-        let ready = cards.next_u64();
-        Self { ready, origin: ready, cards, lapses: None }
+    pub fn new(cards: Stream) -> Self {
+        Self { origin: cards.clone().next_u64(), cards, lapses: None }
     }
 
     pub fn with_lapses(self, stream: Stream, attention: &'a [Attention]) -> Self {
@@ -143,13 +147,12 @@ impl<'a> Dealer<'a> {
 impl Chance for Dealer<'_> {
     #[inline(always)]
     fn pick(&mut self, _: Pick, pile: &[Face]) -> usize {
-        scale(std::mem::replace(&mut self.ready, self.cards.next_u64()), pile.len())
+        self.cards.below(pile.len())
     }
 
     #[inline(always)]
     fn begin_round(&mut self, round: u32) {
         self.cards = Stream::new(self.origin ^ mix(round.into()));
-        self.ready = self.cards.next_u64();
     }
 
     #[inline(always)]

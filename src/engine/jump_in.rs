@@ -1,35 +1,36 @@
 //! Playing out of turn. Who was asked, and passed, leaves no trace in the public state.
 
 use super::{Event, Host, Phase, State};
-use crate::cards::{Choice, Choices, Face, Faces, Scope};
+use crate::cards::{Choice, Choices, Face, Faces};
 use crate::rules::{AttackKind, EffectKind, JumpIn, Rules};
 
 impl State {
+    /// Whether any seat holds this face, leaving out `ignored`.
     #[inline(always)]
-    pub(super) fn is_held_by_anyone(&self, rules: &Rules, face: Face) -> bool {
-        self.hands[..rules.players].iter().map(|hand| hand.copies(face)).sum::<u32>() > 0
+    pub(super) fn is_held(&self, rules: &Rules, face: Face, ignored: Option<usize>) -> bool {
+        let copies: u32 = self.hands[..rules.players].iter().map(|hand| hand.copies(face)).sum();
+        copies > ignored.map_or(0, |seat| self.hand(seat).copies(face))
     }
 
-    /// The seat that laid the top card in the turn just past, if seats may jump in on it.
+    /// The seat that laid the top card in the turn just past, if another may be able to jump in on it.
     #[inline(always)]
-    pub(super) fn jumpable_layer(&self, rules: &Rules) -> Option<usize> {
-        let table = &self.public;
-        let may_jump = rules.jumpable.has(table.top)
-            && (rules.options.jump_in != JumpIn::Numbers || table.attack == AttackKind::None)
-            && table.turns < rules.options.max_turns.0;
-        table.layer.filter(|_| may_jump).map(usize::from)
+    fn jumpable_layer(&self, rules: &Rules, top: Face) -> Option<usize> {
+        let (table, layer) = (&self.public, self.public.layer?);
+        let is_free = table.attack == AttackKind::None;
+        let may_jump = rules.jumpable.has(top)
+            & (is_free | (rules.options.jump_in != JumpIn::Numbers))
+            & (table.turns < rules.options.max_turns.0)
+            & self.is_held(rules, top, is_free.then_some(table.seat()));
+        may_jump.then_some(layer.into())
     }
 
     /// Asks round the table, going on from a seat at which the game was suspended. Returns whether one jumped in;
     /// its turn has then begun, with the card laid.
     #[inline(always)]
-    pub(super) fn offer_jump_in(
-        &mut self,
-        rules: &Rules,
-        host: &mut impl Host,
-        layer: usize,
-    ) -> Option<bool> {
-        let (top, first) = (self.public.top(Scope::Full), self.public.next(layer));
+    pub(super) fn offer_jump_in<H: Host>(&mut self, rules: &Rules, host: &mut H) -> Option<bool> {
+        let top = self.public.top(H::SCOPE);
+        let Some(layer) = self.jumpable_layer(rules, top) else { return Some(false) };
+        let first = self.public.next(layer);
         let was_suspended = std::mem::replace(&mut self.pending.legal.phase, Phase::Done) == Phase::JumpIn;
         let mut seat = if was_suspended { self.pending.seat.into() } else { first };
         let choices = Choices::of_faces(Faces::of(top)) | Choices::of(Choice::PASS);

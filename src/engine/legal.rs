@@ -1,7 +1,7 @@
 //! Which cards a seat may lay, as sets of faces.
 
 use super::{PlayShape, Public};
-use crate::cards::{Face, Faces, Scope, Target};
+use crate::cards::{Face, Faces, Hand, Scope, Target};
 use crate::rules::{AttackKind, Rules};
 use std::hint::select_unpredictable;
 
@@ -49,6 +49,18 @@ impl Public {
             | rules.with_symbol.get(self.top.rank().index()) & answering.if_symbol;
         let rising = if scope.is_full() { rules.rising.get(self.rung.index()) } else { Faces::NONE };
         held & (matching | rising) & !self.barred_as_last(rules)
+    }
+
+    /// False only if no card of the hand could follow `face`, which is about to be laid from it.
+    /// This is known much sooner than the continuations, since little of it waits for `face`.
+    #[inline(always)]
+    pub(super) fn may_be_continued(&self, rules: &Rules, hand: &Hand, face: Face, scope: Scope) -> bool {
+        let (held, under) = (hand.faces(scope) & Faces::NUMBERS, self.top(scope));
+        let (below, above) = (held.rank_down(), held.rank_up());
+        let train_starts = below & (below.rank_down() | rules.rising_trains.next(under))
+            | above & (above.rank_up() | rules.falling_trains.next(under));
+        (train_starts | rules.gapped.within(scope)).has(face)
+            | rules.settable.within(scope).has(face) & hand.has_more_of_rank(face)
     }
 
     /// The faces among `held` that continue the play, and whether it may end here.

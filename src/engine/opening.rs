@@ -10,11 +10,11 @@ impl State {
     #[inline(always)]
     pub(super) fn deal<H: Host>(&mut self, rules: &Rules, host: &mut H, turns: u32) {
         let options = &rules.options;
-        self.clear_table::<H>(rules, turns);
+        clear_table(self, rules, turns);
         let (ring, size) = (self.public.ring, options.hand_size.0 as usize);
-        let round = if H::IS_FULL { self.standing.round as usize } else { 0 };
+        let round = self.standing.round as usize;
         let first = if round == 0 { ring.present.lowest() } else { round % rules.players };
-        let in_order = || ring.present.iter_from(if H::IS_FULL { first } else { 0 });
+        let in_order = || ring.present.iter_from(first);
         for seat in in_order() {
             // Unlike `draw`, this knows that the pile is large enough, and keeps its counts in registers.
             self.pile.deal(
@@ -34,7 +34,7 @@ impl State {
         self.public.seat = first;
 
         // Only now, so that every view has a real top card.
-        if H::IS_FULL && round > 0 {
+        if round > 0 {
             host.event(self, Event::RoundBegan { round: self.standing.round });
         }
         for seat in in_order() {
@@ -57,20 +57,26 @@ impl State {
     }
 
     #[inline(always)]
-    fn clear_table<H: Host>(&mut self, rules: &Rules, turns: u32) {
+    fn clear_table(&mut self, rules: &Rules, turns: u32) {
         self.adopt(rules);
-        let options = &rules.options;
-        let same_seats = self.public.ring.is_of(rules.starting_seats, rules.players);
-        let ring = if same_seats { self.public.ring } else { Ring::new(rules.starting_seats, rules.players) };
+        let (options, scope) = (&rules.options, rules.engine_scope);
+        if !self.public.ring.is_of(rules.starting_seats, rules.players) {
+            self.public.ring = Ring::new(rules.starting_seats, rules.players);
+        }
         if self.public.aside_size > 0 {
             self.aside.clear(Scope::Full);
         }
         let first_change = options.table_changes.first().map_or(u32::MAX, |change| change.turn);
-        self.public =
-            Public { ring, turns, next_check: first_change.min(options.max_turns.0), ..Public::BEFORE_DEAL };
+        let next_check = first_change.min(options.max_turns.0);
+        self.public = Public { ring: self.public.ring, turns, next_check, ..Public::BEFORE_DEAL };
         self.pending.legal.phase = Phase::Done;
-        self.discards.clear(H::SCOPE);
-        self.hands[..rules.players].iter_mut().for_each(|hand| hand.clear(H::SCOPE));
+        scope.specialized(
+            #[inline(always)]
+            |scope| {
+                self.discards.clear(scope);
+                self.hands.iter_mut().take(rules.players).for_each(|hand| hand.clear(scope));
+            },
+        );
         self.played.clear();
         self.pile.fill_from(&rules.deck);
     }
@@ -84,5 +90,12 @@ impl State {
             _ => return,
         }
         self.public.pass_turn();
+    }
+}
+
+crate::cpu::for_each_cpu! {
+    /// Out of line, or the game loop would set aside much for it that it needs only once.
+    fn clear_table(state: &mut State, rules: &Rules, turns: u32) {
+        state.clear_table(rules, turns);
     }
 }

@@ -70,10 +70,8 @@ impl State {
     pub fn points(&self, rules: &Rules, scope: Scope) -> u32 {
         match self.public.winner() {
             None => 0,
-            // The winner's hand is empty, and nobody is out.
-            Some(_) if !scope.is_full() => self.all_hands(rules, scope).worth(&rules.points, scope),
             Some(seat) if rules.options.is_match() => self.standing.totals[rules.team_of(seat)],
-            Some(seat) => self.worth_of(rules, !rules.team_seats(seat)),
+            Some(seat) => self.worth_of(rules, !rules.team_seats(seat), scope),
         }
     }
 
@@ -81,7 +79,7 @@ impl State {
     pub fn lead_gained(&self, rules: &Rules, seat: usize) -> f32 {
         let Some(winner) = self.public.winner() else { return 0.0 };
         let (team, others) = (rules.team_seats(seat), (rules.sides - 1) as f32);
-        let worth = |seats: Seats| self.worth_of(rules, seats) as f32;
+        let worth = |seats: Seats| self.worth_of(rules, seats, Scope::Full) as f32;
         match rules.options.scoring {
             Scoring::Winner if team.has(winner) => worth(!team),
             Scoring::Winner => -worth(!rules.team_seats(winner)) / others,
@@ -91,9 +89,9 @@ impl State {
 
     /// What the hands and knock-outs of these seats come to.
     #[inline(always)]
-    pub(super) fn worth_of(&self, rules: &Rules, seats: Seats) -> u32 {
-        let hands = self.hands_of(rules, seats & self.public.ring.present, Scope::Full);
-        hands.worth(&rules.points, Scope::Full)
+    pub(super) fn worth_of(&self, rules: &Rules, seats: Seats, scope: Scope) -> u32 {
+        let hands = self.hands_of(rules, seats & self.public.ring.present, scope);
+        hands.worth(&rules.points, scope)
             + (seats & self.public.out).count() * rules.options.knockout_points.0
     }
 

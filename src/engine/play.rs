@@ -12,27 +12,26 @@ impl State {
         self.remove(seat, face);
         self.played.push(card);
         self.public.set_top(face);
-        if H::IS_FULL {
-            self.public.layer = Some(seat as u8);
-        }
         host.event(self, Event::Played { seat, card });
     }
 
     /// Lays a card that more cards may follow.
     #[inline(always)]
-    pub(super) fn lay_first(
+    pub(super) fn lay_first<H: Host>(
         &mut self,
         rules: &Rules,
-        host: &mut impl Host,
+        host: &mut H,
         seat: usize,
         face: Face,
     ) -> Phase {
+        let mut may_go_on = false;
         if rules.long_plays {
+            may_go_on = self.public.may_be_continued(rules, self.hand(seat), face, H::SCOPE);
             (self.public.under, self.public.laid, self.public.shape) =
                 (self.public.top, 1, PlayShape::Single);
         }
         self.lay(rules, host, seat, face);
-        if rules.long_plays { Phase::Laying } else { Phase::Laid }
+        if may_go_on { Phase::Laying } else { Phase::Laid }
     }
 
     #[inline(always)]
@@ -59,21 +58,34 @@ impl State {
             std::hint::cold_path();
             return self.win(rules, host, seat);
         }
-        if self.public.attack == AttackKind::None && self.public.is_quiet(rules, top) {
-            let cards = self.close_play();
-            self.end_quiet_play(rules, host, seat, top, cards);
-            return Some(Phase::Done);
+        if self.public.attack != AttackKind::None || !self.public.is_quiet(rules, top) {
+            return Some(self.prepare_effect(rules, seat, top));
         }
+        // Most plays at most turn the direction. Skipping the tables for them shortens the wait for the next seat.
+        let cards = self.close_play();
+        self.public.layer = Some(seat as u8);
+        self.public.turn_if_reverse(rules, top, cards);
+        if host.chance().calls_can_be_missed() {
+            self.check_calls(rules, &mut *host.lend(), Seats::of(seat));
+        }
+        self.public.seat = self.public.next(seat);
+        Some(Phase::Done)
+    }
+
+    /// For a play that is not quiet, and has not won. Returns the stage that comes next.
+    #[inline(always)]
+    pub(super) fn prepare_effect(&mut self, rules: &Rules, seat: usize, top: Face) -> Phase {
+        self.public.layer = Some(seat as u8);
         // No branch on the wild itself: one that needs neither a color nor a challenge is like any other card.
         self.public.wild_player =
             select_unpredictable(rules.ranks.is_wild(top), seat as u8, self.public.wild_player);
         if !(rules.names_color | rules.challengeable).has(top) {
-            return Some(Phase::Effect);
+            return Phase::Effect;
         }
         if !rules.challengeable.within(Scope::Basic).is_empty() {
             self.allow_challenge(rules);
         }
-        Some(if rules.names_color.has(top) { Phase::Color } else { Phase::Effect })
+        if rules.names_color.has(top) { Phase::Color } else { Phase::Effect }
     }
 
     #[cold]
@@ -83,29 +95,6 @@ impl State {
         table.color_before =
             self.played.under_top().last().and_then(|card| card.color()).unwrap_or(table.named);
         self.judge_wild4(rules);
-    }
-
-    /// Most plays at most turn the direction. Skipping the tables for them shortens the wait for the next seat,
-    /// which this returns.
-    #[inline(always)]
-    pub(super) fn end_quiet_play(
-        &mut self,
-        rules: &Rules,
-        host: &mut impl Host,
-        seat: usize,
-        top: Face,
-        cards: u32,
-    ) -> usize {
-        // With a branch the next turn can begin before this card is known.
-        if rules.with_effect(EffectKind::Reverse).has(top) {
-            std::hint::cold_path();
-            self.public.direction.flip(cards);
-        }
-        if host.chance().calls_can_be_missed() {
-            self.check_calls(rules, host, Seats::of(seat));
-        }
-        self.public.seat = self.public.next(seat);
-        self.public.seat
     }
 
     /// Returns how many of the play's cards count.
@@ -185,7 +174,7 @@ impl State {
         self.public.seat = self.public.hop(seat, reaction.hop);
         (0..further).for_each(|_| self.public.pass_turn());
         if host.chance().calls_can_be_missed() {
-            self.check_calls(rules, host, Seats::of(seat));
+            self.check_calls(rules, &mut *host.lend(), Seats::of(seat));
         }
         Phase::Done
     }

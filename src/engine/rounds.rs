@@ -1,7 +1,7 @@
 //! The game above its rounds: one round, or a match.
 
 use super::{Chance, End, Event, Host, State};
-use crate::cards::MAX_SEATS;
+use crate::cards::{MAX_SEATS, Scope};
 use crate::rules::{Rules, Scoring};
 
 /// Where a match stands. Every seat knows it.
@@ -39,41 +39,38 @@ impl State {
     /// Deals a new game, whatever this state held before, and plays until it ends or the host declines a decision.
     #[inline(always)]
     pub fn start(&mut self, rules: &Rules, host: &mut impl Host) {
-        self.standing = Standing::START;
-        self.play_rounds(rules, host, 0);
+        self.play(rules, host, false);
     }
 
-    /// Plays on from the decision that the host declined.
+    /// If `resumes`, it plays on from the decision that the host declined; otherwise it is [`Self::start`].
+    /// A host that does both should do so in one call, since each call is a copy of the whole engine.
     #[inline(always)]
-    pub fn resume(&mut self, rules: &Rules, host: &mut impl Host) {
-        if self.public.end.is_none() {
-            self.resume_round(rules, host);
-            if self.goes_to_next_round(rules, host) {
-                self.play_rounds(rules, host, self.public.turns);
-            }
+    pub fn play(&mut self, rules: &Rules, host: &mut impl Host, mut resumes: bool) {
+        let mut turns = 0;
+        if !resumes {
+            self.standing = Standing::START;
+        } else if self.public.end.is_some() {
+            return;
         }
-    }
-
-    #[inline(always)]
-    fn play_rounds(&mut self, rules: &Rules, host: &mut impl Host, mut turns: u32) {
         loop {
-            self.deal(rules, host, turns);
-            if self.public.color(rules).is_some() || self.name_late_color(host).is_some() {
-                self.play_turns(rules, host);
+            if !resumes {
+                self.deal(rules, host, turns);
+            }
+            if resumes || self.public.color(rules).is_some() || self.name_late_color(host).is_some() {
+                self.play_turns(rules, host, resumes);
             }
             if !self.goes_to_next_round(rules, host) {
                 return;
             }
-            turns = self.public.turns;
+            (turns, resumes) = (self.public.turns, false);
         }
     }
 
     /// If a round of a match has just ended, scores it and ends the match or moves on.
     #[inline(always)]
-    fn goes_to_next_round<H: Host>(&mut self, rules: &Rules, host: &mut H) -> bool {
-        H::IS_FULL
-            && rules.options.is_match()
-            && self.public.end.is_some_and(|end| self.close_round(rules, host, end))
+    fn goes_to_next_round(&mut self, rules: &Rules, host: &mut impl Host) -> bool {
+        rules.options.is_match()
+            && self.public.end.is_some_and(|end| self.close_round(rules, &mut *host.lend(), end))
     }
 
     #[inline(never)]
@@ -104,7 +101,7 @@ impl State {
             };
             // Ties can keep a match going far beyond its target.
             self.standing.totals[team] =
-                self.standing.totals[team].saturating_add(self.worth_of(rules, counted));
+                self.standing.totals[team].saturating_add(self.worth_of(rules, counted, Scope::Full));
         }
     }
 }

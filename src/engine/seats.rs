@@ -1,11 +1,12 @@
 //! Who sits next to whom, and seats that leave and join.
 
 use super::{DrawReason, End, Event, Host, Public, State};
-use crate::cards::{SEAT_SLOTS, Seats};
-use crate::rules::{Change, Hop, Rules};
+use crate::cards::{Face, SEAT_SLOTS, Seats};
+use crate::rules::{Change, EffectKind, Hop, Rules};
 
 /// The present seats, with a table in place of modular arithmetic.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
 pub(crate) struct Ring {
     pub present: Seats,
     pub two_seats: bool,
@@ -62,6 +63,15 @@ impl Public {
     pub fn others_in_order(&self, seat: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(self.next(seat)), |&other| Some(self.next(other)))
             .take_while(move |&other| other != seat)
+    }
+
+    /// For a quiet play of this many cards. With a branch the next turn can begin before `top` is known.
+    #[inline(always)]
+    pub(super) fn turn_if_reverse(&mut self, rules: &Rules, top: Face, cards: u32) {
+        if rules.with_effect(EffectKind::Reverse).has(top) {
+            std::hint::cold_path();
+            self.direction.flip(cards);
+        }
     }
 
     #[inline(always)]

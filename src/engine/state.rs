@@ -21,26 +21,22 @@ pub(crate) enum PlayShape {
 #[repr(C)]
 pub(crate) struct Public {
     pub sizes: [u16; SEAT_SLOTS],
-    pub ring: Ring,
     /// Whose turn it is.
     // The fields that each turn waits for are whole words, which a processor forwards fastest.
     pub seat: usize,
     pub direction: Direction,
+    // No busy byte starts a word. The compiler might read the whole word, which must wait for a write to the byte.
+    pub rung: Rung,
     pub top: Face,
     pub target: Target,
     pub attack: AttackKind,
     /// Cards to draw, skips down or pickups stacked.
     pub attack_size: u32,
     pub skips_left: u32,
-    pub rung: Rung,
     /// Counted over all rounds.
     pub turns: u32,
     /// The number of turns at which the turn limit or a table change needs a look.
     pub next_check: u32,
-    pub changes_made: usize,
-    /// Draws in a row that found no card, and the turn of the last.
-    pub dry_draws: u32,
-    pub last_dry_turn: u32,
     pub discards_size: u16,
     /// By seat: the color on which it last drew, until its hand changes by force.
     pub drew_on: [Colors; SEAT_SLOTS],
@@ -50,15 +46,15 @@ pub(crate) struct Public {
     pub aside_size: u16,
 
     // The play under way.
-    pub shape: PlayShape,
     pub laid: u16,
     /// The cards of a set, and 1 for any other play.
     pub set_size: u32,
+    /// Whether the card under the play counts as the first of the train.
+    pub under_counts: bool,
     /// The top card before the play.
     pub under: Face,
-    /// Whether that card counts as the first of the train.
-    pub under_counts: bool,
-    /// The seat that has laid a card in the latest turn.
+    pub shape: PlayShape,
+    /// The seat that has made a play in the latest turn.
     pub layer: Option<u8>,
     /// The color that was named last for a wild.
     pub named: Color,
@@ -74,6 +70,13 @@ pub(crate) struct Public {
 
     pub end: Option<End>,
     pub(super) winner: u8,
+
+    pub ring: Ring,
+    // What few turns need comes last, so that the rest takes few lines of the cache.
+    pub changes_made: usize,
+    /// Draws in a row that found no card, and the turn of the last.
+    pub dry_draws: u32,
+    pub last_dry_turn: u32,
 }
 
 /// The decision at which a game stands. It is hidden: it tells that a seat has a choice.
@@ -85,7 +88,7 @@ pub(crate) struct Pending {
 
 // The game loop is short of registers, and a first field needs none for its address. So the busiest ones lead here and in `Public`.
 #[derive(Clone)]
-#[repr(C, align(32))]
+#[repr(C, align(64))]
 pub(crate) struct State {
     pub public: Public,
     pub standing: Standing,
@@ -225,7 +228,8 @@ impl State {
     #[inline(always)]
     pub fn copy_from(&mut self, other: &Self, rules: &Rules, scope: Scope) {
         self.adopt(rules);
-        (self.public, self.pending, self.guilty) = (other.public, other.pending, other.guilty);
+        (self.public, self.standing) = (other.public, other.standing);
+        (self.pending, self.guilty) = (other.pending, other.guilty);
         self.discards.copy_from(&other.discards, scope);
         for (hand, theirs) in self.hands[..rules.players].iter_mut().zip(&other.hands) {
             hand.copy_from(theirs, scope);
@@ -233,7 +237,7 @@ impl State {
         self.played.fill_from(other.played.as_slice());
         self.pile.fill_from(other.pile.as_slice());
         if scope.is_full() {
-            (self.standing, self.aside) = (other.standing, other.aside);
+            self.aside = other.aside;
         }
     }
 

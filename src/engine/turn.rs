@@ -3,60 +3,65 @@
 use super::state::Pending;
 use super::{Event, Host, Legal, Phase, State};
 use crate::cards::{Choice, Choices};
-use crate::rules::{AttackKind, Rules};
+use crate::rules::{AttackKind, JumpIn, Rules};
+
+/// The next turn. It waits for these, so they pass from turn to turn in registers.
+#[derive(Clone, Copy)]
+struct Due {
+    seat: usize,
+    attack: AttackKind,
+}
 
 impl State {
     /// Plays on from the decision that the host declined, at most to the end of the round.
     #[inline(always)]
     pub fn resume_round(&mut self, rules: &Rules, host: &mut impl Host) {
-        if self.pending.legal.phase == Phase::JumpIn || self.resume_turn(rules, host).is_some() {
-            self.play_turns(rules, host);
+        self.play_turns(rules, host, true);
+    }
+
+    /// If `resumes`, the first turn is the one in which the host declined a decision.
+    #[inline(always)]
+    pub(super) fn play_turns<H: Host>(&mut self, rules: &Rules, host: &mut H, resumes: bool) -> Option<()> {
+        let (mut due, mut is_under_way) = (self.due(), resumes && self.pending.legal.phase != Phase::JumpIn);
+        loop {
+            let (seat, at) = if std::mem::take(&mut is_under_way) {
+                (due.seat, self.pending.legal.phase)
+            } else if rules.options.jump_in != JumpIn::Off && self.offer_jump_in(rules, host)? {
+                (self.public.seat(), Phase::Laid)
+            } else {
+                self.begin_due_turn(rules, host, due)?
+            };
+            due = self.finish_turn(rules, host, seat, at)?;
         }
     }
 
     #[inline(always)]
-    pub(super) fn play_turns<H: Host>(&mut self, rules: &Rules, host: &mut H) -> Option<()> {
-        loop {
-            let (seat, at) = if H::IS_FULL
-                && let Some(layer) = self.jumpable_layer(rules)
-                && self.offer_jump_in(rules, host, layer)?
-            {
-                (self.public.seat(), Phase::Laid)
-            } else {
-                self.begin_due_turn(rules, host)?
-            };
-            self.finish_turn(rules, host, seat, at)?;
-        }
+    fn due(&self) -> Due {
+        Due { seat: self.public.seat(), attack: self.public.attack }
     }
 
     /// Returns the seat, and the stage that its turn has reached.
     #[inline(always)]
-    fn begin_due_turn(&mut self, rules: &Rules, host: &mut impl Host) -> Option<(usize, Phase)> {
+    fn begin_due_turn(
+        &mut self,
+        rules: &Rules,
+        host: &mut impl Host,
+        mut due: Due,
+    ) -> Option<(usize, Phase)> {
         if self.public.turns >= self.public.next_check {
             std::hint::cold_path();
             self.check_table(rules, host)?;
+            due = self.due();
         }
-        let seat = self.public.seat();
-        self.begin_turn(host, seat);
-        let is_free = self.public.attack == AttackKind::None;
-        Some((seat, if is_free { Phase::Free } else { self.face_attack(rules, host, seat)? }))
+        self.public.layer = None;
+        self.begin_turn(host, due.seat);
+        Some((due.seat, if due.attack == AttackKind::None { Phase::Free } else { Phase::Attacked }))
     }
 
     #[inline(always)]
-    pub(super) fn begin_turn<H: Host>(&mut self, host: &mut H, seat: usize) {
+    pub(super) fn begin_turn(&mut self, host: &mut impl Host, seat: usize) {
         self.public.turns += 1;
-        if H::IS_FULL {
-            self.public.layer = None;
-        }
         host.event(self, Event::Turn { seat });
-    }
-
-    /// A copy of its own, or every turn would start with a jump on the phase.
-    #[inline(never)]
-    fn resume_turn(&mut self, rules: &Rules, host: &mut impl Host) -> Option<()> {
-        let (seat, phase) = (self.public.seat(), self.pending.legal.phase);
-        let at = if phase == Phase::Attacked { self.face_attack(rules, host, seat)? } else { phase };
-        self.finish_turn(rules, host, seat, at)
     }
 
     /// Each stage returns the next, or `None` to stop. Stages only lead down this list.
@@ -67,7 +72,10 @@ impl State {
         host: &mut H,
         mut seat: usize,
         mut at: Phase,
-    ) -> Option<()> {
+    ) -> Option<Due> {
+        if at == Phase::Attacked {
+            at = self.face_attack(rules, host, seat)?;
+        }
         if H::IS_FULL && at == Phase::Roulette {
             at = self.draw_for_color(rules, host, seat)?;
         }
@@ -103,8 +111,9 @@ impl State {
             std::hint::cold_path();
             self.public.pass_turn();
         }
+        let due = self.due();
         host.turn_passed(self);
-        Some(())
+        Some(due)
     }
 
     /// Gets one of the choices, from the host unless it is the only one.

@@ -1,6 +1,6 @@
 //! Actions as numbers.
 
-use super::features::{HiddenLayout, Layout};
+use super::features::{feature_names, hidden_names};
 use crate::cards::{Action, Choice, Color, Face};
 use crate::engine::Pending;
 use crate::rules::Rules;
@@ -18,15 +18,16 @@ const WORDS: [(Action, Choice); 4] = [
 /// counted upward from the one that acts or observes: `seat-1` of seat 2 is seat 3, or seat 0 at a table of three.
 #[derive(Debug)]
 pub struct Encoding {
-    players: usize,
+    pub(super) players: usize,
     actions: Vec<Action>,
     /// By number. A seat's is its distance.
     choices: Vec<Choice>,
     /// By choice: the number of a card or a word.
     numbers: [u8; Choice::COUNT],
     pub(super) cards: usize,
-    pub(super) layout: Layout,
-    pub(super) hidden: HiddenLayout,
+    pub(super) ranks: usize,
+    features: Vec<String>,
+    pub(super) hidden_features: Vec<String>,
 }
 
 impl Encoding {
@@ -51,8 +52,9 @@ impl Encoding {
             choices,
             numbers,
             cards: ranks.faces().count() as usize,
-            layout: Layout::new(rules),
-            hidden: HiddenLayout::new(rules),
+            ranks: ranks.slots().count(),
+            features: feature_names(rules),
+            hidden_features: hidden_names(rules),
         }
     }
 
@@ -63,7 +65,7 @@ impl Encoding {
 
     /// The name of each column of an observation.
     pub fn features(&self) -> &[String] {
-        &self.layout.names
+        &self.features
     }
 
     /// The action that `seat` takes with this number, if there is such a number and seat.
@@ -116,8 +118,14 @@ impl Encoding {
     #[inline(always)]
     pub(super) fn write_mask(&self, question: Option<Pending>, mask: &mut [bool]) {
         let Some(question) = question else { return };
-        for choice in question.legal.choices.iter() {
-            mask[self.number_of(question, choice)] = true;
+        let legal = question.legal;
+        if legal.phase.asks_color() || legal.phase.asks_seat() {
+            return legal.choices.iter().for_each(|choice| mask[self.number_of(question, choice)] = true);
+        }
+        legal.choices.faces().mark_built_in(mask);
+        legal.choices.faces().only_declared().iter().for_each(|face| mask[self.column(face)] = true);
+        if let Some(words) = mask.last_chunk_mut() {
+            *words = WORDS.map(|(_, choice)| legal.choices.has(choice));
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::engine::{Attack, DrawReason, Event, Public, State, View};
 use crate::rules::Rules;
 
 /// The colors, then the wilds.
-const KINDS: usize = Color::ALL.len() + 1;
+pub(super) const KINDS: usize = Color::ALL.len() + 1;
 const WILD: usize = KINDS - 1;
 
 /// What every seat can tell of one hand.
@@ -29,7 +29,7 @@ struct KnownCards {
 }
 
 #[derive(Clone)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub(super) struct Memory {
     /// The seats that get observations.
     pub observers: Seats,
@@ -40,7 +40,7 @@ pub(super) struct Memory {
     /// By seat.
     pub clues: [Clues; MAX_SEATS],
     /// By card number: the copies on the play pile.
-    pub played: [u8; Face::COUNT],
+    played: [u8; Face::COUNT],
 }
 
 impl Memory {
@@ -51,6 +51,17 @@ impl Memory {
             known: Vec::new(),
             clues: Default::default(),
             played: [0; Face::COUNT],
+        }
+    }
+
+    /// Fills a block of cards.
+    #[inline(always)]
+    pub fn write_played(&self, block: &mut [u8]) {
+        // A copy of a known size needs no call.
+        let (built_in, declared) = block.split_at_mut(Face::BUILT_IN_COUNT);
+        built_in.copy_from_slice(&self.played[..Face::BUILT_IN_COUNT]);
+        if !declared.is_empty() {
+            declared.copy_from_slice(&self.played[Face::BUILT_IN_COUNT..][..declared.len()]);
         }
     }
 

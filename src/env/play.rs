@@ -5,11 +5,13 @@ use super::memory::Memory;
 use super::prefetch;
 use super::setup::Setup;
 use crate::cards::{Choice, Scope, Seats};
-use crate::engine::{Dealer, Event, Host, Legal, Pending, State, View};
+use crate::engine::{Dealer, Event, Host, Legal, Pending, State};
 use crate::error::{Result, refuse};
 use crate::notation::Recorder;
 use crate::rules::Rules;
 use std::fmt::Display;
+use std::mem::ManuallyDrop;
+use std::ops::DerefMut;
 
 /// Hears everything, hidden or not.
 pub(super) trait Listener {
@@ -37,7 +39,7 @@ impl Listener for Recorder {
     }
 }
 
-// The small fields follow the end of the state, so that a step touches few lines of the cache.
+// In this order a step touches few lines of the cache.
 #[derive(Clone)]
 #[repr(C)]
 pub(super) struct Play {
@@ -99,7 +101,7 @@ struct Shortcut<'a, F> {
     bots: F,
 }
 
-impl<F: FnMut(&View, Legal) -> Option<Choice>> Host for Shortcut<'_, F> {
+impl<F: FnMut(&State, usize, Legal) -> Option<Choice>> Host for Shortcut<'_, F> {
     const SCOPE: Scope = Scope::Basic;
 
     type Chance = Dealer<'static>;
@@ -109,12 +111,19 @@ impl<F: FnMut(&View, Legal) -> Option<Choice>> Host for Shortcut<'_, F> {
         self.dealer
     }
 
+    /// Rare work asks nothing.
+    #[inline(always)]
+    fn lend(&mut self) -> impl DerefMut<Target = impl Host> {
+        let Self { dealer, setup, memory, actions, .. } = self;
+        ManuallyDrop::new(Shortcut { dealer, setup, memory, actions, choice: None, bots: no_bots })
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decide(&mut self, state: &State, seat: usize, legal: Legal) -> Option<Choice> {
         let setup = self.setup;
         let choice = match self.choice.take() {
             Some(choice) => choice,
-            None => (self.bots)(&state.view(&setup.rules, seat).within(Self::SCOPE), legal)?,
+            None => (self.bots)(state, seat, legal)?,
         };
         self.actions.push(setup.encoding.number_of(Pending { legal, seat: seat as u8 }, choice) as u8);
         Some(choice)
@@ -148,7 +157,9 @@ impl Play {
     /// `None` once the game is over.
     #[inline(always)]
     pub fn question(&self) -> Option<Pending> {
-        self.state.public.end.is_none().then_some(self.state.pending)
+        // Field by field, as the engine has just written it: a wider read would have to wait for those writes.
+        let Pending { legal: Legal { phase, choices }, seat } = self.state.pending;
+        self.state.public.end.is_none().then_some(Pending { legal: Legal { phase, choices }, seat })
     }
 
     /// Starts a game in place of the last, and plays to its first decision.
@@ -182,7 +193,7 @@ impl Play {
     fn run(&mut self, setup: &Setup, choice: Option<Choice>, listener: Option<&mut dyn Listener>) {
         let Self { state, luck, memory, .. } = self;
         let host = &mut OneChoice { luck, setup, memory, listener, choice };
-        if choice.is_some() { state.resume(&setup.rules, host) } else { state.start(&setup.rules, host) }
+        state.play(&setup.rules, host, choice.is_some());
     }
 
     /// Deals, or takes a legal choice; then takes those of `bots` until they have none. The rules must be basic, and
@@ -192,11 +203,11 @@ impl Play {
         &mut self,
         setup: &Setup,
         choice: Option<Choice>,
-        bots: impl FnMut(&View, Legal) -> Option<Choice>,
+        bots: impl FnMut(&State, usize, Legal) -> Option<Choice>,
     ) {
         let Self { state, actions, luck, memory } = self;
         let host = &mut Shortcut { dealer: &mut luck.dealer, setup, memory, actions, choice, bots };
-        if choice.is_some() { state.resume(&setup.rules, host) } else { state.start(&setup.rules, host) }
+        state.play(&setup.rules, host, choice.is_some());
     }
 
     /// Deals, and takes these actions. They may come from a file, so they are checked.
@@ -245,26 +256,32 @@ impl Play {
         setup.encoding.observe(&self.state.view(&setup.rules, seat), &self.memory, asks, row);
     }
 
-    /// The parts that a step needs, and that can be found without reading any.
+    /// The small parts that a step needs.
     #[inline(always)]
-    pub fn prefetch_head(&self, players: usize) {
-        let state = &self.state;
-        prefetch::start::<5>(&state.public);
-        prefetch::end::<1>(&state.played);
-        state.hands[..players].iter().for_each(prefetch::start::<3>);
-        prefetch::end::<1>(&state.hands[players - 1]);
-        prefetch::start::<2>(&state.pile);
-        prefetch::end::<1>(&state.pile);
-        prefetch::start::<2>(&state.pending);
+    pub fn prefetch_head(&self) {
+        prefetch::start::<3>(&self.state.public);
+        prefetch::start::<1>(&self.state.pending);
+        prefetch::start::<1>(&self.actions);
         prefetch::start::<3>(&self.memory);
     }
 
-    /// The parts that those lead to.
+    #[inline(always)]
+    pub fn prefetch_cards(&self, players: usize) {
+        (0..players).for_each(|seat| prefetch::start::<2>(self.state.hand(seat)));
+        prefetch::start::<1>(&self.state.played);
+        prefetch::start::<2>(&self.state.pile);
+    }
+
+    /// The parts that can be found only by reading those.
     #[inline(always)]
     pub fn prefetch_rest(&self) {
         prefetch::end::<1>(self.state.played.as_slice());
         prefetch::end::<1>(self.actions.as_slice());
     }
+}
+
+fn no_bots(_: &State, _: usize, _: Legal) -> Option<Choice> {
+    None
 }
 
 /// A listener that does nothing.

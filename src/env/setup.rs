@@ -59,7 +59,7 @@ impl Setup {
 
     /// The names of the columns of the hidden state.
     pub fn hidden_features(&self) -> &[String] {
-        &self.encoding.hidden.names
+        &self.encoding.hidden_features
     }
 
     /// The options as records hold them.

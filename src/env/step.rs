@@ -35,7 +35,7 @@ pub struct Step<'a> {
 impl Step<'_> {
     pub(super) fn fits(&self, setup: &Setup, options: &EnvOptions) -> bool {
         let (encoding, rows) = (&setup.encoding, options.size);
-        let hidden = if options.hidden_state { encoding.hidden.names.len() } else { 0 };
+        let hidden = if options.hidden_state { encoding.hidden_features.len() } else { 0 };
         let plain = [self.seat.len(), self.game.len(), self.reward.len()];
         let flags = [self.terminated.len(), self.truncated.len(), self.illegal.len()];
         self.observation.len() == rows * encoding.features().len()
@@ -154,7 +154,8 @@ impl Share<'_> {
     #[inline(always)]
     fn play_row(&mut self, round: &Round, row: usize) -> Result<()> {
         let players = round.setup.rules.players;
-        self.tables.get(row + 2).into_iter().for_each(|table| table.prefetch_head(players));
+        // In small batches, since a processor can wait for only about ten lines at once.
+        self.tables.get(row + 2).into_iter().for_each(Table::prefetch_head);
         let table = &mut self.tables[row];
         match self.moves[row] {
             Move::Choose(choice) => {
@@ -168,8 +169,9 @@ impl Share<'_> {
             Move::Deal(game) => self.deal(round, row, game)?,
             Move::Rest => {}
         }
-        self.tables.get(row + 1).into_iter().for_each(|table| table.play.prefetch_rest());
+        self.tables.get(row + 2).into_iter().for_each(|table| table.play.prefetch_cards(players));
         self.write_position(round, row);
+        self.tables.get(row + 1).into_iter().for_each(|table| table.play.prefetch_rest());
         Ok(())
     }
 
@@ -246,7 +248,7 @@ impl Share<'_> {
             encoding.reveal(
                 &table.play.state,
                 seat,
-                row_of(step.hidden_state, row, encoding.hidden.names.len()),
+                row_of(step.hidden_state, row, encoding.hidden_features.len()),
             );
         }
     }

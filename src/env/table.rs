@@ -77,7 +77,7 @@ impl Company {
             SeatingChart::at_game(Seating::Rotate, Seed::for_play(seed), sides, game).entries_of(game);
         let mut origin = Origin { seed, game, ..Origin::default() };
         (self.game, self.listeners) = (game, Seats::NONE);
-        self.is_plain = rules.scope == Scope::Basic && self.lineup.bots().all(Contestant::is_plain);
+        self.is_plain = rules.engine_scope == Scope::Basic && self.lineup.bots().all(Contestant::is_plain);
         for seat in seats.clone() {
             let team = rules.team_of(seat);
             // Partners take turns at being their entry's first.
@@ -179,17 +179,18 @@ impl Table {
             setup,
             choice,
             #[inline(always)]
-            |view, legal| {
-                let policy = lineup[usize::from(places[view.seat])].as_ref()?.policy()?;
-                Some(policy.choose_by_call(view, legal, &mut streams[view.seat]))
+            |state, seat, legal| {
+                let policy = lineup[usize::from(places[seat])].as_ref()?.policy()?;
+                let view = state.view(&setup.rules, seat).within(Scope::Basic);
+                Some(policy.choose_by_call(&view, legal, &mut streams[seat]))
             },
         );
     }
 
     #[inline(always)]
-    pub fn prefetch_head(&self, players: usize) {
+    pub fn prefetch_head(&self) {
         prefetch::start::<1>(&self.company);
-        self.play.prefetch_head(players);
+        self.play.prefetch_head();
     }
 
     #[inline]

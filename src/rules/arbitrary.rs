@@ -104,7 +104,9 @@ fn table_changes(players: usize, stream: &mut Stream) -> String {
 impl Rules {
     /// The same rules, for the engine's most general path.
     pub(crate) fn without_shortcuts(mut self) -> Self {
-        (self.quiet, self.scope) = ([Faces::NONE; 2].into(), Scope::Full);
+        (self.quiet, self.plain) = ([Faces::NONE; 2].into(), Faces::NONE);
+        self.gapped = Faces::ANY;
+        (self.scope, self.engine_scope) = (Scope::Full, Scope::Full);
         self
     }
 }

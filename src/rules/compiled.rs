@@ -24,6 +24,8 @@ pub struct Rules {
     /// The teams, or without teams the seats.
     pub(crate) sides: usize,
     pub(crate) scope: Scope,
+    /// The same for the engine, the watch and `greedy`, which play teams, matches and jump-in in either scope.
+    pub(crate) engine_scope: Scope,
     pub(crate) ranks: DeckRanks,
     pub(crate) deck: Vec<Face>,
     deck_cards: Vec<Card>,
@@ -67,8 +69,14 @@ pub struct Rules {
     pub(crate) jumpable: Faces,
     /// By whether two seats are present: the colored faces that at most turn the direction.
     pub(crate) quiet: FaceTable<2>,
+    /// The quiet faces that do nothing at all, and on which no seat may jump in.
+    pub(crate) plain: Faces,
     /// By rank: the faces that make a set with it.
     pub(crate) set_faces: FaceTable<{ RankSlot::COUNT }>,
+    /// The faces that can begin a set.
+    pub(crate) settable: Faces,
+    /// The numbers, if a train may leave some out.
+    pub(crate) gapped: Faces,
     pub(crate) rising_trains: TrainWay,
     pub(crate) falling_trains: TrainWay,
     /// Whether a play can have more than one card.
@@ -186,10 +194,16 @@ impl Rules {
             fitting[target.index()] = ranks.of_color(color) | ranks.wilds() | symbol;
             colors[target.index()] = Some(color);
         }
+        let jumpable = match options.jump_in {
+            JumpIn::Off => Faces::NONE,
+            JumpIn::Numbers => Faces::NUMBERS,
+            JumpIn::Cancels | JumpIn::Adds => ranks.colored(),
+        };
         Ok(Self {
             players,
             sides,
             scope: options.scope(),
+            engine_scope: options.without_table_rules().scope(),
             ranks,
             deck_cards: deck.iter().map(|&face| ranks.card(face)).collect(),
             deck,
@@ -235,11 +249,8 @@ impl Rules {
                 use EffectKind::{AimDraw, AllDraw, Discard, DiscardColor, Rotate, Shed, ShuffleHands, Swap};
                 faces.of_kinds(&[Rotate, Swap, Discard, Shed, AimDraw, AllDraw, DiscardColor, ShuffleHands])
             },
-            jumpable: match options.jump_in {
-                JumpIn::Off => Faces::NONE,
-                JumpIn::Numbers => Faces::NUMBERS,
-                JumpIn::Cancels | JumpIn::Adds => ranks.colored(),
-            },
+            jumpable,
+            plain: ranks.colored() & faces.of_kinds(&[EffectKind::None]) & !jumpable,
             quiet: [false, options.two_player_reverse_skips]
                 .map(|reverse_skips| {
                     let reverses = faces.of_kinds(&[EffectKind::Reverse]).when(!reverse_skips);
@@ -249,6 +260,8 @@ impl Rules {
             set_faces: faces
                 .by_rank(Faces::NONE, |slot, _| ranks.colored().of_rank(slot).when(options.sets))
                 .into(),
+            settable: ranks.colored().when(options.sets),
+            gapped: Faces::NUMBERS.when(options.trains == Trains::Gapped),
             rising_trains: TrainWay::new(options.trains, Faces::rank_up),
             falling_trains: TrainWay::new(options.trains, Faces::rank_down),
             long_plays: options.sets || options.trains != Trains::Off,

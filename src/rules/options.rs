@@ -222,6 +222,11 @@ impl Options {
         self.hand_limit.0 > 0
     }
 
+    pub(super) fn without_table_rules(&self) -> Self {
+        let Self { jump_in, teams, match_to, scoring, .. } = Self::default();
+        Self { jump_in, teams, match_to, scoring, ..self.clone() }
+    }
+
     /// The narrowest scope that plays these rules.
     pub(super) fn scope(&self) -> Scope {
         let is_basic = !self.has_further_options()

@@ -1,7 +1,7 @@
 //! What only some games need: boxed bots, records and clocks.
 
 use super::forfeit::Faults;
-use super::referee::Seat;
+use super::workbench::Seat;
 use super::{OnFault, Player, Role, Table};
 use crate::bots::{Brain, Context, Strategy};
 use crate::cards::{Choice, MAX_SEATS, Seats};
@@ -151,7 +151,7 @@ impl<'p> Extras<'p> {
         };
         let action = match self.call(rules, seat, &mut chair.stream, ask) {
             Some(result) => result.map_err(|error| self.failure = Some(error)).ok()?,
-            None => chair.policy.choose_by_call(&view, offered, &mut chair.stream),
+            None => chair.habits.player.policy().choose_by_call(&view, offered, &mut chair.stream),
         };
         if let (Some(clocks), Some(started)) = (&mut self.clocks, started) {
             clocks[seat] = [clocks[seat][0] + 1, clocks[seat][1] + started.elapsed().as_nanos() as u64];

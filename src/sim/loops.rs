@@ -1,28 +1,31 @@
 //! The copies of the game loop, and which one a table needs.
 
 use super::extras::Extras;
-use super::referee::{EXTRAS, POLICIES, RANDOM, Referee, Seat};
-use crate::cards::{SEAT_SLOTS, Scope};
-use crate::engine::{Dealer, State};
+use super::referee::{EXTRAS, POLICIES, RANDOM, Referee};
+use super::workbench::Workbench;
+use crate::cards::Scope;
 use crate::error::Result;
 use crate::rules::Rules;
-use crate::stats::{Counters, GameStats, Watch};
+use crate::stats::{Counters, GameStats};
+use multiversion::target::target_cfg_f;
 
-/// The game loop is compiled once for each use. Its parts are separate arguments so that the
-/// compiler knows that they do not overlap, and can keep them in registers.
+/// The game loop is compiled once for each use. An x86-64 processor without AVX2 gets only the general loops, which
+/// shortens the build.
 macro_rules! game_loop {
     ($name:ident, $stats:literal, $needs:ident, $scope:ident) => {
         crate::cpu::for_each_cpu! {
             pub(in crate::sim) fn $name<'p>(
                 rules: &Rules,
-                state: &mut State,
-                dealer: &mut Dealer,
-                seats: &mut [Seat<'p>; SEAT_SLOTS],
-                watch: &mut Watch,
+                bench: &mut Workbench<'p>,
                 counters: &mut Counters,
                 extras: &mut Extras<'p>,
             ) -> Result<GameStats> {
-                Referee::<$stats, $needs, { Scope::$scope.is_full() }> { rules, dealer, seats, watch, counters, extras }.play(state)
+                const IS_OLD_PROCESSOR: bool = target_cfg_f!(all(target_arch = "x86_64", not(target_feature = "avx2")));
+                if const { IS_OLD_PROCESSOR && ($needs == RANDOM || !Scope::$scope.is_full()) } {
+                    return leanest_loop(Scope::Full, false, $stats)(rules, bench, counters, extras);
+                }
+                let Workbench { state, luck, seats, watch } = bench;
+                Referee::<$stats, $needs, { Scope::$scope.is_full() }> { rules, luck, seats, watch, counters, extras }.play(state)
             }
         }
     };
@@ -51,15 +54,8 @@ mod full {
 
 pub(super) use full::play_with_everything;
 
-pub(super) type GameLoop = for<'p> fn(
-    &Rules,
-    &mut State,
-    &mut Dealer,
-    &mut [Seat<'p>; SEAT_SLOTS],
-    &mut Watch,
-    &mut Counters,
-    &mut Extras<'p>,
-) -> Result<GameStats>;
+pub(super) type GameLoop =
+    for<'p> fn(&Rules, &mut Workbench<'p>, &mut Counters, &mut Extras<'p>) -> Result<GameStats>;
 
 /// The leanest loop for a table that needs no extras.
 pub(super) fn leanest_loop(scope: Scope, is_all_random: bool, is_watched: bool) -> GameLoop {

@@ -11,6 +11,7 @@ mod runner;
 mod seating;
 mod settings;
 mod totals;
+mod workbench;
 mod worker;
 
 pub use batch::{Batch, Bot, Results};

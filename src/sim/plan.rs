@@ -72,11 +72,24 @@ impl Player {
         }
     }
 
+    /// For a boxed bot, the one that plays on after a forfeit.
+    #[inline(always)]
+    pub(super) fn policy(&self) -> &Policy {
+        if let Brain::Policy(policy) = &self.brain { policy } else { &Policy::Random }
+    }
+
+    pub(super) fn is_offered_everything(&self) -> bool {
+        self.never == Never::NONE && self.attention.notice_jump == 1.0
+    }
+
+    pub(super) fn can_forget(&self) -> bool {
+        self.attention.forget_uno > 0.0
+    }
+
     pub(super) fn is_plain_random(&self) -> bool {
         matches!(self.brain, Brain::Policy(Policy::Random))
-            && self.never == Never::default()
-            && self.attention.forget_uno == 0.0
-            && self.attention.notice_jump == 1.0
+            && self.is_offered_everything()
+            && !self.can_forget()
     }
 
     /// Whether this instance of it stays for the next game.

@@ -1,33 +1,22 @@
 //! Runs one game: asks the bots, and tells the observers.
 
-use super::Player;
 use super::extras::Extras;
-use crate::bots::{Brain, Never, Policy, choose_at_random};
+use super::workbench::{Luck, Seat};
+use crate::bots::{Never, choose_at_random};
 use crate::cards::{Choice, Choices, Face, SEAT_SLOTS, Scope, Seats};
-use crate::engine::{Chance, Dealer, Event, Host, Legal, Phase, Pick, State, View};
+use crate::engine::{Attention, Chance, Event, Host, Legal, Phase, Pick, State, View};
 use crate::error::{Error, Result};
 use crate::random::Stream;
 use crate::rules::Rules;
 use crate::stats::{Counters, GameStats, Watch};
+use std::mem::ManuallyDrop;
+use std::ops::DerefMut;
 
-/// What a seat needs in every turn, kept together.
-pub(super) struct Seat<'p> {
-    pub stream: Stream,
-    pub policy: &'p Policy,
-    pub never: Never,
-    pub notice_jump: f32,
-}
-
-impl<'p> Seat<'p> {
-    #[inline(always)]
-    pub fn of(player: &'p Player, stream: Stream) -> Self {
-        let policy = if let Brain::Policy(policy) = &player.brain { policy } else { &Policy::Random };
-        Self { stream, policy, never: player.never, notice_jump: player.attention.notice_jump as f32 }
-    }
-
+impl Seat<'_> {
     #[inline(always)]
     pub fn offered(&mut self, view: &View, legal: Legal) -> Legal {
-        offered(self.never, self.notice_jump, &mut self.stream, view, legal)
+        let player = self.habits.player;
+        offered(player.never, player.attention.notice_jump as f32, &mut self.stream, view, legal)
     }
 }
 
@@ -54,17 +43,16 @@ pub(super) const POLICIES: u8 = 1;
 pub(super) const EXTRAS: u8 = 2;
 
 /// `STATS` turns the watch on, and `FULL` stands for the scope. What is off, or not needed, costs nothing.
-pub(super) struct Referee<'a, 'd, 'p, const STATS: bool, const NEEDS: u8, const FULL: bool> {
+pub(super) struct Referee<'a, 'p, const STATS: bool, const NEEDS: u8, const FULL: bool> {
     pub rules: &'a Rules,
-    /// Borrowed, so that its generator stays in memory and leaves the registers to the turns that draw nothing.
-    pub dealer: &'a mut Dealer<'d>,
+    pub luck: &'a mut Luck,
     pub seats: &'a mut [Seat<'p>; SEAT_SLOTS],
     pub watch: &'a mut Watch,
     pub counters: &'a mut Counters,
     pub extras: &'a mut Extras<'p>,
 }
 
-impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Referee<'_, '_, '_, STATS, NEEDS, FULL> {
+impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Referee<'_, '_, STATS, NEEDS, FULL> {
     #[inline(always)]
     pub fn play(mut self, state: &mut State) -> Result<GameStats> {
         let rules = self.rules;
@@ -93,31 +81,30 @@ impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Referee<'_, '_, '_, S
     }
 }
 
-impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Chance
-    for Referee<'_, '_, '_, STATS, NEEDS, FULL>
-{
+impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Chance for Referee<'_, '_, STATS, NEEDS, FULL> {
     #[inline(always)]
     fn pick(&mut self, purpose: Pick, pile: &[Face]) -> usize {
-        self.dealer.pick(purpose, pile)
+        self.luck.dealer.pick(purpose, pile)
     }
 
     #[inline(always)]
     fn begin_round(&mut self, round: u32) {
-        self.dealer.begin_round(round)
+        self.luck.dealer.begin_round(round)
     }
 
     #[inline(always)]
     fn calls_can_be_missed(&self) -> bool {
-        NEEDS != RANDOM && self.dealer.calls_can_be_missed()
+        NEEDS != RANDOM && self.luck.can_forget
     }
 
     #[inline(always)]
-    fn is_caught(&mut self, seat: usize, present: Seats, turn: u32) -> bool {
-        self.dealer.is_caught(seat, present, turn)
+    fn is_caught(&mut self, seat: usize, present: Seats, _turn: u32) -> bool {
+        let by_seat = self.seats.each_ref().map(|seat| seat.habits.player.attention);
+        Attention::is_caught(&by_seat, &mut self.luck.lapses, seat, present)
     }
 }
 
-impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Host for Referee<'_, '_, '_, STATS, NEEDS, FULL> {
+impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Host for Referee<'_, '_, STATS, NEEDS, FULL> {
     const SCOPE: Scope = if FULL { Scope::Full } else { Scope::Basic };
 
     type Chance = Self;
@@ -125,6 +112,12 @@ impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Host for Referee<'_, 
     #[inline(always)]
     fn chance(&mut self) -> &mut Self {
         self
+    }
+
+    #[inline(always)]
+    fn lend(&mut self) -> impl DerefMut<Target = impl Host> {
+        let Self { rules, luck, seats, watch, counters, extras } = self;
+        ManuallyDrop::new(Referee::<STATS, NEEDS, FULL> { rules, luck, seats, watch, counters, extras })
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -136,9 +129,14 @@ impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Host for Referee<'_, 
         if NEEDS == RANDOM {
             return Some(choose_at_random(legal, &mut chair.stream));
         }
-        let view = state.view(self.rules, seat).within(Self::SCOPE);
-        let legal = chair.offered(&view, legal);
-        Some(chair.policy.choose(&view, legal, &mut chair.stream))
+        let view = || state.view(self.rules, seat).within(Self::SCOPE);
+        // A copy of `greedy` for every rare question would crowd the registers of the common ones.
+        let is_rare = matches!(legal.phase, Phase::JumpIn | Phase::LateColor | Phase::Aim);
+        if let Some(greedy) = chair.habits.plain_greedy.filter(|_| !is_rare) {
+            return Some(greedy.choose(&view(), legal, &mut chair.stream));
+        }
+        let legal = chair.offered(&view(), legal);
+        Some(chair.habits.player.policy().choose_by_call(&view(), legal, &mut chair.stream))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -201,7 +199,7 @@ impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Host for Referee<'_, 
     #[inline(always)]
     fn turn_passed(&mut self, state: &State) {
         if STATS {
-            self.watch.turn_passed(&state.public, Self::SCOPE);
+            self.watch.turn_passed(&state.public);
         }
     }
 }

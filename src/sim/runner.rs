@@ -20,6 +20,8 @@ const MOST_DEALS: u64 = 16_384;
 const BLOCK_TIME: Duration = Duration::from_millis(10);
 /// More time for each table, which pays for turning its counters into a tally.
 const TIME_PER_TABLE: Duration = Duration::from_micros(500);
+/// The last blocks are at least this part of a usual one, since each costs a tally.
+const SMALLEST_BLOCK_PART: u64 = 8;
 const BLOCK_BYTES: usize = 128 << 10;
 /// Blocks for each thread that may be played but not yet committed.
 const WINDOW: usize = 8;
@@ -105,7 +107,10 @@ impl Dispatch<'_> {
             return None;
         }
         // Blocks shrink toward the end, so that the workers finish together.
-        let size = wanted.min(left.div_ceil(2 * self.threads as u64));
+        let size = left
+            .div_ceil(2 * self.threads as u64)
+            .clamp(wanted.div_ceil(SMALLEST_BLOCK_PART), wanted)
+            .min(left);
         queue.next = (start + size).min((self.schedule.next_look)(start));
         queue.uncommitted += 1;
         Some(start..queue.next)

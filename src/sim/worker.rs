@@ -2,17 +2,15 @@
 
 use super::extras::{Extras, Occupant, Place};
 use super::loops::{GameLoop, leanest_loop, play_with_everything};
-use super::referee::Seat;
 use super::rows::{Row, add_skill_win};
 use super::seating::SeatingChart;
+use super::workbench::{Habits, Workbench};
 use super::{Plan, Player, Role, Seating, Table, Totals};
-use crate::bots::{Brain, Never, Policy};
-use crate::cards::{MAX_SEATS, SEAT_SLOTS};
-use crate::engine::{Attention, Dealer, State};
+use crate::bots::Brain;
+use crate::cards::SEAT_SLOTS;
 use crate::error::{Error, Result};
 use crate::notation::Recorder;
-use crate::random::{Purpose, Stream};
-use crate::stats::{BlockSums, Counters, GameStats, Sample, Scores, Tally, Watch};
+use crate::stats::{BlockSums, Counters, GameStats, Sample, Scores, Tally};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// A tournament times the decisions of one deal in this many, since reading the clock slows fast bots.
@@ -27,45 +25,60 @@ pub(crate) struct Block {
 }
 
 /// What one table gathers during a block.
-struct Gathered {
+struct Gathered<'p> {
+    table: &'p Table,
     chart: SeatingChart,
+    /// By entry.
+    habits: [Habits<'p>; SEAT_SLOTS],
     sample: Sample,
     sums: BlockSums,
     counters: Counters,
     /// For the games that need no extras.
     game_loop: GameLoop,
+    all_stats: bool,
     has_boxed_bots: bool,
     can_forget: bool,
 }
 
+impl<'p> Gathered<'p> {
+    fn new(plan: &Plan, table: &'p Table, games_per_deal: u64) -> Self {
+        let (rules, players, all_stats) = (&table.rules, &table.players, plan.watches(table));
+        Self {
+            table,
+            chart: SeatingChart::new(table.seating, plan.root, rules.sides),
+            habits: std::array::from_fn(|entry| Habits::of(&players[entry % players.len()])),
+            sample: Sample::new(rules, all_stats, plan.topics, games_per_deal as u32),
+            sums: BlockSums::EMPTY,
+            counters: Counters::new(),
+            game_loop: leanest_loop(
+                rules.engine_scope,
+                players.iter().all(Player::is_plain_random),
+                all_stats,
+            ),
+            all_stats,
+            has_boxed_bots: players.iter().any(|player| matches!(player.brain, Brain::Boxed { .. })),
+            can_forget: players.iter().any(Player::can_forget),
+        }
+    }
+}
+
 pub(super) struct Worker<'p> {
     plan: &'p Plan,
-    state: State,
-    seats: [Seat<'p>; SEAT_SLOTS],
-    watch: Watch,
+    bench: Workbench<'p>,
     /// Takes the counts of games that go through the loop with everything, but keep only outcomes.
     unwanted: Counters,
     extras: Extras<'p>,
-    tables: Vec<Gathered>,
+    tables: Vec<Gathered<'p>>,
     block: Block,
 }
 
 impl<'p> Worker<'p> {
     pub fn new(plan: &'p Plan, cancel: &'p AtomicBool) -> Box<Self> {
-        let seats = std::array::from_fn(|_| Seat {
-            stream: Stream::new(0),
-            policy: &Policy::Random,
-            never: Never::default(),
-            notice_jump: 1.0,
-        });
-        let extras = Extras::new(plan.record.then(Recorder::default), plan.on_fault, cancel);
         Box::new(Self {
             plan,
-            state: State::new(),
-            seats,
-            watch: Watch::new(),
+            bench: Workbench::new(),
             unwanted: Counters::new(),
-            extras,
+            extras: Extras::new(plan.record.then(Recorder::default), plan.on_fault, cancel),
             tables: Vec::new(),
             block: Block::default(),
         })
@@ -80,25 +93,9 @@ impl<'p> Worker<'p> {
     }
 
     fn start_block(&mut self, games_per_deal: impl Fn(&Table) -> u64) {
+        let plan = self.plan;
         self.tables.clear();
-        self.tables.extend(self.plan.tables.iter().map(|table| Gathered {
-            sample: Sample::new(
-                &table.rules,
-                self.plan.watches(table),
-                self.plan.topics,
-                games_per_deal(table) as u32,
-            ),
-            chart: SeatingChart::new(table.seating, self.plan.root, table.rules.sides),
-            sums: BlockSums::EMPTY,
-            counters: Counters::new(),
-            has_boxed_bots: table.players.iter().any(|player| matches!(player.brain, Brain::Boxed { .. })),
-            game_loop: leanest_loop(
-                table.rules.scope,
-                table.players.iter().all(Player::is_plain_random),
-                self.plan.watches(table),
-            ),
-            can_forget: table.players.iter().any(|player| player.attention.forget_uno > 0.0),
-        }));
+        self.tables.extend(plan.tables.iter().map(|table| Gathered::new(plan, table, games_per_deal(table))));
         self.block = Block::default();
         self.block.totals.scores = vec![Scores::default(); self.plan.entrants.len()];
     }
@@ -118,50 +115,34 @@ impl<'p> Worker<'p> {
         if self.extras.cancel.load(Ordering::Relaxed) {
             return Err(Error::interrupted("interrupted"));
         }
-        let (plan, table) = (self.plan, &self.plan.tables[index]);
-        let (rules, seed) = (&table.rules, plan.root.deal(deal));
-        let mut entries = self.tables[index].chart.entries_of(game);
+        let (plan, gathered) = (self.plan, &mut self.tables[index]);
+        let (table, rules) = (gathered.table, &gathered.table.rules);
+        let mut entries = gathered.chart.entries_of(game);
         (rules.sides..rules.players).for_each(|seat| entries[seat] = entries[seat - rules.sides]);
         let entries = &entries[..rules.players];
-        for (seat, (chair, &entry)) in self.seats.iter_mut().zip(entries).enumerate() {
-            *chair = Seat::of(&table.players[usize::from(entry)], seed.stream(Purpose::Bot(seat)));
-        }
-        let mut attention;
-        let mut dealer = Dealer::new(seed.stream(Purpose::Cards));
-        if self.tables[index].can_forget {
-            attention = [Attention::PERFECT; MAX_SEATS];
-            attention
-                .iter_mut()
-                .zip(entries)
-                .for_each(|(seat, &entry)| *seat = table.players[usize::from(entry)].attention);
-            dealer = dealer.with_lapses(seed.stream(Purpose::Uno), &attention[..rules.players]);
-        }
+        let seated = entries.iter().map(|&entry| gathered.habits[usize::from(entry) % SEAT_SLOTS]);
+        self.bench.prepare(plan.root.deal(deal), seated, gathered.can_forget);
 
-        let all_stats = plan.watches(table);
-        let is_timed = !plan.entrants.is_empty()
-            && (deal.is_multiple_of(TIMED_EVERY) || self.tables[index].has_boxed_bots);
-        let stats = if self.tables[index].has_boxed_bots || plan.record || is_timed {
-            self.play_with_extras(index, game, entries, &mut dealer, (all_stats, is_timed))?
+        let is_timed =
+            !plan.entrants.is_empty() && (deal.is_multiple_of(TIMED_EVERY) || gathered.has_boxed_bots);
+        let (stats, gathered) = if gathered.has_boxed_bots || plan.record || is_timed {
+            (self.play_with_extras(index, game, entries, is_timed)?, &mut self.tables[index])
         } else {
-            let Gathered { game_loop, counters, .. } = &mut self.tables[index];
-            game_loop(
-                rules,
-                &mut self.state,
-                &mut dealer,
-                &mut self.seats,
-                &mut self.watch,
-                counters,
-                &mut self.extras,
-            )?
+            (
+                (gathered.game_loop)(rules, &mut self.bench, &mut gathered.counters, &mut self.extras)?,
+                gathered,
+            )
         };
 
-        let winning_hands = all_stats.then(|| self.watch.winning_hands(rules, &self.state, &stats));
+        let Workbench { state, watch, .. } = &mut self.bench;
+        let winning_hands =
+            if gathered.all_stats { Some(watch.winning_hands(rules, state, &stats)) } else { None };
         let winning_entry = stats.winner.map(|seat| entries[seat].into());
-        self.tables[index].sample.add_game(&stats, winning_entry, winning_hands.unwrap_or_default());
-        self.tables[index].counters.length(stats.end, stats.turns);
+        gathered.sample.add_game(&stats, winning_entry, winning_hands.unwrap_or_default());
+        gathered.counters.length(stats.end, stats.turns);
         let rows = &mut self.block.streams[0];
         if plan.per_game && table.role != Role::Skill {
-            let is_forfeit = self.tables[index].has_boxed_bots && self.extras.faults.any();
+            let is_forfeit = gathered.has_boxed_bots && self.extras.faults.any();
             Row { variant: &table.cell, game, deal, entries, stats: &stats, winning_hands, is_forfeit }
                 .write(rules.ranks, plan.topics, rows);
         } else if plan.per_game && table.gives_skill_win && winning_entry.is_some() {
@@ -176,10 +157,9 @@ impl<'p> Worker<'p> {
         index: usize,
         game: u64,
         entries: &[u8],
-        dealer: &mut Dealer,
-        (all_stats, is_timed): (bool, bool),
+        is_timed: bool,
     ) -> Result<GameStats> {
-        let table = &self.plan.tables[index];
+        let Gathered { table, all_stats, .. } = self.tables[index];
         let (rules, extras) = (&table.rules, &mut self.extras);
         extras.place = Some(Place { table, game });
         extras.occupants.clear();
@@ -189,19 +169,12 @@ impl<'p> Worker<'p> {
         }));
         extras.clocks = is_timed.then(Default::default);
         let counters = if all_stats { &mut self.tables[index].counters } else { &mut self.unwanted };
-        let stats = play_with_everything(
-            rules,
-            &mut self.state,
-            dealer,
-            &mut self.seats,
-            &mut self.watch,
-            counters,
-            extras,
-        )
-        .map_err(|error| error.in_game(game))?;
-        let outcome = self.state.outcome(rules).filter(|_| !all_stats);
-        let stats = outcome.map_or(stats, |outcome| GameStats::of_outcome(&self.state, outcome));
-        let stats = extras.faults.settle(stats, rules, &self.state, table.role, entries);
+        let stats = play_with_everything(rules, &mut self.bench, counters, extras)
+            .map_err(|error| error.in_game(game))?;
+        let state = &self.bench.state;
+        let outcome = state.outcome(rules).filter(|_| !all_stats);
+        let stats = outcome.map_or(stats, |outcome| GameStats::of_outcome(state, outcome));
+        let stats = extras.faults.settle(stats, rules, state, table.role, entries);
         if extras.faults.any() {
             self.block.totals.forfeits.entry(index).or_default().add_game(game, &extras.faults, entries);
         }
@@ -222,7 +195,7 @@ impl<'p> Worker<'p> {
                 extras.occupants.iter().map(|it| it.player.label.as_str()).collect();
             let heading =
                 format_args!(r#""name":{name},"game":{game},"bots":{bots},"rules":{}"#, table.rules_json);
-            recorder.write(&mut self.block.streams[1], heading, rules, &self.state);
+            recorder.write(&mut self.block.streams[1], heading, rules, state);
         }
         Ok(stats)
     }
@@ -289,57 +262,36 @@ pub(crate) fn play_one_game(plan: &Plan, game: u64, cancel: &AtomicBool) -> Resu
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bots::BotSpec;
+    use crate::bots::{BotSpec, Kind};
     use crate::random::Seed;
     use crate::sim::referee::{POLICIES, Referee};
     use crate::stats::Topics;
 
     #[test]
     fn every_cpu_and_scope_plays_the_same_games_without_the_heap() {
-        let (plan, cancel) = (Plan::new(Seed::for_play(0), Vec::new()), AtomicBool::new(false));
-        for seed in 0..100 {
+        let cancel = AtomicBool::new(false);
+        for seed in 0..200 {
             let rules = &crate::rules::arbitrary::rules(seed);
-            let Brain::Policy(greedy) =
-                Player::of_spec(&BotSpec::new(crate::bots::Kind::Greedy), rules).unwrap().brain
-            else {
-                panic!("greedy is a policy");
-            };
+            let players =
+                [Kind::Greedy, Kind::Random].map(|kind| Player::of_spec(&BotSpec::new(kind), rules).unwrap());
             let [portable, dispatched] = [false, true].map(|is_dispatched| {
-                let Worker { mut state, mut seats, mut watch, mut extras, .. } = *Worker::new(&plan, &cancel);
-                seats[0].policy = &greedy;
-                let (dealer, counters) = (&mut Dealer::new(Stream::new(seed)), &mut Counters::new());
-                let (seats, watch, extras) = (&mut seats, &mut watch, &mut extras);
-                let unwatched = || {
-                    _ = leanest_loop(rules.scope, false, false)(
-                        rules,
-                        &mut state,
-                        &mut dealer.clone(),
-                        seats,
-                        watch,
-                        counters,
-                        extras,
-                    )
-                };
+                let (bench, counters) = (&mut Workbench::new(), &mut Counters::new());
+                let extras = &mut Extras::new(None, crate::sim::OnFault::Stop, &cancel);
+                let seated = players.iter().cycle().map(Habits::of);
+                bench.prepare(Seed::for_play(seed), seated.clone(), false);
+                let unwatched =
+                    || _ = leanest_loop(rules.engine_scope, false, false)(rules, bench, counters, extras);
                 assert_eq!(allocation_counter::measure(unwatched).count_total, 0);
-                let stats = match is_dispatched {
-                    true => leanest_loop(rules.scope, false, true)(
-                        rules, &mut state, dealer, seats, watch, counters, extras,
-                    ),
-                    false => {
-                        Referee::<true, POLICIES, true> { rules, dealer, seats, watch, counters, extras }
-                            .play(&mut state)
-                    }
+                bench.prepare(Seed::for_play(seed), seated, false);
+                let stats = if is_dispatched {
+                    leanest_loop(rules.engine_scope, false, true)(rules, bench, counters, extras)
+                } else {
+                    let Workbench { state, luck, seats, watch } = bench;
+                    Referee::<true, POLICIES, true> { rules, luck, seats, watch, counters, extras }
+                        .play(state)
                 };
-                (
-                    stats.unwrap(),
-                    state.hands,
-                    Tally::of_block(
-                        1,
-                        &Sample::new(rules, true, Topics::NONE, 1),
-                        &BlockSums::EMPTY,
-                        counters,
-                    ),
-                )
+                let sample = Sample::new(rules, true, Topics::NONE, 1);
+                (stats.unwrap(), bench.state.hands, Tally::of_block(1, &sample, &BlockSums::EMPTY, counters))
             });
             assert_eq!(portable, dispatched);
         }

@@ -4,17 +4,26 @@ use crate::cards::{MAX_SEATS, SEAT_SLOTS, Seats};
 use wide::bytemuck::cast;
 use wide::{i8x16, i16x8, i16x16};
 
-/// The turns that are judged at once.
+/// The turns whose sizes are compared at once.
 const LANES: usize = 16;
-const LOGGED_TURNS: usize = 16 * LANES;
+/// The turns whose leaders are counted at once, with a bit for each.
+const WORD: usize = u64::BITS as usize;
+const LOGGED_TURNS: usize = 4 * WORD;
 const COMEBACK_CARDS: i16 = 5;
 
 /// The size of each seat's hand after one turn. A seat that is away has none.
 type Sizes = [i16x8; SEAT_SLOTS / 8];
 
+/// Nobody leads or trails in such a turn.
+const ALL_AWAY: Sizes = [i16x8::ZERO; _];
+
 #[repr(C, align(32))]
 pub(super) struct Lead {
+    /// By turn, wrapping round.
     log: [Sizes; LOGGED_TURNS + LANES],
+    /// The place of the first turn that has not been judged.
+    first: usize,
+    seats: usize,
     /// A bit for the last seat that led alone.
     leader: u32,
     leaders: u32,
@@ -24,46 +33,46 @@ pub(super) struct Lead {
 
 impl Lead {
     pub fn new() -> Self {
-        Self { log: [Sizes::default(); LOGGED_TURNS + LANES], leader: 0, leaders: 0, trailed: 0 }
+        Self { log: [ALL_AWAY; _], first: 0, seats: 0, leader: 0, leaders: 0, trailed: 0 }
     }
 
     #[inline(always)]
-    pub fn start(&mut self) {
-        (self.leader, self.leaders, self.trailed) = (0, 0, 0);
+    pub fn start(&mut self, seats: usize) {
+        (self.seats, self.leader, self.leaders, self.trailed) = (seats, 0, 0, 0);
+        self.start_round(0);
+    }
+
+    #[inline(always)]
+    pub fn start_round(&mut self, turns_before: u32) {
+        self.first = place_of(turns_before + 1);
     }
 
     /// Whether any of these seats has been far behind, in any round that is finished.
     #[inline(always)]
     pub fn has_trailed(&self, seats: Seats) -> bool {
-        seats.iter().any(|seat| self.trailed >> seat & 1 == 1)
+        self.trailed & seats.bits() != 0
     }
 
-    /// Takes the sizes after each turn of a round, counted from 1, but not after the one that empties the winner's hand.
+    /// Takes the sizes after each turn, counted from 1, but not after the one that empties the winner's hand.
     #[inline(always)]
-    pub fn log(&mut self, turn: u32, sizes: [u16; SEAT_SLOTS]) {
-        let place = turn.wrapping_sub(1) as usize % LOGGED_TURNS;
-        self.log[place] = cast(sizes);
-        if place == LOGGED_TURNS - 1 {
+    pub fn log(&mut self, turn: u32, sizes: &[u16; SEAT_SLOTS]) {
+        self.log[place_of(turn)] = cast(*sizes);
+        if place_of(turn) == LOGGED_TURNS - 1 {
             self.make_room();
         }
     }
 
     #[cold]
+    #[inline(never)]
     fn make_room(&mut self) {
-        self.judge::<MAX_SEATS>(LOGGED_TURNS);
+        self.judge_until(LOGGED_TURNS);
+        self.first = 0;
     }
 
-    /// Returns the changes of lead in the round, and is ready for another.
+    /// Returns the changes of lead in the round.
     #[inline(always)]
-    pub fn finish_round(&mut self, seats: usize, logged_turns: u32, winner: Option<usize>) -> u32 {
-        let end = logged_turns as usize % LOGGED_TURNS;
-        // In the lanes left over every seat is away, so nobody leads or trails.
-        self.log[end..][..LANES].fill(Sizes::default());
-        if seats <= 4 {
-            self.judge::<4>(end)
-        } else {
-            self.judge::<MAX_SEATS>(end)
-        }
+    pub fn finish_round(&mut self, last_logged_turn: u32, winner: Option<usize>) -> u32 {
+        self.judge_until(place_of(last_logged_turn + 1));
         let winner = winner.map_or(0, |seat| 1 << seat);
         let leaders =
             std::mem::take(&mut self.leaders) + u32::from(winner & !std::mem::take(&mut self.leader) != 0);
@@ -72,53 +81,89 @@ impl Lead {
     }
 
     #[inline(always)]
+    fn judge_until(&mut self, end: usize) {
+        self.log[end..][..LANES].fill(ALL_AWAY);
+        judge(self, end);
+    }
+
+    #[inline(always)]
     fn judge<const SEATS: usize>(&mut self, end: usize) {
-        let mut leading: [u32; SEATS] = std::array::from_fn(|seat| self.leader >> seat & 1);
-        let mut furthest_behind = [i16x16::ZERO; SEATS];
-        for turns in self.log.as_chunks::<LANES>().0.iter().take(end.div_ceil(LANES)) {
-            let sizes = by_seat::<SEATS>(turns);
-            // Shifted so, an empty hand wraps round to the largest.
-            let shift = i16x16::splat(i16::MAX);
-            let mut smallest = shift;
-            for size in sizes {
-                smallest = smallest.min(size + shift);
+        let mut furthest_behind = [i16x8::ZERO; SEATS];
+        let turns = &self.log[self.first..][..(end - self.first).next_multiple_of(LANES)];
+        for word in turns.as_chunks::<LANES>().0.chunks(WORD / LANES) {
+            // By seat: the turns in which no hand is smaller. Those beyond the last count as ties.
+            let mut has_smallest = [[u16::MAX; WORD / LANES]; SEATS];
+            for (part, turns) in word.iter().enumerate() {
+                let halves = turns.as_chunks().0;
+                let early = compare(by_seat(&halves[0]), &mut furthest_behind);
+                let late = compare(by_seat(&halves[1]), &mut furthest_behind);
+                for seat in 0..SEATS {
+                    let lanes: i16x16 = cast([early[seat], late[seat]]);
+                    has_smallest[seat][part] = i8x16::from_i16x16_saturate(lanes).to_bitmask() as u16;
+                }
             }
-            smallest -= shift;
-            // From here on a turn is a bit.
-            let (mut has_smallest, mut any, mut tied) = ([0; SEATS], 0, 0);
-            for seat in 0..SEATS {
-                furthest_behind[seat] = furthest_behind[seat].max(sizes[seat] - smallest);
-                has_smallest[seat] = i8x16::from_i16x16_saturate(sizes[seat].simd_eq(smallest)).to_bitmask();
-                (any, tied) = (any | has_smallest[seat], tied | any & has_smallest[seat]);
-            }
-            for seat in 0..SEATS {
-                // Adding the ties carries each lead over them, to the next turn that has a sole leader.
-                let leads = has_smallest[seat] & !tied;
-                let led_before = (leads << 1 | leading[seat]) + tied;
-                self.leaders += (leads & !led_before).count_ones();
-                leading[seat] = led_before >> LANES;
-            }
+            self.leaders += count_leaders(has_smallest.map(joined), &mut self.leader);
         }
-        self.leader = 0;
-        for seat in 0..SEATS {
-            self.leader |= leading[seat] << seat;
-            let trailed = furthest_behind[seat].simd_ge(i16x16::splat(COMEBACK_CARDS)).any();
-            self.trailed |= u32::from(trailed) << seat;
+        for (seat, behind) in furthest_behind.into_iter().enumerate() {
+            self.trailed |= u32::from(behind.simd_gt(i16x8::splat(COMEBACK_CARDS - 1)).any()) << seat;
         }
     }
 }
 
+crate::cpu::for_each_cpu! {
+    /// Out of line, so that the game loop need not keep vectors.
+    fn judge(lead: &mut Lead, end: usize) {
+        if lead.seats <= 4 { lead.judge::<4>(end) } else { lead.judge::<MAX_SEATS>(end) }
+    }
+}
+
 #[inline(always)]
-fn by_seat<const SEATS: usize>(turns: &[Sizes; LANES]) -> [i16x16; SEATS] {
-    let mut sizes = [i16x16::ZERO; SEATS];
+fn place_of(turn: u32) -> usize {
+    turn as usize % LOGGED_TURNS
+}
+
+#[inline(always)]
+fn by_seat<const SEATS: usize>(turns: &[Sizes; 8]) -> [i16x8; SEATS] {
+    let mut sizes = [i16x8::ZERO; SEATS];
     for (group, seats) in sizes.chunks_mut(8).enumerate() {
-        let early = i16x8::transpose(std::array::from_fn(|turn| turns[turn][group]));
-        let late = i16x8::transpose(std::array::from_fn(|turn| turns[turn + 8][group]));
-        for (seat, sizes) in seats.iter_mut().enumerate() {
-            *sizes = cast([early[seat], late[seat]]);
-        }
+        seats.copy_from_slice(&i16x8::transpose(turns.map(|turn| turn[group]))[..seats.len()]);
     }
     sizes
+}
+
+/// By seat: all ones in the turns in which no hand is smaller.
+#[inline(always)]
+fn compare<const SEATS: usize>(
+    sizes: [i16x8; SEATS],
+    furthest_behind: &mut [i16x8; SEATS],
+) -> [i16x8; SEATS] {
+    // Shifted so, an empty hand wraps round to the largest.
+    let shift = i16x8::splat(i16::MAX);
+    let smallest = sizes.iter().fold(shift, |smallest, &size| smallest.min(size + shift)) - shift;
+    for (behind, size) in furthest_behind.iter_mut().zip(sizes) {
+        *behind = (*behind).max(size - smallest);
+    }
+    sizes.map(|size| size.simd_eq(smallest))
+}
+
+#[inline(always)]
+fn joined(parts: [u16; WORD / LANES]) -> u64 {
+    parts.iter().rfold(0, |word, &part| word << LANES | u64::from(part))
+}
+
+/// How often a seat comes to lead alone after another, or after none. `leader` has a bit for the last.
+#[inline(always)]
+fn count_leaders<const SEATS: usize>(has_smallest: [u64; SEATS], leader: &mut u32) -> u32 {
+    let (_, tied) = has_smallest.iter().fold((0, 0), |(any, tied), turns| (any | turns, tied | any & turns));
+    let (before, mut takes_lead) = (std::mem::take(leader), 0);
+    for (seat, turns) in has_smallest.into_iter().enumerate() {
+        // Adding the ties carries each lead over them, to the next turn that has a sole leader.
+        let leads = turns & !tied;
+        let (led_before, is_carried) = (leads << 1 | u64::from(before >> seat & 1)).overflowing_add(tied);
+        takes_lead |= leads & !led_before;
+        *leader |= u32::from(is_carried | (leads >> (WORD - 1) == 1)) << seat;
+    }
+    takes_lead.count_ones()
 }
 
 #[cfg(test)]
@@ -134,13 +179,15 @@ mod tests {
             let winner = stream.chance(0.8).then(|| stream.below(seats));
             let (mut sizes, mut leaders, mut trailed) = ([0; SEAT_SLOTS], Vec::new(), false);
             sizes[..seats].fill(base + 2);
-            lead.start();
+            let turns_before = stream.below(2 * LOGGED_TURNS) as u32;
+            lead.start(seats);
+            lead.start_round(turns_before);
             for turn in 1..=turns {
                 // Five cards behind is rare, so that long games differ in it too.
                 let above = if stream.chance(0.02) { 5 } else { stream.below(5) as u16 };
                 let seat = stream.below(seats);
                 sizes[seat] = if seat >= 2 && stream.chance(0.1) { 0 } else { base + above };
-                lead.log(turn, sizes);
+                lead.log(turns_before + turn, &sizes);
                 let smallest = sizes.into_iter().filter(|&size| size > 0).min().unwrap();
                 let best: Vec<usize> = (0..seats).filter(|&seat| sizes[seat] == smallest).collect();
                 leaders.extend((best.len() == 1).then_some(best[0]));
@@ -148,8 +195,10 @@ mod tests {
             }
             leaders.extend(winner);
             let changes = leaders.windows(2).filter(|pair| pair[0] != pair[1]).count() as u32;
-            let judged =
-                (lead.finish_round(seats, turns, winner), lead.has_trailed(winner.into_iter().collect()));
+            let judged = (
+                lead.finish_round(turns_before + turns, winner),
+                lead.has_trailed(winner.into_iter().collect()),
+            );
             assert_eq!(judged, (changes, trailed), "{turns} turns, {seats} seats");
         }
     }

@@ -3,6 +3,7 @@
 use super::metric::{AtTable, measure_all};
 use super::{GameStats, METRICS, Topics};
 use crate::cards::{DeckRanks, Face, MAX_SEATS, RankSlot};
+use crate::engine::End;
 use crate::rules::Rules;
 
 const WINS: usize = METRICS.len();
@@ -98,15 +99,12 @@ impl Sample {
 
     #[inline(always)]
     pub fn add_game(&mut self, game: &GameStats, winning_entry: Option<usize>, winning_hands: &[Face]) {
-        measure_all(
-            game,
-            AtTable { first_won: winning_entry == Some(0), pace: self.layout.topics.pace },
-            #[inline(always)]
-            |column, (numerator, denominator)| {
-                self.numerators[column] += numerator;
-                self.denominators[column] += denominator;
-            },
-        );
+        let table = AtTable { first_won: winning_entry == Some(0), pace: self.layout.topics.pace };
+        // The common case gets a copy in which the measures need not ask how the game ended.
+        match game.end {
+            End::Won => self.add_measures(&GameStats { end: End::Won, ..*game }, table),
+            _ => self.add_measures(game, table),
+        }
         let Layout { seats, points, ranks, .. } = self.layout;
         if let Some(entry) = winning_entry {
             self.numerators[WINS + entry] += 1;
@@ -117,6 +115,19 @@ impl Sample {
             self.denominators[ranks..][..RankSlot::COUNT].iter_mut().for_each(|hands| *hands += 1);
             winning_hands.iter().for_each(|face| self.numerators[ranks + face.rank().index()] += 1);
         }
+    }
+
+    #[inline(always)]
+    fn add_measures(&mut self, game: &GameStats, table: AtTable) {
+        measure_all(
+            game,
+            table,
+            #[inline(always)]
+            |column, (numerator, denominator)| {
+                self.numerators[column] += numerator;
+                self.denominators[column] += denominator;
+            },
+        );
     }
 
     pub(super) fn deck(&self) -> DeckRanks {
@@ -157,7 +168,7 @@ impl BlockSums {
     #[inline(always)]
     pub fn add(&mut self, sample: &Sample) {
         for (group, [sum_x, sum_y, xx, xy, yy]) in
-            self.own.iter_mut().enumerate().take(sample.layout.end.div_ceil(4))
+            self.own[..sample.layout.end.div_ceil(4)].iter_mut().enumerate()
         {
             let (x, y) = (widened(&sample.numerators, group), widened(&sample.denominators, group));
             add_products(sum_x, x, [1; 4]);

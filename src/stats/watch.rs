@@ -23,8 +23,6 @@ pub(crate) struct Watch {
     lost_turns: u32,
     /// Whether a free turn is about to follow an attack within the same turn.
     turn_goes_on: bool,
-    /// The turns of earlier rounds.
-    turns_before: u32,
     /// In a match, by seat: its hand at the first deal, and spare room.
     first_hands: [[Face; MAX_HAND_SIZE]; SEAT_SLOTS],
     /// Room for the opening hands of a whole team.
@@ -45,7 +43,6 @@ impl Watch {
             lost_turns: 0,
             turn_goes_on: false,
             lead: Lead::new(),
-            turns_before: 0,
             first_hands: [[Face::BLANK; MAX_HAND_SIZE]; SEAT_SLOTS],
             team_hands: [Face::BLANK; MAX_HAND_SIZE * MAX_SEATS / 2],
             attack: [(RankSlot::WILD, 0); ATTACK_PLAYS],
@@ -58,8 +55,8 @@ impl Watch {
     pub fn start(&mut self, rules: &Rules) {
         self.game = GameStats { largest_hand: rules.options.hand_size.0, ..GameStats::BLANK };
         (self.last_active, self.lost_turns, self.turn_goes_on) = ([0; SEAT_SLOTS], 0, false);
-        self.lead.start();
-        (self.longest_gap, self.turns_before) = (1, 0);
+        self.lead.start(rules.players);
+        self.longest_gap = 1;
         self.penalty_ends_turn = rules.options.penalty_ends_turn;
     }
 
@@ -122,10 +119,11 @@ impl Watch {
                 if state.standing.round == 0 {
                     self.first_hands = state.dealt;
                 }
-                self.finish_round(rules, table);
+                self.finish_round(table);
             }
             Event::RoundBegan { .. } => {
-                (self.turns_before, self.turn_goes_on) = (table.turns, false);
+                self.lead.start_round(table.turns);
+                self.turn_goes_on = false;
                 self.last_active = [table.turns; SEAT_SLOTS];
             }
             _ => {}
@@ -217,7 +215,7 @@ impl Watch {
             _ => {}
         }
         if legal.choices != Choices::of(Choice::ACCEPT) {
-            Mechanic::sort(rules, table, legal, view.scope, counter_of(counters, choice));
+            Mechanic::sort(rules, table, legal, view.scope, counter_of(counters, choice.within(view.scope)));
         }
     }
 
@@ -273,26 +271,26 @@ impl Watch {
     }
 
     #[inline(always)]
-    pub fn turn_passed(&mut self, table: &Public, scope: Scope) {
-        self.lead.log(table.turns - if scope.is_full() { self.turns_before } else { 0 }, table.sizes);
+    pub fn turn_passed(&mut self, table: &Public) {
+        self.lead.log(table.turns, &table.sizes);
     }
 
     #[inline(always)]
-    fn finish_round(&mut self, rules: &Rules, table: &Public) {
+    fn finish_round(&mut self, table: &Public) {
         for seat in table.ring.seats() {
             self.end_wait(seat, table.turns + 1);
         }
         // The turn that ends a round is not logged. In a stalemate it has changed no hand.
-        let logged_turns = table.turns - self.turns_before - u32::from(table.end != Some(End::TurnLimit));
-        self.game.lead_changes += self.lead.finish_round(rules.players, logged_turns, table.winner());
+        let last_logged = table.turns - u32::from(table.end != Some(End::TurnLimit));
+        self.game.lead_changes += self.lead.finish_round(last_logged, table.winner());
         self.game.won_by_knockout = table.winner().is_some_and(|seat| table.size(seat) > 0);
     }
 
     #[inline(always)]
     pub fn finish(&mut self, rules: &Rules, scope: Scope, state: &State, outcome: Outcome) -> GameStats {
-        let (is_match, points) = (scope.is_full() && rules.options.is_match(), state.points(rules, scope));
+        let (is_match, points) = (rules.options.is_match(), state.points(rules, scope));
         if !is_match {
-            self.finish_round(rules, &state.public);
+            self.finish_round(&state.public);
         }
         GameStats {
             points,

@@ -1,5 +1,6 @@
 //! A one-step heuristic, compiled for a rule set into integer tables.
 
+mod card_scores;
 mod pick;
 mod stakes;
 mod weights;
@@ -7,23 +8,13 @@ mod weights;
 pub(crate) use weights::Weights;
 
 use super::tempo::tempo_faces;
-use crate::cards::{Choice, Color, Colors, Face, FaceTable, Faces, RankSlot, Scope};
+use crate::cards::{Choice, Choices, Color, Colors, Face, FaceTable, Faces, RankSlot, Scope};
 use crate::engine::{Legal, Phase, View};
 use crate::random::Stream;
-use crate::rules::{AttackKind, EffectKind, Hop, Rules, Trains};
+use crate::rules::{AttackKind, EffectKind, Rules, Trains};
+use card_scores::{Needs, SizeTerm};
 use pick::{NO_CHANCE, Pick, STEP, count, only_if, scaled};
-use stakes::{Stakes, of_roulette_colors, opponents, smallest_hand};
-
-/// The part of a card's score that depends on the sizes of hands and piles.
-#[derive(Clone, Copy, PartialEq)]
-enum SizeTerm {
-    None,
-    Swap,
-    Rotate,
-    Pickup,
-    Shed,
-    Reverse,
-}
+use stakes::{DANGERS, Stakes, of_roulette_colors, opponents};
 
 /// A situation is a level of threat and one of finish. Each goes from 0 to 2; a power of two is faster to index.
 const LEVELS: usize = 4;
@@ -31,8 +22,8 @@ const SITUATIONS: usize = LEVELS * LEVELS;
 
 #[derive(Clone)]
 pub(crate) struct Greedy {
-    /// By situation and rank.
-    by_rank: [[i64; RankSlot::COUNT]; SITUATIONS],
+    /// By danger and situation, and by rank.
+    by_rank: [[i64; RankSlot::COUNT]; DANGERS * SITUATIONS],
     drawing: [i64; SITUATIONS],
     size_terms: [SizeTerm; RankSlot::COUNT],
     /// By face: the faces of its color, which for a wild are none, and the other faces of its rank.
@@ -41,7 +32,10 @@ pub(crate) struct Greedy {
     colors: [Colors; Face::COUNT],
     tempo: Faces,
     stakes: Option<Stakes>,
-    /// Whether anything is in use beyond `by_rank`, `color` and `link`.
+    needs: Needs,
+    /// No action but a card or a challenge scores as much as this.
+    above_declining: i64,
+    /// Whether any of `keep_color`, `lacked_color` and `twin` is in use.
     has_extras: bool,
     has_sizes: bool,
     color: i64,
@@ -66,11 +60,17 @@ pub(crate) struct Greedy {
 
 impl Greedy {
     pub fn new(w: &Weights, rules: &Rules) -> Self {
-        let (mut by_rank, mut drawing) = ([[NO_CHANCE; RankSlot::COUNT]; SITUATIONS], [0; SITUATIONS]);
+        let (mut by_rank, mut drawing) = ([[NO_CHANCE; RankSlot::COUNT]; _], [0; SITUATIONS]);
         for situation in 0..SITUATIONS {
             let (threat, finish) = ((situation / LEVELS) as f64, (situation % LEVELS) as f64);
             for slot in rules.ranks.slots() {
-                by_rank[situation][slot.index()] = scaled(w.of_rank(rules, slot, threat, finish));
+                let score = scaled(w.of_rank(rules, slot, threat, finish));
+                let points = if rules.options.is_match() { rules.points[slot.index()] } else { 0 };
+                for danger in 0..DANGERS {
+                    let each = w.points + danger as f64 * w.points_threat;
+                    by_rank[danger * SITUATIONS + situation][slot.index()] =
+                        score + scaled(f64::from(points) * each);
+                }
             }
             drawing[situation] = scaled(
                 w.draw_by_choice + threat * w.draw_by_choice_threat + finish * w.draw_by_choice_finish,
@@ -91,6 +91,19 @@ impl Greedy {
             same_rank[face.index()] = ranks.faces().of_rank(face.rank()) & !Faces::of(face);
         }
         let train = if rules.options.trains == Trains::Off { 0.0 } else { w.train };
+        let has_extras = [w.keep_color, w.lacked_color, w.twin] != [0.0; 3];
+        let needs = match (train != 0.0, size_terms != [SizeTerm::None; RankSlot::COUNT]) {
+            _ if has_extras => Needs::Everything,
+            (false, false) => Needs::Basics,
+            (true, false) => Needs::Trains,
+            (false, true) => Needs::Sizes,
+            (true, true) => Needs::Everything,
+        };
+        let best_drawing = drawing.into_iter().fold(i64::MIN, i64::max) + scaled(w.keep_drawn).max(0);
+        let best_taking = scaled(w.accept)
+            + scaled(w.accept_each).max(0) * i64::from(u32::MAX >> 2)
+            + scaled(-w.knock_out).max(0);
+        let best_declining = best_drawing.max(best_taking).max(scaled(w.accept_skip));
         Self {
             by_rank,
             drawing,
@@ -100,7 +113,9 @@ impl Greedy {
             colors,
             tempo: tempo_faces(rules, false, Scope::Full),
             stakes: Stakes::new(w, rules),
-            has_extras: [w.keep_color, w.lacked_color, w.twin, train] != [0.0; 4],
+            needs,
+            above_declining: best_declining + STEP,
+            has_extras,
             has_sizes: size_terms != [SizeTerm::None; RankSlot::COUNT],
             color: scaled(w.color),
             keep_color: scaled(w.keep_color),
@@ -142,19 +157,19 @@ impl Greedy {
     }
 
     #[inline(always)]
-    fn stakes(&self, view: &View) -> Option<&Stakes> {
-        self.stakes.as_ref().filter(|_| view.scope.is_full())
-    }
-
-    #[inline(always)]
     fn name_color(&self, view: &View, pick: &mut Pick) {
         let discards_it =
             view.scope.is_full() && view.rules.with_effect(EffectKind::DiscardColor).has(view.table.top);
+        let extras = if self.has_extras {
+            Color::ALL.map(|color| self.color_extras(view, Colors::of(color)))
+        } else {
+            [0; 4]
+        };
         for color in Color::ALL {
             let faces = view.rules.ranks.of_color(color);
             let score = match discards_it {
                 true => i64::from(view.hand.count_among(faces)) * STEP,
-                false => self.color * count(view.held() & faces) + self.color_extras(view, Colors::of(color)),
+                false => self.color * count(view.held() & faces) + extras[color as usize],
             };
             pick.offer(Choice::of_color(color), score);
         }
@@ -170,7 +185,7 @@ impl Greedy {
     #[inline(always)]
     fn choose_seat(&self, view: &View, legal: Legal, pick: &mut Pick) {
         let cards = view.rules.effect_of(view.table.top.rank()).strength();
-        let stakes = self.stakes(view).filter(|_| legal.phase == Phase::Aim);
+        let stakes = self.stakes.as_ref().filter(|_| legal.phase == Phase::Aim);
         for seat in opponents(view).iter() {
             let hit = stakes.map_or(0, |stakes| stakes.of_hit(view, seat, cards.into()));
             pick.offer(Choice::of_seat(seat), hit - i64::from(view.table.size(seat)) * STEP);
@@ -179,66 +194,32 @@ impl Greedy {
 
     #[inline(always)]
     fn play_best(&self, view: &View, legal: Legal, pick: &mut Pick) {
-        let (table, held) = (view.table, view.held());
+        let table = view.table;
         let level = |seat: usize, near, far| {
             usize::from(table.size(seat) <= near) + usize::from(table.size(seat) <= far)
         };
         let situation = level(view.next_seat(), 1, 3) * LEVELS + level(view.seat, 2, 4);
-        match legal.phase {
-            Phase::Attacked => self.give_in(view, legal, pick),
+        // The other actions come first in the order of luck, but are scored only if they stand a chance.
+        let declining = pick.hold_back(if legal.phase == Phase::Attacked { 2 } else { 1 });
+        self.offer_cards(view, legal, situation, pick);
+        let may_challenge = legal.phase == Phase::Attacked && legal.choices.has(Choice::CHALLENGE);
+        if pick.is_below(self.above_declining) || may_challenge || legal.phase == Phase::JumpIn {
+            std::hint::cold_path();
+            pick.merge(self.decline(*view, legal.phase, legal.choices, situation, declining));
+        }
+    }
+
+    /// Offers the actions that are no cards.
+    #[inline(never)]
+    fn decline(&self, view: View, phase: Phase, choices: Choices, situation: usize, mut pick: Pick) -> Pick {
+        let legal = Legal { phase, choices };
+        match phase {
+            Phase::Attacked => self.give_in(&view, legal, &mut pick),
             Phase::Drawn => pick.offer_if(legal, Choice::PASS, self.drawing[situation] + self.keep_drawn),
             Phase::JumpIn => pick.offer_if(legal, Choice::PASS, self.no_jump),
             _ => pick.offer_if(legal, Choice::DRAW, self.drawing[situation]),
         }
-        let basic = |face: Face, scope: Scope| {
-            self.by_rank[situation][face.rank().index()]
-                + self.color * count(held & self.same_color.get(face.index()))
-                + self.link * count(held & self.same_rank.get(face.index()).within(scope))
-        };
-        let stakes = self.stakes(view).map(|stakes| (stakes, stakes.concerned(view), stakes.points(view)));
-        if !self.has_extras && !self.has_sizes && stakes.is_none() {
-            return pick.offer_cards(legal, basic);
-        }
-        let sizes = if self.has_sizes { self.size_scores(view) } else { [0; 6] };
-        let numbers = (held & Faces::NUMBERS).when(legal.phase == Phase::Free);
-        let (below, above) = (numbers.rank_down(), numbers.rank_up());
-        let train_starts = numbers & (below & below.rank_down() | above & above.rank_up());
-        pick.offer_cards(
-            legal,
-            #[inline(always)]
-            |face, scope| {
-                let mut score = basic(face, scope) + sizes[self.size_terms[face.rank().index()] as usize];
-                if self.has_extras {
-                    score += self.color_extras(view, self.colors[face.index()]);
-                    score += only_if(train_starts.has(face), self.train);
-                    score += only_if(view.hand.copies(face) > 1, self.twin);
-                }
-                if let Some((stakes, concerned, points)) = stakes {
-                    score += points[face.rank().index()];
-                    if concerned.has(face) {
-                        score += stakes.of_effect(*view, face);
-                    }
-                }
-                score
-            },
-        );
-    }
-
-    /// By `SizeTerm`.
-    #[inline(always)]
-    fn size_scores(&self, view: &View) -> [i64; 6] {
-        let table = view.table;
-        let size = |seat: usize| i64::from(table.size(seat));
-        let (kept, previous) = (size(view.seat) - 1, size(table.hop(view.seat, Hop::Previous)));
-        let has_teams = view.scope.is_full() && view.rules.has_teams();
-        [
-            0,
-            self.exchange_gain * (kept - i64::from(smallest_hand(view, opponents(view)))),
-            self.exchange_gain * if has_teams { team_gain_by_rotation(*view) } else { kept - previous },
-            self.pickup_each * i64::from(table.discards_size),
-            self.shed_each * (count(view.held() & view.rules.with_effect(EffectKind::Shed)) - 1),
-            self.reverse_gap * (previous - size(view.next_seat())),
-        ]
+        pick
     }
 
     #[inline(always)]
@@ -248,7 +229,7 @@ impl Greedy {
             if table.attack == AttackKind::Pickup { table.discards_size.into() } else { table.attack_size };
         let draw = self.accept
             + self.accept_each * i64::from(cards)
-            + self.stakes(view).map_or(0, |stakes| stakes.of_taking(view, cards));
+            + self.stakes.as_ref().map_or(0, |stakes| stakes.of_taking(view, cards));
         let accept = if table.attack == AttackKind::Skip { self.accept_skip } else { draw };
         pick.offer(Choice::ACCEPT, accept);
         let suspicion =
@@ -275,15 +256,6 @@ impl Greedy {
             },
         );
     }
-}
-
-/// By how many cards the team's smallest hand shrinks when every hand passes on.
-fn team_gain_by_rotation(view: View) -> i64 {
-    let table = view.table;
-    let size = |seat: usize| i64::from(table.size(seat)) - i64::from(seat == view.seat);
-    let team = || (view.rules.team_seats(view.seat) & table.ring.present).iter();
-    let after = team().map(|seat| size(table.hop(seat, Hop::Previous))).min();
-    team().map(size).min().unwrap_or(0) - after.unwrap_or(0)
 }
 
 crate::cpu::for_each_cpu! {

@@ -8,6 +8,7 @@ use std::hint::select_unpredictable;
 /// choice and breaks ties fairly. Cards that are alike must be played alike, or card values would be biased.
 pub(super) const STEP: i64 = 1 << 17;
 const TIE_BITS: u64 = 0x1_ff80;
+const LUCK_STRIDE: u32 = 11;
 pub(super) const NO_CHANCE: i64 = i64::MIN / 2;
 
 pub(super) fn scaled(weight: f64) -> i64 {
@@ -25,6 +26,7 @@ pub(super) fn count(faces: Faces) -> i64 {
 }
 
 /// The best choice offered so far.
+#[derive(Clone, Copy)]
 pub(super) struct Pick {
     best: i64,
     luck: u64,
@@ -42,9 +44,27 @@ impl Pick {
         Choice::from_index(self.best as u8)
     }
 
+    /// Sets aside the luck of this many offers, which can then be made later or never.
+    #[inline(always)]
+    pub fn hold_back(&mut self, offers: u32) -> Self {
+        let held_back = *self;
+        self.luck = self.luck.rotate_right(offers * LUCK_STRIDE);
+        held_back
+    }
+
+    #[inline(always)]
+    pub fn merge(&mut self, other: Self) {
+        self.best = self.best.max(other.best);
+    }
+
+    #[inline(always)]
+    pub fn is_below(&self, score: i64) -> bool {
+        self.best < score
+    }
+
     #[inline(always)]
     pub fn offer(&mut self, choice: Choice, score: i64) {
-        self.luck = self.luck.rotate_right(11);
+        self.luck = self.luck.rotate_right(LUCK_STRIDE);
         self.best = self.best.max(score | (self.luck & TIE_BITS) as i64 | i64::from(choice.index()));
     }
 

@@ -1,11 +1,11 @@
 //! The parts of a score that look at the whole table: whom a card hits, what it sheds, and what it would cost
-//! to be left with. Only rules beyond `Scope::Basic` have them.
+//! to be left with. The presets `classic`, `super` and `extreme` have none.
 
 use super::Weights;
 use super::pick::{STEP, only_if, scaled};
-use crate::cards::{Face, Faces, RankSlot, Seats};
+use crate::cards::{Face, Faces, Seats};
 use crate::engine::View;
-use crate::rules::{AttackKind, EffectKind, Hop, MOST_DRAWN, Rules};
+use crate::rules::{AttackKind, Effect, EffectKind, Hop, MOST_DRAWN, Rules};
 use std::hint::select_unpredictable;
 
 /// About what a roulette costs.
@@ -15,17 +15,49 @@ const CERTAIN_WIN: f64 = 1000.0;
 
 #[derive(Clone)]
 pub(super) struct Stakes {
-    /// The faces whose effect can have such a part, however far the next seat is from the hand limit.
+    /// The faces whose effect can have such a part, whoever sits next to the player.
     concerned: Faces,
-    /// By the cards that the next seat is short of the limit: the faces that make it draw as many.
-    reaching: [Faces; FAR_FROM_LIMIT + 1],
-    /// By the threat from the smallest hand of an opponent, and by rank.
-    points: [[i64; RankSlot::COUNT]; 3],
+    hitting_next: Hitting,
+    hitting_previous: Hitting,
     knock_out: i64,
     hit_partner: i64,
     accept_each: i64,
     discard_color_each: i64,
     exchange_gain: i64,
+}
+
+/// The faces whose effect hits one neighbor of the player.
+#[derive(Clone)]
+struct Hitting {
+    all: Faces,
+    /// By the cards that the neighbor is short of the limit: those that make it draw as many.
+    reaching: [Faces; FAR_FROM_LIMIT + 1],
+}
+
+impl Hitting {
+    fn new(rules: &Rules, all: Faces) -> Self {
+        let cards = |face: Face| match rules.effect_of(face.rank()) {
+            Effect::Draw(cards) | Effect::ReverseDraw(cards) => usize::from(cards),
+            Effect::Roulette => ROULETTE_CARDS.into(),
+            _ => 0,
+        };
+        Self {
+            all,
+            reaching: std::array::from_fn(|short| all.iter().filter(|&face| cards(face) >= short).collect()),
+        }
+    }
+
+    /// Those that would hit the player's own side, or may put `seat` out.
+    #[inline(always)]
+    fn concerned(&self, view: &View, seat: usize, stack: u32) -> Faces {
+        let mut concerned = self.all.when(view.rules.team_seats(view.seat).has(seat));
+        if view.scope.is_full() {
+            let short =
+                u32::from(view.table.hand_limit).saturating_sub(u32::from(view.table.size(seat)) + stack);
+            concerned |= self.reaching[(short as usize).min(FAR_FROM_LIMIT)];
+        }
+        concerned
+    }
 }
 
 impl Stakes {
@@ -36,38 +68,24 @@ impl Stakes {
             Skip,
         };
         let of = |kinds: &[EffectKind]| rules.with_effects(kinds);
-        let has_knockouts = rules.options.has_knockouts();
-        let concerned = of(&[DiscardColor, ShuffleHands, ReverseDraw])
-            | of(&[Pickup, AimDraw, AllDraw]).when(has_knockouts || rules.has_teams())
-            | of(&[Draw, Roulette, Skip, ReverseSkip]).when(rules.has_teams());
-        let reaching = std::array::from_fn(|short| {
-            let draws_enough = |face: &Face| usize::from(rules.effect_of(face.rank()).strength()) >= short;
-            let draws: Faces = of(&[Draw]).iter().filter(draws_enough).collect();
-            draws | of(&[Roulette]).when(usize::from(ROULETTE_CARDS) >= short)
-        });
-        let is_match = rules.options.is_match();
-        let points = [0.0, 1.0, 2.0].map(|threat| {
-            rules.points.map(|points| {
-                only_if(is_match, scaled(f64::from(points) * (w.points + threat * w.points_threat)))
-            })
-        });
-        (is_match || has_knockouts || !concerned.is_empty()).then(|| Self {
-            concerned,
-            reaching,
-            points,
-            knock_out: scaled(w.knock_out),
-            hit_partner: scaled(w.hit_partner),
-            accept_each: scaled(w.accept_each),
-            discard_color_each: scaled(w.discard_color_each),
-            exchange_gain: scaled(w.exchange_gain),
+        let has_victims = rules.options.has_knockouts() || rules.has_teams();
+        let long_skips: Faces =
+            of(&[Skip]).iter().filter(|face| rules.effect_of(face.rank()).strength() > 1).collect();
+        let concerned = of(&[DiscardColor, ShuffleHands])
+            | of(&[Pickup, AimDraw, AllDraw]).when(has_victims)
+            | long_skips.when(rules.has_teams());
+        (rules.options.is_match() || has_victims || !(concerned | of(&[ReverseDraw])).is_empty()).then(|| {
+            Self {
+                concerned,
+                hitting_next: Hitting::new(rules, of(&[Draw, Roulette, Skip])),
+                hitting_previous: Hitting::new(rules, of(&[ReverseDraw, ReverseSkip])),
+                knock_out: scaled(w.knock_out),
+                hit_partner: scaled(w.hit_partner),
+                accept_each: scaled(w.accept_each),
+                discard_color_each: scaled(w.discard_color_each),
+                exchange_gain: scaled(w.exchange_gain),
+            }
         })
-    }
-
-    /// The row of points for this decision.
-    #[inline(always)]
-    pub fn points(&self, view: &View) -> &[i64; RankSlot::COUNT] {
-        let smallest = if view.rules.options.is_match() { smallest_hand(view, opponents(view)) } else { 0 };
-        &self.points[usize::from(smallest <= 1) + usize::from(smallest <= 3)]
     }
 
     /// The faces for which [`Self::of_effect`] can be other than 0 in this decision.
@@ -75,15 +93,18 @@ impl Stakes {
     pub fn concerned(&self, view: &View) -> Faces {
         let table = view.table;
         let stack = select_unpredictable(table.attack == AttackKind::Draw, table.attack_size, 0);
-        let short =
-            u32::from(table.hand_limit).saturating_sub(u32::from(table.size(view.next_seat())) + stack);
-        self.concerned | self.reaching[(short as usize).min(FAR_FROM_LIMIT)]
+        let concerned = self.concerned | self.hitting_next.concerned(view, view.next_seat(), stack);
+        if self.hitting_previous.all.is_empty() {
+            return concerned;
+        }
+        // At two seats a card that turns the direction can come back to its player.
+        concerned
+            | self.hitting_previous.concerned(view, table.hop(view.seat, Hop::Previous), stack)
+            | self.hitting_previous.all.when(table.ring.two_seats)
     }
 
-    /// It takes a copy of the view, or the caller's would be kept in memory on the hot path too.
     #[inline(never)]
-    pub fn of_effect(&self, view: View, face: Face) -> i64 {
-        let view = &view;
+    pub fn of_effect(&self, view: &View, face: Face) -> i64 {
         let (rules, table, me) = (view.rules, view.table, view.seat);
         let effect = rules.effect_of(face.rank());
         let (next, previous, strength) =
@@ -148,10 +169,21 @@ impl Stakes {
     }
 }
 
+pub(super) const DANGERS: usize = 3;
+
+/// In a match: how near any opponent is to winning the round, which would score the cards in this hand.
+#[inline(always)]
+pub(super) fn danger(view: &View) -> usize {
+    if !view.rules.options.is_match() {
+        return 0;
+    }
+    let smallest = smallest_hand(view, opponents(view));
+    usize::from(smallest <= 1) + usize::from(smallest <= 3)
+}
+
 #[inline(always)]
 pub(super) fn opponents(view: &View) -> Seats {
-    let own_side = if view.scope.is_full() { view.rules.team_seats(view.seat) } else { Seats::of(view.seat) };
-    view.table.ring.present & !own_side
+    view.table.ring.present & !view.rules.team_seats(view.seat)
 }
 
 #[inline(always)]

@@ -1,16 +1,15 @@
 //! One game that is recorded however far it gets, for a table with a person at it.
 
 use super::Player;
-use crate::engine::{Attention, Dealer, State};
 use crate::error::Result;
 use crate::notation::Recorder;
-use crate::random::{Purpose, Seed};
+use crate::random::Seed;
 use crate::rules::Rules;
 use crate::sim::OnFault;
 use crate::sim::extras::{Extras, Occupant};
 use crate::sim::loops::play_with_everything;
-use crate::sim::referee::Seat;
-use crate::stats::{Counters, Watch};
+use crate::sim::workbench::{Habits, Workbench};
+use crate::stats::Counters;
 use serde_json::{Value as Json, json};
 use std::sync::atomic::AtomicBool;
 
@@ -24,32 +23,18 @@ impl Player {
         cancel: &AtomicBool,
         record: &mut Vec<u8>,
     ) -> Result<()> {
-        let deal = Seed::for_play(seed).deal(0);
-        let mut seats = std::array::from_fn(|seat| {
-            Seat::of(&seated[seat % seated.len()], deal.stream(Purpose::Bot(seat)))
-        });
-        let attention: Vec<Attention> = seated.iter().map(|player| player.attention).collect();
-        let mut dealer =
-            Dealer::new(deal.stream(Purpose::Cards)).with_lapses(deal.stream(Purpose::Uno), &attention);
+        let mut bench = Workbench::new();
+        bench.prepare(Seed::for_play(seed).deal(0), seated.iter().map(Habits::of), true);
         let mut extras = Extras::new(Some(Recorder::default()), OnFault::Stop, cancel);
         extras
             .occupants
             .extend(seated.iter().enumerate().map(|(instance, player)| Occupant { player, instance }));
-        let (mut state, mut watch, mut counters) = (State::new(), Watch::new(), Counters::new());
-        let played = play_with_everything(
-            rules,
-            &mut state,
-            &mut dealer,
-            &mut seats,
-            &mut watch,
-            &mut counters,
-            &mut extras,
-        );
-        if let Some(recorder) = extras.recorder.filter(|_| !state.played.as_slice().is_empty()) {
+        let played = play_with_everything(rules, &mut bench, &mut Counters::new(), &mut extras);
+        if let Some(recorder) = extras.recorder.filter(|_| !bench.state.played.as_slice().is_empty()) {
             let bots: Json = seated.iter().map(|player| player.label.as_str()).collect();
             let (name, options) = (json!(format!("seed {seed}, game 0")), rules.options.to_json());
             let heading = format_args!(r#""name":{name},"game":0,"bots":{bots},"rules":{options}"#);
-            recorder.write(record, heading, rules, &state);
+            recorder.write(record, heading, rules, &bench.state);
         }
         played.map(drop)
     }
