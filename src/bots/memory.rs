@@ -65,7 +65,7 @@ impl Knowledge {
 
     #[inline(always)]
     fn add_unknown(&mut self) {
-        self.open = self.open.map(|room| room.saturating_add(1));
+        self.open.iter_mut().for_each(|room| *room = room.saturating_add(1));
     }
 
     #[inline(always)]
@@ -114,9 +114,6 @@ pub(crate) struct Memory {
 }
 
 impl Memory {
-    /// A seat that no table has. Its memory holds what every seat knows of every hand.
-    pub const ONLOOKER: usize = MAX_SEATS;
-
     pub fn new(rules: &Rules) -> Self {
         let mut in_play = [0; Kind::COUNT];
         for (slot, rank) in rules.options.ranks() {
@@ -150,6 +147,15 @@ impl Memory {
         if scope.is_full() {
             (self.pooled, self.aside) = (other.pooled, other.aside);
         }
+    }
+
+    /// Lends the memory without what the seat's draws say of its hand, which no seat notes of itself.
+    #[inline(always)]
+    pub fn without_evidence_on<T>(&mut self, seat: usize, read: impl FnOnce(&Self) -> T) -> T {
+        let evidence = std::mem::replace(&mut self.hands[seat].open, [0; _]);
+        let result = read(self);
+        self.hands[seat].open = evidence;
+        result
     }
 
     #[inline(always)]
@@ -327,7 +333,7 @@ impl Memory {
         }
         // Taking it to be the oldest card that fits claims the least about the rest.
         let age = hand.room_for(face).max(1);
-        hand.open = hand.open.map(|room| room - u8::from(room >= age));
+        hand.open.iter_mut().for_each(|room| *room -= u8::from(*room >= age));
     }
 
     #[inline(always)]
@@ -390,7 +396,31 @@ impl Memory {
     }
 }
 
+/// Remembers what every seat knows of every hand.
+#[derive(Clone, Copy)]
+pub(crate) struct Onlooker {
+    pub memory: Memory,
+    no_cards: Hand,
+}
+
+impl Onlooker {
+    /// One that no table has.
+    const SEAT: usize = MAX_SEATS;
+
+    pub fn new(rules: &Rules) -> Self {
+        Self { memory: Memory::new(rules), no_cards: Hand::empty(rules.ranks) }
+    }
+
+    /// The view may be any seat's.
+    #[inline(always)]
+    pub fn observe(&mut self, view: &View, event: Event) {
+        let mut view = *view;
+        (view.seat, view.hand) = (Self::SEAT, &self.no_cards);
+        self.memory.observe_in_any_scope(&view, event.seen_by(Self::SEAT));
+    }
+}
+
 /// The second test fails if a wild has just been laid to cancel the roulette.
-fn is_drawing_for_color(view: &View) -> bool {
+pub(super) fn is_drawing_for_color(view: &View) -> bool {
     view.attack() == Some(Attack::Roulette) && view.rules.effect_of(view.table.top.rank()) == Effect::Roulette
 }

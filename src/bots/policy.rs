@@ -33,11 +33,6 @@ impl Policy {
         }
     }
 
-    #[cfg(test)]
-    pub fn choose(&self, view: &View, legal: Legal, stream: &mut Stream) -> Choice {
-        self.choose_by_call(view, legal, stream)
-    }
-
     /// Cold functions take the parts of a `Legal`, or it would be kept in memory on the hot path too.
     #[cold]
     fn choose_rarely(&self, rules: &Rules, phase: Phase, choices: Choices, stream: &mut Stream) -> Choice {

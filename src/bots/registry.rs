@@ -113,6 +113,16 @@ impl BotSpec {
         Attention { forget_uno, notice_uno, notice_jump }
     }
 
+    /// Gives every parameter the value that the bot plays by, so that specs from different releases compare.
+    pub fn settle_parameters(&mut self) {
+        let network = (self.kind == Kind::Mcts).then(|| self.load_network().ok()).flatten();
+        for param in self.kind.params() {
+            let applies = network.as_ref().is_none_or(|network| Tuning::applies(param.name, network));
+            let value = self.param(param.name).filter(|_| applies).unwrap_or(param.former);
+            self.params.insert(param.name.to_owned(), value);
+        }
+    }
+
     pub fn brain(&self, rules: &Rules) -> Result<Brain> {
         self.brain_from(&mut Self::supplies(), rules)
     }
@@ -156,8 +166,8 @@ impl BotSpec {
                 Arc::new(move |rules| Box::new(NetworkBot::new(&network, never, rules)))
             }
             Kind::Mcts => {
-                let (tuning, network, never) =
-                    (Tuning::from_fn(param), supplies.files.network(self)?, Never::from_names(&self.never)?);
+                let (network, never) = (supplies.files.network(self)?, Never::from_names(&self.never)?);
+                let tuning = Tuning::from_fn(|name| param(name).filter(|_| Tuning::applies(name, &network)));
                 Arc::new(move |rules| Box::new(Mcts::new(tuning, &network, never, rules)))
             }
             Kind::External => {

@@ -1,4 +1,5 @@
 use super::memory::Memory;
+use super::network::CommonMemory;
 use super::{Strategy, *};
 use crate::cards::{Choice, Color, Hand, Scope};
 use crate::engine::tests::assert_cards_are_conserved;
@@ -8,12 +9,13 @@ use crate::random::Stream;
 use crate::rules::arbitrary::{rules, seeded};
 use crate::rules::{Options, Rules};
 use proptest::prelude::*;
+use std::cell::RefCell;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
 static NOT_CANCELLED: AtomicBool = AtomicBool::new(false);
 
-fn spec(text: &str, rules: &Rules) -> BotSpec {
+pub(super) fn spec(text: &str, rules: &Rules) -> BotSpec {
     BotSpec::parse(text, Path::new(""), &rules.options, rules.players).unwrap()
 }
 
@@ -21,18 +23,23 @@ fn context(stream: &mut Stream) -> Context<'_> {
     Context { stream, cancel: &NOT_CANCELLED }
 }
 
+type Check<'a> = &'a mut dyn FnMut(&State, Legal, &Memory, &mut [Box<dyn Strategy>]);
+/// It hears of an event as seat 0 sees it, before the memory does.
+type Listener<'a> = &'a mut dyn FnMut(&State, &Memory, Event);
+
 /// Plays by `policy`, with seat 0 remembering and `bots` listening, and calls `check` at seat 0's decisions.
-struct Observed<'a, F> {
+struct Observed<'a> {
     rules: &'a Rules,
     policy: Policy,
     dealer: Dealer<'a>,
     stream: Stream,
     memory: Memory,
     bots: Vec<Box<dyn Strategy>>,
-    check: F,
+    check: Check<'a>,
+    listener: Listener<'a>,
 }
 
-impl<'a, F: FnMut(&State, Legal, &Memory, &mut [Box<dyn Strategy>])> Host for Observed<'a, F> {
+impl<'a> Host for Observed<'a> {
     type Chance = Dealer<'a>;
 
     fn chance(&mut self) -> &mut Dealer<'a> {
@@ -43,19 +50,26 @@ impl<'a, F: FnMut(&State, Legal, &Memory, &mut [Box<dyn Strategy>])> Host for Ob
         if seat == 0 {
             (self.check)(state, legal, &self.memory, &mut self.bots);
         }
-        Some(self.policy.choose(&state.view(self.rules, seat), legal, &mut self.stream))
+        Some(self.policy.choose_by_call(&state.view(self.rules, seat), legal, &mut self.stream))
     }
 
     fn event(&mut self, state: &State, event: Event) {
         let view = state.view(self.rules, 0);
+        (self.listener)(state, &self.memory, event.seen_by(0));
         self.memory.observe(&view, event.seen_by(0));
         self.bots.iter_mut().for_each(|bot| bot.observe(&view, event.seen_by(0)));
     }
 }
 
-type Check<'a> = &'a mut dyn FnMut(&State, Legal, &Memory, &mut [Box<dyn Strategy>]);
+pub(super) fn watch_game(rules: &Rules, seed: u64, policy: Policy, bots: &[&str], check: Check) {
+    watch(rules, seed, policy, bots, check, &mut |_, _, _| {});
+}
 
-fn watch_game(rules: &Rules, seed: u64, policy: Policy, bots: &[&str], check: Check) {
+pub(super) fn watch_events(rules: &Rules, seed: u64, policy: Policy, listener: Listener) {
+    watch(rules, seed, policy, &[], &mut |_, _, _, _| {}, listener);
+}
+
+fn watch(rules: &Rules, seed: u64, policy: Policy, bots: &[&str], check: Check, listener: Listener) {
     let boxed = |name: &&str| match spec(name, rules).brain(rules).unwrap() {
         Brain::Boxed { factory, .. } => factory(rules),
         Brain::Policy(_) => panic!("{name} is not boxed"),
@@ -65,17 +79,8 @@ fn watch_game(rules: &Rules, seed: u64, policy: Policy, bots: &[&str], check: Ch
         Stream::new(!seed),
     );
     let dealer = Dealer::new(Stream::new(seed)).with_lapses(Stream::new(seed / 2), &attention);
-    let mut host = Observed {
-        rules,
-        policy,
-        dealer,
-        stream,
-        memory: Memory::new(rules),
-        bots: bots.iter().map(boxed).collect(),
-        check,
-    };
-    let mut state = State::new();
-    state.start(rules, &mut host);
+    let (memory, bots) = (Memory::new(rules), bots.iter().map(boxed).collect());
+    State::new().start(rules, &mut Observed { rules, policy, dealer, stream, memory, bots, check, listener });
 }
 
 /// Deals every card that seat 0 cannot see again.
@@ -104,13 +109,13 @@ proptest! {
     fn hidden_cards_change_neither_a_view_nor_a_decision(seed: u64) {
         let (rules, mut stream) = (rules(seed), Stream::new(seed));
         let policies = ["random", "uniform", "greedy", "tuned"].map(|name| spec(name, &rules).brain(&rules).unwrap());
-        watch_game(&rules, seed, Policy::Uniform, &["network", "mcts:iterations=60:adversary=0.5"], &mut |state, legal, _, bots| {
+        watch_game(&rules, seed, Policy::Uniform, &["network", "mcts:iterations=30:adversary=0.5", "mcts:iterations=10:infer=0:blend=1"], &mut |state, legal, _, bots| {
             let [real, other] = [state, &with_hidden_cards_exchanged(state, &rules, &mut stream)].map(|state| {
                 let (view, choices, legal) = (state.view(&rules, 0), legal, legal.named_by(rules.ranks));
                 let mut actions: Vec<_> = bots.iter_mut().map(|bot| bot.decide(&view, legal, &mut context(&mut Stream::new(1))).unwrap()).collect();
                 for brain in &policies {
                     let Brain::Policy(policy) = brain else { panic!("not a policy") };
-                    actions.push(legal.action(policy.choose(&view, choices, &mut Stream::new(1))));
+                    actions.push(legal.action(policy.choose_by_call(&view, choices, &mut Stream::new(1))));
                 }
                 assert!(actions.iter().all(|&action| legal.contains(action)));
                 (view_json(&view), actions)
@@ -215,7 +220,7 @@ fn a_warm_search_allocates_nothing_and_is_the_same_on_every_cpu_and_in_every_sco
     let rules = Rules::new("extreme", 4).unwrap();
     let game = crate::Game::new(&rules, 3);
     let (view, legal) = (game.view(game.to_act().unwrap()).unwrap(), game.legal().legal);
-    let tuning = Tuning::from_fn(|name| (name == "confidence").then_some(1000.0));
+    let tuning = Tuning::from_fn(|name| spec("mcts:confidence=1000", &rules).param(name));
     let mut mcts = Mcts::new(tuning, &spec("mcts", &rules).load_network().unwrap(), Never::default(), &rules);
     let portable = mcts.search::<true>(&view, legal, &mut context(&mut Stream::new(1)));
     let counted = allocation_counter::measure(|| {
@@ -223,6 +228,41 @@ fn a_warm_search_allocates_nothing_and_is_the_same_on_every_cpu_and_in_every_sco
     });
     assert!(portable.1 > 1000);
     assert_eq!(counted.count_total, 0);
+}
+
+#[test]
+fn a_network_chooses_by_the_common_memory_as_by_its_own() {
+    let mut decisions = 0;
+    for (seed, rules) in (0..400).map(|seed| (seed, rules(seed))) {
+        let Some(common) = CommonMemory::for_game(&rules).map(RefCell::new) else { continue };
+        let check: Check = &mut |state, legal, _, bots| {
+            let (view, actions) = (state.view(&rules, 0), legal.named_by(rules.ranks));
+            for bot in bots {
+                let by_own = bot.decide(&view, actions, &mut context(&mut Stream::new(1))).unwrap();
+                let by_common = common.borrow_mut().choose(bot.__as_network().unwrap(), &view, legal);
+                assert_eq!(actions.action(by_common), by_own, "seed {seed}");
+                decisions += 1;
+            }
+        };
+        let listener: Listener =
+            &mut |state, _, event| common.borrow_mut().observe(&state.view(&rules, 0), event);
+        watch(&rules, seed, Policy::Random, &["network", "network:network=classic-table"], check, listener);
+    }
+    assert!(decisions > 1000, "{decisions}");
+}
+
+#[test]
+fn a_stored_search_without_the_later_parameters_is_the_former_search() {
+    let rules = Rules::new("classic", 4).unwrap();
+    let settled = |text: &str, is_old: bool| {
+        let mut bot = spec(text, &rules);
+        bot.params.retain(|name, _| !is_old || !["infer", "blend"].contains(&name.as_str()));
+        bot.settle_parameters();
+        bot.params
+    };
+    assert_eq!(settled("mcts", true), settled("mcts:infer=0:blend=1", false));
+    assert_ne!(settled("mcts", true), settled("mcts", false));
+    assert_eq!(settled("best:network=classic-table", true), settled("best:network=classic-table", false));
 }
 
 #[test]

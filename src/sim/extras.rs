@@ -3,9 +3,10 @@
 use super::forfeit::Faults;
 use super::workbench::Seat;
 use super::{OnFault, Player, Role, Table};
+use crate::bots::network::CommonMemory;
 use crate::bots::{Brain, Context, Strategy};
 use crate::cards::{Choice, MAX_SEATS, Seats};
-use crate::engine::{Event, Legal, Outcome, State};
+use crate::engine::{Event, Legal, Outcome, State, View};
 use crate::error::{Error, Result};
 use crate::input::quoted;
 use crate::notation::Recorder;
@@ -43,6 +44,8 @@ pub(super) struct Extras<'p> {
     pub instances: Vec<Option<Box<dyn Strategy>>>,
     /// The seats that want events.
     pub listeners: Seats,
+    /// It listens for all the `network` bots, if there are any and the rules allow it.
+    common_memory: Option<CommonMemory>,
     pub recorder: Option<Recorder>,
     /// By seat: decisions and nanoseconds.
     pub clocks: Option<[[u64; 2]; MAX_SEATS]>,
@@ -59,6 +62,7 @@ impl<'p> Extras<'p> {
             occupants: Vec::new(),
             instances: Vec::new(),
             listeners: Seats::NONE,
+            common_memory: None,
             recorder,
             clocks: None,
             cancel,
@@ -100,17 +104,39 @@ impl<'p> Extras<'p> {
 
     pub fn start_game(&mut self, rules: &Rules, seats: &mut [Seat]) -> Result<()> {
         self.listeners = Seats::NONE;
+        let mut networks = Seats::NONE;
         self.faults.clear();
         self.recorder.iter_mut().for_each(Recorder::clear);
         for (seat, Seat { stream, .. }) in seats.iter_mut().enumerate().take(rules.players) {
             let start = |bot: &mut dyn Strategy, context: &mut Context| {
+                if bot.__as_network().is_some() {
+                    networks = networks | Seats::of(seat);
+                }
                 bot.start_game(rules, seat, context).map(|()| bot.wants_events())
             };
             if self.call(rules, seat, stream, start).transpose()? == Some(true) {
                 self.listeners = self.listeners | Seats::of(seat);
             }
         }
+        self.common_memory = if networks == Seats::NONE { None } else { CommonMemory::for_game(rules) };
+        if self.common_memory.is_some() {
+            self.listeners = self.listeners & !networks;
+        }
         Ok(())
+    }
+
+    /// `None` unless the seat plays by the common memory.
+    #[inline(always)]
+    fn choose_by_common_memory(&mut self, view: &View, offered: Legal) -> Option<Choice> {
+        let (memory, Occupant { player, instance }) =
+            (self.common_memory.as_mut()?, self.occupants[view.seat]);
+        let Brain::Boxed { .. } = player.brain else { return None };
+        let bot = self.instances[instance].as_mut()?.__as_network()?;
+        Some(if offered.choices.has_several() {
+            memory.choose(bot, view, offered)
+        } else {
+            offered.choices.first()
+        })
     }
 
     pub fn end_game(&mut self, rules: &Rules, seats: &mut [Seat], outcome: Outcome) -> Result<()> {
@@ -149,7 +175,11 @@ impl<'p> Extras<'p> {
             };
             offered.choice_of(action).ok_or_else(illegal)
         };
-        let action = match self.call(rules, seat, &mut chair.stream, ask) {
+        let action = match self
+            .choose_by_common_memory(&view, offered)
+            .map(Ok)
+            .or_else(|| self.call(rules, seat, &mut chair.stream, ask))
+        {
             Some(result) => result.map_err(|error| self.failure = Some(error)).ok()?,
             None => chair.habits.player.policy().choose_by_call(&view, offered, &mut chair.stream),
         };
@@ -166,6 +196,9 @@ impl<'p> Extras<'p> {
     pub fn event(&mut self, rules: &Rules, state: &State, event: Event) {
         if let Some(recorder) = &mut self.recorder {
             recorder.event(state, event);
+        }
+        if let Some(memory) = &mut self.common_memory {
+            memory.observe(&state.view(rules, 0), event);
         }
         for seat in self.listeners.iter() {
             if let Some(bot) = &mut self.instances[self.occupants[seat].instance] {

@@ -172,14 +172,10 @@ impl Settings {
         tables
     }
 
-    /// Stored settings lack the bots' parameters that came after them, whose defaults change no game of theirs.
+    /// Stored settings lack the bots' parameters that came after them, and play by their former values.
     pub fn with_every_parameter(&self) -> Self {
         let mut settings = self.clone();
-        for bot in settings.bots_mut() {
-            bot.kind
-                .params()
-                .for_each(|param| _ = bot.params.entry(param.name.into()).or_insert(param.default));
-        }
+        settings.bots_mut().for_each(BotSpec::settle_parameters);
         settings
     }
 

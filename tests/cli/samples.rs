@@ -106,6 +106,9 @@ fn with_first_network(flags: &str) -> (String, String) {
     (words.collect::<Vec<_>>().join(" "), added)
 }
 
+/// A line that was pinned before these parameters existed names their former values, which its record did not.
+const FORMER_SEARCH: &str = ":infer=0:blend=1";
+
 /// Without a record, bots without memory play in other copies of the game loop, so the tables are compared too.
 #[test]
 fn every_preset_and_bot_plays_its_pinned_games() {
@@ -115,10 +118,11 @@ fn every_preset_and_bot_plays_its_pinned_games() {
         let (pinned, flags) = line.split_once(' ').unwrap();
         let (flags, added) = with_first_network(flags);
         desk.run(&format!("run --seed 3 {flags} --per-game --out recorded --record games.jsonl --force -q"));
-        let hash: String = Sha256::digest(desk.read("games.jsonl").replace(&added, ""))
-            .iter()
-            .map(|byte| format!("{byte:02x}"))
-            .collect();
+        let hash: String =
+            Sha256::digest(desk.read("games.jsonl").replace(&added, "").replace(FORMER_SEARCH, ""))
+                .iter()
+                .map(|byte| format!("{byte:02x}"))
+                .collect();
         assert_eq!(hash, pinned, "{flags}");
         desk.run(&format!("run --seed 3 {flags} --per-game --out plain --force -q"));
         desk.assert_same_data("recorded", "plain");

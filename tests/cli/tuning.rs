@@ -92,7 +92,7 @@ fn an_interrupted_training_says_how_to_go_on() {
     while !desk.path("new").exists() {
         std::thread::sleep(std::time::Duration::from_millis(5));
     }
-    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
     let ended = child.wait_with_output().unwrap();
     assert_eq!(ended.status.code(), Some(130));
     assert!(String::from_utf8_lossy(&ended.stderr).contains("unolab tune --resume --out new/tuned.toml"));

@@ -1,11 +1,16 @@
 //! Information-set Monte Carlo tree search (Cowling, Powley and Whitehouse, 2012), guided by a network.
 //!
 //! At the root, the actions race on the same sampled worlds and the same draws, so that luck
-//! cancels between them. Below it lies a tree keyed by what the searcher observes.
+//! cancels between them. The worlds follow what the other seats' moves say of their hands. Below it lies a tree keyed by what the searcher observes.
 
+mod hunch;
+mod inference;
 mod judge;
+mod lesson;
 mod minds;
+mod opponents;
 mod race;
+mod tells;
 mod tree;
 mod walk;
 mod worlds;
@@ -19,11 +24,12 @@ use crate::engine::{Actions, Event, Host, Legal, State, View};
 use crate::error::Result;
 use crate::input::limits;
 use crate::rules::Rules;
+use inference::Inference;
 use judge::Judge;
 use minds::Minds;
 use race::Race;
 use tree::Tree;
-use walk::{Guide, Walk};
+use walk::{Fate, Guide, Walk};
 pub(crate) use worlds::Worlds;
 
 params! {
@@ -46,6 +52,17 @@ params! {
         adversary = 0.05 in Range::Share,
         /// Share of worlds in which the other seats play by the network instead; not for networks of format 1
         mirror = 0.5 in Range::Share,
+        /// 1 infers each seat's hand and manner of play from its moves, in place of `trust`; not for networks of format 1
+        infer = 1 formerly 0 in Range::Whole(0, 1),
+        /// The last own turns of a rollout whose value estimates are averaged, which may lengthen it; not for networks of format 1
+        blend = 3 formerly 1 in Range::Whole(1, 1000),
+    }
+}
+
+impl Tuning {
+    /// A search with a network of format 1 leaves the later parameters at their former values.
+    pub fn applies(param: &str, network: &Network) -> bool {
+        matches!(network, Network::General(_)) || !["infer", "blend"].contains(&param)
     }
 }
 
@@ -54,6 +71,7 @@ pub(crate) struct Mcts {
     never: Never,
     model: Greedy,
     minds: Minds,
+    inference: Option<Inference>,
     // Kept between decisions only so that a warm search allocates nothing.
     worlds: Worlds,
     game: State,
@@ -65,7 +83,7 @@ impl Mcts {
         let model = Greedy::new(&Weights::from_fn(|_| None), rules);
         let minds = Minds::new(Mind::new(network, never, rules), rules);
         let (worlds, game, tree) = (Worlds::new(), State::new(), Tree::default());
-        Self { tuning, never, model, minds, worlds, game, tree }
+        Self { tuning, never, model, minds, inference: Inference::if_wanted(&tuning), worlds, game, tree }
     }
 
     /// Returns the chosen action and how many turns were simulated.
@@ -85,8 +103,17 @@ impl Mcts {
         let (mut budget, mut turns) = (tuning.iterations as usize, 0);
         while (2..=budget).contains(&race.len()) && !context.is_cancelled() {
             budget -= race.len();
-            let world = self.worlds.sample(rules, scope, &self.minds.memory, tuning.trust, context.stream);
-            let luck = context.next_u64();
+            let (memory, stream) = (&self.minds.memory, &mut *context.stream);
+            let (world, manners) = match &self.inference {
+                Some(inference) => {
+                    let manners = inference.sample_manners(view, stream);
+                    let world =
+                        self.worlds.sample_by_inference(rules, scope, memory, (inference, &manners), stream);
+                    (world, Some(manners))
+                }
+                None => (self.worlds.sample(rules, scope, memory, tuning.trust, stream), None),
+            };
+            let fate = Fate::new(&guide, manners, stream.next_u64());
             let mut values = [0.0; race::LANES];
             for (lane, value) in values.iter_mut().enumerate().take(race.len()) {
                 self.game.copy_from(world, rules, scope);
@@ -95,7 +122,7 @@ impl Mcts {
                     &mut self.tree,
                     &mut self.minds,
                     race.action(lane),
-                    luck,
+                    fate.clone(),
                     context.cancel,
                 );
                 *value = walk.run(&mut self.game);
@@ -134,6 +161,7 @@ impl Strategy for Mcts {
     fn start_game(&mut self, rules: &Rules, _: usize, _: &mut Context) -> Result<()> {
         self.model = Greedy::new(&Weights::from_fn(|_| None), rules);
         self.minds.start_game(rules);
+        self.inference = Inference::if_wanted(&self.tuning);
         Ok(())
     }
 
@@ -142,6 +170,9 @@ impl Strategy for Mcts {
     }
 
     fn observe(&mut self, view: &View, event: Event) {
+        if let Some(inference) = &mut self.inference {
+            inference.observe(view, &self.minds.memory, event);
+        }
         self.minds.observe(view, event);
     }
 

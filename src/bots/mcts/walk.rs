@@ -1,8 +1,11 @@
 //! One iteration: down the tree, a short rollout, and the value estimate.
 
 use super::Tuning;
+use super::inference::Manners;
 use super::judge::Judge;
 use super::minds::Minds;
+use super::opponents::Opponents;
+use super::tells::Manner;
 use super::tree::{Tree, Visit};
 use crate::bots::greedy::{Greedy, choose_greedily};
 use crate::bots::{Never, random};
@@ -24,13 +27,20 @@ pub(super) struct Guide<'a> {
     pub me: usize,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Opponents {
-    Greedy,
-    Random,
-    Searching,
-    /// They play by the searcher's network.
-    Mirrored,
+/// What the actions of one round of the race share, beside the hidden cards.
+#[derive(Clone)]
+pub(super) struct Fate {
+    luck: u64,
+    stream: Stream,
+    opponents: Opponents,
+}
+
+impl Fate {
+    #[inline(always)]
+    pub fn new(guide: &Guide, inferred: Option<Manners>, luck: u64) -> Self {
+        let mut stream = Stream::new(luck);
+        Self { luck, opponents: Opponents::sample(inferred, guide.tuning, guide.judge, &mut stream), stream }
+    }
 }
 
 /// Each seat draws from a sequence of its own, so that one extra draw by the searcher
@@ -71,12 +81,16 @@ pub(super) struct Walk<'a, const FULL: bool> {
     luck: SeatLuck,
     stream: Stream,
     opponents: Opponents,
+    is_mirrored: bool,
     root_action: Option<Choice>,
     /// A hash of all that the searcher has observed since the root, forced moves included.
     history: u64,
     in_tree: bool,
+    /// Own turns to play before the last estimate.
     rollout_left: u32,
-    estimate: f32,
+    estimates_left: u32,
+    /// The sum of the estimates so far.
+    estimated: f32,
 }
 
 impl<'a, const FULL: bool> Walk<'a, FULL> {
@@ -86,17 +100,11 @@ impl<'a, const FULL: bool> Walk<'a, FULL> {
         tree: &'a mut Tree,
         minds: &'a mut Minds,
         root_action: Choice,
-        luck: u64,
+        Fate { luck, stream, opponents }: Fate,
         cancel: &'a AtomicBool,
     ) -> Self {
-        let mut stream = Stream::new(luck);
-        let opponents = match (stream.chance(guide.tuning.adversary), stream.chance(guide.tuning.noise)) {
-            _ if guide.judge == Judge::General && stream.chance(guide.tuning.mirror) => Opponents::Mirrored,
-            (true, _) => Opponents::Searching,
-            (_, true) => Opponents::Random,
-            _ => Opponents::Greedy,
-        };
-        minds.begin_imagining(guide.rules, Self::SCOPE, opponents == Opponents::Mirrored);
+        let (Tuning { rollout, blend, .. }, is_mirrored) = (*guide.tuning, opponents.use_network());
+        minds.begin_imagining(guide.rules, Self::SCOPE, is_mirrored);
         Self {
             guide,
             tree,
@@ -105,20 +113,24 @@ impl<'a, const FULL: bool> Walk<'a, FULL> {
             luck: SeatLuck { seed: luck, draws: [0; SEAT_SLOTS] },
             stream,
             opponents,
+            is_mirrored,
             root_action: Some(root_action),
             history: 0,
             in_tree: guide.judge != Judge::PlayOut,
-            rollout_left: guide.tuning.rollout as u32,
-            estimate: 0.0,
+            rollout_left: (rollout as u32).max(blend as u32 - 1),
+            estimates_left: blend as u32,
+            estimated: 0.0,
         }
     }
 
     /// Returns the chance that the searcher's side wins the round from here.
     #[inline(always)]
     pub fn run(mut self, game: &mut State) -> f32 {
-        let Guide { rules, me, judge, .. } = *self.guide;
+        let Guide { rules, tuning, me, judge, .. } = *self.guide;
         game.resume_round(rules, &mut self);
-        let value = judge.of_result(game, rules, me).unwrap_or(self.estimate);
+        // The result stands for each estimate that the end of the round has cut off.
+        let result = judge.of_result(game, rules, me).unwrap_or(0.0);
+        let value = (self.estimated + result * self.estimates_left as f32) / tuning.blend as f32;
         self.tree.back_up(value);
         value
     }
@@ -156,14 +168,22 @@ crate::cpu::for_each_cpu! {
             return Some(walk.tree.select(walk.history, considered, value, 1.0, tuning.exploration as f32));
         }
         // Estimates err differently in the middle of a turn, which would favor some actions over others.
-        if matches!(legal.phase, Phase::Free | Phase::Attacked) {
-            if walk.rollout_left == 0 || walk.cancel.load(Ordering::Relaxed) {
-                walk.estimate = judge.of_estimate(&view, mind.value(&view, memory, legal));
-                return None;
-            }
-            walk.rollout_left -= 1;
+        if !matches!(legal.phase, Phase::Free | Phase::Attacked) {
+            return Some(mind.favorite(&view, memory, legal));
         }
-        Some(mind.rate(&view, memory, legal).favorite())
+        let (value, choice) = if walk.rollout_left == 0 || walk.cancel.load(Ordering::Relaxed) {
+            (mind.value(&view, memory, legal), None)
+        } else {
+            walk.rollout_left -= 1;
+            if walk.rollout_left + 1 >= walk.estimates_left {
+                return Some(mind.favorite(&view, memory, legal));
+            }
+            let (favorite, value) = mind.favorite_and_value(&view, memory, legal);
+            (value, Some(favorite))
+        };
+        walk.estimated += judge.of_estimate(&view, value);
+        walk.estimates_left -= 1;
+        choice
     }
 }
 
@@ -189,13 +209,13 @@ impl<const FULL: bool> Host for Walk<'_, FULL> {
             return Some(action);
         }
         let is_partner = FULL && rules.team_seats(me).has(seat);
-        Some(match self.opponents {
-            Opponents::Searching if self.in_tree && self.tree.has_room() && !is_partner => {
+        Some(match self.opponents.manners[seat % SEAT_SLOTS] {
+            Manner::Network => self.minds.mirrored_move(&state.view(rules, seat), legal),
+            _ if self.opponents.are_searching && self.in_tree && self.tree.has_room() && !is_partner => {
                 let (history, fair_share) = (self.history ^ (seat as u64 + 1) << 8, 1.0 / rules.sides as f32);
                 self.tree.select(history, legal.choices, fair_share, -1.0, tuning.exploration as f32)
             }
-            Opponents::Mirrored => self.minds.mirrored_move(&state.view(rules, seat), legal),
-            Opponents::Random if !is_partner => random::random(legal, &mut self.stream),
+            Manner::Random if !is_partner => random::random(legal, &mut self.stream),
             _ if FULL => choose_greedily(model, &self.view(state, seat), legal, &mut self.stream),
             _ => model.choose(&self.view(state, seat), legal, &mut self.stream),
         })
@@ -206,7 +226,7 @@ impl<const FULL: bool> Host for Walk<'_, FULL> {
         if FULL && self.guide.judge == Judge::PlayOut {
             return;
         }
-        if self.opponents == Opponents::Mirrored {
+        if self.is_mirrored {
             self.minds.imagine_in_public(&state.view(self.guide.rules, self.guide.me), event);
         }
         let event = event.seen_by(self.guide.me);
@@ -216,6 +236,8 @@ impl<const FULL: bool> Host for Walk<'_, FULL> {
         } else {
             self.minds.imagined.observe(&view, event)
         }
-        self.history = FxBuildHasher.hash_one((self.history, event));
+        if self.in_tree {
+            self.history = FxBuildHasher.hash_one((self.history, event));
+        }
     }
 }

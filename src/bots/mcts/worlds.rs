@@ -1,5 +1,6 @@
 //! Samples whole games that fit a seat's view and memory.
 
+use super::inference::{Inference, Manners};
 use crate::bots::memory::Memory;
 use crate::cards::{MAX_SEATS, Scope};
 use crate::engine::{Legal, State, View};
@@ -8,6 +9,8 @@ use crate::rules::Rules;
 
 /// Tries for a card that fits the evidence, before any card will do.
 const TRIES: usize = 24;
+/// The same for one that follows the odds, which turn down more cards.
+const TRIES_BY_ODDS: usize = 64;
 
 pub(crate) struct Worlds {
     /// Has the cards that are known to be in a hand or set aside, and in the pile those that can be anywhere.
@@ -41,6 +44,7 @@ impl Worlds {
         self.base.pile.extend(loose.each_copy());
     }
 
+    /// A world whose hands fit what the seats' draws say, each with the chance `trust`.
     #[inline(always)]
     pub fn sample(
         &mut self,
@@ -50,8 +54,7 @@ impl Worlds {
         trust: f64,
         stream: &mut Stream,
     ) -> &State {
-        self.world.copy_from(&self.base, rules, scope);
-        let unknown = if scope.is_full() { self.deal_pooled(memory, stream) } else { self.unknown };
+        let unknown = self.begin_world(rules, scope, memory, stream);
         let world = &mut self.world;
         for seat in world.public.ring.present.without(self.viewer).iter() {
             let (hand, doubts) = (&memory.hands[seat], memory.doubts[seat]);
@@ -73,6 +76,55 @@ impl Worlds {
                 world.hands[seat].add(world.pile.take(position).within(scope));
             }
         }
+        self.finish_world(rules, stream)
+    }
+
+    /// A world whose hands are as likely as they would be if the seats played in these manners.
+    #[inline(always)]
+    pub(super) fn sample_by_inference(
+        &mut self,
+        rules: &Rules,
+        scope: Scope,
+        memory: &Memory,
+        (inference, manners): (&Inference, &Manners),
+        stream: &mut Stream,
+    ) -> &State {
+        let unknown = self.begin_world(rules, scope, memory, stream);
+        let world = &mut self.world;
+        for seat in world.public.ring.present.without(self.viewer).iter() {
+            let cards = inference.cards(seat, manners[seat]);
+            for place in 0..usize::from(unknown[seat]) {
+                let mut position = stream.below(world.pile.len());
+                if let Some(odds) = cards.get(place) {
+                    for _ in 0..TRIES_BY_ODDS {
+                        if stream.chance(odds.chance_to_keep(world.pile.as_slice()[position]).into()) {
+                            break;
+                        }
+                        position = stream.below(world.pile.len());
+                    }
+                }
+                world.hands[seat].add(world.pile.take(position).within(scope));
+            }
+        }
+        self.finish_world(rules, stream)
+    }
+
+    /// Returns the cards that each hand still lacks.
+    #[inline(always)]
+    fn begin_world(
+        &mut self,
+        rules: &Rules,
+        scope: Scope,
+        memory: &Memory,
+        stream: &mut Stream,
+    ) -> [u16; MAX_SEATS] {
+        self.world.copy_from(&self.base, rules, scope);
+        if scope.is_full() { self.deal_pooled(memory, stream) } else { self.unknown }
+    }
+
+    #[inline(always)]
+    fn finish_world(&mut self, rules: &Rules, stream: &mut Stream) -> &State {
+        let world = &mut self.world;
         for _ in 0..self.unknown_aside {
             world.aside.add(world.pile.take(stream.below(world.pile.len())));
         }

@@ -8,13 +8,13 @@ use crate::engine::{Actions, Event, View};
 use crate::error::Result;
 use crate::rules::Rules;
 
-pub(crate) struct NetworkBot {
-    mind: Mind,
+pub struct NetworkBot {
+    pub(super) mind: Mind,
     memory: Memory,
 }
 
 impl NetworkBot {
-    pub fn new(network: &Network, never: Never, rules: &Rules) -> Self {
+    pub(crate) fn new(network: &Network, never: Never, rules: &Rules) -> Self {
         Self { mind: Mind::new(network, never, rules), memory: Memory::new(rules) }
     }
 }
@@ -30,12 +30,16 @@ impl Strategy for NetworkBot {
         true
     }
 
+    fn __as_network(&mut self) -> Option<&mut NetworkBot> {
+        Some(self)
+    }
+
     fn observe(&mut self, view: &View, event: Event) {
         self.memory.observe_in_any_scope(view, event);
     }
 
     fn decide(&mut self, view: &View, legal: Actions, _: &mut Context) -> Result<Action> {
-        Ok(legal.action(self.mind.rate(view, &self.memory, legal.legal).favorite()))
+        Ok(legal.action(self.mind.favorite(view, &self.memory, legal.legal)))
     }
 
     fn advise(&mut self, view: &View, legal: Actions, _: &mut Context) -> Result<Advice> {

@@ -4,13 +4,16 @@ use super::{Network, early, general};
 use crate::error::{Result, refuse};
 use std::sync::Arc;
 
-const STEPS_PER_UNIT: f32 = 2048.0;
+pub(super) const STEPS_PER_UNIT: f32 = 2048.0;
 const HEADING: &str = "unolab network ";
+
+pub(super) fn in_steps(weight: f32) -> i16 {
+    (weight * STEPS_PER_UNIT).round() as i16
+}
 
 impl general::Weights {
     pub fn to_bytes(&self) -> Vec<u8> {
-        let weights =
-            self.all().iter().flat_map(|weight| ((weight * STEPS_PER_UNIT).round() as i16).to_le_bytes());
+        let weights = self.all().iter().flat_map(|&weight| in_steps(weight).to_le_bytes());
         format!("{HEADING}2\n").bytes().chain(weights).collect()
     }
 }
@@ -27,7 +30,8 @@ impl Network {
             }
             Some([b'2', b'\n', stored @ ..]) => {
                 let mut weights = general::Weights::zeroed();
-                fill(weights.all_mut(), stored).map(|()| Self::General(Arc::new(weights)))
+                fill(weights.all_mut(), stored)
+                    .map(|()| Self::General(Arc::new(general::Stored::of(&weights))))
             }
             Some([b'1' | b'2', b'\r', ..]) => {
                 refuse!("the network file's line ends were converted; copy it again as a binary file")

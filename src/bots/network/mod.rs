@@ -1,25 +1,27 @@
 //! Small learned networks: a policy that rates actions, and an estimate of the chance to win.
 
 mod bot;
+mod common;
 mod early;
 mod file;
 pub(crate) mod general;
 
 pub(crate) use bot::NetworkBot;
+pub(crate) use common::CommonMemory;
 
 use super::Never;
 use super::memory::Memory;
 use crate::cards::{Choice, Choices, Color};
 use crate::engine::{Legal, Mechanic, View};
 use crate::rules::{Options, Rules};
-use general::{Fitted, Setting, Thoughts};
+use general::{Description, Player, Setting};
 use std::sync::Arc;
 
 /// What a network file holds.
 #[derive(Clone)]
 pub(crate) enum Network {
     Early(Arc<early::Weights>),
-    General(Arc<general::Weights>),
+    General(Arc<general::Stored>),
 }
 
 #[derive(Default)]
@@ -38,11 +40,7 @@ impl Opinion {
 
     #[inline(always)]
     pub fn favorite(&self) -> Choice {
-        let mut best = (f32::NEG_INFINITY, self.logits.first().map_or(Choice::PASS, |first| first.0));
-        for &(choice, logit) in &self.logits {
-            best = std::hint::select_unpredictable(logit > best.0, (logit, choice), best);
-        }
-        best.1
+        favorite(self.logits.iter().copied())
     }
 
     pub fn probabilities(&self) -> impl Iterator<Item = (Choice, f32)> {
@@ -51,6 +49,15 @@ impl Opinion {
         softmax(&mut chances[..self.logits.len()]);
         self.logits.iter().map(|rated| rated.0).zip(chances)
     }
+}
+
+/// What to ask of a network.
+#[derive(Clone, Copy)]
+struct Wanted {
+    actions: Choices,
+    /// The logits may be a little off, as long as the favorite stays the same.
+    only_favorite: bool,
+    value: bool,
 }
 
 /// A network at work for one bot.
@@ -66,10 +73,10 @@ enum MindKind {
 
 struct GeneralMind {
     draws_by_choice: bool,
-    fitted: Fitted,
+    player: Player,
     /// What it is fitted to: the options and the number of seats.
     game: (Options, usize),
-    thoughts: Thoughts,
+    description: Description,
 }
 
 impl Mind {
@@ -80,9 +87,9 @@ impl Mind {
                 let draws_by_choice = !never.has(Mechanic::DrawByChoice);
                 MindKind::General(Box::new(GeneralMind {
                     draws_by_choice,
-                    fitted: Fitted::new(weights.clone(), Setting::new(rules, draws_by_choice)),
+                    player: Player::new(weights.clone(), Setting::new(rules, draws_by_choice)),
                     game: (rules.options.clone(), rules.players),
-                    thoughts: Thoughts::default(),
+                    description: Description::new(),
                 }))
             }
         };
@@ -98,7 +105,7 @@ impl Mind {
         if let MindKind::General(mind) = &mut self.kind
             && (mind.game.1 != rules.players || mind.game.0 != rules.options)
         {
-            mind.fitted = Fitted::new(mind.fitted.weights.clone(), Setting::new(rules, mind.draws_by_choice));
+            mind.player = Player::new(mind.player.stored.clone(), Setting::new(rules, mind.draws_by_choice));
             mind.game = (rules.options.clone(), rules.players);
         }
     }
@@ -111,29 +118,50 @@ impl Mind {
 
     /// Rates the position and each action that it considers.
     pub fn rate(&mut self, view: &View, memory: &Memory, legal: Legal) -> &Opinion {
-        self.think(view, memory, legal, self.considered(view, memory, legal))
+        self.think(
+            view,
+            memory,
+            legal,
+            Wanted { actions: self.considered(view, memory, legal), only_favorite: false, value: true },
+        )
+    }
+
+    #[inline(always)]
+    pub fn favorite(&mut self, view: &View, memory: &Memory, legal: Legal) -> Choice {
+        let actions = self.considered(view, memory, legal);
+        self.think(view, memory, legal, Wanted { actions, only_favorite: true, value: false }).favorite()
+    }
+
+    pub fn favorite_and_value(&mut self, view: &View, memory: &Memory, legal: Legal) -> (Choice, f32) {
+        let actions = self.considered(view, memory, legal);
+        let opinion = self.think(view, memory, legal, Wanted { actions, only_favorite: true, value: true });
+        (opinion.favorite(), opinion.value())
     }
 
     pub fn value(&mut self, view: &View, memory: &Memory, legal: Legal) -> f32 {
-        self.think(view, memory, legal, Choices::NONE).value()
+        self.think(view, memory, legal, Wanted { actions: Choices::NONE, only_favorite: false, value: true })
+            .value()
     }
 
-    fn think(&mut self, view: &View, memory: &Memory, legal: Legal, rated: Choices) -> &Opinion {
+    #[inline(always)]
+    fn think(&mut self, view: &View, memory: &Memory, legal: Legal, wanted: Wanted) -> &Opinion {
         self.opinion.logits.clear();
         match &mut self.kind {
-            MindKind::Early(weights) => early::think(weights, view, memory, legal, rated, &mut self.opinion),
+            MindKind::Early(weights) => early::think(weights, view, memory, legal, wanted, &mut self.opinion),
             MindKind::General(mind) => {
-                let thoughts = &mut mind.thoughts;
-                thoughts.clear();
-                general::think(&mind.fitted, view, memory, legal, rated, thoughts);
-                self.opinion.value_logit = thoughts.positions[0].logit;
-                self.opinion
-                    .logits
-                    .extend(thoughts.actions.iter().map(|action| (action.choice, action.logit)));
+                mind.description.fill(&mind.player.setting, view, memory, legal, wanted.actions);
+                general::rate(&mind.player, &mind.description, wanted, &mut self.opinion);
             }
         }
         &self.opinion
     }
+}
+
+/// The first choice with the highest logit.
+#[inline(always)]
+pub(crate) fn favorite(mut rated: impl Iterator<Item = (Choice, f32)>) -> Choice {
+    let first = rated.next().unwrap_or((Choice::PASS, 0.0));
+    rated.fold(first, |best, next| std::hint::select_unpredictable(next.1 > best.1, next, best)).0
 }
 
 /// The colors from the highest key down, without a branch. A key's two lowest bits must be its color.

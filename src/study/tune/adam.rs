@@ -1,5 +1,7 @@
 //! The Adam optimizer (Kingma and Ba, 2015), climbing.
 
+use rayon::prelude::*;
+
 pub(super) struct Adam {
     /// Running means of each weight's gradient and of its square.
     means: Vec<f32>,
@@ -28,9 +30,43 @@ impl Adam {
 
     /// `floor` damps weights whose gradient is seldom larger than it.
     pub fn step(&mut self, weights: &mut [f32], gradient: &[f32], rate: f32, floor: f32) {
+        let rate = self.advance(rate);
+        climb(weights, &mut self.means, &mut self.squares, gradient, rate, floor);
+    }
+
+    /// The same on all threads, for a gradient that is the sum of `first` and `others`. The sum is left in `first`.
+    pub fn step_by_sum(
+        &mut self,
+        weights: &mut [f32],
+        first: &mut [f32],
+        others: &[&[f32]],
+        rate: f32,
+        floor: f32,
+    ) {
+        const STRETCH: usize = 4096;
+        let rate = self.advance(rate);
+        let [weights, means, squares, sums] = [weights, &mut self.means, &mut self.squares, first]
+            .map(|numbers| numbers.par_chunks_mut(STRETCH));
+        (weights, means, squares, sums).into_par_iter().enumerate().for_each(
+            |(number, (weights, means, squares, sums))| {
+                for other in others {
+                    sums.iter_mut().zip(&other[number * STRETCH..]).for_each(|(sum, more)| *sum += more);
+                }
+                climb(weights, means, squares, sums, rate, floor);
+            },
+        );
+    }
+
+    /// Counts a step, and corrects its rate for the means' start at zero.
+    fn advance(&mut self, rate: f32) -> f32 {
         self.decayed = [self.decayed[0] * DECAY.0, self.decayed[1] * DECAY.1];
-        let rate = rate * (1.0 - self.decayed[1]).sqrt() / (1.0 - self.decayed[0]);
-        let moments = self.means.iter_mut().zip(&mut self.squares);
+        rate * (1.0 - self.decayed[1]).sqrt() / (1.0 - self.decayed[0])
+    }
+}
+
+crate::cpu::for_each_cpu! {
+    fn climb(weights: &mut [f32], means: &mut [f32], squares: &mut [f32], gradient: &[f32], rate: f32, floor: f32) {
+        let moments = means.iter_mut().zip(squares);
         for ((weight, (mean, square)), slope) in weights.iter_mut().zip(moments).zip(gradient) {
             // The tiny terms keep unused weights away from slow subnormal numbers.
             *mean = DECAY.0 * *mean + (1.0 - DECAY.0) * slope + 1e-20;

@@ -34,7 +34,7 @@ pub(super) fn tune(study: &Study, request: &Request, controls: &Controls) -> Res
         path.parent().unwrap_or(Path::new("")),
     )?;
     let is_unchanged = match start.as_ref().map(BotSpec::load_network).transpose()? {
-        Some(Network::General(first)) => first.to_bytes() == training.weights.to_bytes(),
+        Some(Network::General(first)) => first.to_weights().to_bytes() == training.weights.to_bytes(),
         _ => false,
     };
     // A blank network is no yardstick.

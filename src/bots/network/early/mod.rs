@@ -6,23 +6,24 @@ mod roles;
 
 pub(crate) use layers::Weights;
 
-use super::Opinion;
+use super::{Opinion, Wanted};
 use crate::bots::memory::Memory;
-use crate::cards::Choices;
 use crate::engine::{Legal, View};
 use features::Position;
 use layers::{Head, Sum};
 
 crate::cpu::for_each_cpu! {
-    pub(super) fn think(weights: &Weights, view: &View, memory: &Memory, legal: Legal, rated: Choices, opinion: &mut Opinion) {
+    pub(super) fn think(weights: &Weights, view: &View, memory: &Memory, legal: Legal, wanted: Wanted, opinion: &mut Opinion) {
         view.rules.scope.specialized(
             #[inline(always)]
             |scope| {
                 let (view, legal) = (view.within(scope), legal.within(scope));
                 let (position, mut seen) = (Position::new(&view, memory), weights.adder(Sum::default()));
                 position.describe(legal, &mut seen);
-                opinion.value_logit = weights.run(Head::Value, &seen.sum);
-                for choice in rated.within(scope).iter() {
+                if wanted.value {
+                    opinion.value_logit = weights.run(Head::Value, &seen.sum);
+                }
+                for choice in wanted.actions.within(scope).iter() {
                     let mut with_action = weights.adder(seen.sum);
                     position.describe_action(legal, choice, &mut with_action);
                     opinion.logits.push((choice, weights.run(Head::Policy, &with_action.sum)));

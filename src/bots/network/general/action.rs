@@ -1,16 +1,17 @@
 //! The features of an action: what kind it is, and what it would do to the seats and to the hand.
 
+use super::colors::ColorFeatures;
 use super::groups::{Among, Features, Groups, Rows, flag, roughly};
 use super::position::{Position, question_number};
 use super::setting::{Contents, EFFECTS, Steps};
 use super::{FEATURES, POSITION_FEATURES, RULE_FEATURES};
 use crate::bots::memory::Kind;
-use crate::cards::{Choice, Color, Face, Faces, Scope, Target};
+use crate::cards::{Choice, Color, Face, Faces, Target};
 use crate::engine::{Legal, Phase};
 use crate::rules::{AttackKind, EffectKind, Trains};
 
 pub(crate) type ActionFeatures = Features<32>;
-type ActionGroups = Groups<32>;
+type ActionGroups<'a> = Groups<'a, 32>;
 
 /// A card's role is its effect; the other actions follow.
 const ROLES: u32 = EFFECTS.len() as u32 + 7;
@@ -25,6 +26,13 @@ struct Sequel {
     free: usize,
 }
 
+impl Sequel {
+    #[inline(always)]
+    fn quiet(free: usize) -> Self {
+        Self { attack: AttackKind::None, attack_size: 0, faced: free, free }
+    }
+}
+
 /// The viewer's hand once the action's card has left it.
 #[derive(Clone, Copy)]
 struct Rest {
@@ -33,23 +41,56 @@ struct Rest {
 }
 
 impl Position<'_> {
+    /// What all plain cards that are laid on a free turn share.
     #[inline(always)]
-    pub fn describe_action(&self, legal: Legal, choice: Choice) -> ActionFeatures {
+    pub fn colors_after_plain_card(&self) -> ColorFeatures {
+        self.color_features(self.held, 1, self.next)
+    }
+
+    #[inline(always)]
+    pub fn describe_action(
+        &self,
+        legal: Legal,
+        choice: Choice,
+        plain_colors: &ColorFeatures,
+        features: &mut ActionFeatures,
+    ) {
+        // The two most common kinds of action get copies of their own, which the compiler cuts to a half or less.
+        let free = Legal { phase: Phase::Free, ..legal };
+        if legal.phase == Phase::Free && self.deck.plain.has(choice.face(self.view.scope)) {
+            self.describe_any_action(free, choice, Some(plain_colors), features)
+        } else if legal.phase == Phase::Free && choice == Choice::DRAW {
+            self.describe_any_action(free, Choice::DRAW, None, features)
+        } else {
+            self.describe_any_action(legal, choice, None, features)
+        }
+    }
+
+    /// `plain_colors` is only given for a colored card without an effect, on a free turn.
+    #[inline(always)]
+    fn describe_any_action(
+        &self,
+        legal: Legal,
+        choice: Choice,
+        plain_colors: Option<&ColorFeatures>,
+        features: &mut ActionFeatures,
+    ) {
+        let is_plain = plain_colors.is_some();
         let (view, phase, me) = (self.view, legal.phase, self.view.seat);
-        let is_card = legal.cards().has(choice.face(Scope::Full));
+        let is_card = is_plain || legal.cards().has(choice.face(view.scope));
         // A color is judged together with the card that it is named for.
-        let face = if is_card { choice.face(Scope::Full) } else { view.table.top };
-        let is_wild = view.rules.ranks.is_wild(face);
+        let face = if is_card { choice.face(view.scope) } else { view.table.top(view.scope) };
+        let is_wild = !is_plain && view.rules.ranks.is_wild(face);
         let is_played = is_card && !matches!(phase, Phase::Discard | Phase::Shed) || phase == Phase::Color;
         let is_last_copy = is_card && view.hand.copies(face) == 1;
         let rest = Rest {
             held: self.held & !Faces::of(face).when(is_last_copy),
             size: self.size(me) - u32::from(is_card),
         };
-        let sequel = self.sequel(face, phase, is_played);
+        let sequel = if is_plain { Sequel::quiet(self.next) } else { self.sequel(face, phase, is_played) };
 
-        let mut groups = Groups::starting_at(RULE_FEATURES + POSITION_FEATURES);
-        let role = self.role(legal, choice, is_card);
+        let mut groups = Groups::starting_at(RULE_FEATURES + POSITION_FEATURES, features);
+        let role = if is_plain { (0, ROLES) } else { self.role(legal, choice, is_card) };
         groups.cross([role, (question_number(phase), 9)]);
         groups.cross([role, (self.spare_cards(me), 7)]);
         groups.cross([role, (self.spare_cards(self.next), 5), self.is_duel()]);
@@ -85,6 +126,12 @@ impl Position<'_> {
                 let color = if is_card { face.color_unless_wild() } else { choice.color() };
                 let target = if is_card { Target::card(face) } else { Target::named(color) };
                 let cards = u32::from(self.contents.by_color[color as usize]).saturating_sub(is_card.into());
+                match plain_colors {
+                    Some(colors) => colors.describe(groups, color),
+                    None => self
+                        .color_features(rest.held, is_card.into(), self.watched(sequel))
+                        .describe(groups, color),
+                }
                 self.describe_target(groups, (color, target, cards), face, sequel, rest);
             },
         );
@@ -95,17 +142,17 @@ impl Position<'_> {
             |groups| self.describe_seat(groups, choice.seat(), phase),
         );
         groups.when(
-            choice == Choice::CHALLENGE,
+            !is_plain && choice == Choice::CHALLENGE,
             Rows(40),
             #[inline(always)]
             |groups| {
                 let player = usize::from(view.table.wild_player);
-                let room = self.memory.room_for_color(player, view.table.color_before, Scope::Full);
+                let room = self.memory.room_for_color(player, view.table.color_before, view.scope);
                 groups.cross([(self.size(player), 8), (room, 5)]);
             },
         );
         groups.when(
-            choice == Choice::DRAW,
+            !is_plain && choice == Choice::DRAW,
             Rows(92),
             #[inline(always)]
             |groups| {
@@ -133,7 +180,7 @@ impl Position<'_> {
             _ if self.view.table.attack == AttackKind::Skip => 5,
             _ => 6,
         };
-        let effect = self.deck.effects[choice.face(Scope::Full).rank().index()].into();
+        let effect = self.deck.effects[choice.face(self.view.scope).rank().index()].into();
         (if is_card { effect } else { EFFECTS.len() as u32 + other }, ROLES)
     }
 
@@ -142,7 +189,7 @@ impl Position<'_> {
         let (rules, table) = (self.view.rules, self.view.table);
         if !is_played {
             let free = if phase == Phase::LateColor { table.seat() } else { table.next(table.seat()) };
-            return Sequel { attack: AttackKind::None, attack_size: 0, faced: free, free };
+            return Sequel::quiet(free);
         }
         let pending = if phase == Phase::JumpIn { AttackKind::None } else { table.attack };
         let mut reaction =
@@ -325,7 +372,6 @@ impl Position<'_> {
     ) {
         let (view, deck, watched) = (self.view, self.deck, self.watched(sequel));
         let fitting = view.rules.fitting.get(target.index());
-        self.describe_color(groups, (color, rest.held & self.of_color(color), cards), watched);
         let strongest = self.contents.by_color.into_iter().fold(0, u16::max);
         let short = strongest - self.contents.by_color[color as usize];
         groups.cross([(short.into(), 4), flag(Some(color) == view.color()), flag(cards == 0)]);

@@ -1,49 +1,85 @@
 //! One-hot features, laid end to end in groups. A feature's number is its row in the network.
 
+use super::FEATURES;
+use wide::f32x4;
+
+/// Stands for no feature, and fills the places after the last one.
+const NOTHING: u16 = FEATURES as u16;
+
 /// The numbers of the features that are on.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Features<const ROOM: usize> {
     numbers: [u16; ROOM],
     len: usize,
 }
 
 impl<const ROOM: usize> Features<ROOM> {
+    pub const NONE: Self = Self { numbers: [NOTHING; ROOM], len: 0 };
+
     #[inline(always)]
     pub fn iter(&self) -> impl Iterator<Item = usize> {
         self.numbers[..self.len % ROOM].iter().map(|&number| number.into())
+    }
+
+    /// The last batch is filled up with `FEATURES`. A processor predicts the number of batches better than that of features.
+    #[inline(always)]
+    pub(super) fn in_batches<const SIZE: usize>(&self) -> &[[u16; SIZE]] {
+        &self.numbers.as_chunks().0[..(self.len % ROOM).div_ceil(SIZE)]
     }
 }
 
 /// A value, and how many features its group has for it. Larger values share the last.
 pub(super) type Among = (u32, u32);
 
+/// Four crosses of the same shape, worked out side by side.
+#[derive(Clone, Copy)]
+pub(super) struct Crosses {
+    numbers: [i32; 4],
+    size: u32,
+}
+
+impl Crosses {
+    /// The values are whole numbers. Floats have the instructions for this on every processor.
+    #[inline(always)]
+    pub fn of<const N: usize>(values: [(f32x4, u32); N]) -> Self {
+        let (mut numbers, mut size) = (f32x4::ZERO, 1);
+        for (values, among) in values {
+            numbers = numbers * among as f32 + values.fast_min(f32x4::splat((among - 1) as f32));
+            size *= among;
+        }
+        Self { numbers: numbers.fast_trunc_int().to_array(), size }
+    }
+}
+
 /// How many features some groups have in all.
 pub(super) struct Rows(pub u32);
 
 /// Every size is a constant, so the starts of the groups are too once this is inlined.
-pub(super) struct Groups<const ROOM: usize> {
-    features: Features<ROOM>,
+pub(super) struct Groups<'a, const ROOM: usize> {
+    features: &'a mut Features<ROOM>,
+    len: usize,
     start: u32,
 }
 
-impl<const ROOM: usize> Groups<ROOM> {
+impl<'a, const ROOM: usize> Groups<'a, ROOM> {
     #[inline(always)]
-    pub fn starting_at(start: usize) -> Self {
-        Self { features: Features { numbers: [0; ROOM], len: 0 }, start: start as u32 }
+    pub fn starting_at(start: usize, features: &'a mut Features<ROOM>) -> Self {
+        *features = Features::NONE;
+        Self { features, len: 0, start: start as u32 }
     }
 
     /// `end` is where the next kind of feature starts.
     #[inline(always)]
-    pub fn finish(self, end: usize) -> Features<ROOM> {
+    pub fn finish(self, end: usize) {
         debug_assert_eq!(self.start as usize, end);
-        debug_assert!(self.features.len < ROOM);
-        self.features
+        debug_assert!(self.len < ROOM);
+        (self.features.numbers[self.len % ROOM], self.features.len) = (NOTHING, self.len);
     }
 
     #[inline(always)]
     fn add_if(&mut self, condition: bool, number: u32, size: u32) {
-        self.features.numbers[self.features.len % ROOM] = (self.start + number) as u16;
-        self.features.len += usize::from(condition);
+        self.features.numbers[self.len % ROOM] = (self.start + number) as u16;
+        self.len += usize::from(condition);
         self.start += size;
     }
 
@@ -58,6 +94,11 @@ impl<const ROOM: usize> Groups<ROOM> {
     }
 
     #[inline(always)]
+    pub fn one_of(&mut self, crosses: &Crosses, lane: usize) {
+        self.add_if(true, crosses.numbers[lane] as u32, crosses.size);
+    }
+
+    #[inline(always)]
     pub fn one(&mut self, value: u32, among: u32) {
         self.cross([(value, among)]);
     }
@@ -66,6 +107,17 @@ impl<const ROOM: usize> Groups<ROOM> {
     #[inline(always)]
     pub fn unless_zero(&mut self, value: u32, most: u32) {
         self.add_if(value > 0, value.clamp(1, most) - 1, most);
+    }
+
+    /// Like [`Self::unless_zero`] for each of `groups` groups, given the places and values of those that may not be 0.
+    #[inline(always)]
+    pub fn few_unless_zero(&mut self, groups: u32, values: impl Iterator<Item = (u32, u32)>, most: u32) {
+        let start = self.start;
+        for (place, value) in values {
+            self.start = start + place * most;
+            self.unless_zero(value, most);
+        }
+        self.start = start + groups * most;
     }
 
     /// Groups that keep their rows, but have features on only if `condition` holds.

@@ -3,8 +3,9 @@
 
 use super::groups::Features;
 use super::{FEATURES, TRAITS};
+use std::hint::black_box;
 use wide::bytemuck::{cast_slice, cast_slice_mut};
-use wide::f32x16;
+use wide::{f32x4, f32x16};
 
 pub(crate) const WIDE: usize = 64;
 pub(crate) const NARROW: usize = 16;
@@ -25,6 +26,16 @@ pub(crate) struct Heads {
 
 impl Heads {
     pub const ZERO: Self = Self { policy: [[0.0; NARROW]; HEAD_ROWS], value: [[0.0; NARROW]; HEAD_ROWS] };
+
+    /// The sum of the pairs whose traits apply.
+    pub(super) fn for_traits(by_trait: &[[Head; 2]], traits: [bool; TRAITS]) -> Self {
+        let mut heads = Self::ZERO;
+        for ([policy, value], _) in by_trait.iter().zip(traits).filter(|(_, applies)| *applies) {
+            add_head(&mut heads.policy, policy);
+            add_head(&mut heads.value, value);
+        }
+        heads
+    }
 }
 
 /// Weights, or a gradient of the same shape: a row for each feature, then the two heads for each trait.
@@ -113,27 +124,42 @@ impl Activity {
         for (unit, &sum) in self.wide.iter_mut().zip(sum) {
             *unit = if sum > 0.0 { sum } else { 0.0 };
         }
-        // Four running sums, so that additions do not wait for each other.
-        let (mut a, mut b, mut c, mut d) = (head[WIDE], [0.0; NARROW], [0.0; NARROW], [0.0; NARROW]);
-        for (rows, units) in head.as_chunks::<4>().0.iter().zip(self.wide.as_chunks::<4>().0) {
-            add_scaled(&mut a, &rows[0], units[0]);
-            add_scaled(&mut b, &rows[1], units[1]);
-            add_scaled(&mut c, &rows[2], units[2]);
-            add_scaled(&mut d, &rows[3], units[3]);
-        }
-        for unit in 0..NARROW {
-            let sum = (a[unit] + b[unit]) + (c[unit] + d[unit]);
-            self.narrow[unit] = if sum > LEAK * sum { sum } else { LEAK * sum };
-        }
-        dot(&self.narrow, &head[WIDE + 1])
+        run_head(head, &self.wide, &mut self.narrow)
     }
 }
 
-/// Sums in a fixed order that suits vector lanes. Out of line, or the compiler splits the sums before it into single lanes.
-#[inline(never)]
+/// Fills `narrow`, and returns the head's output.
+#[inline(always)]
+pub(super) fn run_head(head: &Head, wide: &Sum, narrow: &mut [f32; NARROW]) -> f32 {
+    // Four running sums, so that additions do not wait for each other.
+    let (mut a, mut b, mut c, mut d) = (head[WIDE], [0.0; NARROW], [0.0; NARROW], [0.0; NARROW]);
+    for (rows, units) in head.as_chunks::<4>().0.iter().zip(wide.as_chunks::<4>().0) {
+        add_scaled(&mut a, &rows[0], units[0]);
+        add_scaled(&mut b, &rows[1], units[1]);
+        add_scaled(&mut c, &rows[2], units[2]);
+        add_scaled(&mut d, &rows[3], units[3]);
+    }
+    for unit in 0..NARROW {
+        narrow[unit] = (a[unit] + b[unit]) + (c[unit] + d[unit]);
+    }
+    output(head, narrow)
+}
+
+/// Takes the narrow units through the leaky ReLU, and on to the head's output.
+#[inline(always)]
+pub(super) fn output(head: &Head, narrow: &mut [f32; NARROW]) -> f32 {
+    for unit in &mut *narrow {
+        *unit = if *unit > LEAK * *unit { *unit } else { LEAK * *unit };
+    }
+    // Without the black box the compiler splits the sums above into narrower vectors.
+    dot(black_box(narrow), &head[WIDE + 1])
+}
+
+/// Sums in a fixed order that suits vector lanes.
+#[inline(always)]
 fn dot(left: &[f32; NARROW], right: &[f32; NARROW]) -> f32 {
-    let eight: [f32; 8] =
-        std::array::from_fn(|lane| left[lane] * right[lane] + left[lane + 8] * right[lane + 8]);
-    let four: [f32; 4] = std::array::from_fn(|lane| eight[lane] + eight[lane + 4]);
+    let (left, right) = (left.as_chunks().0, right.as_chunks().0);
+    let product = |part: usize| f32x4::new(left[part]) * f32x4::new(right[part]);
+    let four = ((product(0) + product(2)) + (product(1) + product(3))).to_array();
     (four[0] + four[2]) + (four[1] + four[3])
 }

@@ -3,21 +3,30 @@
 //! The features and the layers are the format: any change to them needs a new one.
 
 mod action;
+mod colors;
+mod description;
 mod groups;
+mod lanes;
 mod layers;
+mod player;
 mod position;
 mod setting;
+mod stored;
 
+pub(crate) use description::Description;
 pub(crate) use layers::{Activity, Head, Heads, LEAK, NARROW, Sum, WIDE, Weights, add, add_head, add_scaled};
+pub(super) use player::{Player, rate};
 pub(crate) use setting::Setting;
+pub(crate) use stored::Stored;
 
 use crate::bots::memory::Memory;
 use crate::cards::{Choice, Choices};
 use crate::engine::{Legal, Phase, State, View};
 use crate::rules::Rules;
 use action::ActionFeatures;
+use description::DescribedAction;
 use layers::sum_of;
-use position::{Position, PositionFeatures};
+use position::PositionFeatures;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -29,10 +38,10 @@ const TRAITS: usize = 10;
 /// The turns of a round after which the network no longer holds back a card that it could play.
 const PATIENCE: u32 = 300;
 
-/// A network with the rules worked into it.
+/// A network in training, with the rules worked into it.
 #[derive(Clone)]
 pub(crate) struct Fitted {
-    pub(super) weights: Arc<Weights>,
+    weights: Arc<Weights>,
     pub setting: Setting,
     /// The wide layer's response to the rules.
     start: Sum,
@@ -41,12 +50,7 @@ pub(crate) struct Fitted {
 
 impl Fitted {
     pub fn new(weights: Arc<Weights>, setting: Setting) -> Self {
-        let mut heads = Heads::ZERO;
-        for ([policy, value], _) in weights.heads().iter().zip(setting.traits).filter(|(_, applies)| *applies)
-        {
-            add_head(&mut heads.policy, policy);
-            add_head(&mut heads.value, value);
-        }
+        let heads = Heads::for_traits(weights.heads(), setting.traits);
         Self { start: sum_of(weights.rows(), [0.0; WIDE], &setting.features), weights, setting, heads }
     }
 }
@@ -82,16 +86,14 @@ impl Thoughts {
 }
 
 crate::cpu::for_each_vector_width! {
-    /// Adds the position and the `rated` actions to `thoughts`.
-    pub(crate) fn think(network: &Fitted, view: &View, memory: &Memory, legal: Legal, rated: Choices, thoughts: &mut Thoughts) {
-        let (position, rows) = (Position::new(view, memory, &network.setting.deck), network.weights.rows());
-        let (features, first) = (position.describe(legal), thoughts.actions.len());
-        let sum = sum_of(rows, network.start, &features);
-        let actions = first..first + rated.count();
+    /// Adds the described position and actions to `thoughts`.
+    pub(crate) fn think(network: &Fitted, description: &Description, thoughts: &mut Thoughts) {
+        let (rows, features, first) = (network.weights.rows(), description.position, thoughts.actions.len());
+        let sum = sum_of(rows, network.start, &description.position);
+        let actions = first..first + description.actions().len();
         let seen = thoughts.positions.push_mut(RatedPosition { activity: Activity::NONE, features, logit: 0.0, actions });
         seen.logit = seen.activity.run(&network.heads.value, &sum);
-        for choice in rated.iter() {
-            let features = position.describe_action(legal, choice);
+        for &DescribedAction { features, choice } in description.actions() {
             let action = thoughts.actions.push_mut(RatedAction { activity: Activity::NONE, features, choice, logit: 0.0 });
             action.logit = action.activity.run(&network.heads.policy, &sum_of(rows, sum, &action.features));
         }

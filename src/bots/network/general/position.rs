@@ -1,15 +1,14 @@
 //! The features of a position. Colors are described by their place in the hand and seats by their place in the
 //! order of play, never by name.
 
-use super::groups::{Among, Features, Groups, Rows, flag, roughly};
+use super::groups::{Among, Crosses, Features, Groups, Rows, flag, roughly};
 use super::setting::{Contents, Deck, EFFECTS};
 use super::{POSITION_FEATURES, RULE_FEATURES};
 use crate::bots::memory::{Kind, Memory};
-use crate::bots::network::colors_by;
-use crate::cards::{Color, Faces, MAX_SEATS, SEAT_SLOTS, Scope, Seats, Target};
+use crate::cards::{Color, Faces, MAX_SEATS, RankSlot, SEAT_SLOTS, Seats, Target};
 use crate::engine::{Legal, Phase, View};
 use crate::rules::{AttackKind, DrawStacking, EffectKind, Trains};
-use wide::u16x8;
+use wide::{f32x4, i32x4, u16x8};
 
 pub(crate) type PositionFeatures = Features<64>;
 
@@ -66,7 +65,19 @@ impl<'a> Position<'a> {
 
     #[inline(always)]
     pub fn seat_at(&self, steps: i32) -> usize {
-        self.order[steps.rem_euclid(self.present as i32) as usize % SEAT_SLOTS].into()
+        // By the seats present, since a division is slow.
+        const PLACES: [[u8; 128]; SEAT_SLOTS] = {
+            let (mut places, mut entry) = ([[0; 128]; SEAT_SLOTS], 128);
+            while entry < 128 * SEAT_SLOTS {
+                let (present, steps) = (entry / 128, entry % 128);
+                places[present][steps] = (steps as i32 - 64).rem_euclid(present as i32) as u8;
+                entry += 1;
+            }
+            places
+        };
+        debug_assert!(steps.abs() < 64);
+        let place = PLACES[self.present as usize % SEAT_SLOTS][(steps + 64) as usize % 128];
+        self.order[usize::from(place) % SEAT_SLOTS].into()
     }
 
     #[inline(always)]
@@ -104,12 +115,12 @@ impl<'a> Position<'a> {
 
     #[inline(always)]
     pub fn of_color(&self, color: Color) -> Faces {
-        self.view.rules.ranks.of_color(color)
+        self.view.rules.ranks.of_color(color).within(self.view.scope)
     }
 
     #[inline(always)]
     pub fn known(&self, seat: usize) -> Faces {
-        self.memory.hands[seat].known.faces(Scope::Full)
+        self.memory.hands[seat].known.faces(self.view.scope)
     }
 
     /// How much of a hand is known: none, some, most or all of it.
@@ -121,9 +132,15 @@ impl<'a> Position<'a> {
 
     /// The share that the cards in play, less the viewer's own, have among the unseen ones. 0 only if there is none.
     #[inline(always)]
+    pub fn unseen_shares(&self, in_play: f32x4, own: f32x4, steps: u32) -> f32x4 {
+        let unseen = (in_play - own).fast_max(f32x4::ZERO);
+        (unseen * self.per_unseen * steps as f32).fast_trunc_int().round_float() + unseen.fast_min(f32x4::ONE)
+    }
+
+    #[inline(always)]
     pub fn unseen_share(&self, in_play: u16, own: u32, steps: u32) -> u32 {
-        let unseen = u32::from(in_play).saturating_sub(own);
-        (unseen as f32 * self.per_unseen * steps as f32) as u32 + u32::from(unseen > 0)
+        let shares = self.unseen_shares(f32x4::splat(in_play.into()), lanes([own; 4]), steps);
+        shares.fast_trunc_int().to_array()[0] as u32
     }
 
     /// About how many of the cards in `held` are left after laying one on `target`, and more for as long as they keep
@@ -140,25 +157,6 @@ impl<'a> Position<'a> {
             fitting |= self.view.rules.fitting.get(Target::card(face).index());
         }
         size.saturating_sub(laid + u32::from((held & !keeping).overlaps(fitting)))
-    }
-
-    /// `held` and `cards` are the faces and the number of cards of this color that the viewer would have.
-    #[inline(always)]
-    pub fn describe_color<const N: usize>(
-        &self,
-        groups: &mut Groups<N>,
-        (color, held, cards): (Color, Faces, u32),
-        watched: usize,
-    ) {
-        let (memory, tempo) = (self.memory, (held & self.deck.tempo).count());
-        let room = |seat| memory.room_for_color(seat, color, Scope::Full);
-        let known = (self.known(watched) & self.of_color(color)).count();
-        let shown = known.max((memory.named[watched] == Some(color)).into());
-        let other = if watched == self.leader { self.previous } else { self.leader };
-        let in_play = memory.in_play(Kind::of_color(color));
-        groups.cross([(cards.saturating_sub(tempo), 8), (tempo, 4)]);
-        groups.cross([(room(watched), 6), (shown, 3), self.is_partner(watched)]);
-        groups.cross([(self.unseen_share(in_play, cards, 20), 9), (room(other), 3)]);
     }
 
     /// What is certain or likely about another hand.
@@ -183,15 +181,15 @@ impl<'a> Position<'a> {
     }
 
     #[inline(always)]
-    pub fn describe(&self, legal: Legal) -> PositionFeatures {
-        let mut groups = Groups::starting_at(RULE_FEATURES);
+    pub fn describe(&self, legal: Legal, features: &mut PositionFeatures) {
+        let mut groups = Groups::starting_at(RULE_FEATURES, features);
         self.describe_question(&mut groups, legal);
         self.describe_seats(&mut groups);
         self.describe_own_hand(&mut groups, legal);
         self.describe_unseen(&mut groups);
+        let colors = self.color_features(self.held, 0, self.next);
         for color in self.colors_in_order() {
-            let cards = self.contents.by_color[color as usize].into();
-            self.describe_color(&mut groups, (color, self.held & self.of_color(color), cards), self.next);
+            colors.describe(&mut groups, color);
         }
         groups.finish(RULE_FEATURES + POSITION_FEATURES)
     }
@@ -285,9 +283,11 @@ impl<'a> Position<'a> {
         groups.cross([(colored.count_ranks(), 12), (own - held.count(), 4)]);
         groups
             .cross([(colored.count() - colored.count_ranks(), 6), (tempo.count() - tempo.count_ranks(), 4)]);
-        for &effect in &EFFECTS[1..] {
-            groups.unless_zero((held & rules.with_effect(effect)).count(), 4);
-        }
+        let by_effect = self.deck.effects_in_use.iter().map(
+            #[inline(always)]
+            |&(place, faces)| (place - 1, (held & faces).count()),
+        );
+        groups.few_unless_zero(EFFECTS.len() as u32 - 1, by_effect, 4);
         let fitting = if legal.phase == Phase::Free { legal.cards() } else { Faces::ANY };
         groups.cross([(self.left_after_chain(fitting, held, own), 8), flag(legal.phase == Phase::Free)]);
         groups.when(
@@ -332,28 +332,26 @@ impl<'a> Position<'a> {
     /// The cards that matter most: how likely they are to be drawn, and to be in the next hand.
     #[inline(always)]
     fn describe_unseen<const N: usize>(&self, groups: &mut Groups<N>) {
+        let slots = if self.view.scope.is_full() { RankSlot::COUNT } else { RankSlot::COUNT / 2 };
+        let mut in_play = [0; 4];
+        for (in_play, counted) in in_play.iter_mut().zip(&self.deck.counted) {
+            let by_rank = self.memory.in_play_by_rank()[..slots].iter().zip(counted);
+            *in_play = by_rank.map(|(cards, counts)| cards * counts).sum::<u16>().into();
+        }
         let exchanging = (self.held & self.deck.exchanging).count();
-        let own = [self.contents.plain_wilds.into(), self.contents.drawing_wilds.into(), exchanging];
-        for (counted, own) in self.deck.counted.iter().zip(own) {
-            let mut in_play = 0;
-            for (cards, counts) in self.memory.in_play_by_rank().iter().zip(counted) {
-                in_play += cards * counts;
-            }
-            let in_next_hand = self.unseen_share(in_play, own, 3 * self.size(self.next));
-            groups.cross([(self.unseen_share(in_play, own, 50), 7), (in_next_hand, 6)]);
+        let own =
+            lanes([self.contents.plain_wilds.into(), self.contents.drawing_wilds.into(), exchanging, 0]);
+        let in_next_hand = self.unseen_shares(lanes(in_play), own, 3 * self.size(self.next));
+        let kinds = Crosses::of([(self.unseen_shares(lanes(in_play), own, 50), 7), (in_next_hand, 6)]);
+        for kind in 0..self.deck.counted.len() {
+            groups.one_of(&kinds, kind);
         }
     }
+}
 
-    /// The current color first, then the others by how many cards of them are held.
-    #[inline(always)]
-    fn colors_in_order(&self) -> [Color; 4] {
-        let key = |color: Color| {
-            u32::from(Some(color) == self.view.color()) << 20
-                | u32::from(self.contents.by_color[color as usize]) << 2
-                | color as u32
-        };
-        colors_by(key)
-    }
+#[inline(always)]
+pub(super) fn lanes([a, b, c, d]: [u32; 4]) -> f32x4 {
+    i32x4::new([a as i32, b as i32, c as i32, d as i32]).round_float()
 }
 
 #[inline(always)]

@@ -96,8 +96,12 @@ pub(super) struct Deck {
     pub contents: [u16x8; Face::COUNT],
     /// By rank: its effect's place in `EFFECTS`.
     pub effects: [u8; RankSlot::COUNT],
+    /// The effects that some card has, each with its place in `EFFECTS` and its faces.
+    pub effects_in_use: Vec<(u32, Faces)>,
     /// By rank: 1 for the plain wilds, for the drawing ones, and for the cards that move whole hands.
     pub counted: [[u16; RankSlot::COUNT]; 3],
+    /// The colored faces without an effect.
+    pub plain: Faces,
     pub tempo: Faces,
     pub drawing: Faces,
     /// The faces that move whole hands.
@@ -147,10 +151,13 @@ impl Deck {
         let most_numerous = |faces: Faces, otherwise| {
             faces.iter().map(Face::rank).max_by_key(|&rank| rules.options.cards_of(rank)).unwrap_or(otherwise)
         };
+        let by_effect = (0..).zip(EFFECTS).skip(1).map(|(place, effect)| (place, rules.with_effect(effect)));
         Self {
             contents,
             effects,
+            effects_in_use: by_effect.filter(|(_, faces)| !faces.is_empty()).collect(),
             counted,
+            plain: ranks.colored() & of(&[EffectKind::None]),
             tempo,
             drawing,
             exchanging,
@@ -188,7 +195,8 @@ impl Setting {
                 .div_ceil(rules.deck.len() as u32)
         };
         let must_play = options.must_play || !draws_by_choice;
-        let mut groups = Groups::starting_at(0);
+        let mut features = Features::NONE;
+        let mut groups = Groups::starting_at(0, &mut features);
         groups.one(0, 1);
         groups.one(rules.players as u32 - 2, 7);
         groups.one(rules.deck.len() as u32 / 45, 9);
@@ -241,6 +249,7 @@ impl Setting {
             options.is_match(),
             must_play,
         ];
-        Self { deck, features: groups.finish(RULE_FEATURES), traits }
+        groups.finish(RULE_FEATURES);
+        Self { deck, features, traits }
     }
 }

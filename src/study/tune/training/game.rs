@@ -2,7 +2,7 @@
 
 use super::gradient::{Move, Trace};
 use crate::bots::memory::Memory;
-use crate::bots::network::general::{Fitted, considered, think};
+use crate::bots::network::general::{Description, Fitted, considered, think};
 use crate::bots::network::softmax;
 use crate::bots::{Context, Never, Policy, Strategy};
 use crate::cards::{Choice, MAX_SEATS, Seats};
@@ -33,6 +33,7 @@ pub(super) struct Classroom<'a> {
     /// `None` for self-play.
     pub rival: Option<Rival<'a>>,
     pub trace: &'a mut Trace,
+    pub description: Description,
     /// By seat.
     pub memories: Vec<Memory>,
     pub cancel: &'a AtomicBool,
@@ -98,11 +99,12 @@ impl TrainingGame<'_, '_> {
 
     /// Samples an action from the policy, and keeps what learning needs.
     fn explore(&mut self, view: &View, legal: Legal) -> Choice {
-        let Classroom { network, never, trace, memories, .. } = &mut *self.room;
+        let Classroom { network, never, trace, description, memories, .. } = &mut *self.room;
         let (memory, legal) = (&memories[view.seat], never.filter(view.rules, view.table, legal));
         let (choices, first) = (considered(view, memory, legal), trace.chances.len());
         // A position with one choice left still teaches the value, which a search asks for there.
-        think(network, view, memory, legal, choices, &mut trace.thoughts);
+        description.fill(&network.setting, view, memory, legal, choices);
+        think(network, description, &mut trace.thoughts);
         trace.chances.extend(trace.thoughts.actions[first..].iter().map(|action| action.logit));
         softmax(&mut trace.chances[first..]);
         let (mut ticket, mut chosen) = (self.stream.unit() as f32, first);

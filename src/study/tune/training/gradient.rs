@@ -6,6 +6,7 @@ use crate::bots::network::general::{
 use crate::bots::network::logistic;
 use crate::cards::SEAT_SLOTS;
 use std::hint::black_box;
+use wide::f32x4;
 
 /// The λ of generalized advantage estimation (Schulman and others, 2016).
 const LAMBDA: f32 = 0.75;
@@ -66,14 +67,18 @@ impl Backward {
         for ((change, output), &unit) in narrow.iter_mut().zip(&self.outputs).zip(&activity.narrow) {
             *change = output * if unit > 0.0 { slope } else { LEAK * slope };
         }
-        // Without the black boxes the compiler takes the vectors apart, and gathers across rows.
-        let narrow = &black_box(narrow);
+        // Without the black box the compiler takes the vectors apart. The copy tells it that no row overlaps them.
+        let narrow = &{ *black_box(&narrow) };
         add_scaled(&mut changes[WIDE + 1], &activity.narrow, slope);
         add(&mut changes[WIDE], narrow);
-        for (rows, units) in changes.as_chunks_mut::<8>().0.iter_mut().zip(activity.wide.as_chunks::<8>().0) {
-            for (row, &unit) in black_box(rows).iter_mut().zip(units) {
-                add_scaled(row, narrow, unit);
-            }
+        let mut active = 0;
+        for (first, &units) in (0..).step_by(4).zip(activity.wide.as_chunks().0) {
+            active |= u64::from(f32x4::new(units).simd_gt(f32x4::ZERO).to_bitmask()) << first;
+        }
+        while active != 0 {
+            let row = active.trailing_zeros() as usize;
+            add_scaled(&mut changes[row], narrow, activity.wide[row]);
+            active &= active - 1;
         }
         for (column, &change) in self.columns.iter().zip(narrow) {
             add_scaled(&mut back, column, change);
@@ -155,7 +160,7 @@ crate::cpu::for_each_vector_width! {
 mod tests {
     use super::*;
     use crate::bots::memory::Memory;
-    use crate::bots::network::general::{Setting, think};
+    use crate::bots::network::general::{Description, Setting, think};
     use crate::bots::network::softmax;
     use crate::random::Stream;
     use crate::rules::Rules;
@@ -171,7 +176,9 @@ mod tests {
         let trace_of = |weights: &Weights| {
             let (network, mut trace) =
                 (Fitted::new(Arc::new(weights.clone()), Setting::new(&rules, true)), Trace::default());
-            think(&network, &view, &Memory::new(&rules), legal, legal.choices, &mut trace.thoughts);
+            let mut description = Description::new();
+            description.fill(&network.setting, &view, &Memory::new(&rules), legal, legal.choices);
+            think(&network, &description, &mut trace.thoughts);
             trace.chances.extend(trace.thoughts.actions.iter().map(|action| action.logit));
             softmax(&mut trace.chances);
             trace.moves.push(Move { seat: 0, chosen: 1 });

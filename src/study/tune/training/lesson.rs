@@ -2,11 +2,11 @@
 
 use super::Course;
 use super::any_rules::any_rules;
+use super::earlier_self::EarlierSelf;
 use super::game::{Classroom, Instance, Rival};
 use super::gradient::{Emphasis, Gathering, Trace, learn};
 use crate::bots::memory::Memory;
-use crate::bots::network::general::{Fitted, Setting, Weights, merit};
-use crate::bots::network::{Network, NetworkBot};
+use crate::bots::network::general::{Description, Fitted, Setting, Weights, merit};
 use crate::bots::{Maker, Never, Policy, Supplies};
 use crate::engine::{Attention, Mechanic, State};
 use crate::error::Result;
@@ -97,9 +97,8 @@ impl Pupil {
         let rival = match step.opponent(rules, variant.bots.len(), stream) {
             Opponent::Itself => None,
             Opponent::Earlier(weights) => {
-                let bot = |_| {
-                    Box::new(NetworkBot::new(&Network::General(weights.clone()), never, rules)) as Instance
-                };
+                let fitted = Fitted::new(weights.clone(), network.setting.clone());
+                let bot = |_| Box::new(EarlierSelf::new(fitted.clone(), rules)) as Instance;
                 earlier = (0..rules.players).map(bot).collect::<Vec<_>>();
                 let attention = Attention::PERFECT;
                 Some(Rival {
@@ -137,6 +136,7 @@ impl Pupil {
             never,
             rival,
             trace: &mut self.trace,
+            description: Description::new(),
             memories: vec![Memory::new(rules); rules.players],
             cancel: step.cancel,
         };

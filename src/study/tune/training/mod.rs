@@ -2,6 +2,7 @@
 
 mod any_rules;
 mod checkpoint;
+mod earlier_self;
 mod game;
 mod gradient;
 mod lesson;
@@ -62,7 +63,7 @@ impl Training {
                 blank(&mut Seed::for_tuning(course.manifest.settings.seed).stream(Purpose::Tuning)).into()
             }
             Some(bot) => match bot.load_network()? {
-                Network::General(weights) => weights,
+                Network::General(stored) => stored.to_weights().into(),
                 Network::Early(_) => refuse!(
                     "{} is a network of format 1, which can be played but not trained; leave out --start to begin with `general`",
                     quoted(&bot.network)
@@ -132,18 +133,12 @@ impl Training {
                 }
             })
         })?;
-        let [total, others @ ..] = pupils else { return Ok(()) };
-        for pupil in others {
-            total
-                .gradient
-                .all_mut()
-                .iter_mut()
-                .zip(pupil.gradient.all())
-                .for_each(|(sum, more)| *sum += more);
-        }
+        let [first, others @ ..] = pupils else { return Ok(()) };
+        let others: Vec<&[f32]> = others.iter().map(|pupil| pupil.gradient.all()).collect();
         let first_rate = if self.course.start.is_none() { FIRST_RATES.0 } else { FIRST_RATES.1 };
         let rate = first_rate * left * ((done + 1) as f32 / WARM_UP as f32).min(1.0);
-        self.adam.step(Arc::make_mut(&mut self.weights).all_mut(), total.gradient.all(), rate, 0.02);
+        let weights = Arc::make_mut(&mut self.weights).all_mut();
+        self.adam.step_by_sum(weights, first.gradient.all_mut(), &others, rate, 0.02);
         self.steps_done += 1;
         if self.course.league && self.steps_done.is_multiple_of(steps.div_ceil(STAGES)) {
             self.earlier_selves.insert(0, self.weights.clone());

@@ -1,0 +1,71 @@
+//! The features of a color, for all four at once.
+
+use super::groups::{Crosses, Groups};
+use super::position::{Position, lanes};
+use crate::bots::memory::Kind;
+use crate::bots::network::colors_by;
+use crate::cards::{Color, Faces};
+use wide::f32x4;
+
+pub(super) struct ColorFeatures([Crosses; 3]);
+
+impl ColorFeatures {
+    #[inline(always)]
+    pub fn describe<const N: usize>(&self, groups: &mut Groups<N>, color: Color) {
+        let [own, watched, unseen] = &self.0;
+        groups.one_of(own, color as usize);
+        groups.one_of(watched, color as usize);
+        groups.one_of(unseen, color as usize);
+    }
+}
+
+#[inline(always)]
+fn by_color(count: impl Fn(Color) -> u32) -> f32x4 {
+    lanes([count(Color::Red), count(Color::Yellow), count(Color::Green), count(Color::Blue)])
+}
+
+impl Position<'_> {
+    /// The viewer would have the faces `held`, once it has `laid` that many cards of the color.
+    #[inline(always)]
+    pub fn color_features(&self, held: Faces, laid: u32, watched: usize) -> ColorFeatures {
+        let other = if watched == self.leader { self.previous } else { self.leader };
+        let cards = by_color(|color| self.contents.by_color[color as usize].into()) - laid as f32;
+        let (cards, tempo) = (cards.fast_max(f32x4::ZERO), self.count_by_color(held & self.deck.tempo));
+        let ((room, known), (others_room, _)) = (self.room_by_color(watched), self.room_by_color(other));
+        let named = by_color(|color| (self.memory.named[watched] == Some(color)).into());
+        let is_partner = f32x4::splat(self.team.has(watched).into());
+        let in_play = by_color(|color| self.memory.in_play(Kind::of_color(color)).into());
+        ColorFeatures([
+            Crosses::of([((cards - tempo).fast_max(f32x4::ZERO), 8), (tempo, 4)]),
+            Crosses::of([(room, 6), (known.fast_max(named), 3), (is_partner, 2)]),
+            Crosses::of([(self.unseen_shares(in_play, cards, 20), 9), (others_room, 3)]),
+        ])
+    }
+
+    #[inline(always)]
+    fn count_by_color(&self, faces: Faces) -> f32x4 {
+        by_color(
+            #[inline(always)]
+            |color| (faces & self.of_color(color)).count(),
+        )
+    }
+
+    /// How many cards a seat can hold, and how many of their faces are known.
+    #[inline(always)]
+    fn room_by_color(&self, seat: usize) -> (f32x4, f32x4) {
+        let known =
+            if self.known(seat).is_empty() { f32x4::ZERO } else { self.count_by_color(self.known(seat)) };
+        (by_color(|color| self.memory.hands[seat].room_for_kind(Kind::of_color(color)).into()) + known, known)
+    }
+
+    /// The current color first, then the others by how many cards of them are held.
+    #[inline(always)]
+    pub fn colors_in_order(&self) -> [Color; 4] {
+        let key = |color: Color| {
+            u32::from(Some(color) == self.view.color()) << 20
+                | u32::from(self.contents.by_color[color as usize]) << 2
+                | color as u32
+        };
+        colors_by(key)
+    }
+}
