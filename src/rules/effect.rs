@@ -119,6 +119,11 @@ impl Family {
 }
 
 impl Effect {
+    pub(super) fn all() -> impl Iterator<Item = Self> {
+        let numbered = FAMILIES.iter().flat_map(|family| family.numbers.clone().map(family.with_number));
+        PLAIN.iter().map(|(_, effect)| *effect).chain(numbered)
+    }
+
     /// Each name, or range of names.
     pub(crate) fn names() -> Vec<String> {
         PLAIN.iter().map(|(name, _)| (*name).to_owned()).chain(FAMILIES.iter().map(Family::range)).collect()

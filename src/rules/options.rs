@@ -30,7 +30,15 @@ pub(crate) const MAX_HAND_SIZE: usize = 30;
 pub(crate) struct OptionInfo {
     pub name: &'static str,
     pub values: String,
+    /// Every value, as items of `--vary`.
+    pub spans: Vec<String>,
     pub meaning: &'static str,
+}
+
+impl OptionInfo {
+    fn of<T: OptionValue>(name: &'static str, meaning: &'static str) -> Self {
+        Self { name, values: T::values(), spans: T::spans(), meaning }
+    }
 }
 
 macro_rules! options {
@@ -70,7 +78,7 @@ macro_rules! options {
 
         impl Options {
             fn plain_options() -> Vec<OptionInfo> {
-                vec![$(OptionInfo { name: stringify!($name), values: <$kind>::values(), meaning: $meaning.trim() }),+]
+                vec![$(OptionInfo::of::<$kind>(stringify!($name), $meaning.trim())),+]
             }
 
             /// Returns the value, or `None` if no option that holds one value has this name.
@@ -166,17 +174,20 @@ options! { basic {
 impl Options {
     pub fn catalog() -> Vec<OptionInfo> {
         let by_rank = [
-            ("copies.RANK", Copies::values(), "Copies of a rank in each deck and color; a wild has no color"),
-            ("effects.RANK", Effect::values(), "What a rank does"),
-            ("points.RANK", Points::values(), "What a card of this rank scores"),
-            ("stacks.RANK", bool::values(), "Whether this rank may add to a draw or pickup attack"),
-            (
-                "ranks.NAME",
-                "a table of wild, copies, effect, points".into(),
-                "A rank of your own; at most 16",
+            OptionInfo::of::<Copies>(
+                "copies.RANK",
+                "Copies of a rank in each deck and color; a wild has no color",
             ),
+            OptionInfo::of::<Effect>("effects.RANK", "What a rank does"),
+            OptionInfo::of::<Points>("points.RANK", "What a card of this rank scores"),
+            OptionInfo::of::<bool>("stacks.RANK", "Whether this rank may add to a draw or pickup attack"),
+            OptionInfo {
+                name: "ranks.NAME",
+                values: "a table of wild, copies, effect, points".into(),
+                spans: Vec::new(),
+                meaning: "A rank of your own; at most 16",
+            },
         ];
-        let by_rank = by_rank.map(|(name, values, meaning)| OptionInfo { name, values, meaning });
         Self::plain_options().into_iter().chain(by_rank).collect()
     }
 

@@ -6,7 +6,7 @@ use crate::error::{Result, refuse};
 use crate::input::listed;
 
 impl Options {
-    pub(super) fn check(&self, players: usize) -> Result<()> {
+    pub fn check(&self, players: usize) -> Result<()> {
         if !(2..=MAX_SEATS).contains(&players) {
             refuse!("a table has 2 to {MAX_SEATS} seats, not {players}");
         }

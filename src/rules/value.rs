@@ -10,6 +10,10 @@ pub(crate) trait OptionValue: Sized {
     fn to_json(&self) -> Json;
     /// The valid values, in words.
     fn values() -> String;
+    /// The same as items of `--vary`, which may be ranges. Empty if there is no end to them.
+    fn spans() -> Vec<String> {
+        Vec::new()
+    }
 }
 
 impl OptionValue for bool {
@@ -23,6 +27,10 @@ impl OptionValue for bool {
 
     fn values() -> String {
         "true, false".into()
+    }
+
+    fn spans() -> Vec<String> {
+        vec!["false".into(), "true".into()]
     }
 }
 
@@ -41,6 +49,10 @@ impl<const MIN: u32, const MAX: u32> OptionValue for Bounded<MIN, MAX> {
     fn values() -> String {
         format!("{MIN} to {MAX}")
     }
+
+    fn spans() -> Vec<String> {
+        vec![format!("{MIN}..{MAX}")]
+    }
 }
 
 impl OptionValue for Effect {
@@ -54,6 +66,10 @@ impl OptionValue for Effect {
 
     fn values() -> String {
         Self::names().join(", ")
+    }
+
+    fn spans() -> Vec<String> {
+        Self::all().map(|effect| effect.to_string()).collect()
     }
 }
 
@@ -75,6 +91,10 @@ macro_rules! choices {
 
             fn values() -> String {
                 [$($text),+].join(", ")
+            }
+
+            fn spans() -> Vec<String> {
+                vec![$($text.into()),+]
             }
         }
     )+};

@@ -203,7 +203,12 @@ pub(crate) fn run(
 impl Plan {
     /// Plays these deals on this thread.
     pub fn block(&self, deals: Range<u64>) -> Result<Block> {
-        Worker::new(self, &AtomicBool::new(false)).play_block(deals)
+        self.block_unless(&AtomicBool::new(false), deals)
+    }
+
+    /// The same, unless it is interrupted. They must be at most 16,384.
+    pub fn block_unless(&self, interrupt: &AtomicBool, deals: Range<u64>) -> Result<Block> {
+        Worker::new(self, interrupt).play_block(deals)
     }
 
     /// Plays these deals to the end and keeps only the totals.
