@@ -92,6 +92,12 @@ impl Tally {
         self.lengths[End::Won as usize].values().sum()
     }
 
+    /// The share of the games that have a winner. Each must have a deal of its own.
+    pub fn finish_rate(&self) -> Estimate {
+        let [won, games] = [self.won_games(), self.games()].map(u128::from);
+        Ratio::new(&[won, games, won, won, games, 0, 0, 0, 0]).map(|ratio| ratio.share()).unwrap_or_default()
+    }
+
     /// Games that ended so, and all their turns.
     pub fn ended(&self, end: End) -> Volume {
         let lengths = &self.lengths[end as usize];
