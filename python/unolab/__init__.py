@@ -1,8 +1,8 @@
 """UNO and its variants for reinforcement learning and game design.
 
 `Env` steps many games at once, and `Game` one. `evaluate` measures a policy, and `self_play` and
-`read_records` make data sets. `run`, `compare`, `cards` and `tournament` are the command's studies.
-The adapters are `unolab.gymnasium` and `unolab.pettingzoo`.
+`read_records` make data sets. `run`, `compare`, `cards`, `design` and `tournament` are the command's
+studies. The adapters are `unolab.gymnasium` and `unolab.pettingzoo`.
 """
 
 import importlib
@@ -15,7 +15,7 @@ from ._game import Advice, Game, Outcome
 from ._native import ENCODING_VERSION
 from ._native import VERSION as __version__
 from ._results import Results, load
-from ._studies import cards, compare, run, tournament
+from ._studies import cards, compare, design, run, tournament
 
 __all__ = [
     "ENCODING_VERSION",
@@ -30,6 +30,7 @@ __all__ = [
     "__version__",
     "cards",
     "compare",
+    "design",
     "evaluate",
     "load",
     "read_records",

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _TABLES = (
     *("summary", "bots", "seats", "cards", "mechanics", "lengths", "variants"),
-    *("differences", "ratings", "matchups", "games"),
+    *("differences", "ratings", "matchups", "games", "designs", "baseline", "contributions"),
 )
 _TEXTS = {
     *("variant", "baseline", "bot", "opponent", "metric", "card_rank", "effect", "mechanic"),
@@ -27,12 +27,21 @@ _TEXTS = {
 _REALS = {"value", "win_rate", "points_mean", "opening_value", "difference", "p_value", "p_adjusted", "elo"}
 #: The columns of `games.csv` that have a value in every row.
 _ALWAYS_GIVEN = {"game", "deal", "turns"}
+_DESIGN_TYPES: dict[str, Any] = {
+    **dict.fromkeys(("variant", "design", "rules_file", "skill_check"), str),
+    **dict.fromkeys(("is_best", "meets_wants", "on_front"), "bool"),
+    **dict.fromkeys(("players", "changes", "games"), "int64"),
+}
 #: The apostrophe that keeps a spreadsheet from taking a name for a formula.
 _FORMULA_GUARD = r"^'(?=[=+\-@\t\r])"
 
 
-def _column_type(table: str, column: str) -> Any:
-    if column in _TEXTS or (table, column) == ("variants", "value"):
+def _column_type(table: str, column: str, columns: list[str]) -> Any:
+    """`None` for a rule option, whose values show its type."""
+    if table in ("designs", "baseline"):
+        is_estimate = column.endswith(("ci_low", "ci_high")) or f"{column}_ci_low" in columns
+        return "float64" if is_estimate else _DESIGN_TYPES.get(column)
+    if column in _TEXTS or (column == "value" and "setting" in columns):
         return str
     if column in _REALS or column.endswith(("ci_low", "ci_high")):
         return "float64"
@@ -44,11 +53,12 @@ def _read_table(table: str, file: BinaryIO) -> pandas.DataFrame:
         import pandas
     except ImportError as cause:
         raise ImportError("results need pandas: pip install pandas") from cause
-    types = {column: _column_type(table, column) for column in pandas.read_csv(file, nrows=0).columns}
+    columns = list(pandas.read_csv(file, nrows=0).columns)
+    types = {column: kind for column in columns if (kind := _column_type(table, column, columns))}
     file.seek(0)
     frame = pandas.read_csv(file, dtype=types, keep_default_na=False, na_values=[""])
     for column in frame.columns:
-        if types[column] is str and len(frame) > 0:
+        if types.get(column) is str and len(frame) > 0:
             frame[column] = frame[column].replace(_FORMULA_GUARD, "", regex=True)
     return frame
 
@@ -87,7 +97,7 @@ class Results(Mapping[str, "pandas.DataFrame"]):
             raise ValueError(f"cannot read {cause.filename}: {cause.strerror}") from None
         except ValueError as cause:
             raise ValueError(f"{Path(folder, 'run.json')} is not valid JSON: {cause}") from None
-        if "summary.csv" not in self._files:
+        if not self._files.keys() & {"summary.csv", "designs.csv"}:
             self._draw_missing_files()
 
     @property
@@ -96,6 +106,11 @@ class Results(Mapping[str, "pandas.DataFrame"]):
         if "report.html" not in self._files:
             self._draw_missing_files()
         return self._files["report.html"].decode()
+
+    @property
+    def best(self) -> Path | None:
+        """The rules file of a design study's winner, for `rules=`. `None` if there is no winner."""
+        return self.folder / "best.toml" if "best.toml" in self.run.get("files", ()) else None
 
     def _draw_missing_files(self) -> None:
         """They are drawn in a copy, since opening a folder must not change it."""

@@ -11,7 +11,7 @@ from ._results import Results, load
 
 _PLACE = " are in "
 #: Flags that are given once for each item.
-_REPEATED = ("set", "vary", "variant")
+_REPEATED = ("set", "vary", "variant", "want", "maximize", "minimize")
 _HOW_TO_CALL = """
 
     The keywords are the flags of `unolab {command}`: `rules="super"`, `bots=["greedy", "random"]`,
@@ -41,6 +41,13 @@ def _list_value(value: object) -> str:
     return flag_value(value)
 
 
+def _range_value(value: object) -> str:
+    """`(30, 40)` as `30..40`. `None` leaves an end open."""
+    if isinstance(value, list | tuple):
+        return "..".join("" if end is None else str(end) for end in value)
+    return str(value)
+
+
 def _flags(name: str, value: object) -> Iterator[str]:
     flag = "--" + name.replace("_", "-")
     if value is None or value is False:
@@ -50,6 +57,8 @@ def _flags(name: str, value: object) -> Iterator[str]:
     elif name in ("set", "vary") and isinstance(value, Mapping):
         spell = flag_value if name == "set" else _list_value
         yield from (f"{flag}={key}={spell(item)}" for key, item in _arguments.dotted(name, value))
+    elif name == "want" and isinstance(value, Mapping):
+        yield from (f"{flag}={metric}={_range_value(ends)}" for metric, ends in value.items())
     elif name in _REPEATED and isinstance(value, list | tuple):
         yield from (f"{flag}={item}" for item in value)
     else:
@@ -77,4 +86,11 @@ def _study(command: str, summary: str) -> Study:
 run = _study("run", "What happens when these bots play these rules?")
 compare = _study("compare", "What does this rule change do?")
 cards = _study("cards", "What does each card do for the game?")
+design = _study(
+    "design",
+    """Which rules give the game that I want?
+
+    `want={"turns_mean": (30, 40)}` gives ranges, in which `None` is an open end. `maximize` and `minimize`
+    take a metric or a list, and the keyword that comes first holds the first goal.""",
+)
 tournament = _study("tournament", "Which bot is stronger, and by how much?")

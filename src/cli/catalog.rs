@@ -6,10 +6,9 @@ use crate::cards::MAX_SEATS;
 use crate::engine::Mechanic;
 use crate::error::{Error, Result};
 use crate::input::{Node, choose, counted, key_value, parse_toml};
-use crate::output::{RuleSheet, Sheet, render_sheet};
+use crate::output::{RuleSheet, Sheet, render_sheet, rules_file};
 use crate::rules::{Options, PRESETS, RankOptions, Rules};
 use crate::store::{create_new, is_page};
-use serde_json::Value as Json;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -152,27 +151,6 @@ fn rank_cell(rank: &RankOptions, is_declared: bool) -> String {
     let notes = [(rank.is_wild && is_declared, ", wild"), (!rank.stacks, ", does not stack")];
     let notes: String = notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note).collect();
     format!("{} × {}, {}{notes}", rank.copies(), rank.effect, rank.points())
-}
-
-fn rules_file(options: &Options) -> String {
-    let json = options.to_full_json();
-    let toml = |value: &Json| toml::Value::try_from(value).map(|value| value.to_string()).unwrap_or_default();
-    let mut text = format!(
-        "# Rules for `unolab run --rules FILE`. What you delete is taken from `base`.\nbase = {}\n",
-        toml(&json["base"])
-    );
-    for option in Options::catalog() {
-        text += &format!("\n# {}: {}\n", option.meaning, option.values);
-        let Some((table, _)) = option.name.split_once('.') else {
-            text += &format!("{} = {}\n", option.name, toml(&json[option.name]));
-            continue;
-        };
-        text += &format!("[{table}]\n");
-        for (rank, value) in json[table].as_object().into_iter().flatten() {
-            text += &format!("{rank} = {}\n", toml(value));
-        }
-    }
-    text + "# storm = { wild = true, copies = 2, effect = \"all_draw1\", points = 40 }\n"
 }
 
 pub(super) fn bots(name: Option<&str>) -> Result<()> {

@@ -1,7 +1,7 @@
 //! The flags of the commands that play. Values stay text here: a request reads them as it reads a file's.
 
 use crate::study::Key;
-use clap::Args;
+use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches};
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -16,7 +16,7 @@ pub(super) struct Common {
     #[arg(long, value_name = "KEY=VALUE")]
     pub set: Vec<String>,
     /// Play each value of a rule option, `rules`, `players` or bot.N.PARAMETER. The first value is the
-    /// baseline. Repeat it for a grid
+    /// baseline. A value may be a range (4..10, 100..500:50) or `all`. Repeat it for a grid
     #[arg(long, value_name = "KEY=A,B,...")]
     pub vary: Vec<String>,
     /// A named set of changes to compare with the unchanged rules: 'seven-zero:effects.7=swap,effects.0=rotate'.
@@ -162,6 +162,87 @@ command!(RunFlags: playing: Playing "Playing", comparing: Comparing "The table",
 command!(CompareFlags: playing: Playing "Playing", comparing: Comparing "The table");
 command!(TournamentFlags: playing: Playing "Playing", contest: Contest "Tournaments");
 command!(TuneFlags: tuning: Tuning "Tuning");
+
+group! { Designing {
+    /// Change at most this many settings of --rules
+    max_changes: "N" => MaxChanges,
+    /// The two bots that skill_edge is measured with, stronger first, or `off`. A third makes the second step,
+    /// which checks the first [default: greedy,random, checked by network among greedy]
+    skill: "STRONG,WEAK" => Skill,
+    /// The seconds that your table needs for a turn and for a card drawn, for minutes_mean: turn=6,draw=2
+    pace: "turn=S,draw=S" => Pace,
+    ;
+    /// Go on with the search in --out
+    resume => Resume,
+}}
+
+#[derive(Args)]
+#[command(
+    mut_arg("games", |it| it.help("The budget for everything: 500k, 5m, 1e7 [default: 2m]")),
+    mut_arg("players", |it| it.value_name("N,...").help("Seats, 2 to 10. With several, as in 2,4,6, every wish must hold at each, and a goal is their mean [default: 4]")),
+    mut_arg("rules", |it| it.help("The rules to start from: a preset or a rules file [default: classic]")),
+    mut_arg("vary", |it| it.help("A rule option and the values to choose from: draw_stacking=off,any, hand_size=4..10, match_to=100..500:50, effects.7=all. Repeatable")),
+    mut_arg("variant", |it| it.hide(true))
+)]
+pub(super) struct DesignFlags {
+    #[command(flatten)]
+    basics: Basics,
+    #[command(flatten)]
+    pub common: Common,
+    /// A range that a metric must lie in, open at either end: turns_mean=30..40, skill_edge=10%..,
+    /// turns_mean=..base. Repeatable [default: finish_rate=99%..]
+    #[arg(long, value_name = "METRIC=LOW..HIGH", help_heading = "The design")]
+    pub want: Vec<String>,
+    #[command(flatten, next_help_heading = "The design")]
+    pub goals: Goals,
+    #[command(flatten, next_help_heading = "The design")]
+    designing: Designing,
+}
+
+impl DesignFlags {
+    pub fn pairs(&self) -> Pairs {
+        let mut pairs = Pairs::new();
+        self.basics.add_to(&mut pairs);
+        self.designing.add_to(&mut pairs);
+        pairs
+    }
+}
+
+/// Whether to maximize, and the metric. The order across both flags counts, which a derived parser would lose.
+pub(super) struct Goals(pub Vec<(bool, String)>);
+
+impl Args for Goals {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        let goal = |name, alias, help| {
+            Arg::new(name).long(name).alias(alias).value_name("METRIC").action(ArgAction::Append).help(help)
+        };
+        command.args([
+            goal("maximize", "maximise", "A metric to have much of, such as skill_edge. The first goal picks the winner, and all span the Pareto front. Repeatable"),
+            goal("minimize", "minimise", "A metric to have little of, such as longest_wait_mean. Repeatable [default, without any goal: changes]"),
+        ])
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for Goals {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let mut goals = std::collections::BTreeMap::new();
+        for (flag, maximize) in [("maximize", true), ("minimize", false)] {
+            let metrics = matches.get_many::<String>(flag).into_iter().flatten();
+            goals.extend(
+                matches.indices_of(flag).into_iter().flatten().zip(metrics.map(|it| (maximize, it.clone()))),
+            );
+        }
+        Ok(Self(goals.into_values().collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|goals| *self = goals)
+    }
+}
 
 /// Lets the command and flag names come in any letter case, and with `_` for `-`.
 pub(super) fn respelled(arguments: impl Iterator<Item = OsString>) -> impl Iterator<Item = OsString> {

@@ -2,6 +2,7 @@
 
 mod catalog;
 mod console;
+mod design;
 mod flags;
 mod play;
 mod replay;
@@ -12,7 +13,7 @@ mod tune;
 use crate::error::Result;
 use crate::sim::Question;
 use clap::{CommandFactory, Parser};
-use flags::{CompareFlags, RunFlags, TournamentFlags, TuneFlags};
+use flags::{CompareFlags, DesignFlags, RunFlags, TournamentFlags, TuneFlags};
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -27,6 +28,8 @@ enum Command {
     Compare(CompareFlags),
     /// What does each card do for the game?
     Cards(CompareFlags),
+    /// Which rules give the game that I want?
+    Design(DesignFlags),
     /// Which bot is stronger, and by how much?
     Tournament(TournamentFlags),
     /// Which weights make a bot strongest under these rules?
@@ -63,6 +66,7 @@ const EXAMPLES: &str = "Examples:
   unolab run --rules super --bots greedy,random,random,random --games 2m
   unolab compare --rules super --vary skip_stacking=off,from_self,from_next
   unolab compare --variant 'seven-zero:effects.7=swap,effects.0=rotate' --pace turn=6,draw=2
+  unolab design --vary hand_size=4..10 --vary draw_stacking=all --want turns_mean=30..40 --maximize skill_edge
   unolab rules no_mercy --sheet
   unolab play --rules no_mercy --bots tuned
   unolab tournament --bots greedy,tuned,mcts --games 1000
@@ -94,6 +98,7 @@ fn run(command: Command) -> Result<()> {
         Command::Run(flags) => play::run(Question::Run, &flags.common, &flags.pairs()),
         Command::Compare(flags) => play::run(Question::Compare, &flags.common, &flags.pairs()),
         Command::Cards(flags) => play::run(Question::Cards, &flags.common, &flags.pairs()),
+        Command::Design(flags) => play::design(&flags),
         Command::Tournament(flags) => play::run(Question::Tournament, &flags.common, &flags.pairs()),
         Command::Tune(flags) => play::run(Question::Tune, &flags.common, &flags.pairs()),
         Command::Play(arguments) => table::run(&arguments),

@@ -1,37 +1,95 @@
-//! `run`, `compare`, `cards` and `tournament`, which differ only in their settings.
+//! `run`, `compare`, `cards` and `tournament`, which differ only in their settings, and the way to `design`.
 
 use super::console::{self, shell_word};
-use super::flags::{Common, Pairs};
+use super::flags::{Common, DesignFlags, Pairs};
 use super::stored::{path_word, publish, with_context};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, refuse};
 use crate::input::counted;
 use crate::output::thousands;
 use crate::sim::{Plan, Question, Shard};
-use crate::store::{Folder, Manifest, Scaffold, is_page, read_page};
+use crate::store::{DesignManifest, Folder, Manifest, Scaffold, is_page, read_page};
 use crate::study::{self, Key, Request, Study};
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-pub(super) fn run(command: Question, common: &Common, pairs: &Pairs) -> Result<()> {
-    let (mut request, stored) = match &common.file {
-        Some(path) if path.extension().is_some_and(|extension| extension == "json") => {
-            (Request::default(), Some(Manifest::read(path)?))
+/// The study in a `run.json` or a report.
+enum Stored {
+    Run(Box<Manifest>),
+    Design(Box<DesignManifest>),
+}
+
+/// What the file and the flags ask for.
+fn read_request(common: &Common, pairs: &Pairs) -> Result<(Request, Option<Stored>)> {
+    let (mut request, mut stored) = (Request::default(), None);
+    match &common.file {
+        Some(path) if is_page(path) || path.extension().is_some_and(|extension| extension == "json") => {
+            stored = Some(match super::design::stored_in(path)? {
+                Some(design) => Stored::Design(design.into()),
+                None if is_page(path) => {
+                    let page = read_page(path)?;
+                    if page.shard != Shard::WHOLE {
+                        request.add_flag(Key::Shard, &format!("{}/{}", page.shard.index, page.shard.count));
+                    }
+                    Stored::Run(page.into())
+                }
+                None => Stored::Run(Manifest::read(path)?.into()),
+            });
         }
-        Some(path) if is_page(path) => {
-            let (mut request, page) = (Request::default(), read_page(path)?);
-            if page.shard != Shard::WHOLE {
-                request.add_flag(Key::Shard, &format!("{}/{}", page.shard.index, page.shard.count));
-            }
-            (request, Some(page))
-        }
-        Some(path) => (Request::read(path)?, None),
-        None => (Request::default(), None),
-    };
+        Some(path) => request = Request::read(path)?,
+        None => {}
+    }
     pairs.iter().for_each(|(key, value)| request.add_flag(*key, value.as_deref().unwrap_or("true")));
     common.set.iter().try_for_each(|text| request.add_set_flag(text))?;
     common.vary.iter().try_for_each(|text| request.add_vary_flag(text))?;
     common.variant.iter().try_for_each(|text| request.add_variant_flag(text))?;
-    let study = Study::resolve(&request, command, &command_line(command, common, pairs), stored)?;
+    Ok((request, stored))
+}
+
+pub(super) fn design(flags: &DesignFlags) -> Result<()> {
+    let (common, pairs) = (&flags.common, flags.pairs());
+    let (mut request, stored) = read_request(common, &pairs)?;
+    let mut words = vec![command_line("design", common, &pairs)];
+    for want in &flags.want {
+        request.add_want_flag(want)?;
+        words.push(flag_with_value("--want", want));
+    }
+    for (maximize, metric) in &flags.goals.0 {
+        request.add_goal_flag(*maximize, metric);
+        words.push(flag_with_value(if *maximize { "--maximize" } else { "--minimize" }, metric));
+    }
+    let stored = match stored {
+        Some(Stored::Run(_)) => {
+            refuse!("that file is from another kind of study; repeat it with `unolab run`")
+        }
+        Some(Stored::Design(manifest)) => Some(*manifest),
+        None => None,
+    };
+    super::design::run(&request, &words.join(" "), stored, common.dry_run)
+}
+
+/// Whether it only says to go on in a folder, and that holds a design study.
+fn resumes_a_design(request: &Request) -> Result<bool> {
+    match request.get(Key::Out) {
+        Some(out) if request.is_on(Key::Resume)? && !request.names_a_study() => {
+            Ok(DesignManifest::in_folder(&out.path()?)?.is_some())
+        }
+        _ => Ok(false),
+    }
+}
+
+pub(super) fn run(command: Question, common: &Common, pairs: &Pairs) -> Result<()> {
+    let ((request, stored), command_line) =
+        (read_request(common, pairs)?, command_line(command.name(), common, pairs));
+    let design = |stored| super::design::run(&request, &command_line, stored, common.dry_run);
+    let stored = match stored {
+        Some(Stored::Design(manifest)) => return design(Some(*manifest)),
+        Some(Stored::Run(manifest)) => Some(*manifest),
+        None if command == Question::Run && (request.is_for_design() || resumes_a_design(&request)?) => {
+            return design(None);
+        }
+        None => None,
+    };
+    let study = Study::resolve(&request, command, &command_line, stored)?;
     let quiet = request.is_on(Key::Quiet)?;
     console::remark(&study.remarks);
     if common.dry_run {
@@ -48,8 +106,8 @@ pub(super) fn run(command: Question, common: &Common, pairs: &Pairs) -> Result<(
 }
 
 /// The part of the command that says what is played.
-fn command_line(command: Question, common: &Common, pairs: &Pairs) -> String {
-    let mut words = vec!["unolab".to_owned(), command.name().to_owned()];
+fn command_line(command: &str, common: &Common, pairs: &Pairs) -> String {
+    let mut words = vec!["unolab".to_owned(), command.to_owned()];
     words.extend(common.file.as_deref().map(path_word));
     for (key, value) in
         pairs.iter().filter(|(key, _)| !key.is_logistics() && !matches!(key, Key::Seed | Key::Record))

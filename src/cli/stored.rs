@@ -4,7 +4,7 @@ use super::console;
 use crate::error::{Error, Result};
 use crate::input::counted;
 use crate::output::Report;
-use crate::store::{self, Context, Drawn, Folder, Opening, Run};
+use crate::store::{self, Context, DesignManifest, Drawn, Folder, Opening, Run};
 use crate::study::Analysis;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -48,7 +48,10 @@ pub(super) fn merge(arguments: &Merge) -> Result<()> {
 
 pub(super) fn report(path: &Path, quiet: bool) -> Result<()> {
     console::catch_interrupts();
-    with_context(|context| publish(&mut Folder::reopen(path, context)?, None, quiet, context))?;
+    match DesignManifest::in_folder(path)? {
+        Some(manifest) => super::design::report(path, manifest, quiet)?,
+        None => with_context(|context| publish(&mut Folder::reopen(path, context)?, None, quiet, context))?,
+    }
     console::note(format!("Wrote {}", path.join("report.html").display()));
     Ok(())
 }

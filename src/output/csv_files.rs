@@ -35,12 +35,19 @@ const DIFFERENCES: Layout =
 macro_rules! row {
     ($($cells:expr),+) => { [$(Cells::cells($cells)),+].concat() };
 }
+pub(super) use row;
 
-trait Cells {
+pub(super) trait Cells {
     fn cells(self) -> Vec<String>;
 }
 
 impl Cells for u64 {
+    fn cells(self) -> Vec<String> {
+        vec![self.to_string()]
+    }
+}
+
+impl Cells for bool {
     fn cells(self) -> Vec<String> {
         vec![self.to_string()]
     }
@@ -102,7 +109,7 @@ pub(super) fn all(analysis: &Analysis) -> Result<Vec<(String, Vec<u8>)>> {
     Ok(files)
 }
 
-fn file(name: &str, columns: &str, rows: Rows) -> Result<(String, Vec<u8>)> {
+pub(super) fn file(name: &str, columns: &str, rows: Rows) -> Result<(String, Vec<u8>)> {
     let failed = |cause: &dyn std::fmt::Display| Error::new(format!("cannot make {name}.csv: {cause}"));
     let mut writer = csv::Writer::from_writer(format!("variant,{columns}\n").into_bytes());
     rows.iter().try_for_each(|row| writer.write_record(row)).map_err(|cause| failed(&cause))?;

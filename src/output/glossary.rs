@@ -2,6 +2,8 @@
 
 use super::changes::Judged;
 use super::size::Size;
+use super::vocabulary::Words;
+use crate::bots::Kind;
 use crate::input::capitalized;
 use crate::sim::Question;
 use serde::Serialize;
@@ -13,6 +15,16 @@ pub(super) struct Term {
     definition: String,
     /// What the CSV files call it.
     column: Option<String>,
+}
+
+impl Term {
+    pub fn new((name, definition): (&str, &str)) -> Self {
+        Self { name: name.into(), definition: definition.into(), column: None }
+    }
+
+    pub fn of_measure(words: &Words) -> Self {
+        Self { column: Some(words.key.clone()), ..Self::new((&capitalized(&words.name), &words.definition)) }
+    }
 }
 
 const GENERAL: [(&str, &str); 5] = [
@@ -49,31 +61,33 @@ const OF_TOURNAMENTS: (&str, &str) = (
 
 pub(super) fn glossary(judged: &Judged) -> Vec<Term> {
     let settings = judged.analysis.settings;
-    let term = |(name, definition): (&str, &str)| Term {
-        name: name.into(),
-        definition: definition.into(),
-        column: None,
-    };
     let mut terms = Vec::new();
     if !judged.comparisons.is_empty() {
-        terms.push(term(("Size", &Size::thresholds_in_words())));
-        terms.extend(OF_COMPARISONS.map(term));
+        terms.push(Term::new(("Size", &Size::thresholds_in_words())));
+        terms.extend(OF_COMPARISONS.map(Term::new));
     }
-    terms.extend(GENERAL.map(term));
+    terms.extend(general_terms());
     if settings.command == Question::Tournament {
-        terms.push(term(OF_TOURNAMENTS));
+        terms.push(Term::new(OF_TOURNAMENTS));
     } else {
         let is_used = |key: &str| !key.starts_with("win_rate_") || judged.told.iter().any(|it| it.key == key);
-        terms.extend(judged.words.iter().filter(|words| is_used(&words.key)).map(|words| Term {
-            column: Some(words.key.clone()),
-            ..term((&capitalized(&words.name), &words.definition))
-        }));
-        terms.extend(settings.all_stats.then(|| term(OF_CARDS)));
+        terms.extend(
+            judged.words.iter().filter(|words| is_used(&words.key)).map(|words| Term::of_measure(words)),
+        );
+        terms.extend(settings.all_stats.then(|| Term::new(OF_CARDS)));
     }
-    let kinds: BTreeMap<&str, &str> =
-        settings.bots().map(|bot| (bot.kind.name(), bot.kind.describe().1)).collect();
-    terms.extend(
-        kinds.into_iter().map(|(kind, about)| term((&format!("A “{kind}” bot"), &format!("{about}.")))),
-    );
+    terms.extend(bot_terms(settings.bots().map(|bot| bot.kind).collect()));
     terms
+}
+
+pub(super) fn general_terms() -> Vec<Term> {
+    GENERAL.map(Term::new).into()
+}
+
+pub(super) fn bot_terms(kinds: Vec<Kind>) -> Vec<Term> {
+    let kinds: BTreeMap<&str, &str> = kinds.iter().map(|kind| (kind.name(), kind.describe().1)).collect();
+    kinds
+        .into_iter()
+        .map(|(kind, about)| Term::new((&format!("A “{kind}” bot"), &format!("{about}."))))
+        .collect()
 }

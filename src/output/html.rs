@@ -1,18 +1,35 @@
 //! `report.html`: one file that needs nothing else, and has no script.
 
-use super::Report;
+use super::Account;
 use super::charts::Chart;
-use super::glossary::glossary;
+use super::glossary::Term;
 use super::setup::Setup;
 use super::templates::render;
 use crate::error::Result;
-use crate::store::embedded_manifest;
 use minijinja::{context, value::Serde};
 use std::collections::BTreeMap;
 
-impl Report<'_> {
-    pub(super) fn page(&self, charts: &[Chart]) -> Result<String> {
-        let (manifest, terms) = (&self.run.manifest, glossary(&self.judged));
+/// What a page says of its own making.
+pub(super) struct Provenance {
+    /// Why the page alone cannot repeat its study.
+    pub obstacle: Option<String>,
+    /// Whether `unolab replay` takes the page.
+    pub can_find_games: bool,
+    pub command: String,
+    /// The element that holds the settings.
+    pub manifest: String,
+    pub version: String,
+}
+
+impl Account {
+    pub fn page(
+        &self,
+        charts: &[Chart],
+        setup: &Setup,
+        terms: &[Term],
+        provenance: Provenance,
+    ) -> Result<String> {
+        let Provenance { obstacle, can_find_games, command, manifest, version } = provenance;
         let places: BTreeMap<&str, usize> =
             terms.iter().enumerate().map(|(place, it)| (&*it.name, place)).collect();
         let figures: Vec<_> = charts.iter().filter(|chart| chart.is_on_page).map(Chart::figure).collect();
@@ -23,13 +40,14 @@ impl Report<'_> {
             warnings => self.warnings.clone(),
             charts => Serde(figures),
             sheets => Serde(&self.sheets),
-            setup => Serde(Setup::new(&self.judged)),
+            setup => Serde(setup),
             term_places => Serde(places),
-            terms => Serde(&terms),
-            obstacle => manifest.why_no_page_repeats_it(),
-            command => manifest.reproduction(None),
-            manifest => embedded_manifest(self.run)?,
-            version => manifest.version.clone(),
+            terms => Serde(terms),
+            obstacle,
+            can_find_games,
+            command,
+            manifest,
+            version,
         };
         render("report.html", values)
     }

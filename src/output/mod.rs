@@ -1,8 +1,10 @@
 //! Results for people and programs: CSV files, findings in words, tables, charts, the report and rule sheets.
 
+mod account;
 mod changes;
 mod charts;
 mod csv_files;
+mod design;
 mod findings;
 mod glossary;
 mod headlines;
@@ -10,6 +12,7 @@ mod html;
 mod names;
 mod numbers;
 mod rule_sheet;
+mod rules_file;
 mod setup;
 mod sheets;
 mod size;
@@ -19,43 +22,61 @@ mod terms;
 mod vocabulary;
 mod warnings;
 
+pub(crate) use design::DesignReport;
 pub(crate) use numbers::{Style, thousands};
 pub(crate) use rule_sheet::{RuleSheet, card_in_words, effect_in_words};
+pub(crate) use rules_file::rules_file;
 pub(crate) use sheets::Sheet;
 pub(crate) use terminal::{fitted, render_sheet};
 pub(crate) use vocabulary::key_called;
 
 use crate::error::Result;
-use crate::store::{Drawn, Run};
+use crate::store::{Drawn, Run, embedded_manifest};
 use crate::study::Analysis;
+use account::Account;
 use changes::Judged;
 use findings::Findings;
+use html::Provenance;
+use setup::Setup;
+use size::Size;
 use terms::Terms;
 
 /// All that is said of a run, for the terminal and the page alike.
 pub(crate) struct Report<'a> {
     run: &'a Run,
     judged: Judged<'a>,
-    question: String,
-    findings: Findings,
-    scope: String,
-    warnings: Vec<String>,
-    sheets: Vec<Sheet>,
+    account: Account,
 }
 
 impl<'a> Report<'a> {
     /// `records` are those of `--only-game`, if it has just been played.
     pub fn new(run: &'a Run, analysis: &'a Analysis<'a>, records: Option<Vec<u8>>) -> Self {
         let judged = Judged::new(analysis);
-        Self {
-            run,
+        let account = Account {
             question: findings::question(run),
             findings: Findings::new(run, &judged, records),
             scope: sheets::scope(analysis, run.manifest.games_done),
             warnings: warnings::warnings(run, analysis),
             sheets: sheets::sheets(&judged),
-            judged,
-        }
+        };
+        Self { run, judged, account }
+    }
+
+    pub fn summary(&self) -> String {
+        let has_sizes = !self.judged.comparisons.is_empty();
+        self.account.summary(&if has_sizes { Size::thresholds_in_words() + "\n" } else { String::new() })
+    }
+
+    fn page(&self, charts: &[charts::Chart]) -> Result<String> {
+        let manifest = &self.run.manifest;
+        let provenance = Provenance {
+            obstacle: manifest.why_no_page_repeats_it(),
+            can_find_games: true,
+            command: manifest.reproduction(None),
+            manifest: embedded_manifest(self.run)?,
+            version: manifest.version.clone(),
+        };
+        self.account.page(charts, &Setup::new(&self.judged), &glossary::glossary(&self.judged), provenance)
     }
 
     /// Every file that is made from the run's tallies, by its name in the folder.

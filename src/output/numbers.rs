@@ -80,6 +80,11 @@ impl Style {
         self.number(value) + self.suffix
     }
 
+    /// A number that the user gave, with as many decimals as it has.
+    pub(super) fn as_given(self, value: f64) -> String {
+        format!("{}{}", (value * self.scale * 1e9).round() / 1e9, self.suffix)
+    }
+
     pub fn value(self, estimate: Estimate) -> String {
         estimate.value.map_or(UNDEFINED.into(), |value| self.exact(value))
     }

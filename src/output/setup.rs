@@ -15,20 +15,29 @@ const MOST_SHEETS: usize = 6;
 
 #[derive(Serialize)]
 pub(super) struct Setup {
-    tables: Sheet,
-    seating: Vec<String>,
-    changes: Vec<Sheet>,
-    rules: Vec<RuleSheet>,
+    pub tables: Sheet,
+    pub seating: Vec<String>,
+    pub changes: Vec<Sheet>,
+    pub rules: Vec<RuleSheet>,
     /// What a mark in the rules means, if there is any.
-    marks: Option<&'static str>,
+    pub marks: Option<&'static str>,
 }
 
-fn between(rules: &Options, other: &Options) -> Vec<Departure> {
+pub(super) fn between(rules: &Options, other: &Options) -> Vec<Departure> {
     RuleSheet::new("", rules).departures_from(&RuleSheet::new("", other))
 }
 
 pub(super) fn departures(comparison: &Comparison) -> Vec<Departure> {
     between(&comparison.table.spec.variant.rules, &comparison.base.spec.variant.rules)
+}
+
+pub(super) fn departures_sheet(title: &str, [before, after]: [&str; 2], departures: Vec<Departure>) -> Sheet {
+    let row = |Departure { topic, before, after }| {
+        let [before, after] =
+            [before, after].map(|text: Option<String>| text.unwrap_or("No such rule.".into()));
+        vec![topic, before, after]
+    };
+    Sheet::new(title, &["Rule", before, after], usize::MAX, departures.into_iter().map(row))
 }
 
 /// Early runs do not store where their rules came from, and it is not guessed.
@@ -112,17 +121,12 @@ impl Setup {
         };
 
         let table_of = |(comparison, departures): (&Comparison, Vec<Departure>)| {
-            let row = |Departure { topic, before, after }| {
-                let [before, after] =
-                    [before, after].map(|text: Option<String>| text.unwrap_or("No such rule.".into()));
-                vec![topic, before, after]
-            };
             let title = format!(
                 "What {} changes in {}",
                 treatment(settings, comparison.table.spec.variant),
                 origin(comparison.base.spec.variant)
             );
-            Sheet::new(&title, &["Rule", "Baseline", "Variant"], usize::MAX, departures.into_iter().map(row))
+            departures_sheet(&title, ["Baseline", "Variant"], departures)
         };
         // The ranking of the cards says what each does.
         let changes =

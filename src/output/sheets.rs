@@ -12,8 +12,8 @@ use super::{Style, Terms, thousands};
 use crate::engine::Mechanic;
 use crate::input::capitalized;
 use crate::sim::{Question, Role, Settings, Variant};
-use crate::stats::{CardCount, Estimate, Unit};
-use crate::study::{Analysis, SKILL_EDGE, Standings, Step, TableResult, without_step};
+use crate::stats::{CardCount, Estimate, Pace, Unit};
+use crate::study::{Analysis, SKILL_EDGE, Standings, Step, TableResult, origin_name, without_step};
 use serde::Serialize;
 
 const RANGE: &str = "95% range";
@@ -125,8 +125,8 @@ fn counts_title(what: &str, table: &TableResult) -> String {
 }
 
 fn cards(title: &str, table: &TableResult, is_measured: bool) -> Sheet {
-    let rules = table.spec.variant.compile().ok().filter(|_| is_measured);
-    let ranks = rules.iter().flat_map(|rules| rules.ranks.slots().map(move |rank| (rules, rank)));
+    let rules = table.rules.as_ref().filter(|_| is_measured);
+    let ranks = rules.into_iter().flat_map(|rules| rules.ranks.slots().map(move |rank| (rules, rank)));
     let rows = ranks.filter(|(rules, rank)| rules.options.cards_of(*rank) > 0).map(|(rules, rank)| {
         let counts = [CardCount::Played, CardCount::DrawsCaused, CardCount::TurnsCost]
             .map(|count| per_game(table.tally.card_count(rules, count, rank), table.tally.games()));
@@ -244,6 +244,13 @@ fn forfeits(analysis: &Analysis) -> Sheet {
     Sheet::new("Forfeits (each bot's log names its faults)", &header, 3, rows)
 }
 
+pub(super) fn pace_in_words(pace: Pace) -> String {
+    format!(
+        "Minutes assume {} seconds for each turn and {} for each card drawn; that pace was given, not measured",
+        pace.turn_seconds, pace.draw_seconds
+    )
+}
+
 /// What the reader must know before trusting the figures, a sentence for each.
 fn caveats(analysis: &Analysis) -> impl Iterator<Item = String> {
     let forfeited: u64 = analysis.totals.forfeits.values().map(|table| table.games).sum();
@@ -262,12 +269,7 @@ fn caveats(analysis: &Analysis) -> impl Iterator<Item = String> {
     let no_skill = analysis
         .has_skill_forfeits
         .then(|| "A bot of the skill table forfeited, so there is no verdict on skill".to_owned());
-    let pace = analysis.settings.pace.map(|pace| {
-        format!(
-            "Minutes assume {} seconds for each turn and {} for each card drawn; that pace was given, not measured",
-            pace.turn_seconds, pace.draw_seconds
-        )
-    });
+    let pace = analysis.settings.pace.map(pace_in_words);
     pace.into_iter().chain(forfeits).chain(no_skill).chain(skill)
 }
 
@@ -281,11 +283,7 @@ fn shared_settings(settings: &Settings) -> Vec<String> {
             .all(|variant| of_variant(variant) == first)
             .then(|| format!("{what}: {first}"))
     };
-    let rules = |variant: &Variant| {
-        let origin = origin(variant);
-        let name = origin.rsplit_once(" with ").filter(|(_, changes)| changes.contains('='));
-        name.map_or(origin.clone(), |(name, _)| name.to_owned())
-    };
+    let rules = |variant: &Variant| origin_name(&origin(variant)).to_owned();
     let bots = |variant: &Variant| {
         let mut labels: Vec<&str> = variant.bots.iter().map(|bot| bot.label.as_str()).collect();
         labels.dedup();

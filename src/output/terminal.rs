@@ -1,8 +1,7 @@
 //! The summary on standard output: the page's findings, in its order and its words.
 
 use super::findings::{ChangeRow, Finding};
-use super::size::Size;
-use super::{Report, Sheet};
+use super::{Account, Sheet};
 use comfy_table::{CellAlignment, ContentArrangement, Table, presets};
 
 /// Where lines wrap when the output is no terminal.
@@ -96,8 +95,9 @@ fn render_finding(finding: &Finding) -> String {
     text + &indented(&finding.remarks)
 }
 
-impl Report<'_> {
-    pub fn summary(&self) -> String {
+impl Account {
+    /// `footnote` is whole lines on how to read the figures.
+    pub fn summary(&self, footnote: &str) -> String {
         let mut parts =
             vec![format!("{}\n{}\n", self.question, self.findings.answer), format!("{}.\n", self.scope)];
         parts.extend(self.warnings.iter().map(|warning| format!("Note: {warning}\n")));
@@ -110,13 +110,8 @@ impl Report<'_> {
         if !self.sheets.is_empty() {
             parts.push("== Figures ==\n".into());
             parts.extend(self.sheets.iter().map(render_sheet));
-            let sizes = if self.judged.comparisons.is_empty() {
-                String::new()
-            } else {
-                Size::thresholds_in_words() + "\n"
-            };
             // The answer has scrolled away by now.
-            parts.push(format!("{sizes}pp means percentage points. report.html defines every term.\n"));
+            parts.push(format!("{footnote}pp means percentage points. report.html defines every term.\n"));
             parts.push(format!("In short: {}\n", self.findings.answer));
         }
         fitted(&parts.join("\n"))

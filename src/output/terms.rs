@@ -13,10 +13,14 @@ pub(super) struct Terms {
 }
 
 impl Terms {
+    pub fn new(are_matches: bool, has_teams: bool) -> Self {
+        let (game, games) = if are_matches { ("match", "matches") } else { ("game", "games") };
+        Self { game, games, has_teams }
+    }
+
     pub fn of_all(variants: &[Variant]) -> Self {
         let are_matches = variants.iter().all(|variant| variant.rules.is_match());
-        let (game, games) = if are_matches { ("match", "matches") } else { ("game", "games") };
-        Self { game, games, has_teams: variants.iter().any(|variant| variant.sides() < variant.players) }
+        Self::new(are_matches, variants.iter().any(|variant| variant.sides() < variant.players))
     }
 
     pub fn of(variant: &Variant) -> Self {

@@ -3,11 +3,11 @@
 use super::{Style, Terms};
 use crate::input::fold;
 use crate::stats::Unit;
-use crate::study::{Analysis, ENTRY_EDGE, Measure, without_step};
+use crate::study::{Analysis, ENTRY_EDGE, step_of, without_step};
 
 /// A metric, its name, what it counts and its definition. "game" becomes "match", and "player's" "team's", where they are.
 #[rustfmt::skip]
-const METRICS: [[&str; 4]; 22] = [
+const METRICS: [[&str; 4]; 24] = [
     ["stalemate_rate", "stalemates", "", "The share of games that nobody wins because no cards are left to draw."],
     ["turn_limit_rate", "games cut off", "", "The share of games that reach the turn limit with no winner."],
     ["turns_mean", "game length", " turns", "The average number of turns in a game that somebody wins. Being skipped counts as a turn."],
@@ -30,6 +30,8 @@ const METRICS: [[&str; 4]; 22] = [
     ["skill_edge", "reward for skill", "", "How much more often than its fair share a stronger bot wins at a table of weaker ones. With pure luck it is zero."],
     ["skill_log_odds", "reward for skill in log odds", "", "The reward for skill on a scale that can be compared between tables of different sizes."],
     [ENTRY_EDGE, "first bot's advantage", "", "How much more often than its fair share the bot that is named first wins."],
+    ["finish_rate", "games finished", "", "The share of games that somebody wins."],
+    ["changes", "changes", "", "How many settings differ from the starting rules."],
 ];
 
 const MECHANICS: [(&str, &str); 31] = [
@@ -89,6 +91,8 @@ pub(super) struct Words {
     /// Its name in the CSV files.
     pub key: String,
     pub name: String,
+    /// The same at every step of a ladder.
+    metric_name: String,
     pub definition: String,
     pub unit: Unit,
     pub style: Style,
@@ -96,12 +100,24 @@ pub(super) struct Words {
 }
 
 impl Words {
+    pub fn is_plural(&self) -> bool {
+        let is_plural = |word: Option<&str>| word.is_some_and(|word| word.ends_with('s'));
+        let mut words = self.metric_name.split(' ');
+        is_plural(words.next()) || is_plural(words.next_back())
+    }
+
     /// `comebacks`, `the longest wait`.
     pub fn in_a_sentence(&self) -> String {
-        let is_plural = |word: Option<&str>| word.is_some_and(|word| word.ends_with('s'));
-        let mut words = self.name.split(' ');
-        let is_bare = is_plural(words.next()) || is_plural(words.next_back());
-        format!("{}{}", if is_bare { "" } else { "the " }, self.name)
+        format!("{}{}", self.article(), self.name)
+    }
+
+    /// The same, without the step of the ladder.
+    pub fn metric_in_a_sentence(&self) -> String {
+        format!("{}{}", self.article(), self.metric_name)
+    }
+
+    fn article(&self) -> &'static str {
+        if self.is_plural() { "" } else { "the " }
     }
 
     /// For each measure of the run's first table.
@@ -113,34 +129,32 @@ impl Words {
             (true, true) => "team's",
             (true, false) => "player's or team's",
         };
+        first.measures.iter().map(|measure| Self::of(&measure.name, measure.unit, terms, owner)).collect()
+    }
+
+    /// `owner` stands for "player's".
+    pub fn of(key: &str, unit: Unit, terms: Terms, owner: &str) -> Self {
         let fitted = |text: &str| {
             text.replace("games", terms.games).replace("game", terms.game).replace("player's", owner)
         };
-        let words = |measure: &Measure| {
-            let (key, metric) = (measure.name.clone(), without_step(&measure.name));
-            let known = METRICS.iter().find(|[known, ..]| *known == metric);
-            let (mut name, counts, definition) = match known {
-                Some(&[_, name, counts, definition]) => (fitted(name), counts, fitted(definition)),
-                None => {
-                    let place = ordinal(key.trim_start_matches("win_rate_").parse().unwrap_or(0));
-                    let definition =
-                        format!("The share of all {} won by the bot that is named {place}.", terms.games);
-                    (format!("{place} bot's win rate"), "", definition)
-                }
-            };
-            name += &key[metric.len()..].replace("_step_", " at step ");
-            let (unit, style) = (measure.unit, Style::of(measure.unit).counting(counts));
-            let style = if metric == "skill_log_odds" { style.with_decimals(2).signed() } else { style };
-            Self {
-                key,
-                name,
-                definition,
-                unit,
-                style,
-                change_style: Style::of_difference(unit).counting(counts),
+        let metric = without_step(key);
+        let (metric_name, counts, definition) = match METRICS.iter().find(|[known, ..]| *known == metric) {
+            Some(&[_, name, counts, definition]) => (fitted(name), counts, fitted(definition)),
+            None => {
+                let place = ordinal(key.trim_start_matches("win_rate_").parse().unwrap_or(0));
+                let definition =
+                    format!("The share of all {} won by the bot that is named {place}.", terms.games);
+                (format!("{place} bot's win rate"), "", definition)
             }
         };
-        first.measures.iter().map(words).collect()
+        let name = step_of(key).map_or(metric_name.clone(), |step| format!("{metric_name} at step {step}"));
+        let style = match (metric, Style::of(unit).counting(counts)) {
+            ("skill_log_odds", style) => style.with_decimals(2).signed(),
+            ("changes", style) => style.with_decimals(0),
+            (_, style) => style,
+        };
+        let change_style = Style::of_difference(unit).counting(counts);
+        Self { key: key.into(), name, metric_name, definition, unit, style, change_style }
     }
 }
 

@@ -44,7 +44,7 @@ pub(super) struct Stored {
     pub earlier: Vec<Stored>,
 }
 
-fn fingerprint_without_spaces(json: &RawValue) -> Fingerprint {
+pub(super) fn fingerprint_without_spaces(json: &RawValue) -> Fingerprint {
     Fingerprint::of(json.get().split_ascii_whitespace().collect::<String>().as_bytes())
 }
 

@@ -1,8 +1,8 @@
 //! Tells the CSV files, charts and report that a run drew from files that someone else wrote or edited.
 
-use super::files::plain_file_exists;
+use super::files::{plain_file_exists, remove_if_there};
 use super::names::{CHART_FOLDER, CHECKPOINT, REPORT, derived_files};
-use super::{Context, Fingerprint, Run};
+use super::{Context, Draft, Fingerprint, Run};
 use crate::error::{Error, Result, refuse};
 use csv::StringRecord;
 use std::collections::BTreeMap;
@@ -27,12 +27,17 @@ fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>> {
         .transpose()
 }
 
-/// Refuses the folder unless each derived file in it is `run`'s. Returns what they hold.
-pub(super) fn check_all(folder: &Path, run: Option<&Run>, context: &Context) -> Result<Fingerprints> {
+pub(super) fn check_chart_folder(folder: &Path) -> Result<()> {
     let charts = folder.join(CHART_FOLDER);
     if charts.symlink_metadata().is_ok_and(|found| !found.is_dir()) {
         refuse!("{} is not a plain folder; move it, or choose another folder", charts.display());
     }
+    Ok(())
+}
+
+/// Refuses the folder unless each derived file in it is `run`'s. Returns what they hold.
+pub(super) fn check_all(folder: &Path, run: Option<&Run>, context: &Context) -> Result<Fingerprints> {
+    check_chart_folder(folder)?;
     let (mut found, mut redrawn) = (Fingerprints::new(), None);
     for name in derived_files() {
         let path = folder.join(&name);
@@ -84,6 +89,37 @@ pub(super) fn check_room<'a>(
         }
     }
     Ok(())
+}
+
+/// Writes `files`, which are among `names`. `record` stores what each may hold, before that is there.
+pub(super) fn publish(
+    folder: &Path,
+    names: &[String],
+    mut known: Fingerprints,
+    files: &Drawn,
+    record: &mut dyn FnMut(Fingerprints) -> Result<()>,
+) -> Result<()> {
+    // Another version may have drawn charts that this one does not.
+    let is_stale =
+        |name: &&String| known.contains_key(*name) && files.iter().all(|(drawn, _)| drawn != *name);
+    let stale: Vec<&String> = names.iter().filter(is_stale).collect();
+    check_room(folder, files.iter().map(|(name, _)| name).chain(stale.iter().copied()), &known)?;
+    let mut settled = Fingerprints::new();
+    for (name, bytes) in files {
+        debug_assert!(names.contains(name), "{name} is missing from the list of files");
+        let fingerprint = Fingerprint::of(bytes);
+        known.entry(name.clone()).or_default().push(fingerprint.clone());
+        settled.insert(name.clone(), vec![fingerprint]);
+    }
+    record(known)?;
+    for (name, bytes) in files {
+        let path = folder.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(folder))
+            .map_err(|cause| Error::unwritable(&path, cause))?;
+        Draft::new(&path, bytes, false)?.put_in_place()?;
+    }
+    stale.iter().try_for_each(|name| remove_if_there(&folder.join(name)))?;
+    record(settled)
 }
 
 /// These files are not synced, so a power cut can leave one empty.

@@ -12,12 +12,12 @@ use super::history::History;
 use super::lock::open_locked;
 use super::names::*;
 use super::stream::{self, Counted, Kind, Stream};
-use super::{Draft, Drawn, Fingerprint, Manifest, Run, Scaffold};
+use super::{Drawn, Manifest, Run, Scaffold};
 use crate::error::{Error, Result, refuse};
 use crate::input::counted;
 use crate::sim::{Block, Plan};
 use std::borrow::Cow;
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -105,10 +105,7 @@ impl Folder {
 
     fn hold(path: &Path, run: Run) -> Result<Self> {
         let mut scaffold = Scaffold::default();
-        scaffold
-            .make_folder(path)
-            .map_err(|cause| Error::unwritable(path, cause).advise("Choose another folder with --out."))?;
-        let lock = open_locked(&path.join(LOCK), path, &mut scaffold)?;
+        let lock = lock_folder(path, &mut scaffold)?;
         Ok(Self {
             path: path.to_owned(),
             run,
@@ -354,36 +351,25 @@ impl Folder {
 
     /// Writes the CSV files, charts and report. The manifest knows each content before it is there.
     pub fn publish(&mut self, files: &Drawn) -> Result<()> {
-        let mut known = self.run.manifest.fingerprints.clone().unwrap_or_default();
-        // Another version may have drawn charts that this one does not.
-        let is_stale =
-            |name: &String| known.contains_key(name) && files.iter().all(|(drawn, _)| drawn != name);
-        let stale: Vec<String> = derived_files().into_iter().filter(is_stale).collect();
-        derived::check_room(&self.path, files.iter().map(|(name, _)| name).chain(&stale), &known)?;
-        self.scaffold.keep();
-        let mut settled = Fingerprints::new();
-        for (name, bytes) in files {
-            debug_assert!(derived_files().contains(name), "{name} is missing from the list of files");
-            let fingerprint = Fingerprint::of(bytes);
-            known.entry(name.clone()).or_default().push(fingerprint.clone());
-            settled.insert(name.clone(), vec![fingerprint]);
-        }
-        self.run.manifest.fingerprints = Some(known);
-        self.write_manifest()?;
-        for (name, bytes) in files {
-            let path = self.path.join(name);
-            fs::create_dir_all(path.parent().unwrap_or(&self.path))
-                .map_err(|cause| Error::unwritable(&path, cause))?;
-            Draft::new(&path, bytes, false)?.put_in_place()?;
-        }
-        stale.iter().try_for_each(|name| remove_if_there(&self.path.join(name)))?;
-        self.run.manifest.fingerprints = Some(settled);
-        self.write_manifest()
+        let (path, known) = (self.path.clone(), self.run.manifest.fingerprints.clone().unwrap_or_default());
+        derived::publish(&path, &derived_files(), known, files, &mut |known| {
+            self.scaffold.keep();
+            self.run.manifest.fingerprints = Some(known);
+            self.write_manifest()
+        })
     }
 }
 
+/// Makes the folder if need be, and keeps other processes out of it.
+pub(super) fn lock_folder(path: &Path, scaffold: &mut Scaffold) -> Result<File> {
+    scaffold
+        .make_folder(path)
+        .map_err(|cause| Error::unwritable(path, cause).advise("Choose another folder with --out."))?;
+    open_locked(&path.join(LOCK), path, scaffold)
+}
+
 /// For the user to copy into a shell.
-pub(super) fn resume_command(folder: &Path) -> String {
+pub(crate) fn resume_command(folder: &Path) -> String {
     let name = folder.display().to_string();
     let name = if name.starts_with('-') { format!("./{name}") } else { name };
     format!("unolab run --resume --out {}", shlex::try_quote(&name).unwrap_or_default())

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 /// The version of `run.json` and `tallies.json`. Every older one must stay readable.
 pub(super) const FORMAT: u64 = 1;
-const PROGRAM: &str = "unolab";
+pub(super) const PROGRAM: &str = "unolab";
 /// Where files lie and whether a fault ends the run change no finished game, and `changes` and `base` only
 /// restate other settings.
 const INCIDENTAL_KEYS: [&str; 5] = ["folder", "path", "on_fault", "changes", "base"];
@@ -81,6 +81,13 @@ impl Manifest {
     }
 
     pub(super) fn of_json(mut json: Json, path: &Path) -> Result<(Self, Fingerprint)> {
+        if is_design(&json) {
+            refuse!(
+                "{} is from `unolab design`, which only `design`, `run` and `report` can go on with. Give this study a \
+                 folder of its own, and play a design with --rules best.toml",
+                path.display()
+            );
+        }
         seed::restore(&mut json).map_err(|error| error.at(path.display()))?;
         let manifest = Self::deserialize(&json).map_err(|cause| damaged(path, cause))?;
         manifest.check().map_err(|error| error.at(format!("{} is damaged", path.display())))?;
@@ -180,6 +187,10 @@ impl Manifest {
     }
 }
 
+pub(super) fn is_design(manifest: &Json) -> bool {
+    manifest["command"] == super::design::COMMAND && manifest["settings"]["variants"].is_null()
+}
+
 /// Turns each table of declared ranks into a list, since the order of its keys is that of the deck.
 fn list_ranks(settings: &mut Json) {
     for variant in settings.get_mut("variants").and_then(Json::as_array_mut).into_iter().flatten() {
@@ -194,7 +205,7 @@ fn list_ranks(settings: &mut Json) {
     }
 }
 
-fn compare(path: &str, old: &Json, new: &Json, lines: &mut Vec<String>) {
+pub(super) fn compare(path: &str, old: &Json, new: &Json, lines: &mut Vec<String>) {
     match (old, new) {
         (Json::Object(old_fields), Json::Object(new_fields)) => {
             let added = new_fields.keys().filter(|key| !old_fields.contains_key(*key));
@@ -232,7 +243,7 @@ fn compare(path: &str, old: &Json, new: &Json, lines: &mut Vec<String>) {
 }
 
 /// The order of keys and the spelling of numbers do not count, since other programs change them.
-fn identity_of(settings: &Json, shard: Shard) -> Fingerprint {
+pub(super) fn identity_of(settings: &Json, shard: Shard) -> Fingerprint {
     fn spell(json: &Json, text: &mut String) {
         match json {
             Json::Object(fields) => {

@@ -5,6 +5,7 @@
 mod checkpoint;
 mod columns;
 mod derived;
+mod design;
 mod files;
 mod fingerprint;
 mod folder;
@@ -21,10 +22,11 @@ mod stream;
 
 pub(crate) use checkpoint::Run;
 pub(crate) use derived::Drawn;
+pub(crate) use design::{DesignFolder, DesignManifest};
 pub(crate) use files::{Draft, Scaffold, create_new, plain_file_exists, remove_if_there};
 pub(crate) use fingerprint::Fingerprint;
-pub(crate) use folder::{Context, Folder, Opening};
+pub(crate) use folder::{Context, Folder, Opening, resume_command};
 pub(crate) use manifest::Manifest;
 pub(crate) use merge::merge;
 pub(crate) use names::chart_names;
-pub(crate) use page::{embedded_manifest, is_page, read_page};
+pub(crate) use page::{embedded_manifest, is_page, read_page, strip_paths, why_no_page_repeats};

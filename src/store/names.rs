@@ -26,8 +26,16 @@ const TABLES: [&str; 10] = [
 const CHARTS: [&str; 9] =
     ["lengths", "seats", "bots", "cards", "stacks", "skill", "ratings", "matchups", "ladder"];
 
+const DESIGN_FILES: [&str; 6] =
+    ["designs.csv", "baseline.csv", "contributions.csv", "best.toml", "nearest.toml", REPORT];
+const DESIGN_CHARTS: [&str; 2] = ["trade_off", "contributions"];
+
 /// Every chart that a report can have.
 pub(crate) fn chart_names() -> impl Iterator<Item = String> {
+    run_charts().chain(DESIGN_CHARTS.map(String::from))
+}
+
+fn run_charts() -> impl Iterator<Item = String> {
     let metrics = Metric::all().map(|metric| metric.name).chain(["win_rate_0"]);
     let by_metric = metrics.flat_map(|metric| [format!("difference_{metric}"), format!("grid_{metric}")]);
     CHARTS.into_iter().map(String::from).chain(by_metric)
@@ -35,8 +43,15 @@ pub(crate) fn chart_names() -> impl Iterator<Item = String> {
 
 /// The files that are made from the tallies, and so can always be made again.
 pub(super) fn derived_files() -> Vec<String> {
-    let charts = chart_names().map(|chart| format!("{CHART_FOLDER}/{chart}.svg"));
+    let charts = run_charts().map(|chart| format!("{CHART_FOLDER}/{chart}.svg"));
     TABLES.iter().map(|table| format!("{table}.csv")).chain([REPORT.into()]).chain(charts).collect()
+}
+
+/// The same, for a design study.
+pub(super) fn design_files() -> Vec<String> {
+    let charts = DESIGN_CHARTS.map(|chart| format!("{CHART_FOLDER}/{chart}.svg"));
+    let rules = (2..=crate::input::limits::FINALISTS).map(|place| format!("design-{place}.toml"));
+    DESIGN_FILES.map(String::from).into_iter().chain(charts).chain(rules).collect()
 }
 
 /// Whether a path from the folder is, or lies under, one of these. Some file systems ignore letter case.

@@ -22,14 +22,20 @@ pub(crate) fn embedded_manifest(run: &Run) -> Result<String> {
     let fresh = Manifest::new(run.manifest.settings.clone(), run.manifest.games);
     let mut manifest =
         Manifest { question, command_line, games_done, complete, shard, version, play_version, ..fresh };
-    for bot in manifest.settings.bots_mut() {
-        // All that a strategy file says is among the settings.
-        (bot.strategy_files, bot.folder, bot.command) = Default::default();
-        let file_name = |path: &str| Path::new(path).file_name().unwrap_or_default().display().to_string();
-        bot.files = bot.files.iter().map(|(path, hash)| (file_name(path), hash.clone())).collect();
-        bot.network = file_name(&bot.network);
-    }
-    let json = serde_json::to_string(&manifest).map_err(|cause| Error::new(cause.to_string()))?;
+    manifest.settings.bots_mut().for_each(strip_paths);
+    embedded_json(serde_json::to_string(&manifest))
+}
+
+pub(crate) fn strip_paths(bot: &mut BotSpec) {
+    // All that a strategy file says is among the settings.
+    (bot.strategy_files, bot.folder, bot.command) = Default::default();
+    let file_name = |path: &str| Path::new(path).file_name().unwrap_or_default().display().to_string();
+    bot.files = bot.files.iter().map(|(path, hash)| (file_name(path), hash.clone())).collect();
+    bot.network = file_name(&bot.network);
+}
+
+pub(super) fn embedded_json(json: serde_json::Result<String>) -> Result<String> {
+    let json = json.map_err(|cause| Error::new(cause.to_string()))?;
     // With these escapes, no name can end the element, and no browser or mailer changes the text.
     let mut text = String::from(START);
     for letter in json.chars() {
@@ -47,8 +53,7 @@ pub(crate) fn is_page(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ["html", "htm"].iter().any(|it| ending.eq_ignore_ascii_case(it)))
 }
 
-/// The run that a page tells of: if that was partial, only as far as it came.
-pub(crate) fn read_page(path: &Path) -> Result<Manifest> {
+pub(super) fn page_json(path: &Path) -> Result<Json> {
     let mut bytes = Vec::new();
     let read = decoded(path)?.take(limits::PAGE_BYTES).read_to_end(&mut bytes);
     read.map_err(|cause| Error::unreadable(path, cause))?;
@@ -62,9 +67,14 @@ pub(crate) fn read_page(path: &Path) -> Result<Manifest> {
     let text = rest.split_once(END).map_or(rest, |(text, _)| text);
     let json: Json = serde_json::from_str(text).map_err(|cause| damaged(path, cause))?;
     check_format(json["format"].as_u64().unwrap_or(0), path)?;
-    let (mut manifest, _) = Manifest::of_json(json, path)?;
+    Ok(json)
+}
+
+/// The run that a page tells of: if that was partial, only as far as it came.
+pub(crate) fn read_page(path: &Path) -> Result<Manifest> {
+    let (mut manifest, _) = Manifest::of_json(page_json(path)?, path)?;
     if let Some(reason) = manifest.why_no_page_repeats_it() {
-        refuse!("{name} cannot be played again from the page alone: {reason}");
+        refuse!("{} cannot be played again from the page alone: {reason}", path.display());
     }
     manifest
         .settings
@@ -80,21 +90,26 @@ pub(crate) fn read_page(path: &Path) -> Result<Manifest> {
 
 impl Manifest {
     pub fn why_no_page_repeats_it(&self) -> Option<String> {
-        let of_bot = |bot: &BotSpec| {
-            let (name, instead) = (quoted(&bot.label), "Use the run.json of its results folder instead");
-            if bot.kind == Kind::External {
-                return Some(format!("the bot {name} is a program, and a page may not start one. {instead}"));
-            }
-            let file = bot.files.keys().next().or((!has_shipped_network(bot)).then_some(&bot.network))?;
-            Some(format!(
-                "the bot {name} needs the file {}, which the page does not hold. {instead}",
-                quoted(file)
-            ))
-        };
-        let other_games = (self.play_version != PLAY_VERSION)
-            .then(|| format!("unolab {} made it, whose seeds give other games", quoted(&self.version)));
-        self.settings.bots().find_map(of_bot).or(other_games)
+        why_no_page_repeats(&self.settings.bots().collect::<Vec<_>>(), &self.version, self.play_version)
     }
+}
+
+/// The versions are those that played the study.
+pub(crate) fn why_no_page_repeats(bots: &[&BotSpec], version: &str, play_version: u32) -> Option<String> {
+    let of_bot = |bot: &BotSpec| {
+        let (name, instead) = (quoted(&bot.label), "Use the run.json of its results folder instead");
+        if bot.kind == Kind::External {
+            return Some(format!("the bot {name} is a program, and a page may not start one. {instead}"));
+        }
+        let file = bot.files.keys().next().or((!has_shipped_network(bot)).then_some(&bot.network))?;
+        Some(format!(
+            "the bot {name} needs the file {}, which the page does not hold. {instead}",
+            quoted(file)
+        ))
+    };
+    let other_games = (play_version != PLAY_VERSION)
+        .then(|| format!("unolab {} made it, whose seeds give other games", quoted(version)));
+    bots.iter().copied().find_map(of_bot).or(other_games)
 }
 
 fn has_shipped_network(bot: &BotSpec) -> bool {

@@ -1,6 +1,7 @@
 //! Every estimate of a run, from its settings and totals.
 
 use super::ladder::{Reading, readings};
+use crate::rules::Rules;
 use crate::sim::{Question, Role, Seating, Settings, TableSpec, Totals, Variant};
 use crate::stats::{
     Difference, Estimate, FairShares, Pairing, Ratings, Scores, Showing, Tally, Unit, holm, ratings,
@@ -22,6 +23,8 @@ pub(crate) struct Analysis<'a> {
 
 pub(crate) struct TableResult<'a> {
     pub spec: TableSpec<'a>,
+    /// Settings whose rules do not compile are refused before any game is played or read.
+    pub rules: Option<Rules>,
     pub tally: &'a Tally,
     pub shares: FairShares,
     /// The metrics, then each entry's win rate.
@@ -112,12 +115,6 @@ fn lead_p_value(ratings: &Ratings) -> Option<f64> {
         .try_fold(0.0, |largest: f64, &other| Some(largest.max(ratings.gap_p_value(order[0], other)?)))
 }
 
-fn fair_shares(settings: &Settings, spec: &TableSpec, tally: &Tally) -> FairShares {
-    let entries_keep_seats = settings.seating_of(spec.role) == Seating::Fixed;
-    // Settings whose rules do not compile are refused before any game is played or read.
-    spec.variant.compile().map(|rules| FairShares::new(&rules, tally, entries_keep_seats)).unwrap_or_default()
-}
-
 impl<'a> Analysis<'a> {
     /// Whether a seat's wins are also a bot's, so that neither edge can be told from the other.
     pub fn confounds_seats_with_bots(&self, table: &TableResult) -> bool {
@@ -128,11 +125,13 @@ impl<'a> Analysis<'a> {
         let specs = settings.tables();
         let has_skill_forfeits = totals.forfeits.keys().any(|&table| specs[table].role == Role::Skill);
         let sizes: Vec<usize> = specs.iter().map(|spec| spec.variant.sides()).collect();
-        let shares: Vec<FairShares> = specs
-            .iter()
-            .zip(&totals.tables)
-            .map(|(spec, tally)| fair_shares(settings, spec, tally))
-            .collect();
+        let rules: Vec<Option<Rules>> = settings.variants.iter().map(|it| it.compile().ok()).collect();
+        let fair_shares = |(spec, tally): (&TableSpec, &Tally)| {
+            let entries_keep_seats = settings.seating_of(spec.role) == Seating::Fixed;
+            Some(FairShares::new(rules[spec.variant_index].as_ref()?, tally, entries_keep_seats))
+        };
+        let shares: Vec<FairShares> =
+            specs.iter().zip(&totals.tables).map(fair_shares).map(Option::unwrap_or_default).collect();
         let has_unequal_shares = specs
             .iter()
             .zip(&sizes)
@@ -185,7 +184,15 @@ impl<'a> Analysis<'a> {
                     showing: None,
                 });
             }
-            tables.push(TableResult { spec, tally, shares: shares[index].clone(), measures, contrasts });
+            let rules = rules[spec.variant_index].clone();
+            tables.push(TableResult {
+                spec,
+                rules,
+                tally,
+                shares: shares[index].clone(),
+                measures,
+                contrasts,
+            });
         }
         adjust_p_values(&mut tables);
         Self { settings, totals, tables, has_skill_forfeits }

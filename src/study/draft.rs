@@ -1,5 +1,6 @@
 //! Applies a list of edits to the defaults, giving one variant's rules and bots.
 
+use super::origin::origin_text;
 use super::request::{Edit, Given};
 use crate::bots::BotSpec;
 use crate::cards::MAX_SEATS;
@@ -181,12 +182,7 @@ impl Draft {
 
     /// The preset or rules file, and what was changed in it.
     pub fn origin(&self) -> String {
-        let changes = self.options.changes_from(&self.base);
-        let changes: Vec<String> = changes.iter().map(|(key, value)| format!("{key}={value}")).collect();
-        match changes.is_empty() {
-            true => self.rules_label.clone(),
-            false => format!("{} with {}", self.rules_label, changes.join(", ")),
-        }
+        origin_text(&self.rules_label, &self.options.changes_from(&self.base))
     }
 
     /// For a variant that has no name and varies nothing.
@@ -213,7 +209,7 @@ pub(super) fn unique(label: &str, taken: &mut HashSet<String>) -> String {
 }
 
 /// A study can set more than rule options, so its list of what is valid is longer.
-fn check_option_name(key: &str, given: &Given) -> Result<()> {
+pub(super) fn check_option_name(key: &str, given: &Given) -> Result<()> {
     let names = Options::names();
     if key.contains('.') || names.iter().any(|name| name.split('.').next() == Some(key)) {
         return Ok(());

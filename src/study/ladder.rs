@@ -36,6 +36,10 @@ pub(crate) fn without_step(name: &str) -> &str {
     name.split_once(STEP_INFIX).map_or(name, |(metric, _)| metric)
 }
 
+pub(crate) fn step_of(name: &str) -> Option<&str> {
+    name.split_once(STEP_INFIX).map(|(_, step)| step)
+}
+
 /// A metric at one of a variant's tables.
 pub(super) struct Reading {
     pub name: String,

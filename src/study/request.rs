@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 const EXPERIMENT_FORMAT: &str = "1";
+pub(super) const DESIGN: &str = "design";
 
 macro_rules! keys {
     ($($key:ident = $name:literal,)+) => {
@@ -34,6 +35,7 @@ keys! {
     Seating = "seating",
     Skill = "skill",
     Pace = "pace",
+    MaxChanges = "max_changes",
     Precision = "precision",
     Gauntlet = "gauntlet",
     Sprt = "sprt",
@@ -118,6 +120,10 @@ pub(crate) struct Request {
     pub(super) variants: Vec<(String, Vec<Edit>)>,
     /// Whether all variants come from flags, so that the rules without them are the baseline.
     pub(super) lacks_baseline: bool,
+    /// For `design`: metrics with their ranges.
+    pub(super) wants: Vec<Edit>,
+    /// For `design`, in their order: whether to maximize, and the metrics.
+    pub(super) goals: Vec<(bool, Given)>,
 }
 
 impl Request {
@@ -132,6 +138,9 @@ impl Request {
             match name.as_str() {
                 "set" => request.edits.extend(pairs(&given)?),
                 "vary" => request.vary = pairs(&given)?,
+                "want" => request.wants = pairs(&given)?,
+                "maximize" | "maximise" => request.goals.push((true, given)),
+                "minimize" | "minimise" => request.goals.push((false, given)),
                 "variants" | "variant" => request.variants.extend(named_variants(&given)?),
                 _ => request.put(find_key(&name, node)?, given),
             }
@@ -167,9 +176,28 @@ impl Request {
         Ok(self.parse(key, crate::input::boolean)? == Some(true))
     }
 
+    pub(super) fn any_but(&self, keys: &[Key]) -> Option<&Given> {
+        self.values.iter().find(|(key, _)| !keys.contains(key)).map(|(_, given)| given)
+    }
+
+    /// Something that only `design` takes.
+    pub(super) fn design_setting(&self) -> Option<&Given> {
+        let (want, goal) = (self.wants.first().map(|(_, it)| it), self.goals.first().map(|(_, it)| it));
+        want.or(goal).or(self.get(Key::MaxChanges))
+    }
+
+    /// Whether `run` should take it for a design study.
+    pub fn is_for_design(&self) -> bool {
+        match self.get(Key::Command) {
+            Some(command) => command.node.text().is_ok_and(|name| fold(name) == DESIGN),
+            None => self.design_setting().is_some(),
+        }
+    }
+
     /// Whether anything says what to play.
-    pub(super) fn names_a_study(&self) -> bool {
+    pub fn names_a_study(&self) -> bool {
         !(self.edits.is_empty() && self.vary.is_empty() && self.variants.is_empty())
+            || self.design_setting().is_some()
             || self.values.keys().any(|&key| !key.is_logistics() && key != Key::Record)
     }
 
@@ -207,6 +235,22 @@ impl Request {
         Ok(())
     }
 
+    /// It replaces the file's range for the same metric.
+    pub fn add_want_flag(&mut self, text: &str) -> Result<()> {
+        let want = pair(&Given::flag(text, "--want"));
+        let want = want
+            .map_err(|error| error.advise("Write a wish as METRIC=LOW..HIGH; either end may be left out."))?;
+        self.wants.retain(|(metric, given)| given.is_flag || *metric != want.0);
+        self.wants.push(want);
+        Ok(())
+    }
+
+    /// Goals from flags replace all of the file's.
+    pub fn add_goal_flag(&mut self, maximize: bool, text: &str) {
+        self.goals.retain(|(_, given)| given.is_flag);
+        self.goals.push((maximize, Given::flag(text, if maximize { "--maximize" } else { "--minimize" })));
+    }
+
     /// `NAME:KEY=VALUE,KEY=VALUE`. Without a name, its settings name it.
     pub fn add_variant_flag(&mut self, text: &str) -> Result<()> {
         let named = text.split_once(':').filter(|(name, _)| !name.contains('='));
@@ -233,7 +277,7 @@ impl Request {
 }
 
 fn find_key(name: &str, node: &Node) -> Result<Key> {
-    let valid = [Key::NAMES, &["set", "vary", "variants"]].concat();
+    let valid = [Key::NAMES, &["set", "vary", "variants", "want", "maximize", "minimize"]].concat();
     match Key::NAMES.iter().position(|known| *known == name) {
         Some(position) => Ok(Key::ALL[position]),
         None if name == "base" => Err(node.error("`base` belongs in a rules file, which goes after --rules")),

@@ -1,6 +1,6 @@
 //! Turns a request into a study, and refuses what cannot be played.
 
-use super::request::Given;
+use super::request::{DESIGN, Given};
 use super::variants::{Grid, grid};
 use super::{Key, Request, same_bots, stopping};
 use crate::error::{Result, refuse};
@@ -34,15 +34,7 @@ impl Study {
     ) -> Result<Self> {
         let path = |key| request.get(key).map(|given| given.path()).transpose();
         let (out, mut record) = (path(Key::Out)?, path(Key::Record)?);
-        let opening = match (request.is_on(Key::Resume)?, request.is_on(Key::Force)?) {
-            (true, true) => refuse!("--resume goes on with a run and --force replaces it; choose one"),
-            (true, _) if out.is_none() => {
-                refuse!("--resume needs --out, the folder of the run to go on with")
-            }
-            (true, _) => Opening::Resume,
-            (_, true) => Opening::Replace,
-            _ => Opening::Refuse,
-        };
+        let opening = opening(request)?;
         // `tune` keeps no results folder, and goes on from files of its own.
         let resumes_a_run = opening == Opening::Resume && question(request, command)? != Question::Tune;
         let resumed = out.as_ref().filter(|out| resumes_a_run && out.join("run.json").exists());
@@ -84,16 +76,25 @@ impl Study {
         };
         choose_games(request, &mut manifest)?;
         choose_on_fault(request, &mut manifest)?;
-        let threads = request.parse(Key::Threads, |text| count(text, 1..=limits::THREADS))?;
-        Ok(Self {
-            manifest,
-            out,
-            record,
-            opening,
-            remarks,
-            threads: threads.map_or_else(default_threads, |threads| threads as usize),
-        })
+        Ok(Self { manifest, out, record, opening, remarks, threads: threads(request)? })
     }
+}
+
+pub(super) fn opening(request: &Request) -> Result<Opening> {
+    Ok(match (request.is_on(Key::Resume)?, request.is_on(Key::Force)?) {
+        (true, true) => refuse!("--resume goes on with a run and --force replaces it; choose one"),
+        (true, _) if request.get(Key::Out).is_none() => {
+            refuse!("--resume needs --out, the folder of the run to go on with")
+        }
+        (true, _) => Opening::Resume,
+        (_, true) => Opening::Replace,
+        _ => Opening::Refuse,
+    })
+}
+
+pub(super) fn threads(request: &Request) -> Result<usize> {
+    let threads = request.parse(Key::Threads, |text| count(text, 1..=limits::THREADS))?;
+    Ok(threads.map_or_else(default_threads, |threads| threads as usize))
 }
 
 /// The same study, to be played by this version.
@@ -136,7 +137,7 @@ fn choose_on_fault(request: &Request, manifest: &mut Manifest) -> Result<()> {
 }
 
 /// A file may also give it as a table or a list.
-fn read_pace(given: &Given) -> Result<Pace> {
+pub(super) fn read_pace(given: &Given) -> Result<Pace> {
     let node = &given.node;
     let parts: Result<Vec<String>> = match node.entries() {
         Ok(entries) => entries.iter().map(|(key, node)| Ok(format!("{key}={}", node.text()?))).collect(),
@@ -148,7 +149,8 @@ fn read_pace(given: &Given) -> Result<Pace> {
 /// `run` takes its kind from the file.
 fn question(request: &Request, command: Question) -> Result<Question> {
     let varies = !(request.vary.is_empty() && request.variants.is_empty());
-    Ok(match request.choice(Key::Command, &Question::NAMES)?.map(|named| Question::ALL[named]) {
+    let named = request.choice(Key::Command, &[&Question::NAMES[..], &[DESIGN]].concat())?;
+    Ok(match named.and_then(|named| Question::ALL.get(named).copied()) {
         _ if command != Question::Run => command,
         Some(named) => named,
         None if request.get(Key::Sprt).or(request.get(Key::Gauntlet)).is_some() => Question::Tournament,
@@ -160,6 +162,9 @@ fn question(request: &Request, command: Question) -> Result<Question> {
 fn settings_and_remarks(request: &Request, command: Question) -> Result<(Settings, Vec<String>)> {
     use Question::{Cards, Compare, Run, Tournament, Tune};
     let command = question(request, command)?;
+    if let Some(given) = request.design_setting() {
+        return Err(given.node.error(format!("this is for {DESIGN}, not for {}", command.name())));
+    }
     let homes: [(&[Key], &[Question]); 5] = [
         (&[Key::Gauntlet, Key::Sprt, Key::Alpha, Key::Beta], &[Tournament]),
         (&[Key::Skill], &[Compare, Cards]),

@@ -156,6 +156,6 @@ fn uncertainty(name: &str, estimate: Estimate, tables: &[&TableResult]) -> f64 {
 fn largest_swing(name: &str, tables: &[&TableResult]) -> Option<f64> {
     // The rest are win rates.
     let Some(metric) = Metric::named(without_step(name)) else { return Some(1.0) };
-    let swings = tables.iter().filter_map(|table| metric.largest_swing(&table.spec.variant.compile().ok()?));
+    let swings = tables.iter().filter_map(|table| metric.largest_swing(table.rules.as_ref()?));
     swings.reduce(f64::max)
 }

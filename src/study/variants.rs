@@ -2,6 +2,7 @@
 
 use super::draft::{Draft, edit_like_all, unique};
 use super::request::{Edit, Given};
+use super::values::values;
 use super::{Key, Request, idle_remark};
 use crate::bots::BotSpec;
 use crate::cards::MAX_SEATS;
@@ -29,7 +30,10 @@ pub(super) fn grid(request: &Request, command: Question) -> Result<Grid> {
     let axes = axes(request, command)?;
     let cells = axes.iter().fold(1usize, |cells, (_, levels)| cells.saturating_mul(levels.len()));
     if cells > limits::VARIANTS {
-        refuse!("the grid has {cells} cells, above the limit of {}; vary fewer values", limits::VARIANTS);
+        refuse!(
+            "the grid has {cells} cells, above the limit of {}; vary fewer values, or search them with `unolab design`",
+            limits::VARIANTS
+        );
     }
     let treatments = axes.first().map_or(1, |(_, levels)| levels.len());
     let levels_of = |mut cell: usize| -> Vec<&Level> {
@@ -91,13 +95,11 @@ fn axes(request: &Request, command: Question) -> Result<Vec<(String, Vec<Level>)
             request.lacks_baseline.then(|| Level { name: Some(baseline_name(request)), edits: Vec::new() });
         axes.push(("variant".to_owned(), baseline.into_iter().chain(named).collect()));
     }
+    let unvaried = Draft::new(&request.edits.iter().collect::<Vec<_>>(), command, None).ok();
     for (key, given) in &request.vary {
         let level = |node: &Node| Level { name: None, edits: vec![(key.clone(), given.with(node))] };
-        let levels: Vec<Level> = given.node.items()?.iter().map(level).collect();
-        if levels.is_empty() {
-            return Err(given.node.error(format!("`{key}` has no values to vary")));
-        }
-        axes.push((key.clone(), levels));
+        let own = unvaried.as_ref().and_then(|draft| draft.options.get(key));
+        axes.push((key.clone(), values(key, &given.node, own.as_deref())?.iter().map(level).collect()));
     }
     if command == Question::Compare && axes.first().is_none_or(|(_, levels)| levels.len() < 2) {
         refuse!(
@@ -182,7 +184,7 @@ fn build(request: &Request, command: Question, levels: &[&Level], draft: Draft) 
     })
 }
 
-fn skill_bots(
+pub(super) fn skill_bots(
     request: &Request,
     command: Question,
     draft: &Draft,

@@ -2,6 +2,8 @@
 
 mod answers;
 mod bad_input;
+mod design;
+mod design_folders;
 mod external;
 mod faults;
 mod figures;

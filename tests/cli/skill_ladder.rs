@@ -45,7 +45,7 @@ fn a_verdict_needs_steps_that_agree() {
     let said = desk.run(&format!("{study} {THERE_AND_BACK} --out out"));
     let words = [
         "Steps of the skill ladder",
-        "no verdict on skill, since the steps disagree",
+        "no verdict on the change in skill, since the steps disagree",
         "Reward for skill at step 2",
         "random is not stronger than greedy under",
     ];

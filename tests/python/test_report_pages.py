@@ -31,6 +31,9 @@ STUDIES = {
     "classic112 --games 200",
     "cards": f"cards --rules no_mercy --bots {BOTS} --games 200",
     "tournament": f"tournament --bots {BOTS},tuned,uniform,greedy,random,forgetful --games 40",
+    "design": f"design --bots {BOTS} --skill {BOTS} --players 2,4 --vary hand_size=4..9 --vary effects.7=all "
+    "--vary two_player_reverse_skips=false --want turns_mean=..base --maximize skill_edge "
+    "--minimize longest_wait_mean --games 20k",
     "one game": f"run --bots {BOTS} --only-game 3",
 }
 

@@ -30,8 +30,8 @@ impl Agreement {
         match self {
             AllUp => "the reward for skill rises at every step",
             AllDown => "the reward for skill falls at every step",
-            Opposed => "there is no verdict on skill, since the steps disagree",
-            Partial => "there is no verdict on skill, since only some steps change clearly",
+            Opposed => "there is no verdict on the change in skill, since the steps disagree",
+            Partial => "there is no verdict on the change in skill, since only some steps change clearly",
             AllNoise => "no step shows a clear change in the reward for skill",
         }
     }

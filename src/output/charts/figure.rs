@@ -1,7 +1,7 @@
 //! A chart laid out for the page, in percent of its width. Its words stay text, which wraps and takes the theme.
 
 use super::canvas::tick;
-use super::{Chart, Dot, Scale, Series, Shape};
+use super::{Chart, Dot, Scale, Scatter, Series, Shape, Standing};
 use crate::stats::Estimate;
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
@@ -29,6 +29,16 @@ enum Layout<'a> {
     Forest { axis: Axis, rows: Vec<Row<'a>> },
     Lines { axis: Axis, x_title: &'a str, places: Vec<Tick>, has_dots: bool, series: Vec<Line<'a>> },
     HeatMap { x_title: &'a str, blocks: Vec<Block<'a>> },
+    Scatter { axis: Axis, across: Axis, x_title: &'a str, front: Vec<[f64; 2]>, spots: Vec<Spot<'a>> },
+}
+
+#[derive(Serialize)]
+struct Spot<'a> {
+    label: &'a str,
+    x: Mark,
+    y: Mark,
+    color: usize,
+    is_filled: bool,
 }
 
 #[derive(Serialize)]
@@ -148,6 +158,7 @@ impl Chart {
                 lines(&self.scale, series)
             }
             Shape::Lines(series) | Shape::HeatMap(series) => heat_map(&self.scale, series),
+            Shape::Scatter(spots) => scatter(&self.scale, spots),
         };
         Figure { title: &self.title, caption: &self.caption, axis: &self.scale.title, layout }
     }
@@ -211,5 +222,21 @@ fn heat_map<'a>(scale: &Scale, series: &'a Series) -> Layout<'a> {
     Layout::HeatMap {
         x_title: &series.x_title,
         blocks: series.places.chunks(width).enumerate().map(block).collect(),
+    }
+}
+
+fn scatter<'a>(scale: &Scale, scatter: &'a Scatter) -> Layout<'a> {
+    let axis = Axis::new(scale, scatter.spots.iter().map(|spot| spot.y));
+    let across = Axis::new(&scatter.across, scatter.spots.iter().map(|spot| spot.x));
+    let spots = scatter.spots.iter().filter_map(|spot| {
+        let (color, is_filled) = (spot.standing.color(), spot.standing != Standing::Unfit);
+        Some(Spot { label: &spot.label, x: across.mark(spot.x)?, y: axis.mark(spot.y)?, color, is_filled })
+    });
+    Layout::Scatter {
+        x_title: &scatter.across.title,
+        front: scatter.front().into_iter().map(|(x, y)| [across.place(x), axis.place(y)]).collect(),
+        spots: spots.collect(),
+        axis,
+        across,
     }
 }

@@ -6,8 +6,12 @@ mod forest;
 mod heat_map;
 mod labels;
 mod lines;
+mod of_designs;
 mod of_games;
 mod of_studies;
+mod scatter;
+
+pub(super) use of_designs::of_designs;
 
 use super::changes::Judged;
 use crate::error::Result;
@@ -44,6 +48,53 @@ enum Shape {
     Forest(Vec<Dot>),
     Lines(Series),
     HeatMap(Series),
+    Scatter(Scatter),
+}
+
+/// The chart's own scale is the upward one.
+struct Scatter {
+    across: Scale,
+    spots: Vec<Spot>,
+}
+
+struct Spot {
+    label: String,
+    x: Estimate,
+    y: Estimate,
+    standing: Standing,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Standing {
+    Winner { is_on_front: bool },
+    OnFront,
+    Beaten,
+    Unfit,
+    Start,
+}
+
+impl Standing {
+    /// Its place in the palette.
+    fn color(self) -> usize {
+        match self {
+            Self::Winner { .. } => 1,
+            Self::OnFront => 0,
+            Self::Beaten | Self::Unfit => 7,
+            Self::Start => 6,
+        }
+    }
+}
+
+impl Scatter {
+    /// From left to right.
+    fn front(&self) -> Vec<(f64, f64)> {
+        let spots = self.spots.iter().filter(|spot| {
+            matches!(spot.standing, Standing::Winner { is_on_front: true } | Standing::OnFront)
+        });
+        let mut points: Vec<(f64, f64)> = spots.filter_map(|spot| spot.x.value.zip(spot.y.value)).collect();
+        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        points
+    }
 }
 
 struct Dot {
@@ -129,6 +180,7 @@ impl Chart {
                 series.rows.truncate(MOST_ROWS);
                 (rows, series.estimates().any(|estimate| estimate.value.is_some()))
             }
+            Shape::Scatter(scatter) => (0, !scatter.spots.is_empty()),
         };
         let cut =
             (rows > MOST_ROWS).then(|| format!(" Only the first {MOST_ROWS} of {rows} rows are drawn."));
@@ -151,6 +203,7 @@ impl Chart {
             Shape::Forest(dots) => forest::forest(self, dots),
             Shape::Lines(series) => lines::lines(self, series),
             Shape::HeatMap(series) => heat_map::heat_map(self, series),
+            Shape::Scatter(spots) => scatter::scatter(self, spots),
         }
     }
 }

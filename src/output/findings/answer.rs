@@ -41,10 +41,8 @@ fn room<'c>(comparisons: impl Iterator<Item = &'c Comparison<'c>>) -> Option<Str
 }
 
 fn disputed<'c>(changes: impl Iterator<Item = &'c Change>) -> Option<String> {
-    let without_step = |name: String| name.split(" at step").next().unwrap_or_default().to_owned();
-    let (names, reasons): (BTreeSet<String>, BTreeSet<String>) = changes
-        .filter_map(|it| Some((without_step(it.words.in_a_sentence()), it.objection?.to_owned())))
-        .unzip();
+    let (names, reasons): (BTreeSet<String>, BTreeSet<String>) =
+        changes.filter_map(|it| Some((it.words.metric_in_a_sentence(), it.objection?.to_owned()))).unzip();
     let [names, reasons] = [names, reasons].map(|words| listed(&Vec::from_iter(words), "and"));
     (!names.is_empty())
         .then(|| format!("The figures for {names} change, but give no verdict, since {reasons}."))

@@ -97,9 +97,11 @@ fn counts(&Comparison { table, base, .. }: &Comparison) -> Vec<String> {
 }
 
 fn times_played(table: &TableResult, rank: &str) -> u64 {
-    let Ok(rules) = table.spec.variant.compile() else { return 0 };
-    let slot = rules.ranks.slots().find(|&slot| rules.ranks.name(slot) == rank);
-    slot.map_or(0, |slot| table.tally.card_count(&rules, CardCount::Played, slot))
+    let slot = table
+        .rules
+        .iter()
+        .find_map(|rules| Some((rules, rules.ranks.slots().find(|&slot| rules.ranks.name(slot) == rank)?)));
+    slot.map_or(0, |(rules, slot)| table.tally.card_count(rules, CardCount::Played, slot))
 }
 
 fn add_sample(finding: &mut Finding, judged: &Judged, comparison: &Comparison, sampled: Sampled) {

@@ -107,10 +107,9 @@ fn of_treatment(judged: &Judged, cells: &[&Comparison], tests: usize) -> Finding
         [verdict].into_iter().chain(spreads.iter().take(MOST_RANGES).map(range)).collect();
     let rest: Vec<String> = spreads.iter().skip(MOST_RANGES).map(|it| it.words().in_a_sentence()).collect();
     lines.extend((!rest.is_empty()).then(|| format!("The change also differs in {}.", listed(&rest, "and"))));
-    lines.extend(
-        steps_disagree
-            .then(|| "There is no verdict on skill, since only some steps show a dependence.".into()),
-    );
+    lines.extend(steps_disagree.then(|| {
+        "There is no verdict on the change in skill, since only some steps show a dependence.".into()
+    }));
     let (name, axes) = (treatment(settings, cells[0].table.spec.variant), listed(&settings.axes[1..], "and"));
     Finding::new(format!("Does the effect of {name} change with {axes}?"), lines)
 }

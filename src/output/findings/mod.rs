@@ -45,7 +45,7 @@ pub(super) struct Finding {
 }
 
 impl Finding {
-    fn new(heading: impl Into<String>, lines: Vec<String>) -> Self {
+    pub fn new(heading: impl Into<String>, lines: Vec<String>) -> Self {
         Self { heading: heading.into(), lines, ..Self::default() }
     }
 }

@@ -75,7 +75,7 @@ fn no_variant_leads_among_equals() {
 #[test]
 fn no_step_stands_out_on_a_ladder_of_equals() {
     let kinds: [&[&str]; 3] = [
-        &["at every step", "no verdict on skill"],
+        &["at every step", "no verdict on the change in skill"],
         &["is not stronger than"],
         &["Skill pays", "does worse", "The steps disagree", "Only some steps"],
     ];

@@ -30,6 +30,24 @@ def test_every_study_gives_its_tables():
     assert unolab.run(games=7, dry_run=True)["games"] == 7
 
 
+def test_a_design_study_gives_its_finalists_and_rules_to_play():
+    space = {"hand_size": range(4, 9), "draw_stacking": "all", "sets": [False, True]}
+    results = unolab.design(
+        vary=space, want={"turns_mean": (None, 40)}, minimize="turns_mean", maximize="skill_edge", games="20k"
+    )
+    assert set(results) == {"designs", "baseline", "contributions"}
+    assert [goal["metric"] for goal in results.run["settings"]["goals"]] == ["turns_mean", "skill_edge"]
+    [best] = unolab.load(results.folder).designs.query("is_best").itertuples()
+    assert (best.hand_size, best.sets) == (4, True) and best.turns_mean < 40
+    assert set(results.contributions.value) >= {"4", "true"}
+    assert unolab.run(rules=results.best, dry_run=True)["settings"]["variants"][0]["rules"]["hand_size"] == 4
+
+    with pytest.warns(UserWarning, match="no design was found"):
+        assert unolab.design(vary=space, want={"turns_mean": "..5"}, games=2000).best is None
+    with pytest.raises(ValueError, match="contradicts"):
+        unolab.design(vary=space, maximize="turns_mean", minimize="turns_mean")
+
+
 def test_results_keep_what_their_folder_held():
     first = unolab.run(games=30, per_game=True, out="same")
     unolab.run(games=20, per_game=True, out="same", force=True)

@@ -1,0 +1,163 @@
+//! The results of a design study: its tables, its rules files, and its report.
+
+mod answer;
+mod appendix;
+mod csv_files;
+mod sheets;
+
+use super::account::Account;
+use super::findings::Findings;
+use super::html::Provenance;
+use super::vocabulary::Words;
+use super::{Terms, charts, rules_file};
+use crate::error::Result;
+use crate::input::{capitalized, listed};
+use crate::stats::Unit;
+use crate::store::{DesignManifest, Drawn, strip_paths, why_no_page_repeats};
+use crate::study::SKILL_EDGE;
+use crate::study::design::{Bound, Design, Outcome, Quantity, SECOND_STEP, Wish};
+
+/// An outcome, with the words for it.
+pub(super) struct Telling<'a> {
+    pub outcome: &'a Outcome<'a>,
+    /// What the tables have a column for: the goals, the wishes, and then length and skill.
+    pub headlines: Vec<Quantity>,
+    terms: Terms,
+}
+
+impl<'a> Telling<'a> {
+    fn new(outcome: &'a Outcome<'a>) -> Self {
+        let (brief, designs) = (outcome.brief, || outcome.designs.iter().chain([&outcome.start]));
+        let mut headlines = brief.quantities();
+        let is_usual =
+            |it: &Quantity| ["turns_mean", SKILL_EDGE].contains(&it.name()) && !headlines.contains(it);
+        let usual: Vec<Quantity> = brief.measured().into_iter().filter(is_usual).collect();
+        headlines.extend(usual);
+        // That nearly all games end goes without saying.
+        let is_finish_a_goal = brief.goals.iter().any(|goal| goal.metric == Quantity::Finished);
+        if let Some(place) = headlines.iter().position(|&it| it == Quantity::Finished && !is_finish_a_goal) {
+            headlines.remove(place);
+            let is_below_all =
+                |it: &Design| it.figures.overall(Quantity::Finished.name()).value < Some(0.995);
+            headlines.extend(designs().any(is_below_all).then_some(Quantity::Finished));
+        }
+        let terms =
+            Terms::new(designs().all(|it| it.rules.is_match()), designs().any(|it| it.rules.teams.0 > 0));
+        Self { outcome, headlines, terms }
+    }
+
+    pub fn words(&self, quantity: Quantity) -> Words {
+        let owner = if self.terms.has_teams { "team's" } else { "player's" };
+        Words::of(quantity.name(), quantity.unit(), self.terms, owner)
+    }
+
+    fn second_step(&self) -> Words {
+        Words::of(SECOND_STEP, Unit::Edge, self.terms, "")
+    }
+
+    /// `2, 4 and 6 seats`.
+    fn sizes(&self) -> String {
+        let sizes: Vec<String> = self.outcome.brief.tables.iter().map(|it| it.players.to_string()).collect();
+        listed(&sizes, "and") + " seats"
+    }
+
+    /// To follow a clause about a figure.
+    pub fn over_sizes(&self) -> String {
+        match self.outcome.brief.tables.len() {
+            1 => String::new(),
+            _ => format!(", as a mean over {}", self.sizes()),
+        }
+    }
+
+    /// `at most 40.0 turns`, `from 30.0 turns to that of the starting rules`.
+    fn range_in_words(&self, wish: &Wish) -> String {
+        let end = |bound| match bound {
+            Bound::Value(value) => self.words(wish.metric).style.as_given(value),
+            Bound::TimesBase(1.0) => "that of the starting rules".into(),
+            Bound::TimesBase(factor) => format!("{factor} times that of the starting rules"),
+        };
+        match (wish.low.map(end), wish.high.map(end)) {
+            (Some(low), Some(high)) => format!("from {low} to {high}"),
+            (Some(low), None) => format!("at least {low}"),
+            (None, high) => format!("at most {}", high.unwrap_or_default()),
+        }
+    }
+
+    fn column(&self, quantity: Quantity) -> String {
+        capitalized(&self.words(quantity).name)
+    }
+}
+
+/// `hand_size=5, sets=true`, with this `separator`.
+fn changes_in_words(design: &Design, separator: &str) -> String {
+    let changes: Vec<String> = design.changes.iter().map(|(key, value)| format!("{key}={value}")).collect();
+    if changes.is_empty() { "no change".into() } else { changes.join(separator) }
+}
+
+/// The first design has one in any case, so that the nearest can be played too.
+fn rules_file_name(outcome: &Outcome, design: &Design) -> Option<String> {
+    (design.is_on_front || design.name == outcome.designs[0].name).then(|| format!("{}.toml", design.name))
+}
+
+pub(crate) struct DesignReport<'a> {
+    telling: Telling<'a>,
+    manifest: &'a DesignManifest,
+    account: Account,
+}
+
+impl<'a> DesignReport<'a> {
+    pub fn new(outcome: &'a Outcome<'a>, manifest: &'a DesignManifest) -> Self {
+        let telling = Telling::new(outcome);
+        let account = Account {
+            question: manifest.question.clone().unwrap_or_else(|| answer::question(&telling)),
+            findings: Findings { answer: answer::answer(&telling), chapters: sheets::chapters(&telling) },
+            scope: answer::scope(&telling),
+            warnings: answer::warnings(&telling),
+            sheets: sheets::by_size(&telling),
+        };
+        Self { telling, manifest, account }
+    }
+
+    pub fn summary(&self) -> String {
+        self.account.summary("")
+    }
+
+    /// Every file that is made from the stored study, by its name in the folder.
+    pub fn files(&self) -> Result<Drawn> {
+        let (telling, outcome) = (&self.telling, self.telling.outcome);
+        let mut files = csv_files::all(outcome)?;
+        for design in &outcome.designs {
+            let origin = format!("# From `unolab design`: {}.\n", changes_in_words(design, ", "));
+            files.extend(
+                rules_file_name(outcome, design)
+                    .map(|name| (name, (origin + &rules_file(&design.rules)).into())),
+            );
+        }
+        let charts = charts::of_designs(telling);
+        let page = self.account.page(
+            &charts,
+            &appendix::setup(telling),
+            &appendix::terms(telling),
+            self.provenance()?,
+        )?;
+        files.push(("report.html".into(), page.into()));
+        for chart in charts {
+            files.push((format!("charts/{}.svg", chart.name), chart.svg()?.into()));
+        }
+        Ok(files)
+    }
+
+    fn provenance(&self) -> Result<Provenance> {
+        let (manifest, mut brief) = (self.manifest, self.telling.outcome.brief.clone());
+        let bots: Vec<&_> = brief.bots_mut().into_iter().map(|bot| &*bot).collect();
+        let obstacle = why_no_page_repeats(&bots, &manifest.version, manifest.play_version);
+        brief.bots_mut().into_iter().for_each(strip_paths);
+        Ok(Provenance {
+            obstacle,
+            can_find_games: false,
+            command: format!("{} --seed {} --games {}", manifest.command_line, brief.seed, brief.games),
+            manifest: manifest.embedded(brief.to_json())?,
+            version: manifest.version.clone(),
+        })
+    }
+}

@@ -1,0 +1,142 @@
+//! A design study with every setting resolved. This is what its `run.json` stores.
+
+use super::{Goal, Quantity, Wish};
+use crate::bots::BotSpec;
+use crate::error::{Error, Result, refuse};
+use crate::input::{Node, counted, limits};
+use crate::rules::{Options, Rules};
+use crate::stats::{Pace, Topics};
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+/// For each table size. Below this, the finalists would get too few games for an interval.
+const FEWEST_GAMES: u64 = 1000;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Brief {
+    pub seed: u64,
+    /// For everything, at all tables together.
+    pub games: u64,
+    /// What the user calls the starting rules.
+    pub base: String,
+    pub rules: Options,
+    pub vary: Vec<Varied>,
+    pub max_changes: Option<usize>,
+    pub want: Vec<Wish>,
+    /// The first one decides.
+    pub goals: Vec<Goal>,
+    pub pace: Option<Pace>,
+    pub tables: Vec<Company>,
+}
+
+/// A rule option and its values, in their standard spelling. Numbers rise.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Varied {
+    pub key: String,
+    pub values: Vec<String>,
+}
+
+/// Who plays at one table size. Every design gets the same bots.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Company {
+    pub players: usize,
+    /// The last one fills the other seats.
+    pub bots: Vec<BotSpec>,
+    /// The step that `skill_edge` is measured at, and the one that checks it. Empty under `--skill off`.
+    pub steps: Vec<Pair>,
+}
+
+/// One bot among copies of another.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Pair {
+    pub stronger: BotSpec,
+    pub weaker: BotSpec,
+}
+
+impl Brief {
+    pub fn of_json(json: &Json) -> Result<Self> {
+        let brief = Self::deserialize(json).map_err(|cause| Error::input(cause.to_string()));
+        brief.and_then(|brief| brief.check().map(|()| brief)).map_err(|error| error.at("the stored settings"))
+    }
+
+    pub fn to_json(&self) -> Json {
+        serde_json::to_value(self).unwrap_or_default()
+    }
+
+    pub fn bots_mut(&mut self) -> Vec<&mut BotSpec> {
+        let mut all = Vec::new();
+        for Company { bots, steps, .. } in &mut self.tables {
+            all.extend(bots);
+            steps.iter_mut().for_each(|Pair { stronger, weaker }| all.extend([stronger, weaker]));
+        }
+        all
+    }
+
+    pub fn has_skill(&self) -> bool {
+        !self.tables[0].steps.is_empty()
+    }
+
+    /// What the goals and then the wishes name, each once.
+    pub fn quantities(&self) -> Vec<Quantity> {
+        let mut all = Vec::new();
+        for quantity in self.goals.iter().map(|it| it.metric).chain(self.want.iter().map(|it| it.metric)) {
+            all.extend((!all.contains(&quantity)).then_some(quantity));
+        }
+        all
+    }
+
+    /// All that the finalists are measured on.
+    pub fn measured(&self) -> Vec<Quantity> {
+        let topics = self.topics();
+        let is_measured = |it: &Quantity| {
+            *it != Quantity::Changes && topics.covers(it.needs()) && (self.has_skill() || !it.is_skill())
+        };
+        Quantity::all().filter(is_measured).collect()
+    }
+
+    /// What any of the rule sets has to measure. Each topic comes with an option's largest value, if at all.
+    pub(super) fn topics(&self) -> Topics {
+        let largest: Vec<(&str, Node)> =
+            self.vary.iter().filter_map(|it| Some((&*it.key, Node::new(it.values.last()?, "")))).collect();
+        let mut fullest = self.rules.clone();
+        _ = fullest.set_all(largest.iter().map(|(key, node)| (*key, node)));
+        Topics { pace: self.pace, ..Topics::of([&self.rules, &fullest]) }
+    }
+
+    /// Refuses what cannot be searched.
+    pub(super) fn check(&self) -> Result<()> {
+        let steps = self.tables.first().map_or(1, |first| first.steps.len());
+        if ![0, 2].contains(&steps)
+            || self.tables.iter().any(|table| table.bots.is_empty() || table.steps.len() != steps)
+            || self.vary.iter().any(|varied| !(1..=limits::VALUES).contains(&varied.values.len()))
+            || self.want.iter().any(|wish| wish.metric == Quantity::Changes)
+            || self.vary.is_empty()
+            || self.goals.is_empty()
+            || self.games > limits::GAMES
+        {
+            refuse!("its tables, values, goals or games are not valid");
+        }
+        for table in &self.tables {
+            Rules::compile(self.rules.clone(), table.players)
+                .map_err(|error| error.at("the starting rules"))?;
+        }
+        let fewest = FEWEST_GAMES * self.tables.len() as u64;
+        if self.games < fewest {
+            refuse!(
+                "--games is the budget for the whole search, and must be at least {}; a million or more is usual",
+                counted(fewest, "game")
+            );
+        }
+        super::wishes::check_wishes(&self.want)?;
+        let (measured, topics) = (self.measured(), self.topics());
+        let is_lacking = |it: &Quantity| *it != Quantity::Changes && !measured.contains(it);
+        let Some(lacking) = self.quantities().into_iter().find(is_lacking) else { return Ok(()) };
+        let need = match lacking.needs() {
+            Topics { knockouts: true, .. } if !topics.knockouts => "a `hand_limit`; set or vary one",
+            Topics { matches: true, .. } if !topics.matches => "a match; set or vary `match_to`",
+            Topics { pace: Some(_), .. } => "your table's pace; add --pace turn=6,draw=2",
+            _ => "a table that measures skill; leave out --skill off",
+        };
+        refuse!("`{}` needs {need}", lacking.name())
+    }
+}

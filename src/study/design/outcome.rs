@@ -1,0 +1,315 @@
+//! What a design study found. Every figure here comes from deals that the search never saw.
+
+use super::rule_sets::RuleSets;
+use super::search::{Point, beats};
+use super::trials::{Stage, Trial, Venue};
+use super::{Brief, Progress, Quantity, Wish};
+use crate::error::Result;
+use crate::rules::Options;
+use crate::stats::Estimate;
+use crate::study::SKILL_EDGE;
+use std::collections::BTreeMap;
+
+/// The skill edge at the step that checks the first.
+pub(crate) const SECOND_STEP: &str = "skill_edge_step_2";
+
+/// By name, and then by table size.
+#[derive(Clone, Default)]
+pub(crate) struct Figures(BTreeMap<&'static str, Vec<Estimate>>);
+
+impl Figures {
+    pub fn at(&self, name: &str, size: usize) -> Estimate {
+        self.0.get(name).and_then(|sizes| sizes.get(size)).copied().unwrap_or_default()
+    }
+
+    /// The mean over the table sizes.
+    pub fn overall(&self, name: &str) -> Estimate {
+        let sizes = self.0.get(name).map_or(&[][..], Vec::as_slice);
+        let [_, _, ..] = sizes else { return self.at(name, 0) };
+        let (count, games) = (sizes.len() as f64, sizes.iter().map(|it| it.games).sum());
+        let value = sizes.iter().map(|it| it.value).sum::<Option<f64>>().map(|sum| sum / count);
+        let side = |end: fn((f64, f64)) -> f64| {
+            let squares = sizes.iter().map(|it| Some((end(it.interval?) - it.value?).powi(2)));
+            Some(squares.sum::<Option<f64>>()?.sqrt() / count)
+        };
+        let ends = side(|(low, _)| low).zip(side(|(_, high)| high));
+        Estimate {
+            value,
+            interval: value.zip(ends).map(|(mean, (below, above))| (mean - below, mean + above)),
+            games,
+        }
+    }
+}
+
+/// A wish at one table size.
+pub(crate) struct Demand {
+    pub wish: Wish,
+    pub size: usize,
+    pub range: (f64, f64),
+    pub figure: Estimate,
+}
+
+impl Demand {
+    /// How far the figure lies outside its range, on a scale that suits every metric.
+    fn miss(&self) -> f64 {
+        let (scale, (low, high)) = (self.wish.metric.scale(), self.range);
+        let outside = |value: f64| (scale.of(value) - scale.of(value.clamp(low, high.max(low)))).abs();
+        self.figure.value.map_or(10.0, outside)
+    }
+
+    pub fn is_met(&self) -> bool {
+        self.figure.value.is_some_and(|value| self.range.0 <= value && value <= self.range.1)
+    }
+
+    /// Whether its interval reaches across an end of the range.
+    pub fn is_close(&self) -> bool {
+        let (low, high) = self.figure.interval.unwrap_or((f64::MIN, f64::MAX));
+        [self.range.0, self.range.1].iter().any(|&end| low < end && end < high)
+    }
+}
+
+/// What the second step of the ladder says of a design's gain in skill over the starting rules.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum SkillCheck {
+    /// The first step shows no clear gain, so there is nothing to check.
+    NoGain,
+    Holds,
+    /// The second step gains too, but clearly less than half as much.
+    MostlyQuirk,
+    /// The second step shows no gain, and rules out one half as large.
+    Quirk,
+    Unsettled,
+}
+
+impl SkillCheck {
+    fn of(first: Estimate, second: Estimate) -> Self {
+        let Some(gain) = first.value.filter(|_| first.interval.is_some_and(|(low, _)| low > 0.0)) else {
+            return Self::NoGain;
+        };
+        match second.interval.map(|(low, high)| (low > 0.0, high < gain / 2.0)) {
+            Some((true, false)) => Self::Holds,
+            Some((true, true)) => Self::MostlyQuirk,
+            Some((false, true)) => Self::Quirk,
+            _ => Self::Unsettled,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        ["no_gain", "holds", "mostly_quirk", "quirk", "unsettled"][self as usize]
+    }
+}
+
+pub(crate) struct Design {
+    /// Also that of its rules file.
+    pub name: String,
+    pub(super) point: Point,
+    pub rules: Options,
+    pub changes: Vec<(String, String)>,
+    pub figures: Figures,
+    /// Its figures less those of the starting rules.
+    pub gains: Figures,
+    pub demands: Vec<Demand>,
+    pub is_on_front: bool,
+}
+
+impl Design {
+    pub fn fits(&self) -> bool {
+        self.demands.iter().all(Demand::is_met)
+    }
+
+    pub fn skill_check(&self) -> SkillCheck {
+        SkillCheck::of(self.gains.overall(SKILL_EDGE), self.gains.overall(SECOND_STEP))
+    }
+
+    /// By goal; more is better.
+    fn merits(&self, brief: &Brief) -> Vec<f64> {
+        let merit = |goal: &super::Goal| Some(goal.sign() * self.figures.overall(goal.metric.name()).value?);
+        brief.goals.iter().map(|goal| merit(goal).unwrap_or(f64::MIN)).collect()
+    }
+}
+
+/// What one change does, given the others.
+pub(crate) struct Contribution {
+    pub key: String,
+    pub value: String,
+    /// The design's figures less those without this change. `None` if it cannot be played without.
+    pub effects: Option<Figures>,
+}
+
+pub(crate) struct Outcome<'a> {
+    pub brief: &'a Brief,
+    pub start: Design,
+    /// The first is the winner, or if none fits, the nearest.
+    pub designs: Vec<Design>,
+    /// Of the first design.
+    pub contributions: Vec<Contribution>,
+    /// Playable or not.
+    pub rule_sets: f64,
+    pub rule_sets_tried: usize,
+    pub search_games: u64,
+    pub games: u64,
+}
+
+/// The design, then the same without each of its changes, where that can be played.
+pub(super) fn parts_entrants(rule_sets: &RuleSets, point: &[u16]) -> Vec<Option<Options>> {
+    let undone = [None].into_iter().chain(rule_sets.changed_axes(point).into_iter().map(Some));
+    undone
+        .map(|axis| rule_sets.options_without(point, axis).and_then(|it| rule_sets.playable(it)).ok())
+        .collect()
+}
+
+/// An entrant's figures, and the same less the first entrant's.
+#[derive(Clone, Default)]
+struct Measured {
+    figures: Figures,
+    gains: Figures,
+}
+
+/// By entrant.
+fn measure(
+    brief: &Brief,
+    progress: &Progress,
+    stages: &[Stage],
+    entrants: &[Options],
+) -> Result<Vec<Measured>> {
+    let (mut all, quantities) = (vec![Measured::default(); entrants.len()], brief.measured());
+    for &stage in stages {
+        let reading = |&quantity: &Quantity| match stage {
+            Stage::Check => {
+                (quantity.name() == SKILL_EDGE).then_some((SECOND_STEP, Venue::SecondStep, quantity))
+            }
+            _ => Some((quantity.name(), Venue::of(quantity), quantity)),
+        };
+        for (company, totals) in brief.tables.iter().zip(&progress.stages[stage as usize]) {
+            let trial = Trial::new(company, &stage.venues(brief), entrants)?;
+            for (entrant, Measured { figures, gains }) in all.iter_mut().enumerate() {
+                for (name, venue, quantity) in quantities.iter().filter_map(reading) {
+                    figures.0.entry(name).or_default().push(trial.value(totals, entrant, venue, quantity));
+                    let gain = (entrant > 0).then(|| trial.gain(totals, entrant, venue, quantity));
+                    gains.0.entry(name).or_default().push(gain.unwrap_or_default());
+                }
+            }
+        }
+    }
+    Ok(all)
+}
+
+fn demands(brief: &Brief, figures: &Figures, start: &Figures) -> Vec<Demand> {
+    let at = |wish: Wish, size: usize| {
+        let [figure, base] = [figures, start].map(|it| it.at(wish.metric.name(), size));
+        Demand { wish, size, range: wish.range(base.value), figure }
+    };
+    brief.want.iter().flat_map(|&wish| (0..brief.tables.len()).map(move |size| at(wish, size))).collect()
+}
+
+impl<'a> Outcome<'a> {
+    pub fn new(brief: &'a Brief, progress: &Progress) -> Result<Self> {
+        let rule_sets = RuleSets::new(brief)?;
+        let mut entrants = vec![brief.rules.clone()];
+        for point in &progress.finalists {
+            entrants.push(rule_sets.options(point)?);
+        }
+        let measured = measure(brief, progress, &[Stage::Finals, Stage::Check], &entrants)?;
+        let (base, points) =
+            (measured[0].figures.clone(), [&[Point::new()], &progress.finalists[..]].concat());
+        let mut designs = Vec::new();
+        for ((point, rules), Measured { mut figures, gains }) in
+            points.into_iter().zip(entrants).zip(measured)
+        {
+            let change = |axis: usize| {
+                let varied = &brief.vary[axis];
+                (varied.key.clone(), varied.values[usize::from(point[axis])].clone())
+            };
+            let changes: Vec<_> = rule_sets.changed_axes(&point).into_iter().map(change).collect();
+            let count = Estimate { value: Some(changes.len() as f64), ..Estimate::default() };
+            figures.0.insert(Quantity::Changes.name(), vec![count; brief.tables.len()]);
+            let demands = demands(brief, &figures, &base);
+            designs.push(Design {
+                name: "base".into(),
+                point,
+                rules,
+                changes,
+                figures,
+                gains,
+                demands,
+                is_on_front: false,
+            });
+        }
+        let start = designs.remove(0);
+        rank(brief, &mut designs);
+        Ok(Self {
+            brief,
+            start,
+            contributions: contributions(brief, progress, &rule_sets, &designs[0])?,
+            designs,
+            rule_sets: rule_sets.space.size(),
+            rule_sets_tried: progress.rule_sets_tried,
+            search_games: progress.search_games(),
+            games: progress.games(),
+        })
+    }
+
+    pub fn has_winner(&self) -> bool {
+        self.designs[0].fits()
+    }
+}
+
+/// The search's order stands, and the fresh deals only strike out what does not fit. Choosing by their figures
+/// for a goal would put luck back into them.
+fn rank(brief: &Brief, designs: &mut [Design]) {
+    // Distances are never negative, so their bits rise with them.
+    designs.sort_by_key(|it| (!it.fits(), it.demands.iter().map(Demand::miss).sum::<f64>().to_bits()));
+    let rivals: Vec<Vec<f64>> = designs.iter().filter(|it| it.fits()).map(|it| it.merits(brief)).collect();
+    for (place, design) in designs.iter_mut().enumerate() {
+        let is_unbeaten = rivals.iter().all(|rival| !beats(rival, &design.merits(brief)));
+        design.is_on_front = design.fits() && is_unbeaten;
+        design.name = match place {
+            0 if design.fits() => "best".into(),
+            0 => "nearest".into(),
+            _ => format!("design-{}", place + 1),
+        };
+    }
+}
+
+fn contributions(
+    brief: &Brief,
+    progress: &Progress,
+    rule_sets: &RuleSets,
+    design: &Design,
+) -> Result<Vec<Contribution>> {
+    let entrants = parts_entrants(rule_sets, &design.point);
+    let played: Vec<Options> = entrants.iter().flatten().cloned().collect();
+    let mut measured = measure(brief, progress, &[Stage::Parts], &played)?.into_iter().skip(1);
+    let contribution = |((key, value), entrant): (&(String, String), &Option<Options>)| {
+        let mut effects = entrant.as_ref().and_then(|_| measured.next()).map(|undone| undone.gains);
+        for effect in effects.iter_mut().flat_map(|effects| effects.0.values_mut().flatten()) {
+            effect.value = effect.value.map(|value| 0.0 - value);
+            effect.interval = effect.interval.map(|(low, high)| (0.0 - high, 0.0 - low));
+        }
+        Contribution { key: key.clone(), value: value.clone(), effects }
+    };
+    Ok(design.changes.iter().zip(&entrants[1..]).map(contribution).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn around(value: f64, margin: f64) -> Estimate {
+        Estimate { value: Some(value), interval: Some((value - margin, value + margin)), games: 100 }
+    }
+
+    #[test]
+    fn a_gain_is_a_quirk_only_if_the_second_step_rules_out_half_of_it() {
+        let check = |second, margin| SkillCheck::of(around(4.0, 0.5), around(second, margin));
+        let expected = [SkillCheck::Holds, SkillCheck::MostlyQuirk, SkillCheck::Quirk, SkillCheck::Unsettled];
+        assert_eq!([check(3.0, 1.0), check(0.7, 0.5), check(-1.0, 2.0), check(0.7, 2.0)], expected);
+        assert_eq!(SkillCheck::of(around(0.4, 0.5), around(-3.0, 1.0)), SkillCheck::NoGain);
+    }
+
+    #[test]
+    fn a_mean_over_table_sizes_adds_their_variances() {
+        let figures = Figures([("turns_mean", vec![around(30.0, 3.0), around(50.0, 4.0)])].into());
+        assert_eq!(figures.overall("turns_mean"), Estimate { games: 200, ..around(40.0, 2.5) });
+    }
+}

@@ -1,0 +1,223 @@
+//! Turns a request into a design study, and refuses what cannot be searched.
+
+use super::brief::{Company, Pair, Varied};
+use super::wishes::require_finishing;
+use super::{Brief, Goal, Quantity, Wish};
+use crate::bots::{BotSpec, GENERAL_NETWORK, Kind};
+use crate::cards::MAX_SEATS;
+use crate::error::{Result, refuse};
+use crate::input::{Node, count, limits};
+use crate::rules::Options;
+use crate::sim::Question;
+use crate::store::{DesignManifest, Opening};
+use crate::study::draft::{Draft, check_option_name, edit_like_all};
+use crate::study::request::{Edit, Given};
+use crate::study::resolve::{opening, read_pace, threads};
+use crate::study::values::values;
+use crate::study::variants::skill_bots;
+use crate::study::{Key, Request};
+use std::path::PathBuf;
+
+const DEFAULT_GAMES: u64 = 2_000_000;
+const KEYS: [Key; 16] = [
+    Key::Format,
+    Key::Question,
+    Key::Command,
+    Key::Rules,
+    Key::Bots,
+    Key::Players,
+    Key::Games,
+    Key::Seed,
+    Key::Skill,
+    Key::Pace,
+    Key::MaxChanges,
+    Key::Threads,
+    Key::Out,
+    Key::Resume,
+    Key::Force,
+    Key::Quiet,
+];
+
+/// A design study, and where and how to carry it out.
+pub(crate) struct Commission {
+    pub brief: Brief,
+    pub manifest: DesignManifest,
+    pub out: Option<PathBuf>,
+    pub opening: Opening,
+    pub threads: usize,
+    /// On what the user may not have meant.
+    pub remarks: Vec<String>,
+}
+
+impl Commission {
+    /// `stored` is a `run.json` or a report to take the settings from.
+    pub fn resolve(request: &Request, command_line: &str, stored: Option<DesignManifest>) -> Result<Self> {
+        if let Some(given) = request.any_but(&KEYS) {
+            return Err(given.node.error("this is not for design; leave it out"));
+        }
+        let (out, opening) = (request.get(Key::Out).map(Given::path).transpose()?, opening(request)?);
+        let resumed =
+            out.as_ref().filter(|_| opening == Opening::Resume).map(|out| DesignManifest::in_folder(out));
+        let resumed = resumed.transpose()?.flatten();
+        let games = request.parse(Key::Games, |text| count(text, 1..=limits::GAMES))?;
+        let usual_games = resumed.as_ref().map_or(DEFAULT_GAMES, |resumed| resumed.games);
+        if stored.is_some() && request.names_a_study() {
+            refuse!(
+                "a run.json or a report fixes what is searched; only --games and where to write can change"
+            );
+        }
+        let mut remarks = Vec::new();
+        let (mut brief, question, command_line) = match stored
+            .or(resumed)
+            .filter(|_| !request.names_a_study())
+        {
+            Some(stored) => (Brief::of_json(&stored.settings)?, stored.question, stored.command_line),
+            None if opening == Opening::Resume && !request.names_a_study() => refuse!(
+                "there is nothing to resume: {} holds no search; check --out, or leave out --resume to start one",
+                out.unwrap_or_default().display()
+            ),
+            None => (
+                read_brief(request, usual_games, &mut remarks)?,
+                request.parse(Key::Question, |text| Ok(text.to_owned()))?,
+                command_line.to_owned(),
+            ),
+        };
+        brief.games = games.unwrap_or(brief.games);
+        brief.check()?;
+        let manifest = DesignManifest::new(brief.to_json(), brief.seed, brief.games, question, command_line);
+        Ok(Self { brief, manifest, out, opening, threads: threads(request)?, remarks })
+    }
+}
+
+fn read_brief(request: &Request, games: u64, remarks: &mut Vec<String>) -> Result<Brief> {
+    if !request.variants.is_empty() {
+        refuse!(
+            "design takes no named variants; span its rule sets with --vary, or compare them with `compare`"
+        );
+    }
+    let (edits, sizes) = (request.edits.iter().filter(|(key, _)| key != "players"), table_sizes(request)?);
+    let (mut tables, mut start) = (Vec::new(), None);
+    for size in sizes.iter().map(Some).chain(sizes.is_empty().then_some(None)) {
+        let edits: Vec<&Edit> = edits.clone().chain(size).collect();
+        let draft = Draft::new(&edits, Question::Compare, None)?;
+        if tables.iter().all(|known: &Company| known.players != draft.players) {
+            tables.push(company(request, &draft, &edits)?);
+        }
+        start = Some(draft);
+    }
+    let Some(start) = start else { refuse!("there is no table to play at") };
+    let mut want =
+        request.wants.iter().map(|(name, it)| Wish::read(name, &it.node)).collect::<Result<Vec<_>>>()?;
+    let goals = goals(request)?;
+    require_finishing(&mut want);
+    remarks.extend(start.remarks_on_new_ranks());
+    let vary = varied_options(request, &start.options, remarks)?;
+    if vary.iter().any(|it| it.key == "teams") && goals.iter().any(|it| it.metric.name() == "skill_edge") {
+        remarks.push(
+            "Teams change the fair share, which alone moves `skill_edge`; `skill_log_odds` allows for that."
+                .into(),
+        );
+    }
+    let mut brief = Brief {
+        seed: request.parse(Key::Seed, |text| count(text, 0..=u64::MAX))?.unwrap_or(0),
+        games,
+        base: start.origin(),
+        rules: start.options,
+        vary,
+        max_changes: request.parse(Key::MaxChanges, |text| count(text, 0..=1000))?.map(|most| most as usize),
+        want,
+        goals,
+        pace: request.get(Key::Pace).map(read_pace).transpose()?,
+        tables,
+    };
+    // A specialist would play the starting rules better than their rivals.
+    let chosen_by_rules = brief.bots_mut().into_iter().filter(|bot| bot.has_default_network);
+    chosen_by_rules.for_each(|bot| bot.network = GENERAL_NETWORK.to_owned());
+    Ok(brief)
+}
+
+/// An edit for each, or none if the size is left open. Varying `players` means the same as listing them.
+fn table_sizes(request: &Request) -> Result<Vec<Edit>> {
+    let varied = request.vary.iter().find(|(key, _)| key == "players");
+    let Some((key, given)) = varied.or(request.edits.iter().rfind(|(key, _)| key == "players")) else {
+        return Ok(Vec::new());
+    };
+    let sizes = values(key, &given.node, None)?;
+    sizes.iter().try_for_each(|size| size.parse(|text| count(text, 2..=MAX_SEATS as u64)).map(drop))?;
+    Ok(sizes.iter().map(|size| (key.clone(), given.with(size))).collect())
+}
+
+fn company(request: &Request, draft: &Draft, edits: &[&Edit]) -> Result<Company> {
+    let ladder = skill_bots(request, Question::Compare, draft, edits)?.unwrap_or_default();
+    let shipped = |name: &str| -> Result<BotSpec> {
+        let mut bot = draft.parse_bots(&Given::flag(name, ""))?.remove(0);
+        edit_like_all(&mut bot, edits).map(|()| bot)
+    };
+    let pair =
+        |stronger: &BotSpec, weaker: &BotSpec| Pair { stronger: stronger.clone(), weaker: weaker.clone() };
+    let steps = match &ladder[..] {
+        [] => Vec::new(),
+        [stronger, weaker] if matches!(stronger.kind, Kind::Random | Kind::Uniform | Kind::Greedy) => {
+            vec![pair(stronger, weaker), pair(&shipped("network")?, stronger)]
+        }
+        [stronger, weaker] => vec![pair(stronger, weaker), pair(&shipped("greedy")?, &shipped("random")?)],
+        [first, second, third] => vec![pair(first, second), pair(second, third)],
+        _ => refuse!("--skill: design measures two steps of a ladder, so name two bots or three"),
+    };
+    Ok(Company { players: draft.players, bots: draft.bots.clone(), steps })
+}
+
+fn goals(request: &Request) -> Result<Vec<Goal>> {
+    let mut goals = Vec::new();
+    for (maximize, given) in &request.goals {
+        given.node.items()?.iter().try_for_each(|name| Goal::add_to(&mut goals, name, *maximize))?;
+    }
+    if goals.is_empty() && request.wants.is_empty() {
+        refuse!(
+            "design needs a wish: a range such as --want turns_mean=30..40, a goal such as --maximize skill_edge, or both"
+        );
+    }
+    goals.extend(goals.is_empty().then_some(Goal { metric: Quantity::Changes, maximize: false }));
+    Ok(goals)
+}
+
+fn varied_options(request: &Request, start: &Options, remarks: &mut Vec<String>) -> Result<Vec<Varied>> {
+    let mut lists: Vec<(&str, Vec<Node>)> = Vec::new();
+    for (key, given) in request.vary.iter().filter(|(key, _)| key != "players") {
+        if ["rules", "bots", "bot"].contains(&key.split('.').next().unwrap_or(key)) {
+            return Err(given.node.error(format!(
+                "design varies rule options, and `{key}` is none; fix it with --rules, --bots or --set, and search once for each"
+            )));
+        }
+        check_option_name(key, given)?;
+        lists.push((key, values(key, &given.node, None)?));
+    }
+    if lists.is_empty() {
+        refuse!(
+            "design needs rule options to choose from, as in --vary hand_size=4..10 --vary draw_stacking=all"
+        );
+    }
+    // One key may name a rank that another declares.
+    let mut declared = start.clone();
+    declared.set_all(lists.iter().map(|(key, nodes)| (*key, &nodes[0])))?;
+    remarks.extend(declared.remarks_on_new_ranks(start));
+    let mut all: Vec<Varied> = Vec::new();
+    for (key, nodes) in lists {
+        let mut varied = Varied { key: key.to_owned(), values: Vec::new() };
+        for node in &nodes {
+            let value;
+            (varied.key, value) = declared.set(key, node)?;
+            varied.values.extend((!varied.values.contains(&value)).then_some(value));
+        }
+        if declared.get(&varied.key).is_none() {
+            return Err(
+                nodes[0].error(format!("vary a rank's fields one by one, as in {key}.effect=skip,draw2"))
+            );
+        } else if all.iter().any(|known| known.key == varied.key) {
+            refuse!("`{}` is varied twice; give all its values in one list", varied.key);
+        }
+        varied.values.sort_by_key(|value| value.parse::<u32>().ok());
+        all.push(varied);
+    }
+    Ok(all)
+}

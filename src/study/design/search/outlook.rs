@@ -1,0 +1,206 @@
+//! What the models expect of each point that is worth a look.
+
+use super::gauge::Normal;
+use super::model::{DRAWS, Model, Observation};
+use super::{Objective, Point, Problem, Search, best_first, in_parallel};
+use rand::RngExt;
+use std::collections::BTreeSet;
+
+/// Independent runs of the sampler, for each gauge.
+const CHAINS: usize = 2;
+/// The chance to fit that a point needs for others to be measured against it.
+const LIKELY_ENOUGH: f64 = 0.8;
+/// Climbs begin at so many of the most promising points.
+const STARTS: usize = 16;
+const CLIMBING_STEPS: usize = 150;
+/// How much a goal counts beside the one before it, so that it settles only what that one leaves open.
+const TIE_BREAK: f64 = 0.02;
+/// While climbing: the spreads of a goal that it costs to miss a bound by 1 on its scale.
+const MISS_COST: f64 = 30.0;
+
+/// The weight of each goal.
+pub(super) type Aim = Vec<f64>;
+
+pub(super) struct Prospect {
+    pub point: Point,
+    pub is_tried: bool,
+    /// By gauge: the log of the chance that it lies within its bounds.
+    pub log_chances: Vec<f64>,
+    /// The expected distance from the bounds, over all gauges.
+    pub miss: f64,
+    /// By objective; more is better.
+    pub merits: Vec<Normal>,
+}
+
+impl Prospect {
+    pub fn log_chance(&self) -> f64 {
+        self.log_chances.iter().sum()
+    }
+
+    /// That it meets every constraint.
+    pub fn chance(&self) -> f64 {
+        libm::exp(self.log_chance())
+    }
+
+    pub fn worth(&self, aim: &Aim) -> Normal {
+        self.merits.iter().zip(aim).fold(Normal::default(), |sum, (merit, weight)| Normal {
+            mean: sum.mean + weight * merit.mean,
+            variance: sum.variance + weight * weight * merit.variance,
+        })
+    }
+}
+
+pub(super) struct Outlook<'a> {
+    pub problem: &'a Problem<'a>,
+    search: &'a Search,
+    /// By gauge, then by chain.
+    models: Vec<Model>,
+    /// By gauge and tried point: its position among the observations, and what was measured.
+    observed: Vec<Vec<Option<(usize, Normal)>>>,
+    /// The tried points come first.
+    pub prospects: Vec<Prospect>,
+    /// By objective: how much it differs between the points that may fit.
+    pub spreads: Vec<f64>,
+}
+
+impl<'a> Outlook<'a> {
+    pub fn new(problem: &'a Problem, search: &'a Search) -> Self {
+        let observe = |(gauge, about): (usize, &super::Gauge)| {
+            let mut positions = 0..;
+            let measured = search.tried.iter().map(|tried| tried.evidence[gauge].scaled(about.scale));
+            measured.map(|measured| measured.and_then(|it| Some((positions.next()?, it)))).collect()
+        };
+        let observed: Vec<Vec<_>> = problem.gauges.iter().enumerate().map(observe).collect();
+        let models = in_parallel(problem.pool, CHAINS * observed.len(), &|index| {
+            let all = search.tried.iter().zip(&observed[index / CHAINS]);
+            let observations: Vec<Observation> = all
+                .filter_map(|(tried, own)| Some(Observation { point: &tried.point, measured: (*own)?.1 }))
+                .collect();
+            Model::fit(problem.space, &observations, problem.random(search.round, "model", index))
+        });
+        let mut outlook =
+            Self { problem, search, models, observed, prospects: Vec::new(), spreads: Vec::new() };
+        outlook.prospects = in_parallel(problem.pool, search.tried.len(), &|tried| {
+            outlook.prospect(&search.tried[tried].point, Some(tried))
+        });
+        outlook.spreads = (0..problem.objectives.len()).map(|objective| outlook.spread(objective)).collect();
+        outlook
+    }
+
+    fn prospect(&self, point: &Point, tried: Option<usize>) -> Prospect {
+        let belief = |(models, observed): (&[Model], &Vec<Option<(usize, Normal)>>)| {
+            let own = tried.and_then(|tried| observed[tried]);
+            let draws: Vec<Normal> = models.iter().flat_map(|model| model.predictions(point, own)).collect();
+            let mean = draws.iter().map(|draw| draw.mean).sum::<f64>() / draws.len() as f64;
+            let squares: f64 = draws.iter().map(|draw| draw.variance + (draw.mean - mean).powi(2)).sum();
+            Normal { mean, variance: squares / draws.len() as f64 }
+        };
+        let beliefs: Vec<Normal> = self.models.chunks(CHAINS).zip(&self.observed).map(belief).collect();
+        let gauges = || self.problem.gauges.iter().zip(&beliefs);
+        let merit = |objective| {
+            let shifted = |deviations: f64| {
+                self.merit(objective, point, &|gauge| {
+                    beliefs[gauge].mean + deviations * beliefs[gauge].deviation()
+                })
+            };
+            let variance =
+                ((shifted(1.0) - shifted(-1.0)) / 2.0).powi(2) / objective.gauges.len().max(1) as f64;
+            Normal { mean: shifted(0.0), variance }
+        };
+        Prospect {
+            point: point.clone(),
+            is_tried: tried.is_some(),
+            log_chances: gauges().map(|(gauge, it)| it.log_chance_within(gauge.low, gauge.high)).collect(),
+            miss: gauges().map(|(gauge, belief)| gauge.miss(belief.mean)).sum(),
+            merits: self.problem.objectives.iter().map(merit).collect(),
+        }
+    }
+
+    /// `scaled` gives a gauge's value on its scale.
+    fn merit(&self, objective: &Objective, point: &[u16], scaled: &dyn Fn(usize) -> f64) -> f64 {
+        let values =
+            objective.gauges.iter().map(|&gauge| self.problem.gauges[gauge].scale.back(scaled(gauge)));
+        objective.sign
+            * match objective.gauges.len() {
+                0 => self.problem.space.changes(point) as f64,
+                gauges => values.sum::<f64>() / gauges as f64,
+            }
+    }
+
+    fn spread(&self, objective: usize) -> f64 {
+        let weighted = || self.prospects.iter().map(|it| (it.chance() + 1e-3, it.merits[objective]));
+        let total: f64 = weighted().map(|(weight, _)| weight).sum();
+        let mean = weighted().map(|(weight, merit)| weight * merit.mean).sum::<f64>() / total;
+        let squares =
+            weighted().map(|(weight, merit)| weight * ((merit.mean - mean).powi(2) + merit.variance));
+        (squares.sum::<f64>() / total).sqrt().max(1e-9)
+    }
+
+    /// The goals in their order.
+    pub fn main_aim(&self) -> Aim {
+        let weight = |(place, spread): (usize, &f64)| libm::pow(TIE_BREAK, place as f64) / spread;
+        self.spreads.iter().enumerate().map(weight).collect()
+    }
+
+    /// Some mixture of the goals, which leads to another part of the Pareto front.
+    pub fn side_aim(&self, number: usize) -> Aim {
+        let mut random = self.problem.random(self.search.round, "aim", number);
+        let shares: Vec<f64> = self.spreads.iter().map(|_| -libm::log1p(-random.random::<f64>())).collect();
+        let total: f64 = shares.iter().sum();
+        shares.iter().zip(&self.spreads).map(|(share, spread)| share / total / spread).collect()
+    }
+
+    /// Looks at these too, unless it has them.
+    pub fn consider(&mut self, points: &[Point]) {
+        let mut known: BTreeSet<&Point> = self.prospects.iter().map(|it| &it.point).collect();
+        let new: Vec<&Point> = points.iter().filter(|point| known.insert(point)).collect();
+        let more = in_parallel(self.problem.pool, new.len(), &|index| self.prospect(new[index], None));
+        self.prospects.extend(more);
+    }
+
+    /// How much is to be gained from more games at each point: the expected improvement on the best point that
+    /// is likely to fit, times the chance to fit (Schonlau, Welch and Jones, 1998), as a logarithm.
+    pub fn promises(&self, aim: &Aim) -> Vec<f64> {
+        let fitting = self.prospects.iter().filter(|it| it.is_tried && it.chance() > LIKELY_ENOUGH);
+        let level = fitting.map(|it| it.worth(aim).mean).reduce(f64::max);
+        let promise =
+            |it: &Prospect| it.log_chance() + level.map_or(0.0, |level| it.worth(aim).log_improvement(level));
+        self.prospects.iter().map(promise).collect()
+    }
+
+    /// Points near the promising ones that some sample of the models rates highly.
+    pub fn climbs(&self, aim: &Aim, numbers: std::ops::Range<usize>) -> Vec<Point> {
+        let starts = best_first(&self.promises(aim));
+        let starts = &starts[..starts.len().min(STARTS)];
+        let trails = in_parallel(self.problem.pool, numbers.len(), &|index| {
+            self.climb(&self.prospects[starts[index % starts.len()]].point, aim, numbers.start + index)
+        });
+        trails.concat()
+    }
+
+    fn climb(&self, start: &Point, aim: &Aim, number: usize) -> Vec<Point> {
+        let Problem { space, judge, gauges, objectives, .. } = self.problem;
+        let mut random = self.problem.random(self.search.round, "climb", number);
+        let (chain, draw) = (random.random_range(0..CHAINS), random.random_range(0..DRAWS));
+        let height = |point: &Point| {
+            let scaled: Vec<f64> = self.models.chunks(CHAINS).map(|it| it[chain].draw(point, draw)).collect();
+            let merits =
+                objectives.iter().map(|objective| self.merit(objective, point, &|gauge| scaled[gauge]));
+            let miss: f64 = gauges.iter().zip(&scaled).map(|(gauge, &value)| gauge.miss(value)).sum();
+            merits.zip(aim).map(|(merit, weight)| merit * weight).sum::<f64>() - MISS_COST * miss
+        };
+        let (mut point, mut reached, mut trail) = (start.clone(), height(start), Vec::new());
+        for _ in 0..CLIMBING_STEPS {
+            let next = space.neighbor(&point, &mut random);
+            let next_height = height(&next);
+            if next_height > reached && judge.allows(&next) {
+                trail.push(next.clone());
+                (point, reached) = (next, next_height);
+            }
+        }
+        // A step aside keeps the search going where the models see no way up.
+        trail.extend(Some(space.neighbor(start, &mut random)).filter(|aside| judge.allows(aside)));
+        let kept = trail.split_off(trail.len().saturating_sub(4));
+        kept.into_iter().map(|point| judge.simplified(point)).collect()
+    }
+}

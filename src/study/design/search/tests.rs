@@ -1,0 +1,96 @@
+use super::*;
+use rand::RngExt;
+
+/// Forbids the first axis's last value.
+struct Picky;
+
+impl Judge for Picky {
+    fn allows(&self, point: &[u16]) -> bool {
+        point[0] < 7
+    }
+
+    fn simplified(&self, point: Point) -> Point {
+        point
+    }
+}
+
+fn space(axes: usize, max_changes: usize) -> Space {
+    Space { axes: (0..axes).map(|_| Axis::ordered(8, Some(2))).collect(), max_changes }
+}
+
+/// A gain that rises along the even axes, and a cost that rises along the first two.
+fn truth(point: &[u16]) -> [f64; 2] {
+    let gain = point.iter().step_by(2).map(|&value| 0.01 * f64::from(value)).sum::<f64>();
+    [gain + 0.002 * f64::from(point[1]), 20.0 + 3.0 * f64::from(point[0]) + 2.0 * f64::from(point[1])]
+}
+
+/// The finalists for the most gain at a cost of at most 33, under the noise of real games.
+fn finalists(space: &Space, seed: u64, threads: usize) -> Vec<Point> {
+    let (pool, games) = (&crate::sim::thread_pool(threads).unwrap(), 300_000);
+    let gauge =
+        |table, scale: Scale, high| Gauge { table, scale, low: f64::NEG_INFINITY, high: scale.of(high) };
+    let problem = Problem {
+        space,
+        judge: &Picky,
+        opening: &opening(space, &Picky, games, seed, pool),
+        gauges: vec![gauge(0, Scale::Edge, f64::INFINITY), gauge(1, Scale::Amount, 33.0)],
+        objectives: vec![Objective { sign: 1.0, gauges: vec![0] }],
+        games,
+        seed,
+        pool,
+    };
+    let (mut search, mut random) = (Search::default(), generator(seed, 0, "games", 0));
+    while let Some(jobs) = search.next_round(&problem) {
+        for Job { tried, table, deals } in jobs {
+            let (tried, games) = (&mut search.tried[tried], deals.end - deals.start);
+            assert!(Picky.allows(&tried.point) && space.changes(&tried.point) <= space.max_changes);
+            let error = [0.47, 15.0][table] / (games as f64).sqrt();
+            let noise = (0..12).map(|_| random.random::<f64>()).sum::<f64>() - 6.0;
+            let value = truth(&tried.point)[table] + error * noise;
+            let interval = (value - 1.96 * error, value + 1.96 * error);
+            tried.evidence[table].add(Evidence::new(
+                value,
+                Some(interval),
+                games,
+                problem.gauges[table].scale,
+            ));
+            search.games += games;
+        }
+    }
+    assert!((games * 99 / 100..=games).contains(&search.games));
+    search.finalists(&problem, 3)
+}
+
+#[test]
+fn the_search_finds_the_best_point_that_fits_in_small_and_large_spaces() {
+    // The best has 4 on the first axis, 0 on the second, and 7 on the other even ones.
+    for (axes, best) in [(3, 0.11), (8, 0.25)] {
+        for seed in 0..3 {
+            let [gain, cost] = truth(&finalists(&space(axes, axes), seed, 2)[0]);
+            assert!(cost <= 33.0 && gain > best - 0.0101, "{axes} axes, seed {seed}: {gain} at {cost}");
+        }
+    }
+}
+
+#[test]
+fn a_limit_on_changes_holds_and_threads_change_nothing() {
+    let found = finalists(&space(9, 3), 0, 1);
+    assert_eq!(found, finalists(&space(9, 3), 0, 3));
+    assert!(truth(&found[0])[0] > 0.23, "{found:?}");
+}
+
+#[test]
+fn the_size_of_a_space_is_the_number_of_its_points() {
+    for max_changes in 1..=4 {
+        let mut space = space(4, max_changes);
+        space.axes[2] = Axis::ordered(3, None);
+        let points: BTreeSet<Point> = space.every_point().into_iter().collect();
+        assert_eq!(points.len() as f64, space.size());
+        let mut random = generator(0, 0, "", 0);
+        for _ in 0..200 {
+            let point = space.any_point(1.0, &mut random);
+            assert!(points.contains(&point) && points.contains(&space.neighbor(&point, &mut random)));
+        }
+    }
+    assert_eq!(space(30, 2).size(), 1.0 + 30.0 * 7.0 + 435.0 * 49.0);
+}
