@@ -37,6 +37,7 @@ struct Endings<'py> {
 struct Score {
     wins: u64,
     games: u64,
+    unfinished: u64,
     win_rate: Option<f64>,
     interval: Option<(f64, f64)>,
 }
@@ -152,7 +153,8 @@ impl Env {
     }
 
     fn score(&self) -> PyResult<Score> {
-        let (wins, rate) = self.lock()?.wins();
-        Ok(Score { wins, games: rate.games, win_rate: rate.value, interval: rate.interval })
+        let batch = self.lock()?;
+        let ((wins, rate), unfinished) = (batch.wins(), batch.unfinished());
+        Ok(Score { wins, games: rate.games, unfinished, win_rate: rate.value, interval: rate.interval })
     }
 }

@@ -292,6 +292,11 @@ impl Env {
         self.tally.entry(0)
     }
 
+    /// How many of those games had no winner.
+    pub fn unfinished(&self) -> u64 {
+        self.tally.games() - self.tally.won_games()
+    }
+
     /// A copy of the game in this row, in which the caller plays every seat.
     pub fn game(&self, row: usize) -> Result<OwnedGame> {
         self.check_started()?;
