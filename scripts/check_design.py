@@ -59,7 +59,10 @@ class Space:
     def winner(self, games: int, seed: int) -> Point | None:
         wants = " ".join(f"--want {name}={low}..{high}" for name, (low, high) in self.wants.items())
         with tempfile.TemporaryDirectory() as out:
-            unolab(f"design {self.flags} {wants} {self.goals} --games {games} --seed {seed} --threads 1", Path(out))
+            unolab(
+                f"design {self.flags} {wants} {self.goals} --games {games} --seed {seed} --threads 1",
+                Path(out),
+            )
             assert json.loads(Path(out, "run.json").read_text())["games_done"] <= games
             best = rows(Path(out, "designs.csv"), is_best="true")
         return tuple(best[0][key] for key in self.values) if best else None
@@ -67,7 +70,9 @@ class Space:
     def measure(self, points: list[Point], games: int, seed: int) -> dict[Point, Figures]:
         """Each gets `games` at the main table, and as many at the skill table."""
         variants = [",".join(map("=".join, zip(self.values, point, strict=True))) for point in points]
-        flags = " ".join(f"--variant {variant.replace(',', ';').replace('=', '~')}:{variant}" for variant in variants)
+        flags = " ".join(
+            f"--variant {variant.replace(',', ';').replace('=', '~')}:{variant}" for variant in variants
+        )
         with tempfile.TemporaryDirectory() as out:
             unolab(f"compare {self.start} {flags} --games {games} --seed {seed} --threads 1", Path(out))
             return read_figures(Path(out), "~")
@@ -143,7 +148,9 @@ def for_seeds(seeds: int, trial: Callable[[int], T]) -> list[T]:
 def games_to_measure(folder: Path) -> float:
     """The games at the skill tables alone that would give every cell an interval of ±0.3 points."""
     edges = rows(folder / "summary.csv", metric="skill_edge")
-    return sum(int(it["n"]) * ((float(it["ci_high"]) - float(it["ci_low"])) / 2 / PRECISION) ** 2 for it in edges)
+    return sum(
+        int(it["n"]) * ((float(it["ci_high"]) - float(it["ci_low"])) / 2 / PRECISION) ** 2 for it in edges
+    )
 
 
 def check_small(space: Space, games_for_a_cell: str) -> bool:
@@ -156,15 +163,18 @@ def check_small(space: Space, games_for_a_cell: str) -> bool:
     good = sum(loss <= TOLERANCE for loss in losses)
     return verdict(
         good >= 18,
-        f"{space.name}, {space.size} rule sets, {budget:,} games: {good} of {SEEDS} winners fit and are within 0.7 "
-        f"points of {100 * best:.2f}; they lose {100 * sum(losses) / SEEDS:.2f} on average and {100 * max(losses):.2f} at most",
+        f"{space.name}, {space.size} rule sets, {budget:,} games: {good} of {SEEDS} winners fit and are "
+        f"within 0.7 points of {100 * best:.2f}; they lose {100 * sum(losses) / SEEDS:.2f} on average and "
+        f"{100 * max(losses):.2f} at most",
     )
 
 
 def random_search(space: Space, candidates: int, games: int, seed: int) -> Point:
     """Shares the whole budget among rule sets drawn at random, and takes the best that seems to fit."""
     dice = random.Random(seed)
-    points = [tuple(dice.choice(values.split(",")) for values in space.values.values()) for _ in range(candidates)]
+    points = [
+        tuple(dice.choice(values.split(",")) for values in space.values.values()) for _ in range(candidates)
+    ]
     figures = space.measure(points, games // (2 * candidates), seed)
     return max(figures, key=lambda point: space.skill(figures[point]))
 
@@ -204,7 +214,7 @@ def check_equal(seeds: int = 1000) -> bool:
     winners = for_seeds(seeds, best)
     hits = sum(float(it["skill_edge_ci_low"]) <= 0 <= float(it["skill_edge_ci_high"]) for it in winners)
     bias = 100 * sum(float(it["skill_edge"]) for it in winners) / seeds
-    text = f"among equals, {hits} of {seeds} winners' intervals cover the truth; their mean edge is {bias:+.2f} points"
+    text = f"among equals, {hits} of {seeds} intervals cover the truth; the mean edge is {bias:+.2f} points"
     return verdict(0.925 <= hits / seeds <= 0.975, text)
 
 
@@ -220,8 +230,13 @@ def check_threads() -> bool:
 
     runs = [run(threads) for threads in (1, 2, 1, 2)]
     one, two = (min(seconds for seconds, _ in runs[first::2]) for first in (0, 1))
-    is_same = verdict(all(files == runs[0][1] for _, files in runs), "one thread and two write the same bytes")
-    return verdict(one / two >= 1.85, f"{one:.1f} s on one thread, {two:.1f} s on two: {one / two:.2f} times") and is_same
+    is_same = verdict(
+        all(files == runs[0][1] for _, files in runs), "one thread and two write the same bytes"
+    )
+    return (
+        verdict(one / two >= 1.85, f"{one:.1f} s on one thread, {two:.1f} s on two: {one / two:.2f} times")
+        and is_same
+    )
 
 
 CHECKS: dict[str, Callable[[], bool]] = {

@@ -24,6 +24,8 @@ class Evaluation:
     win_rate: float
     ci_low: float
     ci_high: float
+    #: Games that nobody won, by a stalemate or the turn limit. They are among `games`.
+    unfinished: int = 0
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -31,7 +33,8 @@ class Evaluation:
 
     def __str__(self) -> str:
         games = "1 game" if self.games == 1 else f"{self.games:,} games"
-        return f"{self.win_rate:.2%} ({self.ci_low:.2%} to {self.ci_high:.2%}) of {games}"
+        unfinished = f", {self.unfinished:,} without a winner" if self.unfinished else ""
+        return f"{self.win_rate:.2%} ({self.ci_low:.2%} to {self.ci_high:.2%}) of {games}{unfinished}"
 
 
 def evaluate(
@@ -83,4 +86,6 @@ def evaluate(
             actions[rows] = checked_actions("the policy's actions", chosen, len(rows))
             stepper.step(actions, out=step)
     score = stepper.native.score()
-    return Evaluation(score["games"], score["wins"], score["win_rate"], *score["interval"])
+    return Evaluation(
+        score["games"], score["wins"], score["win_rate"], *score["interval"], score["unfinished"]
+    )

@@ -56,7 +56,8 @@ def test_evaluate_counts_games_without_a_choice():
     no_choice = {"hand_size": 1, "must_play": True, "max_turns": 1, "copies": {"wild": 0, "wild4": 0}}
     score = unolab.evaluate(lambda *_: pytest.fail("there is no choice"), games=500, set=no_choice)
     assert score.games == 500
-    assert score.wins > 0
+    assert 0 < score.wins < 500 - score.unfinished < 400
+    assert str(score).endswith(f"{score.unfinished} without a winner")
 
 
 def test_a_policy_that_fails_is_told_so():

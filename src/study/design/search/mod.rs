@@ -42,8 +42,8 @@ const SIDE_AIMS: usize = 4;
 /// Climbs beyond one for each place.
 const SPARE_CLIMBS: usize = 16;
 /// Beside 1 for the table of the first goal: what any other gets, and how much more if a constraint is a toss-up.
-const LEAST_NEED: f64 = 0.08;
-const NEED_IN_DOUBT: f64 = 0.7;
+const LEAST_NEED: f64 = 0.06;
+const NEED_IN_DOUBT: f64 = 1.2;
 
 /// Something to have much of.
 pub(super) struct Objective {

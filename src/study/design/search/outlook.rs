@@ -21,6 +21,9 @@ const MISS_COST: f64 = 30.0;
 /// The weight of each goal.
 pub(super) type Aim = Vec<f64>;
 
+/// By tried point: its position among a gauge's observations, and what was measured.
+type Observed = Vec<Option<(usize, Normal)>>;
+
 pub(super) struct Prospect {
     pub point: Point,
     pub is_tried: bool,
@@ -55,8 +58,8 @@ pub(super) struct Outlook<'a> {
     search: &'a Search,
     /// By gauge, then by chain.
     models: Vec<Model>,
-    /// By gauge and tried point: its position among the observations, and what was measured.
-    observed: Vec<Vec<Option<(usize, Normal)>>>,
+    /// By gauge.
+    observed: Vec<Observed>,
     /// The tried points come first.
     pub prospects: Vec<Prospect>,
     /// By objective: how much it differs between the points that may fit.
@@ -88,7 +91,7 @@ impl<'a> Outlook<'a> {
     }
 
     fn prospect(&self, point: &Point, tried: Option<usize>) -> Prospect {
-        let belief = |(models, observed): (&[Model], &Vec<Option<(usize, Normal)>>)| {
+        let belief = |(models, observed): (&[Model], &Observed)| {
             let own = tried.and_then(|tried| observed[tried]);
             let draws: Vec<Normal> = models.iter().flat_map(|model| model.predictions(point, own)).collect();
             let mean = draws.iter().map(|draw| draw.mean).sum::<f64>() / draws.len() as f64;
