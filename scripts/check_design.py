@@ -70,12 +70,11 @@ class Space:
     def measure(self, points: list[Point], games: int, seed: int) -> dict[Point, Figures]:
         """Each gets `games` at the main table, and as many at the skill table."""
         variants = [",".join(map("=".join, zip(self.values, point, strict=True))) for point in points]
-        flags = " ".join(
-            f"--variant {variant.replace(',', ';').replace('=', '~')}:{variant}" for variant in variants
-        )
+        flags = " ".join(f"--variant {number}:{variant}" for number, variant in enumerate(variants))
         with tempfile.TemporaryDirectory() as out:
             unolab(f"compare {self.start} {flags} --games {games} --seed {seed} --threads 1", Path(out))
-            return read_figures(Path(out), "~")
+            figures = read_figures(Path(out))
+        return {point: figures[str(number)] for number, point in enumerate(points)}
 
 
 SMALL = [
@@ -130,13 +129,11 @@ LARGE = Space(
 )
 
 
-def read_figures(folder: Path, equals: str = "=") -> dict[Point, Figures]:
-    """By the values in each variant's name."""
-    figures: dict[Point, Figures] = {}
+def read_figures(folder: Path) -> dict[str, Figures]:
+    """By variant."""
+    figures: dict[str, Figures] = {}
     for row in rows(folder / "summary.csv"):
-        if equals in row["variant"]:
-            point = tuple(part.split(equals)[1] for part in row["variant"].split(";"))
-            figures.setdefault(point, {})[row["metric"]] = float(row["value"] or "nan")
+        figures.setdefault(row["variant"], {})[row["metric"]] = float(row["value"] or "nan")
     return figures
 
 
@@ -157,7 +154,8 @@ def check_small(space: Space, games_for_a_cell: str) -> bool:
     folder = PROJECT / "results" / f"in-full-{space.name}"
     if not (folder / "summary.csv").exists():
         unolab(f"compare {space.flags} --games {games_for_a_cell} --seed {TRUTH_SEED}", folder)
-    truth = read_figures(folder)
+    cells = read_figures(folder).items()
+    truth = {tuple(part.split("=")[1] for part in name.split(";")): figures for name, figures in cells}
     budget, best = int(0.02 * games_to_measure(folder)), max(map(space.skill, truth.values()))
     losses = for_seeds(SEEDS, lambda seed: best - space.skill(truth.get(space.winner(budget, seed) or ())))
     good = sum(loss <= TOLERANCE for loss in losses)

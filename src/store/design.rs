@@ -116,6 +116,14 @@ impl DesignManifest {
     }
 }
 
+/// Refuses an input that a study in this folder would replace.
+pub(crate) fn check_design_spares(folder: &Path, input: &Path) -> Result<()> {
+    if design_files().iter().any(|name| same_file::is_same_file(folder.join(name), input).unwrap_or(false)) {
+        refuse!("this search starts from {}, and would replace it; choose another --out", input.display());
+    }
+    Ok(())
+}
+
 pub(crate) struct DesignFolder {
     pub path: PathBuf,
     pub manifest: DesignManifest,

@@ -22,7 +22,7 @@ mod stream;
 
 pub(crate) use checkpoint::Run;
 pub(crate) use derived::Drawn;
-pub(crate) use design::{DesignFolder, DesignManifest};
+pub(crate) use design::{DesignFolder, DesignManifest, check_design_spares};
 pub(crate) use files::{Draft, Scaffold, create_new, plain_file_exists, remove_if_there};
 pub(crate) use fingerprint::Fingerprint;
 pub(crate) use folder::{Context, Folder, Opening, resume_command};

@@ -1,8 +1,9 @@
 //! Settings that cannot have, or did not have, any effect on the games.
 
 use super::TableResult;
+use crate::bots::BotSpec;
 use crate::input::counted;
-use crate::rules::Wild4;
+use crate::rules::{Options, Wild4};
 use crate::sim::Variant;
 
 /// A sentence on why `key` has no effect, if it has none in any of these variants.
@@ -12,7 +13,17 @@ pub(crate) fn idle_remark<'a>(key: &str, variants: impl IntoIterator<Item = &'a 
 }
 
 fn why_idle(key: &str, variant: &Variant) -> Option<String> {
-    let bots = || variant.all_bots().map(|bot| bot.attention());
+    why_idle_among(&variant.all_bots().collect::<Vec<_>>(), key, &variant.rules, variant.players)
+}
+
+/// Words to follow "has no effect".
+pub(super) fn why_idle_among(
+    bots: &[&BotSpec],
+    key: &str,
+    rules: &Options,
+    players: usize,
+) -> Option<String> {
+    let bots = || bots.iter().map(|bot| bot.attention());
     let lapse = match key {
         "uno_penalty" if bots().all(|it| it.forget_uno == 0.0) => Some(
             "while no bot has `forget_uno`, since they always call UNO; add --set bot.all.forget_uno=0.2",
@@ -25,7 +36,7 @@ fn why_idle(key: &str, variant: &Variant) -> Option<String> {
         }
         _ => None,
     };
-    lapse.map(String::from).or_else(|| variant.rules.why_idle(key, variant.players))
+    lapse.map(String::from).or_else(|| rules.why_idle(key, players))
 }
 
 /// Sentences on why a variant's games were those of its baseline, and on what to change.

@@ -145,6 +145,15 @@ impl Request {
                 _ => request.put(find_key(&name, node)?, given),
             }
         }
+        let is_top_level =
+            |(key, _): &&Edit| ["maximize", "minimize", "max_changes", "games", "seed"].contains(&&**key);
+        if let Some((key, given)) =
+            request.edits.iter().chain(&request.vary).chain(&request.wants).find(is_top_level)
+        {
+            return Err(given
+                .node
+                .error(format!("`{key}` belongs to the whole study; move it above the first [table]")));
+        }
         match request.get(Key::Format).filter(|format| format.node.text() != Ok(EXPERIMENT_FORMAT)) {
             Some(format) => Err(format
                 .node

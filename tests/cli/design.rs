@@ -17,7 +17,7 @@ fn it_finds_the_rules_that_were_wished_for_within_its_budget() {
     assert_eq!(winner["effects.7"], "swap");
     assert!((30.0..=40.0).contains(&number(&winner, "turns_mean")));
     assert!((140_000..=150_000).contains(&manifest["games_done"].as_u64().unwrap()));
-    assert_has(&said, &["It meets every wish", "of 42 rule sets", "What each change contributes"]);
+    assert_has(&said, &["and meets every wish", "of 42 rule sets", "What each change contributes"]);
     assert_has(&desk.read("out/report.html"), &["How to play the best design", "The trade-off", "<mark>"]);
 
     let designs = desk.rows("out/designs.csv");
@@ -65,7 +65,7 @@ fn if_nothing_fits_it_shows_the_nearest() {
     let desk = Desk::new();
     let search = "design --vary hand_size=4..10 --want turns_mean=..10 --maximize skill_edge --games 10k";
     let said = desk.run(&format!("{search} --out out"));
-    assert_has(&said, &["No design was found that meets every wish", "changed by hand_size=4", "MISSED"]);
+    assert_has(&said, &["No design was found that meets every wish", "rules by hand_size=4", "MISSED"]);
     assert!(!desk.path("out/best.toml").exists() && desk.read("out/nearest.toml").contains("hand_size = 4"));
     assert!(desk.column("out/designs.csv", "on_front").iter().all(|cell| cell == "false"));
     assert_has(&desk.expect(0, &format!("{search} --quiet")).stderr, &["warning: no design was found"]);
@@ -117,6 +117,35 @@ fn it_searches_own_cards_teams_and_matches() {
 }
 
 #[test]
+fn a_new_card_is_one_change_and_none_without_copies() {
+    let desk = Desk::new();
+    let search = "design --vary ranks.storm.effect=skip,draw4 --vary ranks.storm.wild=all --vary copies.storm=0,4 \
+                  --max-changes 1 --skill off --games 10k";
+    let said =
+        desk.run(&format!("{search} --maximize largest_attack_mean --want turns_mean=55.. --out with"));
+    assert_eq!(best(&desk, "with")["changes"], "1");
+    assert_has(&said, &["by ranks.storm.effect=draw4, ranks.storm.wild="]);
+    assert!(desk.column("with/contributions.csv", "setting").iter().all(|key| key == "copies.storm"));
+    desk.run(&format!("{search} --minimize turns_mean --want accept_rate=..base --out without"));
+    assert_eq!(best(&desk, "without")["variant"], "no change");
+    assert_lacks(&desk.read("without/best.toml"), &["\nstorm"]);
+}
+
+#[test]
+fn what_does_nothing_is_neither_a_change_nor_a_gain() {
+    let desk = Desk::new();
+    let search =
+        "design --vary uno_penalty=all --vary points.7=1..50 --vary max_turns=9000 --maximize skill_edge";
+    let ran = desk.expect(0, &format!("{search} --want first_seat_edge=-9%..9% --games 2k --out out"));
+    assert_has(&ran.stderr, &["`uno_penalty` has no effect", "`points.7` has no effect", "is narrower than"]);
+    assert_eq!(desk.column("out/designs.csv", "variant"), ["max_turns=9000"]);
+    assert_has(&ran.stdout, &["no clear change in the reward for skill", "max_turns made no difference"]);
+    let said =
+        desk.run("design --vary hand_size=7,9 --skill random,greedy --maximize skill_edge --games 30k");
+    assert_has(&said, &["random does worse than greedy"]);
+}
+
+#[test]
 fn a_gain_that_the_second_step_lacks_is_called_a_quirk() {
     let desk = Desk::new();
     let search = "design --vary hand_size=20 --set hand_size=2 --players 2 --maximize skill_edge --games 60k";
@@ -136,13 +165,15 @@ fn what_cannot_be_searched_is_refused_before_any_game() {
         ("--maximize skil_edge", "did you mean `skill_edge`"),
         ("--maximize turns_mean --minimize turns_mean", "contradicts"),
         ("--maximize skill_edge --minimize skill_log_odds", "contradicts"),
-        ("--want turns_mean=40..30", "lower end lies above"),
-        ("--want turns_mean=..30 --want turns_mean=40..", "lower end lies above"),
+        ("--want turns_mean=40..30", "a lower end lies above"),
+        ("--want turns_mean=..30 --want turns_mean=40..", "a lower end lies above"),
         ("--want turns_mean=..30 --want active_turns_mean=40..", "never above"),
         ("--want finish_rate=90%.. --want stalemate_rate=20%..", "add up to 100%"),
         ("--want turns_mean=35", "expected a range"),
         ("--want turns_mean", "METRIC=LOW..HIGH"),
         ("--want skill_edge=8..", "write 8%"),
+        ("--want turns_mean=..base-5", "0.8*base"),
+        ("--maximize turns", "did you mean `turns_mean`"),
         ("--want changes=..2", "--max-changes"),
         ("--maximize skill_edge --skill off", "--skill off"),
         ("--minimize minutes_mean", "--pace"),
@@ -159,6 +190,8 @@ fn what_cannot_be_searched_is_refused_before_any_game() {
         desk.refuses(&format!("design --vary hand_size=4..10 {flags}"), &[words]);
     }
     desk.refuses("design --maximize skill_edge", &["--vary"]);
+    desk.write("late.toml", "[vary]\nsets = all\nmaximize = skill_edge");
+    desk.refuses("design late.toml", &["line 3", "move it above"]);
     desk.write("study.toml", "maximize = skill_edge\nvary.sets = all");
     desk.refuses("compare study.toml", &["line 1", "this is for design"]);
     desk.refuses("run study.toml --per-game", &["--per-game", "not for design"]);

@@ -95,6 +95,7 @@ fn no_file_of_the_users_is_replaced() {
     desk.run(&format!("{search} --maximize lead_changes_mean --out out"));
     desk.write("out/notes.txt", "mine");
     desk.refuses(&format!("{search} --out out"), &["already holds a search"]);
+    desk.refuses(&format!("{search} --rules out/design-2.toml --out out --force"), &["would replace it"]);
     for command in ["run --games 10 --out out --force", "replay out", "merge out --out whole"] {
         desk.refuses(command, &["is from `unolab design`"]);
     }

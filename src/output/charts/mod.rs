@@ -21,6 +21,8 @@ use std::ops::Range;
 
 /// A chart with more rows than this would not be read; the CSV files have them all.
 const MOST_ROWS: usize = 120;
+/// The part of a chart's width and height that a spot's label needs.
+const LABEL_ROOM: f64 = 0.06;
 
 pub(super) struct Chart {
     /// That of its file.
@@ -86,6 +88,24 @@ impl Standing {
 }
 
 impl Scatter {
+    /// Spots that lie too close for a label each share that of the one that is drawn last.
+    fn join_labels(&mut self, up: &Scale) {
+        let width = |span: Range<f64>| span.end - span.start;
+        let across = LABEL_ROOM * width(self.across.span(self.spots.iter().map(|spot| spot.x)));
+        let upward = LABEL_ROOM * width(up.span(self.spots.iter().map(|spot| spot.y)));
+        let gap = |a: Estimate, b: Estimate| a.value.zip(b.value).map_or(0.0, |(a, b)| (a - b).abs());
+        for own in (0..self.spots.len()).rev() {
+            let (earlier, later) = self.spots.split_at_mut(own + 1);
+            let spot = &mut earlier[own];
+            let is_near = |it: &&mut Spot| {
+                !it.label.is_empty() && gap(it.x, spot.x) < across && gap(it.y, spot.y) < upward
+            };
+            if let Some(host) = later.iter_mut().rfind(is_near) {
+                host.label = format!("{}, {}", host.label, std::mem::take(&mut spot.label));
+            }
+        }
+    }
+
     /// From left to right.
     fn front(&self) -> Vec<(f64, f64)> {
         let spots = self.spots.iter().filter(|spot| {
@@ -180,7 +200,10 @@ impl Chart {
                 series.rows.truncate(MOST_ROWS);
                 (rows, series.estimates().any(|estimate| estimate.value.is_some()))
             }
-            Shape::Scatter(scatter) => (0, !scatter.spots.is_empty()),
+            Shape::Scatter(scatter) => {
+                scatter.join_labels(&scale);
+                (0, !scatter.spots.is_empty())
+            }
         };
         let cut =
             (rows > MOST_ROWS).then(|| format!(" Only the first {MOST_ROWS} of {rows} rows are drawn."));

@@ -40,8 +40,8 @@ fn trade_off(telling: &Telling) -> Option<Chart> {
     spots.retain(|spot| spot.x.value.is_some() && spot.y.value.is_some());
     let scale = |words: &Words| Scale { title: axis_title(&words.name, words.style), ..Scale::default() };
     let caption = format!(
-        "Each finalist with its 95% ranges{}. A line joins those on the Pareto front, a grey one is beaten by \
-         another, and a hollow one misses a wish. “start” is the starting rules.",
+        "Each finalist with its 95% ranges{}. The winner is orange, and a line joins the Pareto front. Of the others, a grey one \
+         is off the front, and a hollow one misses a wish. “start” is the starting rules.",
         telling.over_sizes()
     );
     let title = format!("The trade-off: {} against {}", up.name, across.name);
@@ -60,7 +60,7 @@ fn contributions(telling: &Telling) -> Option<Chart> {
     let dots = outcome.contributions.iter().map(|it| {
         let effect = it.effects.as_ref().map(|effects| effects.overall(&words.key)).unwrap_or_default();
         Dot {
-            label: format!("{}={}", it.key, it.value),
+            label: it.change.settings.join(", "),
             estimate: words.change_style.scaled(effect),
             is_filled: effect.interval.is_some_and(|(low, high)| low > 0.0 || high < 0.0),
         }

@@ -1,10 +1,13 @@
 //! The opening words on a design study.
 
 use super::{Telling, changes_in_words};
-use crate::input::{capitalized, counted, listed};
+use crate::input::{counted, listed};
 use crate::output::thousands;
 use crate::study::SKILL_EDGE;
 use crate::study::design::{Demand, Design, Goal, Quantity, SECOND_STEP, SkillCheck};
+
+/// The answer tells of this many figures.
+const MOST_NAMED: usize = 3;
 
 /// `the highest reward for skill`.
 pub(super) fn goal_in_words(telling: &Telling, goal: &Goal) -> String {
@@ -20,16 +23,15 @@ pub(super) fn goal_in_words(telling: &Telling, goal: &Goal) -> String {
 
 pub(super) fn question(telling: &Telling) -> String {
     let brief = telling.outcome.brief;
-    let has_wishes = brief.want.iter().any(|wish| wish.metric != Quantity::Finished);
-    let rules = if has_wishes { "Of the rules that fit, which" } else { "Which rules" };
+    let rules = if telling.has_wishes() { "Of the rules that fit, which" } else { "Which rules" };
     format!("{rules} have {}?", goal_in_words(telling, &brief.goals[0]))
 }
 
-/// `classic, changed by hand_size=5, sets=true`.
-fn in_words(telling: &Telling, design: &Design) -> String {
+/// `changes the starting rules by hand_size=5, sets=true`.
+fn what_it_does(design: &Design) -> String {
     match design.changes.len() {
-        0 => format!("{}, unchanged", telling.outcome.brief.base),
-        _ => format!("{}, changed by {}", telling.outcome.brief.base, changes_in_words(design, ", ")),
+        0 => "is the starting rules, unchanged".into(),
+        _ => format!("changes the starting rules by {}", changes_in_words(design, ", ")),
     }
 }
 
@@ -44,58 +46,86 @@ fn shortfall(telling: &Telling, demand: &Demand) -> String {
     let style = telling.words(demand.wish.metric).style;
     let figure = demand.figure.value.map_or("no figure".into(), |_| style.full(demand.figure));
     format!(
-        "{figure} for {}, where the wish is {}",
+        "For {} it has {figure}, where the wish is {}.",
         subject(telling, demand),
-        telling.range_in_words(&demand.wish)
+        telling.range_in_words(demand)
     )
 }
 
 pub(super) fn answer(telling: &Telling) -> String {
-    let (outcome, design) = (telling.outcome, &telling.outcome.designs[0]);
-    if !outcome.has_winner() {
-        let missed = design.demands.iter().filter(|demand| !demand.is_met());
-        let missed: Vec<String> = missed.map(|demand| shortfall(telling, demand)).collect();
-        return format!(
-            "No design was found that meets every wish. The nearest is {}: it has {}. Widen a range, or vary more.",
-            in_words(telling, design),
-            missed.join("; and ")
-        );
+    let design = &telling.outcome.designs[0];
+    let missed: Vec<&Demand> = design.demands.iter().filter(|demand| !demand.is_met()).collect();
+    let mut sentences = Vec::new();
+    if missed.is_empty() {
+        let fits = if telling.has_wishes() { ", and meets every wish" } else { "" };
+        sentences.push(format!("The best design found {}{fits}.", what_it_does(design)));
+        sentences.extend(effects(telling, design));
+        sentences.extend(skill_verdict(telling, design));
+    } else {
+        sentences.push(format!(
+            "No design was found that meets every wish. The nearest {}.",
+            what_it_does(design)
+        ));
+        sentences.extend(missed.iter().map(|demand| shortfall(telling, demand)));
+        sentences.push(match missed.iter().all(|demand| design.is_in_doubt(demand)) {
+            true => "That is within noise, so more --games may find that it fits.".into(),
+            false => "Widen a range, or vary more.".into(),
+        });
     }
-    let figure = |&quantity: &Quantity| {
+    sentences.join(" ")
+}
+
+/// What it does to the main figures. A change that may be luck is not told as one.
+fn effects(telling: &Telling, design: &Design) -> Vec<String> {
+    let (mut moved, mut unmoved) = (Vec::new(), Vec::new());
+    for &quantity in telling.headlines.iter().filter(|it| matches!(it, Quantity::Metric(_))).take(MOST_NAMED)
+    {
         let (words, name) = (telling.words(quantity), quantity.name());
-        let [own, start] =
-            [design, &outcome.start].map(|it| words.style.spelled_out().value(it.figures.overall(name)));
-        let start = start.split(' ').next().unwrap_or_default();
-        match design.changes.is_empty() {
-            true => format!("{own} for {}", words.in_a_sentence()),
-            false => format!("{} from {start} to {own}", words.in_a_sentence()),
+        let (style, own) = (words.style.spelled_out(), design.figures.overall(name));
+        match telling.outcome.start.figures.overall(name).value.filter(|_| design.clearly_changes(name)) {
+            Some(start) => moved.push(format!(
+                "{} from {} to {}",
+                words.in_a_sentence(),
+                style.bare(start),
+                style.value(own)
+            )),
+            None => unmoved.push(format!("{} ({})", words.in_a_sentence(), words.style.short(own))),
         }
-    };
-    let figures: Vec<String> =
-        telling.headlines.iter().filter(|&&it| it != Quantity::Changes).take(3).map(figure).collect();
-    let verb = if design.changes.is_empty() { "has" } else { "takes" };
-    let opening = format!(
-        "The best design found is {}. It meets every wish, and {verb} {}{}.",
-        in_words(telling, design),
-        listed(&figures, "and"),
-        telling.over_sizes()
-    );
-    [opening].into_iter().chain(skill_verdict(telling, design)).collect::<Vec<_>>().join(" ")
+    }
+    let moved =
+        (!moved.is_empty()).then(|| format!("It takes {}{}.", listed(&moved, "and"), telling.over_sizes()));
+    let unmoved = (!unmoved.is_empty()).then(|| match design.changes.len() {
+        0 => format!("No change was found to be better, so it keeps {}.", listed(&unmoved, "and")),
+        _ => format!("These games show no clear change in {}.", listed(&unmoved, "or")),
+    });
+    moved.into_iter().chain(unmoved).collect()
 }
 
 fn skill_verdict(telling: &Telling, design: &Design) -> Option<String> {
     let [first, second] = &telling.outcome.brief.tables[0].steps[..] else { return None };
     let gain = |name| telling.second_step().change_style.with_decimals(1).short(design.gains.overall(name));
-    let (bot, other) =
-        (&first.stronger.label, format!("{} among {} bots", second.stronger.label, second.weaker.label));
-    let both = format!("it is {} for {other}, against {} for {bot}", gain(SECOND_STEP), gain(SKILL_EDGE));
+    let (stronger, weaker) = (&second.stronger.label, &second.weaker.label);
+    let both = format!(
+        "it is {} for {stronger} among {weaker} bots, against {} for {}",
+        gain(SECOND_STEP),
+        gain(SKILL_EDGE),
+        first.stronger.label
+    );
+    let is_sought = telling.outcome.brief.quantities().iter().any(|it| it.is_skill());
+    let advice = if is_sought {
+        format!(" To search by that step instead, use --skill {stronger},{weaker}.")
+    } else {
+        String::new()
+    };
     Some(match design.skill_check() {
         SkillCheck::NoGain => return None,
         SkillCheck::Holds => format!("The gain in skill holds on a second step of the ladder: {both}."),
-        SkillCheck::MostlyQuirk => format!("Most of the gain in skill is a quirk of one bot: {both}."),
-        SkillCheck::Quirk => format!("The gain in skill is only a quirk of one bot: {both}."),
+        SkillCheck::MostlyQuirk => {
+            format!("Most of the gain in skill is a quirk of one bot: {both}.{advice}")
+        }
+        SkillCheck::Quirk => format!("The gain in skill is only a quirk of one bot: {both}.{advice}"),
         SkillCheck::Unsettled => {
-            format!("More --games must tell whether the gain in skill holds for other bots: {both}.")
+            format!("These games are too few to tell whether the gain in skill holds for other bots: {both}.")
         }
     })
 }
@@ -109,42 +139,52 @@ pub(super) fn scope(telling: &Telling) -> String {
     let mut bots: Vec<&str> = brief.tables[0].bots.iter().map(|bot| bot.label.as_str()).collect();
     bots.dedup();
     format!(
-        "{} in all, {}, seed {}. The search tried {} of {space} rule sets, and every figure is from fresh deals. Bots: {}",
+        "{} in all, {}, seed {}. The search tried {} of {space} rule sets, and every figure is from fresh deals. Starting rules: {}. Bots: {}",
         telling.terms.counted(outcome.games),
         telling.sizes(),
         brief.seed,
         thousands(outcome.rule_sets_tried as u64),
+        brief.base,
         bots.join(", ")
     )
 }
 
 pub(super) fn warnings(telling: &Telling) -> Vec<String> {
     let (outcome, design) = (telling.outcome, &telling.outcome.designs[0]);
-    let is_open =
-        |demand: &&Demand| demand.is_close() && !(design.changes.is_empty() && demand.wish.is_relative());
+    let is_open = |demand: &&Demand| demand.is_met() && design.is_in_doubt(demand);
     let close: Vec<String> = design.demands.iter().filter(is_open).map(|it| subject(telling, it)).collect();
     let close = (!close.is_empty()).then(|| {
         let subjects = listed(&close, "and");
         format!("The 95% range of {subjects} reaches across the end of its wish. More --games would tell on which side it lies.")
     });
     let goal = &outcome.brief.goals[0];
-    let merit = |it: &Design| it.figures.overall(goal.metric.name()).value.map(|value| goal.sign() * value);
-    let ahead = outcome.designs.iter().filter(|it| it.fits() && merit(it) > merit(design));
+    let ahead = outcome.designs.iter().filter(|it| it.fits() && it.clearly_beats(design, goal));
     let ahead: Vec<&str> = ahead.map(|it| it.name.as_str()).collect();
     let ahead = (!ahead.is_empty()).then(|| {
         format!(
-            "On the fresh deals, {} did better on {}. The winner was chosen before those, so that its figures hold no luck.",
+            "On the fresh deals, {} did clearly better on {}. The winner was chosen before those, so that its figures hold no luck.",
             listed(&ahead, "and"),
             telling.words(goal.metric).in_a_sentence()
         )
     });
-    let start =
-        (outcome.start.fits() && (!design.fits() || merit(&outcome.start) > merit(design))).then(|| {
-            format!(
-                "The starting rules meet every wish, and do better than {} found.",
-                if design.fits() { "the best design" } else { "any design" }
-            )
-        });
+    let start = match design.fits() {
+        true if outcome.start.clearly_beats(design, goal) => Some("and do better than the best design found"),
+        true => None,
+        false => Some("but no design does"),
+    };
+    let start = start
+        .filter(|_| outcome.start.fits())
+        .map(|words| format!("The starting rules meet every wish, {words}."));
+    let is_upside_down =
+        |it: &Design| it.figures.overall(SKILL_EDGE).interval.is_some_and(|(_, high)| high < 0.0);
+    let pair = outcome.brief.tables[0]
+        .steps
+        .first()
+        .filter(|_| [design, &outcome.start].into_iter().any(is_upside_down));
+    let pair = pair.map(|it| {
+        let (stronger, weaker) = (&it.stronger.label, &it.weaker.label);
+        format!("The bot {stronger} does worse than {weaker}, so these figures do not measure skill. Name the stronger first in --skill.")
+    });
     let fewest = design.figures.at(Quantity::Finished.name(), 0).games;
     let few = (fewest < 1000).then(|| {
         format!(
@@ -152,5 +192,5 @@ pub(super) fn warnings(telling: &Telling) -> Vec<String> {
             counted(fewest, "game")
         )
     });
-    [few, close, ahead, start].into_iter().flatten().map(|it| capitalized(&it)).collect()
+    [pair, few, close, ahead, start].into_iter().flatten().collect()
 }

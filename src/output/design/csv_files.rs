@@ -66,7 +66,14 @@ fn contributions(outcome: &Outcome) -> Result<(String, Vec<u8>)> {
         for (size, table) in outcome.brief.tables.iter().enumerate() {
             rows.extend(metrics.iter().map(|metric| {
                 let effect = part.effects.as_ref().map(|it| it.at(metric.name(), size)).unwrap_or_default();
-                row![&*label, table.players as u64, &*part.key, &*part.value, metric.name(), effect]
+                row![
+                    &*label,
+                    table.players as u64,
+                    &*part.change.key,
+                    &*part.change.value,
+                    metric.name(),
+                    effect
+                ]
             }));
         }
     }

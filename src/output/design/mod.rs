@@ -15,7 +15,7 @@ use crate::input::{capitalized, listed};
 use crate::stats::Unit;
 use crate::store::{DesignManifest, Drawn, strip_paths, why_no_page_repeats};
 use crate::study::SKILL_EDGE;
-use crate::study::design::{Bound, Design, Outcome, Quantity, SECOND_STEP, Wish};
+use crate::study::design::{Bound, Demand, Design, Outcome, Quantity, SECOND_STEP};
 
 /// An outcome, with the words for it.
 pub(super) struct Telling<'a> {
@@ -52,7 +52,14 @@ impl<'a> Telling<'a> {
     }
 
     fn second_step(&self) -> Words {
-        Words::of(SECOND_STEP, Unit::Edge, self.terms, "")
+        let mut words = Words::of(SECOND_STEP, Unit::Edge, self.terms, "");
+        words.definition = "The reward for skill with another pair of bots, which checks the first.".into();
+        words
+    }
+
+    /// Whether the user wished for more than that games end.
+    fn has_wishes(&self) -> bool {
+        self.outcome.brief.want.iter().any(|wish| wish.metric != Quantity::Finished)
     }
 
     /// `2, 4 and 6 seats`.
@@ -69,14 +76,18 @@ impl<'a> Telling<'a> {
         }
     }
 
-    /// `at most 40.0 turns`, `from 30.0 turns to that of the starting rules`.
-    fn range_in_words(&self, wish: &Wish) -> String {
-        let end = |bound| match bound {
-            Bound::Value(value) => self.words(wish.metric).style.as_given(value),
-            Bound::TimesBase(1.0) => "that of the starting rules".into(),
-            Bound::TimesBase(factor) => format!("{factor} times that of the starting rules"),
+    /// `at most 40 turns`, `from 30 turns to the starting rules' 50.1 turns`.
+    fn range_in_words(&self, demand: &Demand) -> String {
+        let (wish, style) = (&demand.wish, self.words(demand.wish.metric).style);
+        let end = |bound: Option<Bound>, at: f64| {
+            let figure = if at.is_finite() { format!(" ({})", style.exact(at)) } else { String::new() };
+            Some(match bound? {
+                Bound::Value(value) => style.as_given(value),
+                Bound::TimesBase(1.0) => format!("that of the starting rules{figure}"),
+                Bound::TimesBase(factor) => format!("{factor} times that of the starting rules{figure}"),
+            })
         };
-        match (wish.low.map(end), wish.high.map(end)) {
+        match (end(wish.low, demand.range.0), end(wish.high, demand.range.1)) {
             (Some(low), Some(high)) => format!("from {low} to {high}"),
             (Some(low), None) => format!("at least {low}"),
             (None, high) => format!("at most {}", high.unwrap_or_default()),
@@ -90,7 +101,7 @@ impl<'a> Telling<'a> {
 
 /// `hand_size=5, sets=true`, with this `separator`.
 fn changes_in_words(design: &Design, separator: &str) -> String {
-    let changes: Vec<String> = design.changes.iter().map(|(key, value)| format!("{key}={value}")).collect();
+    let changes: Vec<String> = design.changes.iter().map(|change| change.settings.join(separator)).collect();
     if changes.is_empty() { "no change".into() } else { changes.join(separator) }
 }
 

@@ -45,16 +45,17 @@ fn wishes(telling: &Telling) -> Finding {
         let seats =
             (brief.tables.len() > 1).then(|| format!(" at {} seats", brief.tables[demand.size].players));
         let verdict = if demand.is_met() { "met" } else { "MISSED" };
+        let doubt = if design.is_in_doubt(demand) { ", within noise" } else { "" };
         vec![
             telling.column(metric) + &seats.unwrap_or_default(),
-            format!("{}: {verdict}", telling.range_in_words(&demand.wish)),
+            format!("{}: {verdict}{doubt}", telling.range_in_words(demand)),
             style.short(demand.figure),
             style.short(start.figure),
         ]
     });
     let lines = [
         rules_file_name(outcome, design)
-            .map(|file| format!("Its rules are in {file}; `unolab play --rules {file}` tries them.")),
+            .map(|file| format!("Its rules are in {file}. To try them, run this in the results folder: unolab play --rules {file}")),
         brief.max_changes.map(|most| format!("A design may make {}.", counted(most as u64, "change"))),
         (brief.tables.len() > 1).then(|| format!("A goal counts{}.", &telling.over_sizes()[1..])),
     ];
@@ -71,19 +72,25 @@ fn contributions(telling: &Telling) -> Option<Finding> {
             Some(effects) => telling.words(quantity).change_style.short(effects.overall(quantity.name())),
             None => UNDEFINED.into(),
         });
-        [format!("{}={}", part.key, part.value)].into_iter().chain(cells).collect()
+        [part.change.settings.join(", ")].into_iter().chain(cells).collect()
     };
     let parts = &telling.outcome.contributions;
     let needed: Vec<&str> =
-        parts.iter().filter(|it| it.effects.is_none()).map(|it| it.key.as_str()).collect();
+        parts.iter().filter(|it| it.effects.is_none()).map(|it| it.change.key.as_str()).collect();
     let mut lines = vec![format!(
-        "Each row is the design less the same without that one change{}. Changes work together, so the rows need not add up.",
+        "Each row says what the design has more, or less, than it would without that one change{}. Changes work together, so the rows need not add up.",
         telling.over_sizes()
     )];
-    lines.extend(
-        (!needed.is_empty())
-            .then(|| format!("The rest cannot be played without the change in {}.", listed(&needed, "or"))),
-    );
+    lines.extend((!needed.is_empty()).then(|| {
+        format!(
+            "Without the change in {}, the design cannot be played, so there is nothing to compare.",
+            listed(&needed, "or")
+        )
+    }));
+    let idle: Vec<&str> = parts.iter().filter(|it| it.is_idle()).map(|it| it.change.key.as_str()).collect();
+    lines.extend((!idle.is_empty()).then(|| {
+        format!("The change in {} made no difference to any of these games.", listed(&idle, "and"))
+    }));
     let table = sheet(
         "",
         &["Change"],
@@ -98,9 +105,9 @@ fn standing(telling: &Telling, design: &Design) -> String {
     let mut missed: Vec<String> = missed.map(|demand| telling.words(demand.wish.metric).name).collect();
     missed.dedup();
     match design.is_on_front {
-        true => "on the front".into(),
-        false if missed.is_empty() => "fits".into(),
-        false => format!("misses {}", listed(&missed, "and")),
+        true if telling.outcome.brief.goals.len() > 1 => "on the front".into(),
+        _ if missed.is_empty() => "fits".into(),
+        _ => format!("misses {}", listed(&missed, "and")),
     }
 }
 
@@ -123,8 +130,10 @@ fn finalists(telling: &Telling) -> Finding {
     };
     let goals: Vec<String> =
         telling.outcome.brief.goals.iter().map(|goal| goal_in_words(telling, goal)).collect();
+    let front =
+        if goals.len() > 1 { " Each design on the Pareto front has a rules file of its name." } else { "" };
     let line = format!(
-        "They were sought for {}{}. Each design on the Pareto front has a rules file of its name.",
+        "They were sought for {}{}. The search chose their order before these deals, so by luck a later one can look a little better.{front}",
         goals.join(", then "),
         telling.over_sizes()
     );

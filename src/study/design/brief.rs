@@ -123,8 +123,8 @@ impl Brief {
         let fewest = FEWEST_GAMES * self.tables.len() as u64;
         if self.games < fewest {
             refuse!(
-                "--games is the budget for the whole search, and must be at least {}; a million or more is usual",
-                counted(fewest, "game")
+                "--games is the budget for the whole search, and must be at least {} for each table size; a million or more is usual",
+                counted(FEWEST_GAMES, "game")
             );
         }
         super::wishes::check_wishes(&self.want)?;

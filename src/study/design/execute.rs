@@ -10,7 +10,7 @@ use crate::input::limits;
 use crate::random::Seed;
 use crate::rules::Options;
 use crate::sim::{Schedule, Totals, run};
-use crate::stats::Topics;
+use crate::stats::{Topics, Unit};
 use crate::store::DesignFolder;
 use crate::study::Controls;
 use serde::{Deserialize, Serialize};
@@ -112,6 +112,12 @@ fn search_games(brief: &Brief) -> u64 {
     brief.games - Stage::ALL.iter().map(|stage| stage.games(brief)).sum::<u64>()
 }
 
+/// As many as the budget can measure well. A Pareto front needs more of them.
+fn finalists(brief: &Brief) -> usize {
+    let affordable = (brief.games / brief.tables.len() as u64 / 400_000) as usize;
+    if brief.goals.len() > 1 { affordable.clamp(5, limits::FINALISTS) } else { affordable.clamp(3, 6) }
+}
+
 impl<'a> Designer<'a> {
     /// Plays nothing, and refuses what cannot be played.
     pub fn new(brief: &'a Brief, pool: &rayon::ThreadPool) -> Result<Self> {
@@ -132,7 +138,28 @@ impl<'a> Designer<'a> {
 
     /// On what the user may not have meant.
     pub fn remarks(&self) -> Vec<String> {
-        self.rule_sets.idle_remarks(&self.opening)
+        let (brief, mut remarks) = (self.brief, self.rule_sets.idle_remarks(&self.opening));
+        let tables = brief.tables.len() * (1 + finalists(brief)) * Stage::Finals.venues(brief).len();
+        let deals = Stage::Finals.games(brief) as f64 / tables as f64;
+        // An edge is a share of the games, whose 95% margin is nearly one over the root of their number.
+        for wish in brief.want.iter().filter(|wish| wish.metric.unit() == Unit::Edge) {
+            let (low, high) = wish.range(None);
+            let shortfall = 1.0 / deals / ((high - low).max(1e-3) / 2.0).powi(2);
+            remarks.extend((shortfall > 1.0).then(|| {
+                format!(
+                    "The range of `{}` is narrower than the interval that a finalist will have. To tell whether it is met takes about {} times the --games.",
+                    wish.metric.name(),
+                    shortfall.ceil()
+                )
+            }));
+        }
+        if let Some(pair) = brief.tables[0].steps.first().filter(|pair| pair.stronger == pair.weaker) {
+            remarks.push(format!(
+                "--skill names {} twice, so every `skill_edge` is zero but for luck.",
+                pair.weaker.label
+            ));
+        }
+        remarks
     }
 
     /// Plays what is missing. Whatever stops it, `progress` is ready to be saved afterwards.
@@ -244,13 +271,7 @@ impl<'a> Designer<'a> {
             bench.progress.pending = self.pieces(&jobs, &bench.progress.search);
         }
         let progress = &mut *bench.progress;
-        let affordable = (brief.games / brief.tables.len() as u64 / 400_000) as usize;
-        let finalists = if brief.goals.len() > 1 {
-            affordable.clamp(5, limits::FINALISTS)
-        } else {
-            affordable.clamp(3, 6)
-        };
-        progress.finalists = progress.search.finalists(&problem, finalists);
+        progress.finalists = progress.search.finalists(&problem, finalists(brief));
         progress.rule_sets_tried = std::mem::take(&mut progress.search.tried).len();
         Ok(())
     }

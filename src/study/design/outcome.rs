@@ -1,6 +1,6 @@
 //! What a design study found. Every figure here comes from deals that the search never saw.
 
-use super::rule_sets::RuleSets;
+use super::rule_sets::{Change, RuleSets};
 use super::search::{Point, beats};
 use super::trials::{Stage, Trial, Venue};
 use super::{Brief, Progress, Quantity, Wish};
@@ -62,7 +62,7 @@ impl Demand {
     }
 
     /// Whether its interval reaches across an end of the range.
-    pub fn is_close(&self) -> bool {
+    fn is_close(&self) -> bool {
         let (low, high) = self.figure.interval.unwrap_or((f64::MIN, f64::MAX));
         [self.range.0, self.range.1].iter().any(|&end| low < end && end < high)
     }
@@ -83,10 +83,11 @@ pub(crate) enum SkillCheck {
 
 impl SkillCheck {
     fn of(first: Estimate, second: Estimate) -> Self {
-        let Some(gain) = first.value.filter(|_| first.interval.is_some_and(|(low, _)| low > 0.0)) else {
-            return Self::NoGain;
-        };
-        match second.interval.map(|(low, high)| (low > 0.0, high < gain / 2.0)) {
+        let is_clear = |gain: Estimate| gain.interval.is_some_and(|(low, _)| low > 0.0);
+        let is_below_half =
+            || Some(first.value? / 2.0 - second.value? > (first.margin()? / 2.0).hypot(second.margin()?));
+        match is_below_half().map(|is_below_half| (is_clear(second), is_below_half)) {
+            _ if !is_clear(first) => Self::NoGain,
             Some((true, false)) => Self::Holds,
             Some((true, true)) => Self::MostlyQuirk,
             Some((false, true)) => Self::Quirk,
@@ -104,7 +105,7 @@ pub(crate) struct Design {
     pub name: String,
     pub(super) point: Point,
     pub rules: Options,
-    pub changes: Vec<(String, String)>,
+    pub changes: Vec<Change>,
     pub figures: Figures,
     /// Its figures less those of the starting rules.
     pub gains: Figures,
@@ -117,8 +118,27 @@ impl Design {
         self.demands.iter().all(Demand::is_met)
     }
 
+    /// Whether more games could change if it meets one of its demands. The starting rules are their own equal.
+    pub fn is_in_doubt(&self, demand: &Demand) -> bool {
+        demand.figure.value.is_some()
+            && demand.is_close()
+            && !(self.changes.is_empty() && demand.wish.is_relative())
+    }
+
     pub fn skill_check(&self) -> SkillCheck {
         SkillCheck::of(self.gains.overall(SKILL_EDGE), self.gains.overall(SECOND_STEP))
+    }
+
+    /// Whether a figure's interval of the difference from the starting rules leaves out zero.
+    pub fn clearly_changes(&self, name: &str) -> bool {
+        self.gains.overall(name).interval.is_some_and(|(low, high)| low > 0.0 || high < 0.0)
+    }
+
+    /// Whether it is clearly better at this goal. Taking the two as independent errs on the safe side.
+    pub fn clearly_beats(&self, other: &Self, goal: &super::Goal) -> bool {
+        let [own, theirs] = [self, other].map(|it| it.figures.overall(goal.metric.name()));
+        let noise = own.margin().unwrap_or(0.0).hypot(theirs.margin().unwrap_or(0.0));
+        own.value.zip(theirs.value).is_some_and(|(own, theirs)| goal.sign() * (own - theirs) > noise)
     }
 
     /// By goal; more is better.
@@ -130,10 +150,18 @@ impl Design {
 
 /// What one change does, given the others.
 pub(crate) struct Contribution {
-    pub key: String,
-    pub value: String,
+    pub change: Change,
     /// The design's figures less those without this change. `None` if it cannot be played without.
     pub effects: Option<Figures>,
+}
+
+impl Contribution {
+    /// Whether every game went the same without it.
+    pub fn is_idle(&self) -> bool {
+        let effects = || self.effects.iter().flat_map(|effects| effects.0.values().flatten());
+        effects().any(|it| it.value.is_some())
+            && effects().all(|it| it.interval.is_none() && it.value.is_none_or(|value| value == 0.0))
+    }
 }
 
 pub(crate) struct Outcome<'a> {
@@ -216,11 +244,7 @@ impl<'a> Outcome<'a> {
         for ((point, rules), Measured { mut figures, gains }) in
             points.into_iter().zip(entrants).zip(measured)
         {
-            let change = |axis: usize| {
-                let varied = &brief.vary[axis];
-                (varied.key.clone(), varied.values[usize::from(point[axis])].clone())
-            };
-            let changes: Vec<_> = rule_sets.changed_axes(&point).into_iter().map(change).collect();
+            let changes = rule_sets.changes(&point);
             let count = Estimate { value: Some(changes.len() as f64), ..Estimate::default() };
             figures.0.insert(Quantity::Changes.name(), vec![count; brief.tables.len()]);
             let demands = demands(brief, &figures, &base);
@@ -262,7 +286,8 @@ fn rank(brief: &Brief, designs: &mut [Design]) {
     let rivals: Vec<Vec<f64>> = designs.iter().filter(|it| it.fits()).map(|it| it.merits(brief)).collect();
     for (place, design) in designs.iter_mut().enumerate() {
         let is_unbeaten = rivals.iter().all(|rival| !beats(rival, &design.merits(brief)));
-        design.is_on_front = design.fits() && is_unbeaten;
+        // With one goal there is no trade-off, and the front would only be the luckiest finalist.
+        design.is_on_front = design.fits() && if brief.goals.len() > 1 { is_unbeaten } else { place == 0 };
         design.name = match place {
             0 if design.fits() => "best".into(),
             0 => "nearest".into(),
@@ -280,13 +305,13 @@ fn contributions(
     let entrants = parts_entrants(rule_sets, &design.point);
     let played: Vec<Options> = entrants.iter().flatten().cloned().collect();
     let mut measured = measure(brief, progress, &[Stage::Parts], &played)?.into_iter().skip(1);
-    let contribution = |((key, value), entrant): (&(String, String), &Option<Options>)| {
+    let contribution = |(change, entrant): (&Change, &Option<Options>)| {
         let mut effects = entrant.as_ref().and_then(|_| measured.next()).map(|undone| undone.gains);
         for effect in effects.iter_mut().flat_map(|effects| effects.0.values_mut().flatten()) {
             effect.value = effect.value.map(|value| 0.0 - value);
             effect.interval = effect.interval.map(|(low, high)| (0.0 - high, 0.0 - low));
         }
-        Contribution { key: key.clone(), value: value.clone(), effects }
+        Contribution { change: change.clone(), effects }
     };
     Ok(design.changes.iter().zip(&entrants[1..]).map(contribution).collect())
 }

@@ -9,7 +9,7 @@ use crate::error::{Result, refuse};
 use crate::input::{Node, count, limits};
 use crate::rules::Options;
 use crate::sim::Question;
-use crate::store::{DesignManifest, Opening};
+use crate::store::{DesignManifest, Opening, check_design_spares};
 use crate::study::draft::{Draft, check_option_name, edit_like_all};
 use crate::study::request::{Edit, Given};
 use crate::study::resolve::{opening, read_pace, threads};
@@ -59,6 +59,9 @@ impl Commission {
         let resumed =
             out.as_ref().filter(|_| opening == Opening::Resume).map(|out| DesignManifest::in_folder(out));
         let resumed = resumed.transpose()?.flatten();
+        if let (Some(out), Some(Ok(rules))) = (&out, request.get(Key::Rules).map(Given::path)) {
+            check_design_spares(out, &rules)?;
+        }
         let games = request.parse(Key::Games, |text| count(text, 1..=limits::GAMES))?;
         let usual_games = resumed.as_ref().map_or(DEFAULT_GAMES, |resumed| resumed.games);
         if stored.is_some() && request.names_a_study() {

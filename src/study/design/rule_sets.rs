@@ -1,21 +1,51 @@
 //! The rule sets that a brief spans, as points of a space.
 
 use super::Brief;
-use super::brief::Varied;
+use super::brief::{Company, Varied};
 use super::search::{Axis, Judge, Point, Space};
+use crate::bots::BotSpec;
 use crate::error::{Error, Result, refuse};
 use crate::input::{Node, listed};
 use crate::rules::{Effect, Options, Rules};
+use crate::study::idle::why_idle_among;
 
 pub(super) struct RuleSets<'a> {
     brief: &'a Brief,
     pub space: Space,
     /// By axis and value.
     nodes: Vec<Vec<Node>>,
+    /// By axis, if it is about a rank that the starting rules lack: the axis that stands for adding that rank.
+    adding_axes: Vec<Option<usize>>,
+}
+
+/// One departure from the starting rules.
+#[derive(Clone)]
+pub(crate) struct Change {
+    pub key: String,
+    pub value: String,
+    /// As `key=value`. A new rank is one change, with all that is varied about it.
+    pub settings: Vec<String>,
+}
+
+/// The rank that a key in its standard spelling is about, and what it says of it.
+fn rank_and_field(key: &str) -> Option<(&str, &str)> {
+    let (table, rest) = key.split_once('.')?;
+    Some(rest.split_once('.').unwrap_or((rest, table)))
+}
+
+/// That of its copies, or else the first that is about it.
+fn adding_axis(brief: &Brief, varied: &Varied) -> Option<usize> {
+    let (name, _) = rank_and_field(&varied.key)?;
+    let parts = || brief.vary.iter().map(|other| rank_and_field(&other.key));
+    let first = || parts().position(|other| other.is_some_and(|(rank, _)| rank == name));
+    let is_new = brief.rules.ranks().all(|(_, rank)| rank.name != name);
+    parts().position(|other| other == Some((name, "copies"))).or_else(first).filter(|_| is_new)
 }
 
 fn axis(varied: &Varied, start: &Options) -> Axis {
-    let (values, own) = (varied.values.len() as u16, start.get(&varied.key));
+    let no_copies =
+        || rank_and_field(&varied.key).filter(|(_, field)| *field == "copies").map(|_| "0".to_owned());
+    let (values, own) = (varied.values.len() as u16, start.get(&varied.key).or_else(no_copies));
     let home = varied.values.iter().position(|value| Some(value) == own.as_ref()).map(|home| home as u16);
     if varied.values.iter().all(|value| value.parse::<u32>().is_ok()) {
         return Axis::ordered(values, home);
@@ -29,14 +59,20 @@ fn axis(varied: &Varied, start: &Options) -> Axis {
     };
     let by_kind: Option<Vec<u16>> = varied.values.iter().map(&mut group).collect();
     let groupings = by_kind.into_iter().filter(|_| kinds.len() < varied.values.len()).collect();
-    Axis { values, home, groupings, is_ordered: false }
+    Axis { values, home, groupings, is_ordered: false, is_detail: false }
 }
 
 impl<'a> RuleSets<'a> {
     pub fn new(brief: &'a Brief) -> Result<Self> {
-        let axes: Vec<Axis> = brief.vary.iter().map(|varied| axis(varied, &brief.rules)).collect();
+        let adding_axes: Vec<Option<usize>> =
+            brief.vary.iter().map(|varied| adding_axis(brief, varied)).collect();
+        let axis = |(place, varied): (usize, &Varied)| Axis {
+            is_detail: adding_axes[place].is_some_and(|adding| adding != place),
+            ..axis(varied, &brief.rules)
+        };
+        let axes: Vec<Axis> = brief.vary.iter().enumerate().map(axis).collect();
         let max_changes = brief.max_changes.unwrap_or(usize::MAX).min(axes.len());
-        let forced = brief.vary.iter().zip(&axes).filter(|(_, axis)| axis.home.is_none());
+        let forced = brief.vary.iter().zip(&axes).filter(|(_, axis)| axis.free_values() == 0);
         let forced: Vec<String> = forced.map(|(varied, _)| format!("`{}`", varied.key)).collect();
         if forced.len() > max_changes {
             refuse!(
@@ -46,7 +82,7 @@ impl<'a> RuleSets<'a> {
             );
         }
         let nodes = brief.vary.iter().map(|it| it.values.iter().map(|value| Node::new(value, "")).collect());
-        Ok(Self { brief, space: Space { axes, max_changes }, nodes: nodes.collect() })
+        Ok(Self { brief, space: Space { axes, max_changes }, nodes: nodes.collect(), adding_axes })
     }
 
     pub fn options(&self, point: &[u16]) -> Result<Options> {
@@ -56,16 +92,36 @@ impl<'a> RuleSets<'a> {
     /// With the `undone` axis as in the starting rules.
     pub fn options_without(&self, point: &[u16], undone: Option<usize>) -> Result<Options> {
         let mut options = self.brief.rules.clone();
-        let kept = (0..point.len()).filter(|&axis| Some(axis) != undone);
+        let kept =
+            (0..point.len()).filter(|&axis| Some(axis) != undone && !self.is_left_out(point, axis, undone));
         options.set_all(
             kept.map(|axis| (&*self.brief.vary[axis].key, &self.nodes[axis][usize::from(point[axis])])),
         )?;
         Ok(options)
     }
 
+    /// Whether the axis is about a new rank that is not added after all.
+    fn is_left_out(&self, point: &[u16], axis: usize, undone: Option<usize>) -> bool {
+        self.adding_axes[axis]
+            .is_some_and(|adding| Some(adding) == undone || !self.space.axes[adding].is_change(point[adding]))
+    }
+
+    /// One for each of the changed axes.
+    pub fn changes(&self, point: &[u16]) -> Vec<Change> {
+        let setting = |axis: usize| {
+            (&self.brief.vary[axis].key, &self.brief.vary[axis].values[usize::from(point[axis])])
+        };
+        let change = |axis: usize| {
+            let own = (0..point.len()).filter(|&other| self.adding_axes[other].unwrap_or(other) == axis);
+            let settings = own.map(setting).map(|(key, value)| format!("{key}={value}")).collect();
+            Change { key: setting(axis).0.clone(), value: setting(axis).1.clone(), settings }
+        };
+        self.changed_axes(point).into_iter().map(change).collect()
+    }
+
     /// The axes on which it departs from the starting rules.
     pub fn changed_axes(&self, point: &[u16]) -> Vec<usize> {
-        (0..point.len()).filter(|&axis| self.space.axes[axis].home != Some(point[axis])).collect()
+        (0..point.len()).filter(|&axis| self.space.axes[axis].is_change(point[axis])).collect()
     }
 
     /// Refuses them unless they can be played at every table size.
@@ -87,9 +143,20 @@ impl<'a> RuleSets<'a> {
         reason.into_iter().fold(error, |error, reason| error.advise(format!("In the first one, {reason}.")))
     }
 
-    fn is_idle(&self, axis: usize, options: &Options) -> bool {
-        let key = &self.brief.vary[axis].key;
-        self.brief.tables.iter().all(|table| options.why_idle(key, table.players).is_some())
+    /// Words to follow "has no effect", if it has none at any table.
+    fn why_idle(&self, axis: usize, options: &Options) -> Option<String> {
+        let (key, mut reason) = (&self.brief.vary[axis].key, None);
+        let is_about_points =
+            key == "knockout_points" || rank_and_field(key).is_some_and(|(_, field)| field == "points");
+        if is_about_points && !options.is_match() {
+            return Some("without `match_to`".into());
+        }
+        for Company { players, bots, steps } in &self.brief.tables {
+            let bots: Vec<&BotSpec> =
+                bots.iter().chain(steps.iter().flat_map(|it| [&it.stronger, &it.weaker])).collect();
+            reason = Some(why_idle_among(&bots, key, options, *players)?);
+        }
+        reason
     }
 
     /// A sentence for each option that has no effect in any of these points.
@@ -97,8 +164,7 @@ impl<'a> RuleSets<'a> {
         let remark = |(axis, varied): (usize, &Varied)| {
             let mut reason = None;
             for point in points {
-                let options = self.options(point).ok().filter(|options| self.is_idle(axis, options))?;
-                reason = options.why_idle(&varied.key, self.brief.tables[0].players);
+                reason = Some(self.why_idle(axis, &self.options(point).ok()?)?);
             }
             Some(format!("`{}` has no effect {}.", varied.key, reason?))
         };
@@ -114,7 +180,10 @@ impl Judge for RuleSets<'_> {
     fn simplified(&self, mut point: Point) -> Point {
         let mut options = self.options(&point);
         for (axis, plain) in self.space.plainest().into_iter().enumerate() {
-            if point[axis] != plain && options.as_ref().is_ok_and(|options| self.is_idle(axis, options)) {
+            let is_idle = |options: &Options| {
+                self.is_left_out(&point, axis, None) || self.why_idle(axis, options).is_some()
+            };
+            if point[axis] != plain && options.as_ref().is_ok_and(is_idle) {
                 point[axis] = plain;
                 options = self.options(&point);
             }

@@ -26,6 +26,9 @@ impl Quantity {
 
     pub(super) fn named(name: &str) -> Result<Self> {
         let all: Vec<Self> = Self::all().collect();
+        if let Some(mean) = Metric::named(&format!("{}_mean", fold(name))) {
+            refuse!("unknown metric {}; did you mean `{}`?", quoted(name), mean.name);
+        }
         Ok(all[choose("metric", name, &all.iter().map(|it| it.name()).collect::<Vec<_>>())?])
     }
 
@@ -111,9 +114,17 @@ pub(crate) enum Bound {
 impl Bound {
     fn parse(text: &str, quantity: Quantity) -> Result<Option<Self>> {
         let (text, (least, most)) = (text.trim().to_lowercase(), quantity.extent());
-        if let Some(factor) = text.strip_suffix("base").map(|factor| factor.trim_end_matches(['*', 'x', ' ']))
-        {
-            let factor = if factor.is_empty() { 1.0 } else { real(factor, 0.0..=1000.0)? };
+        if let Some((before, after)) = text.split_once("base") {
+            let factor =
+                match (before.trim_end_matches(['*', 'x', ' ']), after.trim_start().strip_prefix('*')) {
+                    ("", None) if after.is_empty() => "1",
+                    ("", Some(factor)) => factor,
+                    (factor, None) if after.is_empty() => factor,
+                    _ => "",
+                };
+            let Ok(factor) = real(factor, 0.0..=1000.0) else {
+                refuse!("expected `base` or a multiple of it, as in 0.8*base, found {}", quoted(&text));
+            };
             return Ok(Some(Self::TimesBase(factor)));
         }
         let is_fraction = quantity.unit() != Unit::Plain;
@@ -121,7 +132,7 @@ impl Bound {
             _ if text.is_empty() => return Ok(None),
             Some(percent) => real(percent, 100.0 * least..=100.0 * most)? / 100.0,
             None if is_fraction => real(&text, least..=most).map_err(|error| {
-                error.advise("This metric is a fraction: write 8% or 0.08 for eight points.")
+                error.advise(format!("This metric is a fraction; for a percentage write {text}%."))
             })?,
             None => real(&text, least..=most)?,
         };
@@ -151,6 +162,9 @@ pub(crate) struct Wish {
 impl Wish {
     /// `30..40`, `..40` or `8%..`; a file may also give a list of the two ends.
     pub(super) fn read(name: &str, node: &Node) -> Result<Self> {
+        if let Some((metric, _)) = name.split_once('.') {
+            return Err(node.error(format!("expected a range, as in {metric} = \"30..40\", not a table")));
+        }
         let metric = Quantity::named(name).map_err(|error| error.at(&node.place))?;
         if metric == Quantity::Changes {
             return Err(node.error("limit the number of changes with --max-changes N"));
@@ -171,7 +185,7 @@ impl Wish {
         read().map_err(|error| error.at(metric.name()).at(&node.place))
     }
 
-    pub fn is_relative(&self) -> bool {
+    pub(super) fn is_relative(&self) -> bool {
         [self.low, self.high].iter().any(|end| matches!(end, Some(Bound::TimesBase(_))))
     }
 
@@ -198,7 +212,7 @@ pub(super) fn check_wishes(wishes: &[Wish]) -> Result<()> {
         let is_empty = lower.low.zip(upper.high).is_some_and(|(low, high)| low.is_above(high));
         if is_empty && first == second {
             refuse!(
-                "--want: no `{first}` can do, since its lower end lies above its upper end; widen the range"
+                "--want: what is asked of `{first}` is contradictory, since a lower end lies above an upper end; widen or drop a range"
             );
         }
         if NEVER_ABOVE.contains(&[first, second]) && lower.range(None).0 > upper.range(None).1 {

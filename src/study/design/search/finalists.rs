@@ -9,7 +9,7 @@ const SAFE: f64 = 0.99;
 /// What is taken off a point's worth for its uncertainty, and for the risk that it does not fit.
 const CAUTION: f64 = 0.5;
 /// In spreads of the first goal: just enough for the simpler of two equals to win.
-const CHANGE_COST: f64 = 0.002;
+const CHANGE_COST: f64 = 0.01;
 
 /// At most `count`. The first is the best bet; each later one may win if those before it turn out not to fit.
 pub(super) fn choose(outlook: &Outlook, count: usize) -> Vec<Point> {

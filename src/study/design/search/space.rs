@@ -18,6 +18,8 @@ pub(in crate::study) struct Axis {
     pub groupings: Vec<Grouping>,
     /// Whether neighbors are alike.
     pub is_ordered: bool,
+    /// Whether it only says more about the change on another axis, and so is none itself.
+    pub is_detail: bool,
 }
 
 impl Axis {
@@ -28,7 +30,16 @@ impl Axis {
             let group = move |value: u16| (u32::from(value) * groups / u32::from(values)) as u16;
             (0..values).map(group).collect()
         };
-        Self { values, home, groupings: counts.map(split).collect(), is_ordered: true }
+        Self { values, home, groupings: counts.map(split).collect(), is_ordered: true, is_detail: false }
+    }
+
+    pub fn is_change(&self, value: u16) -> bool {
+        !self.is_detail && self.home != Some(value)
+    }
+
+    /// How many of its values are no change.
+    pub fn free_values(&self) -> u16 {
+        if self.is_detail { self.values } else { self.home.is_some().into() }
     }
 
     fn other_than(&self, value: u16, random: &mut Pcg64Mcg) -> u16 {
@@ -50,7 +61,7 @@ pub(in crate::study) struct Space {
 
 impl Space {
     pub fn changes(&self, point: &[u16]) -> usize {
-        self.axes.iter().zip(point).filter(|&(axis, &value)| axis.home != Some(value)).count()
+        self.axes.iter().zip(point).filter(|&(axis, &value)| axis.is_change(value)).count()
     }
 
     /// Playable or not.
@@ -58,7 +69,7 @@ impl Space {
         let mut by_changes = vec![0.0; self.max_changes + 1];
         by_changes[0] = 1.0;
         for axis in &self.axes {
-            let homes = f64::from(u8::from(axis.home.is_some()));
+            let homes = f64::from(axis.free_values());
             for changes in (0..by_changes.len()).rev() {
                 let fewer = changes.checked_sub(1).map_or(0.0, |fewer| by_changes[fewer]);
                 by_changes[changes] = by_changes[changes] * homes + fewer * (f64::from(axis.values) - homes);
@@ -70,7 +81,7 @@ impl Space {
     pub fn every_point(&self) -> Vec<Point> {
         let mut starts = vec![Point::new()];
         for (place, axis) in self.axes.iter().enumerate() {
-            let forced = self.axes[place + 1..].iter().filter(|later| later.home.is_none()).count();
+            let forced = self.axes[place + 1..].iter().filter(|later| later.free_values() == 0).count();
             for start in std::mem::take(&mut starts) {
                 let longer = (0..axis.values).map(|value| [&start[..], &[value]].concat());
                 starts.extend(longer.filter(|start| self.changes(start) + forced <= self.max_changes));

@@ -84,6 +84,7 @@ fn the_size_of_a_space_is_the_number_of_its_points() {
     for max_changes in 1..=4 {
         let mut space = space(4, max_changes);
         space.axes[2] = Axis::ordered(3, None);
+        space.axes[3] = Axis { is_detail: true, ..Axis::ordered(2, None) };
         let points: BTreeSet<Point> = space.every_point().into_iter().collect();
         assert_eq!(points.len() as f64, space.size());
         let mut random = generator(0, 0, "", 0);
