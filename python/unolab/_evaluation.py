@@ -86,6 +86,5 @@ def evaluate(
             actions[rows] = checked_actions("the policy's actions", chosen, len(rows))
             stepper.step(actions, out=step)
     score = stepper.native.score()
-    return Evaluation(
-        score["games"], score["wins"], score["win_rate"], *score["interval"], score["unfinished"]
-    )
+    low, high = score["interval"]
+    return Evaluation(score["games"], score["wins"], score["win_rate"], low, high, score["unfinished"])
