@@ -161,9 +161,12 @@ fn skill(telling: &Telling) -> Option<Finding> {
          any pair. A gain counts as a quirk if the second pair clearly gets less than half of it.",
         telling.over_sizes()
     );
-    let columns = steps.iter().map(|it| format!("{} among {}", it.stronger.label, it.weaker.label)).collect();
+    let pairs: Vec<String> =
+        steps.iter().map(|it| format!("{} among {} bots", it.stronger.label, it.weaker.label)).collect();
+    let lines = vec![line, format!("The steps are {}.", pairs.join(", and "))];
+    let columns = vec!["First step".into(), "Second step".into()];
     let table = sheet("", &["Design", "Verdict"], columns, telling.outcome.designs.iter().map(row).collect());
-    (!steps.is_empty()).then(|| finding("Skill on a second step of the ladder", vec![line], table))
+    (!steps.is_empty()).then(|| finding("Skill on a second step of the ladder", lines, table))
 }
 
 /// Every figure of the first design, and with several table sizes, the finalists at each.
