@@ -8,25 +8,33 @@ import importlib.util
 import json
 import platform
 import random
-import statistics
 import subprocess
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from common import PROJECT, binary, rows, unolab
+from common import PROJECT, binary, unolab
+from compare_builds import compare_builds
+from timing import PRESETS, TRAINING, seconds_of, time_run
 
-GAMES = 500_000
-PRESETS = ["classic", "super", "extreme"]
+GAMES = 250_000
 RARE_OPTIONS = {
     "classic": "finish_on_wild4=false",
     "super": "skip_deflects=over_next",
     "extreme": "uno_penalty=3",
 }
 DECLARED_RANK = "--set ranks.storm.wild=true --set ranks.storm.copies=2 --set ranks.storm.effect=all_draw1"
-TABLE_OPTIONS = ["teams=2", "jump_in=cancels"]
-SEARCH = "--bots mcts,greedy --players 4 --games 400"
+TABLE_OPTIONS = ["teams=2", "jump_in=cancels", "match_to=500"]
+BOTS = {"random": "", "greedy": " greedy"}
+#: Whole commands that are timed on one thread and on two.
+THREADED = {
+    "`run`": f"run --bots random --games {8 * GAMES}",
+    "`run` with `mcts` in one seat": "run --bots mcts:iterations=100,greedy --players 4 --games 400",
+    "`design`": "design --vary hand_size=4..10 --vary draw_stacking=all --vary effects.7=all"
+    " --want turns_mean=30..40 --maximize skill_edge --games 2m",
+    "training": f"{TRAINING} --games 100k",
+}
 
 
 def cases() -> dict[str, str]:
@@ -34,42 +42,31 @@ def cases() -> dict[str, str]:
     found = {
         "outcomes": f"--bots random {plain} --stats outcomes",
         "per game": f"--bots random {plain} --per-game",
-        "long, 1 thread": f"--bots random --games {4 * GAMES} --threads 1",
-        "long, 2 threads": f"--bots random --games {4 * GAMES} --threads 2",
-        "mcts, 1 thread": f"{SEARCH} --threads 1",
-        "mcts, 2 threads": f"{SEARCH} --threads 2",
         "network": "--bots network,greedy --players 4 --games 50000 --threads 1 --stats outcomes",
     }
     for preset in PRESETS:
         found[preset] = f"--rules {preset} --bots random {plain}"
         found[f"{preset} changed"] = f"{found[preset]} --set {RARE_OPTIONS[preset]}"
         found[f"{preset} greedy"] = f"--rules {preset} --bots greedy {plain}"
-    for suffix, bot in [("", "random"), (" greedy", "greedy")]:
+    for bot, suffix in BOTS.items():
         found[f"declared{suffix}"] = f"{DECLARED_RANK} --bots {bot} {plain}"
         found[f"no_mercy{suffix}"] = f"--rules no_mercy --bots {bot} {plain}"
-    for option in TABLE_OPTIONS:
-        found[option] = f"{found['classic']} --set {option}"
+        for option in TABLE_OPTIONS:
+            # A match has about ten rounds.
+            games = GAMES // 10 if option.startswith("match_to") else GAMES
+            found[f"{option}{suffix}"] = (
+                f"--set {option} --bots {bot} --players 4 --games {games} --threads 1"
+            )
     return found
 
 
-def time_run(arguments: str, out: Path, program: str | None = None) -> tuple[float, float]:
-    """Games and turns a second, of this checkout's program unless another is given."""
-    started = time.perf_counter()
-    unolab(f"run {arguments} --quiet", out, program)
-    seconds = time.perf_counter() - started
-    lengths = [(int(row["games"]), int(row["turns"])) for row in rows(out / "lengths.csv")]
-    return sum(games for games, _ in lengths) / seconds, sum(
-        games * turns for games, turns in lengths
-    ) / seconds
-
-
 def time_two_processes(scratch: Path) -> float:
-    """Games a second of two runs at once that share nothing: what this machine allows two threads."""
-    run = f"run --bots random --games {2 * GAMES} --threads 1 --quiet"
+    """Seconds for two halves of the threaded `run` that share nothing: the best that two threads can do."""
+    run = f"run --bots random --games {4 * GAMES} --threads 1 --quiet"
     started = time.perf_counter()
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(lambda name: unolab(run, scratch / name), ["first", "second"]))
-    return 4 * GAMES / (time.perf_counter() - started)
+    return time.perf_counter() - started
 
 
 def first_number(arguments: list[str]) -> float:
@@ -131,20 +128,17 @@ def print_table(games: dict[str, float], turns: dict[str, float]) -> None:
         row(f"`{preset}`, turns of `greedy` to `random`", turns[f"{preset} greedy"] / turns[preset], 0.6)
     for preset, option in RARE_OPTIONS.items():
         row(f"`{preset}` with `{option}`, to the preset", games[f"{preset} changed"] / games[preset], 0.85)
-    for bot, suffix in [("random", ""), ("greedy", " greedy")]:
+    for bot, suffix in BOTS.items():
         declared = turns[f"declared{suffix}"] / turns[f"classic{suffix}"]
         row(f"`classic` with a declared rank, turns of `{bot}` to those without", declared, 0.75)
         no_mercy = turns[f"no_mercy{suffix}"] / turns[f"extreme{suffix}"]
         row(f"`no_mercy`, turns of `{bot}` to those under `extreme`", no_mercy, 0.75)
-    for option in TABLE_OPTIONS:
-        row(f"`classic` with `{option}`, turns to those without", turns[option] / turns["classic"])
-    row("two threads to one", games["long, 2 threads"] / games["long, 1 thread"], 1.85)
-    row(
-        "the same, 400 games with `mcts` in one seat",
-        games["mcts, 2 threads"] / games["mcts, 1 thread"],
-        1.85,
-    )
-    row("two separate processes to one, as a control", games["two processes"] / games["long, 1 thread"])
+        for option in TABLE_OPTIONS:
+            ratio = turns[f"{option}{suffix}"] / turns[f"classic{suffix}"]
+            row(f"`classic` with `{option}`, turns of `{bot}` to those without", ratio, 0.75)
+    for case in THREADED:
+        row(f"two threads to one, {case}", games[f"{case}, 2"] / games[f"{case}, 1"], 1.85)
+    row("two separate processes to one, as a control", games["two processes"] / games["`run`, 1"])
     row("turns in rollouts, to the same policies in `run`", turns["rollouts"] / turns["network"], 1.0)
     row("`--per-game`, to without it", games["per game"] / games["classic"], 0.6)
     if "rlcard" in games:
@@ -154,23 +148,6 @@ def print_table(games: dict[str, float], turns: dict[str, float]) -> None:
         )
     else:
         print("\nRLCard is not installed; `pip install rlcard` adds its row.")
-
-
-def compare_builds(other: str, rounds: int) -> None:
-    """Each pair of runs is short and back to back, so that both meet the same load."""
-    print("| case | median ratio | quartiles |\n| --- | --- | --- |")
-    runs = [f"--rules {preset} --bots {bot}" for bot in ["random", "greedy"] for preset in PRESETS]
-    with tempfile.TemporaryDirectory() as scratch:
-        for arguments in [*runs, "--bots random --stats outcomes"]:
-            ratios: list[float] = []
-            for turn in range(rounds):
-                speeds = {}
-                for name, program in [("own", binary()), ("other", other)][:: 1 if turn % 2 else -1]:
-                    run = f"{arguments} --players 4 --games {GAMES // 2} --threads 1"
-                    speeds[name] = time_run(run, Path(scratch) / f"{name}{len(ratios)}", program)[0]
-                ratios.append(speeds["own"] / speeds["other"])
-            low, median, high = statistics.quantiles(ratios, n=4)
-            print(f"| `{arguments}` | {median:.3f} | {low:.2f} to {high:.2f} |", flush=True)
 
 
 def measure(rounds: int) -> None:
@@ -188,9 +165,15 @@ def measure(rounds: int) -> None:
                 keep_best(games, "yardstick", first_number([yardstick, str(2 * GAMES)]))
             for case, arguments in cases().items():
                 speeds = time_run(arguments, Path(name) / case)
-                keep_best(games, case, speeds[0])
-                keep_best(turns, case, speeds[1])
-            keep_best(games, "two processes", time_two_processes(Path(name)))
+                keep_best(games, case, speeds.games)
+                keep_best(turns, case, speeds.turns)
+            for case, arguments in THREADED.items():
+                for threads in [1, 2]:
+                    seconds = seconds_of(
+                        f"{arguments} --threads {threads}", Path(name) / arguments.split()[0]
+                    )
+                    keep_best(games, f"{case}, {threads}", 1 / seconds)
+            keep_best(games, "two processes", 1 / time_two_processes(Path(name)))
             keep_best(turns, "rollouts", first_number([rollouts]))
             if importlib.util.find_spec("rlcard"):
                 keep_best(games, "rlcard", time_rlcard())
@@ -200,10 +183,12 @@ def measure(rounds: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rounds", nargs="?", type=int, default=10)
-    parser.add_argument("--against", metavar="PROGRAM", help="compare with another build of unolab instead")
+    parser.add_argument(
+        "--against", metavar="PROGRAM", help="compare with a build of the first release instead"
+    )
     arguments = parser.parse_args()
     if arguments.against:
-        compare_builds(str(Path(arguments.against).resolve()), max(arguments.rounds, 2))
+        compare_builds(str(Path(arguments.against).resolve()), arguments.rounds)
     else:
         measure(arguments.rounds)
 
