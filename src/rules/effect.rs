@@ -51,31 +51,22 @@ pub enum Effect {
     Roulette,
 }
 
-/// An effect without its number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum EffectKind {
-    None,
-    Skip,
-    Reverse,
-    Draw,
-    Pickup,
-    ReverseSkip,
-    Again,
-    PushBack,
-    Rotate,
-    Swap,
-    Discard,
-    Shed,
-    ReverseDraw,
-    AimDraw,
-    AllDraw,
-    DiscardColor,
-    ShuffleHands,
-    Roulette,
+/// Declares the kinds and counts them, so that a table by kind has room for a new one.
+macro_rules! effect_kinds {
+    ($($kind:ident,)+) => {
+        /// An effect without its number.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum EffectKind { $($kind),+ }
+
+        impl EffectKind {
+            pub const COUNT: usize = [$(Self::$kind),+].len();
+        }
+    };
 }
 
-impl EffectKind {
-    pub const COUNT: usize = Self::Roulette as usize + 1;
+effect_kinds! {
+    None, Skip, Reverse, Draw, Pickup, ReverseSkip, Again, PushBack, Rotate, Swap, Discard, Shed,
+    ReverseDraw, AimDraw, AllDraw, DiscardColor, ShuffleHands, Roulette,
 }
 
 const PLAIN: [(&str, Effect); 14] = [
