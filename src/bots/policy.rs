@@ -21,7 +21,7 @@ pub(crate) enum Policy {
 impl Policy {
     /// `greedy` is out of line here, to spare the compiler.
     #[inline(always)]
-    pub fn choose_by_call(&self, view: &View, legal: Legal, stream: &mut Stream) -> Choice {
+    pub fn choose(&self, view: &View, legal: Legal, stream: &mut Stream) -> Choice {
         // Two plain tests are predicted better than a jump table.
         if let Self::Random = self {
             random::random(legal, stream)

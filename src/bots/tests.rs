@@ -50,7 +50,7 @@ impl<'a> Host for Observed<'a> {
         if seat == 0 {
             (self.check)(state, legal, &self.memory, &mut self.bots);
         }
-        Some(self.policy.choose_by_call(&state.view(self.rules, seat), legal, &mut self.stream))
+        Some(self.policy.choose(&state.view(self.rules, seat), legal, &mut self.stream))
     }
 
     fn event(&mut self, state: &State, event: Event) {
@@ -115,7 +115,7 @@ proptest! {
                 let mut actions: Vec<_> = bots.iter_mut().map(|bot| bot.decide(&view, legal, &mut context(&mut Stream::new(1))).unwrap()).collect();
                 for brain in &policies {
                     let Brain::Policy(policy) = brain else { panic!("not a policy") };
-                    actions.push(legal.action(policy.choose_by_call(&view, choices, &mut Stream::new(1))));
+                    actions.push(legal.action(policy.choose(&view, choices, &mut Stream::new(1))));
                 }
                 assert!(actions.iter().all(|&action| legal.contains(action)));
                 (view_json(&view), actions)

@@ -72,7 +72,7 @@ impl Contestant {
         let legal = offered(self.never, self.attention.notice_jump as f32, context.stream, view, legal);
         let actions = legal.named_by(view.rules.ranks);
         let choice = match (&self.maker, instance) {
-            (Maker::Policy(policy), _) => policy.choose_by_call(view, legal, context.stream),
+            (Maker::Policy(policy), _) => policy.choose(view, legal, context.stream),
             (_, Some(bot)) if legal.choices.has_several() => {
                 let answer = match advice {
                     Some(_) => bot.advise(view, actions, context),

@@ -182,7 +182,7 @@ impl Table {
             |state, seat, legal| {
                 let policy = lineup[usize::from(places[seat])].as_ref()?.policy()?;
                 let view = state.view(&setup.rules, seat).within(Scope::Basic);
-                Some(policy.choose_by_call(&view, legal, &mut streams[seat]))
+                Some(policy.choose(&view, legal, &mut streams[seat]))
             },
         );
     }

@@ -181,7 +181,7 @@ impl<'p> Extras<'p> {
             .or_else(|| self.call(rules, seat, &mut chair.stream, ask))
         {
             Some(result) => result.map_err(|error| self.failure = Some(error)).ok()?,
-            None => chair.habits.player.policy().choose_by_call(&view, offered, &mut chair.stream),
+            None => chair.habits.player.policy().choose(&view, offered, &mut chair.stream),
         };
         if let (Some(clocks), Some(started)) = (&mut self.clocks, started) {
             clocks[seat] = [clocks[seat][0] + 1, clocks[seat][1] + started.elapsed().as_nanos() as u64];

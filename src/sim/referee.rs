@@ -136,7 +136,7 @@ impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Host for Referee<'_, 
             return Some(greedy.choose(&view(), legal, &mut chair.stream));
         }
         let legal = chair.offered(&view(), legal);
-        Some(chair.habits.player.policy().choose_by_call(&view(), legal, &mut chair.stream))
+        Some(chair.habits.player.policy().choose(&view(), legal, &mut chair.stream))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

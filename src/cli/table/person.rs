@@ -59,7 +59,7 @@ impl Person {
                 bot.decide(view, offered, &mut Context { stream, cancel: context.cancel })
             }
             (_, Brain::Policy(policy)) if offered.len() > 1 => {
-                Ok(offered.action(policy.choose_by_call(view, offered.legal, stream)))
+                Ok(offered.action(policy.choose(view, offered.legal, stream)))
             }
             _ => Ok(offered.action(offered.legal.choices.first())),
         }

@@ -134,7 +134,7 @@ impl TrainingGame<'_, '_> {
         });
         match asked {
             Some(result) => result.map_err(|error| self.failure = Some(error)).ok()?,
-            None => Some(policy.choose_by_call(view, legal, &mut self.stream)),
+            None => Some(policy.choose(view, legal, &mut self.stream)),
         }
     }
 }
