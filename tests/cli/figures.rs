@@ -74,7 +74,7 @@ fn greedy_is_as_strong_as_the_reference_heuristic() {
 
 #[test]
 fn the_stronger_bots_beat_greedy() {
-    for (bot, games) in [("tuned", 40_000), ("network", 2000), ("mcts:iterations=30", 1000)] {
+    for (bot, games) in [("tuned", 40_000), ("network", 2000), ("mcts:iterations=6", 1000)] {
         let rates = first_bots_bounds(&Desk::new(), &format!("{bot},greedy"), games);
         for ((low, _), fair) in rates.into_iter().zip([0.5, 0.5, 0.5, 0.25, 0.25, 0.25]) {
             assert!(low > fair, "{bot}: {low} is not above {fair}");
