@@ -29,11 +29,11 @@ def cases() -> list[Case]:
     search = f"{PLAIN} --games 150 --stats outcomes --bots greedy,greedy,greedy,{SEARCH}"
     return [
         *(
-            Case(f"`{bot}`, `{preset}`", 1.1, f"--rules {preset} --bots {bot} {PLAIN} --games 250k")
+            Case(f"`{bot}`, `{preset}`", 1.1, f"--rules {preset} --bots {bot} {PLAIN} --games 750k")
             for bot in ["random", "greedy"]
             for preset in PRESETS
         ),
-        Case("`random`, `--stats outcomes`", None, f"--bots random --stats outcomes {PLAIN} --games 250k"),
+        Case("`random`, `--stats outcomes`", None, f"--bots random --stats outcomes {PLAIN} --games 750k"),
         Case("`network`", 1.5, f"--bots network {PLAIN} --games 30k", rounds_per_pair=3),
         Case("`mcts`", 1.3, search, rounds_per_pair=5),
         Case("`mcts`, light", 1.3, search, ":blend=1:rollout=0:mirror=0", rounds_per_pair=5),

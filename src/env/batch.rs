@@ -278,12 +278,14 @@ impl Env {
         if !results.is_empty() {
             let (mut sample, mut sums) =
                 (Sample::new(&self.setup.rules, false, Topics::NONE, 1), BlockSums::EMPTY);
+            let mut counters = Counters::new();
             for (stats, winning_entry) in results {
+                counters.length(stats.end, stats.turns);
                 sample.clear();
                 sample.add_game(stats, *winning_entry, &[]);
                 sums.add(&sample);
             }
-            self.tally.merge(Tally::of_block(results.len() as u64, &sample, &sums, &Counters::new()));
+            self.tally.merge(Tally::of_block(results.len() as u64, &sample, &sums, &counters));
         }
     }
 
