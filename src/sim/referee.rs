@@ -131,7 +131,7 @@ impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Host for Referee<'_, 
         }
         let view = || state.view(self.rules, seat).within(Self::SCOPE);
         // A copy of `greedy` for every rare question would crowd the registers of the common ones.
-        let is_rare = matches!(legal.phase, Phase::JumpIn | Phase::LateColor | Phase::Aim);
+        let is_rare = matches!(legal.phase, Phase::JumpIn | Phase::LateColor | Phase::Aim | Phase::Swap);
         if let Some(greedy) = chair.habits.plain_greedy.filter(|_| !is_rare) {
             return Some(greedy.choose(&view(), legal, &mut chair.stream));
         }

@@ -210,7 +210,7 @@ impl Greedy {
     }
 
     /// Offers the actions that are no cards.
-    #[inline(never)]
+    #[inline(always)]
     fn decline(&self, view: View, phase: Phase, choices: Choices, situation: usize, mut pick: Pick) -> Pick {
         let legal = Legal { phase, choices };
         match phase {
