@@ -1,10 +1,11 @@
 //! `tallies.json`: how far a run has come, and the proof that its files belong together.
 
-use super::manifest::{FORMAT, damaged, read_json};
+use super::json::{FORMAT, damaged, read_json};
+use super::manifest::check_no_additions;
 use super::names::{CHECKPOINT, MANIFEST};
 use super::stream::Kind;
 use super::{Fingerprint, Manifest};
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result, refuse};
 use crate::sim::{Question, Role, TableSpec, Totals};
 use crate::stats::Tally;
 use serde::{Deserialize, Serialize};
@@ -48,17 +49,29 @@ pub(super) fn fingerprint_without_spaces(json: &RawValue) -> Fingerprint {
     Fingerprint::of(json.get().split_ascii_whitespace().collect::<String>().as_bytes())
 }
 
+/// `content` is the part of the checkpoint at `path` that has a fingerprint.
+pub(super) fn check_unchanged(content: &RawValue, fingerprint: &Fingerprint, path: &Path) -> Result<()> {
+    if *fingerprint != fingerprint_without_spaces(content) {
+        refuse!("{} has changed since unolab wrote it; restore it, or choose another folder", path.display());
+    }
+    Ok(())
+}
+
+pub(super) fn of_another_manifest(checkpoint: &Path) -> Error {
+    Error::input(format!(
+        "{} does not belong to the {MANIFEST} beside it; restore the one that was changed",
+        checkpoint.display()
+    ))
+}
+
 impl Checkpoint {
     fn read(path: &Path) -> Result<Self> {
         Self::of_stored(read_json(path)?, path)
     }
 
     fn of_stored(stored: Stored, path: &Path) -> Result<Self> {
-        if stored.totals_fingerprint.is_some_and(|it| it != fingerprint_without_spaces(&stored.totals)) {
-            refuse!(
-                "{} has changed since unolab wrote it; restore it, or choose another folder",
-                path.display()
-            );
+        if let Some(fingerprint) = &stored.totals_fingerprint {
+            check_unchanged(&stored.totals, fingerprint, path)?;
         }
         let totals = serde_json::from_str(stored.totals.get()).map_err(|cause| damaged(path, cause))?;
         let earlier =
@@ -103,10 +116,7 @@ impl Run {
             run.checkpoint = Checkpoint::read(&path)?;
             let is_proven = run.checkpoint.proof.as_ref().map(|proof| proof.settings.contains(&identity));
             if !(run.counts_agree() && is_proven.unwrap_or_else(|| run.tallies_fit_tables())) {
-                refuse!(
-                    "{} does not belong to the {MANIFEST} beside it; restore the one that was changed",
-                    path.display()
-                );
+                return Err(of_another_manifest(&path));
             }
         }
         run.manifest.games_done = run.games_done();
@@ -117,12 +127,7 @@ impl Run {
     /// A run that is to be replaced need not go on. Its checkpoint may be gone, or be of other settings.
     pub(super) fn read_to_replace(folder: &Path) -> Result<Self> {
         let (mut run, path) = (Self::new(Manifest::read(&folder.join(MANIFEST))?), folder.join(CHECKPOINT));
-        if let Some(key) = run.manifest.additions.keys().next() {
-            refuse!(
-                "{} holds `{key}`, which unolab did not write; remove it, or choose another --out",
-                folder.join(MANIFEST).display()
-            );
-        }
+        check_no_additions(&run.manifest.additions, &folder.join(MANIFEST))?;
         if path.exists() {
             run.checkpoint = Checkpoint::read(&path)?;
             if run.checkpoint.proof.is_none() || run.manifest.fingerprints.is_none() {

@@ -1,31 +1,13 @@
 //! Tells the CSV files, charts and report that a run drew from files that someone else wrote or edited.
 
-use super::files::{plain_file_exists, remove_if_there};
+use super::files::{read_if_there, remove_if_there, stranger};
+use super::fingerprint::Fingerprints;
 use super::names::{CHART_FOLDER, CHECKPOINT, REPORT, derived_files};
-use super::{Context, Draft, Fingerprint, Run};
+use super::{Context, Draft, Drawn, Fingerprint, Run};
 use crate::error::{Error, Result, refuse};
 use csv::StringRecord;
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
-
-/// The files that are made from a run's tallies, by their names in the folder.
-pub(crate) type Drawn = Vec<(String, Vec<u8>)>;
-
-pub(super) type Fingerprints = BTreeMap<String, Vec<Fingerprint>>;
-
-pub(super) fn stranger(path: &Path) -> Error {
-    Error::input(format!(
-        "{} exists and is not from a run in that folder, or was edited since; move it, or choose another folder",
-        path.display()
-    ))
-}
-
-fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>> {
-    plain_file_exists(path)?
-        .then(|| fs::read(path).map_err(|cause| Error::unreadable(path, cause)))
-        .transpose()
-}
 
 pub(super) fn check_chart_folder(folder: &Path) -> Result<()> {
     let charts = folder.join(CHART_FOLDER);

@@ -1,23 +1,21 @@
 //! The folder of a design study. Its `run.json` and `tallies.json` have shapes of their own, and the same guards.
 
-use super::checkpoint::fingerprint_without_spaces;
-use super::derived::{self, Fingerprints, stranger};
-use super::files::{plain_file_exists, remove_if_there};
-use super::folder::{lock_folder, resume_command};
-use super::guarded::GuardedFile;
-use super::manifest::{FORMAT, PROGRAM, compare, damaged, identity_of, is_design, read_json};
-use super::names::{CHECKPOINT, MANIFEST, design_files};
+use super::checkpoint::{check_unchanged, fingerprint_without_spaces, of_another_manifest};
+use super::files::remove_if_there;
+use super::fingerprint::Fingerprints;
+use super::held::{Held, occupied};
+use super::identity::{differences, identity_of};
+use super::json::{FORMAT, damaged, read_json};
+use super::manifest::{DESIGN_COMMAND, PROGRAM, check_no_additions, is_design};
+use super::names::{MANIFEST, design_files, file_list};
 use super::page::{embedded_json, is_page, page_json};
-use super::{Drawn, Fingerprint, Opening, Scaffold, seed};
+use super::{Drawn, Fingerprint, Opening, derived, resume_command, seed};
 use crate::error::{Error, Result, refuse};
 use crate::sim::{PLAY_VERSION, Shard};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use serde_json::value::RawValue;
-use std::fs::File;
 use std::path::{Path, PathBuf};
-
-pub(super) const COMMAND: &str = "design";
 
 /// The keys that it shares with a run's manifest mean the same.
 #[derive(Clone, Serialize, Deserialize)]
@@ -62,7 +60,7 @@ impl DesignManifest {
         Self {
             format: FORMAT,
             program: PROGRAM.into(),
-            command: COMMAND.into(),
+            command: DESIGN_COMMAND.into(),
             version: env!("CARGO_PKG_VERSION").into(),
             play_version: PLAY_VERSION,
             question,
@@ -98,13 +96,7 @@ impl DesignManifest {
     /// The element that holds it on a page, with these settings in place of its own.
     pub fn embedded(&self, settings: Json) -> Result<String> {
         let (files, fingerprints, additions) = Default::default();
-        embedded_json(serde_json::to_string(&Self {
-            settings,
-            files,
-            fingerprints,
-            additions,
-            ..self.clone()
-        }))
+        embedded_json(serde_json::to_value(Self { settings, files, fingerprints, additions, ..self.clone() }))
     }
 
     pub fn to_text(&self) -> serde_json::Result<Vec<u8>> {
@@ -129,11 +121,7 @@ pub(crate) struct DesignFolder {
     pub manifest: DesignManifest,
     /// What the checkpoint held when the folder was opened.
     pub stored_progress: Option<String>,
-    manifest_file: GuardedFile,
-    checkpoint_file: GuardedFile,
-    /// Before the lock, so that it is taken away while the lock is still held.
-    scaffold: Scaffold,
-    _lock: File,
+    held: Held,
 }
 
 impl DesignFolder {
@@ -148,10 +136,7 @@ impl DesignFolder {
             let mut folder = Self::hold(path, manifest)?;
             match (folder.stored_manifest()?, opening) {
                 (None, _) => {}
-                (Some(_), Opening::Refuse) => refuse!(
-                    "{} already holds a search; choose another --out, go on with --resume, or replace it with --force",
-                    path.display()
-                ),
+                (Some(_), Opening::Refuse) => return Err(occupied(path, "a search")),
                 (Some(stored), Opening::Resume) => {
                     folder.check_continues(&stored, &respell(&stored.settings)?)?;
                     folder.take_up(stored)?;
@@ -159,7 +144,7 @@ impl DesignFolder {
                 (Some(stored), Opening::Replace) => folder.clear(stored)?,
             }
             folder.write_manifest()?;
-            folder.scaffold.keep();
+            folder.held.scaffold.keep();
             Ok(folder)
         };
         open().map_err(Error::into_bad_input)
@@ -175,29 +160,16 @@ impl DesignFolder {
     }
 
     fn hold(path: &Path, manifest: DesignManifest) -> Result<Self> {
-        let mut scaffold = Scaffold::default();
-        let lock = lock_folder(path, &mut scaffold)?;
-        Ok(Self {
-            path: path.to_owned(),
-            manifest,
-            stored_progress: None,
-            manifest_file: GuardedFile::watch(path.join(MANIFEST)),
-            checkpoint_file: GuardedFile::watch(path.join(CHECKPOINT)),
-            scaffold,
-            _lock: lock,
-        })
+        Ok(Self { path: path.to_owned(), manifest, stored_progress: None, held: Held::lock(path)? })
     }
 
     /// Refuses the folder if any file that a study writes is someone else's.
     fn stored_manifest(&self) -> Result<Option<DesignManifest>> {
-        let (manifest, checkpoint) = (&self.manifest_file.path, &self.checkpoint_file.path);
-        let stored = match (plain_file_exists(manifest)?, plain_file_exists(checkpoint)?) {
-            (false, true) => return Err(stranger(checkpoint)),
-            (false, false) => None,
-            (true, _) => match DesignManifest::read(manifest)? {
-                None => refuse!("{} holds another kind of study; choose another --out", self.path.display()),
-                stored => stored,
-            },
+        let stored = match self.held.has_manifest()?.then(|| DesignManifest::read(&self.held.manifest.path)) {
+            Some(Ok(None)) => {
+                refuse!("{} holds another kind of study; choose another --out", self.path.display())
+            }
+            read => read.transpose()?.flatten(),
         };
         derived::check_chart_folder(&self.path)?;
         let known = stored.as_ref().map(|stored| stored.fingerprints.clone()).unwrap_or_default();
@@ -206,25 +178,24 @@ impl DesignFolder {
     }
 
     fn read_checkpoint(&self) -> Result<Option<Checkpoint>> {
-        let path = &self.checkpoint_file.path;
+        let path = &self.held.checkpoint.path;
         let checkpoint: Option<Checkpoint> = path.exists().then(|| read_json(path)).transpose()?;
-        if checkpoint
-            .as_ref()
-            .is_some_and(|it| it.progress_fingerprint != fingerprint_without_spaces(&it.progress))
-        {
-            refuse!(
-                "{} has changed since unolab wrote it; restore it, or choose another folder",
-                path.display()
-            );
+        if let Some(Checkpoint { progress, progress_fingerprint, .. }) = &checkpoint {
+            check_unchanged(progress, progress_fingerprint, path)?;
         }
         Ok(checkpoint)
     }
 
     fn check_continues(&self, stored: &DesignManifest, settings: &Json) -> Result<()> {
-        let mut differences = Vec::new();
-        compare("", settings, &self.manifest.settings, &mut differences);
-        compare("play_version", &stored.play_version.into(), &PLAY_VERSION.into(), &mut differences);
-        differences.truncate(12);
+        let with_version = |settings: &Json, play_version: u32| {
+            let mut json = settings.clone();
+            json["play_version"] = play_version.into();
+            json
+        };
+        let differences = differences(
+            &with_version(settings, stored.play_version),
+            &with_version(&self.manifest.settings, PLAY_VERSION),
+        );
         if !differences.is_empty() {
             refuse!(
                 "cannot resume {}, since these differ:\n{}\nA search is planned for its settings and its budget. Start a \
@@ -238,15 +209,13 @@ impl DesignFolder {
     }
 
     fn take_up(&mut self, stored: DesignManifest) -> Result<()> {
-        let (checkpoint, path) = (self.read_checkpoint()?, self.checkpoint_file.path.display());
+        let (checkpoint, path) = (self.read_checkpoint()?, &self.held.checkpoint.path);
         match &checkpoint {
             None if stored.games_done > 0 => {
-                refuse!("{path} is missing; restore it, or start anew with --force")
+                refuse!("{} is missing; restore it, or start anew with --force", path.display())
             }
             Some(checkpoint) if checkpoint.settings_fingerprint != stored.identity() => {
-                refuse!(
-                    "{path} does not belong to the {MANIFEST} beside it; restore the one that was changed"
-                )
+                return Err(of_another_manifest(path));
             }
             _ => {}
         }
@@ -257,22 +226,15 @@ impl DesignFolder {
 
     /// Each step leaves a study that can be resumed: the old one, then the old one at its start.
     fn clear(&mut self, stored: DesignManifest) -> Result<()> {
-        if let Some(key) = stored.additions.keys().next() {
-            let path = self.manifest_file.path.display();
-            refuse!("{path} holds `{key}`, which unolab did not write; remove it, or choose another --out");
-        }
+        check_no_additions(&stored.additions, &self.held.manifest.path)?;
         self.read_checkpoint()?;
         design_files().iter().try_for_each(|name| remove_if_there(&self.path.join(name)))?;
-        self.manifest_file.replace(DesignManifest { games_done: 0, complete: false, ..stored }.to_text())?;
-        self.checkpoint_file.remove()
+        self.held.rewind(DesignManifest { games_done: 0, complete: false, ..stored }.to_text())
     }
 
     fn write_manifest(&mut self) -> Result<()> {
-        let names =
-            self.manifest.fingerprints.keys().cloned().chain([MANIFEST, CHECKPOINT].map(String::from));
-        self.manifest.files = names.collect();
-        self.manifest.files.sort();
-        self.manifest_file.replace(self.manifest.to_text())
+        self.manifest.files = file_list(self.manifest.fingerprints.keys().cloned().collect());
+        self.held.manifest.replace(self.manifest.to_text())
     }
 
     pub fn save(
@@ -287,7 +249,7 @@ impl DesignFolder {
             progress_fingerprint: fingerprint_without_spaces(&progress),
             progress,
         });
-        self.checkpoint_file.replace(checkpoint.and_then(|checkpoint| serde_json::to_vec(&checkpoint)))?;
+        self.held.checkpoint.replace(checkpoint.and_then(|checkpoint| serde_json::to_vec(&checkpoint)))?;
         (self.manifest.games_done, self.manifest.complete) = (games, is_complete);
         self.write_manifest()
     }
@@ -296,7 +258,7 @@ impl DesignFolder {
     pub fn publish(&mut self, files: &Drawn) -> Result<()> {
         let (path, known) = (self.path.clone(), self.manifest.fingerprints.clone());
         derived::publish(&path, &design_files(), known, files, &mut |known| {
-            self.scaffold.keep();
+            self.held.scaffold.keep();
             self.manifest.fingerprints = known;
             self.write_manifest()
         })

@@ -127,6 +127,12 @@ pub(crate) fn create_new(path: &Path) -> Result<File> {
     })
 }
 
+pub(crate) fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>> {
+    plain_file_exists(path)?
+        .then(|| fs::read(path).map_err(|cause| Error::unreadable(path, cause)))
+        .transpose()
+}
+
 pub(crate) fn remove_if_there(path: &Path) -> Result<()> {
     match fs::remove_file(path) {
         Err(cause) if cause.kind() != ErrorKind::NotFound => Err(Error::unwritable(path, cause)),
@@ -135,7 +141,7 @@ pub(crate) fn remove_if_there(path: &Path) -> Result<()> {
 }
 
 /// Refuses a link, a folder or a device, none of which this program puts where it has a file.
-pub(crate) fn plain_file_exists(path: &Path) -> Result<bool> {
+pub(super) fn plain_file_exists(path: &Path) -> Result<bool> {
     match fs::symlink_metadata(path) {
         Ok(found) if found.is_file() => Ok(true),
         Ok(found) => refuse!(
@@ -146,6 +152,14 @@ pub(crate) fn plain_file_exists(path: &Path) -> Result<bool> {
         Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(false),
         Err(cause) => Err(Error::unreadable(path, cause)),
     }
+}
+
+/// Refuses someone else's file in the place of one of a run's.
+pub(super) fn stranger(path: &Path) -> Error {
+    Error::input(format!(
+        "{} exists and is not from a run in that folder, or was edited since; move it, or choose another folder",
+        path.display()
+    ))
 }
 
 /// Where a path leads, without links or `..`. It need not exist.

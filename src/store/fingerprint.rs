@@ -1,6 +1,7 @@
 //! Tells whether content is still what was written. It guards against accidents, not against forgery.
 
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
@@ -10,6 +11,9 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 /// XXH3 with 128 bits, as `xxhsum -H2` prints it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Fingerprint(String);
+
+/// By a file's name: what it may hold.
+pub(super) type Fingerprints = BTreeMap<String, Vec<Fingerprint>>;
 
 impl Fingerprint {
     pub fn of(bytes: &[u8]) -> Self {

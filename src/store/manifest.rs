@@ -1,22 +1,18 @@
 //! `run.json`: what a run is.
 
+use super::fingerprint::Fingerprints;
+use super::identity::{differences, identity_of, list_ranks};
+use super::json::{FORMAT, damaged, read_json};
 use super::{Fingerprint, seed};
-use crate::error::{Error, Result, refuse};
-use crate::input::{counted, decoded, quoted};
+use crate::error::{Result, refuse};
+use crate::input::{limits, quoted};
 use crate::sim::{PLAY_VERSION, Question, Settings, Shard};
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
-use std::collections::BTreeMap;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-/// The version of `run.json` and `tallies.json`. Every older one must stay readable.
-pub(super) const FORMAT: u64 = 1;
 pub(super) const PROGRAM: &str = "unolab";
-/// Where files lie and whether a fault ends the run change no finished game, and `changes` and `base` only
-/// restate other settings.
-const INCIDENTAL_KEYS: [&str; 5] = ["folder", "path", "on_fault", "changes", "base"];
+pub(super) const DESIGN_COMMAND: &str = "design";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Manifest {
@@ -41,7 +37,7 @@ pub(crate) struct Manifest {
     pub files: Vec<String>,
     /// What each derived file may hold: two contents while it is being replaced. Early folders have none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub fingerprints: Option<BTreeMap<String, Vec<Fingerprint>>>,
+    pub fingerprints: Option<Fingerprints>,
     pub settings: Settings,
     /// Keys that someone else has added.
     #[serde(flatten)]
@@ -120,18 +116,17 @@ impl Manifest {
     fn check(&self) -> Result<()> {
         let (settings, shard) = (&self.settings, self.shard);
         let is_tournament = settings.command == Question::Tournament;
-        let shard_is_valid =
-            (1..=shard.count).contains(&shard.index) && shard.count <= crate::input::limits::SHARDS;
+        let shard_is_valid = (1..=shard.count).contains(&shard.index) && shard.count <= limits::SHARDS;
         if self.program != PROGRAM
             || settings.variants.is_empty()
             || !shard_is_valid
-            || self.games > crate::input::limits::GAMES
+            || self.games > limits::GAMES
         {
             refuse!("its program, games, shard or variants are not valid");
         }
         for (index, variant) in settings.variants.iter().enumerate() {
             variant.compile()?;
-            let entrants = 2..=crate::input::limits::ENTRANTS;
+            let entrants = 2..=limits::ENTRANTS;
             let bots_fit = if is_tournament {
                 entrants.contains(&variant.bots.len())
             } else {
@@ -140,7 +135,7 @@ impl Manifest {
             let [skill_bots, first_skill_bots] =
                 [variant, &settings.variants[0]].map(|it| it.skill.as_ref().map(Vec::len));
             let skill_fits = skill_bots == first_skill_bots
-                && skill_bots.is_none_or(|bots| (2..=crate::input::limits::SKILL_BOTS).contains(&bots));
+                && skill_bots.is_none_or(|bots| (2..=limits::SKILL_BOTS).contains(&bots));
             if !bots_fit
                 || !skill_fits
                 || variant.levels.len() != settings.axes.len()
@@ -180,116 +175,21 @@ impl Manifest {
             json["play_version (the program's way of playing a seed)"] = manifest.play_version.into();
             json
         };
-        let mut lines = Vec::new();
-        compare("", &identity(stored), &identity(self), &mut lines);
-        lines.truncate(12);
-        lines
+        differences(&identity(stored), &identity(self))
     }
 }
 
 pub(super) fn is_design(manifest: &Json) -> bool {
-    manifest["command"] == super::design::COMMAND && manifest["settings"]["variants"].is_null()
+    manifest["command"] == DESIGN_COMMAND && manifest["settings"]["variants"].is_null()
 }
 
-/// Turns each table of declared ranks into a list, since the order of its keys is that of the deck.
-fn list_ranks(settings: &mut Json) {
-    for variant in settings.get_mut("variants").and_then(Json::as_array_mut).into_iter().flatten() {
-        if let Some(ranks) = variant.pointer_mut("/rules/ranks")
-            && let Json::Object(declared) = ranks.take()
-        {
-            *ranks = declared
-                .into_iter()
-                .map(|(name, rank)| serde_json::json!({"name": name, "rank": rank}))
-                .collect();
-        }
-    }
-}
-
-pub(super) fn compare(path: &str, old: &Json, new: &Json, lines: &mut Vec<String>) {
-    match (old, new) {
-        (Json::Object(old_fields), Json::Object(new_fields)) => {
-            let added = new_fields.keys().filter(|key| !old_fields.contains_key(*key));
-            for key in old_fields.keys().chain(added).filter(|key| !INCIDENTAL_KEYS.contains(&key.as_str())) {
-                compare(
-                    &format!("{path}{}{key}", if path.is_empty() { "" } else { "." }),
-                    &old[key],
-                    &new[key],
-                    lines,
-                );
-            }
-        }
-        (Json::Array(old), Json::Array(new)) if old.len() == new.len() => {
-            for (index, (old, new)) in old.iter().zip(new).enumerate() {
-                let earlier = lines.len();
-                compare(&format!("{path}[{index}]"), old, new, lines);
-                if let Some(label) = old["label"].as_str().filter(|_| old.get("kind").is_some()) {
-                    lines[earlier..]
-                        .iter_mut()
-                        .for_each(|line| *line += &format!(" (the bot {})", quoted(label)));
-                }
-            }
-        }
-        (Json::Array(old), Json::Array(new)) => {
-            lines.push(format!("  {path}: had {}, now {}", counted(old.len() as u64, "item"), new.len()))
-        }
-        _ if old == new => {}
-        _ if path.contains("files") => lines.push(format!("  {path}: the file's content has changed")),
-        _ => lines.push(format!(
-            "  {path}: was {}, now {}",
-            quoted(&old.to_string()),
-            quoted(&new.to_string())
-        )),
-    }
-}
-
-/// The order of keys and the spelling of numbers do not count, since other programs change them.
-pub(super) fn identity_of(settings: &Json, shard: Shard) -> Fingerprint {
-    fn spell(json: &Json, text: &mut String) {
-        match json {
-            Json::Object(fields) => {
-                // The settings hold all that a strategy file says, so it need not travel with a shard.
-                let counts = |key: &str| !INCIDENTAL_KEYS.contains(&key) && key != "strategy_files";
-                for (key, value) in fields.iter().filter(|(key, _)| counts(key)).collect::<BTreeMap<_, _>>() {
-                    text.push_str(key);
-                    spell(value, text);
-                }
-            }
-            Json::Array(items) => items.iter().for_each(|item| spell(item, text)),
-            Json::Number(number) => text.push_str(&(number.as_f64().unwrap_or(0.0) + 0.0).to_string()),
-            other => text.push_str(&other.to_string()),
-        }
-        text.push(';');
-    }
-    let mut text = format!("{} {}/{} ", settings["seed"], shard.index, shard.count);
-    let mut settings = settings.clone();
-    list_ranks(&mut settings);
-    spell(&settings, &mut text);
-    Fingerprint::of(text.as_bytes())
-}
-
-pub(super) fn damaged(path: &Path, cause: serde_json::Error) -> Error {
-    Error::input(format!("{} is damaged, or not from unolab: {cause}", path.display()))
-}
-
-pub(super) fn check_format(format: u64, path: &Path) -> Result<()> {
-    if format > FORMAT {
+/// Refuses to replace a manifest to which someone has added keys.
+pub(super) fn check_no_additions(additions: &serde_json::Map<String, Json>, path: &Path) -> Result<()> {
+    if let Some(key) = additions.keys().next() {
         refuse!(
-            "{} has format {format}, but this version reads up to {FORMAT}; upgrade unolab",
+            "{} holds `{key}`, which unolab did not write; remove it, or choose another --out",
             path.display()
         );
     }
     Ok(())
-}
-
-pub(super) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    #[derive(Deserialize)]
-    struct Heading {
-        format: u64,
-    }
-    // This pass keeps nothing, so a large file of another kind costs no memory.
-    let Heading { format } = serde_json::from_reader(decoded(path)?).map_err(|cause| damaged(path, cause))?;
-    check_format(format, path)?;
-    let mut bytes = Vec::new();
-    decoded(path)?.read_to_end(&mut bytes).map_err(|cause| Error::unreadable(path, cause))?;
-    serde_json::from_slice(&bytes).map_err(|cause| damaged(path, cause))
 }

@@ -2,10 +2,9 @@
 
 use super::columns::Columns;
 use super::files::resolved;
-use super::folder::resume_command;
 use super::lines::lines_per_deal;
-use super::stream::{self, Kind};
-use super::{Context, Folder, Opening, Run};
+use super::stream::Kind;
+use super::{Context, Folder, Opening, Run, resume_command, stream_checks};
 use crate::error::{Error, Result, refuse};
 use crate::sim::{Block, Shard};
 use std::collections::BTreeMap;
@@ -71,7 +70,7 @@ fn check_streams(shards: &[(&Path, Run)], context: &Context) -> Result<Columns> 
         for kind in Kind::ALL {
             let Some(path) = kind.path(folder, &run.manifest) else { continue };
             let file = File::open(&path).map_err(|cause| Error::unreadable(&path, cause))?;
-            let checked = stream::check(kind, &path, &file, run, context)?;
+            let checked = stream_checks::check(kind, &path, &file, run, context)?;
             if kind == Kind::Games
                 && *shared.get_or_insert_with(|| checked.columns.clone()) != checked.columns
             {

@@ -54,6 +54,13 @@ pub(super) fn design_files() -> Vec<String> {
     DESIGN_FILES.map(String::from).into_iter().chain(charts).chain(rules).collect()
 }
 
+/// A manifest's list of files: the two that every folder has, and the `others`.
+pub(super) fn file_list(mut others: Vec<String>) -> Vec<String> {
+    others.extend([MANIFEST, CHECKPOINT].map(String::from));
+    others.sort();
+    others
+}
+
 /// Whether a path from the folder is, or lies under, one of these. Some file systems ignore letter case.
 pub(super) fn is_reserved(path: &Path) -> bool {
     let path = path.to_string_lossy().to_lowercase();

@@ -2,7 +2,7 @@
 //!
 //! Pages are passed along, so one may neither start a program nor have a file read.
 
-use super::manifest::{check_format, damaged};
+use super::json::{check_format, damaged};
 use super::{Manifest, Run};
 use crate::bots::{BotSpec, Kind};
 use crate::error::{Error, Result, refuse};
@@ -23,7 +23,7 @@ pub(crate) fn embedded_manifest(run: &Run) -> Result<String> {
     let mut manifest =
         Manifest { question, command_line, games_done, complete, shard, version, play_version, ..fresh };
     manifest.settings.bots_mut().for_each(strip_paths);
-    embedded_json(serde_json::to_string(&manifest))
+    embedded_json(serde_json::to_value(&manifest))
 }
 
 pub(crate) fn strip_paths(bot: &mut BotSpec) {
@@ -34,11 +34,11 @@ pub(crate) fn strip_paths(bot: &mut BotSpec) {
     bot.network = file_name(&bot.network);
 }
 
-pub(super) fn embedded_json(json: serde_json::Result<String>) -> Result<String> {
+pub(super) fn embedded_json(json: serde_json::Result<Json>) -> Result<String> {
     let json = json.map_err(|cause| Error::new(cause.to_string()))?;
     // With these escapes, no name can end the element, and no browser or mailer changes the text.
     let mut text = String::from(START);
-    for letter in json.chars() {
+    for letter in json.to_string().chars() {
         match letter {
             '<' | '>' | '&' | '\u{7f}'.. => {
                 letter.encode_utf16(&mut [0; 2]).iter().for_each(|unit| text += &format!("\\u{unit:04x}"))

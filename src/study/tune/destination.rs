@@ -5,7 +5,7 @@ use crate::bots::Kind;
 use crate::bots::network::Network;
 use crate::bots::network::general::Weights;
 use crate::error::{Error, Result, refuse};
-use crate::store::{Draft, Fingerprint, Opening, Scaffold, plain_file_exists, remove_if_there};
+use crate::store::{Draft, Fingerprint, Opening, Scaffold, read_if_there, remove_if_there};
 use crate::study::Study;
 use std::path::{Path, PathBuf};
 
@@ -153,11 +153,6 @@ impl Destination {
         }
         Ok(())
     }
-}
-
-fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>> {
-    let read = plain_file_exists(path)?.then(|| std::fs::read(path)).transpose();
-    read.map_err(|cause| Error::unreadable(path, cause))
 }
 
 fn is_unedited(text: &str) -> bool {
