@@ -1,7 +1,6 @@
 //! Standard output, standard error, the progress bar and Ctrl-C.
 
 use crate::error::{Error, Result};
-use crate::sim::thread_pool;
 use crate::study::Controls;
 use indicatif::{ProgressBar, ProgressStyle};
 use signal_hook::consts::signal;
@@ -73,7 +72,7 @@ fn is_ignored(signal: c_int) -> bool {
 
 /// Runs a long job under a progress bar, which shows only on a terminal.
 pub(super) fn with_progress<T>(
-    threads: usize,
+    pool: &rayon::ThreadPool,
     quiet: bool,
     job: impl FnOnce(&Controls) -> Result<T>,
 ) -> Result<T> {
@@ -88,7 +87,7 @@ pub(super) fn with_progress<T>(
             state.set_pos(done);
         });
     };
-    let result = job(&Controls { pool: &thread_pool(threads)?, interrupt: &INTERRUPT, progress: &progress });
+    let result = job(&Controls { pool, interrupt: &INTERRUPT, progress: &progress });
     bar.finish_and_clear();
     result
 }

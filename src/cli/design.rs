@@ -6,10 +6,8 @@ use crate::error::{Error, Result, refuse};
 use crate::input::counted;
 use crate::output::DesignReport;
 use crate::sim::thread_pool;
-use crate::store::{
-    DesignFolder, DesignManifest, Scaffold, is_page, resume_command, strip_paths, why_no_page_repeats,
-};
-use crate::study::design::{Brief, Commission, Designer, Outcome, Progress};
+use crate::store::{DesignFolder, DesignManifest, Scaffold, is_page, resume_command};
+use crate::study::design::{Brief, DesignStudy, Designer, Outcome, Progress};
 use crate::study::{Key, Request};
 use std::path::Path;
 use std::time::Instant;
@@ -18,13 +16,11 @@ use std::time::Instant;
 pub(super) fn stored_in(path: &Path) -> Result<Option<DesignManifest>> {
     let Some(mut manifest) = DesignManifest::read(path)? else { return Ok(None) };
     if is_page(path) {
-        let mut brief = Brief::of_json(&manifest.settings)?;
-        let bots: Vec<&_> = brief.bots_mut().into_iter().map(|bot| &*bot).collect();
-        if let Some(reason) = why_no_page_repeats(&bots, &manifest.version, manifest.play_version) {
+        let brief = Brief::of_json(&manifest.settings)?;
+        if let Some(reason) = manifest.why_no_page_repeats_it(&brief.bots()) {
             refuse!("{} cannot be played again from the page alone: {reason}", path.display());
         }
-        brief.bots_mut().into_iter().for_each(strip_paths);
-        manifest.settings = brief.to_json();
+        manifest.settings = brief.to_json_without_paths();
     }
     Ok(Some(manifest))
 }
@@ -35,9 +31,10 @@ pub(super) fn run(
     stored: Option<DesignManifest>,
     dry_run: bool,
 ) -> Result<()> {
-    let Commission { brief, manifest, out, opening, threads, remarks } =
-        Commission::resolve(request, command_line, stored)?;
-    let (designer, quiet) = (Designer::new(&brief, &thread_pool(threads)?)?, request.is_on(Key::Quiet)?);
+    let DesignStudy { brief, manifest, out, opening, threads, remarks } =
+        DesignStudy::resolve(request, command_line, stored)?;
+    let pool = thread_pool(threads)?;
+    let (designer, quiet) = (Designer::new(&brief, &pool)?, request.is_on(Key::Quiet)?);
     console::remark(&[remarks, designer.remarks()].concat());
     if dry_run {
         let json = manifest.to_text().map_err(|cause| Error::new(cause.to_string()))?;
@@ -51,9 +48,8 @@ pub(super) fn run(
     scaffold.keep();
     let mut progress = Progress::stored_in(&folder)?;
     let (started, games_before) = (Instant::now(), progress.games());
-    let played = console::with_progress(threads, quiet, |controls| {
-        designer.play(&mut progress, &mut folder, controls)
-    });
+    let played =
+        console::with_progress(&pool, quiet, |controls| designer.play(&mut progress, &mut folder, controls));
     let (place, resume) = (path_word(&path), format!("Go on with: {}", resume_command(&path)));
     progress
         .save(&mut folder)

@@ -2,11 +2,11 @@
 
 use super::console::{self, shell_word};
 use super::flags::{Common, DesignFlags, Pairs};
-use super::stored::{path_word, publish, with_context};
+use super::stored::{context, path_word, publish};
 use crate::error::{Error, Result, refuse};
 use crate::input::counted;
 use crate::output::thousands;
-use crate::sim::{Plan, Question, Shard};
+use crate::sim::{Plan, Question, Shard, thread_pool};
 use crate::store::{DesignManifest, Folder, Manifest, Scaffold, is_page, read_page};
 use crate::study::{self, Key, Request, Study};
 use std::sync::atomic::Ordering;
@@ -129,23 +129,20 @@ fn play(study: Study, quiet: bool) -> Result<()> {
     let plan = Plan::of_settings(&study.manifest.settings)?;
     let (mut scaffold, name) = (Scaffold::default(), study.manifest.settings.command.name());
     let path = study.out.clone().map_or_else(|| scaffold.new_results_folder(name), Ok)?;
-    let mut folder = with_context(|context| {
-        Folder::open(&path, study.manifest, study.record.as_deref(), study.opening, context)
-    })?;
+    let mut folder = Folder::open(&path, study.manifest, study.record.as_deref(), study.opening, &context())?;
     scaffold.keep();
     let (started, games_before) = (Instant::now(), games_played(&folder));
-    let played =
-        console::with_progress(study.threads, quiet, |controls| study::play(&plan, &mut folder, controls));
+    let played = thread_pool(study.threads).and_then(|pool| {
+        console::with_progress(&pool, quiet, |controls| study::play(&plan, &mut folder, controls))
+    });
     let (seconds, games) = (started.elapsed().as_secs_f64(), games_played(&folder) - games_before);
     let records = played.clone().ok().flatten();
     let published = folder.save().and_then(|()| {
-        with_context(|context| {
-            if played.as_ref().is_err_and(Error::is_interruption) {
-                // The first Ctrl-C asks for partial results; another gives up their report.
-                context.interrupt.store(false, Ordering::Relaxed);
-            }
-            publish(&mut folder, records, quiet || played.is_err(), context)
-        })
+        if played.as_ref().is_err_and(Error::is_interruption) {
+            // The first Ctrl-C asks for partial results; another gives up their report.
+            console::interrupt().store(false, Ordering::Relaxed);
+        }
+        publish(&mut folder, records, quiet || played.is_err())
     });
 
     let (manifest, place) = (&folder.run.manifest, path_word(&path));

@@ -5,9 +5,9 @@ use crate::error::{Error, Result, refuse};
 use crate::input::{count, limits, quoted_up_to};
 use crate::notation::{RecordFile, Story, replay};
 use crate::output::{key_called, thousands};
-use crate::sim::default_threads;
+use crate::sim::{default_threads, thread_pool};
 use crate::store::{Manifest, Run, is_page, read_page};
-use crate::study::Search;
+use crate::study::GameFinder;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -77,15 +77,17 @@ fn games_of_run(arguments: &Replay, path: &Path, only: Option<u64>) -> Result<()
         page if is_page(page) => read_page(page)?,
         file => Manifest::read(file)?,
     };
-    let search = Search::new(&manifest, &arguments.find, only, key_called)?;
+    let finder = GameFinder::new(&manifest, &arguments.find, only, key_called)?;
     let limit = number(&arguments.limit, "--limit", 1..=limits::TOLD_GAMES)?;
     let limit = limit.unwrap_or(if only.is_some() { u64::MAX } else { DEFAULT_LIMIT });
     let threads = number(&arguments.threads, "--threads", 1..=limits::THREADS)?;
     console::catch_interrupts();
     let threads = threads.map_or_else(default_threads, |threads| threads as usize);
-    let found = console::with_progress(threads, false, |controls| search.first(limit as usize, controls))?;
+    let found = console::with_progress(&thread_pool(threads)?, false, |controls| {
+        finder.first(limit as usize, controls)
+    })?;
     if found.is_empty() {
-        let games = thousands(search.games());
+        let games = thousands(finder.games());
         return console::print(&format!("No game fits, among the {games} that were played again.\n"))
             .map(drop);
     }

@@ -7,7 +7,7 @@ use crate::output::Report;
 use crate::store::{self, Context, DesignManifest, Drawn, Folder, Opening, Run};
 use crate::study::Analysis;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
@@ -36,12 +36,12 @@ pub(super) fn merge(arguments: &Merge) -> Result<()> {
     let Merge { shards, out, record, force, quiet } = arguments;
     let opening = if *force { Opening::Replace } else { Opening::Refuse };
     console::catch_interrupts();
-    let merged = with_context(|context| store::merge(shards, out, record.as_deref(), opening, context));
+    let merged = store::merge(shards, out, record.as_deref(), opening, &context());
     let mut folder = merged.map_err(|error| match error.is_interruption() {
         true => error.advise("The shards are unchanged. Merge them again with --force."),
         false => error,
     })?;
-    with_context(|context| publish(&mut folder, None, *quiet, context))?;
+    publish(&mut folder, None, *quiet)?;
     console::note(format!("Merged {} into {}", counted(shards.len() as u64, "shard"), out.display()));
     Ok(())
 }
@@ -50,29 +50,20 @@ pub(super) fn report(path: &Path, quiet: bool) -> Result<()> {
     console::catch_interrupts();
     match DesignManifest::in_folder(path)? {
         Some(manifest) => super::design::report(path, manifest, quiet)?,
-        None => with_context(|context| publish(&mut Folder::reopen(path, context)?, None, quiet, context))?,
+        None => publish(&mut Folder::reopen(path, &context())?, None, quiet)?,
     }
     console::note(format!("Wrote {}", path.join("report.html").display()));
     Ok(())
 }
 
-/// Runs a job on a results folder.
-pub(super) fn with_context<T>(job: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
-    console::with_progress(1, true, |controls| {
-        let interrupt = controls.interrupt;
-        job(&Context { interrupt, draw: &|run| Ok(draw(run, None, true, interrupt)?.files) })
-    })
+pub(super) fn context() -> Context<'static> {
+    Context { interrupt: console::interrupt(), draw: &|run| Ok(draw(run, None, true)?.files) }
 }
 
 /// Writes the files first, so that a closed pipe loses none of them. `records` are those of `--only-game`.
-pub(super) fn publish(
-    folder: &mut Folder,
-    records: Option<Vec<u8>>,
-    quiet: bool,
-    context: &Context,
-) -> Result<()> {
+pub(super) fn publish(folder: &mut Folder, records: Option<Vec<u8>>, quiet: bool) -> Result<()> {
     let again = format!("Draw the report with: unolab report {}", path_word(&folder.path));
-    let drawing = draw(&folder.run, records, quiet, context.interrupt)
+    let drawing = draw(&folder.run, records, quiet)
         .map_err(|error| if error.is_interruption() { error.advise(again) } else { error })?;
     folder.publish(&drawing.files)?;
     let forfeited: u64 = folder.run.totals().forfeits.values().map(|table| table.games).sum();
@@ -90,7 +81,7 @@ struct Drawing {
 }
 
 /// Drawing writes nothing, so it runs on a thread that Ctrl-C can simply leave behind.
-fn draw(run: &Run, records: Option<Vec<u8>>, quiet: bool, interrupt: &AtomicBool) -> Result<Drawing> {
+fn draw(run: &Run, records: Option<Vec<u8>>, quiet: bool) -> Result<Drawing> {
     let (run, (sender, receiver)) = (run.clone(), mpsc::channel());
     let work = move || {
         let analysis = Analysis::new(&run.manifest.settings, run.totals());
@@ -100,7 +91,7 @@ fn draw(run: &Run, records: Option<Vec<u8>>, quiet: bool, interrupt: &AtomicBool
     };
     let failed = |cause: &dyn std::fmt::Display| Error::new(format!("cannot draw the report: {cause}"));
     std::thread::Builder::new().spawn(work).map_err(|cause| failed(&cause))?;
-    while !interrupt.load(Ordering::Relaxed) {
+    while !console::interrupt().load(Ordering::Relaxed) {
         match receiver.recv_timeout(INTERRUPT_POLL) {
             Ok(drawing) => return drawing,
             Err(RecvTimeoutError::Timeout) => {}

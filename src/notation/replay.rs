@@ -16,7 +16,8 @@ pub(crate) fn replay(record: &Record, mut watch: impl FnMut(&State, Event)) -> R
 /// Not generic, so that the engine is compiled only once for replaying.
 fn replay_watched(record: &Record, watch: &mut dyn FnMut(&State, Event)) -> Result<State, String> {
     let mut caught = record.caught.clone();
-    caught.sort_by(|a, b| b.cmp(a));
+    caught.sort();
+    caught.reverse();
     let mut host = Replayer { record, watch, cards: 0, decisions: 0, caught, difference: None };
     let mut state = State::new();
     state.start(&record.rules, &mut host);

@@ -5,12 +5,12 @@ use crate::error::{Error, Result};
 use crate::rules::Scoring;
 use crate::sim::{Forfeits, Question, Totals, csv_text};
 use crate::stats::{CardCount, Estimate};
-use crate::study::{Analysis, TableResult};
+use crate::study::{Analysis, Matchup, TableResult};
 
 type Rows = Vec<Vec<String>>;
 
 /// A file's name, its columns after `variant`, and the rows that one table gives.
-type Layout = (&'static str, &'static str, fn(&Analysis, &TableResult) -> Result<Rows>);
+type Layout = (&'static str, &'static str, fn(&Analysis, &TableResult) -> Rows);
 
 const BY_TABLE: [Layout; 6] = [
     ("summary", "metric,value,ci_low,ci_high,n", summary),
@@ -87,7 +87,7 @@ pub(super) fn all(analysis: &Analysis) -> Result<Vec<(String, Vec<u8>)>> {
         let mut rows = Vec::new();
         for table in &analysis.tables {
             rows.extend(
-                rows_of(analysis, table)?.into_iter().map(|cells| [row![&*table.spec.label], cells].concat()),
+                rows_of(analysis, table).into_iter().map(|cells| [row![&*table.spec.label], cells].concat()),
             );
         }
         let more = if name == "bots" && counts_forfeits(analysis) { ",forfeits" } else { "" };
@@ -116,14 +116,14 @@ pub(super) fn file(name: &str, columns: &str, rows: Rows) -> Result<(String, Vec
     Ok((format!("{name}.csv"), writer.into_inner().map_err(|cause| failed(&cause))?))
 }
 
-fn summary(_: &Analysis, table: &TableResult) -> Result<Rows> {
+fn summary(_: &Analysis, table: &TableResult) -> Rows {
     let games = table.tally.games();
     let metrics = table.measures.iter().filter(|measure| !measure.name.starts_with("win_rate_"));
     let rows = metrics.map(|measure| row![&*measure.name, measure.estimate, measure.estimate.games]);
-    Ok([row!["games", games, "", "", games]].into_iter().chain(rows).collect())
+    [row!["games", games, "", "", games]].into_iter().chain(rows).collect()
 }
 
-fn bots(analysis: &Analysis, table: &TableResult) -> Result<Rows> {
+fn bots(analysis: &Analysis, table: &TableResult) -> Rows {
     let forfeits = counts_forfeits(analysis).then(|| forfeits_at(analysis, table));
     let rules = &table.spec.variant.rules;
     // Only a winner's points are kept. Where few points are good, a lost match would count as the best result.
@@ -137,7 +137,7 @@ fn bots(analysis: &Analysis, table: &TableResult) -> Result<Rows> {
         );
         row
     });
-    Ok(rows.collect())
+    rows.collect()
 }
 
 /// Shards may differ in `--on-fault`, so the totals have a say too.
@@ -150,58 +150,58 @@ fn forfeits_at<'a>(analysis: &Analysis<'a>, table: &TableResult) -> Option<&'a F
     forfeits.get(&tables.element_offset(table.tally)?)
 }
 
-fn seats(_: &Analysis, table: &TableResult) -> Result<Rows> {
+fn seats(_: &Analysis, table: &TableResult) -> Rows {
     let seats = (0..table.spec.variant.players).map(|seat| (seat, table.tally.seat(seat)));
-    Ok(seats.map(|(seat, (wins, rate))| row![seat as u64, table.tally.games(), wins, rate]).collect())
+    seats.map(|(seat, (wins, rate))| row![seat as u64, table.tally.games(), wins, rate]).collect()
 }
 
-fn cards(analysis: &Analysis, table: &TableResult) -> Result<Rows> {
+fn cards(analysis: &Analysis, table: &TableResult) -> Rows {
     use CardCount::{Dealt, Discarded, Drawn, DrawsCaused, PickedUp, Played, TurnsCost};
-    let (tally, rules) = (table.tally, table.spec.variant.compile()?);
+    let (tally, Some(rules)) = (table.tally, table.rules.as_deref()) else { return Rows::new() };
     let rows = rules.ranks.slots().filter(|_| analysis.settings.all_stats).map(|rank| {
-        let count = |count| tally.card_count(&rules, count, rank);
+        let count = |count| tally.card_count(rules, count, rank);
         let about = row![
             rules.ranks.name(rank),
             &*rules.effect_of(rank).to_string(),
-            tally.opening_value(&rules, rank)
+            tally.opening_value(rules, rank)
         ];
         let moves = row![
             count(Dealt),
             count(Drawn),
             count(Played),
             count(Discarded),
-            tally.left_in_hand(&rules, rank)
+            tally.left_in_hand(rules, rank)
         ];
         [about, moves, row![count(DrawsCaused), count(TurnsCost), count(PickedUp)]].concat()
     });
-    Ok(rows.collect())
+    rows.collect()
 }
 
-fn mechanics(_: &Analysis, table: &TableResult) -> Result<Rows> {
+fn mechanics(_: &Analysis, table: &TableResult) -> Rows {
     let rows = table.tally.mechanics.iter().flat_map(|(name, sizes)| {
         let is_choice = Mechanic::NAMES.contains(&name.as_str());
         sizes.iter().map(move |(&size, &[used, offered])| {
             row![&**name, u64::from(size), used, if is_choice { offered } else { used }]
         })
     });
-    Ok(rows.collect())
+    rows.collect()
 }
 
-fn lengths(_: &Analysis, table: &TableResult) -> Result<Rows> {
+fn lengths(_: &Analysis, table: &TableResult) -> Rows {
     let rows = End::ALL.iter().zip(&table.tally.lengths).flat_map(|(end, lengths)| {
         lengths.iter().map(|(&turns, &games)| row![end.name(), u64::from(turns), games])
     });
-    Ok(rows.collect())
+    rows.collect()
 }
 
-fn differences(analysis: &Analysis, table: &TableResult) -> Result<Rows> {
+fn differences(analysis: &Analysis, table: &TableResult) -> Rows {
     let baseline =
         table.spec.variant.baseline.map_or("", |baseline| &analysis.settings.variants[baseline].label);
     let rows = table
         .contrasts
         .iter()
         .map(|it| row![baseline, &*it.name, it.difference.estimate, it.difference.p_value, it.p_adjusted]);
-    Ok(rows.collect())
+    rows.collect()
 }
 
 fn tournament(analysis: &Analysis) -> Result<[(String, Vec<u8>); 2]> {
@@ -215,18 +215,20 @@ fn tournament(analysis: &Analysis) -> Result<[(String, Vec<u8>); 2]> {
                 .enumerate()
                 .map(|(entrant, &elo)| row![&*variant.label, name(entrant), elo]),
         );
-        matchups.extend(standings.matchups.iter().map(|(&(bot, opponent), &(wins, rate, tally))| {
-            row![
-                &*variant.label,
-                name(bot),
-                name(opponent),
-                variant.players as u64,
-                tally.deals,
-                tally.games(),
-                wins,
-                rate
-            ]
-        }));
+        matchups.extend(standings.matchups.iter().map(
+            |(&(bot, opponent), &Matchup { wins, win_rate, tally, .. })| {
+                row![
+                    &*variant.label,
+                    name(bot),
+                    name(opponent),
+                    variant.players as u64,
+                    tally.deals,
+                    tally.games(),
+                    wins,
+                    win_rate
+                ]
+            },
+        ));
     }
     Ok([
         file("ratings", "bot,elo,ci_low,ci_high", ratings)?,

@@ -6,6 +6,7 @@ use super::glossary::Term;
 use super::setup::Setup;
 use super::templates::render;
 use crate::error::Result;
+use crate::store::Drawn;
 use minijinja::{context, value::Serde};
 use std::collections::BTreeMap;
 
@@ -22,13 +23,14 @@ pub(super) struct Provenance {
 }
 
 impl Account {
-    pub fn page(
+    /// `report.html`, and a file for each chart.
+    pub fn page_and_charts(
         &self,
         charts: &[Chart],
         setup: &Setup,
         terms: &[Term],
         provenance: Provenance,
-    ) -> Result<String> {
+    ) -> Result<Drawn> {
         let Provenance { obstacle, can_find_games, command, manifest, version } = provenance;
         let places: BTreeMap<&str, usize> =
             terms.iter().enumerate().map(|(place, it)| (&*it.name, place)).collect();
@@ -49,6 +51,10 @@ impl Account {
             manifest,
             version,
         };
-        render("report.html", values)
+        let mut files = vec![("report.html".into(), render("report.html", values)?.into())];
+        for chart in charts {
+            files.push((format!("charts/{}.svg", chart.name), chart.svg()?.into()));
+        }
+        Ok(files)
     }
 }

@@ -13,6 +13,7 @@ mod names;
 mod numbers;
 mod rule_sheet;
 mod rules_file;
+mod scope;
 mod setup;
 mod sheets;
 mod size;
@@ -55,7 +56,7 @@ impl<'a> Report<'a> {
         let account = Account {
             question: findings::question(run),
             findings: Findings::new(run, &judged, records),
-            scope: sheets::scope(analysis, run.manifest.games_done),
+            scope: scope::scope(analysis, run.manifest.games_done),
             warnings: warnings::warnings(run, analysis),
             sheets: sheets::sheets(&judged),
         };
@@ -67,27 +68,24 @@ impl<'a> Report<'a> {
         self.account.summary(&if has_sizes { Size::thresholds_in_words() + "\n" } else { String::new() })
     }
 
-    fn page(&self, charts: &[charts::Chart]) -> Result<String> {
+    /// Every file that is made from the run's tallies, by its name in the folder.
+    pub fn files(&self) -> Result<Drawn> {
+        let judged = &self.judged;
+        let mut files = csv_files::all(judged.analysis)?;
+        let (charts, setup, terms) = (charts::all(judged), Setup::new(judged), glossary::glossary(judged));
+        files.extend(self.account.page_and_charts(&charts, &setup, &terms, self.provenance()?)?);
+        Ok(files)
+    }
+
+    fn provenance(&self) -> Result<Provenance> {
         let manifest = &self.run.manifest;
-        let provenance = Provenance {
+        Ok(Provenance {
             obstacle: manifest.why_no_page_repeats_it(),
             can_find_games: true,
             command: manifest.reproduction(None),
             manifest: embedded_manifest(self.run)?,
             version: manifest.version.clone(),
-        };
-        self.account.page(charts, &Setup::new(&self.judged), &glossary::glossary(&self.judged), provenance)
-    }
-
-    /// Every file that is made from the run's tallies, by its name in the folder.
-    pub fn files(&self) -> Result<Drawn> {
-        let mut files = csv_files::all(self.judged.analysis)?;
-        let charts = charts::all(&self.judged)?;
-        files.push(("report.html".into(), self.page(&charts)?.into()));
-        for chart in charts {
-            files.push((format!("charts/{}.svg", chart.name), chart.svg()?.into()));
-        }
-        Ok(files)
+        })
     }
 }
 

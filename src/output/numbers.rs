@@ -121,6 +121,10 @@ impl Style {
     }
 }
 
+pub(super) fn elo() -> Style {
+    Style::of(Unit::Plain).counting(" Elo").with_decimals(0)
+}
+
 /// A mean count for each game.
 pub(super) fn per_game(count: u64, games: u64) -> String {
     match format!("{:.2}", count as f64 / games.max(1) as f64) {

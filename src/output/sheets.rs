@@ -3,17 +3,16 @@
 use super::changes::Judged;
 use super::headlines::{echoes_length, is_headline};
 use super::names::full_name;
-use super::numbers::{UNDEFINED, duration, per_game};
+use super::numbers::{UNDEFINED, duration, elo, per_game};
 use super::rule_sheet::card_title;
-use super::setup::origin;
 use super::terms::{table_size, team_against};
 use super::vocabulary::{Words, mechanic_in_words, ordinal};
 use super::{Style, Terms, thousands};
 use crate::engine::Mechanic;
 use crate::input::capitalized;
-use crate::sim::{Question, Role, Settings, Variant};
-use crate::stats::{CardCount, Estimate, Pace, Unit};
-use crate::study::{Analysis, SKILL_EDGE, Standings, Step, TableResult, origin_name, without_step};
+use crate::sim::{Question, Role};
+use crate::stats::{CardCount, Estimate, Unit};
+use crate::study::{Analysis, Matchup, SKILL_EDGE, Standings, Step, TableResult, without_step};
 use serde::Serialize;
 
 const RANGE: &str = "95% range";
@@ -73,10 +72,6 @@ pub(super) fn sheets(judged: &Judged) -> Vec<Sheet> {
     sheets.push(forfeits(analysis));
     sheets.retain(|sheet| !sheet.rows.is_empty());
     sheets
-}
-
-pub(super) fn elo() -> Style {
-    Style::of(Unit::Plain).counting(" Elo").with_decimals(0)
 }
 
 fn with_interval(labels: &[&str], style: Style, estimate: Estimate) -> Vec<String> {
@@ -215,8 +210,12 @@ fn leaderboard(standings: &Standings) -> Sheet {
 
 fn matchups(standings: &Standings) -> Sheet {
     let name = |entrant: usize| &*standings.variant.bots[entrant].label;
-    let rows = standings.matchups.iter().map(|(&(bot, opponent), &(_, rate, tally))| {
-        with_interval(&[name(bot), name(opponent), &thousands(tally.games())], Style::of(Unit::Rate), rate)
+    let rows = standings.matchups.iter().map(|(&(bot, opponent), &Matchup { win_rate, tally, .. })| {
+        with_interval(
+            &[name(bot), name(opponent), &thousands(tally.games())],
+            Style::of(Unit::Rate),
+            win_rate,
+        )
     });
     let (variant, terms) = (standings.variant, Terms::of(standings.variant));
     let seating = match terms.has_teams {
@@ -242,77 +241,4 @@ fn forfeits(analysis: &Analysis) -> Sheet {
     }
     let header = ["Table", "Entry", "Bot", "Forfeits", "Games", "First in game"];
     Sheet::new("Forfeits (each bot's log names its faults)", &header, 3, rows)
-}
-
-pub(super) fn pace_in_words(pace: Pace) -> String {
-    format!(
-        "Minutes assume {} seconds for each turn and {} for each card drawn; that pace was given, not measured",
-        pace.turn_seconds, pace.draw_seconds
-    )
-}
-
-/// What the reader must know before trusting the figures, a sentence for each.
-fn caveats(analysis: &Analysis) -> impl Iterator<Item = String> {
-    let forfeited: u64 = analysis.totals.forfeits.values().map(|table| table.games).sum();
-    let forfeits = (forfeited > 0).then(|| {
-        format!(
-            "Forfeited games: {}. Each is a loss for the bot that failed; `random` played its seat to the end, \
-             and lengths and all other figures include that play",
-            thousands(forfeited)
-        )
-    });
-    let skill = analysis.settings.has_fixed_skill_table().then(|| {
-        "This run kept the stronger bot of the skill table in seat 0, so its skill figures include that \
-         seat's advantage; play it afresh to measure skill"
-            .to_owned()
-    });
-    let no_skill = analysis
-        .has_skill_forfeits
-        .then(|| "A bot of the skill table forfeited, so there is no verdict on skill".to_owned());
-    let pace = analysis.settings.pace.map(pace_in_words);
-    pace.into_iter().chain(forfeits).chain(no_skill).chain(skill)
-}
-
-/// The rules that all variants start from and the bots that all have, if they do.
-fn shared_settings(settings: &Settings) -> Vec<String> {
-    let shared = |what: &str, of_variant: &dyn Fn(&Variant) -> String| {
-        let first = of_variant(&settings.variants[0]);
-        settings
-            .variants
-            .iter()
-            .all(|variant| of_variant(variant) == first)
-            .then(|| format!("{what}: {first}"))
-    };
-    let rules = |variant: &Variant| origin_name(&origin(variant)).to_owned();
-    let bots = |variant: &Variant| {
-        let mut labels: Vec<&str> = variant.bots.iter().map(|bot| bot.label.as_str()).collect();
-        labels.dedup();
-        labels.join(", ")
-    };
-    let rules = shared("Rules", &origin).or_else(|| shared("Base rules", &rules));
-    rules
-        .into_iter()
-        .chain(shared("Bots", &bots).filter(|_| settings.command != Question::Tournament))
-        .collect()
-}
-
-/// One line on what was played.
-pub(super) fn scope(analysis: &Analysis, games: u64) -> String {
-    let settings = analysis.settings;
-    let each = match settings.command {
-        Question::Tournament => " for each pairing".into(),
-        _ if settings.variants.len() > 1 => format!(" for each of {} variants", settings.variants.len()),
-        _ => String::new(),
-    };
-    let (terms, first) = (Terms::of_all(&settings.variants), &settings.variants[0]);
-    // Teams can give a table another size than its bots suggest.
-    let tells_size = terms.has_teams && settings.variants.iter().all(|it| it.players == first.players);
-    let size = if tells_size { format!(", {} seats", first.players) } else { String::new() };
-    let played = format!("{}{each}{size}, seed {}", terms.counted(games), settings.seed);
-    [played]
-        .into_iter()
-        .chain(shared_settings(settings))
-        .chain(caveats(analysis))
-        .collect::<Vec<_>>()
-        .join(". ")
 }

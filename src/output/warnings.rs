@@ -6,7 +6,7 @@ use crate::input::counted;
 use crate::sim::{Role, Shard, TableSpec};
 use crate::stats::{Tally, stands_out};
 use crate::store::Run;
-use crate::study::{Analysis, ENTRY_EDGE, TableResult};
+use crate::study::{Analysis, ENTRY_EDGE, TableResult, highest_first};
 
 /// Games that are cut off swamp the rest if they hold this share of all turns, and twice their share of the games.
 const SWAMPING_SHARE: f64 = 0.1;
@@ -116,8 +116,8 @@ impl<'a> CutOff<'a> {
 /// Tells of the worst table whose counts are swamped, and of the worst among the rest.
 fn turn_limit(analysis: &Analysis) -> impl Iterator<Item = String> {
     let tables = analysis.settings.tables().into_iter().zip(&analysis.totals.tables);
-    let mut all: Vec<CutOff> = tables.filter_map(|(table, tally)| CutOff::at(table, tally)).collect();
-    all.sort_by(|a, b| b.share_of_turns.total_cmp(&a.share_of_turns));
+    let all = tables.filter_map(|(table, tally)| CutOff::at(table, tally)).collect();
+    let all = highest_first(all, |cut: &CutOff| cut.share_of_turns);
     let (swamped, rest): (Vec<_>, Vec<_>) =
         all.into_iter().partition(|cut| analysis.settings.all_stats && cut.swamps());
     let others = |tables: &[CutOff]| match tables.len() as u64 - 1 {

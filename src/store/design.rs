@@ -8,8 +8,9 @@ use super::identity::{differences, identity_of};
 use super::json::{FORMAT, damaged, read_json};
 use super::manifest::{DESIGN_COMMAND, PROGRAM, check_no_additions, is_design};
 use super::names::{MANIFEST, design_files, file_list};
-use super::page::{embedded_json, is_page, page_json};
+use super::page::{embedded_json, is_page, page_json, why_no_page_repeats};
 use super::{Drawn, Fingerprint, Opening, derived, resume_command, seed};
+use crate::bots::BotSpec;
 use crate::error::{Error, Result, refuse};
 use crate::sim::{PLAY_VERSION, Shard};
 use serde::{Deserialize, Serialize};
@@ -97,6 +98,11 @@ impl DesignManifest {
     pub fn embedded(&self, settings: Json) -> Result<String> {
         let (files, fingerprints, additions) = Default::default();
         embedded_json(serde_json::to_value(Self { settings, files, fingerprints, additions, ..self.clone() }))
+    }
+
+    /// `bots` are those of its settings.
+    pub fn why_no_page_repeats_it(&self, bots: &[&BotSpec]) -> Option<String> {
+        why_no_page_repeats(bots, &self.version, self.play_version)
     }
 
     pub fn to_text(&self) -> serde_json::Result<Vec<u8>> {

@@ -35,4 +35,4 @@ pub(crate) use held::{Opening, resume_command};
 pub(crate) use manifest::Manifest;
 pub(crate) use merge::merge;
 pub(crate) use names::chart_names;
-pub(crate) use page::{embedded_manifest, is_page, read_page, strip_paths, why_no_page_repeats};
+pub(crate) use page::{embedded_manifest, is_page, read_page, strip_paths};

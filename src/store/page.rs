@@ -95,7 +95,7 @@ impl Manifest {
 }
 
 /// The versions are those that played the study.
-pub(crate) fn why_no_page_repeats(bots: &[&BotSpec], version: &str, play_version: u32) -> Option<String> {
+pub(super) fn why_no_page_repeats(bots: &[&BotSpec], version: &str, play_version: u32) -> Option<String> {
     let of_bot = |bot: &BotSpec| {
         let (name, instead) = (quoted(&bot.label), "Use the run.json of its results folder instead");
         if bot.kind == Kind::External {

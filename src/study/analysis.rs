@@ -2,12 +2,10 @@
 
 use super::ladder::{Reading, readings};
 use crate::rules::Rules;
-use crate::sim::{Question, Role, Seating, Settings, TableSpec, Totals, Variant};
-use crate::stats::{
-    Difference, Estimate, FairShares, Pairing, Ratings, Scores, Showing, Tally, Unit, holm, ratings,
-    stands_out,
-};
+use crate::sim::{Role, Seating, Settings, TableSpec, Totals};
+use crate::stats::{Difference, Estimate, FairShares, Showing, Tally, Unit, holm, stands_out};
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 /// Entry 0's win rate less its fair share. Only comparisons of unequal fair shares have this measure.
 pub(crate) const ENTRY_EDGE: &str = "entry_0_edge";
@@ -24,7 +22,7 @@ pub(crate) struct Analysis<'a> {
 pub(crate) struct TableResult<'a> {
     pub spec: TableSpec<'a>,
     /// Settings whose rules do not compile are refused before any game is played or read.
-    pub rules: Option<Rules>,
+    pub rules: Option<Rc<Rules>>,
     pub tally: &'a Tally,
     pub shares: FairShares,
     /// The metrics, then each entry's win rate.
@@ -80,41 +78,6 @@ impl TableResult<'_> {
     }
 }
 
-/// One variant of a tournament.
-pub(crate) struct Standings<'a> {
-    pub variant: &'a Variant,
-    pub ratings: Vec<Estimate>,
-    /// By entrant and opponent: its wins and win rate, and the tally of that table.
-    pub matchups: BTreeMap<(usize, usize), (u64, Estimate, &'a Tally)>,
-    /// The same win rates beside their fair shares.
-    pub showings: BTreeMap<(usize, usize), Showing>,
-    /// Of the test that the highest rating is no higher than the hardest to tell from it.
-    pub lead_p_value: Option<f64>,
-    /// By entrant: seconds for a decision.
-    pub pace: Vec<Option<f64>>,
-}
-
-impl Standings<'_> {
-    /// The entrants, strongest first.
-    pub fn order(&self) -> Vec<usize> {
-        strongest_first(&self.ratings)
-    }
-}
-
-fn strongest_first(ratings: &[Estimate]) -> Vec<usize> {
-    let rating = |entrant: usize| ratings[entrant].value.unwrap_or(0.0);
-    let mut order: Vec<usize> = (0..ratings.len()).collect();
-    order.sort_by(|&a, &b| rating(b).total_cmp(&rating(a)));
-    order
-}
-
-fn lead_p_value(ratings: &Ratings) -> Option<f64> {
-    let order = strongest_first(&ratings.estimates);
-    order[1..]
-        .iter()
-        .try_fold(0.0, |largest: f64, &other| Some(largest.max(ratings.gap_p_value(order[0], other)?)))
-}
-
 impl<'a> Analysis<'a> {
     /// Whether a seat's wins are also a bot's, so that neither edge can be told from the other.
     pub fn confounds_seats_with_bots(&self, table: &TableResult) -> bool {
@@ -125,7 +88,8 @@ impl<'a> Analysis<'a> {
         let specs = settings.tables();
         let has_skill_forfeits = totals.forfeits.keys().any(|&table| specs[table].role == Role::Skill);
         let sizes: Vec<usize> = specs.iter().map(|spec| spec.variant.sides()).collect();
-        let rules: Vec<Option<Rules>> = settings.variants.iter().map(|it| it.compile().ok()).collect();
+        let rules: Vec<Option<Rc<Rules>>> =
+            settings.variants.iter().map(|it| it.compile().ok().map(Rc::new)).collect();
         let fair_shares = |(spec, tally): (&TableSpec, &Tally)| {
             let entries_keep_seats = settings.seating_of(spec.role) == Seating::Fixed;
             Some(FairShares::new(rules[spec.variant_index].as_ref()?, tally, entries_keep_seats))
@@ -206,60 +170,6 @@ impl<'a> Analysis<'a> {
     pub fn comparisons(&self) -> impl Iterator<Item = (&TableResult<'a>, &TableResult<'a>)> {
         self.tables.iter().filter_map(|table| Some((table, &self.tables[table.spec.variant.baseline?])))
     }
-
-    pub fn standings(&self) -> Vec<Standings<'a>> {
-        let variants = self.settings.variants.iter().enumerate();
-        variants
-            .filter(|_| self.settings.command == Question::Tournament)
-            .map(|(index, variant)| self.standings_of(index, variant))
-            .collect()
-    }
-
-    fn standings_of(&self, index: usize, variant: &'a Variant) -> Standings<'a> {
-        let (mut matchups, mut clocks, mut pairings) =
-            (BTreeMap::new(), vec![[0; 2]; variant.bots.len()], Vec::new());
-        let mut showings = BTreeMap::new();
-        let first = self.tables.partition_point(|table| table.spec.variant_index < index);
-        let own = self.tables[first..].iter().take_while(|table| table.spec.variant_index == index);
-        for (position, table) in (first..).zip(own) {
-            let Role::Pairing { hero, rival } = table.spec.role else { continue };
-            pairings.extend(pairing(table.spec.role, table.tally));
-            for (entry, pair) in [(hero, rival), (rival, hero)]
-                .into_iter()
-                .enumerate()
-                .take(if variant.sides() == 2 { 2 } else { 1 })
-            {
-                let (wins, rate) = table.tally.entry(entry);
-                matchups.insert(pair, (wins, rate, table.tally));
-                showings.insert(pair, table.entry(entry));
-            }
-            for (entry, [decisions, nanoseconds]) in
-                self.totals.clocks.get(&position).into_iter().flatten().enumerate()
-            {
-                let clock = &mut clocks[if entry == 0 { hero } else { rival }];
-                *clock = [clock[0] + decisions, clock[1] + nanoseconds];
-            }
-        }
-        let no_scores = Scores::default();
-        let scores = self.totals.scores.get(index).unwrap_or(&no_scores);
-        let pace = clocks.iter().map(|&[decisions, nanoseconds]| {
-            (decisions > 0).then(|| nanoseconds as f64 / decisions as f64 / 1e9)
-        });
-        let ratings = ratings(variant.bots.len(), variant.sides(), &pairings, scores, self.totals.deals);
-        Standings {
-            variant,
-            lead_p_value: lead_p_value(&ratings),
-            ratings: ratings.estimates,
-            showings,
-            matchups,
-            pace: pace.collect(),
-        }
-    }
-}
-
-pub(super) fn pairing(role: Role, tally: &Tally) -> Option<Pairing> {
-    let Role::Pairing { hero, rival } = role else { return None };
-    Some(tally.pairing(hero, rival))
 }
 
 fn adjust_p_values(tables: &mut [TableResult]) {

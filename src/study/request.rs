@@ -1,5 +1,6 @@
 //! What the user wrote, from an experiment file and from flags, before any of it is interpreted.
 
+use super::Key;
 use crate::error::Result;
 use crate::input::{Node, Value, choose, fold, key_value, quoted, read_toml, unknown, valid_label};
 use crate::rules::Options;
@@ -8,80 +9,6 @@ use std::path::{Path, PathBuf};
 
 const EXPERIMENT_FORMAT: &str = "1";
 pub(super) const DESIGN: &str = "design";
-
-macro_rules! keys {
-    ($($key:ident = $name:literal,)+) => {
-        /// The settings that hold one value. Most are also flags.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-        pub(crate) enum Key { $($key),+ }
-
-        impl Key {
-            const ALL: &[Self] = &[$(Self::$key),+];
-            const NAMES: &[&str] = &[$($name),+];
-        }
-    };
-}
-
-keys! {
-    Format = "format",
-    Question = "question",
-    Command = "command",
-    Rules = "rules",
-    Bots = "bots",
-    Players = "players",
-    Games = "games",
-    Stats = "stats",
-    Seed = "seed",
-    Seating = "seating",
-    Skill = "skill",
-    Pace = "pace",
-    MaxChanges = "max_changes",
-    Precision = "precision",
-    Gauntlet = "gauntlet",
-    Sprt = "sprt",
-    Alpha = "alpha",
-    Beta = "beta",
-    Method = "method",
-    Start = "start",
-    League = "league",
-    AnyRules = "any_rules",
-    PerGame = "per_game",
-    Record = "record",
-    OnlyGame = "only_game",
-    OnFault = "on_fault",
-    Shard = "shard",
-    Threads = "threads",
-    Out = "out",
-    Resume = "resume",
-    Force = "force",
-    Quiet = "quiet",
-}
-
-impl Key {
-    pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize]
-    }
-
-    pub fn flag(self) -> String {
-        format!("--{}", self.name().replace('_', "-"))
-    }
-
-    /// Whether it says where, how much or how long to play, and not what.
-    pub fn is_logistics(self) -> bool {
-        matches!(
-            self,
-            Self::Games
-                | Self::OnlyGame
-                | Self::OnFault
-                | Self::Shard
-                | Self::Threads
-                | Self::Out
-                | Self::Resume
-                | Self::Force
-                | Self::Quiet
-        )
-    }
-}
 
 /// A value, and the folder that paths in it start from.
 #[derive(Clone, Debug)]

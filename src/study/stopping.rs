@@ -1,7 +1,7 @@
 //! Rules that end a run early. They look at fixed numbers of deals, so threads cannot change where they stop.
 
-use super::analysis::pairing;
 use super::ladder::readings;
+use super::standings::pairing;
 use super::{Analysis, Key, Request, SKILL_EDGE, TableResult, without_step};
 use crate::error::{Result, refuse};
 use crate::input::{choose, fraction, quoted, real};

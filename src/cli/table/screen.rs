@@ -49,17 +49,15 @@ pub(super) fn welcome(rules: &str, seated: &[Player], own_seat: usize, seed: u64
 }
 
 /// Cards go by color, as people hold them, and wilds last.
-fn place_in_hand(card: Card) -> impl Ord {
-    (card.color().map_or(Color::ALL.len(), |color| color as usize), card.rank())
+fn as_held(mut cards: Vec<Card>) -> Vec<Card> {
+    cards.sort_by_key(|card| (card.color().map_or(Color::ALL.len(), |color| color as usize), card.rank()));
+    cards
 }
 
 pub(super) fn in_order(legal: Actions) -> Vec<Action> {
-    let mut choices: Vec<Action> = legal.iter().collect();
-    choices.sort_by_key(|&action| match action {
-        Action::Card(card) => (false, Some(place_in_hand(card))),
-        _ => (true, None),
-    });
-    choices
+    let card = |action| if let Action::Card(card) = action { Some(card) } else { None };
+    let cards = as_held(legal.iter().filter_map(card).collect()).into_iter().map(Action::Card);
+    cards.chain(legal.iter().filter(|&action| card(action).is_none())).collect()
 }
 
 fn card_name(card: Card, paint: Paint) -> String {
@@ -67,9 +65,7 @@ fn card_name(card: Card, paint: Paint) -> String {
 }
 
 fn card_list(cards: impl Iterator<Item = Card>, paint: Paint) -> String {
-    let mut cards: Vec<Card> = cards.collect();
-    cards.sort_by_key(|&card| place_in_hand(card));
-    cards.into_iter().map(|card| card_name(card, paint)).collect::<Vec<_>>().join(", ")
+    as_held(cards.collect()).into_iter().map(|card| card_name(card, paint)).collect::<Vec<_>>().join(", ")
 }
 
 fn cards(count: usize) -> String {

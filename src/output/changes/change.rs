@@ -91,9 +91,8 @@ impl Change {
     /// The sizes at the interval's two ends.
     fn sizes(&self) -> [Size; 2] {
         let ends = self.difference.interval.map_or([self.value(); 2], <[f64; 2]>::from);
-        let mut sizes = ends.map(|end| self.yardstick.size(end));
-        sizes.sort();
-        sizes
+        let [first, second] = ends.map(|end| self.yardstick.size(end));
+        [first.min(second), first.max(second)]
     }
 
     pub fn largest_possible(&self) -> Option<Size> {

@@ -11,7 +11,9 @@ use super::names::full_name;
 use super::size::Size;
 use super::vocabulary::Words;
 use crate::stats::{holm, stands_out};
-use crate::study::{Analysis, Contrast, ENTRY_EDGE, SKILL_EDGE, Step, TableResult, without_step};
+use crate::study::{
+    Analysis, Contrast, ENTRY_EDGE, SKILL_EDGE, Step, TableResult, highest_first, lowest_first, without_step,
+};
 use std::cmp::Ordering::{Equal, Greater, Less};
 use std::rc::Rc;
 
@@ -63,10 +65,8 @@ impl<'a> Judged<'a> {
 pub(super) fn ranked<'c, 'a>(
     comparisons: impl IntoIterator<Item = &'c Comparison<'a>>,
 ) -> Vec<&'c Comparison<'a>> {
-    let weight = |it: &Comparison| it.leading().first().map_or(-1.0, |change| change.weight());
-    let mut weighed: Vec<_> = comparisons.into_iter().map(|it| (weight(it), it)).collect();
-    weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
-    weighed.into_iter().map(|(_, comparison)| comparison).collect()
+    let weight = |it: &&Comparison| it.leading().first().map_or(-1.0, |change| change.weight());
+    highest_first(comparisons.into_iter().collect(), weight)
 }
 
 /// A comeback by any partner counts, so larger teams have more of them for that alone.
@@ -110,10 +110,8 @@ impl<'a> Comparison<'a> {
                 _ => None,
             };
         }
-        changes.sort_by(|a, b| match (a.is_clear(), b.is_clear()) {
-            (true, true) => b.weight().total_cmp(&a.weight()),
-            _ => a.certainty.cmp(&b.certainty),
-        });
+        let by_weight = highest_first(changes, |it| if it.is_clear() { it.weight() } else { 0.0 });
+        let changes = lowest_first(by_weight, |it| f64::from(it.certainty as u8));
         Self { table, base, name: full_name(analysis.settings, variant), changes, ladder }
     }
 

@@ -1,4 +1,4 @@
-//! What the three kinds of chart file share: the page, text and colors.
+//! What all kinds of chart file share: the page, text and colors.
 
 use super::Chart;
 use super::labels::shorten;
@@ -31,7 +31,7 @@ pub(super) const LONGEST_LABEL: usize = 52;
 pub(super) type Page<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 pub(super) type Drawn = std::result::Result<(), DrawingAreaErrorKind<std::io::Error>>;
 
-pub(super) fn render(chart: &Chart, height: u32, draw: impl FnOnce(&Page) -> Drawn) -> Result<String> {
+pub(super) fn render(chart: &Chart, height: u32, draw: &dyn Fn(&Page) -> Drawn) -> Result<String> {
     let mut svg = String::new();
     let page = SVGBackend::with_string(&mut svg, (WIDTH, height)).into_drawing_area();
     let heading =

@@ -10,7 +10,7 @@ use plotters::style::text_anchor::HPos;
 const ROW: u32 = 22;
 
 pub(super) fn forest(about: &Chart, dots: &[Dot]) -> Result<String> {
-    render(about, TOP + ROW * dots.len() as u32 + 62, |page| {
+    render(about, TOP + ROW * dots.len() as u32 + 62, &|page| {
         let (scale, names) = (&about.scale, distinct(dots.iter().map(|dot| &dot.label), LONGEST_LABEL));
         let (rows, labels, reference) = (dots.len() as f64, room_for(names.iter()), scale.reference);
         let mut chart = ChartBuilder::on(page)

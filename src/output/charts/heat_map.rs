@@ -20,7 +20,7 @@ pub(super) fn heat_map(about: &Chart, series: &Series) -> Result<String> {
     let is_turned = !series.has_numbered_places() && room_for(columns.iter()) as i32 > width;
     let end_of_rows = (TOP + rows * ROW) as i32;
     let bottom = end_of_rows + if is_turned { room_for(columns.iter()) as i32 - 20 } else { 0 };
-    render(about, bottom as u32 + 86, |page| {
+    render(about, bottom as u32 + 86, &|page| {
         let values = || series.estimates().filter_map(|estimate| estimate.value);
         let (reach, decimals) = about.scale.depth(series);
         let shade = |value: f64| {

@@ -16,7 +16,7 @@ pub(super) fn lines(about: &Chart, series: &Series) -> Result<String> {
     let legend_width = room_for(names.iter()) + 30;
     let legend_columns = ((WIDTH - 70) / legend_width).max(1);
     let legend = (series.rows.len() as u32).div_ceil(legend_columns) * LEGEND_ROW + 12;
-    render(about, PLOT + legend, |page| {
+    render(about, PLOT + legend, &|page| {
         let places = series.places.len();
         let mut chart = ChartBuilder::on(page)
             .margin_top(TOP)

@@ -17,6 +17,7 @@ use super::changes::Judged;
 use crate::error::Result;
 use crate::sim::Question;
 use crate::stats::Estimate;
+use crate::study::lowest_first;
 use std::ops::Range;
 
 /// A chart with more rows than this would not be read; the CSV files have them all.
@@ -111,9 +112,7 @@ impl Scatter {
         let spots = self.spots.iter().filter(|spot| {
             matches!(spot.standing, Standing::Winner { is_on_front: true } | Standing::OnFront)
         });
-        let mut points: Vec<(f64, f64)> = spots.filter_map(|spot| spot.x.value.zip(spot.y.value)).collect();
-        points.sort_by(|a, b| a.0.total_cmp(&b.0));
-        points
+        lowest_first(spots.filter_map(|spot| spot.x.value.zip(spot.y.value)).collect(), |&(x, _)| x)
     }
 }
 
@@ -231,7 +230,7 @@ impl Chart {
     }
 }
 
-pub(super) fn all(judged: &Judged) -> Result<Vec<Chart>> {
+pub(super) fn all(judged: &Judged) -> Vec<Chart> {
     let analysis = judged.analysis;
     let charts = match analysis.settings.command {
         _ if analysis.settings.only_game.is_some() => Vec::new(),
@@ -239,9 +238,9 @@ pub(super) fn all(judged: &Judged) -> Result<Vec<Chart>> {
         _ => {
             let mut charts = of_studies::comparison(judged);
             charts.extend([of_games::lengths(analysis), of_games::seats(judged), of_games::bots(analysis)]);
-            charts.extend([of_games::cards(analysis)?, of_games::stacks(analysis)]);
+            charts.extend([of_games::cards(analysis), of_games::stacks(analysis)]);
             charts
         }
     };
-    Ok(charts.into_iter().flatten().collect())
+    charts.into_iter().flatten().collect()
 }

@@ -2,7 +2,6 @@
 
 use super::{Chart, Dot, Scale, Series, Shape};
 use crate::engine::End;
-use crate::error::Result;
 use crate::output::changes::Judged;
 use crate::output::names::full_name;
 use crate::output::rule_sheet::card_title;
@@ -11,7 +10,7 @@ use crate::output::vocabulary::ordinal;
 use crate::output::{Style, Terms};
 use crate::sim::Question;
 use crate::stats::{Estimate, Unit};
-use crate::study::{Analysis, TableResult};
+use crate::study::{Analysis, TableResult, highest_first};
 
 const LENGTH_BINS: u32 = 60;
 const LARGEST_STACK: u32 = 16;
@@ -130,16 +129,15 @@ pub(super) fn bots(analysis: &Analysis) -> Option<Chart> {
     Chart::new("bots", "How often each bot wins", caption, scale, Shape::Forest(dots))
 }
 
-pub(super) fn cards(analysis: &Analysis) -> Result<Option<Chart>> {
+pub(super) fn cards(analysis: &Analysis) -> Option<Chart> {
     let table = &analysis.tables[0];
-    let rules = table.spec.variant.compile()?;
+    let rules = table.rules.as_deref()?;
     let dots = rules.ranks.slots().filter(|&rank| rules.options.cards_of(rank) > 0).map(|rank| Dot {
         label: card_title(rules.ranks.name(rank)),
-        estimate: percent(table.tally.opening_value(&rules, rank)),
+        estimate: percent(table.tally.opening_value(rules, rank)),
         is_filled: true,
     });
-    let mut dots: Vec<Dot> = dots.collect();
-    dots.sort_by(|a, b| b.estimate.value.unwrap_or(0.0).total_cmp(&a.estimate.value.unwrap_or(0.0)));
+    let dots = highest_first(dots.collect(), |dot: &Dot| dot.estimate.value.unwrap_or(0.0));
     let title = format!("Opening value of each card in {}", name(analysis, table));
     let scale = advantage_scale("change in the chance to win (percentage points), with its 95% range");
     let caption = format!(
@@ -149,7 +147,7 @@ pub(super) fn cards(analysis: &Analysis) -> Result<Option<Chart>> {
         if rules.options.is_match() { " in the first round" } else { "" }
     );
     let chart = Chart::new("cards", title, &caption, scale, Shape::Forest(dots));
-    Ok(chart.map(|chart| chart.on_page_if(analysis.settings.command != Question::Compare)))
+    chart.map(|chart| chart.on_page_if(analysis.settings.command != Question::Compare))
 }
 
 pub(super) fn stacks(analysis: &Analysis) -> Option<Chart> {

@@ -10,7 +10,7 @@ use crate::output::size::Size;
 use crate::output::vocabulary::Words;
 use crate::output::{Style, Terms};
 use crate::stats::{Estimate, Unit};
-use crate::study::{Analysis, ENTRY_EDGE, SKILL_EDGE, Standings, Step, without_step};
+use crate::study::{Analysis, ENTRY_EDGE, SKILL_EDGE, Standings, Step, highest_first, without_step};
 use std::collections::HashMap;
 
 /// The page draws the changes of this many measures.
@@ -112,9 +112,8 @@ impl Changes<'_> {
     }
 
     fn by_variant(&self) -> Option<Chart> {
-        let mut cells = self.cells.clone();
         let value = |change: &Change| self.scaled(change, change.difference);
-        cells.sort_by(|a, b| value(b.1).value.unwrap_or(0.0).total_cmp(&value(a.1).value.unwrap_or(0.0)));
+        let cells = highest_first(self.cells.clone(), |(_, change)| value(change).value.unwrap_or(0.0));
         let dot = |(comparison, change): (&Comparison, &Change)| Dot {
             label: comparison.name.clone(),
             estimate: value(change),
@@ -134,8 +133,8 @@ pub(super) fn comparison(judged: &Judged) -> Vec<Option<Chart>> {
         words,
         cells: judged.comparisons.iter().filter_map(|it| Some((it, it.change(&words.key)?))).collect(),
     });
-    let mut all: Vec<Changes> = of_measure.filter(|it| it.matters() || is_headline(&it.words.key)).collect();
-    all.sort_by(|a, b| b.weight().total_cmp(&a.weight()));
+    let all: Vec<Changes> = of_measure.filter(|it| it.matters() || is_headline(&it.words.key)).collect();
+    let all = highest_first(all, Changes::weight);
     let (mut charts, mut shown) = (vec![ladder(analysis)], 0);
     for changes in all.iter().filter(|changes| !changes.cells.is_empty()) {
         // One step would speak for the whole ladder, and one comparison has its bars in its table.
@@ -229,8 +228,10 @@ pub(super) fn tournament(all: &[Standings]) -> Vec<Option<Chart>> {
 
     let cells = ranked().flat_map(|(standings, bot)| {
         standings.order().into_iter().map(move |opponent| {
-            let edge =
-                standings.showings.get(&(bot, opponent)).map(|it| Style::of(Unit::Edge).scaled(it.edge()));
+            let edge = standings
+                .matchups
+                .get(&(bot, opponent))
+                .map(|it| Style::of(Unit::Edge).scaled(it.showing.edge()));
             (full_name(standings, bot), name(standings, opponent), edge.unwrap_or_default())
         })
     });

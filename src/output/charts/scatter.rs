@@ -9,7 +9,7 @@ use plotters::style::text_anchor::HPos;
 const HEIGHT: u32 = 480;
 
 pub(super) fn scatter(about: &Chart, scatter: &Scatter) -> Result<String> {
-    render(about, HEIGHT, |page| {
+    render(about, HEIGHT, &|page| {
         let mut chart = ChartBuilder::on(page)
             .margin_top(TOP)
             .margin_right(60)

@@ -3,6 +3,7 @@
 use super::Telling;
 use crate::input::counted;
 use crate::output::glossary::{Term, bot_terms, general_terms};
+use crate::output::scope::pace_in_words;
 use crate::output::setup::{Setup, between, departures_sheet};
 use crate::output::{RuleSheet, Sheet};
 
@@ -45,7 +46,7 @@ pub(super) fn setup(telling: &Telling) -> Setup {
         "The search took {}, and chose the finalists. The bots change seats from game to game, so each has every seat equally often.",
         telling.terms.counted(outcome.search_games)
     )];
-    seating.extend(brief.pace.map(crate::output::sheets::pace_in_words).map(|words| words + "."));
+    seating.extend(brief.pace.map(pace_in_words).map(|words| words + "."));
     Setup {
         tables: Sheet::new("What was searched", &header, usize::MAX, varied),
         seating,
@@ -63,6 +64,6 @@ pub(super) fn terms(telling: &Telling) -> Vec<Term> {
     let measures = measures
         .chain(brief.has_skill().then(|| telling.second_step()))
         .map(|words| Term::of_measure(&words));
-    let bots = bot_terms(brief.clone().bots_mut().iter().map(|bot| bot.kind).collect());
+    let bots = bot_terms(brief.bots().iter().map(|bot| bot.kind).collect());
     TERMS.map(Term::new).into_iter().chain(general_terms()).chain(measures).chain(bots).collect()
 }

@@ -13,7 +13,7 @@ use super::{Terms, charts, rules_file};
 use crate::error::Result;
 use crate::input::{capitalized, listed};
 use crate::stats::Unit;
-use crate::store::{DesignManifest, Drawn, strip_paths, why_no_page_repeats};
+use crate::store::{DesignManifest, Drawn};
 use crate::study::SKILL_EDGE;
 use crate::study::design::{Bound, Demand, Design, Outcome, Quantity, SECOND_STEP};
 
@@ -145,29 +145,18 @@ impl<'a> DesignReport<'a> {
             );
         }
         let charts = charts::of_designs(telling);
-        let page = self.account.page(
-            &charts,
-            &appendix::setup(telling),
-            &appendix::terms(telling),
-            self.provenance()?,
-        )?;
-        files.push(("report.html".into(), page.into()));
-        for chart in charts {
-            files.push((format!("charts/{}.svg", chart.name), chart.svg()?.into()));
-        }
+        let (setup, terms) = (appendix::setup(telling), appendix::terms(telling));
+        files.extend(self.account.page_and_charts(&charts, &setup, &terms, self.provenance()?)?);
         Ok(files)
     }
 
     fn provenance(&self) -> Result<Provenance> {
-        let (manifest, mut brief) = (self.manifest, self.telling.outcome.brief.clone());
-        let bots: Vec<&_> = brief.bots_mut().into_iter().map(|bot| &*bot).collect();
-        let obstacle = why_no_page_repeats(&bots, &manifest.version, manifest.play_version);
-        brief.bots_mut().into_iter().for_each(strip_paths);
+        let (manifest, brief) = (self.manifest, self.telling.outcome.brief);
         Ok(Provenance {
-            obstacle,
+            obstacle: manifest.why_no_page_repeats_it(&brief.bots()),
             can_find_games: false,
             command: format!("{} --seed {} --games {}", manifest.command_line, brief.seed, brief.games),
-            manifest: manifest.embedded(brief.to_json())?,
+            manifest: manifest.embedded(brief.to_json_without_paths())?,
             version: manifest.version.clone(),
         })
     }

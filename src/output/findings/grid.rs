@@ -9,7 +9,7 @@ use crate::output::names::{full_name, place, treatment};
 use crate::output::size::Size;
 use crate::output::vocabulary::Words;
 use crate::stats::{gap_p_value, stands_out};
-use crate::study::{ENTRY_EDGE, SKILL_EDGE, TableResult, without_step};
+use crate::study::{ENTRY_EDGE, SKILL_EDGE, TableResult, highest_first, lowest_first, without_step};
 use std::collections::BTreeMap;
 
 /// With more treatments than this, their answers are folded away.
@@ -41,9 +41,8 @@ struct Spread<'c> {
 impl<'c> Spread<'c> {
     fn of(cells: &[&'c Comparison<'c>], key: &str, tests: usize) -> Option<Self> {
         let changes = cells.iter().filter_map(|&cell| Some((cell, cell.change(key)?)));
-        let mut changes: Vec<_> =
-            changes.filter(|(_, change)| change.difference.interval.is_some()).collect();
-        changes.sort_by(|a, b| a.1.value().total_cmp(&b.1.value()));
+        let changes: Vec<_> = changes.filter(|(_, change)| change.difference.interval.is_some()).collect();
+        let changes = lowest_first(changes, |(_, change)| change.value());
         let &[least, .., most] = changes.as_slice() else { return None };
         let has_effect = changes.iter().any(|(_, change)| change.is_clear());
         (has_effect && stands_out(gap_p_value(least.1.difference, most.1.difference), tests))
@@ -73,7 +72,7 @@ fn of_treatment(judged: &Judged, cells: &[&Comparison], tests: usize) -> Finding
     let shares_differ =
         cells.iter().any(|it| it.table.spec.variant.sides() != cells[0].table.spec.variant.sides());
     spreads.retain(|it| !(steps_disagree && is_step(&it.words().key)));
-    spreads.sort_by(|a, b| b.weight().total_cmp(&a.weight()));
+    let spreads = highest_first(spreads, Spread::weight);
 
     let ranked = ranked(cells.iter().copied());
     let verdict = match (spreads.first().map(Spread::weight), ranked[0].leading().first()) {
@@ -128,9 +127,9 @@ pub(super) fn leaders(judged: &Judged) -> Option<Finding> {
     let tests = measures.len() * tables.len() * (tables.len() - 1) / 2;
     let row = |words: &&Words| {
         let estimate = |table: &TableResult| table.estimate(&words.key);
-        let mut order: Vec<&TableResult> =
+        let measured: Vec<&TableResult> =
             tables.iter().filter(|it| estimate(it).interval.is_some()).collect();
-        order.sort_by(|a, b| estimate(a).value.unwrap_or(0.0).total_cmp(&estimate(b).value.unwrap_or(0.0)));
+        let order = lowest_first(measured, |it| estimate(it).value.unwrap_or(0.0));
         let differ = |a, b| stands_out(gap_p_value(estimate(a), estimate(b)), tests);
         let ends = order.first().zip(order.last()).filter(|(lowest, highest)| differ(lowest, highest))?;
         let [lowest, highest] = [*ends.0, *ends.1].map(|leader| {

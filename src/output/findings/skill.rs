@@ -7,7 +7,7 @@ use crate::output::names::full_name;
 use crate::output::terms::team_against;
 use crate::output::{Style, Terms};
 use crate::stats::{Showing, Unit};
-use crate::study::{Analysis, ENTRY_EDGE, SKILL_EDGE, Step, TableResult};
+use crate::study::{Analysis, ENTRY_EDGE, SKILL_EDGE, Step, TableResult, lowest_first};
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 /// A sentence names this many variants, and counts the rest.
@@ -100,8 +100,8 @@ pub(super) fn overview(judged: &Judged, comparisons: &[&Comparison]) -> Vec<Stri
     if lines.is_empty() && comparisons.iter().any(|it| it.ladder.is_some()) {
         lines.push(format!("{}.", capitalized(AllNoise.of_change())));
     }
-    let mut tables: Vec<&TableResult> = comparisons.iter().flat_map(|it| [it.base, it.table]).collect();
-    tables.sort_by_key(|table| table.spec.variant_index);
+    let tables: Vec<&TableResult> = comparisons.iter().flat_map(|it| [it.base, it.table]).collect();
+    let mut tables = lowest_first(tables, |table| table.spec.variant_index as f64);
     tables.dedup_by_key(|table| table.spec.variant_index);
     lines.extend(doubts(judged.analysis, &tables));
     lines

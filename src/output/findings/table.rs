@@ -8,7 +8,7 @@ use crate::output::vocabulary::ordinal;
 use crate::output::{Style, Terms, thousands};
 use crate::sim::Seating;
 use crate::stats::Unit;
-use crate::study::{Analysis, TableResult};
+use crate::study::{Analysis, TableResult, lowest_first};
 use std::cmp::Ordering::{Equal, Greater, Less};
 
 /// With more tables than this, each gets one paragraph; with more than the second, those are folded away.
@@ -20,8 +20,8 @@ pub(super) fn answer(judged: &Judged) -> String {
     let analysis = judged.analysis;
     let [table] = analysis.tables.as_slice() else {
         let length = |table: &TableResult| table.estimate("turns_mean").value;
-        let mut won: Vec<&TableResult> = analysis.tables.iter().filter(|it| length(it).is_some()).collect();
-        won.sort_by(|a, b| length(a).unwrap_or(0.0).total_cmp(&length(b).unwrap_or(0.0)));
+        let won: Vec<&TableResult> = analysis.tables.iter().filter(|it| length(it).is_some()).collect();
+        let won = lowest_first(won, |it| length(it).unwrap_or(0.0));
         let told = |table: &&TableResult| {
             format!(
                 "{} with {}",

@@ -3,7 +3,7 @@
 use super::{Chapter, Finding, Findings};
 use crate::input::listed;
 use crate::output::names::full_name;
-use crate::output::sheets::elo;
+use crate::output::numbers::elo;
 use crate::output::{Style, Terms};
 use crate::sim::Stop;
 use crate::stats::{Unit, Verdict, stands_out};
@@ -92,7 +92,8 @@ fn leader(analysis: &Analysis, standings: &Standings) -> Vec<String> {
             name(0)
         ),
     };
-    let matchups = order.iter().filter_map(|&other| Some((other, standings.showings.get(&(first, other))?)));
+    let matchups =
+        order.iter().filter_map(|&other| Some((other, standings.matchups.get(&(first, other))?.showing)));
     let against = matchups.take(5).map(|(other, showing)| {
         let noise = if showing.side(analysis.tables.len()).is_eq() { ", which is within noise" } else { "" };
         format!(

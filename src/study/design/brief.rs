@@ -6,6 +6,7 @@ use crate::error::{Error, Result, refuse};
 use crate::input::{Node, counted, limits};
 use crate::rules::{Options, Rules};
 use crate::stats::{Pace, Topics};
+use crate::store::strip_paths;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
@@ -26,7 +27,7 @@ pub(crate) struct Brief {
     /// The first one decides.
     pub goals: Vec<Goal>,
     pub pace: Option<Pace>,
-    pub tables: Vec<Company>,
+    pub tables: Vec<TableSize>,
 }
 
 /// A rule option and its values, in their standard spelling. Numbers rise.
@@ -38,7 +39,7 @@ pub(crate) struct Varied {
 
 /// Who plays at one table size. Every design gets the same bots.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Company {
+pub(crate) struct TableSize {
     pub players: usize,
     /// The last one fills the other seats.
     pub bots: Vec<BotSpec>,
@@ -53,6 +54,12 @@ pub(crate) struct Pair {
     pub weaker: BotSpec,
 }
 
+impl TableSize {
+    pub(super) fn all_bots(&self) -> Vec<&BotSpec> {
+        self.bots.iter().chain(self.steps.iter().flat_map(|it| [&it.stronger, &it.weaker])).collect()
+    }
+}
+
 impl Brief {
     pub fn of_json(json: &Json) -> Result<Self> {
         let brief = Self::deserialize(json).map_err(|cause| Error::input(cause.to_string()));
@@ -63,9 +70,20 @@ impl Brief {
         serde_json::to_value(self).unwrap_or_default()
     }
 
-    pub fn bots_mut(&mut self) -> Vec<&mut BotSpec> {
+    /// For a page, which is passed along.
+    pub fn to_json_without_paths(&self) -> Json {
+        let mut brief = self.clone();
+        brief.bots_mut().into_iter().for_each(strip_paths);
+        brief.to_json()
+    }
+
+    pub fn bots(&self) -> Vec<&BotSpec> {
+        self.tables.iter().flat_map(TableSize::all_bots).collect()
+    }
+
+    pub(super) fn bots_mut(&mut self) -> Vec<&mut BotSpec> {
         let mut all = Vec::new();
-        for Company { bots, steps, .. } in &mut self.tables {
+        for TableSize { bots, steps, .. } in &mut self.tables {
             all.extend(bots);
             steps.iter_mut().for_each(|Pair { stronger, weaker }| all.extend([stronger, weaker]));
         }

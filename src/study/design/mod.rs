@@ -2,15 +2,20 @@
 
 mod brief;
 mod execute;
+mod figures;
 mod outcome;
+mod progress;
 mod reading;
 mod rule_sets;
 mod search;
+mod searching;
 mod trials;
 mod wishes;
 
 pub(crate) use brief::Brief;
-pub(crate) use execute::{Designer, Progress};
-pub(crate) use outcome::{Contribution, Demand, Design, Outcome, SECOND_STEP, SkillCheck};
-pub(crate) use reading::Commission;
+pub(crate) use execute::Designer;
+pub(crate) use figures::{SECOND_STEP, SkillCheck};
+pub(crate) use outcome::{Contribution, Demand, Design, Outcome};
+pub(crate) use progress::Progress;
+pub(crate) use reading::DesignStudy;
 pub(crate) use wishes::{Bound, Goal, Quantity, Wish};

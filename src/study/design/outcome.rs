@@ -1,45 +1,14 @@
 //! What a design study found. Every figure here comes from deals that the search never saw.
 
+use super::figures::{Figures, Measured, SECOND_STEP, SkillCheck, measure};
 use super::rule_sets::{Change, RuleSets};
 use super::search::{Point, beats};
-use super::trials::{Stage, Trial, Venue};
+use super::trials::Stage;
 use super::{Brief, Progress, Quantity, Wish};
 use crate::error::Result;
 use crate::rules::Options;
 use crate::stats::Estimate;
-use crate::study::SKILL_EDGE;
-use std::collections::BTreeMap;
-
-/// The skill edge at the step that checks the first.
-pub(crate) const SECOND_STEP: &str = "skill_edge_step_2";
-
-/// By name, and then by table size.
-#[derive(Clone, Default)]
-pub(crate) struct Figures(BTreeMap<&'static str, Vec<Estimate>>);
-
-impl Figures {
-    pub fn at(&self, name: &str, size: usize) -> Estimate {
-        self.0.get(name).and_then(|sizes| sizes.get(size)).copied().unwrap_or_default()
-    }
-
-    /// The mean over the table sizes.
-    pub fn overall(&self, name: &str) -> Estimate {
-        let sizes = self.0.get(name).map_or(&[][..], Vec::as_slice);
-        let [_, _, ..] = sizes else { return self.at(name, 0) };
-        let (count, games) = (sizes.len() as f64, sizes.iter().map(|it| it.games).sum());
-        let value = sizes.iter().map(|it| it.value).sum::<Option<f64>>().map(|sum| sum / count);
-        let side = |end: fn((f64, f64)) -> f64| {
-            let squares = sizes.iter().map(|it| Some((end(it.interval?) - it.value?).powi(2)));
-            Some(squares.sum::<Option<f64>>()?.sqrt() / count)
-        };
-        let ends = side(|(low, _)| low).zip(side(|(_, high)| high));
-        Estimate {
-            value,
-            interval: value.zip(ends).map(|(mean, (below, above))| (mean - below, mean + above)),
-            games,
-        }
-    }
-}
+use crate::study::{SKILL_EDGE, lowest_first};
 
 /// A wish at one table size.
 pub(crate) struct Demand {
@@ -65,38 +34,6 @@ impl Demand {
     fn is_close(&self) -> bool {
         let (low, high) = self.figure.interval.unwrap_or((f64::MIN, f64::MAX));
         [self.range.0, self.range.1].iter().any(|&end| low < end && end < high)
-    }
-}
-
-/// What the second step of the ladder says of a design's gain in skill over the starting rules.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum SkillCheck {
-    /// The first step shows no clear gain, so there is nothing to check.
-    NoGain,
-    Holds,
-    /// The second step gains too, but clearly less than half as much.
-    MostlyQuirk,
-    /// The second step shows no gain, and rules out one half as large.
-    Quirk,
-    Unsettled,
-}
-
-impl SkillCheck {
-    fn of(first: Estimate, second: Estimate) -> Self {
-        let is_clear = |gain: Estimate| gain.interval.is_some_and(|(low, _)| low > 0.0);
-        let is_below_half =
-            || Some(first.value? / 2.0 - second.value? > (first.margin()? / 2.0).hypot(second.margin()?));
-        match is_below_half().map(|is_below_half| (is_clear(second), is_below_half)) {
-            _ if !is_clear(first) => Self::NoGain,
-            Some((true, false)) => Self::Holds,
-            Some((true, true)) => Self::MostlyQuirk,
-            Some((false, true)) => Self::Quirk,
-            _ => Self::Unsettled,
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        ["no_gain", "holds", "mostly_quirk", "quirk", "unsettled"][self as usize]
     }
 }
 
@@ -186,42 +123,6 @@ pub(super) fn parts_entrants(rule_sets: &RuleSets, point: &[u16]) -> Vec<Option<
         .collect()
 }
 
-/// An entrant's figures, and the same less the first entrant's.
-#[derive(Clone, Default)]
-struct Measured {
-    figures: Figures,
-    gains: Figures,
-}
-
-/// By entrant.
-fn measure(
-    brief: &Brief,
-    progress: &Progress,
-    stages: &[Stage],
-    entrants: &[Options],
-) -> Result<Vec<Measured>> {
-    let (mut all, quantities) = (vec![Measured::default(); entrants.len()], brief.measured());
-    for &stage in stages {
-        let reading = |&quantity: &Quantity| match stage {
-            Stage::Check => {
-                (quantity.name() == SKILL_EDGE).then_some((SECOND_STEP, Venue::SecondStep, quantity))
-            }
-            _ => Some((quantity.name(), Venue::of(quantity), quantity)),
-        };
-        for (company, totals) in brief.tables.iter().zip(&progress.stages[stage as usize]) {
-            let trial = Trial::new(company, &stage.venues(brief), entrants)?;
-            for (entrant, Measured { figures, gains }) in all.iter_mut().enumerate() {
-                for (name, venue, quantity) in quantities.iter().filter_map(reading) {
-                    figures.0.entry(name).or_default().push(trial.value(totals, entrant, venue, quantity));
-                    let gain = (entrant > 0).then(|| trial.gain(totals, entrant, venue, quantity));
-                    gains.0.entry(name).or_default().push(gain.unwrap_or_default());
-                }
-            }
-        }
-    }
-    Ok(all)
-}
-
 fn demands(brief: &Brief, figures: &Figures, start: &Figures) -> Vec<Demand> {
     let at = |wish: Wish, size: usize| {
         let [figure, base] = [figures, start].map(|it| it.at(wish.metric.name(), size));
@@ -230,9 +131,15 @@ fn demands(brief: &Brief, figures: &Figures, start: &Figures) -> Vec<Demand> {
     brief.want.iter().flat_map(|&wish| (0..brief.tables.len()).map(move |size| at(wish, size))).collect()
 }
 
-impl<'a> Outcome<'a> {
-    pub fn new(brief: &'a Brief, progress: &Progress) -> Result<Self> {
-        let rule_sets = RuleSets::new(brief)?;
+/// The starting rules and the finalists, as the fresh deals show them.
+pub(super) struct Finals {
+    start: Design,
+    /// Ranked.
+    pub designs: Vec<Design>,
+}
+
+impl Finals {
+    pub fn new(brief: &Brief, progress: &Progress, rule_sets: &RuleSets) -> Result<Self> {
         let mut entrants = vec![brief.rules.clone()];
         for point in &progress.finalists {
             entrants.push(rule_sets.options(point)?);
@@ -260,7 +167,14 @@ impl<'a> Outcome<'a> {
             });
         }
         let start = designs.remove(0);
-        rank(brief, &mut designs);
+        Ok(Self { start, designs: ranked(brief, designs) })
+    }
+}
+
+impl<'a> Outcome<'a> {
+    pub fn new(brief: &'a Brief, progress: &Progress) -> Result<Self> {
+        let rule_sets = RuleSets::new(brief)?;
+        let Finals { start, designs } = Finals::new(brief, progress, &rule_sets)?;
         Ok(Self {
             brief,
             start,
@@ -280,9 +194,10 @@ impl<'a> Outcome<'a> {
 
 /// The search's order stands, and the fresh deals only strike out what does not fit. Choosing by their figures
 /// for a goal would put luck back into them.
-fn rank(brief: &Brief, designs: &mut [Design]) {
-    // Distances are never negative, so their bits rise with them.
-    designs.sort_by_key(|it| (!it.fits(), it.demands.iter().map(Demand::miss).sum::<f64>().to_bits()));
+fn ranked(brief: &Brief, designs: Vec<Design>) -> Vec<Design> {
+    let nearest_first = lowest_first(designs, |it| it.demands.iter().map(Demand::miss).sum());
+    let (mut designs, unfit): (Vec<_>, Vec<_>) = nearest_first.into_iter().partition(Design::fits);
+    designs.extend(unfit);
     let rivals: Vec<Vec<f64>> = designs.iter().filter(|it| it.fits()).map(|it| it.merits(brief)).collect();
     for (place, design) in designs.iter_mut().enumerate() {
         let is_unbeaten = rivals.iter().all(|rival| !beats(rival, &design.merits(brief)));
@@ -294,6 +209,7 @@ fn rank(brief: &Brief, designs: &mut [Design]) {
             _ => format!("design-{}", place + 1),
         };
     }
+    designs
 }
 
 fn contributions(
@@ -314,27 +230,4 @@ fn contributions(
         Contribution { change: change.clone(), effects }
     };
     Ok(design.changes.iter().zip(&entrants[1..]).map(contribution).collect())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn around(value: f64, margin: f64) -> Estimate {
-        Estimate { value: Some(value), interval: Some((value - margin, value + margin)), games: 100 }
-    }
-
-    #[test]
-    fn a_gain_is_a_quirk_only_if_the_second_step_rules_out_half_of_it() {
-        let check = |second, margin| SkillCheck::of(around(4.0, 0.5), around(second, margin));
-        let expected = [SkillCheck::Holds, SkillCheck::MostlyQuirk, SkillCheck::Quirk, SkillCheck::Unsettled];
-        assert_eq!([check(3.0, 1.0), check(0.7, 0.5), check(-1.0, 2.0), check(0.7, 2.0)], expected);
-        assert_eq!(SkillCheck::of(around(0.4, 0.5), around(-3.0, 1.0)), SkillCheck::NoGain);
-    }
-
-    #[test]
-    fn a_mean_over_table_sizes_adds_their_variances() {
-        let figures = Figures([("turns_mean", vec![around(30.0, 3.0), around(50.0, 4.0)])].into());
-        assert_eq!(figures.overall("turns_mean"), Estimate { games: 200, ..around(40.0, 2.5) });
-    }
 }

@@ -1,6 +1,6 @@
 //! Turns a request into a design study, and refuses what cannot be searched.
 
-use super::brief::{Company, Pair, Varied};
+use super::brief::{Pair, TableSize, Varied};
 use super::wishes::require_finishing;
 use super::{Brief, Goal, Quantity, Wish};
 use crate::bots::{BotSpec, GENERAL_NETWORK, Kind};
@@ -15,7 +15,7 @@ use crate::study::request::{Edit, Given};
 use crate::study::resolve::{opening, read_pace, threads};
 use crate::study::values::values;
 use crate::study::variants::skill_bots;
-use crate::study::{Key, Request};
+use crate::study::{Key, Request, lowest_first};
 use std::path::PathBuf;
 
 const DEFAULT_GAMES: u64 = 2_000_000;
@@ -39,7 +39,7 @@ const KEYS: [Key; 16] = [
 ];
 
 /// A design study, and where and how to carry it out.
-pub(crate) struct Commission {
+pub(crate) struct DesignStudy {
     pub brief: Brief,
     pub manifest: DesignManifest,
     pub out: Option<PathBuf>,
@@ -49,7 +49,7 @@ pub(crate) struct Commission {
     pub remarks: Vec<String>,
 }
 
-impl Commission {
+impl DesignStudy {
     /// `stored` is a `run.json` or a report to take the settings from.
     pub fn resolve(request: &Request, command_line: &str, stored: Option<DesignManifest>) -> Result<Self> {
         if let Some(given) = request.any_but(&KEYS) {
@@ -103,8 +103,8 @@ fn read_brief(request: &Request, games: u64, remarks: &mut Vec<String>) -> Resul
     for size in sizes.iter().map(Some).chain(sizes.is_empty().then_some(None)) {
         let edits: Vec<&Edit> = edits.clone().chain(size).collect();
         let draft = Draft::new(&edits, Question::Compare, None)?;
-        if tables.iter().all(|known: &Company| known.players != draft.players) {
-            tables.push(company(request, &draft, &edits)?);
+        if tables.iter().all(|known: &TableSize| known.players != draft.players) {
+            tables.push(table_size(request, &draft, &edits)?);
         }
         start = Some(draft);
     }
@@ -150,7 +150,7 @@ fn table_sizes(request: &Request) -> Result<Vec<Edit>> {
     Ok(sizes.iter().map(|size| (key.clone(), given.with(size))).collect())
 }
 
-fn company(request: &Request, draft: &Draft, edits: &[&Edit]) -> Result<Company> {
+fn table_size(request: &Request, draft: &Draft, edits: &[&Edit]) -> Result<TableSize> {
     let ladder = skill_bots(request, Question::Compare, draft, edits)?.unwrap_or_default();
     let shipped = |name: &str| -> Result<BotSpec> {
         let mut bot = draft.parse_bots(&Given::flag(name, ""))?.remove(0);
@@ -167,7 +167,7 @@ fn company(request: &Request, draft: &Draft, edits: &[&Edit]) -> Result<Company>
         [first, second, third] => vec![pair(first, second), pair(second, third)],
         _ => refuse!("--skill: design measures two steps of a ladder, so name two bots or three"),
     };
-    Ok(Company { players: draft.players, bots: draft.bots.clone(), steps })
+    Ok(TableSize { players: draft.players, bots: draft.bots.clone(), steps })
 }
 
 fn goals(request: &Request) -> Result<Vec<Goal>> {
@@ -219,7 +219,7 @@ fn varied_options(request: &Request, start: &Options, remarks: &mut Vec<String>)
         } else if all.iter().any(|known| known.key == varied.key) {
             refuse!("`{}` is varied twice; give all its values in one list", varied.key);
         }
-        varied.values.sort_by_key(|value| value.parse::<u32>().ok());
+        varied.values = lowest_first(varied.values, |value| value.parse::<u32>().map_or(-1.0, f64::from));
         all.push(varied);
     }
     Ok(all)

@@ -1,9 +1,8 @@
 //! The rule sets that a brief spans, as points of a space.
 
 use super::Brief;
-use super::brief::{Company, Varied};
+use super::brief::Varied;
 use super::search::{Axis, Judge, Point, Space};
-use crate::bots::BotSpec;
 use crate::error::{Error, Result, refuse};
 use crate::input::{Node, listed};
 use crate::rules::{Effect, Options, Rules};
@@ -151,10 +150,8 @@ impl<'a> RuleSets<'a> {
         if is_about_points && !options.is_match() {
             return Some("without `match_to`".into());
         }
-        for Company { players, bots, steps } in &self.brief.tables {
-            let bots: Vec<&BotSpec> =
-                bots.iter().chain(steps.iter().flat_map(|it| [&it.stronger, &it.weaker])).collect();
-            reason = Some(why_idle_among(&bots, key, options, *players)?);
+        for table in &self.brief.tables {
+            reason = Some(why_idle_among(&table.all_bots(), key, options, table.players)?);
         }
         reason
     }

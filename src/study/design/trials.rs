@@ -1,6 +1,6 @@
 //! Seats rule sets at tables, and reads figures from their tallies.
 
-use super::brief::Company;
+use super::brief::TableSize;
 use super::{Brief, Quantity};
 use crate::error::Result;
 use crate::random::Seed;
@@ -10,13 +10,13 @@ use crate::stats::{Estimate, FairShares, Tally};
 
 /// The tables that a rule set can be played at.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Venue {
+pub(super) enum TableKind {
     Main,
     FirstStep,
     SecondStep,
 }
 
-impl Venue {
+impl TableKind {
     pub fn of(quantity: Quantity) -> Self {
         if quantity.is_skill() { Self::FirstStep } else { Self::Main }
     }
@@ -24,28 +24,28 @@ impl Venue {
 
 /// Rule sets that play the same deals at one table size. Each is compared with the first.
 pub(super) struct Trial {
-    pub venues: Vec<Venue>,
+    pub table_kinds: Vec<TableKind>,
     pub entrants: Vec<Rules>,
 }
 
 impl Trial {
-    pub fn new(company: &Company, venues: &[Venue], entrants: &[Options]) -> Result<Self> {
-        let entrants = entrants.iter().map(|options| Rules::compile(options.clone(), company.players));
-        Ok(Self { venues: venues.to_vec(), entrants: entrants.collect::<Result<_>>()? })
+    pub fn new(table_size: &TableSize, table_kinds: &[TableKind], entrants: &[Options]) -> Result<Self> {
+        let entrants = entrants.iter().map(|options| Rules::compile(options.clone(), table_size.players));
+        Ok(Self { table_kinds: table_kinds.to_vec(), entrants: entrants.collect::<Result<_>>()? })
     }
 
     pub fn tables(&self) -> usize {
-        self.entrants.len() * self.venues.len()
+        self.entrants.len() * self.table_kinds.len()
     }
 
     /// It keeps only outcomes, until the caller asks for more.
-    pub fn plan(&self, company: &Company, root: Seed) -> Result<Plan> {
+    pub fn plan(&self, table_size: &TableSize, root: Seed) -> Result<Plan> {
         let mut tables = Vec::new();
         for (entrant, rules) in self.entrants.iter().enumerate() {
-            for (place, &venue) in self.venues.iter().enumerate() {
-                let (role, bots) = match (venue as usize).checked_sub(1).map(|step| &company.steps[step]) {
+            for (place, &kind) in self.table_kinds.iter().enumerate() {
+                let (role, bots) = match (kind as usize).checked_sub(1).map(|step| &table_size.steps[step]) {
                     Some(pair) => (Role::Skill, vec![&pair.stronger, &pair.weaker]),
-                    None => (Role::Main, company.bots.iter().collect()),
+                    None => (Role::Main, table_size.bots.iter().collect()),
                 };
                 let mut players: Vec<Player> = Vec::new();
                 for side in 0..rules.sides {
@@ -62,14 +62,19 @@ impl Trial {
         Ok(Plan::new(root, tables))
     }
 
-    fn tally<'t>(&self, totals: &'t Totals, entrant: usize, venue: Venue) -> Option<(&'t Tally, FairShares)> {
-        let place = self.venues.iter().position(|&known| known == venue)?;
-        let tally = totals.tables.get(entrant * self.venues.len() + place)?;
+    fn tally<'t>(
+        &self,
+        totals: &'t Totals,
+        entrant: usize,
+        kind: TableKind,
+    ) -> Option<(&'t Tally, FairShares)> {
+        let place = self.table_kinds.iter().position(|&known| known == kind)?;
+        let tally = totals.tables.get(entrant * self.table_kinds.len() + place)?;
         Some((tally, FairShares::new(&self.entrants[entrant], tally, false)))
     }
 
-    pub fn value(&self, totals: &Totals, entrant: usize, venue: Venue, quantity: Quantity) -> Estimate {
-        match (self.tally(totals, entrant, venue), quantity) {
+    pub fn value(&self, totals: &Totals, entrant: usize, kind: TableKind, quantity: Quantity) -> Estimate {
+        match (self.tally(totals, entrant, kind), quantity) {
             (Some((tally, shares)), Quantity::Metric(metric)) => tally.metric(metric, &shares),
             (Some((tally, _)), Quantity::Finished) => tally.finish_rate(),
             _ => Estimate::default(),
@@ -77,8 +82,8 @@ impl Trial {
     }
 
     /// The entrant's figure less the first one's.
-    pub fn gain(&self, totals: &Totals, entrant: usize, venue: Venue, quantity: Quantity) -> Estimate {
-        match (self.tally(totals, entrant, venue), self.tally(totals, 0, venue), quantity) {
+    pub fn gain(&self, totals: &Totals, entrant: usize, kind: TableKind, quantity: Quantity) -> Estimate {
+        match (self.tally(totals, entrant, kind), self.tally(totals, 0, kind), quantity) {
             (Some((own, own_shares)), Some((first, shares)), Quantity::Metric(metric)) => {
                 own.metric_difference(first, metric, [&own_shares, &shares]).estimate
             }
@@ -103,19 +108,21 @@ pub(super) enum Stage {
 impl Stage {
     pub const ALL: [Self; 4] = [Self::Reference, Self::Finals, Self::Check, Self::Parts];
 
-    pub fn venues(self, brief: &Brief) -> Vec<Venue> {
-        let is_needed = |venue: &Venue| match self {
-            Self::Reference => brief.want.iter().any(|it| it.is_relative() && Venue::of(it.metric) == *venue),
-            Self::Check => *venue == Venue::SecondStep && brief.has_skill(),
-            _ => *venue == Venue::Main || *venue == Venue::FirstStep && brief.has_skill(),
+    pub fn table_kinds(self, brief: &Brief) -> Vec<TableKind> {
+        let is_needed = |kind: &TableKind| match self {
+            Self::Reference => {
+                brief.want.iter().any(|it| it.is_relative() && TableKind::of(it.metric) == *kind)
+            }
+            Self::Check => *kind == TableKind::SecondStep && brief.has_skill(),
+            _ => *kind == TableKind::Main || *kind == TableKind::FirstStep && brief.has_skill(),
         };
-        [Venue::Main, Venue::FirstStep, Venue::SecondStep].into_iter().filter(is_needed).collect()
+        [TableKind::Main, TableKind::FirstStep, TableKind::SecondStep].into_iter().filter(is_needed).collect()
     }
 
     /// Its part of the budget, for all table sizes together.
     pub fn games(self, brief: &Brief) -> u64 {
         let percent = match self {
-            _ if self.venues(brief).is_empty() => 0,
+            _ if self.table_kinds(brief).is_empty() => 0,
             Self::Reference => 3,
             Self::Finals => 16,
             Self::Check | Self::Parts => 5,

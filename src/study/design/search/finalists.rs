@@ -1,7 +1,8 @@
 //! The points to measure afresh, and the order in which they may win.
 
+use super::Point;
 use super::outlook::{Outlook, Prospect};
-use super::{Point, best_first};
+use crate::study::order::best_first;
 
 /// The chance to fit from which a point is a candidate, and from which it is a safe one.
 const LIKELY: f64 = 0.5;

@@ -7,15 +7,15 @@ mod finalists;
 mod gauge;
 mod model;
 mod outlook;
-mod parallel;
 mod space;
 
 pub(super) use finalists::beats;
 pub(super) use gauge::{Evidence, Gauge, Scale};
-pub(super) use parallel::in_parallel;
 pub(super) use space::{Axis, Judge, Point, Space};
 
 use crate::random::mix;
+use crate::study::order::best_first;
+use crate::study::parallel::in_parallel;
 use outlook::{Outlook, Prospect};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -88,13 +88,6 @@ pub(super) struct Search {
     next_deal: u64,
     pub games: u64,
     pub tried: Vec<Tried>,
-}
-
-/// Positions, that of the highest score first. Equal ones keep their order.
-fn best_first(scores: &[f64]) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..scores.len()).collect();
-    order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
-    order
 }
 
 fn generator(seed: u64, round: usize, purpose: &str, number: usize) -> Pcg64Mcg {

@@ -5,6 +5,7 @@
 
 use super::gauge::Normal;
 use super::space::{Grouping, Point, Space};
+use crate::study::order::best_first;
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
@@ -206,7 +207,7 @@ impl<'a> Chain<'a> {
             let mean = seen().sum::<f64>() / cells.len().max(1) as f64;
             variances[term.first.axis] += seen().map(|weight| (weight - mean).powi(2)).sum::<f64>();
         }
-        super::best_first(&variances).into_iter().take(PAIRED_AXES).collect()
+        best_first(&variances).into_iter().take(PAIRED_AXES).collect()
     }
 }
 
@@ -228,7 +229,7 @@ impl Model {
         let residuals: Vec<f64> = observations.iter().map(|it| it.measured.mean - level).collect();
         let scatter = residuals.iter().map(|residual| residual * residual).sum::<f64>() / count;
         let noises: Vec<f64> = observations.iter().map(|it| it.measured.variance).collect();
-        let noise = super::best_first(&noises).get(noises.len() / 2).map_or(1.0, |&middle| noises[middle]);
+        let noise = best_first(&noises).get(noises.len() / 2).map_or(1.0, |&middle| noises[middle]);
         let signal = (scatter - noise).max(noise / count.sqrt()).max(1e-10);
         let own_variance = USUAL_OWN_PART * signal;
         let mut chain = Chain {

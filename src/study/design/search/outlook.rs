@@ -2,7 +2,9 @@
 
 use super::gauge::Normal;
 use super::model::{DRAWS, Model, Observation};
-use super::{Objective, Point, Problem, Search, best_first, in_parallel};
+use super::{Objective, Point, Problem, Search};
+use crate::study::order::best_first;
+use crate::study::parallel::in_parallel;
 use rand::RngExt;
 use std::collections::BTreeSet;
 

@@ -2,6 +2,7 @@
 
 mod condition;
 
+use super::parallel::in_parallel_until_failure;
 use super::telling::main_tables;
 use super::{Controls, Telling};
 use crate::error::{Error, Result, refuse};
@@ -10,13 +11,12 @@ use crate::sim::{Block, PLAY_VERSION, Plan, Settings, Shard, games_header, play_
 use crate::stats::Pace;
 use crate::store::Manifest;
 use condition::{Condition, Facts, KeyCalled};
-use rayon::prelude::*;
 use std::ops::Range;
 
 /// Batches of games grow to this size, so that an early find is quick and a late one uses every thread.
 const LARGEST_BATCH: u64 = 4096;
 
-pub(crate) struct Search {
+pub(crate) struct GameFinder {
     /// One writes each game's row, and one its record.
     measuring: Plan,
     recording: Plan,
@@ -35,7 +35,7 @@ struct Find {
     values: Vec<String>,
 }
 
-impl Search {
+impl GameFinder {
     pub fn new(
         manifest: &Manifest,
         conditions: &[String],
@@ -56,7 +56,7 @@ impl Search {
         let conditions =
             conditions.iter().map(|text| Condition::parse_all(text, &columns, stored, key_called));
         let conditions = conditions.collect::<Result<Vec<_>>>().map_err(|error| error.at("--find"))?;
-        let mut search = Self {
+        let mut finder = Self {
             measuring: Plan::of_settings(&Settings { per_game: true, ..settings.clone() })?,
             recording: Plan::of_settings(&Settings { record: true, ..settings })?,
             columns,
@@ -67,21 +67,21 @@ impl Search {
         };
         let deals = manifest.games_done / stored.games_per_deal();
         let seatings =
-            (0..search.measuring.tables.len()).map(|table| search.seatings(table)).max().unwrap_or(1);
-        (search.numbers, search.played) = match stored.only_game {
+            (0..finder.measuring.tables.len()).map(|table| finder.seatings(table)).max().unwrap_or(1);
+        (finder.numbers, finder.played) = match stored.only_game {
             Some(game) => (game..game.saturating_add(1), None),
             None => (0..deals.saturating_mul(manifest.shard.count * seatings), Some((manifest.shard, deals))),
         };
         if let Some(game) = only {
-            if !(search.numbers.contains(&game) && search.tables_of(game).next().is_some()) {
+            if !(finder.numbers.contains(&game) && finder.tables_of(game).next().is_some()) {
                 refuse!(
                     "--only-game: the run has {}, counted from 0, and game {game} is not among them",
                     counted(manifest.games_done, "game")
                 );
             }
-            search.numbers = game..game + 1;
+            finder.numbers = game..game + 1;
         }
-        Ok(search)
+        Ok(finder)
     }
 
     fn seatings(&self, table: usize) -> u64 {
@@ -108,12 +108,12 @@ impl Search {
     pub fn first(&self, limit: usize, controls: &Controls) -> Result<Vec<Telling>> {
         let (mut finds, mut start, mut size) = (Vec::new(), self.numbers.start, 1);
         while start < self.numbers.end && finds.len() < limit {
-            let batch = start..self.numbers.end.min(start + size);
-            let look = |game| self.finds_in(game, controls);
-            let found: Result<Vec<_>> =
-                controls.pool.install(|| batch.clone().into_par_iter().map(look).collect());
-            finds.extend(found?.into_iter().flatten());
-            (start, size) = (batch.end, LARGEST_BATCH.min(2 * size));
+            let games = size.min(self.numbers.end - start);
+            let look = |index: usize| self.finds_in(start + index as u64, controls);
+            let (found, failure) = in_parallel_until_failure(controls.pool, games as usize, &look);
+            failure.map_or(Ok(()), Err)?;
+            finds.extend(found.into_iter().flatten());
+            (start, size) = (start + games, LARGEST_BATCH.min(2 * size));
             (controls.progress)(start, self.numbers.end);
         }
         finds.truncate(limit);
