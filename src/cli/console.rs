@@ -7,6 +7,7 @@ use signal_hook::consts::signal;
 use std::ffi::c_int;
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
+use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, LazyLock};
 
@@ -101,4 +102,10 @@ pub(super) fn shell_word(word: &str) -> String {
     } else {
         shlex::try_quote(word).map_or_else(|_| word.to_owned(), Into::into)
     }
+}
+
+/// A path for a command that the user may copy. It must not look like a flag.
+pub(super) fn path_word(path: &Path) -> String {
+    let text = path.display().to_string();
+    shell_word(&if text.starts_with('-') { format!("./{text}") } else { text })
 }

@@ -1,7 +1,6 @@
 //! `design`, and `report` on its folder.
 
-use super::console;
-use super::stored::path_word;
+use super::console::{self, path_word};
 use crate::error::{Error, Result, refuse};
 use crate::input::counted;
 use crate::output::DesignReport;

@@ -1,8 +1,8 @@
 //! `run`, `compare`, `cards` and `tournament`, which differ only in their settings, and the way to `design`.
 
-use super::console::{self, shell_word};
+use super::console::{self, path_word, shell_word};
 use super::flags::{Common, DesignFlags, Pairs};
-use super::stored::{context, path_word, publish};
+use super::stored::{context, publish};
 use crate::error::{Error, Result, refuse};
 use crate::input::counted;
 use crate::output::thousands;

@@ -1,6 +1,6 @@
 //! `merge` and `report`, which work on stored results.
 
-use super::console;
+use super::console::{self, path_word};
 use crate::error::{Error, Result};
 use crate::input::counted;
 use crate::output::Report;
@@ -99,10 +99,4 @@ fn draw(run: &Run, records: Option<Vec<u8>>, quiet: bool) -> Result<Drawing> {
         }
     }
     Err(Error::interrupted("Interrupted."))
-}
-
-/// A path for a command that the user may copy. It must not look like a flag.
-pub(super) fn path_word(path: &Path) -> String {
-    let text = path.display().to_string();
-    console::shell_word(&if text.starts_with('-') { format!("./{text}") } else { text })
 }

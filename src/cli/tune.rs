@@ -1,7 +1,6 @@
 //! `tune`.
 
-use super::console;
-use super::stored::path_word;
+use super::console::{self, path_word};
 use crate::error::Result;
 use crate::input::quoted;
 use crate::output::{Sheet, Style, render_sheet};

@@ -4,8 +4,7 @@ mod keyboard;
 mod person;
 mod screen;
 
-use super::console;
-use super::stored::path_word;
+use super::console::{self, path_word};
 use crate::bots::{BotSpec, Brain};
 use crate::cards::MAX_SEATS;
 use crate::error::{Error, Result, refuse};

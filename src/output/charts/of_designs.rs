@@ -3,13 +3,13 @@
 use super::{Chart, Dot, Scale, Scatter, Shape, Spot, Standing};
 use crate::input::capitalized;
 use crate::output::Style;
-use crate::output::design::Telling;
+use crate::output::design::Wording;
 use crate::output::size::{Size, Yardstick};
 use crate::output::vocabulary::Words;
 use crate::study::design::{Design, Quantity};
 
-pub(in crate::output) fn of_designs(telling: &Telling) -> Vec<Chart> {
-    [trade_off(telling), contributions(telling)].into_iter().flatten().collect()
+pub(in crate::output) fn of_designs(wording: &Wording) -> Vec<Chart> {
+    [trade_off(wording), contributions(wording)].into_iter().flatten().collect()
 }
 
 fn axis_title(name: &str, style: Style) -> String {
@@ -20,9 +20,9 @@ fn axis_title(name: &str, style: Style) -> String {
 }
 
 /// The first goal, against the next thing that was asked for.
-fn trade_off(telling: &Telling) -> Option<Chart> {
-    let outcome = telling.outcome;
-    let [up, across] = [telling.headlines.first()?, telling.headlines.get(1)?].map(|&it| telling.words(it));
+fn trade_off(wording: &Wording) -> Option<Chart> {
+    let outcome = wording.outcome;
+    let [up, across] = [wording.headlines.first()?, wording.headlines.get(1)?].map(|&it| wording.words(it));
     let spot = |design: &Design, label: &str, standing| {
         let figure = |words: &Words| words.style.scaled(design.figures.overall(&words.key));
         Spot { label: label.into(), x: figure(&across), y: figure(&up), standing }
@@ -42,7 +42,7 @@ fn trade_off(telling: &Telling) -> Option<Chart> {
     let caption = format!(
         "Each finalist with its 95% ranges{}. The winner is orange, and a line joins the Pareto front. Of the others, a grey one \
          is off the front, and a hollow one misses a wish. “start” is the starting rules.",
-        telling.over_sizes()
+        wording.over_sizes()
     );
     let title = format!("The trade-off: {} against {}", up.name, across.name);
     Chart::new(
@@ -54,9 +54,9 @@ fn trade_off(telling: &Telling) -> Option<Chart> {
     )
 }
 
-fn contributions(telling: &Telling) -> Option<Chart> {
-    let (outcome, mut headlines) = (telling.outcome, telling.headlines.iter());
-    let words = telling.words(*headlines.find(|it| matches!(it, Quantity::Metric(_)))?);
+fn contributions(wording: &Wording) -> Option<Chart> {
+    let (outcome, mut headlines) = (wording.outcome, wording.headlines.iter());
+    let words = wording.words(*headlines.find(|it| matches!(it, Quantity::Metric(_)))?);
     let dots = outcome.contributions.iter().map(|it| {
         let effect = it.effects.as_ref().map(|effects| effects.overall(&words.key)).unwrap_or_default();
         Dot {
@@ -72,7 +72,7 @@ fn contributions(telling: &Telling) -> Option<Chart> {
         Scale::about_zero(axis_title(&format!("change in {}", words.name), words.change_style), reach);
     let caption = format!(
         "The design against the same without that one change{}. A hollow dot is within noise.",
-        telling.over_sizes()
+        wording.over_sizes()
     );
     let title = format!("What each change does to {}", words.in_a_sentence());
     Chart::new("contributions", title, &caption, scale, Shape::Forest(dots.collect()))

@@ -1,6 +1,6 @@
 //! The opening words on a design study.
 
-use super::{Telling, changes_in_words};
+use super::{Wording, changes_in_words};
 use crate::input::{counted, listed};
 use crate::output::thousands;
 use crate::study::SKILL_EDGE;
@@ -10,8 +10,8 @@ use crate::study::design::{Demand, Design, Goal, Quantity, SECOND_STEP, SkillChe
 const MOST_NAMED: usize = 3;
 
 /// `the highest reward for skill`.
-pub(super) fn goal_in_words(telling: &Telling, goal: &Goal) -> String {
-    let words = telling.words(goal.metric);
+pub(super) fn goal_in_words(wording: &Wording, goal: &Goal) -> String {
+    let words = wording.words(goal.metric);
     let degree = match (goal.maximize, words.is_plural()) {
         (true, true) => "most",
         (false, true) => "fewest",
@@ -21,10 +21,10 @@ pub(super) fn goal_in_words(telling: &Telling, goal: &Goal) -> String {
     format!("the {degree} {}", words.name.replace("longest wait", "“longest wait”"))
 }
 
-pub(super) fn question(telling: &Telling) -> String {
-    let brief = telling.outcome.brief;
-    let rules = if telling.has_wishes() { "Of the rules that fit, which" } else { "Which rules" };
-    format!("{rules} have {}?", goal_in_words(telling, &brief.goals[0]))
+pub(super) fn question(wording: &Wording) -> String {
+    let brief = wording.outcome.brief;
+    let rules = if wording.has_wishes() { "Of the rules that fit, which" } else { "Which rules" };
+    format!("{rules} have {}?", goal_in_words(wording, &brief.goals[0]))
 }
 
 /// `changes the starting rules by hand_size=5, sets=true`.
@@ -36,37 +36,37 @@ fn what_it_does(design: &Design) -> String {
 }
 
 /// `the game length at 4 seats`.
-fn subject(telling: &Telling, demand: &Demand) -> String {
-    let (name, tables) = (telling.words(demand.wish.metric).in_a_sentence(), &telling.outcome.brief.tables);
+fn subject(wording: &Wording, demand: &Demand) -> String {
+    let (name, tables) = (wording.words(demand.wish.metric).in_a_sentence(), &wording.outcome.brief.tables);
     if tables.len() > 1 { format!("{name} at {} seats", tables[demand.size].players) } else { name }
 }
 
 /// What it has, and what was wished for.
-fn shortfall(telling: &Telling, demand: &Demand) -> String {
-    let style = telling.words(demand.wish.metric).style;
+fn shortfall(wording: &Wording, demand: &Demand) -> String {
+    let style = wording.words(demand.wish.metric).style;
     let figure = demand.figure.value.map_or("no figure".into(), |_| style.full(demand.figure));
     format!(
         "For {} it has {figure}, where the wish is {}.",
-        subject(telling, demand),
-        telling.range_in_words(demand)
+        subject(wording, demand),
+        wording.range_in_words(demand)
     )
 }
 
-pub(super) fn answer(telling: &Telling) -> String {
-    let design = &telling.outcome.designs[0];
+pub(super) fn answer(wording: &Wording) -> String {
+    let design = &wording.outcome.designs[0];
     let missed: Vec<&Demand> = design.demands.iter().filter(|demand| !demand.is_met()).collect();
     let mut sentences = Vec::new();
     if missed.is_empty() {
-        let fits = if telling.has_wishes() { ", and meets every wish" } else { "" };
+        let fits = if wording.has_wishes() { ", and meets every wish" } else { "" };
         sentences.push(format!("The best design found {}{fits}.", what_it_does(design)));
-        sentences.extend(effects(telling, design));
-        sentences.extend(skill_verdict(telling, design));
+        sentences.extend(effects(wording, design));
+        sentences.extend(skill_verdict(wording, design));
     } else {
         sentences.push(format!(
             "No design was found that meets every wish. The nearest {}.",
             what_it_does(design)
         ));
-        sentences.extend(missed.iter().map(|demand| shortfall(telling, demand)));
+        sentences.extend(missed.iter().map(|demand| shortfall(wording, demand)));
         sentences.push(match missed.iter().all(|demand| design.is_in_doubt(demand)) {
             true => "That is within noise, so more --games may find that it fits.".into(),
             false => "Widen a range, or vary more.".into(),
@@ -76,13 +76,13 @@ pub(super) fn answer(telling: &Telling) -> String {
 }
 
 /// What it does to the main figures. A change that may be luck is not told as one.
-fn effects(telling: &Telling, design: &Design) -> Vec<String> {
+fn effects(wording: &Wording, design: &Design) -> Vec<String> {
     let (mut moved, mut unmoved) = (Vec::new(), Vec::new());
-    for &quantity in telling.headlines.iter().filter(|it| matches!(it, Quantity::Metric(_))).take(MOST_NAMED)
+    for &quantity in wording.headlines.iter().filter(|it| matches!(it, Quantity::Metric(_))).take(MOST_NAMED)
     {
-        let (words, name) = (telling.words(quantity), quantity.name());
+        let (words, name) = (wording.words(quantity), quantity.name());
         let (style, own) = (words.style.spelled_out(), design.figures.overall(name));
-        match telling.outcome.start.figures.overall(name).value.filter(|_| design.clearly_changes(name)) {
+        match wording.outcome.start.figures.overall(name).value.filter(|_| design.clearly_changes(name)) {
             Some(start) => moved.push(format!(
                 "{} from {} to {}",
                 words.in_a_sentence(),
@@ -93,7 +93,7 @@ fn effects(telling: &Telling, design: &Design) -> Vec<String> {
         }
     }
     let moved =
-        (!moved.is_empty()).then(|| format!("It takes {}{}.", listed(&moved, "and"), telling.over_sizes()));
+        (!moved.is_empty()).then(|| format!("It takes {}{}.", listed(&moved, "and"), wording.over_sizes()));
     let unmoved = (!unmoved.is_empty()).then(|| match design.changes.len() {
         0 => format!("No change was found to be better, so it keeps {}.", listed(&unmoved, "and")),
         _ => format!("These games show no clear change in {}.", listed(&unmoved, "or")),
@@ -101,9 +101,9 @@ fn effects(telling: &Telling, design: &Design) -> Vec<String> {
     moved.into_iter().chain(unmoved).collect()
 }
 
-fn skill_verdict(telling: &Telling, design: &Design) -> Option<String> {
-    let [first, second] = &telling.outcome.brief.tables[0].steps[..] else { return None };
-    let gain = |name| telling.second_step().change_style.with_decimals(1).short(design.gains.overall(name));
+fn skill_verdict(wording: &Wording, design: &Design) -> Option<String> {
+    let [first, second] = &wording.outcome.brief.tables[0].steps[..] else { return None };
+    let gain = |name| wording.second_step().change_style.with_decimals(1).short(design.gains.overall(name));
     let (stronger, weaker) = (&second.stronger.label, &second.weaker.label);
     let both = format!(
         "it is {} for {stronger} among {weaker} bots, against {} for {}",
@@ -111,7 +111,7 @@ fn skill_verdict(telling: &Telling, design: &Design) -> Option<String> {
         gain(SKILL_EDGE),
         first.stronger.label
     );
-    let is_sought = telling.outcome.brief.quantities().iter().any(|it| it.is_skill());
+    let is_sought = wording.outcome.brief.quantities().iter().any(|it| it.is_skill());
     let advice = if is_sought {
         format!(" To search by that step instead, use --skill {stronger},{weaker}.")
     } else {
@@ -130,8 +130,8 @@ fn skill_verdict(telling: &Telling, design: &Design) -> Option<String> {
     })
 }
 
-pub(super) fn scope(telling: &Telling) -> String {
-    let (outcome, brief) = (telling.outcome, telling.outcome.brief);
+pub(super) fn scope(wording: &Wording) -> String {
+    let (outcome, brief) = (wording.outcome, wording.outcome.brief);
     let space = match outcome.rule_sets {
         size if size < 1e15 => thousands(size as u64),
         size => format!("about {size:.1e}"),
@@ -140,8 +140,8 @@ pub(super) fn scope(telling: &Telling) -> String {
     bots.dedup();
     format!(
         "{} in all, {}, seed {}. The search tried {} of {space} rule sets, and every figure is from fresh deals. Starting rules: {}. Bots: {}",
-        telling.terms.counted(outcome.games),
-        telling.sizes(),
+        wording.terms.counted(outcome.games),
+        wording.sizes(),
         brief.seed,
         thousands(outcome.rule_sets_tried as u64),
         brief.base,
@@ -149,10 +149,10 @@ pub(super) fn scope(telling: &Telling) -> String {
     )
 }
 
-pub(super) fn warnings(telling: &Telling) -> Vec<String> {
-    let (outcome, design) = (telling.outcome, &telling.outcome.designs[0]);
+pub(super) fn warnings(wording: &Wording) -> Vec<String> {
+    let (outcome, design) = (wording.outcome, &wording.outcome.designs[0]);
     let is_open = |demand: &&Demand| demand.is_met() && design.is_in_doubt(demand);
-    let close: Vec<String> = design.demands.iter().filter(is_open).map(|it| subject(telling, it)).collect();
+    let close: Vec<String> = design.demands.iter().filter(is_open).map(|it| subject(wording, it)).collect();
     let close = (!close.is_empty()).then(|| {
         let subjects = listed(&close, "and");
         format!("The 95% range of {subjects} reaches across the end of its wish. More --games would tell on which side it lies.")
@@ -164,7 +164,7 @@ pub(super) fn warnings(telling: &Telling) -> Vec<String> {
         format!(
             "On the fresh deals, {} did clearly better on {}. The winner was chosen before those, so that its figures hold no luck.",
             listed(&ahead, "and"),
-            telling.words(goal.metric).in_a_sentence()
+            wording.words(goal.metric).in_a_sentence()
         )
     });
     let start = match design.fits() {

@@ -1,6 +1,6 @@
 //! The end of a design study's page: what was searched, the winner's rule sheet, and the terms.
 
-use super::Telling;
+use super::Wording;
 use crate::input::counted;
 use crate::output::glossary::{Term, bot_terms, general_terms};
 use crate::output::scope::pace_in_words;
@@ -22,8 +22,8 @@ const TERMS: [(&str, &str); 3] = [
     ("Standing", "Whether a design is on the Pareto front, only fits the wishes, or misses one of them."),
 ];
 
-pub(super) fn setup(telling: &Telling) -> Setup {
-    let (outcome, brief, design) = (telling.outcome, telling.outcome.brief, &telling.outcome.designs[0]);
+pub(super) fn setup(wording: &Wording) -> Setup {
+    let (outcome, brief, design) = (wording.outcome, wording.outcome.brief, &wording.outcome.designs[0]);
     let varied = brief.vary.iter().map(|varied| {
         let values = match &varied.values[..] {
             [first, second, .., last] if varied.values.len() > MOST_VALUES => {
@@ -44,7 +44,7 @@ pub(super) fn setup(telling: &Telling) -> Setup {
         (!departures.is_empty()).then(|| departures_sheet(&title, [header[2], header[3]], departures));
     let mut seating = vec![format!(
         "The search took {}, and chose the finalists. The bots change seats from game to game, so each has every seat equally often.",
-        telling.terms.counted(outcome.search_games)
+        wording.terms.counted(outcome.search_games)
     )];
     seating.extend(brief.pace.map(pace_in_words).map(|words| words + "."));
     Setup {
@@ -56,13 +56,13 @@ pub(super) fn setup(telling: &Telling) -> Setup {
     }
 }
 
-pub(super) fn terms(telling: &Telling) -> Vec<Term> {
-    let brief = telling.outcome.brief;
+pub(super) fn terms(wording: &Wording) -> Vec<Term> {
+    let brief = wording.outcome.brief;
     let mut quantities = brief.measured();
-    quantities.extend(telling.headlines.iter().filter(|it| !brief.measured().contains(it)));
-    let measures = quantities.into_iter().map(|quantity| telling.words(quantity));
+    quantities.extend(wording.headlines.iter().filter(|it| !brief.measured().contains(it)));
+    let measures = quantities.into_iter().map(|quantity| wording.words(quantity));
     let measures = measures
-        .chain(brief.has_skill().then(|| telling.second_step()))
+        .chain(brief.has_skill().then(|| wording.second_step()))
         .map(|words| Term::of_measure(&words));
     let bots = bot_terms(brief.bots().iter().map(|bot| bot.kind).collect());
     TERMS.map(Term::new).into_iter().chain(general_terms()).chain(measures).chain(bots).collect()

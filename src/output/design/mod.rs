@@ -18,14 +18,14 @@ use crate::study::SKILL_EDGE;
 use crate::study::design::{Bound, Demand, Design, Outcome, Quantity, SECOND_STEP};
 
 /// An outcome, with the words for it.
-pub(super) struct Telling<'a> {
+pub(super) struct Wording<'a> {
     pub outcome: &'a Outcome<'a>,
     /// What the tables have a column for: the goals, the wishes, and then length and skill.
     pub headlines: Vec<Quantity>,
     terms: Terms,
 }
 
-impl<'a> Telling<'a> {
+impl<'a> Wording<'a> {
     fn new(outcome: &'a Outcome<'a>) -> Self {
         let (brief, designs) = (outcome.brief, || outcome.designs.iter().chain([&outcome.start]));
         let mut headlines = brief.quantities();
@@ -111,22 +111,22 @@ fn rules_file_name(outcome: &Outcome, design: &Design) -> Option<String> {
 }
 
 pub(crate) struct DesignReport<'a> {
-    telling: Telling<'a>,
+    wording: Wording<'a>,
     manifest: &'a DesignManifest,
     account: Account,
 }
 
 impl<'a> DesignReport<'a> {
     pub fn new(outcome: &'a Outcome<'a>, manifest: &'a DesignManifest) -> Self {
-        let telling = Telling::new(outcome);
+        let wording = Wording::new(outcome);
         let account = Account {
-            question: manifest.question.clone().unwrap_or_else(|| answer::question(&telling)),
-            findings: Findings { answer: answer::answer(&telling), chapters: sheets::chapters(&telling) },
-            scope: answer::scope(&telling),
-            warnings: answer::warnings(&telling),
-            sheets: sheets::by_size(&telling),
+            question: manifest.question.clone().unwrap_or_else(|| answer::question(&wording)),
+            findings: Findings { answer: answer::answer(&wording), chapters: sheets::chapters(&wording) },
+            scope: answer::scope(&wording),
+            warnings: answer::warnings(&wording),
+            sheets: sheets::by_size(&wording),
         };
-        Self { telling, manifest, account }
+        Self { wording, manifest, account }
     }
 
     pub fn summary(&self) -> String {
@@ -135,7 +135,7 @@ impl<'a> DesignReport<'a> {
 
     /// Every file that is made from the stored study, by its name in the folder.
     pub fn files(&self) -> Result<Drawn> {
-        let (telling, outcome) = (&self.telling, self.telling.outcome);
+        let (wording, outcome) = (&self.wording, self.wording.outcome);
         let mut files = csv_files::all(outcome)?;
         for design in &outcome.designs {
             let origin = format!("# From `unolab design`: {}.\n", changes_in_words(design, ", "));
@@ -144,14 +144,14 @@ impl<'a> DesignReport<'a> {
                     .map(|name| (name, (origin + &rules_file(&design.rules)).into())),
             );
         }
-        let charts = charts::of_designs(telling);
-        let (setup, terms) = (appendix::setup(telling), appendix::terms(telling));
+        let charts = charts::of_designs(wording);
+        let (setup, terms) = (appendix::setup(wording), appendix::terms(wording));
         files.extend(self.account.page_and_charts(&charts, &setup, &terms, self.provenance()?)?);
         Ok(files)
     }
 
     fn provenance(&self) -> Result<Provenance> {
-        let (manifest, brief) = (self.manifest, self.telling.outcome.brief);
+        let (manifest, brief) = (self.manifest, self.wording.outcome.brief);
         Ok(Provenance {
             obstacle: manifest.why_no_page_repeats_it(&brief.bots()),
             can_find_games: false,
