@@ -1,12 +1,12 @@
 //! The folder of a design study: the same bytes however it was played, and no harm to other files.
 
+use crate::samples::with_samples;
 use crate::{Desk, assert_has};
 use std::collections::BTreeMap;
 use std::path::Path;
 
 const SEARCH: &str = "design --vary hand_size=3..12 --vary effects.7=all --vary copies.wild=0..6 --players 2,3 \
                       --want turns_mean=..base --maximize skill_edge --minimize longest_wait_mean";
-const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/design");
 
 fn files(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     let mut all = BTreeMap::new();
@@ -114,22 +114,18 @@ fn no_file_of_the_users_is_replaced() {
 
 #[test]
 fn stored_design_studies_open() {
-    let desk = Desk::new();
-    for folder in ["complete", "interrupted"] {
-        for (name, bytes) in files(&Path::new(SAMPLES).join(folder)) {
-            desk.write(&format!("{folder}/{name}"), bytes);
-        }
-    }
+    let desk = with_samples("design");
+    let settings = |arguments: &str| {
+        serde_json::from_str::<serde_json::Value>(&desk.run(&format!("run {arguments} --dry-run"))).unwrap()["settings"].take()
+    };
+    assert_eq!(settings("complete/report.html"), settings("complete/run.json"));
     let stored = desk.rows("complete/designs.csv");
     desk.run("report complete");
     for (stored, drawn) in stored.iter().zip(desk.rows("complete/designs.csv")) {
         stored.iter().for_each(|(column, cell)| assert_eq!(*cell, drawn[column], "{column}"));
     }
     assert_has(&desk.run("run --resume --out interrupted"), &["The best design found"]);
-    let settings = |arguments: &str| {
-        serde_json::from_str::<serde_json::Value>(&desk.run(&format!("run {arguments} --dry-run"))).unwrap()["settings"].take()
-    };
-    let file = settings(&crate::project("tests/samples/design/experiment.toml"));
+    let file = settings("experiment.toml");
     assert_eq!(settings("complete/run.json")["want"], file["want"]);
     assert_eq!(settings("complete/run.json")["vary"], file["vary"]);
 }

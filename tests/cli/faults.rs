@@ -146,17 +146,10 @@ fn the_skill_table_rotates_under_fixed_seating() {
     assert_eq!((fixed.len(), &fixed), (2, &skill("rotate")));
 }
 
-fn copy_sample(desk: &Desk, sample: &str) {
-    for name in ["run.json", "tallies.json"] {
-        let path = format!("{}/tests/samples/{sample}/{name}", env!("CARGO_MANIFEST_DIR"));
-        desk.write(&format!("old/{name}"), std::fs::read(path).unwrap());
-    }
-}
-
 #[test]
 fn a_stored_run_with_a_fixed_skill_table_goes_on_and_says_so() {
     let desk = Desk::new();
-    copy_sample(&desk, "fixed-skill-table");
+    desk.copy_samples("fixed-skill-table", "old");
     let again = "compare --seating fixed --skill random,random --vary decks=1,2 --players 2 --stats outcomes";
     for command in
         ["report old", "run --resume --out old --games 60", &format!("{again} --resume --out old --games 70")]
@@ -169,7 +162,7 @@ fn a_stored_run_with_a_fixed_skill_table_goes_on_and_says_so() {
 #[test]
 fn stored_forfeits_open() {
     let desk = Desk::new();
-    copy_sample(&desk, "forfeits");
+    desk.copy_samples("forfeits", "old");
     assert!(desk.run("report old").contains("Forfeited games: 6"));
     assert_eq!(desk.rows("old/bots.csv")[0]["forfeits"], "6");
 }

@@ -3,18 +3,25 @@
 use crate::{Desk, project};
 use std::path::Path;
 
-pub(crate) fn with_samples(format: &str) -> Desk {
-    fn copy(from: &Path, to: &Path) {
-        std::fs::create_dir_all(to).unwrap();
-        for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
-            match entry.path().is_dir() {
-                true => copy(&entry.path(), &to.join(entry.file_name())),
-                false => _ = std::fs::copy(entry.path(), to.join(entry.file_name())).unwrap(),
-            }
+fn copy(from: &Path, to: &Path) {
+    std::fs::create_dir_all(to).unwrap();
+    for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
+        match entry.path().is_dir() {
+            true => copy(&entry.path(), &to.join(entry.file_name())),
+            false => _ = std::fs::copy(entry.path(), to.join(entry.file_name())).unwrap(),
         }
     }
+}
+
+impl Desk {
+    pub(crate) fn copy_samples(&self, format: &str, folder: &str) {
+        copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples").join(format), &self.path(folder));
+    }
+}
+
+pub(crate) fn with_samples(format: &str) -> Desk {
     let desk = Desk::new();
-    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples").join(format), &desk.path(""));
+    desk.copy_samples(format, "");
     desk
 }
 
@@ -88,6 +95,17 @@ fn a_stored_match_of_teams_with_declared_ranks_is_redrawn_checked_and_extended()
     desk.run("run --resume --out run --games 5");
     desk.run("run experiment.toml --games 5 --out again --record again/records.jsonl");
     desk.assert_same_data("run", "again");
+}
+
+#[test]
+fn a_stored_network_of_format_2_plays_the_same_games_and_is_known_to_tune() {
+    let desk = with_samples("network-2");
+    desk.run(
+        "run --rules no_mercy --bots network:network=tuned.network,greedy --games 10 --per-game --out out",
+    );
+    assert_eq!(desk.read("out/games.csv"), desk.read("games.csv"));
+    desk.run("run --bots tuned.toml:iterations=4 --games 2");
+    desk.run("tune --method network --start tuned.toml --players 2 --set max_turns=6 --games 8 --out tuned.toml --force");
 }
 
 /// A line that names no network was pinned with that of its preset and table size. Returns the flags that

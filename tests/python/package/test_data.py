@@ -108,6 +108,16 @@ def test_a_chunk_saves_and_no_file_is_replaced():
         unolab.evaluate(lowest, games=1, record="chunk.npz")
 
 
+def test_a_stored_data_set_is_what_its_games_give_now(project):
+    stored = np.load(project / "tests/samples/python/chunk.npz")
+    next(unolab.self_play("no_mercy", ["network:network=general", "greedy"], games=2, seed=1)).save("chunk")
+    fresh = np.load("chunk.npz")
+    for name in stored:
+        assert fresh[name].dtype == stored[name].dtype, name
+        same = np.testing.assert_allclose if stored[name].dtype.kind == "f" else np.testing.assert_array_equal
+        same(fresh[name], stored[name], err_msg=name)
+
+
 def test_records_may_be_mixed_unfinished_or_wrong():
     games = [unolab.Game("classic"), unolab.Game("no_mercy", 3)]
     for game in games:
