@@ -10,7 +10,17 @@ macro_rules! for_each_cpu {
 }
 pub(crate) use for_each_cpu;
 
+/// Within [`for_each_cpu`]: whether this is the copy for x86-64 without AVX2. Such processors are rare, so
+/// leaving their shortcuts out shortens the build for everyone else.
+macro_rules! is_old_processor {
+    () => {
+        const { multiversion::target::target_cfg_f!(all(target_arch = "x86_64", not(target_feature = "avx2"))) }
+    };
+}
+pub(crate) use is_old_processor;
+
 /// Like [`for_each_cpu`], for long rows of floats: with fused multiplication, and once more for AVX-512.
+/// `multiversion` picks that copy only from Ice Lake and Zen 4 on, where it does not slow the clock.
 macro_rules! for_each_vector_width {
     ($function:item) => {
         #[multiversion::multiversion(

@@ -1,8 +1,11 @@
 //! What a seat can work out about the other hands from public events.
 
-use crate::cards::{Color, DeckRanks, Face, Faces, Hand, MAX_SEATS, RankSlot, Scope};
+use crate::cards::{Card, Color, DeckRanks, Face, Faces, Hand, MAX_SEATS, RankSlot, Scope};
 use crate::engine::{Attack, DrawReason, Event, View};
 use crate::rules::{Draw, Effect, Rules};
+
+/// A seat that no table has. Its memory holds what every seat knows of every hand.
+pub(crate) const ONLOOKER: usize = MAX_SEATS;
 
 /// A color or a rank: something that evidence can speak against.
 #[derive(Clone, Copy)]
@@ -115,13 +118,6 @@ pub(crate) struct Memory {
 
 impl Memory {
     pub fn new(rules: &Rules) -> Self {
-        let mut in_play = [0; Kind::COUNT];
-        for (slot, rank) in rules.options.ranks() {
-            let cards = rules.options.cards_of(slot) as u16;
-            in_play[Kind::of_rank(slot).0] = cards;
-            let each_color = if rank.is_wild { 0 } else { cards / 4 };
-            Color::ALL.into_iter().for_each(|color| in_play[Kind::of_color(color).0] += each_color);
-        }
         Self {
             hands: [Knowledge::none(rules.ranks); MAX_SEATS],
             doubts: [Doubts::default(); MAX_SEATS],
@@ -129,9 +125,25 @@ impl Memory {
             pooled: Hand::empty(rules.ranks),
             aside: Hand::empty(rules.ranks),
             turns: 0,
-            in_play,
+            in_play: Self::whole_deck(rules),
             lesson: Lesson::Nothing,
         }
+    }
+
+    fn whole_deck(rules: &Rules) -> [u16; Kind::COUNT] {
+        let (mut by_kind, mut colored) = ([0; Kind::COUNT], 0);
+        for (slot, rank) in rules.options.ranks() {
+            let cards = rules.options.cards_of(slot) as u16;
+            by_kind[Kind::of_rank(slot).0] = cards;
+            colored += if rank.is_wild { 0 } else { cards };
+        }
+        Color::ALL.into_iter().for_each(|color| by_kind[Kind::of_color(color).0] = colored / 4);
+        by_kind
+    }
+
+    #[inline(always)]
+    pub fn ranks(&self) -> DeckRanks {
+        self.pooled.ranks()
     }
 
     /// Like assignment from a memory of the same game, but copies only what its rules use.
@@ -175,6 +187,21 @@ impl Memory {
         let hand = &self.hands[seat];
         u32::from(hand.room_for_kind(Kind::of_color(color)))
             + (hand.known.faces(scope) & hand.known.ranks().of_color(color)).count()
+    }
+
+    /// The same as observing each card of the deal, and then the opening card.
+    pub fn observe_deal(&mut self, view: &View, opening: Card) {
+        for seat in view.table.ring.present.without(view.seat).iter() {
+            self.hands[seat].open = [view.table.size(seat) as u8; _];
+        }
+        self.count(view.rules, opening.face(), -1);
+    }
+
+    /// The view may be any seat's.
+    pub fn observe_as_onlooker(&mut self, view: &View, event: Event) {
+        let (mut view, no_cards) = (*view, Hand::empty(view.rules.ranks));
+        (view.seat, view.hand) = (ONLOOKER, &no_cards);
+        self.observe_in_any_scope(&view, event.seen_by(ONLOOKER));
     }
 
     /// For a caller that is not compiled for one scope.
@@ -393,30 +420,6 @@ impl Memory {
             self.hands[other] = Knowledge::whole(view.unseen(), view.table.size(other));
             self.pooled.clear(Scope::Full);
         }
-    }
-}
-
-/// Remembers what every seat knows of every hand.
-#[derive(Clone, Copy)]
-pub(crate) struct Onlooker {
-    pub memory: Memory,
-    no_cards: Hand,
-}
-
-impl Onlooker {
-    /// One that no table has.
-    const SEAT: usize = MAX_SEATS;
-
-    pub fn new(rules: &Rules) -> Self {
-        Self { memory: Memory::new(rules), no_cards: Hand::empty(rules.ranks) }
-    }
-
-    /// The view may be any seat's.
-    #[inline(always)]
-    pub fn observe(&mut self, view: &View, event: Event) {
-        let mut view = *view;
-        (view.seat, view.hand) = (Self::SEAT, &self.no_cards);
-        self.memory.observe_in_any_scope(&view, event.seen_by(Self::SEAT));
     }
 }
 

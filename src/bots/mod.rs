@@ -4,6 +4,7 @@ mod external;
 mod files;
 mod greedy;
 mod mcts;
+pub(crate) mod memories;
 pub(crate) mod memory;
 pub(crate) mod network;
 mod params;

@@ -8,12 +8,13 @@ use crate::error::Result;
 use crate::input::choose;
 use crate::random::Stream;
 use crate::rules::Rules;
+use std::sync::Arc;
 
 #[derive(Clone)]
 #[repr(u8)]
 pub(crate) enum Policy {
     Random,
-    Greedy(Box<Greedy>),
+    Greedy(Arc<Greedy>),
     Weighted(f64),
     Uniform,
 }

@@ -4,7 +4,7 @@ use super::external::{External, ExternalParams, Logs, Program, find_program};
 use super::files::FileCache;
 use super::greedy::{Greedy, Weights};
 use super::mcts::{Mcts, Tuning};
-use super::network::NetworkBot;
+use super::network::{NetworkBot, Rater};
 use super::params::{Range, params};
 use super::random::RandomParams;
 use super::{BotSpec, Never, Param, Policy, Strategy};
@@ -82,6 +82,8 @@ pub(crate) type Factory = Arc<dyn Fn(&Rules) -> Box<dyn Strategy> + Send + Sync>
 #[derive(Clone)]
 pub(crate) enum Brain {
     Policy(Policy),
+    /// The table keeps its memory.
+    Network(Rater),
     /// Bots with equal `key`s can share an instance between tables.
     Boxed {
         key: String,
@@ -90,13 +92,36 @@ pub(crate) enum Brain {
     },
 }
 
+impl Brain {
+    /// The bot with a memory of its own, if it needs one.
+    pub fn instance(&self, rules: &Rules) -> Option<Box<dyn Strategy>> {
+        match self {
+            Self::Policy(_) => None,
+            Self::Network(rater) => Some(Box::new(NetworkBot::new(rater.clone(), rules))),
+            Self::Boxed { factory, .. } => Some(factory(rules)),
+        }
+    }
+}
+
 /// Like a [`Factory`], for a bot that can move between threads.
 type SendFactory = Arc<dyn Fn(&Rules) -> Box<dyn Strategy + Send> + Send + Sync>;
 
 /// How a bot that has a spec is made.
 pub(crate) enum Maker {
     Policy(Policy),
+    Network(Rater),
     Boxed(SendFactory),
+}
+
+impl Maker {
+    /// Like [`Brain::instance`].
+    pub fn instance(&self, rules: &Rules) -> Option<Box<dyn Strategy + Send>> {
+        match self {
+            Self::Policy(_) => None,
+            Self::Network(rater) => Some(Box::new(NetworkBot::new(rater.clone(), rules))),
+            Self::Boxed(make) => Some(make(rules)),
+        }
+    }
 }
 
 /// What the bots of one run share, so that a thousand variants cost little more than one.
@@ -123,18 +148,10 @@ impl BotSpec {
         }
     }
 
-    pub fn brain(&self, rules: &Rules) -> Result<Brain> {
-        self.brain_from(&mut Self::supplies(), rules)
-    }
-
-    /// Empty supplies, for the bots of one run to share.
-    pub fn supplies() -> Supplies {
-        Supplies::default()
-    }
-
-    pub fn brain_from(&self, supplies: &mut Supplies, rules: &Rules) -> Result<Brain> {
+    pub fn brain(&self, supplies: &mut Supplies, rules: &Rules) -> Result<Brain> {
         Ok(match self.maker(supplies, rules)? {
             Maker::Policy(policy) => Brain::Policy(policy),
+            Maker::Network(rater) => Brain::Network(rater),
             Maker::Boxed(make) => Brain::Boxed {
                 key: format!("{self:?}"),
                 factory: Arc::new(move |rules| make(rules)),
@@ -163,7 +180,7 @@ impl BotSpec {
             }
             Kind::Network => {
                 let (network, never) = (supplies.files.network(self)?, Never::from_names(&self.never)?);
-                Arc::new(move |rules| Box::new(NetworkBot::new(&network, never, rules)))
+                return Ok(Maker::Network(Rater::new(&network, never, rules)));
             }
             Kind::Mcts => {
                 let (network, never) = (supplies.files.network(self)?, Never::from_names(&self.never)?);

@@ -1,6 +1,5 @@
 //! The contract between the harness and a bot.
 
-use super::network::NetworkBot;
 use crate::cards::Action;
 use crate::engine::{Actions, Event, Outcome, View};
 use crate::error::Error;
@@ -38,12 +37,6 @@ pub trait Strategy {
 
     /// Something happened that this seat can see.
     fn observe(&mut self, _view: &View, _event: Event) {}
-
-    /// Lets the harness give several `network` bots one memory; no part of the library's interface.
-    #[doc(hidden)]
-    fn __as_network(&mut self) -> Option<&mut NetworkBot> {
-        None
-    }
 
     /// Comes after the last turn.
     fn end_game(&mut self, _outcome: Outcome, _context: &mut Context) -> Result<(), Error> {

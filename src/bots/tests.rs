@@ -1,5 +1,5 @@
+use super::memories::Memories;
 use super::memory::Memory;
-use super::network::CommonMemory;
 use super::{Strategy, *};
 use crate::cards::{Choice, Color, Hand, Scope};
 use crate::engine::tests::assert_cards_are_conserved;
@@ -70,9 +70,8 @@ pub(super) fn watch_events(rules: &Rules, seed: u64, policy: Policy, listener: L
 }
 
 fn watch(rules: &Rules, seed: u64, policy: Policy, bots: &[&str], check: Check, listener: Listener) {
-    let boxed = |name: &&str| match spec(name, rules).brain(rules).unwrap() {
-        Brain::Boxed { factory, .. } => factory(rules),
-        Brain::Policy(_) => panic!("{name} is not boxed"),
+    let boxed = |name: &&str| {
+        spec(name, rules).brain(&mut Default::default(), rules).unwrap().instance(rules).unwrap()
     };
     let (attention, stream) = (
         vec![Attention { forget_uno: 0.3, notice_uno: 0.5, notice_jump: 1.0 }; rules.players],
@@ -108,7 +107,7 @@ proptest! {
     #[test]
     fn hidden_cards_change_neither_a_view_nor_a_decision(seed: u64) {
         let (rules, mut stream) = (rules(seed), Stream::new(seed));
-        let policies = ["random", "uniform", "greedy", "tuned"].map(|name| spec(name, &rules).brain(&rules).unwrap());
+        let policies = ["random", "uniform", "greedy", "tuned"].map(|name| spec(name, &rules).brain(&mut Default::default(), &rules).unwrap());
         watch_game(&rules, seed, Policy::Uniform, &["network", "mcts:iterations=30:adversary=0.5", "mcts:iterations=10:infer=0:blend=1"], &mut |state, legal, _, bots| {
             let [real, other] = [state, &with_hidden_cards_exchanged(state, &rules, &mut stream)].map(|state| {
                 let (view, choices, legal) = (state.view(&rules, 0), legal, legal.named_by(rules.ranks));
@@ -232,21 +231,29 @@ fn a_warm_search_allocates_nothing_and_is_the_same_on_every_cpu_and_in_every_sco
 
 #[test]
 fn a_network_chooses_by_the_common_memory_as_by_its_own() {
+    const NAMES: [&str; 2] = ["network", "network:network=classic-table"];
     let mut decisions = 0;
     for (seed, rules) in (0..400).map(|seed| (seed, rules(seed))) {
-        let Some(common) = CommonMemory::for_game(&rules).map(RefCell::new) else { continue };
+        if Memories::seats_can_know_more(&rules) {
+            continue;
+        }
+        let common = RefCell::new(Memories::default());
+        common.borrow_mut().start_game(&rules, [0].into_iter().collect());
+        let raters = NAMES.map(|name| match spec(name, &rules).brain(&mut Default::default(), &rules) {
+            Ok(Brain::Network(rater)) => rater,
+            _ => panic!("{name} is no network"),
+        });
         let check: Check = &mut |state, legal, _, bots| {
             let (view, actions) = (state.view(&rules, 0), legal.named_by(rules.ranks));
-            for bot in bots {
+            for (bot, rater) in bots.iter_mut().zip(&raters) {
                 let by_own = bot.decide(&view, actions, &mut context(&mut Stream::new(1))).unwrap();
-                let by_common = common.borrow_mut().choose(bot.__as_network().unwrap(), &view, legal);
-                assert_eq!(actions.action(by_common), by_own, "seed {seed}");
+                let choose = |memory: &Memory| rater.favorite(&mut Default::default(), &view, memory, legal);
+                assert_eq!(actions.action(common.borrow_mut().consult(0, choose)), by_own, "seed {seed}");
                 decisions += 1;
             }
         };
-        let listener: Listener =
-            &mut |state, _, event| common.borrow_mut().observe(&state.view(&rules, 0), event);
-        watch(&rules, seed, Policy::Random, &["network", "network:network=classic-table"], check, listener);
+        let listener: Listener = &mut |state, _, event| common.borrow_mut().observe(&rules, state, event);
+        watch(&rules, seed, Policy::Random, &NAMES, check, listener);
     }
     assert!(decisions > 1000, "{decisions}");
 }

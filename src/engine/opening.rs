@@ -59,7 +59,7 @@ impl State {
     #[inline(always)]
     fn clear_table(&mut self, rules: &Rules, turns: u32) {
         self.adopt(rules);
-        let (options, scope) = (&rules.options, rules.engine_scope);
+        let (options, scope) = (&rules.options, rules.scope);
         if !self.public.ring.is_of(rules.starting_seats, rules.players) {
             self.public.ring = Ring::new(rules.starting_seats, rules.players);
         }

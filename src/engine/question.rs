@@ -5,7 +5,9 @@ use crate::error::{Result, refuse};
 use std::fmt;
 
 /// The stages of a turn, in the order in which they can occur. A game is suspended only in one that asks.
+// A whole word: the copy of a `Legal` would otherwise have to wait for the write of one byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u64)]
 pub(crate) enum Phase {
     /// Asks, between two turns: jump in?
     JumpIn,

@@ -44,10 +44,7 @@ impl Contestant {
     }
 
     pub fn instance(&self, rules: &Rules) -> Instance {
-        match &self.maker {
-            Maker::Policy(_) => None,
-            Maker::Boxed(make) => Some(make(rules)),
-        }
+        self.maker.instance(rules)
     }
 
     /// Whether one decision can take long enough for the user to interrupt it.
@@ -101,7 +98,7 @@ pub(super) struct Lineup(pub Vec<Option<Contestant>>);
 
 impl Lineup {
     pub fn of_specs(specs: Vec<Option<BotSpec>>, rules: &Rules) -> Result<Arc<Self>> {
-        let supplies = &mut BotSpec::supplies();
+        let supplies = &mut Supplies::default();
         let places = specs.into_iter().map(|spec| spec.map(|spec| Contestant::new(spec, supplies, rules)));
         Ok(Arc::new(Self(places.map(Option::transpose).collect::<Result<_>>()?)))
     }

@@ -2,7 +2,7 @@
 
 use super::Encoding;
 use super::lineup::Contestant;
-use crate::bots::BotSpec;
+use crate::bots::Supplies;
 use crate::cards::MAX_SEATS;
 use crate::error::{Error, refuse};
 use crate::input::fold;
@@ -73,7 +73,7 @@ impl Setup {
             return Ok(known.clone());
         }
         let spec = Contestant::find(name, &self.rules)?;
-        let adviser = Arc::new(Contestant::new(spec, &mut BotSpec::supplies(), &self.rules)?);
+        let adviser = Arc::new(Contestant::new(spec, &mut Supplies::default(), &self.rules)?);
         advisers.insert(0, (name.to_owned(), adviser.clone()));
         advisers.truncate(KEPT_ADVISERS);
         Ok(adviser)

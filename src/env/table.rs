@@ -77,7 +77,7 @@ impl Company {
             SeatingChart::at_game(Seating::Rotate, Seed::for_play(seed), sides, game).entries_of(game);
         let mut origin = Origin { seed, game, ..Origin::default() };
         (self.game, self.listeners) = (game, Seats::NONE);
-        self.is_plain = rules.engine_scope == Scope::Basic && self.lineup.bots().all(Contestant::is_plain);
+        self.is_plain = rules.scope == Scope::Basic && self.lineup.bots().all(Contestant::is_plain);
         for seat in seats.clone() {
             let team = rules.team_of(seat);
             // Partners take turns at being their entry's first.

@@ -106,7 +106,7 @@ impl Rules {
     pub(crate) fn without_shortcuts(mut self) -> Self {
         (self.quiet, self.plain) = ([Faces::NONE; 2].into(), Faces::NONE);
         self.gapped = Faces::ANY;
-        (self.scope, self.engine_scope) = (Scope::Full, Scope::Full);
+        self.scope = Scope::Full;
         self
     }
 }

@@ -24,8 +24,6 @@ pub struct Rules {
     /// The teams, or without teams the seats.
     pub(crate) sides: usize,
     pub(crate) scope: Scope,
-    /// The same for the engine, the watch and `greedy`, which play teams, matches and jump-in in either scope.
-    pub(crate) engine_scope: Scope,
     pub(crate) ranks: DeckRanks,
     pub(crate) deck: Vec<Face>,
     deck_cards: Vec<Card>,
@@ -203,7 +201,6 @@ impl Rules {
             players,
             sides,
             scope: options.scope(),
-            engine_scope: options.without_table_rules().scope(),
             ranks,
             deck_cards: deck.iter().map(|&face| ranks.card(face)).collect(),
             deck,

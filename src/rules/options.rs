@@ -233,14 +233,11 @@ impl Options {
         self.hand_limit.0 > 0
     }
 
-    pub(super) fn without_table_rules(&self) -> Self {
-        let Self { jump_in, teams, match_to, scoring, .. } = Self::default();
-        Self { jump_in, teams, match_to, scoring, ..self.clone() }
-    }
-
     /// The narrowest scope that plays these rules.
     pub(super) fn scope(&self) -> Scope {
-        let is_basic = !self.has_further_options()
+        // Every scope plays teams, matches and jump-in.
+        let Self { jump_in, teams, match_to, scoring, .. } = Self::default();
+        let is_basic = !Self { jump_in, teams, match_to, scoring, ..self.clone() }.has_further_options()
             && self.draw_stacking != DrawStacking::Rising
             && self.declared().is_empty()
             && self.ranks.iter().all(|rank| rank.effect.is_basic());

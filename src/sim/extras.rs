@@ -1,9 +1,10 @@
-//! What only some games need: boxed bots, records and clocks.
+//! What only some games need: bots with memory, records and clocks.
 
 use super::forfeit::Faults;
 use super::workbench::Seat;
 use super::{OnFault, Player, Role, Table};
-use crate::bots::network::CommonMemory;
+use crate::bots::memories::Memories;
+use crate::bots::network::{Notepad, Rater};
 use crate::bots::{Brain, Context, Strategy};
 use crate::cards::{Choice, MAX_SEATS, Seats};
 use crate::engine::{Event, Legal, Outcome, State, View};
@@ -44,8 +45,9 @@ pub(super) struct Extras<'p> {
     pub instances: Vec<Option<Box<dyn Strategy>>>,
     /// The seats that want events.
     pub listeners: Seats,
-    /// It listens for all the `network` bots, if there are any and the rules allow it.
-    common_memory: Option<CommonMemory>,
+    /// Those of the `network` bots.
+    memories: Memories,
+    notepad: Notepad,
     pub recorder: Option<Recorder>,
     /// By seat: decisions and nanoseconds.
     pub clocks: Option<[[u64; 2]; MAX_SEATS]>,
@@ -62,7 +64,8 @@ impl<'p> Extras<'p> {
             occupants: Vec::new(),
             instances: Vec::new(),
             listeners: Seats::NONE,
-            common_memory: None,
+            memories: Memories::default(),
+            notepad: Notepad::default(),
             recorder,
             clocks: None,
             cancel,
@@ -104,39 +107,19 @@ impl<'p> Extras<'p> {
 
     pub fn start_game(&mut self, rules: &Rules, seats: &mut [Seat]) -> Result<()> {
         self.listeners = Seats::NONE;
-        let mut networks = Seats::NONE;
         self.faults.clear();
         self.recorder.iter_mut().for_each(Recorder::clear);
         for (seat, Seat { stream, .. }) in seats.iter_mut().enumerate().take(rules.players) {
             let start = |bot: &mut dyn Strategy, context: &mut Context| {
-                if bot.__as_network().is_some() {
-                    networks = networks | Seats::of(seat);
-                }
                 bot.start_game(rules, seat, context).map(|()| bot.wants_events())
             };
             if self.call(rules, seat, stream, start).transpose()? == Some(true) {
                 self.listeners = self.listeners | Seats::of(seat);
             }
         }
-        self.common_memory = if networks == Seats::NONE { None } else { CommonMemory::for_game(rules) };
-        if self.common_memory.is_some() {
-            self.listeners = self.listeners & !networks;
-        }
+        let is_network = |seat: &usize| matches!(self.occupants[*seat].player.brain, Brain::Network(_));
+        self.memories.start_game(rules, (0..rules.players).filter(is_network).collect());
         Ok(())
-    }
-
-    /// `None` unless the seat plays by the common memory.
-    #[inline(always)]
-    fn choose_by_common_memory(&mut self, view: &View, offered: Legal) -> Option<Choice> {
-        let (memory, Occupant { player, instance }) =
-            (self.common_memory.as_mut()?, self.occupants[view.seat]);
-        let Brain::Boxed { .. } = player.brain else { return None };
-        let bot = self.instances[instance].as_mut()?.__as_network()?;
-        Some(if offered.choices.has_several() {
-            memory.choose(bot, view, offered)
-        } else {
-            offered.choices.first()
-        })
     }
 
     pub fn end_game(&mut self, rules: &Rules, seats: &mut [Seat], outcome: Outcome) -> Result<()> {
@@ -158,12 +141,37 @@ impl<'p> Extras<'p> {
         let view = state.view(rules, seat);
         let offered = chair.offered(&view, legal);
         let started = self.clocks.is_some().then(Instant::now);
+        let choice = match &chair.habits.player.brain {
+            Brain::Policy(policy) => policy.choose(&view, offered, &mut chair.stream),
+            Brain::Network(rater) => self.ask_network(rater, &view, offered),
+            Brain::Boxed { .. } => self.ask_boxed(chair, &view, &{ offered })?,
+        };
+        if let (Some(clocks), Some(started)) = (&mut self.clocks, started) {
+            clocks[seat] = [clocks[seat][0] + 1, clocks[seat][1] + started.elapsed().as_nanos() as u64];
+        }
+        if let Some(recorder) = &mut self.recorder {
+            recorder.decision(seat, legal, choice);
+        }
+        Some(choice)
+    }
+
+    #[inline(always)]
+    fn ask_network(&mut self, rater: &Rater, view: &View, offered: Legal) -> Choice {
+        if !offered.choices.has_several() {
+            return offered.choices.first();
+        }
+        self.memories.consult(view.seat, |memory| rater.favorite(&mut self.notepad, view, memory, offered))
+    }
+
+    /// `None` if the bot has failed.
+    #[inline(never)]
+    fn ask_boxed(&mut self, chair: &mut Seat, view: &View, &offered: &Legal) -> Option<Choice> {
         let ask = |bot: &mut dyn Strategy, context: &mut Context| {
             if !offered.choices.has_several() {
                 return Ok(offered.choices.first());
             }
-            let offered = offered.named_by(rules.ranks);
-            let action = bot.decide(&view, offered, context)?;
+            let offered = offered.named_by(view.rules.ranks);
+            let action = bot.decide(view, offered, context)?;
             // A bot that was cut short has not played its real game.
             if context.is_cancelled() {
                 return Err(Error::interrupted("interrupted"));
@@ -175,30 +183,25 @@ impl<'p> Extras<'p> {
             };
             offered.choice_of(action).ok_or_else(illegal)
         };
-        let action = match self
-            .choose_by_common_memory(&view, offered)
-            .map(Ok)
-            .or_else(|| self.call(rules, seat, &mut chair.stream, ask))
-        {
-            Some(result) => result.map_err(|error| self.failure = Some(error)).ok()?,
-            None => chair.habits.player.policy().choose(&view, offered, &mut chair.stream),
-        };
-        if let (Some(clocks), Some(started)) = (&mut self.clocks, started) {
-            clocks[seat] = [clocks[seat][0] + 1, clocks[seat][1] + started.elapsed().as_nanos() as u64];
+        match self.call(view.rules, view.seat, &mut chair.stream, ask) {
+            Some(result) => result.map_err(|error| self.failure = Some(error)).ok(),
+            None => Some(chair.habits.player.policy().choose(view, offered, &mut chair.stream)),
         }
-        if let Some(recorder) = &mut self.recorder {
-            recorder.decision(seat, legal, action);
+    }
+
+    #[inline(always)]
+    pub fn event(&mut self, rules: &Rules, state: &State, event: Event) {
+        self.memories.observe(rules, state, event);
+        if self.recorder.is_some() || !self.listeners.is_empty() {
+            // A copy, or the event would be kept in memory for everyone.
+            self.pass_on(rules, state, &{ event });
         }
-        Some(action)
     }
 
     #[inline(never)]
-    pub fn event(&mut self, rules: &Rules, state: &State, event: Event) {
+    fn pass_on(&mut self, rules: &Rules, state: &State, &event: &Event) {
         if let Some(recorder) = &mut self.recorder {
             recorder.event(state, event);
-        }
-        if let Some(memory) = &mut self.common_memory {
-            memory.observe(&state.view(rules, 0), event);
         }
         for seat in self.listeners.iter() {
             if let Some(bot) = &mut self.instances[self.occupants[seat].instance] {

@@ -7,10 +7,8 @@ use crate::cards::Scope;
 use crate::error::Result;
 use crate::rules::Rules;
 use crate::stats::{Counters, GameStats};
-use multiversion::target::target_cfg_f;
 
-/// The game loop is compiled once for each use. An x86-64 processor without AVX2 gets only the general loops, which
-/// shortens the build.
+/// The game loop is compiled once for each use. An old processor gets only the general loops.
 macro_rules! game_loop {
     ($name:ident, $stats:literal, $needs:ident, $scope:ident) => {
         crate::cpu::for_each_cpu! {
@@ -20,8 +18,7 @@ macro_rules! game_loop {
                 counters: &mut Counters,
                 extras: &mut Extras<'p>,
             ) -> Result<GameStats> {
-                const IS_OLD_PROCESSOR: bool = target_cfg_f!(all(target_arch = "x86_64", not(target_feature = "avx2")));
-                if const { IS_OLD_PROCESSOR && ($needs == RANDOM || !Scope::$scope.is_full()) } {
+                if const { crate::cpu::is_old_processor!() && ($needs == RANDOM || !Scope::$scope.is_full()) } {
                     return leanest_loop(Scope::Full, false, $stats)(rules, bench, counters, extras);
                 }
                 let Workbench { state, luck, seats, watch } = bench;

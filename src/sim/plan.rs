@@ -3,7 +3,7 @@
 mod sitting;
 
 use super::{OnFault, Role, Seating, Settings, csv_text};
-use crate::bots::{BotSpec, Brain, Kind, Log, Never, Policy};
+use crate::bots::{BotSpec, Brain, Kind, Log, Never, Policy, Supplies};
 use crate::cards::MAX_SEATS;
 use crate::engine::Attention;
 use crate::error::Result;
@@ -98,14 +98,33 @@ impl Player {
     }
 
     pub fn of_spec(spec: &BotSpec, rules: &Rules) -> Result<Self> {
-        Self::with_brain(spec, spec.brain(rules))
+        Self::supplied(spec, &mut Supplies::default(), rules)
     }
 
-    fn with_brain(spec: &BotSpec, brain: Result<Brain>) -> Result<Self> {
-        let brain = brain.map_err(|error| error.at(format!("bot {}", quoted(&spec.label))))?;
+    /// Equal bots share their tables, which leaves more of the cache to the game.
+    pub fn of_specs<'s>(
+        specs: impl IntoIterator<Item = &'s BotSpec>,
+        supplies: &mut Supplies,
+        rules: &Rules,
+    ) -> Result<Vec<Self>> {
+        let (mut made, mut players) = (Vec::new(), Vec::<Self>::new());
+        for spec in specs {
+            players.push(match made.iter().position(|&earlier| earlier == spec) {
+                Some(earlier) => players[earlier].clone(),
+                None => Self::supplied(spec, supplies, rules)?,
+            });
+            made.push(spec);
+        }
+        Ok(players)
+    }
+
+    fn supplied(spec: &BotSpec, supplies: &mut Supplies, rules: &Rules) -> Result<Self> {
+        let brain =
+            spec.brain(supplies, rules).map_err(|error| error.at(format!("bot {}", quoted(&spec.label))))?;
         Ok(Self {
             never: Never::from_names(&spec.never)?,
             attention: spec.attention(),
+            log: (spec.kind == Kind::External).then(|| supplies.logs.of(&spec.label)),
             ..Self::new(&spec.label, brain)
         })
     }
@@ -160,19 +179,12 @@ impl Plan {
     }
 
     pub fn of_settings(settings: &Settings) -> Result<Self> {
-        let (mut tables, mut supplies) = (Vec::new(), BotSpec::supplies());
+        let (mut tables, mut supplies) = (Vec::new(), Supplies::default());
         // A single game is told from its record.
         let record = settings.record || settings.only_game.is_some();
         for spec in settings.tables() {
             let rules = spec.variant.compile()?;
-            let players = spec
-                .bots
-                .iter()
-                .map(|bot| {
-                    let log = (bot.kind == Kind::External).then(|| supplies.logs.of(&bot.label));
-                    Ok(Player { log, ..Player::with_brain(bot, bot.brain_from(&mut supplies, &rules))? })
-                })
-                .collect::<Result<_>>()?;
+            let players = Player::of_specs(spec.bots.iter().copied(), &mut supplies, &rules)?;
             tables.push(Table {
                 cell: csv_cell(&spec.label),
                 rules_json: if record { rules.options.to_json().to_string() } else { String::new() },

@@ -36,7 +36,7 @@ struct Gathered<'p> {
     /// For the games that need no extras.
     game_loop: GameLoop,
     all_stats: bool,
-    has_boxed_bots: bool,
+    has_bots_with_memory: bool,
     can_forget: bool,
 }
 
@@ -50,13 +50,9 @@ impl<'p> Gathered<'p> {
             sample: Sample::new(rules, all_stats, plan.topics, games_per_deal as u32),
             sums: BlockSums::EMPTY,
             counters: Counters::new(),
-            game_loop: leanest_loop(
-                rules.engine_scope,
-                players.iter().all(Player::is_plain_random),
-                all_stats,
-            ),
+            game_loop: leanest_loop(rules.scope, players.iter().all(Player::is_plain_random), all_stats),
             all_stats,
-            has_boxed_bots: players.iter().any(|player| matches!(player.brain, Brain::Boxed { .. })),
+            has_bots_with_memory: players.iter().any(|player| !matches!(player.brain, Brain::Policy(_))),
             can_forget: players.iter().any(Player::can_forget),
         }
     }
@@ -124,8 +120,8 @@ impl<'p> Worker<'p> {
         self.bench.prepare(plan.root.deal(deal), seated, gathered.can_forget);
 
         let is_timed =
-            !plan.entrants.is_empty() && (deal.is_multiple_of(TIMED_EVERY) || gathered.has_boxed_bots);
-        let (stats, gathered) = if gathered.has_boxed_bots || plan.record || is_timed {
+            !plan.entrants.is_empty() && (deal.is_multiple_of(TIMED_EVERY) || gathered.has_bots_with_memory);
+        let (stats, gathered) = if gathered.has_bots_with_memory || plan.record || is_timed {
             (self.play_with_extras(index, game, entries, is_timed)?, &mut self.tables[index])
         } else {
             (
@@ -142,7 +138,7 @@ impl<'p> Worker<'p> {
         gathered.counters.length(stats.end, stats.turns);
         let rows = &mut self.block.streams[0];
         if plan.per_game && table.role != Role::Skill {
-            let is_forfeit = gathered.has_boxed_bots && self.extras.faults.any();
+            let is_forfeit = gathered.has_bots_with_memory && self.extras.faults.any();
             Row { variant: &table.cell, game, deal, entries, stats: &stats, winning_hands, is_forfeit }
                 .write(rules.ranks, plan.topics, rows);
         } else if plan.per_game && table.gives_skill_win && winning_entry.is_some() {
@@ -280,11 +276,11 @@ mod tests {
                 let seated = players.iter().cycle().map(Habits::of);
                 bench.prepare(Seed::for_play(seed), seated.clone(), false);
                 let unwatched =
-                    || _ = leanest_loop(rules.engine_scope, false, false)(rules, bench, counters, extras);
+                    || _ = leanest_loop(rules.scope, false, false)(rules, bench, counters, extras);
                 assert_eq!(allocation_counter::measure(unwatched).count_total, 0);
                 bench.prepare(Seed::for_play(seed), seated, false);
                 let stats = if is_dispatched {
-                    leanest_loop(rules.engine_scope, false, true)(rules, bench, counters, extras)
+                    leanest_loop(rules.scope, false, true)(rules, bench, counters, extras)
                 } else {
                     let Workbench { state, luck, seats, watch } = bench;
                     Referee::<true, POLICIES, true> { rules, luck, seats, watch, counters, extras }

@@ -261,6 +261,9 @@ impl Greedy {
 crate::cpu::for_each_cpu! {
     /// [`Greedy::choose`] out of line. A copy for each question is a little faster, but slow to compile.
     pub(crate) fn choose_greedily(greedy: &Greedy, view: &View, legal: Legal, stream: &mut Stream) -> Choice {
-        greedy.choose(view, legal, stream)
+        (if crate::cpu::is_old_processor!() { Scope::Full } else { view.rules.scope }).specialized(
+            #[inline(always)]
+            |scope| greedy.choose(&view.within(scope), legal.within(scope), stream),
+        )
     }
 }

@@ -185,7 +185,9 @@ mod tests {
     }
 
     fn infer(rules: &Rules, bot: &str, manner: Manner) -> Findings {
-        let Brain::Policy(policy) = spec(bot, rules).brain(rules).unwrap() else { panic!("not a policy") };
+        let Brain::Policy(policy) = spec(bot, rules).brain(&mut Default::default(), rules).unwrap() else {
+            panic!("not a policy")
+        };
         let (mut shares, mut turns, mut log_odds, mut cards) = ([0.0; 3], 0.0, 0.0, 0.0);
         for seed in 0..60 {
             let tuning = Tuning::from_fn(|name| spec("mcts", rules).param(name));

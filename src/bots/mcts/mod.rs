@@ -16,10 +16,10 @@ mod walk;
 mod worlds;
 
 use super::greedy::{Greedy, Weights};
-use super::network::{Mind, Network};
+use super::network::{Mind, Network, Rater};
 use super::params::{Range, params};
 use super::{Advice, Context, Never, Strategy};
-use crate::cards::{Action, Choice, Scope};
+use crate::cards::{Action, Choice};
 use crate::engine::{Actions, Event, Host, Legal, State, View};
 use crate::error::Result;
 use crate::input::limits;
@@ -81,7 +81,7 @@ pub(crate) struct Mcts {
 impl Mcts {
     pub fn new(tuning: Tuning, network: &Network, never: Never, rules: &Rules) -> Self {
         let model = Greedy::new(&Weights::from_fn(|_| None), rules);
-        let minds = Minds::new(Mind::new(network, never, rules), rules);
+        let minds = Minds::new(Mind::new(Rater::new(network, never, rules)), rules);
         let (worlds, game, tree) = (Worlds::new(), State::new(), Tree::default());
         Self { tuning, never, model, minds, inference: Inference::if_wanted(&tuning), worlds, game, tree }
     }
@@ -150,9 +150,10 @@ impl Mcts {
 
 crate::cpu::for_each_cpu! {
     pub(crate) fn search(mcts: &mut Mcts, view: &View, legal: Legal, context: &mut Context) -> (Choice, u64) {
-        match view.rules.scope {
-            Scope::Basic => mcts.search::<false>(view, legal, context),
-            Scope::Full => mcts.search::<true>(view, legal, context),
+        if crate::cpu::is_old_processor!() || view.rules.scope.is_full() {
+            mcts.search::<true>(view, legal, context)
+        } else {
+            mcts.search::<false>(view, legal, context)
         }
     }
 }

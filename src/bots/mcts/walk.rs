@@ -81,7 +81,6 @@ pub(super) struct Walk<'a, const FULL: bool> {
     luck: SeatLuck,
     stream: Stream,
     opponents: Opponents,
-    is_mirrored: bool,
     root_action: Option<Choice>,
     /// A hash of all that the searcher has observed since the root, forced moves included.
     history: u64,
@@ -103,8 +102,8 @@ impl<'a, const FULL: bool> Walk<'a, FULL> {
         Fate { luck, stream, opponents }: Fate,
         cancel: &'a AtomicBool,
     ) -> Self {
-        let (Tuning { rollout, blend, .. }, is_mirrored) = (*guide.tuning, opponents.use_network());
-        minds.begin_imagining(guide.rules, Self::SCOPE, is_mirrored);
+        let Tuning { rollout, blend, .. } = *guide.tuning;
+        minds.begin_imagining(guide.rules, Self::SCOPE, guide.me, opponents.use_network());
         Self {
             guide,
             tree,
@@ -113,7 +112,6 @@ impl<'a, const FULL: bool> Walk<'a, FULL> {
             luck: SeatLuck { seed: luck, draws: [0; SEAT_SLOTS] },
             stream,
             opponents,
-            is_mirrored,
             root_action: Some(root_action),
             history: 0,
             in_tree: guide.judge != Judge::PlayOut,
@@ -154,7 +152,7 @@ crate::cpu::for_each_cpu! {
             let is_cancelled = walk.cancel.load(Ordering::Relaxed);
             return (!is_cancelled).then(|| choose_greedily(model, &view, legal, &mut walk.stream));
         }
-        let Minds { mind, imagined: memory, .. } = &mut *walk.minds;
+        let (mind, memory) = (&mut walk.minds.mind, walk.minds.imagined.of(me));
         let considered = mind.considered(&view, memory, legal);
         let visit = if walk.in_tree { walk.tree.visit(walk.history) } else { Visit::First };
         if let Visit::Expanded(value) = visit {
@@ -208,7 +206,7 @@ impl<const FULL: bool> Host for Walk<'_, FULL> {
             self.history = mix(self.history ^ u64::from(action.index()));
             return Some(action);
         }
-        let is_partner = FULL && rules.team_seats(me).has(seat);
+        let is_partner = rules.team_seats(me).has(seat);
         Some(match self.opponents.manners[seat % SEAT_SLOTS] {
             Manner::Network => self.minds.mirrored_move(&state.view(rules, seat), legal),
             _ if self.opponents.are_searching && self.in_tree && self.tree.has_room() && !is_partner => {
@@ -216,8 +214,7 @@ impl<const FULL: bool> Host for Walk<'_, FULL> {
                 self.tree.select(history, legal.choices, fair_share, -1.0, tuning.exploration as f32)
             }
             Manner::Random if !is_partner => random::random(legal, &mut self.stream),
-            _ if FULL => choose_greedily(model, &self.view(state, seat), legal, &mut self.stream),
-            _ => model.choose(&self.view(state, seat), legal, &mut self.stream),
+            _ => choose_greedily(model, &self.view(state, seat), legal, &mut self.stream),
         })
     }
 
@@ -226,18 +223,9 @@ impl<const FULL: bool> Host for Walk<'_, FULL> {
         if FULL && self.guide.judge == Judge::PlayOut {
             return;
         }
-        if self.is_mirrored {
-            self.minds.imagine_in_public(&state.view(self.guide.rules, self.guide.me), event);
-        }
-        let event = event.seen_by(self.guide.me);
-        let view = self.view(state, self.guide.me);
-        if FULL {
-            self.minds.imagined.observe_in_any_scope(&view, event)
-        } else {
-            self.minds.imagined.observe(&view, event)
-        }
+        self.minds.imagined.observe(self.guide.rules, state, event);
         if self.in_tree {
-            self.history = FxBuildHasher.hash_one((self.history, event));
+            self.history = FxBuildHasher.hash_one((self.history, event.seen_by(self.guide.me)));
         }
     }
 }

@@ -1,21 +1,21 @@
 //! The bot `network`, which plays the policy's favorite action with no search.
 
-use super::{Mind, Network};
+use super::{Mind, Rater};
 use crate::bots::memory::Memory;
-use crate::bots::{Advice, Context, Never, Strategy};
+use crate::bots::{Advice, Context, Strategy};
 use crate::cards::Action;
 use crate::engine::{Actions, Event, View};
 use crate::error::Result;
 use crate::rules::Rules;
 
-pub struct NetworkBot {
-    pub(super) mind: Mind,
+pub(crate) struct NetworkBot {
+    mind: Mind,
     memory: Memory,
 }
 
 impl NetworkBot {
-    pub(crate) fn new(network: &Network, never: Never, rules: &Rules) -> Self {
-        Self { mind: Mind::new(network, never, rules), memory: Memory::new(rules) }
+    pub fn new(rater: Rater, rules: &Rules) -> Self {
+        Self { mind: Mind::new(rater), memory: Memory::new(rules) }
     }
 }
 
@@ -28,10 +28,6 @@ impl Strategy for NetworkBot {
 
     fn wants_events(&self) -> bool {
         true
-    }
-
-    fn __as_network(&mut self) -> Option<&mut NetworkBot> {
-        Some(self)
     }
 
     fn observe(&mut self, view: &View, event: Event) {

@@ -1,20 +1,15 @@
 //! Small learned networks: a policy that rates actions, and an estimate of the chance to win.
 
 mod bot;
-mod common;
 mod early;
 mod file;
 pub(crate) mod general;
+mod mind;
 
 pub(crate) use bot::NetworkBot;
-pub(crate) use common::CommonMemory;
+pub(crate) use mind::{Mind, Notepad, Rater};
 
-use super::Never;
-use super::memory::Memory;
 use crate::cards::{Choice, Choices, Color};
-use crate::engine::{Legal, Mechanic, View};
-use crate::rules::{Options, Rules};
-use general::{Description, Player, Setting};
 use std::sync::Arc;
 
 /// What a network file holds.
@@ -58,103 +53,6 @@ struct Wanted {
     /// The logits may be a little off, as long as the favorite stays the same.
     only_favorite: bool,
     value: bool,
-}
-
-/// A network at work for one bot.
-pub(crate) struct Mind {
-    kind: MindKind,
-    opinion: Opinion,
-}
-
-enum MindKind {
-    Early(Arc<early::Weights>),
-    General(Box<GeneralMind>),
-}
-
-struct GeneralMind {
-    draws_by_choice: bool,
-    player: Player,
-    /// What it is fitted to: the options and the number of seats.
-    game: (Options, usize),
-    description: Description,
-}
-
-impl Mind {
-    pub fn new(network: &Network, never: Never, rules: &Rules) -> Self {
-        let kind = match network {
-            Network::Early(weights) => MindKind::Early(weights.clone()),
-            Network::General(weights) => {
-                let draws_by_choice = !never.has(Mechanic::DrawByChoice);
-                MindKind::General(Box::new(GeneralMind {
-                    draws_by_choice,
-                    player: Player::new(weights.clone(), Setting::new(rules, draws_by_choice)),
-                    game: (rules.options.clone(), rules.players),
-                    description: Description::new(),
-                }))
-            }
-        };
-        Self { kind, opinion: Opinion::default() }
-    }
-
-    pub fn is_general(&self) -> bool {
-        matches!(self.kind, MindKind::General(_))
-    }
-
-    /// One bot may serve the tables of several variants.
-    pub fn fit_to(&mut self, rules: &Rules) {
-        if let MindKind::General(mind) = &mut self.kind
-            && (mind.game.1 != rules.players || mind.game.0 != rules.options)
-        {
-            mind.player = Player::new(mind.player.stored.clone(), Setting::new(rules, mind.draws_by_choice));
-            mind.game = (rules.options.clone(), rules.players);
-        }
-    }
-
-    /// The legal choices that it would ever make.
-    #[inline(always)]
-    pub fn considered(&self, view: &View, memory: &Memory, legal: Legal) -> Choices {
-        if self.is_general() { general::considered(view, memory, legal) } else { legal.choices }
-    }
-
-    /// Rates the position and each action that it considers.
-    pub fn rate(&mut self, view: &View, memory: &Memory, legal: Legal) -> &Opinion {
-        self.think(
-            view,
-            memory,
-            legal,
-            Wanted { actions: self.considered(view, memory, legal), only_favorite: false, value: true },
-        )
-    }
-
-    #[inline(always)]
-    pub fn favorite(&mut self, view: &View, memory: &Memory, legal: Legal) -> Choice {
-        let actions = self.considered(view, memory, legal);
-        self.think(view, memory, legal, Wanted { actions, only_favorite: true, value: false }).favorite()
-    }
-
-    pub fn favorite_and_value(&mut self, view: &View, memory: &Memory, legal: Legal) -> (Choice, f32) {
-        let actions = self.considered(view, memory, legal);
-        let opinion = self.think(view, memory, legal, Wanted { actions, only_favorite: true, value: true });
-        (opinion.favorite(), opinion.value())
-    }
-
-    pub fn value(&mut self, view: &View, memory: &Memory, legal: Legal) -> f32 {
-        self.think(view, memory, legal, Wanted { actions: Choices::NONE, only_favorite: false, value: true })
-            .value()
-    }
-
-    #[inline(always)]
-    fn think(&mut self, view: &View, memory: &Memory, legal: Legal, wanted: Wanted) -> &Opinion {
-        self.opinion.logits.clear();
-        match &mut self.kind {
-            MindKind::Early(weights) => early::think(weights, view, memory, legal, wanted, &mut self.opinion),
-            MindKind::General(mind) => {
-                mind.description.fill(&mind.player.setting, view, memory, legal, wanted.actions);
-                general::rate(&mind.player, &mind.description, wanted, &mut self.opinion);
-            }
-        }
-        &self.opinion
-    }
 }
 
 /// The first choice with the highest logit.

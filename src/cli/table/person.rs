@@ -43,10 +43,7 @@ fn show(text: &str) -> Result<()> {
 
 impl Person {
     pub fn new(rules: &Rules, place: Place) -> Self {
-        let follower = match &place.adviser.brain {
-            Brain::Boxed { factory, .. } => Some(factory(rules)),
-            Brain::Policy(_) => None,
-        };
+        let follower = place.adviser.brain.instance(rules);
         Self { story: Story::for_seat(rules.clone(), place.seat, place.paint), place, follower }
     }
 

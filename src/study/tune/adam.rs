@@ -34,33 +34,39 @@ impl Adam {
         climb(weights, &mut self.means, &mut self.squares, gradient, rate, floor);
     }
 
-    /// The same on all threads, for a gradient that is the sum of `first` and `others`. The sum is left in `first`.
-    pub fn step_by_sum(
+    /// The same on all threads, for a gradient that is the sum of `parts`. It leaves them at zero.
+    pub fn step_by_sum<const N: usize>(
         &mut self,
         weights: &mut [f32],
-        first: &mut [f32],
-        others: &[&[f32]],
+        parts: [&mut [f32]; N],
         rate: f32,
         floor: f32,
     ) {
         const STRETCH: usize = 4096;
-        let rate = self.advance(rate);
-        let [weights, means, squares, sums] = [weights, &mut self.means, &mut self.squares, first]
-            .map(|numbers| numbers.par_chunks_mut(STRETCH));
-        (weights, means, squares, sums).into_par_iter().enumerate().for_each(
-            |(number, (weights, means, squares, sums))| {
-                for other in others {
-                    sums.iter_mut().zip(&other[number * STRETCH..]).for_each(|(sum, more)| *sum += more);
-                }
-                climb(weights, means, squares, sums, rate, floor);
-            },
-        );
+        let (rate, mut parts) = (self.advance(rate), parts.map(|part| part.chunks_mut(STRETCH)));
+        let moments = self.means.chunks_mut(STRETCH).zip(self.squares.chunks_mut(STRETCH));
+        let with_parts = |stretch| (stretch, parts.each_mut().map(|part| part.next().unwrap_or_default()));
+        let stretches: Vec<_> = weights.chunks_mut(STRETCH).zip(moments).map(with_parts).collect();
+        stretches.into_par_iter().for_each(|((weights, (means, squares)), mut parts)| {
+            let [sums, others @ ..] = &mut parts[..] else { return };
+            others.iter_mut().for_each(|other| move_into(sums, other));
+            climb(weights, means, squares, sums, rate, floor);
+            sums.fill(0.0);
+        });
     }
 
     /// Counts a step, and corrects its rate for the means' start at zero.
     fn advance(&mut self, rate: f32) -> f32 {
         self.decayed = [self.decayed[0] * DECAY.0, self.decayed[1] * DECAY.1];
         rate * (1.0 - self.decayed[1]).sqrt() / (1.0 - self.decayed[0])
+    }
+}
+
+crate::cpu::for_each_cpu! {
+    fn move_into(sums: &mut [f32], more: &mut [f32]) {
+        for (sum, more) in sums.iter_mut().zip(more) {
+            *sum += std::mem::take(more);
+        }
     }
 }
 

@@ -125,7 +125,7 @@ impl Position<'_> {
             |groups| {
                 let color = if is_card { face.color_unless_wild() } else { choice.color() };
                 let target = if is_card { Target::card(face) } else { Target::named(color) };
-                let cards = u32::from(self.contents.by_color[color as usize]).saturating_sub(is_card.into());
+                let cards = u32::from(self.contents.of_color(color)).saturating_sub(is_card.into());
                 match plain_colors {
                     Some(colors) => colors.describe(groups, color),
                     None => self
@@ -257,10 +257,10 @@ impl Position<'_> {
                 (others.sum::<u32>() + rest.size) / self.present
             }
             EffectKind::DiscardColor => {
-                let by_color = self.contents.by_color;
-                let with_card = |color: Color| by_color[color as usize].saturating_sub(1);
-                let gone =
-                    view.rules.ranks.color(face).map_or(by_color.into_iter().fold(0, u16::max), with_card);
+                let gone = match view.rules.ranks.color(face) {
+                    Some(color) => self.contents.of_color(color).saturating_sub(1),
+                    None => self.contents.of_strongest_color(),
+                };
                 rest.size.saturating_sub(gone.into())
             }
             EffectKind::Shed => rest
@@ -372,8 +372,7 @@ impl Position<'_> {
     ) {
         let (view, deck, watched) = (self.view, self.deck, self.watched(sequel));
         let fitting = view.rules.fitting.get(target.index());
-        let strongest = self.contents.by_color.into_iter().fold(0, u16::max);
-        let short = strongest - self.contents.by_color[color as usize];
+        let short = self.contents.of_strongest_color() - self.contents.of_color(color);
         groups.cross([(short.into(), 4), flag(Some(color) == view.color()), flag(cards == 0)]);
         // After an exchange it is another seat that plays on from this hand.
         let next_use = if deck.exchanging.has(face) { 2 } else { (sequel.free == view.seat).into() };

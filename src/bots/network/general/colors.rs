@@ -29,7 +29,7 @@ impl Position<'_> {
     #[inline(always)]
     pub fn color_features(&self, held: Faces, laid: u32, watched: usize) -> ColorFeatures {
         let other = if watched == self.leader { self.previous } else { self.leader };
-        let cards = by_color(|color| self.contents.by_color[color as usize].into()) - laid as f32;
+        let cards = by_color(|color| self.contents.of_color(color).into()) - laid as f32;
         let (cards, tempo) = (cards.fast_max(f32x4::ZERO), self.count_by_color(held & self.deck.tempo));
         let ((room, known), (others_room, _)) = (self.room_by_color(watched), self.room_by_color(other));
         let named = by_color(|color| (self.memory.named[watched] == Some(color)).into());
@@ -63,7 +63,7 @@ impl Position<'_> {
     pub fn colors_in_order(&self) -> [Color; 4] {
         let key = |color: Color| {
             u32::from(Some(color) == self.view.color()) << 20
-                | u32::from(self.contents.by_color[color as usize]) << 2
+                | u32::from(self.contents.of_color(color)) << 2
                 | color as u32
         };
         colors_by(key)

@@ -4,7 +4,7 @@ use super::action::ActionFeatures;
 use super::position::{Position, PositionFeatures};
 use super::setting::Setting;
 use crate::bots::memory::Memory;
-use crate::cards::{Choice, Choices};
+use crate::cards::{Choice, Choices, Scope};
 use crate::engine::{Legal, View};
 
 #[derive(Clone, Copy)]
@@ -20,11 +20,13 @@ pub(crate) struct Description {
     actions: usize,
 }
 
-impl Description {
-    pub fn new() -> Self {
+impl Default for Description {
+    fn default() -> Self {
         Self { position: PositionFeatures::NONE, room: Vec::new(), actions: 0 }
     }
+}
 
+impl Description {
     #[inline(always)]
     pub fn actions(&self) -> &[DescribedAction] {
         &self.room[..self.actions]
@@ -33,33 +35,30 @@ impl Description {
     /// Describes the position and the `rated` actions.
     #[inline(always)]
     pub fn fill(&mut self, setting: &Setting, view: &View, memory: &Memory, legal: Legal, rated: Choices) {
-        self.actions = rated.count();
-        if self.room.len() < self.actions {
-            let blank = DescribedAction { features: ActionFeatures::NONE, choice: Choice::PASS };
-            self.room.resize(self.actions, blank);
-        }
-        describe(setting, view, memory, legal, rated, &mut self.position, &mut self.room);
+        describe(setting, view, memory, legal, rated, self);
+    }
+
+    #[cold]
+    fn make_room(&mut self) {
+        self.room
+            .resize(self.actions, DescribedAction { features: ActionFeatures::NONE, choice: Choice::PASS });
     }
 }
 
 crate::cpu::for_each_cpu! {
-    fn describe(
-        setting: &Setting,
-        view: &View,
-        memory: &Memory,
-        legal: Legal,
-        rated: Choices,
-        features: &mut PositionFeatures,
-        actions: &mut [DescribedAction],
-    ) {
-        view.rules.scope.specialized(
+    fn describe(setting: &Setting, view: &View, memory: &Memory, legal: Legal, rated: Choices, description: &mut Description) {
+        description.actions = rated.count();
+        if description.room.len() < description.actions {
+            description.make_room();
+        }
+        (if crate::cpu::is_old_processor!() { Scope::Full } else { view.rules.scope }).specialized(
             #[inline(always)]
             |scope| {
                 let (view, legal) = (view.within(scope), legal.within(scope));
                 let position = Position::new(&view, memory, &setting.deck);
-                position.describe(legal, features);
+                position.describe(legal, &mut description.position);
                 let plain_colors = position.colors_after_plain_card();
-                for (choice, action) in rated.within(scope).iter().zip(actions) {
+                for (choice, action) in rated.within(scope).iter().zip(&mut description.room) {
                     action.choice = choice;
                     position.describe_action(legal, choice, &plain_colors, &mut action.features);
                 }

@@ -15,8 +15,8 @@ type Line = [i16; 32];
 #[repr(align(64))]
 pub(super) struct Row(pub [i16; WIDE]);
 
-/// A row for each feature, and then zeros up to a power of two, so that a mask replaces bounds checks.
-pub(super) type Rows = [Row; (FEATURES + 1).next_power_of_two()];
+/// A row for each feature, and one of zeros for no feature.
+pub(super) type Rows = [Row; FEATURES + 1];
 
 /// A dense layer. For each two wide units, it holds their two weights for each narrow unit.
 #[repr(align(64))]
@@ -33,7 +33,7 @@ macro_rules! sums {
             let [mut low, mut high] = lines(start);
             for batch in features.in_batches::<4>() {
                 for &feature in batch {
-                    let row = lines(&rows[usize::from(feature) % rows.len()]);
+                    let row = lines(&rows[usize::from(feature)]);
                     (low, high) = (add(low, row[0]), add(high, row[1]));
                 }
             }

@@ -132,7 +132,7 @@ mod tests {
         let Ok(Network::General(stored)) = spec("network:network=general", &rules(0)).load_network() else {
             panic!("`general` is of format 2")
         };
-        let (weights, mut description) = (Arc::new(stored.to_weights()), Description::new());
+        let (weights, mut description) = (Arc::new(stored.to_weights()), Description::default());
         let mut quick_decisions = 0;
         for (seed, rules) in (0..150).map(|seed| (seed, rules(seed))) {
             let setting = Setting::new(&rules, true);

@@ -12,14 +12,25 @@ use wide::{f32x4, i32x4, u16x8};
 
 pub(crate) type PositionFeatures = Features<64>;
 
+/// The present seats in the order of play from the viewer on, in four bits each.
+#[derive(Clone, Copy)]
+struct Order(u64);
+
+impl Order {
+    #[inline(always)]
+    fn seat_at(self, place: u32) -> usize {
+        self.0.wrapping_shr(4 * place) as usize % SEAT_SLOTS
+    }
+}
+
+/// It holds no array: one that is read at a variable place would keep all the fields, the scope too, in memory.
 pub(super) struct Position<'a> {
     pub view: &'a View<'a>,
     pub memory: &'a Memory,
     pub deck: &'a Deck,
     pub held: Faces,
     pub contents: Contents,
-    /// The present seats in the order of play, from the viewer on.
-    order: [u8; SEAT_SLOTS],
+    order: Order,
     pub present: u32,
     pub team: Seats,
     pub next: usize,
@@ -35,11 +46,11 @@ impl<'a> Position<'a> {
     pub fn new(view: &'a View<'a>, memory: &'a Memory, deck: &'a Deck) -> Self {
         let (table, team, held) = (view.table, view.rules.team_seats(view.seat), view.held());
         let present = table.ring.present.count().clamp(2, MAX_SEATS as u32);
-        let (mut order, mut seat, mut leader) = ([view.seat as u8; SEAT_SLOTS], view.seat, u32::MAX);
+        let (mut order, mut seat, mut leader) = (Order(view.seat as u64), view.seat, u32::MAX);
         let mut unseen = (view.draw_pile_size() + view.set_aside_size()) as u32;
         for step in 1..present {
             seat = table.next(seat);
-            order[step as usize % SEAT_SLOTS] = seat as u8;
+            order.0 |= (seat as u64) << (4 * step);
             unseen += u32::from(table.size(seat));
             leader = leader.min(u32::from(team.has(seat)) << 24 | u32::from(table.size(seat)) << 4 | step);
         }
@@ -56,9 +67,9 @@ impl<'a> Position<'a> {
             order,
             present,
             team,
-            next: order[1].into(),
+            next: order.seat_at(1),
             previous: seat,
-            leader: order[leader as usize % SEAT_SLOTS].into(),
+            leader: order.seat_at(leader),
             per_unseen: 1.0 / unseen.max(1) as f32,
         }
     }
@@ -77,7 +88,7 @@ impl<'a> Position<'a> {
         };
         debug_assert!(steps.abs() < 64);
         let place = PLACES[self.present as usize % SEAT_SLOTS][(steps + 64) as usize % 128];
-        self.order[usize::from(place) % SEAT_SLOTS].into()
+        self.order.seat_at(place.into())
     }
 
     #[inline(always)]
@@ -238,7 +249,7 @@ impl<'a> Position<'a> {
             Rows(80),
             #[inline(always)]
             |groups| {
-                let (second, previous) = (self.order[2].into(), self.previous);
+                let (second, previous) = (self.order.seat_at(2), self.previous);
                 groups.cross([(self.present, 8), self.is_partner(next)]);
                 groups.cross([(self.spare_cards(previous), 12), flag(previous == self.leader)]);
                 groups.cross([

@@ -3,7 +3,7 @@
 use super::groups::{Features, Groups, roughly};
 use super::{RULE_FEATURES, TRAITS};
 use crate::bots::tempo::tempo_faces;
-use crate::cards::{Face, Faces, MAX_SEATS, RankSlot, Scope};
+use crate::cards::{Color, Face, Faces, MAX_SEATS, RankSlot, Scope};
 use crate::rules::{
     AgainDeflects, AttackKind, Deflect, Draw, DrawStacking, EffectKind, Hop, Reaction, Rules, Scoring,
     SkipDeflects, Trains, Wild4, Wild4Color,
@@ -38,7 +38,8 @@ pub(super) const EFFECTS: [EffectKind; 18] = {
 /// What a heap of cards holds, each copy counted.
 #[derive(Clone, Copy)]
 pub(super) struct Contents {
-    pub by_color: [u16; 4],
+    /// Sixteen bits for each color.
+    by_color: u64,
     pub plain_wilds: u16,
     pub drawing_wilds: u16,
     /// Colored cards that cost another seat its turn or give another.
@@ -48,15 +49,23 @@ pub(super) struct Contents {
 }
 
 impl Contents {
-    fn to_lanes(self) -> u16x8 {
-        let Self { by_color: [red, yellow, green, blue], plain_wilds, drawing_wilds, tempo, points } = self;
-        [red, yellow, green, blue, plain_wilds, drawing_wilds, tempo, points].into()
-    }
-
     #[inline(always)]
     pub fn from_lanes(lanes: u16x8) -> Self {
         let [red, yellow, green, blue, plain_wilds, drawing_wilds, tempo, points] = lanes.to_array();
-        Self { by_color: [red, yellow, green, blue], plain_wilds, drawing_wilds, tempo, points }
+        let by_color =
+            u64::from(red) | u64::from(yellow) << 16 | u64::from(green) << 32 | u64::from(blue) << 48;
+        Self { by_color, plain_wilds, drawing_wilds, tempo, points }
+    }
+
+    #[inline(always)]
+    pub fn of_color(&self, color: Color) -> u16 {
+        (self.by_color >> (16 * color as u32)) as u16
+    }
+
+    #[inline(always)]
+    pub fn of_strongest_color(&self) -> u16 {
+        let larger = |one, other| self.of_color(one).max(self.of_color(other));
+        larger(Color::Red, Color::Yellow).max(larger(Color::Green, Color::Blue))
     }
 }
 
@@ -125,20 +134,17 @@ impl Deck {
         let (mut counted, mean_points) = ([[0; RankSlot::COUNT]; 3], mean_points(rules));
         for face in ranks.faces().iter() {
             let (rank, is_wild) = (face.rank().index(), ranks.is_wild(face));
-            let card = Contents {
-                by_color: std::array::from_fn(|color| {
-                    ranks.color(face).is_some_and(|own| own as usize == color).into()
-                }),
-                plain_wilds: (is_wild && !drawing.has(face)).into(),
-                drawing_wilds: (is_wild && drawing.has(face)).into(),
-                tempo: tempo.has(face).into(),
-                points: (5.0 * rules.points[rank] as f32 / mean_points).min(30.0) as u16,
-            };
-            contents[face.index()] = card.to_lanes();
+            let [red, yellow, green, blue] =
+                Color::ALL.map(|color| (ranks.color(face) == Some(color)).into());
+            let [plain_wilds, drawing_wilds] =
+                [false, true].map(|draws| (is_wild && drawing.has(face) == draws).into());
+            let points = (5.0 * rules.points[rank] as f32 / mean_points).min(30.0) as u16;
+            contents[face.index()] =
+                [red, yellow, green, blue, plain_wilds, drawing_wilds, tempo.has(face).into(), points].into();
             let effect = rules.effect_of(face.rank()).kind();
             effects[rank] = EFFECTS.iter().position(|&known| known == effect).unwrap_or(0) as u8;
             [counted[0][rank], counted[1][rank], counted[2][rank]] =
-                [card.plain_wilds, card.drawing_wilds, exchanging.has(face).into()];
+                [plain_wilds, drawing_wilds, exchanging.has(face).into()];
         }
         let keeping_turn = std::array::from_fn(|present| {
             let keeps = |rank: &RankSlot| {

@@ -22,7 +22,7 @@ impl EarlierSelf {
         Self {
             network,
             memory: Memory::new(rules),
-            description: Description::new(),
+            description: Description::default(),
             thoughts: Thoughts::default(),
         }
     }

@@ -1,7 +1,7 @@
 //! One training game: the network explores in some seats, and a rival plays the others.
 
 use super::gradient::{Move, Trace};
-use crate::bots::memory::Memory;
+use crate::bots::memories::Memories;
 use crate::bots::network::general::{Description, Fitted, considered, think};
 use crate::bots::network::softmax;
 use crate::bots::{Context, Never, Policy, Strategy};
@@ -34,8 +34,7 @@ pub(super) struct Classroom<'a> {
     pub rival: Option<Rival<'a>>,
     pub trace: &'a mut Trace,
     pub description: Description,
-    /// By seat.
-    pub memories: Vec<Memory>,
+    pub memories: &'a mut Memories,
     pub cancel: &'a AtomicBool,
 }
 
@@ -55,7 +54,7 @@ impl Classroom<'_> {
         let all: Seats = (0..rules.players).collect();
         let learners = if self.rival.is_some() { rules.team_seats(stream.below(rules.players)) } else { all };
         self.trace.clear();
-        learners.iter().for_each(|seat| self.memories[seat] = Memory::new(rules));
+        self.memories.start_game(rules, learners);
         let mut attention = [Attention::PERFECT; MAX_SEATS];
         let mut dealer = Dealer::new(seed.stream(Purpose::Cards));
         if let Some(rival) = self.rival.as_ref().filter(|rival| rival.attention.forget_uno > 0.0) {
@@ -100,10 +99,11 @@ impl TrainingGame<'_, '_> {
     /// Samples an action from the policy, and keeps what learning needs.
     fn explore(&mut self, view: &View, legal: Legal) -> Choice {
         let Classroom { network, never, trace, description, memories, .. } = &mut *self.room;
-        let (memory, legal) = (&memories[view.seat], never.filter(view.rules, view.table, legal));
-        let (choices, first) = (considered(view, memory, legal), trace.chances.len());
+        let (legal, first) = (never.filter(view.rules, view.table, legal), trace.chances.len());
         // A position with one choice left still teaches the value, which a search asks for there.
-        description.fill(&network.setting, view, memory, legal, choices);
+        memories.consult(view.seat, |memory| {
+            description.fill(&network.setting, view, memory, legal, considered(view, memory, legal))
+        });
         think(network, description, &mut trace.thoughts);
         trace.chances.extend(trace.thoughts.actions[first..].iter().map(|action| action.logit));
         softmax(&mut trace.chances[first..]);
@@ -114,6 +114,14 @@ impl TrainingGame<'_, '_> {
         }
         trace.moves.push(Move { seat: view.seat, chosen });
         trace.thoughts.actions[chosen].choice
+    }
+
+    #[inline(never)]
+    fn tell_rivals(&mut self, state: &State, &event: &Event) {
+        let Classroom { rules, rival: Some(rival), .. } = &mut *self.room else { return };
+        for seat in self.listeners.iter() {
+            rival.instances[seat].observe(&state.view(rules, seat), event.seen_by(seat));
+        }
     }
 
     fn rivals_move(&mut self, view: &View, legal: Legal) -> Option<Choice> {
@@ -157,19 +165,15 @@ impl<'a> Host for TrainingGame<'a, '_> {
         }
     }
 
-    #[inline(never)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn event(&mut self, state: &State, event: Event) {
-        let Classroom { rules, rival, trace, memories, .. } = &mut *self.room;
         if let Event::RoundBegan { .. } = event {
-            trace.clear();
+            self.room.trace.clear();
         }
-        for seat in self.learners.iter() {
-            memories[seat].observe_in_any_scope(&state.view(rules, seat), event.seen_by(seat));
-        }
-        if let Some(rival) = rival {
-            for seat in self.listeners.iter() {
-                rival.instances[seat].observe(&state.view(rules, seat), event.seen_by(seat));
-            }
+        self.room.memories.observe(self.room.rules, state, event);
+        if !self.listeners.is_empty() {
+            // A copy, or the event would be kept in memory for everyone.
+            self.tell_rivals(state, &{ event });
         }
     }
 }

@@ -176,7 +176,7 @@ mod tests {
         let trace_of = |weights: &Weights| {
             let (network, mut trace) =
                 (Fitted::new(Arc::new(weights.clone()), Setting::new(&rules, true)), Trace::default());
-            let mut description = Description::new();
+            let mut description = Description::default();
             description.fill(&network.setting, &view, &Memory::new(&rules), legal, legal.choices);
             think(&network, &description, &mut trace.thoughts);
             trace.chances.extend(trace.thoughts.actions.iter().map(|action| action.logit));

@@ -5,7 +5,7 @@ use super::any_rules::any_rules;
 use super::earlier_self::EarlierSelf;
 use super::game::{Classroom, Instance, Rival};
 use super::gradient::{Emphasis, Gathering, Trace, learn};
-use crate::bots::memory::Memory;
+use crate::bots::memories::Memories;
 use crate::bots::network::general::{Description, Fitted, Setting, Weights, merit};
 use crate::bots::{Maker, Never, Policy, Supplies};
 use crate::engine::{Attention, Mechanic, State};
@@ -49,6 +49,7 @@ pub(super) struct Pupil {
     pub gradient: Weights,
     state: State,
     trace: Trace,
+    memories: Memories,
     /// By a rival's description. They are kept, so that no lesson starts a program anew.
     instances: HashMap<String, Vec<Instance>>,
 }
@@ -66,16 +67,19 @@ impl Step<'_> {
     }
 }
 
-impl Pupil {
-    pub fn new() -> Self {
+impl Default for Pupil {
+    fn default() -> Self {
         Self {
             gradient: Weights::zeroed(),
             state: State::new(),
             trace: Trace::default(),
+            memories: Memories::default(),
             instances: HashMap::new(),
         }
     }
+}
 
+impl Pupil {
     /// Adds to the gradient.
     pub fn take_lesson(&mut self, step: &Step, lesson: u64) -> Result<()> {
         let (course, first_deal) = (step.course, lesson * GAMES_PER_LESSON);
@@ -115,9 +119,10 @@ impl Pupil {
                     bot.maker(&mut step.supplies.lock().unwrap_or_else(PoisonError::into_inner), rules)?;
                 let (policy, instances) = match &maker {
                     Maker::Policy(policy) => (policy, &mut [][..]),
-                    Maker::Boxed(make) => {
+                    _ => {
                         let instances = self.instances.entry(format!("{bot:?}")).or_default();
-                        instances.resize_with(instances.len().max(rules.players), || make(rules));
+                        instances
+                            .extend((instances.len()..rules.players).filter_map(|_| maker.instance(rules)));
                         (&Policy::Random, &mut instances[..])
                     }
                 };
@@ -136,8 +141,8 @@ impl Pupil {
             never,
             rival,
             trace: &mut self.trace,
-            description: Description::new(),
-            memories: vec![Memory::new(rules); rules.players],
+            description: Description::default(),
+            memories: &mut self.memories,
             cancel: step.cancel,
         };
         for deal in first_deal..first_deal + GAMES_PER_LESSON {

@@ -38,6 +38,8 @@ const STAGES: u64 = 16;
 const EARLIER_SELVES: usize = 3;
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(30);
 
+type Pupils = [Box<Pupil>; PUPILS as usize];
+
 /// All that decides what a training gives.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Course {
@@ -90,7 +92,7 @@ impl Training {
         controls: &Controls,
         mut save: impl FnMut(&Self) -> Result<()> + Send,
     ) -> Result<()> {
-        let mut pupils: Vec<Pupil> = (0..PUPILS).map(|_| Pupil::new()).collect();
+        let mut pupils = Pupils::default();
         let (supplies, games, mut saved) = (Mutex::default(), self.course.manifest.games, Instant::now());
         let trained: Result<()> = controls.pool.install(|| {
             while self.games_done() < games {
@@ -111,8 +113,8 @@ impl Training {
         trained
     }
 
-    /// A step that fails changes nothing.
-    fn step(&mut self, pupils: &mut [Pupil], supplies: &Mutex<Supplies>, controls: &Controls) -> Result<()> {
+    /// A step that fails changes nothing but the pupils.
+    fn step(&mut self, pupils: &mut Pupils, supplies: &Mutex<Supplies>, controls: &Controls) -> Result<()> {
         let (done, steps) = (self.steps_done, self.course.manifest.games.div_ceil(GAMES_PER_STEP));
         let left = 1.0 - done as f32 / steps as f32;
         let step = Step {
@@ -124,7 +126,6 @@ impl Training {
             cancel: controls.interrupt,
         };
         pupils.par_iter_mut().enumerate().try_for_each(|(number, pupil)| {
-            pupil.gradient.all_mut().fill(0.0);
             let first = (done * PUPILS + number as u64) * LESSONS_PER_PUPIL;
             (first..first + LESSONS_PER_PUPIL).try_for_each(|lesson| {
                 match controls.interrupt.load(Ordering::Relaxed) {
@@ -133,12 +134,10 @@ impl Training {
                 }
             })
         })?;
-        let [first, others @ ..] = pupils else { return Ok(()) };
-        let others: Vec<&[f32]> = others.iter().map(|pupil| pupil.gradient.all()).collect();
         let first_rate = if self.course.start.is_none() { FIRST_RATES.0 } else { FIRST_RATES.1 };
         let rate = first_rate * left * ((done + 1) as f32 / WARM_UP as f32).min(1.0);
         let weights = Arc::make_mut(&mut self.weights).all_mut();
-        self.adam.step_by_sum(weights, first.gradient.all_mut(), &others, rate, 0.02);
+        self.adam.step_by_sum(weights, pupils.each_mut().map(|pupil| pupil.gradient.all_mut()), rate, 0.02);
         self.steps_done += 1;
         if self.course.league && self.steps_done.is_multiple_of(steps.div_ceil(STAGES)) {
             self.earlier_selves.insert(0, self.weights.clone());
@@ -180,7 +179,7 @@ mod tests {
 
         let mut broken = Training::begin(course).unwrap();
         for _ in 0..3 {
-            let mut pupils: Vec<_> = (0..PUPILS).map(|_| Pupil::new()).collect();
+            let mut pupils = Pupils::default();
             broken.step(&mut pupils, &Mutex::default(), &controls).unwrap();
             broken = Training::from_bytes(&broken.to_bytes().unwrap()).unwrap();
         }
