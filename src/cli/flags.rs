@@ -121,8 +121,8 @@ group! { Contest {
 }}
 
 group! { Tuning {
-    /// `weights` fits the first bot, a `greedy`, against the others (20m games by default); `network` trains
-    /// the general network further against all of them (2m). --out may name the .toml file [default: weights]
+    /// `weights` fits the first bot, a `greedy`, against the others; `network` trains the general network
+    /// further against all of them [default: weights]
     method: "weights|network" => Method,
     /// For --method network: a shipped network or a network file to start from, or `blank` [default: general]
     start: "NETWORK" => Start,
@@ -137,8 +137,9 @@ group! { Tuning {
 
 /// Declares a command's flags as a list of groups.
 macro_rules! command {
-    ($name:ident: $($field:ident: $group:ident $heading:literal),+) => {
+    ($(#[$help:meta])* $name:ident: $($field:ident: $group:ident $heading:literal),+) => {
         #[derive(Args)]
+        $(#[$help])*
         pub(super) struct $name {
             #[command(flatten)]
             basics: Basics,
@@ -161,7 +162,15 @@ macro_rules! command {
 command!(RunFlags: playing: Playing "Playing", comparing: Comparing "The table", contest: Contest "Tournaments");
 command!(CompareFlags: playing: Playing "Playing", comparing: Comparing "The table");
 command!(TournamentFlags: playing: Playing "Playing", contest: Contest "Tournaments");
-command!(TuneFlags: tuning: Tuning "Tuning");
+command! {
+    #[command(
+        mut_arg("games", |it| it.help("Games to learn from: 500k, 5m, 1e7 [default: 20m, or 2m with --method network]")),
+        mut_arg("bots", |it| it.help("For --method weights, the `greedy` to fit and then its opponents; for --method network, the opponents. See `unolab bots` [default: greedy]")),
+        mut_arg("players", |it| it.help("Seats, 2 to 10 [default: one for each bot, 4 for a lone bot]")),
+        mut_arg("out", |it| it.value_name("DIR|FILE").help("A folder, or the .toml file to write [default: a new folder under results/]"))
+    )]
+    TuneFlags: tuning: Tuning "Tuning"
+}
 
 group! { Designing {
     /// Change at most this many settings of --rules
@@ -180,6 +189,7 @@ group! { Designing {
 #[command(
     mut_arg("games", |it| it.help("The budget for everything: 500k, 5m, 1e7 [default: 2m]")),
     mut_arg("players", |it| it.value_name("N,...").help("Seats, 2 to 10. With several, as in 2,4,6, every wish must hold at each, and a goal is their mean [default: 4]")),
+    mut_arg("bots", |it| it.help("The bots whose games are measured, one a seat or team. See `unolab bots` [default: greedy]")),
     mut_arg("rules", |it| it.help("The rules to start from: a preset or a rules file [default: classic]")),
     mut_arg("vary", |it| it.help("A rule option and the values to choose from: draw_stacking=off,any, hand_size=4..10, match_to=100..500:50, effects.7=all. Repeatable")),
     mut_arg("variant", |it| it.hide(true))

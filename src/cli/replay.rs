@@ -25,7 +25,7 @@ pub(super) struct Replay {
     /// Only the I-th record of the file, or game I of the run, counted from 0
     #[arg(long, value_name = "I")]
     only_game: Option<String>,
-    /// Tell the run's first games that fit: 'largest_attack>=20', 'skip_stack>=3', end=stalemate, variant=NAME.
+    /// Tell the run's first games that fit: 'largest_hand>=15', 'skip_stack>=3', end=stalemate, variant=NAME.
     /// It takes any column of games.csv that holds a number, or a mechanic. Repeat it to ask for all of several
     #[arg(long, value_name = "CONDITION")]
     find: Vec<String>,
