@@ -17,11 +17,11 @@ use std::time::{Duration, Instant};
 
 /// Keeps a block's 64-bit sums of squares from overflowing.
 const MOST_DEALS: u64 = 16_384;
-const BLOCK_TIME: Duration = Duration::from_millis(10);
+const BLOCK_TIME: Duration = Duration::from_millis(30);
 /// More time for each table, which pays for turning its counters into a tally.
 const TIME_PER_TABLE: Duration = Duration::from_micros(500);
 /// The last blocks are at least this part of a usual one, since each costs a tally.
-const SMALLEST_BLOCK_PART: u64 = 8;
+const SMALLEST_BLOCK_PART: u64 = 24;
 const BLOCK_BYTES: usize = 128 << 10;
 /// Blocks for each thread that may be played but not yet committed.
 const WINDOW: usize = 8;

@@ -5,17 +5,17 @@ use super::any_rules::any_rules;
 use super::earlier_self::EarlierSelf;
 use super::game::{Classroom, Instance, Rival};
 use super::gradient::{Emphasis, Gathering, Trace, learn};
+use super::subject::Subject;
 use crate::bots::memories::Memories;
 use crate::bots::network::general::{Description, Fitted, Setting, Weights, merit};
 use crate::bots::{Maker, Never, Policy, Supplies};
 use crate::engine::{Attention, Mechanic, State};
 use crate::error::Result;
 use crate::random::{Purpose, Seed, Stream};
-use crate::rules::{Options, Rules};
-use crate::study::tune::with_short_games;
+use crate::rules::Rules;
 use std::collections::HashMap;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 pub(super) const GAMES_PER_LESSON: u64 = 32;
 /// In a league of two sides: the shares of lessons against itself and against an earlier self. They fall with more
@@ -50,6 +50,8 @@ pub(super) struct Pupil {
     state: State,
     trace: Trace,
     memories: Memories,
+    /// That of the last lesson, with the number of its variant. The next often has the same.
+    subject: Option<(usize, Subject)>,
     /// By a rival's description. They are kept, so that no lesson starts a program anew.
     instances: HashMap<String, Vec<Instance>>,
 }
@@ -74,6 +76,7 @@ impl Default for Pupil {
             state: State::new(),
             trace: Trace::default(),
             memories: Memories::default(),
+            subject: None,
             instances: HashMap::new(),
         }
     }
@@ -85,19 +88,20 @@ impl Pupil {
         let (course, first_deal) = (step.course, lesson * GAMES_PER_LESSON);
         let (variants, seed) =
             (&course.manifest.settings.variants, Seed::for_tuning(course.manifest.settings.seed));
-        let (variant, stream) = (
-            &variants[(lesson % variants.len() as u64) as usize],
-            &mut seed.deal(first_deal).stream(Purpose::Seating),
-        );
-        let rules = &match course.any_rules.then(|| any_rules(stream)) {
-            Some(rules) => one_short_round(rules.options, rules.players)?,
-            None => one_short_round(variant.rules.clone(), variant.players)?,
+        let number = (lesson % variants.len() as u64) as usize;
+        let (variant, stream) = (&variants[number], &mut seed.deal(first_deal).stream(Purpose::Seating));
+        let subject = match (course.any_rules.then(|| any_rules(stream)), self.subject.take()) {
+            (Some(rules), _) => Subject::new(rules.options, rules.players)?,
+            (None, Some((last, subject))) if last == number => subject,
+            (None, _) => Subject::new(variant.rules.clone(), variant.players)?,
         };
+        let (_, Subject { rules, rivals }) = self.subject.insert((number, subject));
+        let rules = &*rules;
         let draws_by_choice = !(course.league && stream.chance(NO_DRAWING_BY_CHOICE));
         let never = if draws_by_choice { Never::default() } else { Never::only(Mechanic::DrawByChoice) };
         let network = &Fitted::new(step.weights.clone(), Setting::new(rules, draws_by_choice));
 
-        let (maker, mut earlier);
+        let mut earlier;
         let rival = match step.opponent(rules, variant.bots.len(), stream) {
             Opponent::Itself => None,
             Opponent::Earlier(weights) => {
@@ -115,9 +119,8 @@ impl Pupil {
             }
             Opponent::Listed(position) => {
                 let bot = &variant.bots[position];
-                maker =
-                    bot.maker(&mut step.supplies.lock().unwrap_or_else(PoisonError::into_inner), rules)?;
-                let (policy, instances) = match &maker {
+                let maker = rivals.get(&variant.bots, position, rules, step.supplies)?;
+                let (policy, instances) = match maker {
                     Maker::Policy(policy) => (policy, &mut [][..]),
                     _ => {
                         let instances = self.instances.entry(format!("{bot:?}")).or_default();
@@ -156,10 +159,4 @@ impl Pupil {
         gathering.finish(network, &mut self.gradient);
         Ok(())
     }
-}
-
-/// The network does not read a match's totals, so one round teaches it as much as another.
-fn one_short_round(mut options: Options, players: usize) -> Result<Rules> {
-    options.match_to.0 = options.match_to.0.min(1);
-    with_short_games(options, players)
 }

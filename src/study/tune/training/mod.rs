@@ -6,6 +6,7 @@ mod earlier_self;
 mod game;
 mod gradient;
 mod lesson;
+mod subject;
 
 use super::adam::Adam;
 use crate::bots::network::Network;
