@@ -166,7 +166,10 @@ command! {
     #[command(
         mut_arg("games", |it| it.help("Games to learn from: 500k, 5m, 1e7 [default: 20m, or 2m with --method network]")),
         mut_arg("bots", |it| it.help("For --method weights, the `greedy` to fit and then its opponents; for --method network, the opponents. See `unolab bots` [default: greedy]")),
-        mut_arg("players", |it| it.help("Seats, 2 to 10 [default: one for each bot, 4 for a lone bot]")),
+        mut_arg("players", |it| it.help("Seats, 2 to 10 [default: 4]")),
+        mut_arg("file", |it| it.help("An experiment file (TOML), whose settings the flags override")),
+        mut_arg("vary", |it| it.help("Learn under each value of a rule option, `rules` or `players`, for one bot that plays them all. Repeatable")),
+        mut_arg("variant", |it| it.help("Also learn under a named set of changes: 'seven-zero:effects.7=swap,effects.0=rotate'. Repeatable")),
         mut_arg("out", |it| it.value_name("DIR|FILE").help("A folder, or the .toml file to write [default: a new folder under results/]"))
     )]
     TuneFlags: tuning: Tuning "Tuning"
@@ -200,7 +203,8 @@ pub(super) struct DesignFlags {
     #[command(flatten)]
     pub common: Common,
     /// A range that a metric must lie in, open at either end: turns_mean=30..40, skill_edge=10%..,
-    /// turns_mean=..base. Repeatable [default: finish_rate=99%..]
+    /// turns_mean=..base. Give at least one wish or goal. finish_rate=99%.. is added unless a wish allows fewer
+    /// finished games. Repeatable
     #[arg(long, value_name = "METRIC=LOW..HIGH", help_heading = "The design")]
     pub want: Vec<String>,
     #[command(flatten, next_help_heading = "The design")]

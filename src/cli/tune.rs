@@ -54,7 +54,7 @@ fn verdict(tuned: &Tuned) -> String {
         let place = if losses < rows { format!(" in {losses} of {rows} tests") } else { String::new() };
         let noise = if is_clear { "" } else { ", though within noise" };
         return format!(
-            "The result is WORSE than its start on fresh deals{place}{noise}. Keep {start}, or try more --games. \
+            "The result is WORSE than {start} on fresh deals{place}{noise}. Keep {start}, or try more --games. \
              Seed {seed}. The result is in {path}"
         );
     }

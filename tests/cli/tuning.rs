@@ -47,6 +47,14 @@ fn a_blank_network_learns_to_beat_random() {
 }
 
 #[test]
+fn a_dry_run_shows_the_games_that_each_method_would_play() {
+    for (flags, games) in [("", 20_000_000), ("--method network", 2_000_000), ("--games 5k", 5_000)] {
+        let printed = Desk::new().run(&format!("tune {flags} --dry-run"));
+        assert_eq!(serde_json::from_str::<serde_json::Value>(&printed).unwrap()["games"], games);
+    }
+}
+
+#[test]
 fn bad_training_requests_are_refused() {
     let desk = Desk::new();
     desk.refuses("tune --league", &["--league", "--method network"]);

@@ -124,7 +124,7 @@ fn a_tuned_bot_that_is_worse_is_not_recommended() {
     let desk = Desk::new();
     // So few games only add noise to weights that are already tuned.
     let said = desk.expect(0, "tune --players 2 --bots tuned --games 2000 --out worse.toml").stderr;
-    assert_has(&said, &["WORSE than its start", "Keep `tuned`"]);
+    assert_has(&said, &["WORSE than `tuned`", "Keep `tuned`"]);
     assert_lacks(&said, &["Play it", "gain"]);
 }
 

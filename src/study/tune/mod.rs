@@ -20,7 +20,8 @@ use destination::Destination;
 use std::fmt::Write;
 use std::path::PathBuf;
 
-const DEFAULT_GAMES: u64 = 20_000_000;
+const GAMES_FOR_WEIGHTS: u64 = 20_000_000;
+const GAMES_FOR_A_NETWORK: u64 = 2_000_000;
 /// A bot that learns to stall would use up the training on a few endless games.
 const LONGEST_GAME: u32 = 500;
 
@@ -36,11 +37,25 @@ pub(crate) struct Tuned {
 }
 
 pub(crate) fn tune(study: &Study, request: &Request, controls: &Controls) -> Result<Tuned> {
-    match request.choice(Key::Method, &["weights", "network"])? {
-        Some(1) => network::tune(study, request, controls),
-        None if study.opening == Opening::Resume => network::tune(study, request, controls),
-        _ => tune_weights(study, request, controls),
+    match trains_a_network(study, request)? {
+        true => network::tune(study, request, controls),
+        false => tune_weights(study, request, controls),
     }
+}
+
+/// The study's manifest, with the games that its method plays by default.
+pub(crate) fn manifest_of(study: &Study, request: &Request) -> Result<Manifest> {
+    let games = match request.get(Key::Games) {
+        Some(_) => study.manifest.games,
+        None if trains_a_network(study, request)? => GAMES_FOR_A_NETWORK,
+        None => GAMES_FOR_WEIGHTS,
+    };
+    Ok(Manifest { games, ..study.manifest.clone() })
+}
+
+fn trains_a_network(study: &Study, request: &Request) -> Result<bool> {
+    let method = request.choice(Key::Method, &["weights", "network"])?;
+    Ok(method.map_or(study.opening == Opening::Resume, |method| method == 1))
 }
 
 fn tune_weights(study: &Study, request: &Request, controls: &Controls) -> Result<Tuned> {
@@ -48,7 +63,7 @@ fn tune_weights(study: &Study, request: &Request, controls: &Controls) -> Result
     if let Some(given) = only_for_networks.into_iter().find_map(|key| request.get(key)) {
         return Err(given.node.error("this is for --method network, not for --method weights"));
     }
-    let manifest = with_default_games(study, request, DEFAULT_GAMES);
+    let manifest = manifest_of(study, request)?;
     let (settings, start) = (&manifest.settings, &manifest.settings.variants[0].bots[0]);
     if start.kind != Kind::Greedy {
         refuse!(
@@ -73,13 +88,6 @@ fn tune_weights(study: &Study, request: &Request, controls: &Controls) -> Result
         is_best_response: false,
         is_unchanged: false,
     })
-}
-
-fn with_default_games(study: &Study, request: &Request, games: u64) -> Manifest {
-    Manifest {
-        games: request.get(Key::Games).map_or(games, |_| study.manifest.games),
-        ..study.manifest.clone()
-    }
 }
 
 fn with_short_games(mut options: Options, players: usize) -> Result<Rules> {

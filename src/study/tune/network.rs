@@ -3,7 +3,7 @@
 use super::confirm::Trial;
 use super::destination::Destination;
 use super::training::{Course, Training};
-use super::{Tuned, comments_text, with_default_games};
+use super::{Tuned, comments_text, manifest_of};
 use crate::bots::network::Network;
 use crate::bots::{BotSpec, GENERAL_NETWORK, Kind};
 use crate::error::{Error, Result, refuse};
@@ -12,8 +12,6 @@ use crate::rules::Options;
 use crate::study::request::Given;
 use crate::study::{Controls, Key, Request, Study};
 use std::path::Path;
-
-const DEFAULT_GAMES: u64 = 2_000_000;
 
 pub(super) fn tune(study: &Study, request: &Request, controls: &Controls) -> Result<Tuned> {
     let asked = course(study, request)?;
@@ -65,7 +63,7 @@ pub(super) fn tune(study: &Study, request: &Request, controls: &Controls) -> Res
 fn course(study: &Study, request: &Request) -> Result<Course> {
     let general = || network_bot(GENERAL_NETWORK, Path::new("")).map(Some);
     Ok(Course {
-        manifest: with_default_games(study, request, DEFAULT_GAMES),
+        manifest: manifest_of(study, request)?,
         start: request.get(Key::Start).map_or_else(general, start)?,
         league: request.is_on(Key::League)?,
         any_rules: request.is_on(Key::AnyRules)?,

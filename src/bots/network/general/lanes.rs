@@ -66,27 +66,32 @@ pub(super) mod avx512 {
     sums!(#[target_feature(enable = "avx512bw")]);
 
     #[target_feature(enable = "avx512bw")]
+    #[inline]
     fn load(line: &Line) -> __m512i {
         let [low, high] = cast(*line);
         _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high)
     }
 
     #[target_feature(enable = "avx512bw")]
+    #[inline]
     fn store(line: __m512i) -> Line {
         cast([_mm512_castsi512_si256(line), _mm512_extracti64x4_epi64::<1>(line)])
     }
 
     #[target_feature(enable = "avx512bw")]
+    #[inline]
     fn add(left: __m512i, right: __m512i) -> __m512i {
         _mm512_adds_epi16(left, right)
     }
 
     #[target_feature(enable = "avx512bw")]
+    #[inline]
     fn rectify(line: __m512i) -> __m512i {
         _mm512_max_epi16(line, _mm512_setzero_si512())
     }
 
     #[target_feature(enable = "avx512bw")]
+    #[inline]
     fn add_products(sums: __m512i, weights: __m512i, pair: i32) -> __m512i {
         _mm512_add_epi32(sums, _mm512_madd_epi16(weights, _mm512_set1_epi32(pair)))
     }
@@ -101,25 +106,30 @@ pub(super) mod avx2 {
 
     sums!(#[target_feature(enable = "avx2")]);
 
+    #[inline]
     fn load(line: &Line) -> Halves {
         cast(*line)
     }
 
+    #[inline]
     fn store(line: Halves) -> Line {
         cast(line)
     }
 
     #[target_feature(enable = "avx2")]
+    #[inline]
     fn add(left: Halves, right: Halves) -> Halves {
         [_mm256_adds_epi16(left[0], right[0]), _mm256_adds_epi16(left[1], right[1])]
     }
 
     #[target_feature(enable = "avx2")]
+    #[inline]
     fn rectify([low, high]: Halves) -> Halves {
         [_mm256_max_epi16(low, _mm256_setzero_si256()), _mm256_max_epi16(high, _mm256_setzero_si256())]
     }
 
     #[target_feature(enable = "avx2")]
+    #[inline]
     fn add_products(sums: Halves, weights: Halves, pair: i32) -> Halves {
         let half = |half: usize| {
             _mm256_add_epi32(sums[half], _mm256_madd_epi16(weights[half], _mm256_set1_epi32(pair)))
@@ -137,22 +147,27 @@ pub(super) mod portable {
 
     sums!();
 
+    #[inline]
     fn load(line: &Line) -> Quarters {
         cast(*line)
     }
 
+    #[inline]
     fn store(line: Quarters) -> Line {
         cast(line)
     }
 
+    #[inline]
     fn add(left: Quarters, right: Quarters) -> Quarters {
         from_fn(|quarter| left[quarter].saturating_add(right[quarter]))
     }
 
+    #[inline]
     fn rectify(line: Quarters) -> Quarters {
         line.map(|quarter| quarter.max(i16x8::ZERO))
     }
 
+    #[inline]
     fn add_products(sums: Quarters, weights: Quarters, pair: i32) -> Quarters {
         from_fn(|quarter| {
             cast(weights[quarter].dot(cast(i32x4::splat(pair))) + cast::<_, i32x4>(sums[quarter]))
