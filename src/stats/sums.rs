@@ -165,7 +165,8 @@ fn add_products(sums: &mut Lanes, left: Lanes, right: Lanes) {
 impl BlockSums {
     pub const EMPTY: Self = Self { own: [[[0; 4]; 5]; COLUMNS / 4], paired: [[[0; 4]; 4]; PAIRED / 4] };
 
-    #[inline(always)]
+    // Out of line, and so without AVX2: its 256-bit multiplications make a Skylake slow down the games around them.
+    #[inline(never)]
     pub fn add(&mut self, sample: &Sample) {
         for (group, [sum_x, sum_y, xx, xy, yy]) in
             self.own[..sample.layout.end.div_ceil(4)].iter_mut().enumerate()
@@ -179,7 +180,7 @@ impl BlockSums {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn add_pair(&mut self, sample: &Sample, baseline: &Sample) {
         for (group, [xx, xy, yx, yy]) in self.paired.iter_mut().enumerate() {
             let (x, y) = (widened(&sample.numerators, group), widened(&sample.denominators, group));
