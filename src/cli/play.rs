@@ -94,10 +94,7 @@ pub(super) fn run(command: Question, common: &Common, pairs: &Pairs) -> Result<(
     console::remark(&study.remarks);
     if common.dry_run {
         Plan::of_settings(&study.manifest.settings)?;
-        let manifest = match study.manifest.settings.command {
-            Question::Tune => study::tune::manifest_of(&study, &request)?,
-            _ => Manifest { record: study.record, ..study.manifest },
-        };
+        let manifest = Manifest { record: study.record, ..study.manifest };
         let json = serde_json::to_string_pretty(&manifest).map_err(|cause| Error::new(cause.to_string()))?;
         return console::print(&(json + "\n")).map(drop);
     }

@@ -140,7 +140,7 @@ impl Sample {
     }
 }
 
-/// Four columns, which fill one vector.
+/// Four columns, which are summed side by side.
 type Lanes = [u64; 4];
 
 /// With x a numerator and y its denominator, each is summed over the deals.
@@ -162,10 +162,10 @@ fn add_products(sums: &mut Lanes, left: Lanes, right: Lanes) {
     *sums = std::array::from_fn(|lane| sums[lane] + left[lane] * right[lane]);
 }
 
+// The sums stay out of line, and so without AVX2: its 256-bit multiplications make a Skylake slow down the games around them.
 impl BlockSums {
     pub const EMPTY: Self = Self { own: [[[0; 4]; 5]; COLUMNS / 4], paired: [[[0; 4]; 4]; PAIRED / 4] };
 
-    // Out of line, and so without AVX2: its 256-bit multiplications make a Skylake slow down the games around them.
     #[inline(never)]
     pub fn add(&mut self, sample: &Sample) {
         for (group, [sum_x, sum_y, xx, xy, yy]) in

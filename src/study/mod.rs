@@ -19,6 +19,7 @@ mod standings;
 mod stopping;
 mod telling;
 pub(crate) mod tune;
+mod tuning_method;
 mod values;
 mod variants;
 

@@ -1,6 +1,7 @@
 //! Turns a request into a study, and refuses what cannot be played.
 
 use super::request::{DESIGN, Given};
+use super::tuning_method::TuningMethod;
 use super::variants::{Grid, grid};
 use super::{Key, Request, same_bots, stopping};
 use crate::error::{Result, refuse};
@@ -68,7 +69,11 @@ impl Study {
                     // A run must end as it began, or its tallies would mix two kinds of table.
                     settings.skill_seating.take_if(|_| stored.settings.has_fixed_skill_table());
                 }
-                let default = if settings.stop.is_some() { DEFAULT_CAP } else { DEFAULT_GAMES };
+                let default = match settings.command {
+                    Question::Tune => TuningMethod::of(request, opening)?.default_games(),
+                    _ if settings.stop.is_some() => DEFAULT_CAP,
+                    _ => DEFAULT_GAMES,
+                };
                 let games = resumed.as_ref().map_or(default, |(_, stored)| stored.games);
                 let question = request.parse(Key::Question, |text| Ok(text.to_owned()))?;
                 Manifest { question, command_line: command_line.to_owned(), ..Manifest::new(settings, games) }

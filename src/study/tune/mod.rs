@@ -7,6 +7,7 @@ mod network;
 mod training;
 mod weights;
 
+use super::tuning_method::TuningMethod;
 use super::{Controls, Key, Request, Study};
 use crate::bots::{BotSpec, Kind};
 use crate::error::{Error, Result, refuse};
@@ -14,14 +15,12 @@ use crate::input::quoted;
 use crate::random::Seed;
 use crate::rules::{Options, Rules};
 use crate::stats::Estimate;
-use crate::store::{Manifest, Opening};
+use crate::store::Manifest;
 use confirm::{Confirmation, Trial};
 use destination::Destination;
 use std::fmt::Write;
 use std::path::PathBuf;
 
-const GAMES_FOR_WEIGHTS: u64 = 20_000_000;
-const GAMES_FOR_A_NETWORK: u64 = 2_000_000;
 /// A bot that learns to stall would use up the training on a few endless games.
 const LONGEST_GAME: u32 = 500;
 
@@ -37,25 +36,10 @@ pub(crate) struct Tuned {
 }
 
 pub(crate) fn tune(study: &Study, request: &Request, controls: &Controls) -> Result<Tuned> {
-    match trains_a_network(study, request)? {
-        true => network::tune(study, request, controls),
-        false => tune_weights(study, request, controls),
+    match TuningMethod::of(request, study.opening)? {
+        TuningMethod::Weights => tune_weights(study, request, controls),
+        TuningMethod::Network => network::tune(study, request, controls),
     }
-}
-
-/// The study's manifest, with the games that its method plays by default.
-pub(crate) fn manifest_of(study: &Study, request: &Request) -> Result<Manifest> {
-    let games = match request.get(Key::Games) {
-        Some(_) => study.manifest.games,
-        None if trains_a_network(study, request)? => GAMES_FOR_A_NETWORK,
-        None => GAMES_FOR_WEIGHTS,
-    };
-    Ok(Manifest { games, ..study.manifest.clone() })
-}
-
-fn trains_a_network(study: &Study, request: &Request) -> Result<bool> {
-    let method = request.choice(Key::Method, &["weights", "network"])?;
-    Ok(method.map_or(study.opening == Opening::Resume, |method| method == 1))
 }
 
 fn tune_weights(study: &Study, request: &Request, controls: &Controls) -> Result<Tuned> {
@@ -63,7 +47,7 @@ fn tune_weights(study: &Study, request: &Request, controls: &Controls) -> Result
     if let Some(given) = only_for_networks.into_iter().find_map(|key| request.get(key)) {
         return Err(given.node.error("this is for --method network, not for --method weights"));
     }
-    let manifest = manifest_of(study, request)?;
+    let manifest = &study.manifest;
     let (settings, start) = (&manifest.settings, &manifest.settings.variants[0].bots[0]);
     if start.kind != Kind::Greedy {
         refuse!(
@@ -79,7 +63,7 @@ fn tune_weights(study: &Study, request: &Request, controls: &Controls) -> Result
     let confirmations = trial
         .run(|variant| (&variant.bots[0], &variant.bots[usize::from(variant.bots.len() > 1)..]), controls)?;
     let path = destination.strategy.clone();
-    destination.write(&comments_text(&manifest, &confirmations), &settings_text(&bot), None)?;
+    destination.write(&comments_text(manifest, &confirmations), &settings_text(&bot), None)?;
     Ok(Tuned {
         path,
         seed: manifest.seed,

@@ -3,7 +3,7 @@
 use super::confirm::Trial;
 use super::destination::Destination;
 use super::training::{Course, Training};
-use super::{Tuned, comments_text, manifest_of};
+use super::{Tuned, comments_text};
 use crate::bots::network::Network;
 use crate::bots::{BotSpec, GENERAL_NETWORK, Kind};
 use crate::error::{Error, Result, refuse};
@@ -63,7 +63,7 @@ pub(super) fn tune(study: &Study, request: &Request, controls: &Controls) -> Res
 fn course(study: &Study, request: &Request) -> Result<Course> {
     let general = || network_bot(GENERAL_NETWORK, Path::new("")).map(Some);
     Ok(Course {
-        manifest: manifest_of(study, request)?,
+        manifest: study.manifest.clone(),
         start: request.get(Key::Start).map_or_else(general, start)?,
         league: request.is_on(Key::League)?,
         any_rules: request.is_on(Key::AnyRules)?,

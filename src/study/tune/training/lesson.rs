@@ -50,7 +50,7 @@ pub(super) struct Pupil {
     state: State,
     trace: Trace,
     memories: Memories,
-    /// That of the last lesson, with the number of its variant. The next often has the same.
+    /// That of the last lesson, with the number of its variant. A course of one rule set keeps it throughout.
     subject: Option<(usize, Subject)>,
     /// By a rival's description. They are kept, so that no lesson starts a program anew.
     instances: HashMap<String, Vec<Instance>>,

@@ -1,0 +1,29 @@
+//! What `tune` is asked to fit.
+
+use super::{Key, Request};
+use crate::error::Result;
+use crate::store::Opening;
+
+#[derive(Clone, Copy)]
+pub(super) enum TuningMethod {
+    Weights,
+    Network,
+}
+
+impl TuningMethod {
+    /// Only the training of a network can be resumed, so `--resume` implies it.
+    pub fn of(request: &Request, opening: Opening) -> Result<Self> {
+        Ok(match request.choice(Key::Method, &["weights", "network"])? {
+            Some(named) => [Self::Weights, Self::Network][named],
+            None if opening == Opening::Resume => Self::Network,
+            None => Self::Weights,
+        })
+    }
+
+    pub fn default_games(self) -> u64 {
+        match self {
+            Self::Weights => 20_000_000,
+            Self::Network => 2_000_000,
+        }
+    }
+}
