@@ -60,15 +60,16 @@ impl State {
     fn clear_table(&mut self, rules: &Rules, turns: u32) {
         self.adopt(rules);
         let (options, scope) = (&rules.options, rules.scope);
-        if !self.public.ring.is_of(rules.starting_seats, rules.players) {
-            self.public.ring = Ring::new(rules.starting_seats, rules.players);
+        if !self.starting_ring.is_of(rules.starting_seats, rules.players) {
+            self.starting_ring = Ring::new(rules.starting_seats, rules.players);
         }
         if self.public.aside_size > 0 {
             self.aside.clear(Scope::Full);
         }
         let first_change = options.table_changes.first().map_or(u32::MAX, |change| change.turn);
         let next_check = first_change.min(options.max_turns.0);
-        self.public = Public { ring: self.public.ring, turns, next_check, ..Public::BEFORE_DEAL };
+        self.public = Public { turns, next_check, ..Public::BEFORE_DEAL };
+        self.public.ring = self.starting_ring;
         self.pending.legal.phase = Phase::Done;
         scope.specialized(
             #[inline(always)]

@@ -106,6 +106,8 @@ pub(crate) struct State {
     pub pending: Pending,
     /// Whether the +4 that may be challenged was a bluff.
     pub guilty: bool,
+    /// That of the last deal, which the next one can mostly use again.
+    pub(super) starting_ring: Ring,
 }
 
 impl Public {
@@ -211,6 +213,7 @@ impl State {
             dealt: [[Face::BLANK; MAX_HAND_SIZE]; SEAT_SLOTS],
             pending: Pending { legal: Legal::NONE, seat: 0 },
             guilty: false,
+            starting_ring: Ring::EMPTY,
         }
     }
 

@@ -121,26 +121,28 @@ impl<'p> Worker<'p> {
 
         let is_timed =
             !plan.entrants.is_empty() && (deal.is_multiple_of(TIMED_EVERY) || gathered.has_bots_with_memory);
-        let (stats, gathered) = if gathered.has_bots_with_memory || plan.record || is_timed {
-            (self.play_with_extras(index, game, entries, is_timed)?, &mut self.tables[index])
+        let played = if gathered.has_bots_with_memory || plan.record || is_timed {
+            self.play_with_extras(index, game, entries, is_timed)
         } else {
-            (
-                (gathered.game_loop)(rules, &mut self.bench, &mut gathered.counters, &mut self.extras)?,
-                gathered,
-            )
+            (gathered.game_loop)(rules, &mut self.bench, &mut gathered.counters, &mut self.extras)
         };
+        // Read in place: a copy would wait for the fields that were just written.
+        let (Ok(stats), gathered) = (&played, &mut self.tables[index]) else { return played.map(drop) };
 
         let Workbench { state, watch, .. } = &mut self.bench;
         let winning_hands =
-            if gathered.all_stats { Some(watch.winning_hands(rules, state, &stats)) } else { None };
+            if gathered.all_stats { Some(watch.winning_hands(rules, state, stats)) } else { None };
         let winning_entry = stats.winner.map(|seat| entries[seat].into());
-        gathered.sample.add_game(&stats, winning_entry, winning_hands.unwrap_or_default());
+        gathered.sample.add_game(stats, winning_entry, winning_hands.unwrap_or_default());
         gathered.counters.length(stats.end, stats.turns);
         let rows = &mut self.block.streams[0];
         if plan.per_game && table.role != Role::Skill {
             let is_forfeit = gathered.has_bots_with_memory && self.extras.faults.any();
-            Row { variant: &table.cell, game, deal, entries, stats: &stats, winning_hands, is_forfeit }
-                .write(rules.ranks, plan.topics, rows);
+            Row { variant: &table.cell, game, deal, entries, stats, winning_hands, is_forfeit }.write(
+                rules.ranks,
+                plan.topics,
+                rows,
+            );
         } else if plan.per_game && table.gives_skill_win && winning_entry.is_some() {
             add_skill_win(rows, winning_entry == Some(0));
         }

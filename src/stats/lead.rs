@@ -92,17 +92,18 @@ impl Lead {
         let turns = &self.log[self.first..][..(end - self.first).next_multiple_of(LANES)];
         for word in turns.as_chunks::<LANES>().0.chunks(WORD / LANES) {
             // By seat: the turns in which no hand is smaller. Those beyond the last count as ties.
-            let mut has_smallest = [[u16::MAX; WORD / LANES]; SEATS];
-            for (part, turns) in word.iter().enumerate() {
+            let mut has_smallest = [u64::MAX; SEATS];
+            for turns in word.iter().rev() {
                 let halves = turns.as_chunks().0;
                 let early = compare(by_seat(&halves[0]), &mut furthest_behind);
                 let late = compare(by_seat(&halves[1]), &mut furthest_behind);
                 for seat in 0..SEATS {
                     let lanes: i16x16 = cast([early[seat], late[seat]]);
-                    has_smallest[seat][part] = i8x16::from_i16x16_saturate(lanes).to_bitmask() as u16;
+                    let bits = i8x16::from_i16x16_saturate(lanes).to_bitmask();
+                    has_smallest[seat] = has_smallest[seat] << LANES | u64::from(bits);
                 }
             }
-            self.leaders += count_leaders(has_smallest.map(joined), &mut self.leader);
+            self.leaders += count_leaders(has_smallest, &mut self.leader);
         }
         for (seat, behind) in furthest_behind.into_iter().enumerate() {
             self.trailed |= u32::from(behind.simd_gt(i16x8::splat(COMEBACK_CARDS - 1)).any()) << seat;
@@ -144,11 +145,6 @@ fn compare<const SEATS: usize>(
         *behind = (*behind).max(size - smallest);
     }
     sizes.map(|size| size.simd_eq(smallest))
-}
-
-#[inline(always)]
-fn joined(parts: [u16; WORD / LANES]) -> u64 {
-    parts.iter().rfold(0, |word, &part| word << LANES | u64::from(part))
 }
 
 /// How often a seat comes to lead alone after another, or after none. `leader` has a bit for the last.
