@@ -1,6 +1,6 @@
 //! A network at work: fitted to a rule set, and asked about positions.
 
-use super::general::{self, Description, Player, Setting};
+use super::general::{self, ActionSums, Player, Setting};
 use super::{Network, Opinion, Wanted, early};
 use crate::bots::Never;
 use crate::bots::memory::Memory;
@@ -26,7 +26,7 @@ pub(crate) struct GeneralRater {
 /// The room that a rater thinks in.
 #[derive(Default)]
 pub(crate) struct Notepad {
-    description: Description,
+    sums: ActionSums,
     opinion: Opinion,
 }
 
@@ -53,27 +53,27 @@ impl Rater {
 
     #[inline(always)]
     pub fn favorite(&self, notepad: &mut Notepad, view: &View, memory: &Memory, legal: Legal) -> Choice {
-        let wanted =
-            Wanted { actions: self.considered(view, memory, legal), only_favorite: true, value: false };
-        self.think(notepad, view, memory, legal, wanted).favorite()
+        let wanted = Wanted {
+            legal,
+            actions: self.considered(view, memory, legal),
+            only_favorite: true,
+            value: false,
+        };
+        self.think(notepad, view, memory, &wanted).favorite()
     }
 
     #[inline(always)]
     fn think<'n>(
         &self,
-        Notepad { description, opinion }: &'n mut Notepad,
+        Notepad { sums, opinion }: &'n mut Notepad,
         view: &View,
         memory: &Memory,
-        legal: Legal,
-        wanted: Wanted,
+        wanted: &Wanted,
     ) -> &'n Opinion {
         opinion.logits.clear();
         match self {
-            Self::Early(weights) => early::think(weights, view, memory, legal, wanted, opinion),
-            Self::General(rater) => {
-                description.fill(&rater.player.setting, view, memory, legal, wanted.actions);
-                general::rate(&rater.player, description, wanted, opinion);
-            }
+            Self::Early(weights) => early::think(weights, view, memory, wanted, opinion),
+            Self::General(rater) => general::rate(&rater.player, view, memory, wanted, sums, opinion),
         }
         opinion
     }
@@ -111,9 +111,13 @@ impl Mind {
 
     /// Rates the position and each action that it considers.
     pub fn rate(&mut self, view: &View, memory: &Memory, legal: Legal) -> &Opinion {
-        let wanted =
-            Wanted { actions: self.considered(view, memory, legal), only_favorite: false, value: true };
-        self.rater.think(&mut self.notepad, view, memory, legal, wanted)
+        let wanted = Wanted {
+            legal,
+            actions: self.considered(view, memory, legal),
+            only_favorite: false,
+            value: true,
+        };
+        self.rater.think(&mut self.notepad, view, memory, &wanted)
     }
 
     #[inline(always)]
@@ -123,13 +127,13 @@ impl Mind {
 
     pub fn favorite_and_value(&mut self, view: &View, memory: &Memory, legal: Legal) -> (Choice, f32) {
         let wanted =
-            Wanted { actions: self.considered(view, memory, legal), only_favorite: true, value: true };
-        let opinion = self.rater.think(&mut self.notepad, view, memory, legal, wanted);
+            Wanted { legal, actions: self.considered(view, memory, legal), only_favorite: true, value: true };
+        let opinion = self.rater.think(&mut self.notepad, view, memory, &wanted);
         (opinion.favorite(), opinion.value())
     }
 
     pub fn value(&mut self, view: &View, memory: &Memory, legal: Legal) -> f32 {
-        let wanted = Wanted { actions: Choices::NONE, only_favorite: false, value: true };
-        self.rater.think(&mut self.notepad, view, memory, legal, wanted).value()
+        let wanted = Wanted { legal, actions: Choices::NONE, only_favorite: false, value: true };
+        self.rater.think(&mut self.notepad, view, memory, &wanted).value()
     }
 }

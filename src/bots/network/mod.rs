@@ -10,6 +10,7 @@ pub(crate) use bot::NetworkBot;
 pub(crate) use mind::{Mind, Notepad, Rater};
 
 use crate::cards::{Choice, Choices, Color};
+use crate::engine::Legal;
 use std::sync::Arc;
 
 /// What a network file holds.
@@ -49,6 +50,8 @@ impl Opinion {
 /// What to ask of a network.
 #[derive(Clone, Copy)]
 struct Wanted {
+    /// The decision, and the actions of it to rate.
+    legal: Legal,
     actions: Choices,
     /// The logits may be a little off, as long as the favorite stays the same.
     only_favorite: bool,

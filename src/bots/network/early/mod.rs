@@ -8,16 +8,16 @@ pub(crate) use layers::Weights;
 
 use super::{Opinion, Wanted};
 use crate::bots::memory::Memory;
-use crate::engine::{Legal, View};
+use crate::engine::View;
 use features::Position;
 use layers::{Head, Sum};
 
 crate::cpu::for_each_cpu! {
-    pub(super) fn think(weights: &Weights, view: &View, memory: &Memory, legal: Legal, wanted: Wanted, opinion: &mut Opinion) {
+    pub(super) fn think(weights: &Weights, view: &View, memory: &Memory, wanted: &Wanted, opinion: &mut Opinion) {
         view.rules.scope.specialized(
             #[inline(always)]
             |scope| {
-                let (view, legal) = (view.within(scope), legal.within(scope));
+                let (view, legal) = (view.within(scope), wanted.legal.within(scope));
                 let (position, mut seen) = (Position::new(&view, memory), weights.adder(Sum::default()));
                 position.describe(legal, &mut seen);
                 if wanted.value {

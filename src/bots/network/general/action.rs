@@ -1,7 +1,7 @@
 //! The features of an action: what kind it is, and what it would do to the seats and to the hand.
 
 use super::colors::ColorFeatures;
-use super::groups::{Among, Features, Groups, Rows, flag, roughly};
+use super::groups::{Among, Groups, Rows, Sink, flag, roughly};
 use super::position::{Position, question_number};
 use super::setting::{Contents, EFFECTS, Steps};
 use super::{FEATURES, POSITION_FEATURES, RULE_FEATURES};
@@ -9,9 +9,6 @@ use crate::bots::memory::Kind;
 use crate::cards::{Choice, Color, Face, Faces, Target};
 use crate::engine::{Legal, Phase};
 use crate::rules::{AttackKind, EffectKind, Trains};
-
-pub(crate) type ActionFeatures = Features<32>;
-type ActionGroups<'a> = Groups<'a, 32>;
 
 /// A card's role is its effect; the other actions follow.
 const ROLES: u32 = EFFECTS.len() as u32 + 7;
@@ -48,33 +45,33 @@ impl Position<'_> {
     }
 
     #[inline(always)]
-    pub fn describe_action(
+    pub fn describe_action<S: Sink>(
         &self,
         legal: Legal,
         choice: Choice,
         plain_colors: &ColorFeatures,
-        features: &mut ActionFeatures,
-    ) {
+        sink: S,
+    ) -> S {
         // The two most common kinds of action get copies of their own, which the compiler cuts to a half or less.
         let free = Legal { phase: Phase::Free, ..legal };
         if legal.phase == Phase::Free && self.deck.plain.has(choice.face(self.view.scope)) {
-            self.describe_any_action(free, choice, Some(plain_colors), features)
+            self.describe_any_action(free, choice, Some(plain_colors), sink)
         } else if legal.phase == Phase::Free && choice == Choice::DRAW {
-            self.describe_any_action(free, Choice::DRAW, None, features)
+            self.describe_any_action(free, Choice::DRAW, None, sink)
         } else {
-            self.describe_any_action(legal, choice, None, features)
+            self.describe_any_action(legal, choice, None, sink)
         }
     }
 
     /// `plain_colors` is only given for a colored card without an effect, on a free turn.
     #[inline(always)]
-    fn describe_any_action(
+    fn describe_any_action<S: Sink>(
         &self,
         legal: Legal,
         choice: Choice,
         plain_colors: Option<&ColorFeatures>,
-        features: &mut ActionFeatures,
-    ) {
+        sink: S,
+    ) -> S {
         let is_plain = plain_colors.is_some();
         let (view, phase, me) = (self.view, legal.phase, self.view.seat);
         let is_card = is_plain || legal.cards().has(choice.face(view.scope));
@@ -89,7 +86,7 @@ impl Position<'_> {
         };
         let sequel = if is_plain { Sequel::quiet(self.next) } else { self.sequel(face, phase, is_played) };
 
-        let mut groups = Groups::starting_at(RULE_FEATURES + POSITION_FEATURES, features);
+        let mut groups = Groups::starting_at(RULE_FEATURES + POSITION_FEATURES, sink);
         let role = if is_plain { (0, ROLES) } else { self.role(legal, choice, is_card) };
         groups.cross([role, (question_number(phase), 9)]);
         groups.cross([role, (self.spare_cards(me), 7)]);
@@ -218,7 +215,7 @@ impl Position<'_> {
     }
 
     #[inline(always)]
-    fn describe_play(&self, groups: &mut ActionGroups, face: Face, sequel: Sequel, rest: Rest) {
+    fn describe_play(&self, groups: &mut Groups<impl Sink>, face: Face, sequel: Sequel, rest: Rest) {
         let (rules, Sequel { attack, attack_size, faced, free }) = (self.view.rules, sequel);
         groups.cross([self.relation(free), (self.spare_cards(free), 6), flag(free == self.leader)]);
         groups.when(
@@ -246,7 +243,7 @@ impl Position<'_> {
     }
 
     #[inline(always)]
-    fn describe_moved_cards(&self, groups: &mut ActionGroups, face: Face, rest: Rest) {
+    fn describe_moved_cards(&self, groups: &mut Groups<impl Sink>, face: Face, rest: Rest) {
         let (view, me) = (self.view, self.view.seat);
         let effect = view.rules.effect_of(face.rank());
         let giver = if effect.kind() == EffectKind::Rotate { self.previous } else { self.leader };
@@ -287,7 +284,7 @@ impl Position<'_> {
     }
 
     #[inline(always)]
-    fn describe_card(&self, groups: &mut ActionGroups, face: Face, rest: Rest) {
+    fn describe_card(&self, groups: &mut Groups<impl Sink>, face: Face, rest: Rest) {
         let (rules, stuck) = (self.view.rules, self.view.rules.never_last);
         groups.when(
             self.held.overlaps(stuck),
@@ -310,7 +307,7 @@ impl Position<'_> {
     }
 
     #[inline(always)]
-    fn describe_wild(&self, groups: &mut ActionGroups, face: Face, rest: Rest) {
+    fn describe_wild(&self, groups: &mut Groups<impl Sink>, face: Face, rest: Rest) {
         let (view, contents) = (self.view, &self.contents);
         let (is_drawing, wilds) =
             (self.deck.drawing.has(face), contents.plain_wilds + contents.drawing_wilds);
@@ -327,7 +324,7 @@ impl Position<'_> {
     }
 
     #[inline(always)]
-    fn describe_rank(&self, groups: &mut ActionGroups, face: Face, sequel: Sequel, rest: Rest) {
+    fn describe_rank(&self, groups: &mut Groups<impl Sink>, face: Face, sequel: Sequel, rest: Rest) {
         let (view, rank, tempo) = (self.view, face.rank(), self.deck.tempo);
         let (kin, kind) = (rest.held.of_rank(rank) & !Faces::of(face), Kind::of_rank(rank));
         groups.cross([
@@ -364,7 +361,7 @@ impl Position<'_> {
     #[inline(always)]
     fn describe_target(
         &self,
-        groups: &mut ActionGroups,
+        groups: &mut Groups<impl Sink>,
         (color, target, cards): (Color, Target, u32),
         face: Face,
         sequel: Sequel,
@@ -414,7 +411,7 @@ impl Position<'_> {
     }
 
     #[inline(always)]
-    fn describe_seat(&self, groups: &mut ActionGroups, seat: usize, phase: Phase) {
+    fn describe_seat(&self, groups: &mut Groups<impl Sink>, seat: usize, phase: Phase) {
         let (is_aim, behind) =
             (flag(phase == Phase::Aim), self.size(seat).saturating_sub(self.size(self.leader)));
         let place = u32::from(seat == self.next) + 2 * u32::from(seat == self.previous);

@@ -1,6 +1,6 @@
 //! The features of a color, for all four at once.
 
-use super::groups::{Crosses, Groups};
+use super::groups::{Crosses, Groups, Sink};
 use super::position::{Position, lanes};
 use crate::bots::memory::Kind;
 use crate::bots::network::colors_by;
@@ -11,7 +11,7 @@ pub(super) struct ColorFeatures([Crosses; 3]);
 
 impl ColorFeatures {
     #[inline(always)]
-    pub fn describe<const N: usize>(&self, groups: &mut Groups<N>, color: Color) {
+    pub fn describe(&self, groups: &mut Groups<impl Sink>, color: Color) {
         let [own, watched, unseen] = &self.0;
         groups.one_of(own, color as usize);
         groups.one_of(watched, color as usize);

@@ -1,11 +1,14 @@
 //! A decision as the features that are on.
 
-use super::action::ActionFeatures;
-use super::position::{Position, PositionFeatures};
+use super::features::Features;
+use super::position::Position;
 use super::setting::Setting;
 use crate::bots::memory::Memory;
 use crate::cards::{Choice, Choices, Scope};
 use crate::engine::{Legal, View};
+
+pub(crate) type PositionFeatures = Features<64>;
+pub(crate) type ActionFeatures = Features<32>;
 
 #[derive(Clone, Copy)]
 pub(crate) struct DescribedAction {
@@ -56,11 +59,17 @@ crate::cpu::for_each_cpu! {
             |scope| {
                 let (view, legal) = (view.within(scope), legal.within(scope));
                 let position = Position::new(&view, memory, &setting.deck);
-                position.describe(legal, &mut description.position);
+                description.position.rewrite(
+                    #[inline(always)]
+                    |list| position.describe(legal, list),
+                );
                 let plain_colors = position.colors_after_plain_card();
                 for (choice, action) in rated.within(scope).iter().zip(&mut description.room) {
                     action.choice = choice;
-                    position.describe_action(legal, choice, &plain_colors, &mut action.features);
+                    action.features.rewrite(
+                        #[inline(always)]
+                        |list| position.describe_action(legal, choice, &plain_colors, list),
+                    );
                 }
             },
         )

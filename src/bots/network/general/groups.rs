@@ -1,31 +1,10 @@
 //! One-hot features, laid end to end in groups. A feature's number is its row in the network.
 
-use super::FEATURES;
 use wide::f32x4;
 
-/// Stands for no feature, and fills the places after the last one.
-const NOTHING: u16 = FEATURES as u16;
-
-/// The numbers of the features that are on.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Features<const ROOM: usize> {
-    numbers: [u16; ROOM],
-    len: usize,
-}
-
-impl<const ROOM: usize> Features<ROOM> {
-    pub const NONE: Self = Self { numbers: [NOTHING; ROOM], len: 0 };
-
-    #[inline(always)]
-    pub fn iter(&self) -> impl Iterator<Item = usize> {
-        self.numbers[..self.len % ROOM].iter().map(|&number| number.into())
-    }
-
-    /// The last batch is filled up with `FEATURES`. A processor predicts the number of batches better than that of features.
-    #[inline(always)]
-    pub(super) fn in_batches<const SIZE: usize>(&self) -> &[[u16; SIZE]] {
-        &self.numbers.as_chunks().0[..(self.len % ROOM).div_ceil(SIZE)]
-    }
+/// Takes the features that are on, in their order.
+pub(super) trait Sink {
+    fn add_if(&mut self, condition: bool, feature: u32);
 }
 
 /// A value, and how many features its group has for it. Larger values share the last.
@@ -55,31 +34,27 @@ impl Crosses {
 pub(super) struct Rows(pub u32);
 
 /// Every size is a constant, so the starts of the groups are too once this is inlined.
-pub(super) struct Groups<'a, const ROOM: usize> {
-    features: &'a mut Features<ROOM>,
-    len: usize,
+pub(super) struct Groups<S> {
+    sink: S,
     start: u32,
 }
 
-impl<'a, const ROOM: usize> Groups<'a, ROOM> {
+impl<S: Sink> Groups<S> {
     #[inline(always)]
-    pub fn starting_at(start: usize, features: &'a mut Features<ROOM>) -> Self {
-        *features = Features::NONE;
-        Self { features, len: 0, start: start as u32 }
+    pub fn starting_at(start: usize, sink: S) -> Self {
+        Self { sink, start: start as u32 }
     }
 
     /// `end` is where the next kind of feature starts.
     #[inline(always)]
-    pub fn finish(self, end: usize) {
+    pub fn finish(self, end: usize) -> S {
         debug_assert_eq!(self.start as usize, end);
-        debug_assert!(self.len < ROOM);
-        (self.features.numbers[self.len % ROOM], self.features.len) = (NOTHING, self.len);
+        self.sink
     }
 
     #[inline(always)]
     fn add_if(&mut self, condition: bool, number: u32, size: u32) {
-        self.features.numbers[self.len % ROOM] = (self.start + number) as u16;
-        self.len += usize::from(condition);
+        self.sink.add_if(condition, self.start + number);
         self.start += size;
     }
 

@@ -2,7 +2,6 @@
 //! Every copy gives the same results.
 
 use super::FEATURES;
-use super::groups::Features;
 use super::layers::{NARROW, WIDE};
 use std::hint::black_box;
 use wide::bytemuck::cast;
@@ -11,7 +10,7 @@ use wide::bytemuck::cast;
 type Line = [i16; 32];
 
 /// A number for each wide unit.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 #[repr(align(64))]
 pub(super) struct Row(pub [i16; WIDE]);
 
@@ -28,16 +27,9 @@ macro_rules! sums {
         /// A unit that would pass the range of an `i16` stays at its end.
         $(#[$target])?
         #[inline]
-        pub(in super::super) fn add_rows<const ROOM: usize>(start: &Row, rows: &Rows, features: &Features<ROOM>) -> Row {
-            let lines = |row: &Row| [load(&row.0.as_chunks().0[0]), load(&row.0.as_chunks().0[1])];
-            let [mut low, mut high] = lines(start);
-            for batch in features.in_batches::<4>() {
-                for &feature in batch {
-                    let row = lines(&rows[usize::from(feature)]);
-                    (low, high) = (add(low, row[0]), add(high, row[1]));
-                }
-            }
-            Row(cast([store(low), store(high)]))
+        pub(in super::super) fn add_row(sum: Row, row: &Row) -> Row {
+            let half = |row: &Row, half: usize| load(&row.0.as_chunks().0[half]);
+            Row(cast([store(add(half(&sum, 0), half(row, 0))), store(add(half(&sum, 1), half(row, 1)))]))
         }
 
         /// The dense layer's response to the positive units.
@@ -175,7 +167,7 @@ pub(super) mod portable {
     }
 }
 
-/// Calls the widest copy of `add_rows` or `dense`, within a function that is compiled for each vector width.
+/// Calls the widest copy of `add_row` or `dense`, within a function that is compiled for each vector width.
 macro_rules! widest {
     ($function:ident $arguments:tt) => {
         multiversion::target::match_target! {

@@ -1,7 +1,7 @@
 //! The network's arithmetic. Features sum into a wide layer, which two narrow heads read: one rates an action,
 //! and one the position.
 
-use super::groups::Features;
+use super::features::Features;
 use super::{FEATURES, TRAITS};
 use std::hint::black_box;
 use wide::bytemuck::{cast_slice, cast_slice_mut};

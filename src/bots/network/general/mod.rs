@@ -5,6 +5,7 @@
 mod action;
 mod colors;
 mod description;
+mod features;
 mod groups;
 mod lanes;
 mod layers;
@@ -15,7 +16,7 @@ mod stored;
 
 pub(crate) use description::Description;
 pub(crate) use layers::{Activity, Head, Heads, LEAK, NARROW, Sum, WIDE, Weights, add, add_head, add_scaled};
-pub(super) use player::{Player, rate};
+pub(super) use player::{ActionSums, Player, rate};
 pub(crate) use setting::Setting;
 pub(crate) use stored::Stored;
 
@@ -23,10 +24,8 @@ use crate::bots::memory::Memory;
 use crate::cards::{Choice, Choices};
 use crate::engine::{Legal, Phase, State, View};
 use crate::rules::Rules;
-use action::ActionFeatures;
-use description::DescribedAction;
+use description::{ActionFeatures, DescribedAction, PositionFeatures};
 use layers::sum_of;
-use position::PositionFeatures;
 use std::ops::Range;
 use std::sync::Arc;
 

@@ -1,11 +1,15 @@
 //! Plays by a stored network. It rates actions as training does, to the last bit, but faster.
 
-use super::description::{DescribedAction, Description};
-use super::lanes::{Pairs, Row, portable, widest};
+use super::groups::Sink;
+use super::lanes::{Pairs, Row, Rows, portable, widest};
 use super::layers::{Head, Heads, NARROW, Sum, WIDE, output, run_head};
-use super::{Setting, Stored};
+use super::position::Position;
+use super::{FEATURES, Setting, Stored};
+use crate::bots::memory::Memory;
 use crate::bots::network::file::{STEPS_PER_UNIT, in_steps};
 use crate::bots::network::{Opinion, Wanted};
+use crate::cards::{Choice, Scope};
+use crate::engine::View;
 use std::hint::select_unpredictable;
 use std::sync::Arc;
 
@@ -51,6 +55,33 @@ impl QuickPolicy {
         }
         Some(Self { weights, doubt: ROUNDINGS * f32::EPSILON * largest_logit })
     }
+
+    /// Takes the dense layer's sums on to the head's output.
+    #[inline(always)]
+    fn logit(head: &Head, sums: [i32; NARROW]) -> f32 {
+        let mut narrow = head[WIDE];
+        for unit in 0..NARROW {
+            narrow[unit] += sums[unit] as f32 / (STEPS_PER_UNIT * STEPS_PER_UNIT);
+        }
+        output(head, &mut narrow)
+    }
+
+    /// Whether floats would have the same favorite as these logits.
+    #[inline(always)]
+    fn has_clear_favorite(&self, logits: &[(Choice, f32)], sums: &[Row]) -> bool {
+        let (mut best, mut second) = (f32::NEG_INFINITY, f32::NEG_INFINITY);
+        for &(_, logit) in logits {
+            let (higher, lower) = select_unpredictable(logit > best, (logit, best), (best, logit));
+            (best, second) = (higher, select_unpredictable(lower > second, lower, second));
+        }
+        let least = best - self.doubt;
+        second < least || {
+            // Most ties are between actions that look the same.
+            let mut close = sums.iter().zip(logits).filter(|(_, rated)| rated.1 >= least).map(|(sum, _)| sum);
+            let first = close.next();
+            close.all(|sum| Some(sum) == first)
+        }
+    }
 }
 
 impl Player {
@@ -60,7 +91,10 @@ impl Player {
         for head in [&mut heads.policy, &mut heads.value] {
             head[..WIDE].as_flattened_mut().iter_mut().for_each(|weight| *weight /= STEPS_PER_UNIT);
         }
-        let start = portable::add_rows(&Row([0; WIDE]), &stored.rows, &setting.features);
+        let start = setting
+            .features
+            .iter()
+            .fold(Row([0; WIDE]), |sum, feature| portable::add_row(sum, &stored.rows[feature]));
         Self { stored, setting, start, heads, quick_policy }
     }
 }
@@ -77,44 +111,73 @@ crate::cpu::for_each_vector_width! {
     }
 }
 
+/// Adds each feature's row as soon as it is known, so that the wait for memory overlaps with finding the next.
+#[derive(Clone, Copy)]
+struct Summing<'a, F> {
+    sum: Row,
+    rows: &'a Rows,
+    /// A closure, since only that can carry the caller's vector instructions into generic code.
+    add_row: F,
+}
+
+impl<F: Fn(Row, &Row) -> Row> Sink for Summing<'_, F> {
+    #[inline(always)]
+    fn add_if(&mut self, condition: bool, feature: u32) {
+        let row = select_unpredictable(condition, feature as usize, FEATURES);
+        self.sum = (self.add_row)(self.sum, &self.rows[row]);
+    }
+}
+
+/// The wide layer's response to each action that was rated last.
+#[derive(Default)]
+pub(crate) struct ActionSums(Vec<Row>);
+
 crate::cpu::for_each_vector_width! {
-    pub(in crate::bots::network) fn rate(player: &Player, description: &Description, wanted: Wanted, opinion: &mut Opinion) {
-        let (rows, actions, policy) = (&*player.stored.rows, description.actions(), &player.heads.policy);
-        let position = widest!(add_rows(&player.start, rows, &description.position));
+    pub(in crate::bots::network) fn rate(
+        player: &Player,
+        view: &View,
+        memory: &Memory,
+        wanted: &Wanted,
+        action_sums: &mut ActionSums,
+        opinion: &mut Opinion,
+    ) {
+        let (sums, logits) = (&mut action_sums.0, &mut opinion.logits);
+        let add_row = |sum, row: &Row| widest!(add_row(sum, row));
+        let start = Summing { sum: player.start, rows: &player.stored.rows, add_row };
+        sums.clear();
+        let position_sum = (if crate::cpu::is_old_processor!() { Scope::Full } else { view.rules.scope }).specialized(
+            #[inline(always)]
+            |scope| {
+                let (view, legal) = (view.within(scope), wanted.legal.within(scope));
+                let position = Position::new(&view, memory, &player.setting.deck);
+                let shared = position.describe(legal, start);
+                let plain_colors = position.colors_after_plain_card();
+                for choice in wanted.actions.within(scope).iter() {
+                    sums.push(position.describe_action(legal, choice, &plain_colors, shared).sum);
+                    logits.push((choice, 0.0));
+                }
+                shared.sum
+            },
+        );
         if wanted.value {
-            opinion.value_logit = run(&player.heads.value, &position);
+            opinion.value_logit = run(&player.heads.value, &{ position_sum });
         }
-        let exactly = |action: &DescribedAction| run(policy, &widest!(add_rows(&position, rows, &action.features)));
-        let Some(quick) = player.quick_policy.as_ref().filter(|_| wanted.only_favorite) else {
-            return opinion.logits.extend(actions.iter().map(|action| (action.choice, exactly(action))));
-        };
-        let (mut best, mut second) = (f32::NEG_INFINITY, f32::NEG_INFINITY);
-        for action in actions {
-            let sums = widest!(dense(&quick.weights, &widest!(add_rows(&position, rows, &action.features))));
-            let mut narrow = policy[WIDE];
-            for unit in 0..NARROW {
-                narrow[unit] += sums[unit] as f32 / (STEPS_PER_UNIT * STEPS_PER_UNIT);
+        let policy = &player.heads.policy;
+        if let Some(quick) = player.quick_policy.as_ref().filter(|_| wanted.only_favorite) {
+            for (rated, sum) in logits.iter_mut().zip(&*sums) {
+                rated.1 = QuickPolicy::logit(policy, widest!(dense(&quick.weights, sum)));
             }
-            let logit = output(policy, &mut narrow);
-            let (higher, lower) = select_unpredictable(logit > best, (logit, best), (best, logit));
-            (best, second) = (higher, select_unpredictable(lower > second, lower, second));
-            opinion.logits.push((action.choice, logit));
-        }
-        if second >= best - quick.doubt {
-            let least = best - quick.doubt;
-            let mut close = actions.iter().zip(&opinion.logits).filter(|(_, rated)| rated.1 >= least).map(|(action, _)| action);
-            let first = close.next();
-            // Most ties are between actions that look the same.
-            if close.any(|action| Some(&action.features) != first.map(|first| &first.features)) {
-                opinion.logits.iter_mut().zip(actions).for_each(|(rated, action)| rated.1 = exactly(action));
+            if quick.has_clear_favorite(logits, sums) {
+                return;
             }
         }
+        logits.iter_mut().zip(&*sums).for_each(|(rated, sum)| rated.1 = run(policy, sum));
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Fitted, Thoughts, think};
+    use super::super::{Description, Fitted, Thoughts, think};
     use super::*;
     use crate::bots::Policy;
     use crate::bots::network::Network;
@@ -123,7 +186,8 @@ mod tests {
 
     crate::cpu::for_each_cpu! {
         fn without_avx512(player: &Player, description: &Description, weights: &Pairs) -> [i32; NARROW] {
-            widest!(dense(weights, &widest!(add_rows(&player.start, &player.stored.rows, &description.position))))
+            let add = |sum, feature| widest!(add_row(sum, &player.stored.rows[feature]));
+            widest!(dense(weights, &description.position.iter().fold(player.start, add)))
         }
     }
 
@@ -139,13 +203,16 @@ mod tests {
             let (player, fitted) =
                 (Player::new(stored.clone(), setting.clone()), Fitted::new(weights.clone(), setting));
             watch_game(&rules, seed, Policy::Uniform, &[], &mut |state, legal, memory, _| {
-                description.fill(&player.setting, &state.view(&rules, 0), memory, legal, legal.choices);
+                let view = state.view(&rules, 0);
+                description.fill(&player.setting, &view, memory, legal, legal.choices);
                 let mut thoughts = Thoughts::default();
                 think(&fitted, &description, &mut thoughts);
                 let [exact, quick] = [false, true].map(|only_favorite| {
-                    let (wanted, mut opinion) =
-                        (Wanted { actions: legal.choices, only_favorite, value: true }, Opinion::default());
-                    rate(&player, &description, wanted, &mut opinion);
+                    let (wanted, mut opinion) = (
+                        Wanted { legal, actions: legal.choices, only_favorite, value: true },
+                        Opinion::default(),
+                    );
+                    rate(&player, &view, memory, &wanted, &mut ActionSums::default(), &mut opinion);
                     opinion
                 });
                 assert!(
@@ -156,7 +223,8 @@ mod tests {
                     (thoughts.positions[0].logit, quick.favorite())
                 );
 
-                let sum = portable::add_rows(&player.start, &stored.rows, &description.position);
+                let add = |sum, feature| portable::add_row(sum, &stored.rows[feature]);
+                let sum = description.position.iter().fold(player.start, add);
                 if let Some(QuickPolicy { weights, .. }) = &player.quick_policy {
                     assert_eq!(
                         portable::dense(weights, &sum),

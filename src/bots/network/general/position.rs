@@ -1,7 +1,7 @@
 //! The features of a position. Colors are described by their place in the hand and seats by their place in the
 //! order of play, never by name.
 
-use super::groups::{Among, Crosses, Features, Groups, Rows, flag, roughly};
+use super::groups::{Among, Crosses, Groups, Rows, Sink, flag, roughly};
 use super::setting::{Contents, Deck, EFFECTS};
 use super::{POSITION_FEATURES, RULE_FEATURES};
 use crate::bots::memory::{Kind, Memory};
@@ -9,8 +9,6 @@ use crate::cards::{Color, Faces, MAX_SEATS, RankSlot, SEAT_SLOTS, Seats, Target}
 use crate::engine::{Legal, Phase, View};
 use crate::rules::{AttackKind, DrawStacking, EffectKind, Trains};
 use wide::{f32x4, i32x4, u16x8};
-
-pub(crate) type PositionFeatures = Features<64>;
 
 /// The present seats in the order of play from the viewer on, in four bits each.
 #[derive(Clone, Copy)]
@@ -172,7 +170,7 @@ impl<'a> Position<'a> {
 
     /// What is certain or likely about another hand.
     #[inline(always)]
-    pub fn describe_hand_of<const N: usize>(&self, groups: &mut Groups<N>, seat: usize) {
+    pub fn describe_hand_of(&self, groups: &mut Groups<impl Sink>, seat: usize) {
         let (deck, known, wilds) = (self.deck, self.known(seat), self.view.rules.ranks.wilds());
         let room = |rank| self.memory.hands[seat].room_for_kind(Kind::of_rank(rank)).into();
         groups.cross([(room(deck.usual_wild), 6), (room(deck.usual_draw), 3)]);
@@ -192,8 +190,8 @@ impl<'a> Position<'a> {
     }
 
     #[inline(always)]
-    pub fn describe(&self, legal: Legal, features: &mut PositionFeatures) {
-        let mut groups = Groups::starting_at(RULE_FEATURES, features);
+    pub fn describe<S: Sink>(&self, legal: Legal, sink: S) -> S {
+        let mut groups = Groups::starting_at(RULE_FEATURES, sink);
         self.describe_question(&mut groups, legal);
         self.describe_seats(&mut groups);
         self.describe_own_hand(&mut groups, legal);
@@ -206,7 +204,7 @@ impl<'a> Position<'a> {
     }
 
     #[inline(always)]
-    fn describe_question<const N: usize>(&self, groups: &mut Groups<N>, legal: Legal) {
+    fn describe_question(&self, groups: &mut Groups<impl Sink>, legal: Legal) {
         let (view, table) = (self.view, self.view.table);
         groups.cross([(question_number(legal.phase), 11), (legal.cards().count(), 5)]);
         groups.when(
@@ -239,7 +237,7 @@ impl<'a> Position<'a> {
     }
 
     #[inline(always)]
-    fn describe_seats<const N: usize>(&self, groups: &mut Groups<N>) {
+    fn describe_seats(&self, groups: &mut Groups<impl Sink>) {
         let (view, me, next) = (self.view, self.view.seat, self.next);
         groups.cross([roughly(self.size(me)), self.is_duel()]);
         groups.cross([roughly(self.size(next)), self.is_duel()]);
@@ -284,7 +282,7 @@ impl<'a> Position<'a> {
     }
 
     #[inline(always)]
-    fn describe_own_hand<const N: usize>(&self, groups: &mut Groups<N>, legal: Legal) {
+    fn describe_own_hand(&self, groups: &mut Groups<impl Sink>, legal: Legal) {
         let (rules, held, contents, own) =
             (self.view.rules, self.held, &self.contents, self.size(self.view.seat));
         let (colored, tempo) = (held & rules.ranks.colored(), held & self.deck.tempo);
@@ -342,7 +340,7 @@ impl<'a> Position<'a> {
 
     /// The cards that matter most: how likely they are to be drawn, and to be in the next hand.
     #[inline(always)]
-    fn describe_unseen<const N: usize>(&self, groups: &mut Groups<N>) {
+    fn describe_unseen(&self, groups: &mut Groups<impl Sink>) {
         let slots = if self.view.scope.is_full() { RankSlot::COUNT } else { RankSlot::COUNT / 2 };
         let mut in_play = [0; 4];
         for (in_play, counted) in in_play.iter_mut().zip(&self.deck.counted) {

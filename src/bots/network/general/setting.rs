@@ -1,6 +1,7 @@
 //! What the network is told of the rules, and the deck sorted by what its cards do.
 
-use super::groups::{Features, Groups, roughly};
+use super::features::Features;
+use super::groups::{Groups, Sink, roughly};
 use super::{RULE_FEATURES, TRAITS};
 use crate::bots::tempo::tempo_faces;
 use crate::cards::{Color, Face, Faces, MAX_SEATS, RankSlot, Scope};
@@ -195,67 +196,73 @@ impl Setting {
     /// `draws_by_choice` is false for a bot that `never=` keeps from it.
     pub fn new(rules: &Rules, draws_by_choice: bool) -> Self {
         let (options, deck) = (&rules.options, Deck::of(rules));
-        let share = |faces: Faces| {
-            let cards = options.ranks().filter(|(rank, _)| !faces.of_rank(*rank).is_empty());
-            (cards.map(|(rank, _)| options.cards_of(rank)).sum::<u32>() * 27)
-                .div_ceil(rules.deck.len() as u32)
-        };
         let must_play = options.must_play || !draws_by_choice;
         let mut features = Features::NONE;
-        let mut groups = Groups::starting_at(0, &mut features);
-        groups.one(0, 1);
-        groups.one(rules.players as u32 - 2, 7);
-        groups.one(rules.deck.len() as u32 / 45, 9);
-        groups.one(roughly(options.hand_size.0).0, 15);
-        groups.unless_zero(u32::from(options.draw == Draw::UntilPlayable) * (1 + options.max_draw.0), 6);
-        groups.unless_zero(options.trains as u32, 2);
-        groups.unless_zero(options.draw_stacking as u32, 3);
-        groups.unless_zero(options.skip_stacking as u32, 2);
-        groups.unless_zero(options.deflect as u32, 2);
-        groups.unless_zero(options.jump_in as u32, 3);
-        groups.unless_zero(options.hand_limit.0.div_ceil(5), 8);
-        groups.unless_zero(options.teams.0, 4);
-        for is_unlike_classic in [
-            !options.play_drawn,
-            options.must_play,
-            must_play,
-            options.must_play_drawn,
-            options.sets,
-            options.two_matches_draw2,
-            options.skip_reversing,
-            options.skip_deflects == SkipDeflects::OverNext,
-            options.again_deflects == AgainDeflects::Passes,
-            options.wild_cancels,
-            options.wild4 == Wild4::Free,
-            options.wild4 == Wild4::Challenge,
-            options.wild4_color == Wild4Color::OnPickup,
-            !options.finish_on_wild,
-            !options.finish_on_wild4,
-            !options.finish_on_action,
-            !options.two_player_reverse_skips,
-            !options.penalty_ends_turn,
-            !options.table_changes.is_empty(),
-            options.is_match(),
-            options.is_match() && options.scoring == Scoring::Lowest,
-            options.ranks().any(|(_, rank)| !rank.stacks && rank.effect.kind() == EffectKind::Draw),
-        ] {
-            groups.unless_zero(is_unlike_classic.into(), 1);
-        }
-        groups.one(share(rules.ranks.wilds()), 7);
-        EFFECTS[1..].iter().for_each(|&effect| groups.unless_zero(share(rules.with_effect(effect)), 6));
+        features.rewrite(|list| describe_rules(rules, must_play, list));
         let traits = [
             true,
             rules.players == 2,
             options.sets || options.trains != Trains::Off,
             options.draw == Draw::UntilPlayable,
             options.draw_stacking != DrawStacking::Off || options.deflect != Deflect::Off,
-            share(deck.exchanging) > 1,
+            share(rules, deck.exchanging) > 1,
             options.has_knockouts(),
             rules.has_teams(),
             options.is_match(),
             must_play,
         ];
-        groups.finish(RULE_FEATURES);
         Self { deck, features, traits }
     }
+}
+
+/// The cards with these faces, in 27ths of the deck.
+fn share(rules: &Rules, faces: Faces) -> u32 {
+    let options = &rules.options;
+    let cards = options.ranks().filter(|(rank, _)| !faces.of_rank(*rank).is_empty());
+    (cards.map(|(rank, _)| options.cards_of(rank)).sum::<u32>() * 27).div_ceil(rules.deck.len() as u32)
+}
+
+fn describe_rules<S: Sink>(rules: &Rules, must_play: bool, sink: S) -> S {
+    let (options, mut groups) = (&rules.options, Groups::starting_at(0, sink));
+    groups.one(0, 1);
+    groups.one(rules.players as u32 - 2, 7);
+    groups.one(rules.deck.len() as u32 / 45, 9);
+    groups.one(roughly(options.hand_size.0).0, 15);
+    groups.unless_zero(u32::from(options.draw == Draw::UntilPlayable) * (1 + options.max_draw.0), 6);
+    groups.unless_zero(options.trains as u32, 2);
+    groups.unless_zero(options.draw_stacking as u32, 3);
+    groups.unless_zero(options.skip_stacking as u32, 2);
+    groups.unless_zero(options.deflect as u32, 2);
+    groups.unless_zero(options.jump_in as u32, 3);
+    groups.unless_zero(options.hand_limit.0.div_ceil(5), 8);
+    groups.unless_zero(options.teams.0, 4);
+    for is_unlike_classic in [
+        !options.play_drawn,
+        options.must_play,
+        must_play,
+        options.must_play_drawn,
+        options.sets,
+        options.two_matches_draw2,
+        options.skip_reversing,
+        options.skip_deflects == SkipDeflects::OverNext,
+        options.again_deflects == AgainDeflects::Passes,
+        options.wild_cancels,
+        options.wild4 == Wild4::Free,
+        options.wild4 == Wild4::Challenge,
+        options.wild4_color == Wild4Color::OnPickup,
+        !options.finish_on_wild,
+        !options.finish_on_wild4,
+        !options.finish_on_action,
+        !options.two_player_reverse_skips,
+        !options.penalty_ends_turn,
+        !options.table_changes.is_empty(),
+        options.is_match(),
+        options.is_match() && options.scoring == Scoring::Lowest,
+        options.ranks().any(|(_, rank)| !rank.stacks && rank.effect.kind() == EffectKind::Draw),
+    ] {
+        groups.unless_zero(is_unlike_classic.into(), 1);
+    }
+    groups.one(share(rules, rules.ranks.wilds()), 7);
+    EFFECTS[1..].iter().for_each(|&effect| groups.unless_zero(share(rules, rules.with_effect(effect)), 6));
+    groups.finish(RULE_FEATURES)
 }
