@@ -34,3 +34,14 @@ macro_rules! for_each_vector_width {
     };
 }
 pub(crate) use for_each_vector_width;
+
+/// Like [`for_each_cpu`], for a few wide multiplications between games. They make a Skylake slow down the games
+/// around them. The SHA instructions are asked for only to tell the later processors from it.
+macro_rules! for_later_cpus {
+    ($function:item) => {
+        #[multiversion::multiversion(targets("x86_64+avx2+sha"))]
+        #[inline(never)]
+        $function
+    };
+}
+pub(crate) use for_later_cpus;

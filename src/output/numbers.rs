@@ -82,7 +82,8 @@ impl Style {
 
     /// A number that the user gave, with as many decimals as it has.
     pub(super) fn as_given(self, value: f64) -> String {
-        format!("{}{}", (value * self.scale * 1e9).round() / 1e9, self.suffix)
+        let number = (value * self.scale * 1e9).round() / 1e9;
+        format!("{number}{}", if number == 1.0 { self.suffix.trim_end_matches('s') } else { self.suffix })
     }
 
     pub fn value(self, estimate: Estimate) -> String {
@@ -135,4 +136,15 @@ pub(super) fn per_game(count: u64, games: u64) -> String {
 
 pub(super) fn duration(seconds: Option<f64>) -> String {
     seconds.map_or(UNDEFINED.into(), |seconds| format!("{:.1?}", std::time::Duration::from_secs_f64(seconds)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_given_number_agrees_with_its_unit() {
+        let turns = Style::of(Unit::Plain).counting(" turns");
+        assert_eq!([1.0, 1.5, 30.0].map(|value| turns.as_given(value)), ["1 turn", "1.5 turns", "30 turns"]);
+    }
 }

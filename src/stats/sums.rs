@@ -162,35 +162,17 @@ fn add_products(sums: &mut Lanes, left: Lanes, right: Lanes) {
     *sums = std::array::from_fn(|lane| sums[lane] + left[lane] * right[lane]);
 }
 
-// The sums stay out of line, and so without AVX2: its 256-bit multiplications make a Skylake slow down the games around them.
 impl BlockSums {
     pub const EMPTY: Self = Self { own: [[[0; 4]; 5]; COLUMNS / 4], paired: [[[0; 4]; 4]; PAIRED / 4] };
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn add(&mut self, sample: &Sample) {
-        for (group, [sum_x, sum_y, xx, xy, yy]) in
-            self.own[..sample.layout.end.div_ceil(4)].iter_mut().enumerate()
-        {
-            let (x, y) = (widened(&sample.numerators, group), widened(&sample.denominators, group));
-            add_products(sum_x, x, [1; 4]);
-            add_products(sum_y, y, [1; 4]);
-            add_products(xx, x, x);
-            add_products(xy, x, y);
-            add_products(yy, y, y);
-        }
+        add_own(self, sample);
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn add_pair(&mut self, sample: &Sample, baseline: &Sample) {
-        for (group, [xx, xy, yx, yy]) in self.paired.iter_mut().enumerate() {
-            let (x, y) = (widened(&sample.numerators, group), widened(&sample.denominators, group));
-            let (base_x, base_y) =
-                (widened(&baseline.numerators, group), widened(&baseline.denominators, group));
-            add_products(xx, x, base_x);
-            add_products(xy, x, base_y);
-            add_products(yx, y, base_x);
-            add_products(yy, y, base_y);
-        }
+        add_paired(self, sample, baseline);
     }
 
     /// Each column's name and its nine sums, widened so that no run can overflow them.
@@ -203,5 +185,34 @@ impl BlockSums {
                 |row: usize| if row < 5 { self.own[column / 4][row] } else { paired[row - 5] }[column % 4];
             (name, std::array::from_fn(|row| sum(row).into()))
         })
+    }
+}
+
+crate::cpu::for_later_cpus! {
+    fn add_own(sums: &mut BlockSums, sample: &Sample) {
+        for (group, [sum_x, sum_y, xx, xy, yy]) in
+            sums.own[..sample.layout.end.div_ceil(4)].iter_mut().enumerate()
+        {
+            let (x, y) = (widened(&sample.numerators, group), widened(&sample.denominators, group));
+            add_products(sum_x, x, [1; 4]);
+            add_products(sum_y, y, [1; 4]);
+            add_products(xx, x, x);
+            add_products(xy, x, y);
+            add_products(yy, y, y);
+        }
+    }
+}
+
+crate::cpu::for_later_cpus! {
+    fn add_paired(sums: &mut BlockSums, sample: &Sample, baseline: &Sample) {
+        for (group, [xx, xy, yx, yy]) in sums.paired.iter_mut().enumerate() {
+            let (x, y) = (widened(&sample.numerators, group), widened(&sample.denominators, group));
+            let (base_x, base_y) =
+                (widened(&baseline.numerators, group), widened(&baseline.denominators, group));
+            add_products(xx, x, base_x);
+            add_products(xy, x, base_y);
+            add_products(yx, y, base_x);
+            add_products(yy, y, base_y);
+        }
     }
 }

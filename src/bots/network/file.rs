@@ -11,6 +11,10 @@ pub(super) fn in_steps(weight: f32) -> i16 {
     (weight * STEPS_PER_UNIT).round() as i16
 }
 
+pub(super) fn in_units(steps: i16) -> f32 {
+    f32::from(steps) / STEPS_PER_UNIT
+}
+
 impl general::Weights {
     pub fn to_bytes(&self) -> Vec<u8> {
         let weights = self.all().iter().flat_map(|&weight| in_steps(weight).to_le_bytes());
@@ -26,12 +30,13 @@ impl Network {
         match bytes.strip_prefix(HEADING.as_bytes()) {
             Some([b'1', b'\n', stored @ ..]) => {
                 let mut weights = early::Weights::zeroed();
-                fill(weights.all_mut(), stored).map(|()| Self::Early(Arc::new(weights)))
+                let steps = read_steps(stored, weights.all_mut().len())?;
+                weights.all_mut().iter_mut().zip(steps).for_each(|(weight, steps)| *weight = in_units(steps));
+                Ok(Self::Early(Arc::new(weights)))
             }
             Some([b'2', b'\n', stored @ ..]) => {
-                let mut weights = general::Weights::zeroed();
-                fill(weights.all_mut(), stored)
-                    .map(|()| Self::General(Arc::new(general::Stored::of(&weights))))
+                let steps = read_steps(stored, general::Weights::COUNT)?;
+                Ok(Self::General(Arc::new(general::Stored::of(&steps))))
             }
             Some([b'1' | b'2', b'\r', ..]) => {
                 refuse!("the network file's line ends were converted; copy it again as a binary file")
@@ -42,12 +47,9 @@ impl Network {
     }
 }
 
-fn fill(weights: &mut [f32], stored: &[u8]) -> Result<()> {
-    if stored.len() != 2 * weights.len() {
+fn read_steps(stored: &[u8], weights: usize) -> Result<Vec<i16>> {
+    if stored.len() != 2 * weights {
         refuse!("not a whole network file; copy it again, or write one with `unolab tune --method network`");
     }
-    for (weight, &bytes) in weights.iter_mut().zip(stored.as_chunks().0) {
-        *weight = f32::from(i16::from_le_bytes(bytes)) / STEPS_PER_UNIT;
-    }
-    Ok(())
+    Ok(stored.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect())
 }

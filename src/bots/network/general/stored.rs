@@ -3,7 +3,7 @@
 use super::TRAITS;
 use super::lanes::{Row, Rows};
 use super::layers::{Head, WIDE, Weights};
-use crate::bots::network::file::{STEPS_PER_UNIT, in_steps};
+use crate::bots::network::file::in_units;
 
 pub(crate) struct Stored {
     pub(super) rows: Box<Rows>,
@@ -11,19 +11,21 @@ pub(crate) struct Stored {
 }
 
 impl Stored {
-    pub(in crate::bots::network) fn of(weights: &Weights) -> Self {
-        let mut rows = vec![Row([0; WIDE]); size_of::<Rows>() / size_of::<Row>()];
-        rows.iter_mut().zip(weights.rows()).for_each(|(row, weights)| row.0 = weights.map(in_steps));
-        Self {
-            rows: rows.try_into().unwrap_or_else(|_| unreachable!("the length is that of `Rows`")),
-            heads: Box::new(std::array::from_fn(|position| weights.heads()[position])),
+    /// `steps` has every weight, in the order of [`Weights`].
+    pub(in crate::bots::network) fn of(steps: &[i16]) -> Self {
+        let (in_rows, in_heads) = steps.split_at(Weights::IN_ROWS);
+        let rows: Vec<Row> = in_rows.as_chunks().0.iter().copied().chain([[0; WIDE]]).map(Row).collect();
+        let mut heads = Box::new([[[[0.0; _]; _]; 2]; TRAITS]);
+        for (weight, &steps) in heads.iter_mut().flatten().flatten().flatten().zip(in_heads) {
+            *weight = in_units(steps);
         }
+        Self { rows: rows.try_into().unwrap_or_else(|_| unreachable!("the length is that of `Rows`")), heads }
     }
 
     pub fn to_weights(&self) -> Weights {
         let mut weights = Weights::zeroed();
         for (weights, row) in weights.rows_mut().iter_mut().zip(&*self.rows) {
-            *weights = row.0.map(|steps| f32::from(steps) / STEPS_PER_UNIT);
+            *weights = row.0.map(in_units);
         }
         weights.heads_mut().copy_from_slice(&*self.heads);
         weights
