@@ -57,10 +57,12 @@ fn a_dry_run_shows_the_games_that_each_method_would_play() {
 #[test]
 fn bad_training_requests_are_refused() {
     let desk = Desk::new();
-    desk.refuses("tune --league", &["--league", "--method network"]);
-    desk.refuses("tune --bots network", &["--method network"]);
-    desk.refuses(&format!("{SHORT} --start super-duel"), &["super-duel", "format 1"]);
-    desk.refuses(&format!("{SHORT} --start genral"), &["--start", "general"]);
+    for dry_run in ["", "--dry-run"] {
+        desk.refuses(&format!("tune --league {dry_run}"), &["--league", "--method network"]);
+        desk.refuses(&format!("tune --bots network {dry_run}"), &["--method network"]);
+        desk.refuses(&format!("{SHORT} --start super-duel {dry_run}"), &["super-duel", "format 1"]);
+        desk.refuses(&format!("{SHORT} --start genral {dry_run}"), &["--start", "general"]);
+    }
     desk.refuses("tune --resume --out t.toml", &["nothing to resume", "t.training"]);
     desk.write("t.training", "mine");
     for flag in ["", "--force", "--resume"] {

@@ -20,6 +20,7 @@ use confirm::{Confirmation, Trial};
 use destination::Destination;
 use std::fmt::Write;
 use std::path::PathBuf;
+use training::Training;
 
 /// A bot that learns to stall would use up the training on a few endless games.
 const LONGEST_GAME: u32 = 500;
@@ -35,20 +36,43 @@ pub(crate) struct Tuned {
     pub is_unchanged: bool,
 }
 
-pub(crate) fn tune(study: &Study, request: &Request, controls: &Controls) -> Result<Tuned> {
-    match TuningMethod::of(request, study.opening)? {
-        TuningMethod::Weights => tune_weights(study, request, controls),
-        TuningMethod::Network => network::tune(study, request, controls),
+/// A request that has been checked. Nothing is written until it runs.
+pub(crate) struct TuneJob<'a> {
+    study: &'a Study,
+    request: &'a Request,
+    fitting: Fitting,
+}
+
+enum Fitting {
+    Weights,
+    Network(Box<Training>),
+}
+
+impl<'a> TuneJob<'a> {
+    pub fn of(study: &'a Study, request: &'a Request) -> Result<Self> {
+        let fitting = match TuningMethod::of(request, study.opening)? {
+            TuningMethod::Weights => check_for_weights(study, request).map(|()| Fitting::Weights)?,
+            TuningMethod::Network => {
+                Fitting::Network(Training::begin(network::course(study, request)?)?.into())
+            }
+        };
+        Ok(Self { study, request, fitting })
+    }
+
+    pub fn run(self, controls: &Controls) -> Result<Tuned> {
+        match self.fitting {
+            Fitting::Weights => tune_weights(self.study, controls),
+            Fitting::Network(asked) => network::tune(*asked, self.study, self.request, controls),
+        }
     }
 }
 
-fn tune_weights(study: &Study, request: &Request, controls: &Controls) -> Result<Tuned> {
+fn check_for_weights(study: &Study, request: &Request) -> Result<()> {
     let only_for_networks = [Key::Start, Key::League, Key::AnyRules, Key::Resume];
     if let Some(given) = only_for_networks.into_iter().find_map(|key| request.get(key)) {
         return Err(given.node.error("this is for --method network, not for --method weights"));
     }
-    let manifest = &study.manifest;
-    let (settings, start) = (&manifest.settings, &manifest.settings.variants[0].bots[0]);
+    let start = &study.manifest.settings.variants[0].bots[0];
     if start.kind != Kind::Greedy {
         refuse!(
             "the first bot is the one to tune, and must be `greedy` or a file built on it, not {}; \
@@ -56,6 +80,12 @@ fn tune_weights(study: &Study, request: &Request, controls: &Controls) -> Result
             quoted(&start.label)
         );
     }
+    Ok(())
+}
+
+fn tune_weights(study: &Study, controls: &Controls) -> Result<Tuned> {
+    let manifest = &study.manifest;
+    let (settings, start) = (&manifest.settings, &manifest.settings.variants[0].bots[0]);
     let destination = Destination::prepare(study, false).map_err(Error::into_bad_input)?;
     let (bot, fresh_deal) =
         weights::fit(&settings.variants, Seed::for_tuning(settings.seed), manifest.games, controls)?;

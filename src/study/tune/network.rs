@@ -13,12 +13,11 @@ use crate::study::request::Given;
 use crate::study::{Controls, Key, Request, Study};
 use std::path::Path;
 
-pub(super) fn tune(study: &Study, request: &Request, controls: &Controls) -> Result<Tuned> {
-    let asked = course(study, request)?;
+pub(super) fn tune(asked: Training, study: &Study, request: &Request, controls: &Controls) -> Result<Tuned> {
     let mut destination = Destination::prepare(study, true).map_err(Error::into_bad_input)?;
     let mut training = match destination.interrupted_training(request.get(Key::Method).is_some())? {
-        Some(stored) => resumed(stored, &asked, request)?,
-        None => Training::begin(asked)?,
+        Some(stored) => resumed(stored, &asked.course, request)?,
+        None => asked,
     };
     let advice = destination.resuming_advice();
     let with_advice = |error: Error| if error.is_interruption() { error.advise(&advice) } else { error };
@@ -60,7 +59,7 @@ pub(super) fn tune(study: &Study, request: &Request, controls: &Controls) -> Res
     })
 }
 
-fn course(study: &Study, request: &Request) -> Result<Course> {
+pub(super) fn course(study: &Study, request: &Request) -> Result<Course> {
     let general = || network_bot(GENERAL_NETWORK, Path::new("")).map(Some);
     Ok(Course {
         manifest: study.manifest.clone(),
