@@ -64,4 +64,5 @@ def compare_builds(other: str, rounds: int) -> None:
         ratios = [ratio(case, other, pair % 2 == 0) for pair in range(pairs)]
         median = statistics.median(ratios)
         goal = "" if case.target is None else f"{case.target}{'' if median >= case.target else ' (missed)'}"
-        print(f"| {case.name} | {median:.2f} | {min(ratios):.2f} to {max(ratios):.2f} | {goal} |", flush=True)
+        spread = f"{min(ratios):.2f} to {max(ratios):.2f}" if pairs > 1 else ""
+        print(f"| {case.name} | {median:.2f} | {spread} | {goal} |", flush=True)

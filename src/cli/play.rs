@@ -8,7 +8,6 @@ use crate::input::counted;
 use crate::output::thousands;
 use crate::sim::{Plan, Question, Shard, thread_pool};
 use crate::store::{DesignManifest, Folder, Manifest, Scaffold, is_page, read_page};
-use crate::study::tune::TuneJob;
 use crate::study::{self, Key, Request, Study};
 use std::sync::atomic::Ordering;
 use std::time::Instant;
@@ -93,8 +92,6 @@ pub(super) fn run(command: Question, common: &Common, pairs: &Pairs) -> Result<(
     let study = Study::resolve(&request, command, &command_line, stored)?;
     let quiet = request.is_on(Key::Quiet)?;
     console::remark(&study.remarks);
-    let is_for_tune = study.manifest.settings.command == Question::Tune;
-    let tune_job = is_for_tune.then(|| TuneJob::of(&study, &request)).transpose()?;
     if common.dry_run {
         Plan::of_settings(&study.manifest.settings)?;
         let manifest = Manifest { record: study.record, ..study.manifest };
@@ -102,9 +99,9 @@ pub(super) fn run(command: Question, common: &Common, pairs: &Pairs) -> Result<(
         return console::print(&(json + "\n")).map(drop);
     }
     console::catch_interrupts();
-    match tune_job {
-        Some(job) => super::tune::run(job, study.threads, quiet),
-        None => play(study, quiet),
+    match study.manifest.settings.command {
+        Question::Tune => super::tune::run(&study, &request, quiet),
+        _ => play(study, quiet),
     }
 }
 
