@@ -204,6 +204,9 @@ impl BotSpec {
                 self.add_file(name, folder)?;
                 self.network = name.to_owned();
             }
+            None if name.contains(['/', '\\']) || fold(name).ends_with(".network") => {
+                return Err(Error::unreadable(&folder.join(name), "there is no such network file"));
+            }
             None => {
                 let shipped =
                     NETWORKS.iter().map(|(known, _)| *known).chain(["or the path of a network file"]);

@@ -23,7 +23,7 @@ pub(super) struct Common {
     /// Repeatable
     #[arg(long, value_name = "NAME:KEY=VALUE,...")]
     pub variant: Vec<String>,
-    /// Check everything and print the resolved settings as JSON, without playing
+    /// Check the settings, and print them in full as JSON, without playing
     #[arg(long)]
     pub dry_run: bool,
 }

@@ -8,6 +8,7 @@ use crate::input::counted;
 use crate::output::thousands;
 use crate::sim::{Plan, Question, Shard, thread_pool};
 use crate::store::{DesignManifest, Folder, Manifest, Scaffold, is_page, read_page};
+use crate::study::tune::TuneJob;
 use crate::study::{self, Key, Request, Study};
 use std::sync::atomic::Ordering;
 use std::time::Instant;
@@ -94,7 +95,10 @@ pub(super) fn run(command: Question, common: &Common, pairs: &Pairs) -> Result<(
     console::remark(&study.remarks);
     if common.dry_run {
         Plan::of_settings(&study.manifest.settings)?;
-        let manifest = Manifest { record: study.record, ..study.manifest };
+        let manifest = match study.manifest.settings.command {
+            Question::Tune => TuneJob::of(&study, &request)?.manifest().clone(),
+            _ => Manifest { record: study.record, ..study.manifest },
+        };
         let json = serde_json::to_string_pretty(&manifest).map_err(|cause| Error::new(cause.to_string()))?;
         return console::print(&(json + "\n")).map(drop);
     }

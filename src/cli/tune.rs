@@ -6,12 +6,13 @@ use crate::input::quoted;
 use crate::output::{Sheet, Style, render_sheet};
 use crate::sim::thread_pool;
 use crate::stats::Unit;
-use crate::study::tune::{Tuned, tune};
+use crate::study::tune::{TuneJob, Tuned};
 use crate::study::{Request, Study};
 
 pub(super) fn run(study: &Study, request: &Request, quiet: bool) -> Result<()> {
     let pool = thread_pool(study.threads)?;
-    let tuned = console::with_progress(&pool, quiet, |controls| tune(study, request, controls))?;
+    let job = TuneJob::of(study, request)?;
+    let tuned = console::with_progress(&pool, quiet, |controls| job.run(controls))?;
     let rate = Style::of(Unit::Rate);
     let rows = tuned.confirmations.iter().map(|it| {
         let gain = Style::of_difference(Unit::Rate).full(it.gain.estimate);

@@ -49,7 +49,9 @@ fn a_blank_network_learns_to_beat_random() {
 #[test]
 fn a_dry_run_shows_the_games_that_each_method_would_play() {
     for (flags, games) in [("", 20_000_000), ("--method network", 2_000_000), ("--games 5k", 5_000)] {
-        let printed = Desk::new().run(&format!("tune {flags} --dry-run"));
+        let desk = Desk::new();
+        let printed = desk.run(&format!("tune {flags} --dry-run"));
+        assert!(!desk.path("results").exists());
         assert_eq!(serde_json::from_str::<serde_json::Value>(&printed).unwrap()["games"], games);
     }
 }
@@ -62,10 +64,14 @@ fn bad_training_requests_are_refused() {
         desk.refuses(&format!("tune --bots network {dry_run}"), &["--method network"]);
         desk.refuses(&format!("{SHORT} --start super-duel {dry_run}"), &["super-duel", "format 1"]);
         desk.refuses(&format!("{SHORT} --start genral {dry_run}"), &["--start", "general"]);
+        desk.refuses(
+            &format!("{SHORT} --start old.network {dry_run}"),
+            &["old.network", "no such network file"],
+        );
+        desk.refuses(&format!("tune --resume --out t.toml {dry_run}"), &["nothing to resume", "t.training"]);
     }
-    desk.refuses("tune --resume --out t.toml", &["nothing to resume", "t.training"]);
     desk.write("t.training", "mine");
-    for flag in ["", "--force", "--resume"] {
+    for flag in ["", "--force", "--resume", "--dry-run"] {
         desk.refuses(&format!("{SHORT} --out t.toml {flag}"), &["t.training", "Move it"]);
     }
     for (bytes, words) in [
@@ -87,6 +93,9 @@ fn a_stored_training_goes_on_only_as_it_began() {
         desk.refuses(&format!("{command} {change} --resume --out t.toml"), &["another one", "--start blank"]);
     }
     desk.refuses("tune --resume --out t.toml --games 30k", &["another one"]);
+    let shown: serde_json::Value =
+        serde_json::from_str(&desk.run("tune --resume --out t.toml --dry-run")).unwrap();
+    assert_eq!((&shown["games"], &shown["settings"]["variants"][0]["players"]), (&20_000.into(), &2.into()));
     desk.run("tune --resume --out t.toml");
     desk.run("run --bots t.toml:iterations=4 --games 2");
     assert!(!desk.path("t.training").exists());

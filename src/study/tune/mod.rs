@@ -36,33 +36,48 @@ pub(crate) struct Tuned {
     pub is_unchanged: bool,
 }
 
-/// A request that has been checked. Nothing is written until it runs.
-pub(crate) struct TuneJob<'a> {
-    study: &'a Study,
-    request: &'a Request,
+/// A request that has been checked, with its place to write. Dropping it leaves nothing behind.
+pub(crate) struct TuneJob {
+    destination: Destination,
     fitting: Fitting,
 }
 
 enum Fitting {
-    Weights,
+    Weights(Box<Manifest>),
     Network(Box<Training>),
 }
 
-impl<'a> TuneJob<'a> {
-    pub fn of(study: &'a Study, request: &'a Request) -> Result<Self> {
-        let fitting = match TuningMethod::of(request, study.opening)? {
-            TuningMethod::Weights => check_for_weights(study, request).map(|()| Fitting::Weights)?,
-            TuningMethod::Network => {
-                Fitting::Network(Training::begin(network::course(study, request)?)?.into())
+impl TuneJob {
+    pub fn of(study: &Study, request: &Request) -> Result<Self> {
+        let prepare = |has_network| Destination::prepare(study, has_network).map_err(Error::into_bad_input);
+        Ok(match TuningMethod::of(request, study.opening)? {
+            TuningMethod::Weights => {
+                check_for_weights(study, request)?;
+                Self {
+                    destination: prepare(false)?,
+                    fitting: Fitting::Weights(study.manifest.clone().into()),
+                }
             }
-        };
-        Ok(Self { study, request, fitting })
+            TuningMethod::Network => {
+                let (asked, destination) = (network::course(study, request)?, prepare(true)?);
+                let training = network::begun_or_resumed(asked, &destination, request)?;
+                Self { destination, fitting: Fitting::Network(training.into()) }
+            }
+        })
+    }
+
+    /// That of the checkpoint, if the job goes on from one.
+    pub fn manifest(&self) -> &Manifest {
+        match &self.fitting {
+            Fitting::Weights(manifest) => manifest,
+            Fitting::Network(training) => &training.course.manifest,
+        }
     }
 
     pub fn run(self, controls: &Controls) -> Result<Tuned> {
         match self.fitting {
-            Fitting::Weights => tune_weights(self.study, controls),
-            Fitting::Network(asked) => network::tune(*asked, self.study, self.request, controls),
+            Fitting::Weights(manifest) => tune_weights(&manifest, self.destination, controls),
+            Fitting::Network(training) => network::tune(*training, self.destination, controls),
         }
     }
 }
@@ -83,10 +98,8 @@ fn check_for_weights(study: &Study, request: &Request) -> Result<()> {
     Ok(())
 }
 
-fn tune_weights(study: &Study, controls: &Controls) -> Result<Tuned> {
-    let manifest = &study.manifest;
+fn tune_weights(manifest: &Manifest, destination: Destination, controls: &Controls) -> Result<Tuned> {
     let (settings, start) = (&manifest.settings, &manifest.settings.variants[0].bots[0]);
-    let destination = Destination::prepare(study, false).map_err(Error::into_bad_input)?;
     let (bot, fresh_deal) =
         weights::fit(&settings.variants, Seed::for_tuning(settings.seed), manifest.games, controls)?;
     let trial = Trial { settings, tuned: &bot, fresh_deal, games_tuned: manifest.games };

@@ -13,12 +13,22 @@ use crate::study::request::Given;
 use crate::study::{Controls, Key, Request, Study};
 use std::path::Path;
 
-pub(super) fn tune(asked: Training, study: &Study, request: &Request, controls: &Controls) -> Result<Tuned> {
-    let mut destination = Destination::prepare(study, true).map_err(Error::into_bad_input)?;
-    let mut training = match destination.interrupted_training(request.get(Key::Method).is_some())? {
-        Some(stored) => resumed(stored, &asked.course, request)?,
-        None => asked,
-    };
+pub(super) fn begun_or_resumed(
+    asked: Course,
+    destination: &Destination,
+    request: &Request,
+) -> Result<Training> {
+    match destination.interrupted_training(request.get(Key::Method).is_some())? {
+        Some(stored) => resumed(stored, &asked, request),
+        None => Training::begin(asked),
+    }
+}
+
+pub(super) fn tune(
+    mut training: Training,
+    mut destination: Destination,
+    controls: &Controls,
+) -> Result<Tuned> {
     let advice = destination.resuming_advice();
     let with_advice = |error: Error| if error.is_interruption() { error.advise(&advice) } else { error };
     training.run(controls, |training| destination.save(training)).map_err(with_advice)?;
