@@ -1,6 +1,7 @@
 //! `replay`.
 
 use super::console;
+use super::table::RECORD_NAME;
 use crate::error::{Error, Result, refuse};
 use crate::input::{count, limits, quoted_up_to};
 use crate::notation::{RecordFile, Story, replay};
@@ -8,6 +9,7 @@ use crate::output::{key_called, thousands};
 use crate::sim::{default_threads, thread_pool};
 use crate::store::{Manifest, Run, is_page, read_page};
 use crate::study::GameFinder;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -17,7 +19,7 @@ const MOST_SHOWN: u64 = 20;
 #[derive(clap::Args)]
 pub(super) struct Replay {
     /// Record files, as --record writes them; or one results folder or report.html, whose games are played again
-    #[arg(required = true, value_name = "FILE|DIR")]
+    #[arg(required = true, value_name = "FILE|DIR", value_parser = PathBufValueParser::new().map(record_if_played))]
     files: Vec<PathBuf>,
     /// Verify each record against the rules, and name the first difference
     #[arg(long)]
@@ -44,6 +46,12 @@ const LONGEST_NAME: usize = 1000;
 
 fn number(text: &Option<String>, flag: &str, range: RangeInclusive<u64>) -> Result<Option<u64>> {
     text.as_deref().map(|text| count(text, range).map_err(|error| error.at(flag))).transpose()
+}
+
+/// A folder from `play` stands for the record in it.
+fn record_if_played(path: PathBuf) -> PathBuf {
+    let record = path.join(RECORD_NAME);
+    if record.is_file() && !path.join("run.json").exists() { record } else { path }
 }
 
 fn is_run(path: &Path) -> bool {

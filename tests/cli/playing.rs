@@ -124,3 +124,12 @@ fn a_choice_says_what_the_card_does_there() {
         &["roulette: Wild. ", "wild_reverse4: Adds to the attack, and changes"],
     );
 }
+
+#[test]
+fn the_folder_of_a_played_game_replays_as_its_record() {
+    let desk = Desk::new();
+    desk.write("input", first_choices());
+    let input = std::fs::File::open(desk.path("input")).unwrap();
+    assert!(desk.command("play --seed 1").stdin(input).output().unwrap().status.success());
+    assert_eq!(desk.run("replay results/play-1"), desk.run("replay results/play-1/game.jsonl"));
+}

@@ -22,6 +22,9 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{SystemTime, UNIX_EPOCH};
 
+/// In a new folder under `results/`, unless `--record` names a file.
+pub(super) const RECORD_NAME: &str = "game.jsonl";
+
 #[derive(clap::Args)]
 pub(super) struct Play {
     /// A preset or a rules file [default: classic]
@@ -107,7 +110,7 @@ pub(super) fn run(arguments: &Play) -> Result<()> {
     let seated = seat_everyone(variant, &rules, place)?;
 
     let mut scaffold = Scaffold::default();
-    let new_place = || scaffold.new_results_folder("play").map(|folder| folder.join("game.jsonl"));
+    let new_place = || scaffold.new_results_folder("play").map(|folder| folder.join(RECORD_NAME));
     let path = arguments.record.clone().map_or_else(new_place, Ok)?;
     let mut file = create_new(&path)?;
     scaffold.keep();
