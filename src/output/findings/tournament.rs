@@ -96,12 +96,16 @@ fn leader(analysis: &Analysis, standings: &Standings) -> Vec<String> {
         order.iter().filter_map(|&other| Some((other, standings.matchups.get(&(first, other))?.showing)));
     let against = matchups.take(5).map(|(other, showing)| {
         let noise = if showing.side(analysis.tables.len()).is_eq() { ", which is within noise" } else { "" };
-        format!(
-            "Against {} it wins {}, where {:.1}% is fair{noise}.",
-            name(other),
-            Style::of(Unit::Rate).full(showing.rate),
-            100.0 * showing.fair
-        )
+        let (rate, fair, other_name) = (Style::of(Unit::Rate), 100.0 * showing.fair, name(other));
+        let own = format!("it wins {}, where {fair:.1}% is fair{noise}", rate.full(showing.rate));
+        // With more than two sides a pairing has two tables, and the ratings count both.
+        match standings.matchups.get(&(other, first)).filter(|_| standings.variant.sides() > 2) {
+            Some(reverse) => format!(
+                "Alone against {other_name} {own}; alone against it, {other_name} wins {}.",
+                rate.full(reverse.showing.rate)
+            ),
+            None => format!("Against {other_name} {own}."),
+        }
     });
     [rating].into_iter().chain(against).collect()
 }
