@@ -14,6 +14,10 @@ use std::path::{Path, PathBuf};
 const DEEPEST_BASE: usize = 8;
 const STRATEGY_FORMAT: &str = "1";
 
+fn looks_like_path(name: &str, ending: &str) -> bool {
+    name.contains(['/', '\\']) || fold(name).ends_with(ending)
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct BotSpec {
     /// The name in results. It holds no path.
@@ -105,7 +109,7 @@ impl BotSpec {
         if let Some(&kind) = Kind::ALL.iter().find(|kind| kind.name() == folded) {
             return Ok(Self::new(kind));
         }
-        let is_path = name.contains(['/', '\\']) || folded.ends_with(".toml");
+        let is_path = looks_like_path(name, ".toml");
         let shipped = |name: &str| STRATEGIES.iter().find(|(known, _)| fold(known) == fold(name));
         let from_shipped =
             |label: &str, text| Self::from_file(&parse_toml(text, label)?, label, folder, suited, depth);
@@ -204,7 +208,7 @@ impl BotSpec {
                 self.add_file(name, folder)?;
                 self.network = name.to_owned();
             }
-            None if name.contains(['/', '\\']) || fold(name).ends_with(".network") => {
+            None if looks_like_path(name, ".network") => {
                 return Err(Error::unreadable(&folder.join(name), "there is no such network file"));
             }
             None => {

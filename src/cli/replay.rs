@@ -51,7 +51,7 @@ fn number(text: &Option<String>, flag: &str, range: RangeInclusive<u64>) -> Resu
 /// A folder from `play` stands for the record in it.
 fn record_if_played(path: PathBuf) -> PathBuf {
     let record = path.join(RECORD_NAME);
-    if record.is_file() && !path.join("run.json").exists() { record } else { path }
+    if record.is_file() && !Run::is_in(&path) { record } else { path }
 }
 
 fn is_run(path: &Path) -> bool {

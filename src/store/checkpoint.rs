@@ -105,8 +105,12 @@ impl Run {
         Self { manifest, checkpoint }
     }
 
+    pub fn is_in(folder: &Path) -> bool {
+        folder.join(MANIFEST).exists()
+    }
+
     pub fn read(folder: &Path) -> Result<Self> {
-        if !folder.join(MANIFEST).exists() {
+        if !Self::is_in(folder) {
             refuse!("{} is no results folder: it has no {MANIFEST}", folder.display());
         }
         let (manifest, identity) = Manifest::read_with_identity(&folder.join(MANIFEST))?;

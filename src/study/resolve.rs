@@ -38,7 +38,7 @@ impl Study {
         let opening = opening(request)?;
         // `tune` keeps no results folder, and goes on from files of its own.
         let resumes_a_run = opening == Opening::Resume && question(request, command)? != Question::Tune;
-        let resumed = out.as_ref().filter(|out| resumes_a_run && out.join("run.json").exists());
+        let resumed = out.as_ref().filter(|out| resumes_a_run && Run::is_in(out));
         let resumed = resumed.map(|out| Run::read(out).map(|run| (out, run.manifest))).transpose()?;
 
         let mut remarks = Vec::new();

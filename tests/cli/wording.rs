@@ -238,7 +238,6 @@ fn a_tournament_tells_both_tables_of_a_pairing_where_there_are_two() {
     let said = |players| {
         Desk::new().run(&format!("tournament --bots greedy,random --players {players} --games 600"))
     };
-    let unwrapped = |text: String| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    assert_has(&unwrapped(said(3)), &["Alone against random it wins 4", "alone against it, random wins 2"]);
-    assert_has(&unwrapped(said(2)), &["Against random it wins 6"]);
+    assert_has(&said(3), &["Alone against random it wins 4", "alone against it, random wins 2"]);
+    assert_has(&said(2), &["Against random it wins 6"]);
 }
