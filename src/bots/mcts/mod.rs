@@ -72,6 +72,8 @@ pub(crate) struct Mcts {
     model: Greedy,
     minds: Minds,
     inference: Option<Inference>,
+    /// That of the last decision.
+    race: Race,
     // Kept between decisions only so that a warm search allocates nothing.
     worlds: Worlds,
     game: State,
@@ -83,7 +85,8 @@ impl Mcts {
         let model = Greedy::new(&Weights::from_fn(|_| None), rules);
         let minds = Minds::new(Mind::new(Rater::new(network, never, rules)), rules);
         let (worlds, game, tree) = (Worlds::new(), State::new(), Tree::default());
-        Self { tuning, never, model, minds, inference: Inference::if_wanted(&tuning), worlds, game, tree }
+        let (inference, race) = (Inference::if_wanted(&tuning), Race::new());
+        Self { tuning, never, model, minds, inference, race, worlds, game, tree }
     }
 
     /// Returns the chosen action and how many turns were simulated.
@@ -130,7 +133,8 @@ impl Mcts {
             }
             race.add_round(&values, tuning);
         }
-        (race.action(race.leader(tuning)), turns)
+        self.race = race;
+        (self.race.action(self.race.leader(tuning)), turns)
     }
 
     /// The actions to try, each with the head start that the guiding policy gives it.
@@ -181,11 +185,14 @@ impl Strategy for Mcts {
         Ok(legal.action(search(self, view, legal.legal, context).0))
     }
 
-    /// The search ranks actions without giving them shares, so all goes to its choice. The value is the network's.
     fn advise(&mut self, view: &View, legal: Actions, context: &mut Context) -> Result<Advice> {
         let action = self.decide(view, legal, context)?;
-        let Minds { mind, memory, .. } = &mut self.minds;
-        let value = Judge::of(mind, view.rules).of_estimate(view, mind.value(view, memory, legal.legal));
-        Ok(Advice { action, probabilities: Some(vec![(action, 1.0)]), value: Some(value) })
+        let Self { race, tuning, minds: Minds { mind, memory, .. }, .. } = self;
+        let shares = race.policy(tuning).map(|(choice, share)| (legal.action(choice), share)).collect();
+        // With one action worth trying, or too few iterations for a round, nothing was simulated.
+        let value = race.value(tuning).unwrap_or_else(|| {
+            Judge::of(mind, view.rules).of_estimate(view, mind.value(view, memory, legal.legal))
+        });
+        Ok(Advice { action, probabilities: Some(shares), value: Some(value) })
     }
 }

@@ -1,12 +1,15 @@
 //! The root of the search: actions are tried on the same worlds, and those that clearly trail drop out.
 
 use super::Tuning;
+use crate::bots::network::softmax;
 use crate::cards::Choice;
 
 /// Only the policy's favorite actions are searched, up to this many.
 pub(super) const LANES: usize = 8;
 /// Rounds between two looks at the standings.
 const STRETCH: u32 = 16;
+/// The log of the odds for each standard error of a lead, by the logistic fit to the normal distribution.
+const LOG_ODDS_PER_ERROR: f64 = 1.702;
 
 #[derive(Clone, Copy)]
 struct Runner {
@@ -15,9 +18,12 @@ struct Runner {
     id: usize,
     logit: f64,
     total: f64,
+    /// The standard errors by which it trailed when it dropped out.
+    deficit: Option<f64>,
 }
 
 pub(super) struct Race {
+    /// The first `len` are still in the race, and those that have dropped out follow.
     runners: [Runner; LANES],
     len: usize,
     rounds: u32,
@@ -26,7 +32,7 @@ pub(super) struct Race {
 
 impl Race {
     pub fn new() -> Self {
-        let runners = [Runner { action: Choice::PASS, id: 0, logit: 0.0, total: 0.0 }; LANES];
+        let runners = [Runner { action: Choice::PASS, id: 0, logit: 0.0, total: 0.0, deficit: None }; LANES];
         Self { runners, len: 0, rounds: 0, products: Default::default() }
     }
 
@@ -38,7 +44,7 @@ impl Race {
             _ if self.len == LANES => return,
             _ => self.len,
         };
-        self.runners[id] = Runner { action, id, logit, total: 0.0 };
+        self.runners[id] = Runner { action, id, logit, total: 0.0, deficit: None };
         self.len = self.len.max(id + 1);
     }
 
@@ -76,21 +82,45 @@ impl Race {
         }
     }
 
+    /// How far `runner` trails, and the standard error of that.
+    fn gap(&self, leader: &Runner, runner: &Runner, tuning: &Tuning) -> (f64, f64) {
+        let product = |a: &Runner, b: &Runner| self.products[a.id][b.id];
+        let squares = product(leader, leader) + product(runner, runner) - 2.0 * product(leader, runner);
+        // The 0.1 stands for a rare world that no round has met yet.
+        let spread =
+            (squares - (leader.total - runner.total).powi(2) / f64::from(self.rounds.max(1)) + 0.1).sqrt();
+        (Self::standing(leader, tuning) - Self::standing(runner, tuning), spread)
+    }
+
     fn drop_trailing(&mut self, tuning: &Tuning) {
         let leader = self.runners[self.leader(tuning)];
         for lane in (0..self.len).rev() {
-            let runner = self.runners[lane];
-            let product = |a: &Runner, b: &Runner| self.products[a.id][b.id];
-            let squares =
-                product(&leader, &leader) + product(&runner, &runner) - 2.0 * product(&leader, &runner);
-            // The 0.1 stands for a rare world that no round has met yet.
-            let spread =
-                (squares - (leader.total - runner.total).powi(2) / f64::from(self.rounds) + 0.1).sqrt();
-            if Self::standing(&leader, tuning) - Self::standing(&runner, tuning) > tuning.confidence * spread
-            {
+            let (gap, spread) = self.gap(&leader, &self.runners[lane], tuning);
+            if gap > tuning.confidence * spread {
+                self.runners[lane].deficit = Some(gap / spread);
                 self.len -= 1;
-                self.runners[lane] = self.runners[self.len];
+                self.runners.swap(lane, self.len);
             }
         }
+    }
+
+    /// Each action's share is in proportion to the odds that it is better than the leader. Counts of visits would
+    /// not do, since all actions that stay in the race have the same.
+    pub fn policy(&self, tuning: &Tuning) -> impl Iterator<Item = (Choice, f32)> {
+        let leader = &self.runners[self.leader(tuning)];
+        let entered =
+            self.runners.iter().take(self.len + self.runners.iter().flat_map(|it| it.deficit).count());
+        let log_odds = |runner: &Runner| {
+            let (gap, spread) = self.gap(leader, runner, tuning);
+            (-LOG_ODDS_PER_ERROR * runner.deficit.unwrap_or(gap / spread)) as f32
+        };
+        let mut shares: Vec<f32> = entered.clone().map(log_odds).collect();
+        softmax(&mut shares);
+        entered.map(|runner| runner.action).zip(shares)
+    }
+
+    /// The mean result of the leader's simulations, if there were any.
+    pub fn value(&self, tuning: &Tuning) -> Option<f32> {
+        (self.rounds > 0).then(|| (self.runners[self.leader(tuning)].total / f64::from(self.rounds)) as f32)
     }
 }
