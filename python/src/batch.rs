@@ -138,10 +138,30 @@ impl Env {
         self.fill(out, |env, step, cancel| env.reset(seed, step, cancel))
     }
 
-    fn step<'py>(&self, actions: &Bound<PyArray1<i64>>, out: &Bound<'py, PyAny>) -> PyResult<Endings<'py>> {
-        // A copy, since they may lie in one of the step's arrays.
-        let actions = actions.to_vec()?;
-        self.fill(out, |env, step, cancel| env.step(&actions, step, cancel))
+    fn reset_rows<'py>(
+        &self,
+        rows: &Bound<PyArray1<bool>>,
+        out: &Bound<'py, PyAny>,
+    ) -> PyResult<Endings<'py>> {
+        let rows = rows.to_vec()?;
+        self.fill(out, |env, step, cancel| env.reset_rows(&rows, step, cancel))
+    }
+
+    fn step<'py>(
+        &self,
+        actions: &Bound<PyArray1<i64>>,
+        resting: Option<&Bound<PyArray1<bool>>>,
+        out: &Bound<'py, PyAny>,
+    ) -> PyResult<Endings<'py>> {
+        // Copies, since they may lie in the step's arrays.
+        let (actions, resting) = (actions.to_vec()?, resting.map(|rows| rows.to_vec()).transpose()?);
+        self.fill(out, |env, step, cancel| env.step(&actions, &resting.unwrap_or_default(), step, cancel))
+    }
+
+    fn close(&self, py: Python) -> PyResult<()> {
+        let env = &mut *self.lock()?;
+        py.detach(|| env.close());
+        Ok(())
     }
 
     fn observe<'py>(&self, out: &Bound<'py, PyAny>) -> PyResult<Endings<'py>> {

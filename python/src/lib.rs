@@ -32,8 +32,20 @@ fn main(py: Python, arguments: Vec<OsString>) -> u8 {
     py.detach(|| unolab::__main_with(arguments))
 }
 
+#[cfg(unix)]
+#[pyfunction]
+fn after_fork() {
+    unolab::__bindings::leave_parents_bots();
+}
+
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
+    #[cfg(unix)]
+    {
+        use pyo3::types::IntoPyDict;
+        let hook = [("after_in_child", wrap_pyfunction!(after_fork, module)?)].into_py_dict(module.py())?;
+        module.py().import("os")?.call_method("register_at_fork", (), Some(&hook))?;
+    }
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add("ENCODING_VERSION", unolab::Encoding::VERSION)?;
     module.add_function(wrap_pyfunction!(main, module)?)?;

@@ -1,6 +1,6 @@
 //! The [`Strategy`] trait, the built-in bots and the one registry of their names and parameters.
 
-mod external;
+pub(crate) mod external;
 mod files;
 mod greedy;
 mod mcts;

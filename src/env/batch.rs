@@ -2,7 +2,7 @@
 
 use super::OwnedGame;
 use super::crew::Crew;
-use super::lineup::Lineup;
+use super::lineup::{Lineup, MOST_PROGRAMS};
 use super::prefetch;
 use super::setup::Setup;
 use super::step::{Endings, Move, Round, Share, Step};
@@ -11,11 +11,10 @@ use crate::engine::Pending;
 use crate::error::{Error, Result, refuse};
 use crate::stats::{BlockSums, Counters, Estimate, GameStats, Sample, Tally, Topics};
 use serde::{Deserialize, Serialize};
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-/// Every game runs its own copy of an external bot.
-const MOST_PROGRAMS: usize = 64;
 /// Games for each piece of a step: enough to outweigh handing it out, and few enough to keep the threads even.
 const SHARE: usize = 64;
 /// Fewer quick games than this are played sooner than a thread wakes.
@@ -52,6 +51,10 @@ pub struct Env {
     crew: Crew,
     may_take_long: bool,
     tally: Tally,
+    /// The process that runs the external bots of the games under way; none once they are ended.
+    owner: Option<u32>,
+    /// The seeds of which those bots have been dealt games.
+    shown_seeds: HashSet<u64>,
 }
 
 impl Env {
@@ -72,8 +75,8 @@ impl Env {
         };
         if let Some(games) = options.games {
             // The size changes nothing about which games are played.
-            let room = MOST_PROGRAMS.checked_div(lineup.programs()).unwrap_or(usize::MAX);
-            options.size = options.size.min(room).min(games.try_into().unwrap_or(usize::MAX));
+            options.size =
+                options.size.min(lineup.usual_tables()).min(games.try_into().unwrap_or(usize::MAX));
         }
         Self::with_lineup(setup, options, lineup, seed)
     }
@@ -91,6 +94,8 @@ impl Env {
             questions: vec![None; options.size],
             tables: Vec::new(),
             tally: Tally::default(),
+            owner: Some(std::process::id()),
+            shown_seeds: HashSet::new(),
             setup,
             options,
             lineup,
@@ -134,11 +139,35 @@ impl Env {
             }
             _ => (0..size as u64).map(Move::Deal).collect(),
         };
-        self.play(&moves, seed.unwrap_or(self.seed), step, cancel)
+        let starts_over = seed.is_some() || self.tables.is_empty();
+        let seed = seed.unwrap_or(self.seed);
+        // A program that remembers would know the cards.
+        if self.lineup.programs() > 0 && starts_over && self.shown_seeds.contains(&seed) {
+            self.close();
+        }
+        self.play(&moves, seed, step, cancel)
     }
 
-    /// Takes one action in each game. An error or an interruption leaves every game as it was.
-    pub fn step(&mut self, actions: &[i64], step: Step, cancel: &AtomicBool) -> Result<Endings> {
+    /// The marked rows move on to their next game, and the others stay as they are.
+    pub fn reset_rows(&mut self, rows: &[bool], step: Step, cancel: &AtomicBool) -> Result<Endings> {
+        self.check_started()?;
+        let next = |(row, table): (usize, &Table)| match rows.get(row) {
+            Some(true) => Move::Deal(table.game() + self.options.size as u64),
+            _ => Move::Rest,
+        };
+        let moves: Vec<Move> = self.tables.iter().enumerate().map(next).collect();
+        self.play(&moves, self.seed, step, cancel)
+    }
+
+    /// Takes one action in each game but those that `resting` marks. An error or an interruption leaves every game
+    /// as it was.
+    pub fn step(
+        &mut self,
+        actions: &[i64],
+        resting: &[bool],
+        step: Step,
+        cancel: &AtomicBool,
+    ) -> Result<Endings> {
         self.check_started()?;
         if actions.len() != self.options.size {
             refuse!("expected {} actions, one for each game, found {}", self.options.size, actions.len());
@@ -146,6 +175,7 @@ impl Env {
         let (encoding, mut moves) = (&self.setup.encoding, Vec::with_capacity(actions.len()));
         for (row, (&action, &question)) in actions.iter().zip(&self.questions).enumerate() {
             let number = usize::try_from(action).unwrap_or(usize::MAX);
+            let question = question.filter(|_| resting.get(row) != Some(&true));
             moves.push(match question.map(|question| (question, encoding.choice_of(question, number))) {
                 None => Move::Rest,
                 Some((_, Some(choice))) => Move::Choose(choice),
@@ -160,6 +190,19 @@ impl Env {
     pub fn observe(&mut self, step: Step, cancel: &AtomicBool) -> Result<Endings> {
         self.check_started()?;
         self.play(&vec![Move::Rest; self.options.size], self.seed, step, cancel)
+    }
+
+    /// Ends the external bots. The games stay, and a later step starts new programs for them.
+    pub fn close(&mut self) {
+        // Side by side, since each program gets a moment to exit by itself.
+        std::thread::scope(|scope| {
+            for table in self.tables.iter_mut().filter(|table| table.lineup().programs() > 0) {
+                let bots = table.take_bots();
+                _ = std::thread::Builder::new().spawn_scoped(scope, || drop(bots));
+            }
+        });
+        self.owner = None;
+        self.shown_seeds.clear();
     }
 
     fn check_started(&self) -> Result<()> {
@@ -194,7 +237,11 @@ impl Env {
         let before: Option<Vec<Bookmark>> =
             self.may_take_long.then(|| self.tables.iter().map(Table::bookmark).collect());
         self.make_tables()?;
-        match self.play_shares(moves, seed, step, cancel) {
+        let played = self.own_bots(moves).and_then(|()| self.play_shares(moves, seed, step, cancel));
+        if self.lineup.programs() > 0 {
+            self.shown_seeds.insert(seed);
+        }
+        match played {
             Ok(mut endings) => {
                 self.seed = seed;
                 self.may_take_long = self.may_take_long
@@ -209,6 +256,21 @@ impl Env {
                 Err(error)
             }
         }
+    }
+
+    /// After `close`, and in a forked process, new programs hear the games that go on.
+    fn own_bots(&mut self, moves: &[Move]) -> Result<()> {
+        if !self.may_take_long || self.owner == Some(std::process::id()) {
+            return Ok(());
+        }
+        self.close();
+        for (table, next) in self.tables.iter_mut().zip(moves) {
+            if table.lineup().programs() > 0 && !matches!(next, Move::Deal(_)) {
+                table.restore(&self.setup, &table.bookmark())?;
+            }
+        }
+        self.owner = Some(std::process::id());
+        Ok(())
     }
 
     fn make_tables(&mut self) -> Result<()> {
@@ -259,6 +321,7 @@ impl Env {
 
     /// With no bookmarks, or after an error, it is as before the first reset.
     pub(super) fn restore(&mut self, bookmarks: &[Bookmark]) -> Result<()> {
+        self.close();
         self.tables.clear();
         if bookmarks.is_empty() {
             return Ok(());
@@ -270,7 +333,8 @@ impl Env {
             *question = table.play.question();
             self.may_take_long |= bookmark.lineup.may_take_long();
         }
-        self.tables = tables;
+        (self.tables, self.owner) = (tables, Some(std::process::id()));
+        self.shown_seeds.insert(self.seed);
         Ok(())
     }
 
@@ -306,6 +370,12 @@ impl Env {
             Some(table) => Ok(OwnedGame::copy_of(&self.setup, &table.play)),
             None => refuse!("there is no game {row}, only 0 to {}", self.tables.len() - 1),
         }
+    }
+}
+
+impl Drop for Env {
+    fn drop(&mut self) {
+        self.close();
     }
 }
 

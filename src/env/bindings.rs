@@ -2,6 +2,8 @@ pub use super::batch::{Env, EnvOptions};
 pub use super::samples::{Chunk, Samples};
 pub use super::setup::Setup;
 pub use super::step::{Endings, Step};
+#[cfg(unix)]
+pub use crate::bots::external::watchdog::leave_parents_bots;
 
 use crate::cards::MAX_SEATS;
 use crate::error::Error;

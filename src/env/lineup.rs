@@ -11,6 +11,9 @@ use crate::sim::offered;
 use std::path::Path;
 use std::sync::Arc;
 
+/// Every game runs its own copy of an external bot, which takes three file descriptors. Some systems allow 256.
+pub(super) const MOST_PROGRAMS: usize = 64;
+
 /// A bot's state in one game. A bot without memory has none.
 pub(super) type Instance = Option<Box<dyn Strategy + Send>>;
 
@@ -137,6 +140,11 @@ impl Lineup {
 
     pub fn programs(&self) -> usize {
         self.bots().filter(|bot| bot.spec.kind == Kind::External).count()
+    }
+
+    /// How many games to play at once unless the caller says, so that its own files find room too.
+    pub fn usual_tables(&self) -> usize {
+        (MOST_PROGRAMS / 2).checked_div(self.programs()).unwrap_or(usize::MAX)
     }
 }
 

@@ -11,6 +11,7 @@ use crate::cards::Seats;
 use crate::engine::{Outcome, Pending};
 use crate::error::{Error, Result, refuse};
 use crate::notation::{Record, RecordFile, replay};
+use crate::sim::default_threads;
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -55,6 +56,8 @@ struct SelfPlay {
     crew: Crew,
     /// One for each thread.
     tables: Vec<Table>,
+    /// The process that started the tables' bots.
+    owner: u32,
 }
 
 struct Reading {
@@ -90,7 +93,8 @@ impl Samples {
         threads: Option<usize>,
         keeps_records: bool,
     ) -> Result<Self> {
-        let (lineup, crew) = (Lineup::of_bots(bots, &setup.rules)?, Crew::new(threads));
+        let lineup = Lineup::of_bots(bots, &setup.rules)?;
+        let crew = Crew::new(threads.or_else(|| Some(default_threads().min(lineup.usual_tables()))));
         let tables = (0..games.min(crew.threads as u64)).map(|_| Table::blank(&lineup)).collect();
         Ok(Self::of(Source::SelfPlay(SelfPlay {
             setup,
@@ -100,6 +104,7 @@ impl Samples {
             keeps_records,
             crew,
             tables,
+            owner: std::process::id(),
         })))
     }
 
@@ -165,7 +170,10 @@ impl Samples {
 
 impl SelfPlay {
     fn play_ahead(&mut self, waiting: &mut VecDeque<Played>, cancel: &AtomicBool) -> Result<()> {
-        let Self { setup, lineup, seed, games_left, keeps_records, crew, tables } = self;
+        let Self { setup, lineup, seed, games_left, keeps_records, crew, tables, owner } = self;
+        if std::mem::replace(owner, std::process::id()) != *owner {
+            tables.fill_with(|| Table::blank(lineup));
+        }
         let ahead = if lineup.may_take_long() { SLOW_GAMES_AHEAD } else { GAMES_AHEAD };
         let end = games_left.end.min(games_left.start + ahead * tables.len() as u64);
         let next = AtomicU64::new(std::mem::replace(&mut games_left.start, end));

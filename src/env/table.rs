@@ -130,8 +130,9 @@ impl Table {
         usize::from(self.company.places[seat]) % rules.sides
     }
 
-    fn dismiss_bots(&mut self) {
-        self.company.instances.fill_with(|| None);
+    /// Dropping them ends their programs. The table must then be dealt or restored.
+    pub fn take_bots(&mut self) -> Vec<Instance> {
+        self.company.instances.iter_mut().map(Option::take).collect()
     }
 
     /// Starts a game in place of the last, and lets the bots play until the caller must decide or it is over.
@@ -146,7 +147,7 @@ impl Table {
     ) -> Result<()> {
         if !Arc::ptr_eq(lineup, &self.company.lineup) {
             self.company.lineup = lineup.clone();
-            self.dismiss_bots();
+            self.take_bots();
         }
         let (origin, callers) =
             self.company.sit_down(setup, seed, game, cancel).map_err(|error| error.in_game(game))?;
@@ -267,7 +268,7 @@ impl Table {
     pub fn restore(&mut self, setup: &Setup, bookmark: &Bookmark) -> Result<()> {
         let Bookmark { lineup, seed, game, actions, streams } = bookmark;
         self.company.lineup = lineup.clone();
-        self.dismiss_bots();
+        self.take_bots();
         let (origin, callers) = self.company.sit_down(setup, *seed, *game, &AtomicBool::new(false))?;
         self.company.streams.iter_mut().zip(streams).for_each(|(stream, saved)| *stream = saved.clone());
         self.play.replay(setup, (&origin, actions), callers, &mut self.company.listener(&setup.rules))

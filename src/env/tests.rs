@@ -1,7 +1,7 @@
 use super::bindings::{Env, EnvOptions, Samples, Setup, Step};
 use super::{Encoding, OwnedGame};
 use crate::cards::Action;
-use crate::engine::Game;
+use crate::engine::{Ask, Game};
 use crate::notation::{RecordFile, replay};
 use crate::random::Stream;
 use crate::rules::{PRESETS, Rules, arbitrary};
@@ -95,9 +95,12 @@ fn games_that_differ_only_in_hidden_cards_look_the_same() {
         let seat = game.to_act().filter(|_| seed % 3 > 0).unwrap_or(seed as usize % game.rules().players);
         let mut other = game.resample(seat, seed).unwrap();
         different += usize::from(hands(&other) != hands(&game));
-        assert_eq!(other.observation(seat), game.observation(seat), "seed {seed}");
-        assert_eq!(other.events_json(seat), game.events_json(seat));
-        assert_eq!((other.view_json(seat), other.to_act()), (game.view_json(seat), game.to_act()));
+        assert!(other.events(seat).unwrap().starts_with(&game.events(seat).unwrap()), "seed {seed}");
+        if game.to_act().is_none_or(|asked| asked == seat) {
+            assert_eq!(other.observation(seat), game.observation(seat), "seed {seed}");
+            assert_eq!(other.events_json(seat), game.events_json(seat));
+            assert_eq!((other.view_json(seat), other.to_act()), (game.view_json(seat), game.to_act()));
+        }
         if game.to_act() == Some(seat) {
             assert_eq!(other.action_mask(), game.action_mask());
             assert_eq!(other.ask_until("greedy", Some(1), &GO_ON), game.ask_until("greedy", Some(1), &GO_ON));
@@ -110,6 +113,95 @@ fn games_that_differ_only_in_hidden_cards_look_the_same() {
         assert_replays(other.record());
     }
     assert!(different > 300, "{different}");
+}
+
+/// Every position of some games in which choices are often hidden, and mostly passed up.
+fn positions_with_hidden_choices(games: u64) -> impl Iterator<Item = OwnedGame> {
+    let changes = [
+        ("jump_in", "adds"),
+        ("sets", "true"),
+        ("draw_stacking", "same"),
+        ("effects.5", "shed"),
+        ("effects.7", "swap"),
+    ];
+    let rules = Rules::with_options("classic", 4, &changes).unwrap();
+    (0..games).flat_map(move |seed| {
+        let mut stream = Stream::new(seed);
+        let next = move |game: &OwnedGame| {
+            let passes = game.legal().contains(Action::Pass) && stream.chance(0.7);
+            let (mut game, action) = (game.clone(), any_action(game, &mut stream)?);
+            game.step(if passes { Action::Pass } else { action }).ok().map(|()| game)
+        };
+        std::iter::successors(Some(OwnedGame::new(rules.clone(), seed)), next).take(25)
+    })
+}
+
+#[test]
+fn a_resampled_game_does_not_know_that_another_seat_is_asked() {
+    // The most that such a question recurs by chance, which a leak would make 1.
+    let limits = [
+        (Ask::JumpIn, 0.2),
+        (Ask::Answer, 0.6),
+        (Ask::PlayDrawn, 0.5),
+        (Ask::Continue, 0.6),
+        (Ask::Shed, 0.6),
+        (Ask::Play, 0.95),
+    ];
+    let mut counts = [(0.0, 0.0); 6];
+    for (seed, game) in (0..).zip(positions_with_hidden_choices(150)) {
+        let Some(kind) = limits.iter().position(|limit| Some(limit.0) == game.legal().asks()) else {
+            continue;
+        };
+        if counts[kind].1 == 150.0 {
+            continue;
+        }
+        let viewer = (game.to_act().unwrap() + 1 + seed as usize % 3) % 4;
+        let other = game.resample(viewer, seed).unwrap();
+        let moment = |game: &OwnedGame| (game.to_act(), game.legal().asks(), game.events(viewer));
+        assert!(other.events(viewer).unwrap().starts_with(&game.events(viewer).unwrap()));
+        counts[kind] = (counts[kind].0 + f64::from(moment(&other) == moment(&game)), counts[kind].1 + 1.0);
+    }
+    for ((ask, limit), (recurred, asked)) in limits.into_iter().zip(counts) {
+        assert!(asked >= 40.0 && recurred > 0.0 && recurred < limit * asked, "{ask}: {recurred} of {asked}");
+    }
+}
+
+#[test]
+fn a_seat_cannot_tell_that_another_has_passed_up_a_jump_in() {
+    let (mut passes, mut still_held) = (0, 0);
+    for (seed, mut game) in (0..).zip(positions_with_hidden_choices(150)) {
+        let (Some(passer), Some(Ask::JumpIn)) = (game.to_act(), game.legal().asks()) else { continue };
+        let card = game.view(passer).unwrap().top();
+        game.step(Action::Pass).unwrap();
+        let Some(seat) = game.to_act().filter(|&seat| seat != passer) else { continue };
+        let other = game.resample(seat, seed).unwrap();
+        let known = |game: &OwnedGame| {
+            let advice =
+                ["random", "network", "mcts:iterations=16"].map(|bot| game.ask_until(bot, Some(1), &GO_ON));
+            (game.view_json(seat), game.events_json(seat), game.observation(seat), game.action_mask(), advice)
+        };
+        assert_eq!(known(&other), known(&game), "position {seed}");
+        passes += 1;
+        still_held += other.view(passer).unwrap().hand().count(card);
+    }
+    assert!(passes > 100 && still_held * 5 < passes, "{still_held} of {passes}");
+}
+
+#[test]
+fn the_search_tells_its_own_policy_and_value() {
+    let (mut asked, mut mixed, mut revalued) = (0, 0, 0);
+    for game in (0..60).map(game_under_way).filter(|game| game.to_act().is_some()) {
+        let (search, network) = (game.ask("mcts:iterations=64").unwrap(), game.ask("network").unwrap());
+        let shares = search.probabilities.unwrap();
+        let chosen = shares.iter().find(|(action, _)| *action == search.action).unwrap().1;
+        assert!(shares.iter().all(|&(action, share)| game.legal().contains(action) && share <= chosen));
+        assert!((shares.iter().map(|(_, share)| share).sum::<f32>() - 1.0).abs() < 1e-5);
+        assert!((0.0..=1.0).contains(&search.value.unwrap()));
+        asked += 1;
+        mixed += usize::from(chosen < 0.99);
+        revalued += usize::from(search.value != network.value);
+    }
+    assert!(asked > 20 && mixed * 4 > asked && revalued * 4 > asked * 3, "{asked} {mixed} {revalued}");
 }
 
 /// If a resampled hand knew of the real one, it would share more cards with it than with another sample.
@@ -224,7 +316,7 @@ fn a_limited_batch_plays_the_games_of_a_run() {
         let mut arrays = Arrays::of(&env);
         let mut records = env.reset(None, arrays.step(), &GO_ON).unwrap().records;
         while arrays.action_mask.contains(&true) {
-            records.extend(env.step(&arrays.first_legal(), arrays.step(), &GO_ON).unwrap().records);
+            records.extend(env.step(&arrays.first_legal(), &[], arrays.step(), &GO_ON).unwrap().records);
         }
         assert_eq!(records.len(), 40);
         records.into_iter().take(5).for_each(assert_replays);
@@ -258,8 +350,11 @@ fn threads_and_saving_change_no_step() {
                 many = Env::load(&many.save().unwrap()).unwrap();
             }
             let actions = own.first_legal();
-            let ended = one.step(&actions, own.step(), &GO_ON).unwrap();
-            assert_eq!(ended.observations, many.step(&actions, theirs.step(), &GO_ON).unwrap().observations);
+            let ended = one.step(&actions, &[], own.step(), &GO_ON).unwrap();
+            assert_eq!(
+                ended.observations,
+                many.step(&actions, &[], theirs.step(), &GO_ON).unwrap().observations
+            );
             assert!(own == theirs, "{preset}, step {step}");
         }
     }
@@ -282,7 +377,7 @@ fn a_step_shows_what_a_copy_of_its_game_shows() {
                 (&game.observation(seat).unwrap(), &game.action_mask()),
                 (&arrays.observation, &arrays.action_mask)
             );
-            env.step(&arrays.first_legal(), arrays.step(), &GO_ON).unwrap();
+            env.step(&arrays.first_legal(), &[], arrays.step(), &GO_ON).unwrap();
         }
     }
 }
@@ -295,7 +390,9 @@ fn an_interrupted_step_changes_nothing() {
     let mut arrays = Arrays::of(&env);
     env.reset(None, arrays.step(), &GO_ON).unwrap();
     let (before, actions) = (env.save(), arrays.first_legal());
-    assert!(env.step(&actions, arrays.step(), &AtomicBool::new(true)).is_err_and(|it| it.is_interruption()));
+    assert!(
+        env.step(&actions, &[], arrays.step(), &AtomicBool::new(true)).is_err_and(|it| it.is_interruption())
+    );
     assert_eq!(env.save(), before);
 }
 

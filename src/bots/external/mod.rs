@@ -3,7 +3,7 @@
 mod log;
 mod process;
 #[cfg(unix)]
-mod warden;
+pub(crate) mod watchdog;
 
 use super::params::{Range, params};
 use super::{Context, Strategy};

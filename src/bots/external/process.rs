@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
 use std::sync::{Arc, Mutex};
-use std::thread::{self, JoinHandle};
+use std::thread;
 use std::time::{Duration, Instant};
 
 const STDERR_BYTES: usize = 4096;
@@ -47,10 +47,11 @@ pub(super) struct Process {
     child: Child,
     input: Option<Sender<String>>,
     output: Receiver<Vec<u8>>,
+    /// Its thread shares it until standard error is closed.
     stderr_tail: Arc<Mutex<VecDeque<u8>>>,
-    stderr_reader: JoinHandle<()>,
-    #[cfg(unix)]
-    _warden: Option<super::warden::Warden>,
+    watchdog: Option<Child>,
+    /// The process that started it. A fork of that one has a copy of this, but none of the threads.
+    owner: u32,
 }
 
 impl Process {
@@ -80,7 +81,7 @@ impl Process {
 
         let stderr_tail = Arc::new(Mutex::new(VecDeque::new()));
         let (tail, log) = (stderr_tail.clone(), program.log.clone());
-        let stderr_reader = thread::spawn(move || {
+        thread::spawn(move || {
             // By lines, since several processes share the log.
             for mut line in lines_of(stderr, STDERR_BYTES as u64) {
                 if line.len() < STDERR_BYTES && !line.ends_with(b"\n") {
@@ -94,13 +95,12 @@ impl Process {
             }
         });
         Ok(Self {
-            #[cfg(unix)]
-            _warden: super::warden::Warden::of(&child),
+            watchdog: cfg_select! { unix => super::watchdog::start(&child), _ => None },
+            owner: std::process::id(),
             child,
             input: Some(input),
             output,
             stderr_tail,
-            stderr_reader,
         })
     }
 
@@ -161,7 +161,6 @@ impl Process {
     /// Ends the program and describes the fault, with its last words.
     pub fn fault(&mut self, fault: String) -> Error {
         self.kill();
-        wait_until(|| self.stderr_reader.is_finished());
         let tail: Vec<u8> =
             self.stderr_tail.lock().map(|tail| tail.iter().copied().collect()).unwrap_or_default();
         let tail = String::from_utf8_lossy(&tail).replace(|c: char| c.is_control() && c != '\n', " ");
@@ -180,15 +179,24 @@ impl Process {
         }
         _ = self.child.kill();
         _ = self.child.wait();
+        wait_until(|| Arc::strong_count(&self.stderr_tail) == 1);
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
+        if self.owner != std::process::id() {
+            // The threads may have held the channels' locks at the fork.
+            return std::mem::forget((self.input.take(), std::mem::replace(&mut self.output, channel().1)));
+        }
         self.input = None;
         wait_until(|| !matches!(self.child.try_wait(), Ok(None)));
         self.kill();
-        wait_until(|| self.stderr_reader.is_finished());
+        // Only now, since until it is reaped no other process can get the group's number.
+        if let Some(watchdog) = &mut self.watchdog {
+            _ = watchdog.kill();
+            _ = watchdog.wait();
+        }
     }
 }
 
