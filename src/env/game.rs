@@ -114,8 +114,9 @@ impl OwnedGame {
         self.play.record(&self.setup, r#""name":"game""#)
     }
 
-    /// A game with other hidden cards and later draws, in which `seat` has seen the same events and the same seat
-    /// is asked the same kind of question. Its whole history follows the rules.
+    /// A game with other hidden cards and later draws, in which `seat` has seen the same events. Its whole history
+    /// follows the rules. If `seat` is to act, it has the same question. If not, the new game knows nothing of who is
+    /// asked, and goes on through forced moves to its own next decision.
     pub fn resample(&self, seat: usize, seed: u64) -> Result<Self, Error> {
         self.resample_until(seat, seed, &AtomicBool::new(false))
     }

@@ -2,6 +2,9 @@
 //!
 //! It proposes other cards for the draws that the seat did not see, and keeps a proposal if the engine, given the
 //! same moves, shows that seat the same game. So no rule is written twice, and the result has a valid record.
+//!
+//! That another seat is asked tells of its cards, as that it can jump in or answer. So a history need not stop
+//! where the real one does: it goes on through forced moves to its own next decision.
 
 use super::luck::{Calls, Origin};
 use super::play::{Listener, Play};
@@ -34,19 +37,32 @@ struct Act {
 #[derive(Default)]
 struct Testimony {
     viewer: usize,
-    /// Each event with the viewer's hand at that moment.
     sights: Vec<(Event, Hand)>,
     acts: Vec<Act>,
+    /// How often the viewer has chosen.
+    decisions: usize,
     caught: Vec<Caught>,
     cards: Vec<Face>,
     /// The positions in `cards` of the latest round's draws that the viewer did not see.
     hidden: Vec<usize>,
 }
 
+/// An event as the viewer sees it, and the hand that it holds or is about to be given.
+fn sight(viewer: usize, state: &State, event: Event) -> (Event, &Hand) {
+    let table = &state.public;
+    let giver = match event {
+        Event::Swapped { seat, other } if seat == viewer => Some(other),
+        Event::Swapped { seat, other } if other == viewer => Some(seat),
+        Event::Rotated => table.ring.seats().find(|&seat| table.next(seat) == viewer),
+        _ => None,
+    };
+    (event.seen_by(viewer), state.hand(giver.unwrap_or(viewer)))
+}
+
 impl Listener for Testimony {
     fn event(&mut self, state: &State, event: Event) {
-        let seen = event.seen_by(self.viewer);
-        self.sights.push((seen, *state.hand(self.viewer)));
+        let (seen, hand) = sight(self.viewer, state, event);
+        self.sights.push((seen, *hand));
         match event {
             Event::Opened { card } | Event::Drew { card: Some(card), .. } => {
                 self.hidden.extend((seen != event).then_some(self.cards.len()));
@@ -62,6 +78,7 @@ impl Listener for Testimony {
 
     fn acting(&mut self, seat: usize, legal: Legal, choice: Choice) {
         self.acts.push(Act { events: self.sights.len(), seat, phase: legal.phase, choice });
+        self.decisions += usize::from(seat == self.viewer && legal.choices.has_several());
     }
 }
 
@@ -84,9 +101,8 @@ struct Comparison<'a> {
 impl Listener for Comparison<'_> {
     fn event(&mut self, state: &State, event: Event) {
         let Testimony { viewer, sights, .. } = self.testimony;
-        let is_same =
-            |(seen, hand): &(Event, Hand)| *seen == event.seen_by(*viewer) && hand == state.hand(*viewer);
-        self.agrees &= sights.get(self.events).is_some_and(is_same);
+        let is_same = |(seen, hand): &(Event, Hand)| (*seen, hand) == sight(*viewer, state, event);
+        self.agrees &= sights.get(self.events).is_none_or(is_same);
         self.events += 1;
     }
 }
@@ -118,6 +134,8 @@ pub(super) fn resample(
     let origin = Origin { seed: stream.next_u64(), game: 0, cards: testimony.cards.clone(), calls };
     let mut search =
         Search { setup, real, testimony: &testimony, cancel, origin, actions: real.actions.clone(), trial };
+    // This drops the passes that other seats have made since the viewer last saw or did anything.
+    search.try_origin(search.origin.clone());
     search.reorder_draws(&mut Stream::new(stream.next_u64()))?;
     let mut earliest = 0;
     while let Some(shuffle) = search.follow_cards()?.shuffle_from(earliest) {
@@ -131,7 +149,10 @@ impl<'a> Search<'a> {
     /// Leaves the trial at the last history that fitted.
     fn follow_cards(&mut self) -> Result<Trail<'a>> {
         let mut trail = Trail::new(&self.setup.rules, self.testimony.viewer, 0);
-        self.trial.replay(self.setup, (&self.origin, &self.actions), Seats::NONE, &mut trail)?;
+        let mut seen = self.testimony.sights.iter();
+        let mut listener =
+            |state: &State, event| seen.next().into_iter().for_each(|_| trail.event(state, event));
+        self.trial.replay(self.setup, (&self.origin, &self.actions), Seats::NONE, &mut listener)?;
         Ok(trail)
     }
 
@@ -186,29 +207,43 @@ impl<'a> Search<'a> {
         if origin.cards == self.origin.cards {
             return Ok(true);
         }
+        Ok(self.try_origin(origin))
+    }
+
+    fn try_origin(&mut self, origin: Origin) -> bool {
         let fits = self.fits(origin);
         if fits {
             self.origin.clone_from(self.trial.origin());
             self.actions.clone_from(&self.trial.actions);
         }
-        Ok(fits)
+        fits
     }
 
     fn fits(&mut self, origin: Origin) -> bool {
         let Self { setup, real, testimony, trial, .. } = self;
-        let asked = |play: &Play| play.question().map(|question| (question.seat, question.legal.phase));
-        let mut comparison = Comparison { testimony, events: 0, agrees: true };
+        let asked =
+            |play: &Play| play.question().map(|question| (usize::from(question.seat), question.legal.phase));
+        let is_waiting = asked(real).is_some_and(|(seat, _)| seat != testimony.viewer);
+        let (mut comparison, mut decisions) = (Comparison { testimony, events: 0, agrees: true }, 0);
         trial.deal(setup, origin, Seats::NONE, Some(&mut comparison));
         while comparison.agrees && !trial.has_strayed() {
-            if comparison.events == testimony.sights.len() && asked(trial) == asked(real) {
-                let known = |play: &Play| (*play.state.hand(testimony.viewer), play.state.standing);
-                return known(trial) == known(real);
+            let has_caught_up =
+                comparison.events >= testimony.sights.len() && decisions == testimony.decisions;
+            if has_caught_up && is_waiting {
+                return true;
+            }
+            if comparison.events > testimony.sights.len() {
+                break;
+            }
+            if has_caught_up && asked(trial) == asked(real) {
+                return trial.state.standing == real.state.standing;
             }
             let Some(question) = trial.question() else { break };
             let choice = testimony.choice(comparison.events, question.seat.into(), question.legal.phase);
             if !question.legal.choices.has(choice) {
                 break;
             }
+            decisions += usize::from(usize::from(question.seat) == testimony.viewer);
             trial.apply(setup, choice, Some(&mut comparison));
         }
         false
