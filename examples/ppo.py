@@ -127,9 +127,8 @@ def main() -> None:
             learn(agent, optimizer, rollout)
             steps += GAMES * HORIZON
         seconds = time.monotonic() - started
-        # Another seed, and so deals that it has not trained on.
         score = unolab.evaluate(
-            agent.favorite, options.rules, "greedy", games=50_000, seed=report, threads=options.threads
+            agent.favorite, options.rules, "greedy", games=50_000, threads=options.threads
         )
         print(f"{seconds:4.0f} s, {steps / 1e6:5.1f} million steps: wins {score}", flush=True)
 

@@ -5,9 +5,7 @@ import operator
 import os
 import secrets
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, nullcontext
-from pathlib import Path
-from typing import Any, TextIO, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -18,6 +16,11 @@ Bots: TypeAlias = PathLike | Iterable[PathLike]
 Changes: TypeAlias = Mapping[str, Any]
 #: Like a flag, it may be `1e6` or `"250k"`.
 Count: TypeAlias = int | float | str
+
+#: The default seeds. They differ from each other, from the command's 0 and from every fresh seed, so that no
+#: policy is measured on the deals that it has learned from.
+TRAINING_SEED = 2**63
+EVALUATION_SEED = 2**63 + 1
 
 
 def wrong(name: str, expected: str, value: object) -> ValueError:
@@ -33,7 +36,7 @@ def optional_number(name: str, value: object) -> int | None:
 
 
 def seed_or_fresh(seed: object) -> int:
-    return secrets.randbits(64) if seed is None else number("seed", seed)
+    return secrets.randbits(63) if seed is None else number("seed", seed)
 
 
 def whole(name: str, value: Any) -> int:
@@ -98,21 +101,3 @@ def check_encoding(version: object) -> None:
         raise wrong(
             "encoding", f"{_native.ENCODING_VERSION}, the only version that this release has", version
         )
-
-
-def check_new(name: str, path: object) -> None:
-    if path is not None and os.path.lexists(text(name, path)):
-        raise ValueError(f"{name}: {path} exists; remove it, or choose another name")
-
-
-def new_file(name: str, path: object) -> AbstractContextManager[TextIO | None]:
-    """Opens a text file that must not exist yet, if a path is given."""
-    check_new(name, path)
-    try:
-        return (
-            nullcontext()
-            if path is None
-            else Path(text(name, path)).open("x", encoding="utf-8", newline="\n")
-        )
-    except OSError as cause:
-        raise ValueError(f"{name}: cannot write {path}: {cause.strerror}") from None

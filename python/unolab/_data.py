@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _arguments, _native
-from ._arguments import Bots, Changes, Count, PathLike
+from ._arguments import TRAINING_SEED, Bots, Changes, Count, PathLike
+from ._files import RecordFile, whole_file
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -48,11 +49,8 @@ class Chunk:
         """Writes every field to a compressed `.npz` file. Only `force` replaces one that exists."""
         target = Path(_arguments.text("path", path))
         target = target if target.suffix.lower() == ".npz" else target.with_name(target.name + ".npz")
-        try:
-            with target.open("wb" if force else "xb") as file:
-                np.savez_compressed(file, **vars(self))
-        except FileExistsError:
-            raise ValueError(f"{target} exists; pass force=True to replace it") from None
+        with whole_file(target, force) as file:
+            np.savez_compressed(file, **vars(self))
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         if name not in self:
@@ -77,7 +75,7 @@ def self_play(
     rules: PathLike = "classic",
     bots: Bots = "greedy",
     games: Count = 1000,
-    seed: int = 0,
+    seed: int = TRAINING_SEED,
     players: int | None = None,
     set: Changes | None = None,
     *,
@@ -101,8 +99,7 @@ def self_play(
         record is not None,
     )
     rows = _arguments.number("chunk_size", chunk_size)
-    _arguments.check_new("record", record)
-    return _chunks(samples, rows, record)
+    return _chunks(samples, rows, None if record is None else RecordFile(record))
 
 
 def read_records(path: PathLike, *, chunk_size: int = 16_384, encoding: int = 1) -> Iterator[Chunk]:
@@ -115,16 +112,18 @@ def read_records(path: PathLike, *, chunk_size: int = 16_384, encoding: int = 1)
     return _chunks(_native.Samples.of_records(Path(_arguments.text("path", path))), rows, None)
 
 
-def _chunks(samples: _native.Samples, rows: int, record: PathLike | None) -> Iterator[Chunk]:
-    with _arguments.new_file("record", record) as file:
+def _chunks(samples: _native.Samples, rows: int, file: RecordFile | None) -> Iterator[Chunk]:
+    try:
         while True:
             arrays = samples.next_chunk(rows)
             if file is not None:
-                file.writelines(samples.take_records())
-                file.flush()
+                file.add(samples.take_records())
             if arrays is None:
                 return
             yield _chunk(arrays)
+    finally:
+        # This ends the external bots, which a traceback that is kept would keep running.
+        del samples
 
 
 def _chunk(arrays: Mapping[str, Any]) -> Chunk:

@@ -6,13 +6,13 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arguments, _native
-from ._arguments import Bots, Changes, PathLike
+from ._arguments import TRAINING_SEED, Bots, Changes, PathLike
 from ._game import Game
 
 
@@ -107,9 +107,15 @@ class Stepper:
         step = self._step_in(out)
         return step._finish(self.native.reset(seed, step))
 
-    def step(self, actions: NDArray[np.int64], out: Buffers | None = None) -> Step:
+    def reset_rows(self, rows: NDArray[np.bool_]) -> Step:
+        step = self._step_in(None)
+        return step._finish(self.native.reset_rows(rows, step))
+
+    def step(
+        self, actions: NDArray[np.int64], out: Buffers | None = None, resting: NDArray[np.bool_] | None = None
+    ) -> Step:
         step = self._step_in(out)
-        return step._finish(self.native.step(actions, step))
+        return step._finish(self.native.step(actions, resting, step))
 
     def observe(self) -> Step:
         step = self._step_in(None)
@@ -171,7 +177,7 @@ class Env:
         players: int | None = None,
         num_envs: int = 1,
         opponents: Bots | None = None,
-        seed: int | None = 0,
+        seed: int | None = TRAINING_SEED,
         threads: int | None = None,
         set: Changes | None = None,
         *,
@@ -264,6 +270,16 @@ class Env:
     def game(self, row: int) -> Game:
         """A copy of the game in this row, to look into, to search from or to ask a bot about."""
         return Game._of(self._stepper.native.game(_arguments.position("game", row, self.num_envs)))
+
+    def close(self) -> None:
+        """Ends the external bots. The games stay, and a later step starts new programs for them."""
+        self._stepper.native.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
 
     def __getstate__(self) -> dict[str, Any]:
         return {

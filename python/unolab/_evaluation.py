@@ -1,6 +1,7 @@
 """Measures a policy against bots."""
 
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -8,8 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arguments, _native
-from ._arguments import Bots, Changes, Count, PathLike
+from ._arguments import EVALUATION_SEED, Bots, Changes, Count, PathLike
 from ._env import Stepper, checked_actions
+from ._files import RecordFile
 
 #: From observations and action masks to one action for each row.
 Policy: TypeAlias = Callable[[NDArray[np.uint8], NDArray[np.bool_]], ArrayLike]
@@ -43,7 +45,7 @@ def evaluate(
     opponents: Bots = "greedy",
     players: int | None = None,
     games: Count = 100_000,
-    seed: int = 0,
+    seed: int = EVALUATION_SEED,
     set: Changes | None = None,
     *,
     partner: PathLike = "self",
@@ -52,8 +54,9 @@ def evaluate(
     record: PathLike | None = None,
     encoding: int = 1,
 ) -> Evaluation:
-    """Plays the games that `unolab run --bots POLICY,OPPONENTS` would, and counts every one of them.
+    """Plays the games that `unolab run --bots POLICY,OPPONENTS --seed SEED` would, and counts them all.
 
+    Nothing else has its default seed, so the policy has not learned from these deals.
     The policy gets up to `num_envs` rows at a time, and plays its whole team unless `partner` names a bot.
     `record` is a new file for the games' records, in the order in which they end.
     """
@@ -73,11 +76,12 @@ def evaluate(
     partner, seed = _arguments.text("partner", partner), _arguments.number("seed", seed)
     stepper = Stepper(_native.Env(setup, options, names, partner, seed))
     actions = np.zeros(stepper.size, np.int64)
-    with _arguments.new_file("record", record) as file:
+    file = None if record is None else RecordFile(record)
+    with closing(stepper.native):
         step = stepper.reset()
         while True:
             if file is not None:
-                file.writelines(step._endings["records"])
+                file.add(step._endings["records"])
             rows = np.flatnonzero(step.seat >= 0)
             if len(rows) == 0:
                 break

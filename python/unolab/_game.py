@@ -144,7 +144,11 @@ class Game:
         return dict(json.loads(self._game.record_json()))
 
     def resample(self, seat: int, seed: int) -> Game:
-        """A new game with other hidden cards and later draws, in which `seat` has seen the same events."""
+        """A new game with other hidden cards and later draws, in which `seat` has seen the same events.
+
+        Unless `seat` is to act, the new game goes on through forced moves to its own next decision: that
+        another seat is asked would tell of its cards.
+        """
         return self._of(self._game.resample(self._seat(seat), _arguments.number("seed", seed)))
 
     def ask(self, bot: PathLike, seed: int | None = None) -> Advice:

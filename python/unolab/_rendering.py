@@ -3,12 +3,12 @@
 from ._arguments import wrong
 from ._game import Game
 
-MODES = ["ansi", "human"]
+MODES = ["ansi", "human", "rgb_array"]
 
 
 def checked_mode(mode: str | None) -> str | None:
     if mode is not None and mode not in MODES:
-        raise wrong("render_mode", "'ansi', 'human' or None", mode)
+        raise wrong("render_mode", "'ansi', 'human', 'rgb_array' or None", mode)
     return mode
 
 
@@ -26,6 +26,10 @@ def render(game: Game, seat: int, mode: str | None) -> str | None:
     elif outcome := game.outcome:
         lines.append(f"Seat {outcome.winner} has won" if outcome.end == "won" else f"End: {outcome.end}")
     return show("\n".join(lines) + "\n", mode)
+
+
+def render_end(payoff: float, mode: str | None) -> str | None:
+    return show("You have won\n" if payoff else "The game is over\n", mode)
 
 
 def show(text: str, mode: str | None) -> str | None:

@@ -11,7 +11,7 @@ try:
 except ImportError as cause:
     raise ImportError("unolab.pettingzoo needs PettingZoo: pip install pettingzoo") from cause
 
-from . import _arguments, _rendering
+from . import _arguments, _picture, _rendering
 from ._arguments import Changes, PathLike
 from ._game import Game
 
@@ -61,7 +61,8 @@ class UnoEnv(AECEnv):  # type: ignore[misc]
         self.state_space = spaces.Box(0, 255, self.state().shape, np.uint8)
         self.agents: list[str] = []
         self._is_undealt = True
-        self._seeds = np.random.default_rng()
+        # None until a seed is given, since copies of a generator would deal alike.
+        self._seeds: np.random.Generator | None = None
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[self.possible_agents[self._seat(agent)]]
@@ -74,8 +75,11 @@ class UnoEnv(AECEnv):  # type: ignore[misc]
         if seed is not None:
             seed = _arguments.number("seed", seed)
             self._seeds = np.random.default_rng(seed)
+        seeds = self._seeds or np.random.default_rng()
+        # The last game may be a shallow copy's too, or kept by the caller.
+        self.game = self.game.copy()
         for _ in range(_MOST_DEALS):
-            self.game.reset(int(self._seeds.integers(1 << 63)) if seed is None else seed)
+            self.game.reset(int(seeds.integers(1 << 63)) if seed is None else seed)
             if self.game.to_act is not None:
                 break
             seed = None
@@ -123,8 +127,14 @@ class UnoEnv(AECEnv):  # type: ignore[misc]
         """For a central critic: seat 0's observation, then its hidden state."""
         return np.concatenate([self.game.observation(0), self.game.hidden_state(0)])
 
-    def render(self) -> str | None:
-        return _rendering.render(self.game, self.game.to_act or 0, self.render_mode)
+    def render(self) -> str | NDArray[np.uint8] | None:
+        """The table as the selected agent sees it."""
+        game, outcome = self.game, self.game.outcome
+        seat = self._seat(self.agent_selection) if self.agents else 0
+        if self.render_mode != "rgb_array":
+            return _rendering.render(game, seat, self.render_mode)
+        payoff = None if outcome is None else outcome.payoffs[seat]
+        return _picture.draw(game.features, game.observation(seat), game.action_mask(), seat, payoff)
 
     def close(self) -> None:
         pass

@@ -1,5 +1,7 @@
 import json
+import resource
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -106,6 +108,84 @@ def test_a_chunk_saves_and_no_file_is_replaced():
         chunk.save("chunk.npz")
     with pytest.raises(ValueError, match="exists"):
         unolab.evaluate(lowest, games=1, record="chunk.npz")
+
+
+@contextmanager
+def full_disk(room):
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+
+def test_a_full_disk_loses_no_chunk_and_leaves_no_broken_one():
+    small, large = (next(unolab.self_play(games=games)) for games in (1, 200))
+    small.save("old")
+    Path("old.npz").chmod(0o640)
+    Path("link.npz").symlink_to("old.npz")
+    before = Path("old.npz").read_bytes()
+    for name, force in [("old", True), ("link", True), ("new", True), ("new", False)]:
+        with pytest.raises(OSError, match=f"{name}.npz"), full_disk(10_000):
+            large.save(name, force=force)
+    assert {path.name: path.read_bytes() for path in Path().iterdir()} == {
+        "old.npz": before,
+        "link.npz": before,
+    }
+    large.save("link", force=True)
+    assert (len(np.load("old.npz")["action"]), Path("old.npz").stat().st_mode & 0o777) == (len(large), 0o640)
+    Path("folder.npz").mkdir()
+    with pytest.raises(ValueError, match="not a file"):
+        small.save("folder", force=True)
+
+
+@pytest.mark.parametrize(
+    "play",
+    [
+        lambda: unolab.evaluate(lowest, games=200, num_envs=2, record="games.jsonl"),
+        lambda: list(unolab.self_play(games=200, chunk_size=10, record="games.jsonl")),
+    ],
+)
+def test_a_full_disk_leaves_only_whole_records(play, assert_replays):
+    with pytest.raises(OSError, match=r"games\.jsonl"), full_disk(100):
+        play()
+    assert not Path("games.jsonl").exists()
+    with pytest.raises(OSError, match=r"games\.jsonl"), full_disk(50_000):
+        play()
+    assert_replays(lines("games.jsonl"))
+
+
+def test_by_default_no_policy_is_measured_on_the_deals_of_its_training():
+    def deals(records):
+        return {tuple(record["cards"][:15]) for record in records}
+
+    def trained(**seed):
+        env = unolab.Env(num_envs=50, opponents="greedy", records=True, **seed)
+        step, records = env.reset(), []
+        while step.game.min() < 50:
+            step = env.step(lowest(None, step.action_mask))
+            records += step.records
+        return deals(records)
+
+    unolab.evaluate(lowest, games=50, record="measured.jsonl")
+    unolab.run(bots=["greedy", "greedy"], games=50, record="run.jsonl")
+    list(unolab.self_play(players=2, games=50, record="data.jsonl"))
+    measured, run, data = (deals(lines(f"{name}.jsonl")) for name in ("measured", "run", "data"))
+    assert not (measured | run) & (trained() | data)
+    assert not measured & (trained(seed=0) | deals([unolab.Game().record()]))
+    assert run <= trained(seed=0)
+
+
+def test_a_search_gives_its_policy_without_changing_its_games():
+    bots = ["mcts:iterations=64", "greedy"]
+    unolab.run(bots=bots, games=4, seed=2, record="run.jsonl")
+    rows = joined(unolab.self_play(bots=bots, games=4, seed=2, record="own.jsonl"))
+    assert moves("own.jsonl") == moves("run.jsonl")
+    searched = ~np.isnan(rows["value"])
+    shares = rows["probabilities"][searched]
+    np.testing.assert_array_equal(shares.argmax(axis=1), rows["action"][searched])
+    assert (shares.max(axis=1) < 0.99).mean() > 0.25
 
 
 def test_a_stored_data_set_is_what_its_games_give_now(project):

@@ -57,6 +57,18 @@ def test_a_resampled_game_looks_the_same_and_replays(table, assert_replays):
     assert_replays(records)
 
 
+def test_a_resampled_game_does_not_know_who_may_jump_in():
+    holds = []
+    for seed in range(100):
+        game = unolab.Game(players=3, seed=seed, set={"jump_in": "cancels"})
+        while game.asks not in ("jump_in", None):
+            game.step(game.legal()[0])
+        if (asked := game.to_act) is not None:
+            other = game.resample((asked + 1) % 3, seed)
+            holds.append(game.view(asked)["top"] in other.view(asked)["hand"])
+    assert len(holds) > 50 and sum(holds) < 0.2 * len(holds)
+
+
 def test_features_say_what_the_view_says():
     game = play(unolab.Game("classic", players=3, seed=2), 12)
     view, value = game.view(1), dict(zip(game.features, game.observation(1), strict=True))
