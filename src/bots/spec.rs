@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 /// Strategy files may build on each other this deep.
 const DEEPEST_BASE: usize = 8;
-const STRATEGY_FORMAT: &str = "1";
+const STRATEGY_FORMAT: u64 = 1;
 
 fn looks_like_path(name: &str, ending: &str) -> bool {
     name.contains(['/', '\\']) || fold(name).ends_with(ending)
@@ -140,7 +140,7 @@ impl BotSpec {
     fn from_file(file: &Node, label: &str, folder: &Path, suited: &str, depth: usize) -> Result<Self> {
         let entries = file.dotted_entries()?;
         let get = |key: &str| entries.iter().find(|(name, _)| name == key).map(|(_, node)| *node);
-        if let Some(format) = get("format").filter(|node| node.text() != Ok(STRATEGY_FORMAT)) {
+        if let Some(format) = get("format").filter(|node| !node.is_number(STRATEGY_FORMAT)) {
             return Err(
                 format.error(format!("this version reads strategy files of format {STRATEGY_FORMAT}"))
             );

@@ -1,6 +1,6 @@
 //! A setting's value and where it was written, whether in TOML, in JSON or in a flag.
 
-use super::{fold, limits, quoted, split_list};
+use super::{count, fold, limits, quoted, split_list};
 use crate::error::{Error, Result, refuse};
 use std::collections::HashSet;
 
@@ -58,6 +58,10 @@ impl Node {
     /// Parses the text; an error gets the place.
     pub fn parse<T>(&self, parser: impl FnOnce(&str) -> Result<T>) -> Result<T> {
         parser(self.text()?).map_err(|error| error.at(&self.place))
+    }
+
+    pub fn is_number(&self, number: u64) -> bool {
+        self.parse(|text| count(text, number..=number)).is_ok()
     }
 
     /// The items of a list, or of a text with commas.

@@ -18,9 +18,20 @@ fn counts_take_every_usual_spelling() {
         "1 000 000",
         " 1.0m ",
         "1000000.0",
+        "+1_000_000",
+        "0xF_4240",
+        "0o3641100",
+        "0b11110100001001000000",
+        "1e0_6",
+        "10_000_000e-1",
+        "0.000_1e10",
     ] {
         assert_eq!(count(text, 0..=u64::MAX), Ok(1_000_000), "{text}");
     }
+    for zero in ["-0", "+0.0", "-0e3", "0x0", "0b"] {
+        assert_eq!(count(zero, 0..=9), Ok(0), "{zero}");
+    }
+    assert_eq!((real("0x1e", 0.0..=99.0), boolean("+1")), (Ok(30.0), Ok(true)));
     assert_eq!(count("2.5k", 0..=u64::MAX), Ok(2500));
     assert_eq!(count("18446744073709551615", 0..=u64::MAX), Ok(u64::MAX));
 }
@@ -28,9 +39,21 @@ fn counts_take_every_usual_spelling() {
 #[test]
 fn ambiguous_and_broken_counts_are_refused() {
     assert!(count("1.000", 0..=u64::MAX).unwrap_err().to_string().contains("ambiguous"));
-    for text in
-        ["", "k", "1,5", "1,00", "1.5", "-1", "1e99", "1e-3", "0x10", "18446744073709551616", "1.000.000"]
-    {
+    for text in [
+        "",
+        "k",
+        "1,5",
+        "1,00",
+        "1.5",
+        "-1",
+        "1e99",
+        "1e-3",
+        "0x",
+        "0b2",
+        "-0.5",
+        "18446744073709551616",
+        "1.000.000",
+    ] {
         assert!(count(text, 0..=u64::MAX).is_err(), "{text}");
     }
 }
@@ -87,14 +110,14 @@ fn two_spellings_of_one_key_are_refused() {
 #[test]
 fn every_encoding_gives_the_same_text() {
     let (text, file) = ("name = \"Süß\"\r\n", tempfile::NamedTempFile::new().unwrap());
-    for mark in ["", "\u{feff}"] {
-        let marked = format!("{mark}{text}");
-        let wide = |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
-        for bytes in [marked.clone().into_bytes(), wide(u16::to_le_bytes), wide(u16::to_be_bytes)] {
-            std::fs::write(&file, bytes).unwrap();
-            assert_eq!(read_text(file.path()).unwrap(), "name = \"Süß\"\n");
-        }
+    let marked = format!("\u{feff}{text}");
+    let wide = |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+    for bytes in [text.into(), marked.clone().into_bytes(), wide(u16::to_le_bytes), wide(u16::to_be_bytes)] {
+        std::fs::write(&file, bytes).unwrap();
+        assert_eq!(read_text(file.path()).unwrap(), "name = \"Süß\"\n");
     }
+    std::fs::write(&file, b"a\0=\x001\0").unwrap();
+    assert!(read_text(file.path()).unwrap_err().to_string().contains("save the file as UTF-8"));
 }
 
 #[test]

@@ -4,19 +4,13 @@ use super::limits;
 use crate::error::{Error, Result, refuse};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Cursor, Read};
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
-/// Opens a file as a stream of UTF-8. It may have a BOM, and may be UTF-16 with or without one.
+/// Opens a file as a stream of UTF-8. A byte-order mark may say that it is UTF-16.
 pub(crate) fn decoded(path: &Path) -> Result<impl BufRead + use<>> {
-    let mut file = BufReader::new(File::open(path).map_err(|cause| Error::unreadable(path, cause))?);
-    let missing_mark: &[u8] = match file.fill_buf().map_err(|cause| Error::unreadable(path, cause))? {
-        [1..=127, 0, ..] => &[0xff, 0xfe],
-        [0, 1..=127, ..] => &[0xfe, 0xff],
-        _ => &[],
-    };
-    let marked = Cursor::new(missing_mark).chain(file);
-    Ok(BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(marked)))
+    let file = File::open(path).map_err(|cause| Error::unreadable(path, cause))?;
+    Ok(BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file)))
 }
 
 /// A whole settings file, with `\n` for every kind of line end.
@@ -28,11 +22,12 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
         refuse!("{} is larger than the limit of {} MiB", path.display(), limits::FILE_BYTES >> 20);
     }
     match std::str::from_utf8(&bytes) {
-        Ok(text) => Ok(text.replace("\r\n", "\n").replace('\r', "\n")),
-        Err(fault) => {
-            let line = 1 + bytes[..fault.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
+        Ok(text) if !text.contains('\0') => Ok(text.replace("\r\n", "\n").replace('\r', "\n")),
+        other => {
+            let valid = other.map_or_else(|fault| fault.valid_up_to(), |text| text.find('\0').unwrap_or(0));
+            let line = 1 + bytes[..valid].iter().filter(|&&byte| byte == b'\n').count();
             refuse!(
-                "{}, line {line}: the text is neither UTF-8 nor UTF-16; save the file as UTF-8",
+                "{}, line {line}: the text is neither UTF-8 nor UTF-16 with a byte-order mark; save the file as UTF-8",
                 path.display()
             )
         }

@@ -7,7 +7,7 @@ use crate::rules::Options;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-const EXPERIMENT_FORMAT: &str = "1";
+const EXPERIMENT_FORMAT: u64 = 1;
 pub(super) const DESIGN: &str = "design";
 
 /// A value, and the folder that paths in it start from.
@@ -81,7 +81,7 @@ impl Request {
                 .node
                 .error(format!("`{key}` belongs to the whole study; move it above the first [table]")));
         }
-        match request.get(Key::Format).filter(|format| format.node.text() != Ok(EXPERIMENT_FORMAT)) {
+        match request.get(Key::Format).filter(|format| !format.node.is_number(EXPERIMENT_FORMAT)) {
             Some(format) => Err(format
                 .node
                 .error(format!("this version reads experiments of format {EXPERIMENT_FORMAT}"))),
