@@ -8,9 +8,12 @@ from the driver, and send their results back. Run the same command again to go o
 """
 
 import argparse
+import ast
 import importlib.util
 import json
+import math
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -19,7 +22,7 @@ import time
 from collections.abc import Iterator
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from local_ray import REAL_HOME, private_environment
 from ray_workspace import Workspace, WorkspaceError
@@ -33,6 +36,16 @@ PROJECT = Path(__file__).resolve().parent.parent
 DEPTH = "a/b/c/d"
 CANCEL_SECONDS = 15
 NODE_CHECK_SECONDS = 5
+MOST_SHARDS = 1000
+# Runs the command from the Python package's extension module alone, which needs no other package.
+RUN_EXTENSION = "import sys, _native; sys.exit(_native.main(['unolab', *sys.argv[1:]]))"
+
+
+class Program(NamedTuple):
+    """The file that the workers get: a binary, or the extension module that holds the same command."""
+
+    name: str
+    content: bytes
 
 
 class ShardError(Exception):
@@ -71,15 +84,17 @@ def unpack(manifest: Json, files: Files, scratch: Path) -> None:
         path.chmod(mode)
 
 
-def play_shard(binary: bytes, settings: str, files: Files, shard: str, threads: int) -> bytes:
+def play_shard(program: Program, settings: str, files: Files, shard: str, threads: int) -> bytes:
     """Runs on a worker. Returns the shard's folder as a zip archive."""
     with tempfile.TemporaryDirectory(prefix="unolab-") as name:
         scratch, manifest = Path(name), json.loads(settings)
-        (scratch / "unolab").write_bytes(binary)
-        (scratch / "unolab").chmod(0o755)
+        path = scratch / program.name
+        path.write_bytes(program.content)
+        path.chmod(0o755)
+        start = [str(path)] if program.name == "unolab" else [sys.executable, "-c", RUN_EXTENSION]
         unpack(manifest, files, scratch)
         (scratch / "run.json").write_text(json.dumps(manifest))
-        command = [str(scratch / "unolab"), "run", "run.json", "--shard", shard, "--out", "out"]
+        command = [*start, "run", "run.json", "--shard", shard, "--out", "out"]
         command += ["--threads", str(threads), "--quiet"]
         if manifest["settings"]["record"]:
             command += ["--record", "out/records.jsonl"]
@@ -106,6 +121,16 @@ def find_binary(given: str | None) -> Path:
     if found is None:
         raise ShardError("found no unolab binary; install it, or name it with --unolab")
     return Path(found).resolve()
+
+
+def program_of(binary: Path) -> Program:
+    """pip's `unolab` only imports the package, which workers lack. Python tells which file it loads."""
+    verbose = os.environ | {"PYTHONVERBOSE": "1"}
+    said = subprocess.run([binary, "--version"], env=verbose, capture_output=True, text=True, check=True)
+    if loaded := re.search(r"extension module 'unolab\._native' loaded from (.+)", said.stderr):
+        extension = Path(ast.literal_eval(loaded[1]))
+        return Program(extension.name, extension.read_bytes())
+    return Program("unolab", binary.read_bytes())
 
 
 def connect(address: str | None) -> None:
@@ -148,6 +173,28 @@ def check_a_shard_fits(options: argparse.Namespace, seconds_waited: float) -> bo
     return bool(most >= options.threads)
 
 
+def default_shards(options: argparse.Namespace, games: int, cores: list[int]) -> int:
+    """A cluster adds nodes only for tasks that wait, so there the size of the study counts too."""
+    for_now: int = 4 * sum(node // options.threads for node in cores)
+    return max(1, min(MOST_SHARDS, games, max(for_now, math.isqrt(games) if options.address else 0)))
+
+
+def open_workspace(options: argparse.Namespace, settings: str, path: Path, cores: list[int]) -> Workspace:
+    """Without --shards, an earlier attempt's number stands."""
+    shards = options.shards or default_shards(options, json.loads(settings)["games"], cores)
+    workspace = Workspace(path, settings, shards)
+    planned, finished = len(workspace.folders), sum(folder.exists() for folder in workspace.folders)
+    if options.shards in (None, planned):
+        return workspace
+    if finished:
+        raise ShardError(
+            f"--shards is {shards}, but {path} holds {finished} finished of {planned} shards, and shards of "
+            f"different splits do not merge; go on with --shards {planned}, or choose another --out"
+        )
+    workspace.clear()
+    return Workspace(path, settings, shards)
+
+
 def play_shards(options: argparse.Namespace, binary: Path, settings: str, path: Path) -> Workspace:
     """Play those that the workspace at `path` lacks."""
     connect(options.address)
@@ -156,12 +203,11 @@ def play_shards(options: argparse.Namespace, binary: Path, settings: str, path: 
     running: dict[Any, Path] = {}
     try:
         check_a_shard_fits(options, seconds_waited=0)
-        tasks = sum(cores // options.threads for cores in cores_by_node())
-        workspace = Workspace(path, settings, options.shards or min(1000, 4 * max(tasks, 1)))
+        workspace = open_workspace(options, settings, path, cores_by_node())
         shards = len(workspace.folders)
         retry = {"max_retries": options.retries, "retry_exceptions": [subprocess.CalledProcessError]}
         task = ray.remote(num_cpus=options.threads, **retry)(play_shard)
-        program, files = ray.put(binary.read_bytes()), ray.put(gather_files(json.loads(settings)))
+        program, files = ray.put(program_of(binary)), ray.put(gather_files(json.loads(settings)))
         running = {
             task.remote(program, settings, files, f"{index}/{shards}", options.threads): folder
             for index, folder in enumerate(workspace.folders, start=1)
@@ -193,7 +239,9 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--out", type=Path, required=True, help="folder for the merged results")
     parser.add_argument("--address", help="a Ray cluster, such as auto or ray://head:10001")
-    parser.add_argument("--shards", type=int, help="1 to 1000 (default: four for each task that fits)")
+    parser.add_argument(
+        "--shards", type=int, help="1 to 1000 (default: by the cores, and on a cluster by the games too)"
+    )
     parser.add_argument("--threads", type=int, default=1, help="cores for each shard (default: 1)")
     parser.add_argument("--retries", type=int, default=3, help="for a shard whose worker dies (default: 3)")
     parser.add_argument(
@@ -203,11 +251,11 @@ def parse_options() -> argparse.Namespace:
         metavar="SECONDS",
         help="how long a cluster may have no node with --threads cores (default: 0)",
     )
-    parser.add_argument("--unolab", help="a binary that the workers can run (default: build this checkout)")
+    parser.add_argument("--unolab", help="a binary or pip's command (default: build this checkout)")
     parser.add_argument("--force", action="store_true", help="replace a run that is already in --out")
     parser.add_argument("command", nargs="+", help="the unolab command, after --")
     options = parser.parse_args()
-    if options.threads < 1 or (options.shards is not None and not 1 <= options.shards <= 1000):
+    if options.threads < 1 or (options.shards is not None and not 1 <= options.shards <= MOST_SHARDS):
         parser.error("--threads must be at least 1, and --shards from 1 to 1000")
     if (options.out / "run.json").exists() and not options.force:
         parser.error(f"{options.out} already holds a run; choose another --out, or add --force")

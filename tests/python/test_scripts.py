@@ -3,10 +3,12 @@ import signal
 import subprocess
 import sys
 import time
+from argparse import Namespace
 from pathlib import Path
 
 import pytest
 from local_ray import private_environment
+from ray_run import ShardError, default_shards, open_workspace
 
 PROJECT = Path(__file__).resolve().parents[2]
 UNOLAB = str(Path(os.environ.get("UNOLAB", PROJECT / "target/debug/unolab")).resolve())
@@ -85,6 +87,29 @@ def test_a_run_that_a_fault_stopped_goes_on_with_forfeits_and_keeps_the_logs(clu
     assert "Forfeited games: 4" in ran.stdout
     assert "farewell" in (tmp_path / "ray/bot-dead.shard-2.log").read_text()
     assert [path.name for path in (tmp_path / "ray.shards").iterdir()] == ["notes.txt"]
+
+
+def test_a_cluster_gets_shards_for_its_study_and_not_only_for_its_present_nodes(cluster, tmp_path):
+    ran = drive(tmp_path, "--address", cluster.address, "--out", "ray", "--", "run", "--games", "150")
+    assert ran.returncode == 0, ran.stderr
+    assert "12 of 12 shards done" in ran.stderr
+    growing, local = (Namespace(address=address, threads=1) for address in ("auto", None))
+    assert [default_shards(growing, games, [0]) for games in (3, 10**4, 10**9)] == [1, 100, 1000]
+    assert default_shards(local, 10**9, [2]) == 8
+
+
+def test_a_new_number_of_shards_counts_unless_finished_ones_would_be_lost(tmp_path):
+    settings = subprocess.check_output([UNOLAB, "run", "--dry-run"], text=True)
+
+    def folders(shards):
+        options = Namespace(shards=shards, address=None, threads=1)
+        return open_workspace(options, settings, tmp_path / "shards", [1]).folders
+
+    assert [len(folders(shards)) for shards in (None, 7, None)] == [4, 7, 7]
+    folders(7)[0].mkdir()
+    with pytest.raises(ShardError, match="go on with --shards 7"):
+        folders(9)
+    assert folders(None)[0].exists()
 
 
 def test_the_slurm_recipe_waits_for_the_job_id_without_the_cluster(tmp_path):
