@@ -3,7 +3,7 @@
 use super::console::{self, path_word};
 use crate::error::Result;
 use crate::input::quoted;
-use crate::output::{Sheet, Style, render_sheet};
+use crate::output::{Sheet, Style, render_sheet, tuning_warning};
 use crate::sim::thread_pool;
 use crate::stats::Unit;
 use crate::study::tune::{TuneJob, Tuned};
@@ -35,6 +35,7 @@ pub(super) fn run(study: &Study, request: &Request, quiet: bool) -> Result<()> {
             100.0 * it.fair_share
         ));
     }
+    tuning_warning(&tuned).into_iter().for_each(|warning| console::note(format!("warning: {warning}")));
     console::note(verdict(&tuned));
     Ok(())
 }
@@ -43,6 +44,12 @@ fn verdict(tuned: &Tuned) -> String {
     let seed = tuned.seed;
     let gains = || tuned.confirmations.iter().map(|it| it.gain.estimate);
     let (path, start) = (path_word(&tuned.path), quoted(&tuned.start));
+    // More games would not make up for so many that have no winner.
+    if tuned.confirmations.iter().all(|it| it.cut_off >= 0.5) {
+        return format!(
+            "Too few games ended to judge the result against {start}. Seed {seed}. It is in {path}"
+        );
+    }
     if tuned.is_unchanged {
         return format!(
             "So short a training changed nothing: {path} plays as {start} does. Give it 500k --games or more."

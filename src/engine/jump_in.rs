@@ -19,7 +19,7 @@ impl State {
         let is_free = table.attack == AttackKind::None;
         let may_jump = rules.jumpable.has(top)
             & (is_free | (rules.options.jump_in != JumpIn::Numbers))
-            & (table.turns < rules.options.max_turns.0)
+            & (table.turns < self.standing.turn_limit(rules))
             & self.is_held(rules, top, is_free.then_some(table.seat()));
         may_jump.then_some(layer.into())
     }

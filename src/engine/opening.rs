@@ -67,7 +67,7 @@ impl State {
             self.aside.clear(Scope::Full);
         }
         let first_change = options.table_changes.first().map_or(u32::MAX, |change| change.turn);
-        let next_check = first_change.min(options.max_turns.0);
+        let next_check = first_change.min(self.standing.turn_limit(rules));
         self.public = Public { turns, next_check, ..Public::BEFORE_DEAL };
         self.public.ring = self.starting_ring;
         self.pending.legal.phase = Phase::Done;

@@ -11,10 +11,21 @@ pub(crate) struct Standing {
     pub round: u32,
     /// By team.
     pub totals: [u32; MAX_SEATS],
+    /// The turns at the end of the last round that scored toward `match_to`.
+    scored_at: u32,
 }
 
 impl Standing {
-    pub const START: Self = Self { round: 0, totals: [0; MAX_SEATS] };
+    pub const START: Self = Self { round: 0, totals: [0; MAX_SEATS], scored_at: 0 };
+
+    #[inline(always)]
+    pub fn turn_limit(&self, rules: &Rules) -> u32 {
+        rules.options.max_turns.after(self.scored_at)
+    }
+
+    fn has_reached_target(&self, rules: &Rules) -> bool {
+        self.totals.iter().any(|&total| total >= rules.options.match_to.0)
+    }
 
     /// The team with the best total, and its lead over the next best.
     pub fn leader(&self, rules: &Rules) -> (usize, u32) {
@@ -29,9 +40,8 @@ impl Standing {
     }
 
     fn winning_team(&self, rules: &Rules) -> Option<usize> {
-        let is_reached = self.totals.iter().any(|&total| total >= rules.options.match_to.0);
         let (team, lead) = self.leader(rules);
-        (is_reached && lead > 0).then_some(team)
+        (self.has_reached_target(rules) && lead > 0).then_some(team)
     }
 }
 
@@ -75,14 +85,19 @@ impl State {
 
     #[inline(never)]
     fn close_round(&mut self, rules: &Rules, host: &mut impl Host, end: End) -> bool {
+        let before = self.standing;
         self.score_round(rules);
+        // Rounds that only break a tie earn no turns, since some rules tie for ever.
+        if self.standing != before && !before.has_reached_target(rules) {
+            self.standing.scored_at = self.public.turns;
+        }
         host.event(self, Event::RoundEnded { end, winner: self.public.winner() });
         if let Some(team) = self.standing.winning_team(rules) {
             // A team has the number of its lowest seat.
             self.public.declare_winner(team);
             return false;
         }
-        if self.public.turns >= rules.options.max_turns.0 {
+        if self.public.turns >= self.standing.turn_limit(rules) {
             self.public.end = Some(End::TurnLimit);
             return false;
         }

@@ -84,7 +84,7 @@ impl State {
     /// The rare part of beginning a turn: the turn limit and table changes.
     #[inline(always)]
     pub(super) fn check_table(&mut self, rules: &Rules, host: &mut impl Host) -> Option<()> {
-        let max_turns = rules.options.max_turns.0;
+        let max_turns = self.standing.turn_limit(rules);
         if self.public.turns >= max_turns {
             self.public.end = Some(End::TurnLimit);
             return None;

@@ -66,7 +66,7 @@ proptest! {
             assert_eq!(game.legal().len() >= 2, game.outcome().is_none());
             assert_eq!(game.legal().asks().is_some(), game.outcome().is_none());
             assert!(game.to_act().is_none_or(|seat| game.state.public.ring.has(seat)));
-            assert!(game.state.public.turns <= rules.options.max_turns.0);
+            assert!(game.state.public.turns <= rules.options.max_turns.turns);
         });
     }
 }

@@ -4,7 +4,7 @@ use super::RECORD_FORMAT;
 use super::json::STATE_KEYS;
 use crate::cards::{Action, DeckRanks, Face};
 use crate::error::{Error, Result, refuse};
-use crate::input::{Lines, Node, RawJson, decoded, fold, quoted};
+use crate::input::{Lines, RawJson, decoded, fold, quoted};
 use crate::rules::{Options, Rules};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -154,7 +154,7 @@ impl RecordFile {
             Ok(record) if record.is_object() => record,
             Ok(_) => refuse!("a record is a JSON object, one on each line"),
             Err(cause) => refuse!(
-                "not valid JSON ({}); a record is a JSON object, whole on one line, in UTF-8 or UTF-16",
+                "not valid JSON ({}); a record is a JSON object, whole on one line, in UTF-8 or UTF-16 with a byte-order mark",
                 cause.replace("line 1 ", "")
             ),
         };
@@ -189,7 +189,7 @@ impl RecordFile {
         }
         let options = json.tree().and_then(|tree| match tree {
             Json::String(preset) => Options::preset(&preset),
-            table => Options::from_table(&Node::from_json(&table)?),
+            table => Options::from_stored(&table),
         });
         let rules = Arc::new(Rules::compile(options.map_err(within("rules"))?, players as usize)?);
         self.last_rules = Some((json.source().to_owned(), rules.clone()));

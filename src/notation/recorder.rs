@@ -40,7 +40,12 @@ impl Recorder {
 
     /// Appends one line. `heading` is JSON fields that include `name` and `rules`.
     pub fn write(&self, out: &mut Vec<u8>, heading: impl Display, rules: &Rules, state: &State) {
-        let start = Self::SIGNATURE;
+        let (start, limit) = (Self::SIGNATURE, rules.options.max_turns.turns);
+        let mut heading = heading.to_string();
+        // A match that ended within the first limit is the same game under it, and so has the same record.
+        if rules.options.has_rising_limit() && state.public.end.is_some() && state.public.turns <= limit {
+            heading = heading.replace(r#""max_turns":"auto""#, &format!(r#""max_turns":{limit}"#));
+        }
         // Writing to a `Vec` cannot fail.
         _ = write!(out, r#"{start}"format":{RECORD_FORMAT},"players":{},{heading},"cards":"#, rules.players);
         write_list(out, &self.cards, |out, card| _ = write!(out, r#""{card}""#));

@@ -30,6 +30,7 @@ pub(crate) use rules_file::rules_file;
 pub(crate) use sheets::Sheet;
 pub(crate) use terminal::{fitted, render_sheet};
 pub(crate) use vocabulary::key_called;
+pub(crate) use warnings::tuning_warning;
 
 use crate::error::Result;
 use crate::store::{Drawn, Run, embedded_manifest};

@@ -3,9 +3,11 @@
 use super::{Terms, thousands};
 use crate::engine::End;
 use crate::input::counted;
+use crate::rules::Options;
 use crate::sim::{Role, Shard, TableSpec};
 use crate::stats::{Tally, stands_out};
 use crate::store::Run;
+use crate::study::tune::Tuned;
 use crate::study::{Analysis, ENTRY_EDGE, TableResult, highest_first};
 
 /// Games that are cut off swamp the rest if they hold this share of all turns, and twice their share of the games.
@@ -81,6 +83,37 @@ fn unequal_shares(analysis: &Analysis) -> Option<String> {
     ))
 }
 
+fn limit_in_words(rules: &Options) -> String {
+    match rules.has_rising_limit() {
+        true => "The turn limit".into(),
+        false => format!("The limit of {}", counted(rules.max_turns.turns.into(), "turn")),
+    }
+}
+
+fn remedy(rules: &Options) -> &'static str {
+    match (rules.is_match(), rules.max_turns.is_auto) {
+        (true, true) => {
+            "They got no nearer to a winner for 10,000 turns or more: a round did not end, or rounds scored \
+             nothing. Change the rules or the bots, or set a higher `max_turns`."
+        }
+        (true, false) => "To let them finish, raise `max_turns` with --set, or set it to `auto`.",
+        (false, _) => "To let them finish, raise `max_turns` with --set.",
+    }
+}
+
+/// For a study that keeps only the `share` of `whose` games that were cut off. `None` if there were none.
+pub(crate) fn cut_off_warning(rules: &Options, share: f64, whose: &str) -> Option<String> {
+    let (limit, games) = (limit_in_words(rules), Terms::new(rules.is_match(), false).games);
+    let percent = if share < 0.001 { "under 0.1".into() } else { format!("{:.1}", 100.0 * share) };
+    (share > 0.0).then(|| format!("{limit} cut off {percent}% of the {games} of {whose}. {}", remedy(rules)))
+}
+
+/// Tells of the test of a tuned bot in which the most games were cut off.
+pub(crate) fn tuning_warning(tuned: &Tuned) -> Option<String> {
+    let worst = tuned.confirmations.iter().max_by(|a, b| a.cut_off.total_cmp(&b.cut_off))?;
+    cut_off_warning(&worst.rules, worst.cut_off, &format!("the test ({})", worst.variant))
+}
+
 /// The games of one table that the turn limit ended.
 struct CutOff<'a> {
     table: TableSpec<'a>,
@@ -103,8 +136,8 @@ impl<'a> CutOff<'a> {
 
     fn in_words(&self) -> String {
         format!(
-            "The limit of {} cut off {} of {} in {}{}",
-            counted(self.table.variant.rules.max_turns.0.into(), "turn"),
+            "{} cut off {} of {} in {}{}",
+            limit_in_words(&self.table.variant.rules),
             thousands(self.games),
             Terms::of(self.table.variant).counted(self.all_games),
             self.table.label,
@@ -127,14 +160,18 @@ fn turn_limit(analysis: &Analysis) -> impl Iterator<Item = String> {
     let swamping = swamped.first().map(|worst| {
         format!(
             "{}. They hold {:.0}% of all turns, so they swamp the counts of cards and mechanics and the rates \
-             for each turn.{} Lower `max_turns` if such games never end, or raise it to let them finish.",
+             for each turn.{} {}",
             worst.in_words(),
             100.0 * worst.share_of_turns,
-            others(&swamped)
+            others(&swamped),
+            match &worst.table.variant.rules {
+                rules if rules.has_rising_limit() => remedy(rules),
+                _ => "Lower `max_turns` if such games never end, or raise it to let them finish.",
+            }
         )
     });
     let cutting = rest.first().map(|worst| {
-        format!("{}.{} To let them finish, raise `max_turns` with --set.", worst.in_words(), others(&rest))
+        format!("{}.{} {}", worst.in_words(), others(&rest), remedy(&worst.table.variant.rules))
     });
     swamping.into_iter().chain(cutting)
 }

@@ -11,6 +11,7 @@ mod reading;
 mod refusals;
 mod remarks;
 mod trains;
+mod turn_limit;
 mod value;
 mod writing;
 
@@ -23,6 +24,7 @@ pub(crate) use presets::PRESETS;
 pub(crate) use ranks::RankOptions;
 pub(crate) use reaction::{AttackKind, Direction, Hop, Reaction, Rung};
 pub(crate) use reading::unknown_in_rules;
+pub(crate) use turn_limit::TurnLimit;
 
 #[cfg(test)]
 pub(crate) mod arbitrary;

@@ -3,7 +3,7 @@
 use super::changes::TableChange;
 use super::ranks::{Copies, Points};
 use super::value::{Bounded, OptionValue, choices};
-use super::{Effect, RankOptions};
+use super::{Effect, RankOptions, TurnLimit};
 use crate::cards::{RankSlot, Scope};
 use crate::error::Result;
 use crate::input::Node;
@@ -92,7 +92,7 @@ macro_rules! options {
                 }
             }
 
-            pub(super) fn plain_json(&self) -> Map<String, Json> {
+            pub(super) fn given_json(&self) -> Map<String, Json> {
                 [$((stringify!($name).to_owned(), self.$name.to_json())),+].into_iter().collect()
             }
         }
@@ -146,8 +146,8 @@ options! { basic {
     penalty_ends_turn: bool = true,
     /// Cards drawn for a missed UNO call that is caught
     uno_penalty: Bounded<0, 10> = Bounded(2),
-    /// Turns after which a game ends without a winner
-    max_turns: Bounded<1, 1_000_000> = Bounded(10_000),
+    /// Turns after which a game ends without a winner; `auto` is 10,000, and rises while a match goes on scoring
+    max_turns: TurnLimit = TurnLimit::AUTO,
     /// Seats that leave and join during a game
     table_changes: Vec<TableChange> = Vec::new(),
 } further {

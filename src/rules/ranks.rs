@@ -20,6 +20,8 @@ pub(crate) struct RankOptions {
     // Until they are given, these two follow `is_wild`, in whatever order the fields are set.
     copies: Option<Copies>,
     points: Option<Points>,
+    /// Whether `effect` was set, if only to `none`.
+    pub(super) is_effect_given: bool,
 }
 
 /// What can be said of a rank.
@@ -54,6 +56,7 @@ impl RankOptions {
             stacks: true,
             copies: None,
             points: None,
+            is_effect_given: false,
         }
     }
 
@@ -84,6 +87,10 @@ impl RankOptions {
         Self { is_wild: rank.is_wild(), effect, copies, points, ..Self::new(rank.name()) }
     }
 
+    pub fn number(&self) -> Option<u8> {
+        self.name.parse().ok()
+    }
+
     /// In each deck and color; a wild has no color.
     pub fn copies(&self) -> u32 {
         self.copies.map_or(if self.is_wild { 4 } else { 2 }, |copies| copies.0)
@@ -101,7 +108,7 @@ impl RankOptions {
         match field {
             Field::Wild => self.is_wild = OptionValue::read(node)?,
             Field::Copies => self.copies = Some(OptionValue::read(node)?),
-            Field::Effect => self.effect = OptionValue::read(node)?,
+            Field::Effect => (self.effect, self.is_effect_given) = (OptionValue::read(node)?, true),
             Field::Points => self.points = Some(OptionValue::read(node)?),
             Field::Stacks => self.stacks = OptionValue::read(node)?,
         }

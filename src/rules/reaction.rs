@@ -128,6 +128,20 @@ impl Answers {
     }
 }
 
+impl Options {
+    /// Whether some card of this rank can answer some attack of this kind.
+    pub fn can_answer(&self, attack: AttackKind, rank: &RankOptions) -> bool {
+        use EffectKind::{Draw, Pickup, ReverseDraw};
+        let Answers { with_color, with_symbol } = Answers::of(self, attack, rank);
+        let is_of_a_kind = matches!(
+            (attack, rank.effect.kind()),
+            (AttackKind::Draw, Draw | ReverseDraw) | (AttackKind::Pickup, Pickup)
+        );
+        let rises = self.draw_stacking == DrawStacking::Rising && rank.stacks && is_of_a_kind;
+        with_color || with_symbol || rises || self.wild_cancels && rank.name == "wild"
+    }
+}
+
 impl Reaction {
     /// What a set of this many cards adds to the attack.
     #[inline(always)]

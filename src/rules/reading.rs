@@ -28,34 +28,61 @@ fn declaration_key(key: &str) -> Option<(&str, Option<&str>)> {
     Some(rest.split_once('.').map_or((rest, None), |(name, field)| (name, Some(field))))
 }
 
+fn refuse_repeats(spelled: &[(String, String)], entries: &[(String, &Node)]) -> Result<()> {
+    let mut seen = HashSet::new();
+    match spelled.iter().zip(entries).find(|((key, _), _)| !seen.insert(key)) {
+        Some(((key, _), (_, node))) => Err(node.error(format!("`{key}` is given twice; keep one"))),
+        None => Ok(()),
+    }
+}
+
 impl Options {
-    /// Reads a table of `base` and overrides: a rules file, or the `rules` of a record.
+    /// Reads a table of `base` and overrides, as a user writes it. Each key changes one thing.
     pub fn from_table(table: &Node) -> Result<Self> {
-        let entries = table.dotted_entries()?;
-        let base = entries.iter().find(|(key, _)| key == "base");
-        let mut options = base.map_or(Ok(Self::default()), |(_, node)| node.parse(Self::preset))?;
-        let (declarations, others): (Vec<_>, Vec<_>) = entries
-            .iter()
-            .filter(|(key, _)| key != "base")
-            .partition(|(key, _)| declaration_key(key).is_some());
-        // A file's declaration replaces the preset's rank of that name whole.
-        for (key, node) in &declarations {
+        let (mut options, entries) = Self::base_and_overrides(table)?;
+        let spelled = options.set_all(entries.iter().map(|(key, node)| (key.as_str(), *node)))?;
+        refuse_repeats(&spelled, &entries).map(|()| options)
+    }
+
+    /// Reads the `rules` of a record or of stored settings. There a declaration replaces the preset's rank whole.
+    pub fn from_stored(json: &serde_json::Value) -> Result<Self> {
+        let table = Node::from_json(json)?;
+        let (mut options, entries) = Self::base_and_overrides(&table)?;
+        for (key, node) in &entries {
             if let Some(slot) = options.declare_named_in(key, node)? {
                 options.ranks[slot.position()] = RankOptions::new(&options.rank(slot).name);
             }
         }
-        let mut seen = HashSet::new();
-        for (key, node) in declarations.into_iter().chain(others) {
-            let (key, _) = options.set(key, node)?;
-            if !seen.insert(key.clone()) {
-                return Err(node.error(format!("`{key}` is given twice; keep one")));
-            }
-        }
-        Ok(options)
+        let spelled = options.set_stored(entries.iter().map(|(key, node)| (key.as_str(), *node)))?;
+        refuse_repeats(&spelled, &entries).map(|()| options)
+    }
+
+    /// The declarations come first, so that `copies.RANK` and the like override them.
+    fn base_and_overrides(table: &Node) -> Result<(Self, Vec<(String, &Node)>)> {
+        let mut entries = table.dotted_entries()?;
+        let base = entries.iter().position(|(key, _)| key == "base").map(|at| entries.remove(at));
+        entries.sort_by_key(|(key, _)| declaration_key(key).is_none());
+        Ok((base.map_or(Ok(Self::default()), |(_, node)| node.parse(Self::preset))?, entries))
     }
 
     /// Sets options in turn, and returns each as [`Self::set`] does. A key may name a rank that a later one declares.
+    /// A new rank that looks like a slip is refused.
     pub fn set_all<'a>(
+        &mut self,
+        changes: impl Iterator<Item = (&'a str, &'a Node)> + Clone,
+    ) -> Result<Vec<(String, String)>> {
+        let known = self.ranks.len();
+        let spelled = self.set_stored(changes.clone())?;
+        for (key, node) in changes {
+            if let Some(slot) = self.declare_named_in(&fold(key), node)?.filter(|it| it.position() >= known) {
+                self.refuse_slip(slot, known).map_err(|error| error.at(&node.place))?;
+            }
+        }
+        Ok(spelled)
+    }
+
+    /// Like [`Self::set_all`], for changes that were accepted once and must be so again.
+    pub fn set_stored<'a>(
         &mut self,
         changes: impl Iterator<Item = (&'a str, &'a Node)> + Clone,
     ) -> Result<Vec<(String, String)>> {
@@ -148,7 +175,7 @@ impl Options {
         Ok(())
     }
 
-    /// Sets one field of a declared rank, or with no field replaces the rank by a table.
+    /// Sets one field of a declared rank, or with no field those that a table gives.
     fn set_declared(&mut self, slot: RankSlot, field: Option<&str>, node: &Node) -> Result<(String, String)> {
         let name = self.rank(slot).name.clone();
         let Some(key) = field else {
@@ -163,7 +190,6 @@ impl Options {
                     );
                 }
             };
-            self.ranks[slot.position()] = RankOptions::new(&name);
             for (key, value) in table.entries()? {
                 self.set_declared(slot, Some(&key), value)?;
             }

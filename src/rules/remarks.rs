@@ -1,6 +1,8 @@
 //! What is allowed in a rule set, but may not be what the user meant.
 
 use super::{Deflect, Draw, DrawStacking, Effect, EffectKind, Options, RankOptions};
+use crate::cards::{RankSlot, built_in_rank};
+use crate::error::{Result, refuse};
 
 /// A name is taken for a slip if at most one letter in so many is off.
 const LETTERS_FOR_A_SLIP: usize = 3;
@@ -29,7 +31,7 @@ impl Options {
             ["wild_cancels"] => rank("wild"),
             ["finish_on_wild"] => card("wild but `wild4`", &|rank| rank.is_wild && rank.name != "wild4"),
             ["finish_on_action"] => {
-                card("colored card but numbers", &|rank| !rank.is_wild && rank.name.parse::<u8>().is_err())
+                card("colored card but numbers", &|rank| !rank.is_wild && rank.number().is_none())
             }
             ["two_matches_draw2"] => rank("2").or(rank("draw2")),
             ["two_player_reverse_skips"] => unless(can_have_two, "with more than two seats"),
@@ -48,19 +50,50 @@ impl Options {
         }
     }
 
-    /// A sentence for each rank that `base` lacks, since a slip in a rank's name declares a new one.
+    /// Of the ranks that `counts`, the one whose name is most like this one's, if it is close.
+    fn lookalike(&self, slot: RankSlot, counts: impl Fn(RankSlot) -> bool) -> Option<RankSlot> {
+        let name = &self.rank(slot).name;
+        let others = self.ranks().filter(|&(other, _)| other != slot && counts(other));
+        let distances = others.map(|(other, rank)| (strsim::damerau_levenshtein(name, &rank.name), other));
+        let nearest = distances.min_by_key(|(distance, _)| *distance);
+        let close = nearest.filter(|(distance, _)| distance * LETTERS_FOR_A_SLIP <= name.len());
+        built_in_rank(name).or(close.map(|(_, other)| other))
+    }
+
+    /// A slip in a rank's name would otherwise add blank cards. The first `known` ranks were there before.
+    pub(super) fn refuse_slip(&self, slot: RankSlot, known: usize) -> Result<()> {
+        let RankOptions { name, is_effect_given, .. } = self.rank(slot);
+        // Blank ranks that come together as `n10` and `n11` are a series.
+        let is_in_series = |other: RankSlot| {
+            let stems = [name, &self.rank(other).name].map(|it| it.trim_end_matches(char::is_numeric));
+            other.position() >= known && !self.rank(other).is_effect_given && stems[0] == stems[1]
+        };
+        let Some(other) = self.lookalike(slot, |other| !is_in_series(other)).filter(|_| !is_effect_given)
+        else {
+            return Ok(());
+        };
+        let meant = &self.rank(other).name;
+        let change = match other.is_declared() {
+            true => format!("write `ranks.{meant}`"),
+            false => format!("set `copies.{meant}`, `effects.{meant}` or `points.{meant}`"),
+        };
+        refuse!(
+            "`{name}` would be a new rank without an effect, and its name is close to `{meant}`. To change \
+             `{meant}`, {change}. To add `{name}`, give it an effect: `ranks.{name}.effect=none` makes blank cards"
+        )
+    }
+
+    /// A sentence for each rank that `base` lacks.
     pub fn remarks_on_new_ranks(&self, base: &Self) -> Vec<String> {
-        let remark = |position: usize| {
-            let RankOptions { name, is_wild, effect, .. } = &self.ranks[position];
-            let earlier = self.ranks[..position].iter().map(|rank| &rank.name);
-            let nearest = earlier.map(|known| (strsim::damerau_levenshtein(name, known), known)).min();
-            let hint = nearest
-                .filter(|(distance, _)| distance * LETTERS_FOR_A_SLIP <= name.len())
-                .map_or(".".into(), |(_, known)| format!("; did you mean `{known}`?"));
+        let remark = |(slot, RankOptions { name, is_wild, effect, .. }): (RankSlot, &RankOptions)| {
+            let meant = self
+                .lookalike(slot, |other| other.position() < slot.position())
+                .map(|other| &self.rank(other).name);
+            let hint = meant.map_or(".".into(), |meant| format!("; did you mean `{meant}`?"));
             let kind = if *is_wild { "wild" } else { "colored" };
             let effect = if *effect == Effect::None { "no effect".into() } else { effect.to_string() };
             format!("This declares a new rank `{name}` ({kind}, {effect}){hint}")
         };
-        (base.ranks.len()..self.ranks.len()).map(remark).collect()
+        self.ranks().skip(base.ranks.len()).map(remark).collect()
     }
 }

@@ -65,7 +65,7 @@ fn from_toml(text: &str) -> crate::error::Result<Options> {
 }
 
 #[test]
-fn a_declaration_has_defaults_and_replaces_the_presets_rank_whole() {
+fn a_declaration_has_defaults_and_changes_only_what_it_says() {
     let text = "base = no_mercy\ncopies.storm = 1\n[ranks.wild6]\n[ranks.storm]\neffect = skip2\nwild = yes\n[ranks.ace]";
     let options = from_toml(text).unwrap();
     let told = |rank: &RankOptions| {
@@ -74,7 +74,7 @@ fn a_declaration_has_defaults_and_replaces_the_presets_rank_whole() {
     let last: Vec<String> = options.declared()[5..].iter().map(told).collect();
     assert_eq!(
         last,
-        ["wild6 false 2 none 20", "wild10 true 4 draw10 50", "storm true 1 skip2 50", "ace false 2 none 20"]
+        ["wild6 true 4 draw6 50", "wild10 true 4 draw10 50", "storm true 1 skip2 50", "ace false 2 none 20"]
     );
 
     // A key for one field leaves the others, and may follow a key that needs its rank.
@@ -94,6 +94,56 @@ fn a_declaration_has_defaults_and_replaces_the_presets_rank_whole() {
         "copies.wild4",
     ];
     assert_eq!(keys.map(|key| rules.option(key).unwrap()), ["draw6", "1", "4", "7", "1", "0"]);
+}
+
+#[test]
+fn one_field_of_a_presets_rank_changes_alone_except_in_a_record() {
+    let by_flag = Options::find_and_change("no_mercy", &[("copies.wild10", "2")]).unwrap();
+    for text in
+        ["[ranks.wild10]\ncopies = 2", "ranks.wild10 = { copies = 2 }", "ranks.wild10 = '{ copies = 2 }'"]
+    {
+        assert_eq!(from_toml(&format!("base = 'no_mercy'\n{text}")).unwrap(), by_flag, "{text}");
+    }
+    assert_eq!(Options::find_and_change("no_mercy", &[("ranks.wild10", "{copies=2}")]).unwrap(), by_flag);
+    let stored = serde_json::json!({"base": "no_mercy", "ranks": {"wild10": {"copies": 2}, "wild01": {}}});
+    let stored = Options::from_stored(&stored).unwrap();
+    assert_eq!((stored.get("effects.wild10").unwrap(), stored.deck_size()), ("none".into(), 168 - 4 + 8 + 8));
+    assert_eq!(from_toml(&crate::output::rules_file(&stored)).unwrap(), stored);
+}
+
+#[test]
+fn a_new_rank_with_a_familiar_name_needs_an_effect() {
+    for (text, meant) in [
+        ("base = no_mercy\n[ranks.wild01]", "write `ranks.wild10`"),
+        ("[ranks.skips]\ncopies = 3", "`copies.skip`"),
+        ("[ranks.plus2]\ncopies = 3", "`copies.draw2`"),
+        ("[ranks.strom]\ncopies = 1\n[ranks.storm]\neffect = swap", "write `ranks.storm`"),
+    ] {
+        let error = from_toml(text).unwrap_err().to_string();
+        assert!(
+            error.starts_with("file, line ") && error.contains(meant) && error.contains(".effect=none"),
+            "{error}"
+        );
+    }
+    let size = |changes| Rules::with_options("no_mercy", 2, changes).map(|rules| rules.deck().len()).ok();
+    assert_eq!(size(&[("ranks.wild01.copies", "1")]), None);
+    assert_eq!(size(&[("ranks.wild01.copies", "1"), ("ranks.wild01.effect", "none")]), Some(172));
+    assert_eq!(size(&[("effects.wild01", "swap"), ("ranks.wild01.copies", "1")]), Some(172));
+    assert_eq!(size(&[("ranks.ace.copies", "1")]), Some(172));
+    assert_eq!(size(&[("ranks.n10.copies", "1"), ("ranks.n11.copies", "1")]), Some(176));
+}
+
+#[test]
+fn the_usual_turn_limit_is_no_change_and_a_chosen_one_is() {
+    let with = |changes: &[(&str, &str)]| Options::find_and_change("classic", changes).unwrap();
+    let (single, auto) = (with(&[]), with(&[("match_to", "6500")]));
+    let fixed = with(&[("match_to", "6500"), ("max_turns", "10000")]);
+    let stored = |options: &Options| Options::from_stored(&options.to_json()).unwrap();
+    for (own, other) in [(&auto, &single), (&stored(&auto), &stored(&single)), (&fixed, &stored(&single))] {
+        assert_eq!(own.changes_from(other), [("match_to".into(), "6500".into())]);
+    }
+    assert_eq!(fixed.changes_from(&auto), [("max_turns".into(), "10000".into())]);
+    assert_eq!([stored(&auto), stored(&fixed)], [auto, fixed]);
 }
 
 #[test]
@@ -129,7 +179,7 @@ fn faulty_ranks_and_wishes_beyond_the_model_name_their_cause() {
         let error = from_toml(text).unwrap_err().to_string();
         assert!(error.starts_with("file, line ") && error.contains(cause), "{text}: {error}");
     }
-    assert!(from_toml("[ranks.draw4]\n[ranks.seat2]\n[ranks.g]\n[ranks.r_5]").is_ok());
+    assert!(from_toml("[ranks.draw4]\neffect = none\n[ranks.seat2]\n[ranks.g]\n[ranks.r_5]").is_ok());
 }
 
 #[test]
@@ -178,7 +228,7 @@ proptest! {
     #[test]
     fn options_survive_json_and_set(seed: u64) {
         let options = rules(seed).options;
-        prop_assert_eq!(&Options::from_table(&Node::from_json(&options.to_json()).unwrap()).unwrap(), &options);
+        prop_assert_eq!(&Options::from_stored(&options.to_json()).unwrap(), &options);
         prop_assert_eq!(&Options::from_table(&Node::from_json(&options.to_full_json()).unwrap()).unwrap(), &options);
         let (mut changed, changes) = (options.base().1.clone(), options.changes_from(options.base().1));
         for (key, value) in changes {

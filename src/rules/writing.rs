@@ -6,7 +6,16 @@ use crate::cards::RankSlot;
 use serde_json::{Map, Value as Json};
 
 impl Options {
-    /// The form that [`Self::from_table`] reads, as records hold it. The basic options are all written; any other
+    /// The options that hold one value, with the turn limit as a number unless it can rise.
+    fn plain_json(&self) -> Map<String, Json> {
+        let mut all = self.given_json();
+        if !self.has_rising_limit() {
+            all["max_turns"] = self.max_turns.turns.into();
+        }
+        all
+    }
+
+    /// The form that [`Self::from_stored`] reads, as records hold it. The basic options are all written; any other
     /// is left out if it is at its default both here and in the base.
     pub fn to_json(&self) -> Json {
         let (base_name, base) = self.base();
@@ -39,10 +48,10 @@ impl Options {
         all.into()
     }
 
-    /// Like [`Self::to_json`], with every option that holds one value, and every built-in rank's points.
+    /// Like [`Self::to_json`], with every option that holds one value as it was given, and every built-in rank's points.
     pub fn to_full_json(&self) -> Json {
         let mut all = self.to_json();
-        self.plain_json().into_iter().for_each(|(key, value)| all[key] = value);
+        self.given_json().into_iter().for_each(|(key, value)| all[key] = value);
         let built_in = self.ranks[..RankSlot::BUILT_IN].iter();
         all["points"] = built_in.map(|rank| (rank.name.clone(), rank.points())).collect();
         all
@@ -62,8 +71,11 @@ impl Options {
     /// The settings in which `self` departs from `other`. A rank that only `self` has is told by its declaration.
     pub fn changes_from(&self, other: &Self) -> Vec<(String, String)> {
         let theirs = other.plain_json();
-        let mut changes: Vec<_> =
-            self.plain_json().into_iter().filter(|(key, value)| *value != theirs[key]).collect();
+        let differs = |(key, value): &(String, Json)| match key.as_str() {
+            "max_turns" => !self.shares_limit_with(other),
+            _ => *value != theirs[key],
+        };
+        let mut changes: Vec<_> = self.plain_json().into_iter().filter(differs).collect();
         let mut pairs = Vec::new();
         for rank in &self.ranks {
             let known = other.ranks.iter().find(|known| known.name == rank.name);

@@ -2,7 +2,6 @@
 
 use super::{OnFault, Seating};
 use crate::bots::BotSpec;
-use crate::input::Node;
 use crate::rules::{Options, Rules};
 use crate::stats::{Metric, Pace, Sprt, Topics};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -244,6 +243,6 @@ impl Serialize for Options {
 impl<'de> Deserialize<'de> for Options {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let json = serde_json::Value::deserialize(deserializer)?;
-        Node::from_json(&json).and_then(|table| Self::from_table(&table)).map_err(serde::de::Error::custom)
+        Self::from_stored(&json).map_err(serde::de::Error::custom)
     }
 }

@@ -150,7 +150,7 @@ impl Metric {
     pub fn largest_swing(&self, rules: &Rules) -> Option<f64> {
         match (self.method, self.unit) {
             (Quantile(_) | LogOdds, _) => None,
-            (_, Unit::Plain) => Some(f64::from(rules.options.max_turns.0).max(rules.deck.len() as f64)),
+            (_, Unit::Plain) => Some(f64::from(rules.options.max_turns.turns).max(rules.deck.len() as f64)),
             _ => Some(1.0),
         }
     }

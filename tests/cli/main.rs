@@ -9,6 +9,7 @@ mod faults;
 mod figures;
 mod finding_games;
 mod long_runs;
+mod meant_rules;
 mod own_cards;
 mod pages;
 mod playing;

@@ -24,8 +24,10 @@ fn a_sheet_tells_the_rules_that_it_is_given() {
     let sheet = desk.run(&format!("rules {} --sheet {house}", project("rules/mau-mau.toml")));
     assert_has(
         &sheet,
-        &["with house rules", "32 cards", "2 equal teams", "lowest total", "jump in", "| Jack | 4 in all |"],
+        &["with house rules", "32 cards", "2 equal teams", "lowest total", "| Jack | 4 in all |"],
     );
+    // A single pack has no card twice.
+    assert_lacks(&sheet, &["jump in"]);
 }
 
 #[test]

@@ -182,7 +182,7 @@ fn a_rank_that_a_flag_declares_is_announced() {
         desk.expect(0, &format!("run --rules {} {flags} --dry-run", project("rules/weather.toml"))).stderr
     };
     assert_eq!(
-        remarks("--vary ranks.strom.copies=0,2,4"),
+        remarks("--set ranks.strom.effect=none --vary ranks.strom.copies=0,2,4"),
         "Note: This declares a new rank `strom` (colored, no effect); did you mean `storm`?\n"
     );
     assert_has(&remarks("--set ranks.joker.wild=true --set effects.joker=swap"), &["`joker` (wild, swap)."]);

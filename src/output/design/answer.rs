@@ -3,11 +3,14 @@
 use super::{Wording, changes_in_words};
 use crate::input::{counted, listed};
 use crate::output::thousands;
+use crate::output::warnings::cut_off_warning;
 use crate::study::SKILL_EDGE;
 use crate::study::design::{Demand, Design, Goal, Quantity, SECOND_STEP, SkillCheck};
 
 /// The answer tells of this many figures.
 const MOST_NAMED: usize = 3;
+/// From this share of games cut off, the turn limit is what to change first.
+const MANY_CUT_OFF: f64 = 0.01;
 
 /// `the highest reward for skill`.
 pub(super) fn goal_in_words(wording: &Wording, goal: &Goal) -> String {
@@ -45,8 +48,9 @@ fn subject(wording: &Wording, demand: &Demand) -> String {
 fn shortfall(wording: &Wording, demand: &Demand) -> String {
     let style = wording.words(demand.wish.metric).style;
     let figure = demand.figure.value.map_or("no figure".into(), |_| style.full(demand.figure));
+    let but = if demand.lacks_base { ", but the starting rules have no such figure" } else { "" };
     format!(
-        "For {} it has {figure}, where the wish is {}.",
+        "For {} it has {figure}, where the wish is {}{but}.",
         subject(wording, demand),
         wording.range_in_words(demand)
     )
@@ -56,23 +60,40 @@ pub(super) fn answer(wording: &Wording) -> String {
     let design = &wording.outcome.designs[0];
     let missed: Vec<&Demand> = design.demands.iter().filter(|demand| !demand.is_met()).collect();
     let mut sentences = Vec::new();
-    if missed.is_empty() {
+    if design.fits() {
         let fits = if wording.has_wishes() { ", and meets every wish" } else { "" };
         sentences.push(format!("The best design found {}{fits}.", what_it_does(design)));
         sentences.extend(effects(wording, design));
         sentences.extend(skill_verdict(wording, design));
     } else {
-        sentences.push(format!(
-            "No design was found that meets every wish. The nearest {}.",
-            what_it_does(design)
-        ));
+        let lack = if missed.is_empty() { "has a figure for every goal" } else { "meets every wish" };
+        sentences.push(format!("No design was found that {lack}. The nearest {}.", what_it_does(design)));
         sentences.extend(missed.iter().map(|demand| shortfall(wording, demand)));
-        sentences.push(match missed.iter().all(|demand| design.is_in_doubt(demand)) {
-            true => "That is within noise, so more --games may find that it fits.".into(),
-            false => "Widen a range, or vary more.".into(),
-        });
+        let unmeasured = design.unmeasured.iter().map(|&goal| wording.words(goal).in_a_sentence());
+        sentences.extend(unmeasured.map(|goal| format!("Its games gave no figure for {goal}.")));
+        sentences.push(advice(design, &missed).into());
     }
     sentences.join(" ")
+}
+
+/// For the nearest design, where none fits.
+fn advice(design: &Design, missed: &[&Demand]) -> &'static str {
+    let is_about_ends = |demand: &&Demand| {
+        demand.figure.value.is_none()
+            || ["finish_rate", "turn_limit_rate"].contains(&demand.wish.metric.name())
+    };
+    if design.cut_off() >= MANY_CUT_OFF && (!design.unmeasured.is_empty() || missed.iter().any(is_about_ends))
+    {
+        "The cause is that the turn limit, `max_turns`, cuts off its games."
+    } else if missed.iter().any(|demand| demand.lacks_base) {
+        "Give that wish as a number."
+    } else if !design.unmeasured.is_empty() {
+        "Choose another goal, or vary more."
+    } else if missed.iter().all(|demand| design.is_in_doubt(demand)) {
+        "That is within noise, so more --games may find that it fits."
+    } else {
+        "Widen a range, or vary more."
+    }
 }
 
 /// What it does to the main figures. A change that may be luck is not told as one.
@@ -186,11 +207,17 @@ pub(super) fn warnings(wording: &Wording) -> Vec<String> {
         format!("The bot {stronger} does worse than {weaker}, so these figures do not measure skill. Name the stronger first in --skill.")
     });
     let fewest = design.figures.at(Quantity::Finished.name(), 0).games;
-    let few = (fewest < 1000).then(|| {
+    let few = (fewest < 1000 && design.cut_off() < MANY_CUT_OFF).then(|| {
         format!(
             "Each finalist played only {}, so the search was rough too. Give it more --games.",
             counted(fewest, "game")
         )
     });
-    [pair, few, close, ahead, start].into_iter().flatten().collect()
+    let finalist = outcome.designs.iter().find(|it| it.cut_off() > 0.0);
+    let finalist = finalist.and_then(|it| {
+        cut_off_warning(&it.rules, it.cut_off(), &format!("`{}` ({})", it.name, changes_in_words(it, ", ")))
+    });
+    let cut_off =
+        finalist.or(cut_off_warning(&outcome.start.rules, outcome.start.cut_off(), "the starting rules"));
+    [cut_off, pair, few, close, ahead, start].into_iter().flatten().collect()
 }

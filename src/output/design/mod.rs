@@ -139,9 +139,10 @@ impl<'a> DesignReport<'a> {
         let mut files = csv_files::all(outcome)?;
         for design in &outcome.designs {
             let origin = format!("# From `unolab design`: {}.\n", changes_in_words(design, ", "));
+            let mut rules = design.rules.clone();
+            rules.max_turns.is_auto = rules.has_default_limit();
             files.extend(
-                rules_file_name(outcome, design)
-                    .map(|name| (name, (origin + &rules_file(&design.rules)).into())),
+                rules_file_name(outcome, design).map(|name| (name, (origin + &rules_file(&rules)).into())),
             );
         }
         let charts = charts::of_designs(wording);

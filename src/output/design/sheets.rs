@@ -102,7 +102,8 @@ fn contributions(wording: &Wording) -> Option<Finding> {
 
 fn standing(wording: &Wording, design: &Design) -> String {
     let missed = design.demands.iter().filter(|demand| !demand.is_met());
-    let mut missed: Vec<String> = missed.map(|demand| wording.words(demand.wish.metric).name).collect();
+    let missed = missed.map(|demand| demand.wish.metric).chain(design.unmeasured.iter().copied());
+    let mut missed: Vec<String> = missed.map(|metric| wording.words(metric).name).collect();
     missed.dedup();
     match design.is_on_front {
         true if wording.outcome.brief.goals.len() > 1 => "on the front".into(),

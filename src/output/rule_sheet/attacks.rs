@@ -1,43 +1,82 @@
 //! What a player may do about a skip, a draw or a pickup.
 
 use super::Section;
-use super::cards::{cards_where, cards_with, rank_named};
+use super::cards::{cards_where, cards_with, in_deck, rank_named};
 use crate::input::listed;
 use crate::rules::EffectKind::{self, Again, Draw, Pickup, PushBack, Reverse, ReverseDraw, ReverseSkip};
-use crate::rules::EffectKind::{Roulette, Skip};
+use crate::rules::EffectKind::{AimDraw, AllDraw, Roulette, Skip};
 use crate::rules::{
-    AgainDeflects, Deflect, DrawStacking, Effect, Options, SkipDeflects, SkipStacking, Wild4, Wild4Color,
+    AgainDeflects, AttackKind, Deflect, DrawStacking, Effect, Options, RankOptions, SkipDeflects,
+    SkipStacking, Wild4, Wild4Color,
 };
 
 const DRAWS: [EffectKind; 2] = [Draw, ReverseDraw];
 const DRAWS_AND_PICKUPS: [EffectKind; 3] = [Draw, ReverseDraw, Pickup];
 
+/// Whether just two seats can be present.
+pub(super) fn allows_two_players(rules: &Options) -> bool {
+    rules.teams.0 == 0 || rules.has_knockouts()
+}
+
+/// The kind of attack that a card of this rank can make.
+pub(super) fn attack_of(rules: &Options, rank: &RankOptions) -> Option<AttackKind> {
+    match rank.effect.kind() {
+        Skip | ReverseSkip => Some(AttackKind::Skip),
+        Reverse if rules.two_player_reverse_skips && allows_two_players(rules) => Some(AttackKind::Skip),
+        Draw | ReverseDraw => Some(AttackKind::Draw),
+        Pickup => Some(AttackKind::Pickup),
+        Roulette => Some(AttackKind::Roulette),
+        _ => None,
+    }
+}
+
+fn attacks_in_deck(rules: &Options) -> impl Iterator<Item = AttackKind> {
+    in_deck(rules).filter_map(|rank| attack_of(rules, rank))
+}
+
+/// Whether this rank answers any attack that the deck can make.
+pub(super) fn is_answer(rules: &Options, rank: &RankOptions) -> bool {
+    attacks_in_deck(rules).any(|attack| rules.can_answer(attack, rank))
+}
+
 pub(super) fn attacks(rules: &Options) -> Section {
     let mut section = Section::new("Attacks");
-    let attacking = cards_with(rules, &[Skip, ReverseSkip, Draw, ReverseDraw, Pickup, Roulette]);
-    if attacking.is_none() && cards_with(rules, &[Reverse]).is_none() {
+    let has = |kind| attacks_in_deck(rules).any(|attack| attack == kind);
+    let suffered = [
+        (has(AttackKind::Skip), "skip"),
+        (has(AttackKind::Draw) || has(AttackKind::Roulette), "draw"),
+        (has(AttackKind::Pickup), "pick up"),
+    ];
+    let suffered: Vec<&str> = suffered.iter().filter(|(occurs, _)| *occurs).map(|(_, verb)| *verb).collect();
+    if suffered.is_empty() {
         return section;
     }
-    let suffered = cards_with(rules, &[Pickup]).map_or("skip or draw", |_| "skip, draw or pick up");
+    let but = cards_with(rules, &[AimDraw, AllDraw]).map_or(String::new(), |it| format!(" A {it} is not."));
     section.say(
         "Attacks",
-        format!(
-            "A card that makes the next player {suffered} is an attack. You may always take an attack, and may \
-             answer it only as said here."
-        ),
+        format!("A card that makes the next player {} is an attack.{but}", listed(&suffered, "or")),
     );
-    let draw_ends_turn = match rules.penalty_ends_turn {
-        true => "Taking an attack uses up your turn.",
-        false => {
-            "After drawing a number of cards for an attack, you still have your turn. Any other attack uses it up."
-        }
+    section.say_if(
+        in_deck(rules).any(|rank| is_answer(rules, rank)),
+        "Answers",
+        "You may always take an attack, and may answer it only as said here.",
+    );
+    let has_others = attacks_in_deck(rules).any(|attack| attack != AttackKind::Draw);
+    let taking = match has(AttackKind::Draw) && !rules.penalty_ends_turn {
+        true => format!(
+            "After drawing a number of cards for an attack, you still have your turn.{}",
+            if has_others { " Any other attack uses it up." } else { "" }
+        ),
+        false => "Taking an attack uses up your turn.".into(),
     };
-    section.say("Taking an attack", draw_ends_turn);
+    section.say("Taking an attack", taking);
     if cards_with(rules, &DRAWS_AND_PICKUPS).is_some() {
         stacking_draws(rules, &mut section);
         deflecting(rules, &mut section);
     }
-    answering_skips(rules, &mut section);
+    if has(AttackKind::Skip) {
+        answering_skips(rules, &mut section);
+    }
     section.say_if(
         rules.wild_cancels && rank_named(rules, "wild").is_some(),
         "Canceling",
@@ -50,10 +89,18 @@ pub(super) fn attacks(rules: &Options) -> Section {
             "You may challenge a Wild +4 that starts an attack on you. If it was a bluff, its player draws the \
              cards and you have your turn. If not, you draw them and two more.",
         );
+        let goes_by_color = |rank: &RankOptions| {
+            let adds = DRAWS.contains(&rank.effect.kind());
+            !rank.is_wild
+                && rules.can_answer(AttackKind::Draw, rank)
+                && (!adds || rules.draw_stacking == DrawStacking::Any)
+        };
+        let open =
+            cards_where(rules, goes_by_color).map_or("", |_| " Until then, an answer may have any color.");
         section.say_if(
             rules.wild4_color == Wild4Color::OnPickup,
             "Color of a Wild +4",
-            "Name the color of a Wild +4 only after its cards have been drawn. Until then, every color fits it.",
+            format!("Name the color of a Wild +4 only after its cards have been drawn.{open}"),
         );
     }
     section
@@ -67,25 +114,36 @@ fn movable_attacks(rules: &Options) -> String {
 }
 
 fn stacking_draws(rules: &Options, section: &mut Section) {
-    let which = match rules.draw_stacking {
-        DrawStacking::Off => {
-            return section
-                .say("Stacking draws", format!("You may not stack a card on a {}.", movable_attacks(rules)));
+    let stacking = |kinds: &[EffectKind]| -> Vec<&RankOptions> {
+        let stacks = |it: &&RankOptions| it.stacks && kinds.contains(&it.effect.kind());
+        in_deck(rules).filter(stacks).collect()
+    };
+    let (draws, pickups) = (stacking(&DRAWS), stacking(&[Pickup]));
+    if rules.draw_stacking == DrawStacking::Off || draws.is_empty() && pickups.is_empty() {
+        return section
+            .say("Stacking draws", format!("You may not stack a card on a {}.", movable_attacks(rules)));
+    }
+    let which = |ranks: &[&RankOptions], rising| match rules.draw_stacking {
+        DrawStacking::Any if ranks.iter().all(|it| it.is_wild) => "that is wild",
+        DrawStacking::Any if ranks.iter().any(|it| it.is_wild) => {
+            "that matches it in color or symbol, or is wild"
         }
-        DrawStacking::Same => "of the same symbol",
-        DrawStacking::Any => "that matches it in color or symbol, or is wild",
-        DrawStacking::Rising => "of any color that draws at least as many as the last one",
+        DrawStacking::Any => "that matches it in color or symbol",
+        DrawStacking::Rising => rising,
+        DrawStacking::Same | DrawStacking::Off => "of the same symbol",
     };
     section.say_if(
-        cards_with(rules, &DRAWS).is_some(),
+        !draws.is_empty(),
         "Stacking draws",
-        format!("You may answer a draw with a draw card {which}. The next player then faces the sum."),
+        format!(
+            "You may answer a draw with a draw card {}. The next player then faces the sum.",
+            which(&draws, "of any color that draws at least as many as the last one")
+        ),
     );
-    let which = if rules.draw_stacking == DrawStacking::Rising { "of any color" } else { which };
     section.say_if(
-        cards_with(rules, &[Pickup]).is_some(),
+        !pickups.is_empty(),
         "Stacking pickups",
-        format!("You may pass a pickup on with a pickup card {which}."),
+        format!("You may pass a pickup on with a pickup card {}.", which(&pickups, "of any color")),
     );
     if let Some(cards) = cards_where(rules, |it| !it.stacks && DRAWS_AND_PICKUPS.contains(&it.effect.kind()))
     {
@@ -99,8 +157,10 @@ fn deflecting(rules: &Options, section: &mut Section) {
         Deflect::SameColor => "the current color",
         Deflect::Match => "the current color or symbol",
     };
-    let skips_several =
-        rules.sets || cards_where(rules, |it| matches!(it.effect, Effect::SkipSeveral(_))).is_some();
+    let skips_several = in_deck(rules).any(|it| match it.effect {
+        Effect::Skip => rules.sets && !it.is_wild,
+        effect => effect.kind() == Skip,
+    });
     let past_skip = match (rules.skip_deflects, skips_several) {
         (SkipDeflects::OverSelf, false) => "passes it to the next player",
         (SkipDeflects::OverSelf, true) => {

@@ -1,11 +1,17 @@
 //! The set-up, a turn and the end.
 
 use super::Section;
-use super::cards::{cards_where, cards_with, rank_named};
+use super::attacks::{allows_two_players, attack_of, is_answer};
+use super::cards::{cards_where, cards_with, in_deck, rank_named};
 use crate::input::{counted, listed};
 use crate::output::thousands;
-use crate::rules::EffectKind::{self, Discard, Pickup, Reverse, ReverseDraw, Shed};
-use crate::rules::{Change, Draw, Effect, JumpIn, OpeningCard, Options, RankOptions, Scoring, Trains, Wild4};
+use crate::rules::EffectKind::{
+    self, AimDraw, AllDraw, Discard, Pickup, Reverse, ReverseDraw, Roulette, Shed, Skip,
+};
+use crate::rules::{
+    AttackKind, Change, Draw, Effect, JumpIn, OpeningCard, Options, RankOptions, Scoring, Trains, TurnLimit,
+    Wild4,
+};
 
 pub(super) fn set_up(rules: &Options) -> Section {
     let mut section = Section::new("Set-up");
@@ -19,36 +25,44 @@ pub(super) fn set_up(rules: &Options) -> Section {
     );
     let hand = counted(rules.hand_size.0.into(), "card");
     section.say("Hands", format!("Shuffle, and deal {hand} to each player. The rest is the draw pile."));
-    let (is_official, has_wild4) =
-        (rules.opening == OpeningCard::Official, rank_named(rules, "wild4").is_some());
-    let acts_at_opening = |rank: &RankOptions| {
-        matches!(rank.effect, Effect::Skip | Effect::Reverse | Effect::Draw(_))
-            && !(is_official && rank.name == "wild4")
-    };
-    let acts = cards_where(rules, acts_at_opening).map_or("It has no effect.".into(), |cards| {
-        let reverse = cards_with(rules, &[Reverse]).map_or("", |_| " After a reverse, the dealer starts.");
-        format!("Only a {cards} has its effect there, and the first player cannot answer it.{reverse}")
-    });
-    let wild = cards_where(rules, |rank| rank.is_wild)
-        .map_or("", |_| " If it is wild, whoever starts names the color.");
-    let opening = match rules.opening {
-        OpeningCard::Official if has_wild4 => {
-            format!("a card to start the play pile; put a Wild +4 back and take another. {acts}{wild}")
-        }
-        OpeningCard::Official | OpeningCard::Acts => format!("any card to start the play pile. {acts}{wild}"),
-        OpeningCard::Inert => format!("any card to start the play pile. It has no effect.{wild}"),
-        OpeningCard::Number => {
-            "a number to start the play pile, shuffling any other card back. It has no effect.".into()
-        }
-    };
-    section.say("First card", format!("Turn up {opening}"));
+    section.say("First card", first_card(rules));
     section.say_if(
-        cards_with(rules, &[Discard, Shed, Pickup]).is_some() || !rules.table_changes.is_empty(),
+        cards_with(rules, &[Discard, Shed, Pickup]).is_some() || has_change(rules, Change::Leave),
         "Discard pile",
         "Leave room for a face-up discard pile, apart from the play pile. It is never shuffled back.",
     );
     section.say("First player", "The player to the dealer's left starts, and play goes to the left.");
     section
+}
+
+fn has_change(rules: &Options, change: Change) -> bool {
+    rules.table_changes.iter().any(|it| it.change == change)
+}
+
+fn first_card(rules: &Options) -> String {
+    let qualifies = |rank: &RankOptions| match rules.opening {
+        OpeningCard::Official => rank.name != "wild4",
+        OpeningCard::Number => rank.number().is_some(),
+        OpeningCard::Acts | OpeningCard::Inert => true,
+    };
+    // If no card qualifies, any will do.
+    let is_any = in_deck(rules).all(qualifies) || !in_deck(rules).any(qualifies);
+    let opening =
+        |test: &dyn Fn(&RankOptions) -> bool| cards_where(rules, |it| (is_any || qualifies(it)) && test(it));
+    let which = match rules.opening {
+        _ if is_any => "any card to start the play pile",
+        OpeningCard::Number => "a number to start the play pile, shuffling any other card back",
+        _ => "a card to start the play pile; put a Wild +4 back and take another",
+    };
+    let acts = opening(&|it| matches!(it.effect, Effect::Skip | Effect::Reverse | Effect::Draw(_)))
+        .filter(|_| matches!(rules.opening, OpeningCard::Official | OpeningCard::Acts));
+    let acts = acts.map_or("It has no effect.".into(), |cards| {
+        let reverse = opening(&|it| it.effect == Effect::Reverse)
+            .map_or("", |_| " After a reverse, the dealer starts.");
+        format!("Only a {cards} has its effect there, and the first player can do nothing about it.{reverse}")
+    });
+    let wild = opening(&|it| it.is_wild).map_or("", |_| " If it is wild, whoever starts names the color.");
+    format!("Turn up {which}. {acts}{wild}")
 }
 
 pub(super) fn turn(rules: &Options) -> Section {
@@ -60,41 +74,11 @@ pub(super) fn turn(rules: &Options) -> Section {
         "2 and +2",
         "A 2 and a +2 count as the same symbol.",
     );
-    section.say_if(
-        cards_where(rules, |rank| rank.is_wild).is_some(),
-        "Wild cards",
-        "A wild card goes on anything, and you name the color that counts next.",
-    );
-    let wild4 = match rules.wild4 {
-        Wild4::Restricted => "You may play a Wild +4 only if you hold no card of the current color.",
-        Wild4::Challenge
-            if cards_where(rules, |it| it.name == "wild4" && it.effect.kind() == EffectKind::Draw)
-                .is_some() =>
-        {
-            "You may play a Wild +4 while you hold the current color, but that is a bluff."
-        }
-        Wild4::Free | Wild4::Challenge => "You may play a Wild +4 whatever else you hold.",
-    };
-    section.say_if(has("wild4"), "Playing a Wild +4", wild4);
-    section.say_if(
-        rules.sets,
-        "Sets",
-        "You may play several colored cards of one number or symbol together, in any colors, also as an answer. \
-         Skips, draws and plain reverses count once for each card; any other effect happens once.",
-    );
-    let train = |steps: &str| {
-        format!(
-            "You may play a train: three or more numbers of one color that rise or fall {steps}. The card on \
-             top counts as the first, if it fits. Only the last card has its effect."
-        )
-    };
-    match rules.trains {
-        Trains::Off => {}
-        Trains::Consecutive => section.say("Trains", train("one at a time")),
-        Trains::Gapped => section.say("Trains", train("by any steps")),
-    }
+    wilds(rules, &mut section);
+    sets(rules, &mut section);
+    trains(rules, &mut section);
     drawing(rules, &mut section);
-    if let Some(cards) = cards_with(rules, &[Reverse, ReverseDraw]) {
+    if let Some(cards) = cards_with(rules, &[Reverse, ReverseDraw]).filter(|_| allows_two_players(rules)) {
         let skipping = cards_with(rules, &[Reverse]).map(|it| format!("a {it} also skips the other player"));
         let drawing =
             cards_with(rules, &[ReverseDraw]).map(|it| format!("you face the draw of your own {it}"));
@@ -107,6 +91,68 @@ pub(super) fn turn(rules: &Options) -> Section {
     section
 }
 
+fn wilds(rules: &Options, section: &mut Section) {
+    let wilds =
+        |is_roulette| cards_where(rules, |it| it.is_wild && (it.effect.kind() == Roulette) == is_roulette);
+    let naming = match (wilds(false), wilds(true)) {
+        (None, None) => return,
+        (None, Some(_)) => String::new(),
+        (Some(_), None) => ", and you name the color that counts next".into(),
+        (Some(_), Some(cards)) => format!(", and unless it is a {cards} you name the color that counts next"),
+    };
+    section.say("Wild cards", format!("A wild card goes on anything{naming}."));
+    let Some(wild4) = rank_named(rules, "wild4") else { return };
+    let (rule, as_answer) = match rules.wild4 {
+        Wild4::Restricted => (
+            "You may play a Wild +4 only if you hold no card of the current color",
+            ", except as an answer to an attack",
+        ),
+        Wild4::Challenge if wild4.effect.kind() == EffectKind::Draw => (
+            "You may play a Wild +4 while you hold the current color, but that is a bluff",
+            ", except as an answer to an attack",
+        ),
+        Wild4::Free | Wild4::Challenge => ("You may play a Wild +4 whatever else you hold", ""),
+    };
+    section
+        .say("Playing a Wild +4", format!("{rule}{}.", if is_answer(rules, wild4) { as_answer } else { "" }));
+}
+
+fn sets(rules: &Options, section: &mut Section) {
+    let colored = |test: &dyn Fn(&RankOptions) -> bool| cards_where(rules, |it| !it.is_wild && test(it));
+    let adds_up =
+        |it: &RankOptions| [Skip, Reverse, EffectKind::Draw, AimDraw, AllDraw].contains(&it.effect.kind());
+    let is_once =
+        |it: &RankOptions| !adds_up(it) && ![EffectKind::None, ReverseDraw].contains(&it.effect.kind());
+    let answer = colored(&|it| is_answer(rules, it)).map_or("", |_| ", also as an answer");
+    let sentences = [
+        Some(format!(
+            "You may play several colored cards of one number or symbol together, in any colors{answer}."
+        )),
+        colored(&adds_up).map(|cards| format!("Each {cards} in such a set counts.")),
+        colored(&|it| it.effect.kind() == ReverseDraw)
+            .map(|cards| format!("A set of {cards} adds up its draws, but changes the direction once.")),
+        colored(&is_once).map(|cards| format!("A set of {cards} has its effect once.")),
+    ];
+    let text = Vec::from_iter(sentences.into_iter().flatten()).join(" ");
+    section.say_if(rules.sets && colored(&|_| true).is_some(), "Sets", text);
+}
+
+fn trains(rules: &Options, section: &mut Section) {
+    let numbers: Vec<u8> = in_deck(rules).filter_map(RankOptions::number).collect();
+    let steps = match rules.trains {
+        Trains::Consecutive if numbers.windows(3).any(|three| three[0] + 2 == three[2]) => "one at a time",
+        Trains::Gapped if numbers.len() >= 3 => "by any steps",
+        _ => return,
+    };
+    let effect = cards_where(rules, |it| it.number().is_some() && it.effect != Effect::None)
+        .map_or("", |_| " Only the last card has its effect.");
+    let text = format!(
+        "You may play a train: three or more numbers of one color that rise or fall {steps}. The card on top \
+         counts as the first, if it fits.{effect}"
+    );
+    section.say("Trains", text);
+}
+
 fn drawing(rules: &Options, section: &mut Section) {
     let when = match rules.must_play {
         true => "If you can play, you must. If you cannot, draw.",
@@ -114,11 +160,13 @@ fn drawing(rules: &Options, section: &mut Section) {
     };
     section.say("When to draw", when);
     let how_many = match (rules.draw, rules.max_draw.0) {
-        (Draw::One, _) => "Draw one card.".into(),
-        (Draw::UntilPlayable, 0) => "Draw until you get a card that you can play.".into(),
+        (Draw::One, _) => "When you draw instead of playing, take one card.".into(),
+        (Draw::UntilPlayable, 0) => {
+            "When you draw instead of playing, go on until you get a card that you can play.".into()
+        }
         (Draw::UntilPlayable, most) => {
             format!(
-                "Draw until you get a card that you can play, but at most {}.",
+                "When you draw instead of playing, go on until you get a card that you can play, but take at most {}.",
                 counted(most.into(), "card")
             )
         }
@@ -126,8 +174,8 @@ fn drawing(rules: &Options, section: &mut Section) {
     section.say("How many to draw", how_many);
     let after = match (rules.play_drawn, rules.must_play || rules.must_play_drawn) {
         (false, _) => "Drawing ends your turn, even if the card fits.",
-        (true, false) => "If the card that you drew last fits, you may play it at once, by itself.",
-        (true, true) => "If the card that you drew last fits, you must play it at once, by itself.",
+        (true, false) => "If you can play the card that you drew last, you may do so at once, by itself.",
+        (true, true) => "If you can play the card that you drew last, you must do so at once, by itself.",
     };
     section.say("After drawing", after);
     section.say(
@@ -146,30 +194,14 @@ pub(super) fn at_any_time(rules: &Options) -> Section {
         ),
     };
     section.say("Calling UNO", call);
-    let jump = |card: &str, attack: &str| {
-        format!(
-            "When {card} has just been played, anyone who holds the very same card may jump in and play it out \
-             of turn. Play goes on from them. {attack}"
-        )
-    };
-    match rules.jump_in {
-        JumpIn::Off => {}
-        JumpIn::Numbers => section.say("Jumping in", jump("a number", "Nobody jumps in during an attack.")),
-        JumpIn::Cancels => section.say(
-            "Jumping in",
-            jump("a colored card", "Their card cancels any attack, and then has its own effect."),
-        ),
-        JumpIn::Adds => section.say(
-            "Jumping in",
-            jump("a colored card", "A draw card adds to a draw attack; any other attack is canceled first."),
-        ),
-    }
+    jumping_in(rules, &mut section);
+    let picking_up = cards_with(rules, &[Pickup]).map_or("", |_| " or picking up");
     section.say_if(
-        rules.has_knockouts(),
+        can_knock_out(rules),
         "Knock-outs",
         format!(
-            "If drawing or picking up brings you to {} cards, you are out. Set your cards aside; they join the \
-             next draw pile. You win at once when all your opponents are out.",
+            "If drawing{picking_up} brings you to {} cards or more, you are out. Set your cards aside; they join \
+             the next draw pile. You win at once when all your opponents are out.",
             rules.hand_limit.0
         ),
     );
@@ -177,16 +209,54 @@ pub(super) fn at_any_time(rules: &Options) -> Section {
         let verb = if it.change == Change::Join { "joins" } else { "leaves" };
         format!("seat {} {verb} after turn {}", it.seat, it.turn)
     });
+    let how = [
+        (Change::Leave, " Whoever leaves puts their hand on the discard pile."),
+        (Change::Join, " Whoever joins has no cards until then, and draws a new hand."),
+    ];
+    let how: String =
+        how.iter().filter(|(change, _)| has_change(rules, *change)).map(|(_, how)| *how).collect();
     section.say_if(
         !rules.table_changes.is_empty(),
         "Leaving and joining",
         format!(
-            "Counting seats from 0 at the dealer's left, {}. Whoever leaves puts their hand on the discard pile, \
-             and whoever joins draws a new hand.",
+            "Counting seats from 0 at the dealer's left, {}.{how}",
             listed(&changes.collect::<Vec<_>>(), "and")
         ),
     );
     section
+}
+
+fn can_knock_out(rules: &Options) -> bool {
+    rules.has_knockouts() && rules.hand_limit.0 < rules.deck_size()
+}
+
+fn jumping_in(rules: &Options, section: &mut Section) {
+    let is_for_numbers = rules.jump_in == JumpIn::Numbers;
+    let has_twin = |it: &&RankOptions| !it.is_wild && it.copies() * rules.decks.0 > 1;
+    let jumpable = || in_deck(rules).filter(has_twin).filter(|it| !is_for_numbers || it.number().is_some());
+    let makes = |kind| jumpable().any(|it| attack_of(rules, it) == Some(kind));
+    let meets_others = jumpable().any(|it| match attack_of(rules, it) {
+        Some(AttackKind::Draw) => false,
+        attack => attack.is_some() || is_answer(rules, it),
+    });
+    let attack = match (rules.jump_in, makes(AttackKind::Draw), meets_others) {
+        (JumpIn::Off, ..) => return,
+        (_, false, false) => "",
+        (JumpIn::Numbers, ..) => " Nobody jumps in during an attack.",
+        (JumpIn::Adds, true, true) => {
+            " A draw card adds to a draw attack; any other attack is canceled first."
+        }
+        (JumpIn::Adds, true, false) => " A draw card adds to a draw attack.",
+        (JumpIn::Adds | JumpIn::Cancels, ..) => {
+            " Their card cancels any attack, and then has its own effect."
+        }
+    };
+    let card = if is_for_numbers { "a number" } else { "a colored card" };
+    let text = format!(
+        "When {card} has just been played, anyone who holds the very same card may jump in and play it out of \
+         turn. Play goes on from them.{attack}"
+    );
+    section.say_if(jumpable().next().is_some(), "Jumping in", text);
 }
 
 pub(super) fn winning(rules: &Options) -> Section {
@@ -194,21 +264,32 @@ pub(super) fn winning(rules: &Options) -> Section {
     let (round, has_teams) = (if rules.is_match() { "round" } else { "game" }, rules.teams.0 > 0);
     let for_team = if has_teams { " for their team" } else { "" };
     section.say("Going out", format!("Whoever plays their last card wins the {round}{for_team}."));
-    let but = cards_with(rules, &[EffectKind::Draw])
-        .map_or(String::new(), |cards| format!(", except that the next player still draws for a {cards}"));
-    section.say("Last card's effect", format!("That last card has no effect{but}."));
-    let barred = cards_where(rules, |rank| match (rank.is_wild, rank.name.as_str()) {
-        (true, "wild4") => !rules.finish_on_wild4,
-        (true, _) => !rules.finish_on_wild,
-        (false, name) => !rules.finish_on_action && name.parse::<u8>().is_err(),
-    });
+    let may_be_last = |rank: &RankOptions| match (rank.is_wild, rank.name.as_str()) {
+        (true, "wild4") => rules.finish_on_wild4,
+        (true, _) => rules.finish_on_wild,
+        (false, _) => rules.finish_on_action || rank.number().is_some(),
+    };
+    let last = |draws: bool| {
+        let is_such =
+            |it: &RankOptions| it.effect != Effect::None && (it.effect.kind() == EffectKind::Draw) == draws;
+        cards_where(rules, |it| may_be_last(it) && is_such(it))
+    };
+    match (last(true), last(false)) {
+        (None, None) => {}
+        (None, Some(_)) => section.say("Last card's effect", "That last card has no effect."),
+        (Some(cards), _) => section.say(
+            "Last card's effect",
+            format!("That last card has no effect, except that the next player still draws for a {cards}."),
+        ),
+    }
+    let barred = cards_where(rules, |rank| !may_be_last(rank));
     let last_card = barred
         .map_or("Any card may be your last.".into(), |cards| format!("You may not go out on a {cards}."));
     section.say("Last card", last_card);
 
     let (side, is_lowest) = (if has_teams { "team" } else { "player" }, rules.scoring == Scoring::Lowest);
     let knockouts = |whom: &str| match rules.knockout_points.0 {
-        points if rules.has_knockouts() => format!(", and {points} for {whom}"),
+        points @ 1.. if can_knock_out(rules) => format!(", and {points} for {whom}"),
         _ => String::new(),
     };
     let score = match rules.is_match() && is_lowest {
@@ -234,9 +315,16 @@ pub(super) fn winning(rules: &Options) -> Section {
     );
     section.say(
         "No winner",
+        format!("Nobody wins the {round} if everyone in turn tries to draw and finds no card."),
+    );
+    // The usual limit only guards against bots that never finish.
+    section.say_if(
+        rules.max_turns.turns != TurnLimit::AUTO.turns,
+        "Turn limit",
         format!(
-            "Nobody wins the {round} if everyone in turn tries to draw and finds no card. Give up after {} in all.",
-            counted(rules.max_turns.0.into(), "turn")
+            "Give the {} up after {} in all.",
+            if rules.is_match() { "match" } else { "game" },
+            counted(rules.max_turns.turns.into(), "turn")
         ),
     );
     section

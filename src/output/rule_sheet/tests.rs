@@ -19,7 +19,7 @@ fn values_in(list: &str) -> Vec<&str> {
 
 #[test]
 fn every_value_of_every_option_has_words_of_its_own() {
-    let idle_nowhere = [("match_to", "500"), ("hand_limit", "30")];
+    let idle_nowhere = [("match_to", "500"), ("hand_limit", "30"), ("decks", "2")];
     let rules = with(Options::preset("extreme").unwrap(), &idle_nowhere);
     for option in Options::catalog() {
         let (key, values) = match option.name {
@@ -93,5 +93,46 @@ fn a_sheet_speaks_only_of_what_its_deck_has() {
     ] {
         let sheet = sheet(&rules);
         assert!(sheet.contains(said) && !sheet.contains(unsaid), "{said}\n{sheet}");
+    }
+}
+
+#[test]
+fn a_sheet_has_no_sentence_that_is_false_or_cannot_apply() {
+    const EXCEPTION: &str = "current color, except as an answer";
+    let no_numbers =
+        "copies.0=0 copies.1=0 copies.2=0 copies.3=0 copies.4=0 copies.5=0 copies.6=0 copies.7=0";
+    for (changes, said, unsaid) in [
+        ("", "When you draw instead of playing, take one card.", &["answer", "10,000", "Draw one card"][..]),
+        ("draw_stacking=same", EXCEPTION, &[]),
+        ("draw_stacking=rising", EXCEPTION, &[]),
+        ("effects.wild4=skip deflect=match", EXCEPTION, &[]),
+        ("draw_stacking=any wild4=challenge", "bluff, except as an answer", &[]),
+        ("draw_stacking=any stacks.wild4=false", "Wild +4 cannot be stacked", &[EXCEPTION, "or is wild"]),
+        ("draw_stacking=any stacks.wild4=false stacks.draw2=false", "may not stack a card", &["answer"]),
+        ("finish_on_action=false", "still draws for a Wild +4.", &[]),
+        ("finish_on_action=false finish_on_wild4=false", "not go out on", &["That last card"]),
+        ("sets=true", "Each Skip, Reverse or +2 in such a set counts.", &["answer", "effect once"]),
+        ("wild4_color=on_pickup", "only after its cards have been drawn.", &["Until then"]),
+        ("copies.wild=0", "put a Wild +4 back", &["If it is wild"]),
+        ("teams=2", "2 equal teams", &["two players"]),
+        (
+            "copies.draw2=0 copies.wild4=0 penalty_ends_turn=false",
+            "player skip is an",
+            &["still have your turn"],
+        ),
+        ("effects.5=all_draw1", "is an attack. A 5 is not.", &[]),
+        ("effects.wild=roulette", "unless it is a Wild you name", &[]),
+        ("jump_in=numbers", "may jump in", &["during an attack"]),
+        ("hand_limit=20", "If drawing brings you to 20", &["and 0 for"]),
+        ("hand_limit=200 knockout_points=5", "The winner scores", &["are out", "is out"]),
+        ("table_changes=5:2:join", "Whoever joins", &["leaves", "discard pile"]),
+        ("match_to=6500", "6,500", &["Give the"]),
+        ("match_to=500 max_turns=900", "Give the match up after 900 turns", &[]),
+        (&format!("{no_numbers} trains=gapped"), "Play a card", &["train"]),
+        (&format!("{no_numbers} copies.8=0 copies.9=0 opening=number"), "Turn up any card", &[]),
+    ] {
+        let changes: Vec<_> = changes.split(' ').filter_map(|change| change.split_once('=')).collect();
+        let sheet = sheet(&with(Options::default(), &changes));
+        assert!(sheet.contains(said) && unsaid.iter().all(|it| !sheet.contains(it)), "{changes:?}\n{sheet}");
     }
 }

@@ -67,7 +67,12 @@ impl Brief {
     }
 
     pub fn to_json(&self) -> Json {
-        serde_json::to_value(self).unwrap_or_default()
+        let mut json = serde_json::to_value(self).unwrap_or_default();
+        // The starting rules may be a single round, whose stored limit would cut off the designs' matches.
+        if self.vary.iter().any(|varied| varied.key == "match_to") {
+            json["rules"]["max_turns"] = self.rules.to_full_json()["max_turns"].take();
+        }
+        json
     }
 
     /// For a page, which is passed along.
@@ -117,7 +122,7 @@ impl Brief {
         let largest: Vec<(&str, Node)> =
             self.vary.iter().filter_map(|it| Some((&*it.key, Node::new(it.values.last()?, "")))).collect();
         let mut fullest = self.rules.clone();
-        _ = fullest.set_all(largest.iter().map(|(key, node)| (*key, node)));
+        _ = fullest.set_stored(largest.iter().map(|(key, node)| (*key, node)));
         Topics { pace: self.pace, ..Topics::of([&self.rules, &fullest]) }
     }
 

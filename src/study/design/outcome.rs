@@ -10,12 +10,17 @@ use crate::rules::Options;
 use crate::stats::Estimate;
 use crate::study::{SKILL_EDGE, lowest_first};
 
+/// How far from fitting a design is for each figure that it lacks.
+const NO_FIGURE: f64 = 10.0;
+
 /// A wish at one table size.
 pub(crate) struct Demand {
     pub wish: Wish,
     pub size: usize,
     pub range: (f64, f64),
     pub figure: Estimate,
+    /// The wish refers to a figure that the starting rules do not have, so nothing can be said to meet it.
+    pub lacks_base: bool,
 }
 
 impl Demand {
@@ -23,11 +28,12 @@ impl Demand {
     fn miss(&self) -> f64 {
         let (scale, (low, high)) = (self.wish.metric.scale(), self.range);
         let outside = |value: f64| (scale.of(value) - scale.of(value.clamp(low, high.max(low)))).abs();
-        self.figure.value.map_or(10.0, outside)
+        self.figure.value.map_or(NO_FIGURE, outside)
     }
 
     pub fn is_met(&self) -> bool {
-        self.figure.value.is_some_and(|value| self.range.0 <= value && value <= self.range.1)
+        !self.lacks_base
+            && self.figure.value.is_some_and(|value| self.range.0 <= value && value <= self.range.1)
     }
 
     /// Whether its interval reaches across an end of the range.
@@ -47,17 +53,25 @@ pub(crate) struct Design {
     /// Its figures less those of the starting rules.
     pub gains: Figures,
     pub demands: Vec<Demand>,
+    /// The goals that it has no figure for, such as a length where no game was won.
+    pub unmeasured: Vec<Quantity>,
     pub is_on_front: bool,
 }
 
 impl Design {
     pub fn fits(&self) -> bool {
-        self.demands.iter().all(Demand::is_met)
+        self.unmeasured.is_empty() && self.demands.iter().all(Demand::is_met)
+    }
+
+    /// The share of its games that the turn limit ended.
+    pub fn cut_off(&self) -> f64 {
+        self.figures.overall("turn_limit_rate").value.unwrap_or(0.0)
     }
 
     /// Whether more games could change if it meets one of its demands. The starting rules are their own equal.
     pub fn is_in_doubt(&self, demand: &Demand) -> bool {
         demand.figure.value.is_some()
+            && !demand.lacks_base
             && demand.is_close()
             && !(self.changes.is_empty() && demand.wish.is_relative())
     }
@@ -126,7 +140,13 @@ pub(super) fn parts_entrants(rule_sets: &RuleSets, point: &[u16]) -> Vec<Option<
 fn demands(brief: &Brief, figures: &Figures, start: &Figures) -> Vec<Demand> {
     let at = |wish: Wish, size: usize| {
         let [figure, base] = [figures, start].map(|it| it.at(wish.metric.name(), size));
-        Demand { wish, size, range: wish.range(base.value), figure }
+        Demand {
+            wish,
+            size,
+            range: wish.range(base.value),
+            figure,
+            lacks_base: wish.is_relative() && base.value.is_none(),
+        }
     };
     brief.want.iter().flat_map(|&wish| (0..brief.tables.len()).map(move |size| at(wish, size))).collect()
 }
@@ -155,6 +175,8 @@ impl Finals {
             let count = Estimate { value: Some(changes.len() as f64), ..Estimate::default() };
             figures.0.insert(Quantity::Changes.name(), vec![count; brief.tables.len()]);
             let demands = demands(brief, &figures, &base);
+            let goals = brief.goals.iter().map(|goal| goal.metric);
+            let unmeasured = goals.filter(|it| figures.overall(it.name()).value.is_none()).collect();
             designs.push(Design {
                 name: "base".into(),
                 point,
@@ -163,6 +185,7 @@ impl Finals {
                 figures,
                 gains,
                 demands,
+                unmeasured,
                 is_on_front: false,
             });
         }
@@ -195,7 +218,10 @@ impl<'a> Outcome<'a> {
 /// The search's order stands, and the fresh deals only strike out what does not fit. Choosing by their figures
 /// for a goal would put luck back into them.
 fn ranked(brief: &Brief, designs: Vec<Design>) -> Vec<Design> {
-    let nearest_first = lowest_first(designs, |it| it.demands.iter().map(Demand::miss).sum());
+    let distance = |it: &Design| {
+        it.demands.iter().map(Demand::miss).sum::<f64>() + NO_FIGURE * it.unmeasured.len() as f64
+    };
+    let nearest_first = lowest_first(designs, distance);
     let (mut designs, unfit): (Vec<_>, Vec<_>) = nearest_first.into_iter().partition(Design::fits);
     designs.extend(unfit);
     let rivals: Vec<Vec<f64>> = designs.iter().filter(|it| it.fits()).map(|it| it.merits(brief)).collect();

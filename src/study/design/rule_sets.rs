@@ -93,7 +93,7 @@ impl<'a> RuleSets<'a> {
         let mut options = self.brief.rules.clone();
         let kept =
             (0..point.len()).filter(|&axis| Some(axis) != undone && !self.is_left_out(point, axis, undone));
-        options.set_all(
+        options.set_stored(
             kept.map(|axis| (&*self.brief.vary[axis].key, &self.nodes[axis][usize::from(point[axis])])),
         )?;
         Ok(options)

@@ -1,9 +1,10 @@
 //! Measures a tuned bot beside the bot that it started from, on deals that the tuning did not see.
 
 use crate::bots::BotSpec;
+use crate::engine::End;
 use crate::error::Result;
 use crate::random::Seed;
-use crate::rules::Rules;
+use crate::rules::{Options, Rules};
 use crate::sim::{Plan, Player, Seating, Settings, Table, Variant};
 use crate::stats::{Difference, Estimate};
 use crate::study::Controls;
@@ -19,6 +20,9 @@ pub(crate) struct Confirmation {
     pub before: Estimate,
     pub after: Estimate,
     pub gain: Difference,
+    pub rules: Options,
+    /// The share of the games that the turn limit ended.
+    pub cut_off: f64,
 }
 
 pub(super) struct Trial<'a> {
@@ -56,6 +60,7 @@ impl Trial<'_> {
                     (Plan::new(Seed::for_tuning(self.settings.seed), tables), self.fresh_deal);
                 let tallies = plan.totals(fresh..fresh + deals, controls.pool, controls.interrupt)?.tables;
                 let won: f64 = (0..rules.sides).filter_map(|entry| tallies[1].entry(entry).1.value).sum();
+                let cut_off: u64 = tallies.iter().map(|tally| tally.ended(End::TurnLimit).games).sum();
                 confirmations.push(Confirmation {
                     variant: format!("{}, {} seats", variant.label, variant.players),
                     opponent: opponent.label.clone(),
@@ -63,6 +68,8 @@ impl Trial<'_> {
                     before: tallies[0].entry(0).1,
                     after: tallies[1].entry(0).1,
                     gain: tallies[1].entry_difference(&tallies[0], 0),
+                    rules: variant.rules.clone(),
+                    cut_off: cut_off as f64 / (2 * tallies[0].games()).max(1) as f64,
                 });
             }
         }

@@ -119,7 +119,8 @@ fn tune_weights(manifest: &Manifest, destination: Destination, controls: &Contro
 
 fn with_short_games(mut options: Options, players: usize) -> Result<Rules> {
     let longest_round = LONGEST_GAME.max(20 * options.hand_size.0);
-    options.max_turns.0 = options.max_turns.0.min(longest_round * (1 + options.match_to.0.div_ceil(100)));
+    let rounds = if options.max_turns.is_auto { 1 } else { 1 + options.match_to.0.div_ceil(100) };
+    options.max_turns.turns = options.max_turns.turns.min(longest_round * rounds);
     Rules::compile(options, players)
 }
 

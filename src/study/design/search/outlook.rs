@@ -20,6 +20,10 @@ const TIE_BREAK: f64 = 0.02;
 /// While climbing: the spreads of a goal that it costs to miss a bound by 1 on its scale.
 const MISS_COST: f64 = 30.0;
 
+/// The log of the chance to fit, for a gauge of which a point's games gave no value. Such a point cannot win, but
+/// more games may still give one.
+const UNMEASURED: f64 = -3.0;
+
 /// The weight of each goal.
 pub(super) type Aim = Vec<f64>;
 
@@ -112,13 +116,19 @@ impl<'a> Outlook<'a> {
                 ((shifted(1.0) - shifted(-1.0)) / 2.0).powi(2) / objective.gauges.len().max(1) as f64;
             Normal { mean: shifted(0.0), variance }
         };
-        Prospect {
+        let mut prospect = Prospect {
             point: point.clone(),
             is_tried: tried.is_some(),
             log_chances: gauges().map(|(gauge, it)| it.log_chance_within(gauge.low, gauge.high)).collect(),
             miss: gauges().map(|(gauge, belief)| gauge.miss(belief.mean)).sum(),
             merits: self.problem.objectives.iter().map(merit).collect(),
+        };
+        for (log_chance, observed) in prospect.log_chances.iter_mut().zip(&self.observed) {
+            if tried.is_some_and(|tried| observed[tried].is_none()) {
+                (*log_chance, prospect.miss) = (log_chance.min(UNMEASURED), prospect.miss + 1.0);
+            }
         }
+        prospect
     }
 
     /// `scaled` gives a gauge's value on its scale.

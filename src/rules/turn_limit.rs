@@ -1,0 +1,68 @@
+//! The option `max_turns`: a number, or a limit that keeps ahead of a match.
+
+use super::Options;
+use super::value::{Bounded, OptionValue};
+use crate::error::Result;
+use crate::input::{Node, fold};
+use serde_json::Value as Json;
+
+type Turns = Bounded<1, 1_000_000>;
+
+const AUTO: &str = "auto";
+/// Keeps the turns of a deal's games within 32 bits.
+const LONGEST_MATCH: u32 = 100_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct TurnLimit {
+    /// The limit before any round has scored.
+    pub turns: u32,
+    /// Whether it rises with each round that scores.
+    pub is_auto: bool,
+}
+
+impl TurnLimit {
+    pub const AUTO: Self = Self { turns: 10_000, is_auto: true };
+
+    /// The limit once a round has scored at this turn. Rules that stop scoring then cost at most twice what was
+    /// played until then, and a long match can afford a freak round.
+    #[inline(always)]
+    pub fn after(self, scored_at: u32) -> u32 {
+        if self.is_auto { (self.turns + 2 * scored_at).min(LONGEST_MATCH) } else { self.turns }
+    }
+}
+
+impl OptionValue for TurnLimit {
+    fn read(node: &Node) -> Result<Self> {
+        if fold(node.text()?) == AUTO {
+            return Ok(Self::AUTO);
+        }
+        let turns = Turns::read(node).map_err(|error| error.advise("`auto` gives a match what it needs."))?;
+        Ok(Self { turns: turns.0, is_auto: false })
+    }
+
+    fn to_json(&self) -> Json {
+        if self.is_auto { AUTO.into() } else { self.turns.into() }
+    }
+
+    fn values() -> String {
+        format!("{AUTO}, {}", Turns::values())
+    }
+}
+
+impl Options {
+    /// Whether the limit can rise. A single round under `auto` simply has the first one.
+    pub fn has_rising_limit(&self) -> bool {
+        self.max_turns.is_auto && self.is_match()
+    }
+
+    /// Whether they play as they would under `auto`. A stored single round does not say if its limit was chosen.
+    pub fn has_default_limit(&self) -> bool {
+        self.max_turns.turns == TurnLimit::AUTO.turns && (self.max_turns.is_auto || !self.is_match())
+    }
+
+    /// Whether `max_turns` is no difference between them, whatever `match_to` does.
+    pub(super) fn shares_limit_with(&self, other: &Self) -> bool {
+        let (own, theirs) = (self.max_turns, other.max_turns);
+        own == theirs || own.turns == theirs.turns && !(self.is_match() && other.is_match())
+    }
+}
