@@ -45,10 +45,10 @@ fn verdict(tuned: &Tuned) -> String {
     let gains = || tuned.confirmations.iter().map(|it| it.gain.estimate);
     let (path, start) = (path_word(&tuned.path), quoted(&tuned.start));
     // More games would not make up for so many that have no winner.
-    if tuned.confirmations.iter().all(|it| it.cut_off >= 0.5) {
-        return format!(
-            "Too few games ended to judge the result against {start}. Seed {seed}. It is in {path}"
-        );
+    let is_cut_off = tuned.confirmations.iter().any(|it| it.cut_off >= 0.25);
+    let remedy = if is_cut_off { "let the games finish" } else { "try more --games" };
+    if tuned.is_unchanged && is_cut_off {
+        return format!("The training changed nothing: {path} plays as {start} does. First {remedy}.");
     }
     if tuned.is_unchanged {
         return format!(
@@ -62,13 +62,13 @@ fn verdict(tuned: &Tuned) -> String {
         let place = if losses < rows { format!(" in {losses} of {rows} tests") } else { String::new() };
         let noise = if is_clear { "" } else { ", though within noise" };
         return format!(
-            "The result is WORSE than {start} on fresh deals{place}{noise}. Keep {start}, or try more --games. \
+            "The result is WORSE than {start} on fresh deals{place}{noise}. Keep {start}, or {remedy}. \
              Seed {seed}. The result is in {path}"
         );
     }
     let verdict = match gains().all(|gain| gain.interval.is_some_and(|(low, _)| low > 0.0)) {
-        true => "The gain is confirmed on fresh deals.",
-        false => "The gain is NOT confirmed on fresh deals; try more --games.",
+        true => "The gain is confirmed on fresh deals.".into(),
+        false => format!("The gain is NOT confirmed on fresh deals; {remedy}."),
     };
     format!("{verdict} Seed {seed}. Play it with --bots {path}")
 }

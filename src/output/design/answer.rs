@@ -191,6 +191,7 @@ pub(super) fn warnings(wording: &Wording) -> Vec<String> {
     let start = match design.fits() {
         true if outcome.start.clearly_beats(design, goal) => Some("and do better than the best design found"),
         true => None,
+        false if design.demands.iter().all(Demand::is_met) => Some("and have a figure for every goal"),
         false => Some("but no design does"),
     };
     let start = start
