@@ -34,7 +34,7 @@ def kills(scratch: Path) -> bool:
             return verdict(False, "a resumed run ended by itself")
         run.kill()
         run.wait()
-    games = json.loads((broken / "tallies.json").read_text())["totals"]["deals"] + 100
+    games = json.loads((broken / "tallies.json").read_text())["progress"]["deals"] + 100
     subprocess.run(command(f"run --resume --quiet --games {games}", broken), check=True)
     unolab(f"{study} --games {games} --record {whole}/records.jsonl", whole)
     names = [path.name for path in whole.iterdir() if path.suffix in (".csv", ".jsonl")]

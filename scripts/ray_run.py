@@ -95,7 +95,8 @@ def play_shard(program: Program, settings: str, files: Files, shard: str, thread
         unpack(manifest, files, scratch)
         (scratch / "run.json").write_text(json.dumps(manifest))
         command = [*start, "run", "run.json", "--shard", shard, "--out", "out"]
-        command += ["--threads", str(threads), "--quiet"]
+        # The driver's dry run has refused any program that the user did not name or allow.
+        command += ["--threads", str(threads), "--quiet", "--allow-programs"]
         if manifest["settings"]["record"]:
             command += ["--record", "out/records.jsonl"]
         env = os.environ | ({"HOME": os.environ[REAL_HOME]} if REAL_HOME in os.environ else {})
@@ -104,10 +105,6 @@ def play_shard(program: Program, settings: str, files: Files, shard: str, thread
             raise ShardError(f"shard {shard}: {ran.stderr.strip()}")
         # Any other status means that it was killed, and is worth a retry.
         ran.check_returncode()
-        # The merged run should name the driver's files, not this scratch folder.
-        stored = json.loads((scratch / "out/run.json").read_text())
-        stored["settings"] = json.loads(settings)["settings"]
-        (scratch / "out/run.json").write_text(json.dumps(stored))
         return Path(shutil.make_archive(str(scratch / "shard"), "zip", scratch / "out")).read_bytes()
 
 
@@ -284,6 +281,10 @@ def run(options: argparse.Namespace) -> int:
         merge += ["--record", record]
     status = subprocess.run(merge, check=False).returncode
     if status == 0:
+        # The shards know the bots' files only by the workers' scratch folders. This plays no game.
+        again: list[str | Path] = [binary, *options.command, "--resume", "--out", options.out, "--quiet"]
+        if any(bots_with_files(json.loads(resolved.stdout))):
+            subprocess.run(again, capture_output=True, check=False)
         workspace.copy_logs(options.out)
         if not workspace.clear():
             print(f"{workspace.path} is kept, since it holds other or changed files.", file=sys.stderr)

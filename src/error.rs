@@ -80,9 +80,15 @@ impl Error {
     }
 }
 
+/// Text from a file must not steer the terminal that it is shown on.
+pub(crate) fn printable(text: &str) -> String {
+    let turns_text_around = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.replace(|c: char| c.is_control() && !"\n\t".contains(c) || turns_text_around(c), "\u{fffd}")
+}
+
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
+        f.write_str(&printable(&self.message))
     }
 }
 

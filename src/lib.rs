@@ -2,7 +2,7 @@
 //!
 //! Most studies need only the `unolab` command. This library is for writing a bot in Rust
 //! ([`Strategy`]), stepping a game by hand ([`Game`], or [`OwnedGame`] with its history and
-//! observations) and running a batch ([`Batch`]).
+//! observations), running a batch ([`Batch`]) and carrying out a whole study ([`job`]).
 //!
 //! ```
 //! use unolab::{Batch, Bot, Rules};
@@ -24,6 +24,7 @@ mod engine;
 mod env;
 mod error;
 mod input;
+pub mod job;
 mod notation;
 mod output;
 mod random;

@@ -15,7 +15,10 @@ fn a_module_imports_only_from_those_above_it() {
     let modules: Vec<&str> = table.filter_map(|line| line.strip_prefix("| `")?.split('`').next()).collect();
     assert_eq!(
         modules.len(),
-        include_str!("../src/lib.rs").lines().filter(|line| line.starts_with("mod ")).count()
+        include_str!("../src/lib.rs")
+            .lines()
+            .filter(|line| line.starts_with("mod ") || *line == "pub mod job;")
+            .count()
     );
     for (position, module) in modules.iter().enumerate() {
         for file in files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(module)) {

@@ -5,6 +5,7 @@ mod batch;
 mod game;
 mod samples;
 mod setup;
+mod study;
 mod waiting;
 
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
@@ -50,6 +51,8 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("ENCODING_VERSION", unolab::Encoding::VERSION)?;
     module.add_function(wrap_pyfunction!(main, module)?)?;
     module.add_function(wrap_pyfunction!(setup::read_number, module)?)?;
+    module.add_function(wrap_pyfunction!(study::draw, module)?)?;
+    module.add_class::<study::Study>()?;
     module.add_class::<setup::Setup>()?;
     module.add_class::<game::Game>()?;
     module.add_class::<batch::Env>()?;

@@ -30,8 +30,15 @@ pub fn wait_for<T: Send>(
                     Err(RecvTimeoutError::Disconnected) => {
                         return Err(Error::new("the work stopped early")).or_raise();
                     }
-                    Err(RecvTimeoutError::Timeout) => Python::attach(|py| py.check_signals())
-                        .inspect_err(|_| cancel.store(true, Ordering::Relaxed))?,
+                    Err(RecvTimeoutError::Timeout) => {
+                        let Err(interruption) = Python::attach(|py| py.check_signals()) else { continue };
+                        cancel.store(true, Ordering::Relaxed);
+                        // A study says what it has kept, and how to go on.
+                        if let Ok(Err(advice)) = receiver.recv() {
+                            Python::attach(|py| interruption.add_note(py, advice.to_string()))?;
+                        }
+                        return Err(interruption);
+                    }
                 }
             }
         })

@@ -5,12 +5,12 @@ from __future__ import annotations
 import html
 import io
 import json
-import tempfile
+import warnings
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from . import _arguments, _command
+from . import _arguments, _native
 from ._arguments import PathLike
 
 if TYPE_CHECKING:
@@ -32,6 +32,7 @@ _DESIGN_TYPES: dict[str, Any] = {
     **dict.fromkeys(("is_best", "meets_wants", "on_front"), "bool"),
     **dict.fromkeys(("players", "changes", "games"), "int64"),
 }
+_PAGE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 #: The apostrophe that keeps a spreadsheet from taking a name for a formula.
 _FORMULA_GUARD = r"^'(?=[=+\-@\t\r])"
 
@@ -64,12 +65,7 @@ def _read_table(table: str, file: BinaryIO) -> pandas.DataFrame:
 
 
 def _small_files(folder: Path) -> dict[str, bytes]:
-    names = [
-        "run.json",
-        "tallies.json",
-        "report.html",
-        *(f"{table}.csv" for table in _TABLES if table != "games"),
-    ]
+    names = ["run.json", "report.html", *(f"{table}.csv" for table in _TABLES if table != "games")]
     return {name: (folder / name).read_bytes() for name in names if (folder / name).is_file()}
 
 
@@ -113,15 +109,13 @@ class Results(Mapping[str, "pandas.DataFrame"]):
         return self.folder / "best.toml" if "best.toml" in self.run.get("files", ()) else None
 
     def _draw_missing_files(self) -> None:
-        """They are drawn in a copy, since opening a folder must not change it."""
-        with tempfile.TemporaryDirectory(prefix="unolab-") as copy:
-            for name in self._files.keys() & {"run.json", "tallies.json"}:
-                Path(copy, name).write_bytes(self._files[name])
-            try:
-                _command.call(["report", "--quiet", copy])
-            except ValueError as error:
-                raise ValueError(str(error).replace(copy, str(self.folder))) from None
-            self._files = _small_files(Path(copy)) | self._files
+        """They are drawn in memory, since opening a folder must not change it."""
+        if (self.folder / "run.json").read_bytes() != self._files["run.json"]:
+            raise ValueError(f"{self.folder} has changed since it was opened; load it again")
+        files, notes = _native.draw(self.folder)
+        self._files = dict(files) | self._files
+        for note in notes:
+            warnings.warn(note, stacklevel=4)
 
     def _open(self, table: str) -> BinaryIO:
         if table != "games":
@@ -168,9 +162,10 @@ class Results(Mapping[str, "pandas.DataFrame"]):
         return f"<unolab.Results in {self.folder}: {', '.join(self)}>"
 
     def _repr_html_(self) -> str:
-        # A frame keeps the report's styles out of the notebook.
+        # The page can be anyone's, so it may neither run a script nor fetch anything.
+        page = html.escape(f'<meta http-equiv="Content-Security-Policy" content="{_PAGE_POLICY}">{self.report}')
         style = "width: 100%; height: 48em; border: 0"
-        return f'<iframe title="unolab report" style="{style}" srcdoc="{html.escape(self.report)}"></iframe>'
+        return f'<iframe sandbox="" title="unolab report" style="{style}" srcdoc="{page}"></iframe>'
 
 
 def load(folder: PathLike) -> Results:

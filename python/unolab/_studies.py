@@ -1,15 +1,14 @@
 """The commands that play a study, as functions."""
 
 import json
-import shlex
+import warnings
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal, Protocol, overload
 
-from . import _arguments, _command
+from . import _arguments, _native
 from ._arguments import PathLike, flag_value
 from ._results import Results, load
 
-_PLACE = " are in "
 #: Flags that are given once for each item.
 _REPEATED = ("set", "vary", "variant", "want", "maximize", "minimize")
 _HOW_TO_CALL = """
@@ -48,35 +47,32 @@ def _range_value(value: object) -> str:
     return str(value)
 
 
-def _flags(name: str, value: object) -> Iterator[str]:
-    flag = "--" + name.replace("_", "-")
+def _values(name: str, value: object) -> Iterator[str | None]:
+    """One for each time that the flag is given. A switch has `None`."""
     if value is None or value is False:
         return
     if value is True:
-        yield flag
+        yield None
     elif name in ("set", "vary") and isinstance(value, Mapping):
         spell = flag_value if name == "set" else _list_value
-        yield from (f"{flag}={key}={spell(item)}" for key, item in _arguments.dotted(name, value))
+        yield from (f"{key}={spell(item)}" for key, item in _arguments.dotted(name, value))
     elif name == "want" and isinstance(value, Mapping):
-        yield from (f"{flag}={metric}={_range_value(ends)}" for metric, ends in value.items())
+        yield from (f"{metric}={_range_value(ends)}" for metric, ends in value.items())
     elif name in _REPEATED and isinstance(value, list | tuple):
-        yield from (f"{flag}={item}" for item in value)
+        yield from map(str, value)
     else:
-        yield f"{flag}={_list_value(value)}"
+        yield _list_value(value)
 
 
 def _study(command: str, summary: str) -> Study:
     def study(file: PathLike | None = None, *, dry_run: bool = False, **flags: Any) -> Any:
-        if "help" in flags:
-            raise ValueError(f"`help` is no setting; see help(unolab.{command})")
-        given = flags | {"dry_run": bool(dry_run), "quiet": True}
-        arguments = [command, *(flag for name, value in given.items() for flag in _flags(name, value))]
-        output = _command.call(
-            arguments if file is None else [*arguments, "--", _arguments.text("file", file)]
-        )
-        if dry_run:
-            return json.loads(output.stdout)
-        return load(flags.get("out") or shlex.split(output.stderr.splitlines()[-1].split(_PLACE, 1)[1])[0])
+        given = [(name, text) for name, value in flags.items() for text in _values(name, value)]
+        native = _native.Study(command, None if file is None else _arguments.text("file", file), given)
+        try:
+            return json.loads(native.check()) if dry_run else load(native.run())
+        finally:
+            for note in native.notes():
+                warnings.warn(note, stacklevel=2)
 
     study.__name__ = study.__qualname__ = command
     study.__doc__ = summary + _HOW_TO_CALL.format(command=command)

@@ -17,7 +17,7 @@ use std::time::{Duration, SystemTime};
 /// A strategy file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Source {
-    path: PathBuf,
+    pub path: PathBuf,
     /// Of the text, so that line ends and encodings do not count.
     sha256: String,
 }
@@ -31,8 +31,14 @@ impl Source {
 
 impl BotSpec {
     pub(super) fn add_file(&mut self, name: &str, folder: &Path) -> Result<()> {
-        self.folder = absolute(folder)?;
-        self.files.insert(name.to_owned(), remembered_fingerprint(&folder.join(name))?);
+        let folder = absolute(folder)?;
+        if self.folder.as_os_str().is_empty() {
+            self.folder.clone_from(&folder);
+        }
+        // A file that is named elsewhere must not move the bot, or another program would start.
+        let path = folder.join(name);
+        let key = if folder == self.folder { name.to_owned() } else { path.display().to_string() };
+        self.files.insert(key, remembered_fingerprint(&path)?);
         Ok(())
     }
 
@@ -66,11 +72,12 @@ impl FileCache {
         for param in bot.kind.params() {
             bot.param(param.name).map(|value| param.read(&format!("{value:e}"))).transpose()?;
         }
+        bot.check_located()?;
         for (name, stored) in &bot.files {
             self.check_file(&bot.folder.join(name), stored, fingerprint)?;
         }
         // All that a strategy file says is stored, so it may be missing, as it is on a cluster's workers.
-        for source in bot.strategy_files.iter().filter(|source| source.path.exists()) {
+        for source in bot.strategy_files.iter().filter(|it| it.path.is_absolute() && it.path.exists()) {
             self.check_file(&source.path, &source.sha256, |path| Ok(Source::of(path)?.sha256))?;
         }
         Ok(())

@@ -3,6 +3,7 @@
 pub(crate) mod external;
 mod files;
 mod greedy;
+mod location;
 mod mcts;
 pub(crate) mod memories;
 pub(crate) mod memory;

@@ -10,6 +10,7 @@ use super::random::RandomParams;
 use super::{BotSpec, Never, Param, Policy, Strategy};
 use crate::engine::Attention;
 use crate::error::{Result, refuse};
+use crate::input::shell_word;
 use crate::rules::Rules;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -138,16 +139,6 @@ impl BotSpec {
         Attention { forget_uno, notice_uno, notice_jump }
     }
 
-    /// Gives every parameter the value that the bot plays by, so that specs from different releases compare.
-    pub fn settle_parameters(&mut self) {
-        let network = (self.kind == Kind::Mcts).then(|| self.load_network().ok()).flatten();
-        for param in self.kind.params() {
-            let applies = network.as_ref().is_none_or(|network| Tuning::applies(param.name, network));
-            let value = self.param(param.name).filter(|_| applies).unwrap_or(param.former);
-            self.params.insert(param.name.to_owned(), value);
-        }
-    }
-
     pub fn brain(&self, supplies: &mut Supplies, rules: &Rules) -> Result<Brain> {
         Ok(match self.maker(supplies, rules)? {
             Maker::Policy(policy) => Brain::Policy(policy),
@@ -161,6 +152,14 @@ impl BotSpec {
     }
 
     pub fn maker(&self, supplies: &mut Supplies, rules: &Rules) -> Result<Maker> {
+        if self.kind == Kind::External && !self.may_start {
+            let words: Vec<String> = self.command.iter().map(|word| shell_word(word)).collect();
+            refuse!(
+                "it is a program that you have not named, and would run with your rights:\n  {}\n\
+                 If you trust it, add --allow-programs (in Python, allow_programs=True), or name its own strategy file",
+                words.join(" ").replace('\n', "\\n")
+            );
+        }
         supplies.files.check(self)?;
         let param = |name: &str| self.param(name);
         let factory: SendFactory = match self.kind {
@@ -193,7 +192,7 @@ impl BotSpec {
                 };
                 let path = find_program(name, &self.folder)?;
                 let (arguments, folder) = (arguments.to_vec(), self.folder.clone());
-                let program = Program { path, arguments, folder, log: supplies.logs.of(&self.label) };
+                let program = Program { path, arguments, folder, log: supplies.logs.of(self) };
                 let params = ExternalParams::from_fn(param);
                 Arc::new(move |_| Box::new(External::new(program.clone(), params)))
             }

@@ -4,7 +4,7 @@ use super::files::{Source, absolute};
 use super::shipped::{NETWORKS, STRATEGIES, bot_names, network_for, suited_to};
 use super::{Kind, Never};
 use crate::error::{Error, Result, refuse};
-use crate::input::{Node, Value, fold, key_value, parse_toml, read_toml, unknown, valid_label};
+use crate::input::{Node, Value, boolean, fold, key_value, parse_toml, read_toml, unknown, valid_label};
 use crate::rules::Options;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -34,6 +34,12 @@ pub(crate) struct BotSpec {
     pub has_default_network: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub command: Vec<String>,
+    /// Whether the user has named the program or its own strategy file, or allows any. No file can say so.
+    #[serde(skip)]
+    pub may_start: bool,
+    /// The program's promise to carry nothing from one game to the next.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub stateless: bool,
     /// The SHA-256 of each file that the bot needs, by its path from `folder`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub files: BTreeMap<String, String>,
@@ -42,6 +48,9 @@ pub(crate) struct BotSpec {
     /// The strategy files that it was read from.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub strategy_files: Vec<Source>,
+    /// In stored settings, which name no folders: the key under which their author's machine keeps them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub location: Option<String>,
 }
 
 fn is_empty_path(path: &Path) -> bool {
@@ -58,13 +67,17 @@ impl BotSpec {
             network: String::new(),
             has_default_network: false,
             command: Vec::new(),
+            may_start: false,
+            stateless: false,
             files: BTreeMap::new(),
             folder: PathBuf::new(),
             strategy_files: Vec::new(),
+            location: None,
         }
     }
 
-    /// Reads `NAME[:KEY=VALUE...]`, where the name may be a file relative to `folder`.
+    /// Reads `NAME[:KEY=VALUE...]`, where the name may be a file relative to `folder`. If the text is not the
+    /// user's own, clear `may_start`.
     pub fn parse(text: &str, folder: &Path, options: &Options, players: usize) -> Result<Self> {
         let mut spec = Self::parse_at(text, folder, &suited_to(options, players), 0)?;
         if spec.kind.uses_network() && spec.network.is_empty() {
@@ -152,6 +165,8 @@ impl BotSpec {
                 return Err(file.error(r#"a strategy file needs `bot = "NAME"` or `command = [...]`"#));
             }
         };
+        // The user has named this file, but not the one that it builds on.
+        spec.may_start = false;
         spec.label = get("name").map_or(Ok(label.to_owned()), |node| node.parse(valid_label))?;
         for (key, node) in &entries {
             let key = ["params.", "weights."].iter().find_map(|table| key.strip_prefix(table)).unwrap_or(key);
@@ -169,6 +184,10 @@ impl BotSpec {
             "never" => self.set_never(node),
             "network" if self.kind.uses_network() => node.parse(|name| self.set_network(name, folder)),
             "command" if is_external => self.set_command(node, folder).map(|()| "changed".into()),
+            "stateless" if is_external => {
+                self.stateless = node.parse(boolean)?;
+                Ok(self.stateless.to_string())
+            }
             "files" if is_external => {
                 node.items()?.iter().try_for_each(|file| file.parse(|name| self.add_file(name, folder)))?;
                 Ok("changed".into())
@@ -178,7 +197,7 @@ impl BotSpec {
                     let mut valid: Vec<&str> =
                         self.kind.params().map(|param| param.name).chain(["never", "name"]).collect();
                     valid.extend(self.kind.uses_network().then_some("network"));
-                    valid.extend(["command", "files"].iter().filter(|_| is_external));
+                    valid.extend(["command", "files", "stateless"].iter().filter(|_| is_external));
                     return Err(
                         unknown(&format!("parameter of {}", self.kind.name()), key, &valid).at(&node.place)
                     );
@@ -200,8 +219,7 @@ impl BotSpec {
     }
 
     fn set_network(&mut self, name: &str, folder: &Path) -> Result<String> {
-        self.files.clear();
-        self.has_default_network = false;
+        (self.files, self.folder, self.has_default_network) = Default::default();
         match NETWORKS.iter().find(|(known, _)| fold(known) == fold(name)) {
             Some((known, _)) => self.network = (*known).to_owned(),
             None if folder.join(name).is_file() => {
@@ -230,7 +248,7 @@ impl BotSpec {
         if self.command.is_empty() {
             return Err(node.error(r#"the command is empty; write it as ["python3", "bot.py"]"#));
         }
-        self.folder = absolute(folder)?;
+        (self.folder, self.may_start) = (absolute(folder)?, true);
         // An interpreter that is named by its full path is no part of the bot.
         for (position, word) in self.command.clone().iter().enumerate() {
             if folder.join(word).is_file() && (position > 0 || Path::new(word).is_relative()) {
@@ -238,6 +256,16 @@ impl BotSpec {
             }
         }
         Ok(())
+    }
+
+    /// What it starts, and where.
+    pub fn program(&self) -> (Vec<String>, PathBuf) {
+        (self.command.clone(), self.folder.canonicalize().unwrap_or_default())
+    }
+
+    /// Whether it must never meet a deal twice, since it may have seen the other hands.
+    pub fn may_remember(&self) -> bool {
+        self.kind == Kind::External && !self.stateless
     }
 
     pub fn param(&self, name: &str) -> Option<f64> {

@@ -259,20 +259,6 @@ fn a_network_chooses_by_the_common_memory_as_by_its_own() {
 }
 
 #[test]
-fn a_stored_search_without_the_later_parameters_is_the_former_search() {
-    let rules = Rules::new("classic", 4).unwrap();
-    let settled = |text: &str, is_old: bool| {
-        let mut bot = spec(text, &rules);
-        bot.params.retain(|name, _| !is_old || !["infer", "blend"].contains(&name.as_str()));
-        bot.settle_parameters();
-        bot.params
-    };
-    assert_eq!(settled("mcts", true), settled("mcts:infer=0:blend=1", false));
-    assert_ne!(settled("mcts", true), settled("mcts", false));
-    assert_eq!(settled("best:network=classic-table", true), settled("best:network=classic-table", false));
-}
-
-#[test]
 fn the_docs_list_every_parameter_of_the_search() {
     for param in Tuning::PARAMS.iter().chain(COMMON_PARAMS) {
         let row = format!("| `{}` | {} |", param.name, param.default);

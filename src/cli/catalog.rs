@@ -4,12 +4,11 @@ use super::console;
 use crate::bots::{ALIASES, BotSpec, COMMON_PARAMS, Kind, Param, STRATEGIES};
 use crate::cards::MAX_SEATS;
 use crate::engine::Mechanic;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::input::{Node, choose, counted, key_value, parse_toml};
 use crate::output::{RuleSheet, Sheet, render_sheet, rules_file};
 use crate::rules::{Options, PRESETS, RankOptions, Rules};
 use crate::store::{create_new, is_page};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -82,7 +81,7 @@ pub(super) fn rules(arguments: &RulesArgs) -> Result<()> {
         None => rules_tables(&sets),
     };
     let Some(path) = &arguments.out else { return console::print(&text).map(drop) };
-    create_new(path)?.write_all(text.as_bytes()).map_err(|cause| Error::unwritable(path, cause))?;
+    create_new(path, text.as_bytes())?;
     console::note(format!("Wrote {}", path.display()));
     Ok(())
 }

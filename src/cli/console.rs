@@ -1,13 +1,12 @@
 //! Standard output, standard error, the progress bar and Ctrl-C.
 
-use crate::error::{Error, Result};
-use crate::study::Controls;
+use crate::error::{Error, Result, printable};
+use crate::job::Monitor;
 use indicatif::{ProgressBar, ProgressStyle};
 use signal_hook::consts::signal;
 use std::ffi::c_int;
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
-use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, LazyLock};
 
@@ -24,6 +23,11 @@ const STOP_SIGNALS: &[c_int] = &[
 
 /// Returns whether anyone is still reading. A closed pipe is no error.
 pub(super) fn print(text: &str) -> Result<bool> {
+    print_styled(&printable(text))
+}
+
+/// For text with colors, in which no word comes from a file unchecked.
+pub(super) fn print_styled(text: &str) -> Result<bool> {
     let mut out = std::io::stdout().lock();
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
         Ok(()) => Ok(true),
@@ -34,7 +38,7 @@ pub(super) fn print(text: &str) -> Result<bool> {
 
 pub(super) fn note(text: impl Display) {
     // There is nowhere left to report a failure of this.
-    _ = writeln!(std::io::stderr(), "{text}");
+    _ = writeln!(std::io::stderr(), "{}", printable(&text.to_string()));
 }
 
 pub(super) fn remark(remarks: &[String]) {
@@ -72,11 +76,7 @@ fn is_ignored(signal: c_int) -> bool {
 }
 
 /// Runs a long job under a progress bar, which shows only on a terminal.
-pub(super) fn with_progress<T>(
-    pool: &rayon::ThreadPool,
-    quiet: bool,
-    job: impl FnOnce(&Controls) -> Result<T>,
-) -> Result<T> {
+pub(super) fn with_progress<T>(quiet: bool, job: impl FnOnce(&Monitor) -> Result<T>) -> Result<T> {
     let bar = if quiet { ProgressBar::hidden() } else { ProgressBar::no_length() };
     let style = ProgressStyle::with_template(
         "{wide_bar} {human_pos}/{human_len} games, {elapsed} so far, {eta} to go",
@@ -88,24 +88,11 @@ pub(super) fn with_progress<T>(
             state.set_pos(done);
         });
     };
-    let result = job(&Controls { pool, interrupt: &INTERRUPT, progress: &progress });
+    let ready = |remarks: &[String]| {
+        remark(remarks);
+        catch_interrupts();
+    };
+    let result = job(&Monitor { interrupt: &INTERRUPT, ready: &ready, progress: &progress });
     bar.finish_and_clear();
     result
-}
-
-/// A word that a POSIX shell passes on unchanged.
-pub(super) fn shell_word(word: &str) -> String {
-    let is_plain =
-        !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "=,:./_-+%@".contains(c));
-    if is_plain {
-        word.to_owned()
-    } else {
-        shlex::try_quote(word).map_or_else(|_| word.to_owned(), Into::into)
-    }
-}
-
-/// A path for a command that the user may copy. It must not look like a flag.
-pub(super) fn path_word(path: &Path) -> String {
-    let text = path.display().to_string();
-    shell_word(&if text.starts_with('-') { format!("./{text}") } else { text })
 }

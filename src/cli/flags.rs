@@ -1,12 +1,11 @@
 //! The flags of the commands that play. Values stay text here: a request reads them as it reads a file's.
 
-use crate::study::Key;
 use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches};
 use std::ffi::OsString;
 use std::path::PathBuf;
 
 /// Each flag that was given, with its value; a switch has none.
-pub(super) type Pairs = Vec<(Key, Option<String>)>;
+pub(super) type Pairs = Vec<(&'static str, Option<String>)>;
 
 #[derive(Args)]
 pub(super) struct Common {
@@ -14,25 +13,33 @@ pub(super) struct Common {
     pub file: Option<PathBuf>,
     /// Change one rule option or bot parameter: decks=2, effects.7=swap, bot.0.forget_uno=0.2. Repeatable
     #[arg(long, value_name = "KEY=VALUE")]
-    pub set: Vec<String>,
+    set: Vec<String>,
     /// Play each value of a rule option, `rules`, `players` or bot.N.PARAMETER. The first value is the
     /// baseline. A value may be a range (4..10, 100..500:50) or `all`. Repeat it for a grid
     #[arg(long, value_name = "KEY=A,B,...")]
-    pub vary: Vec<String>,
+    vary: Vec<String>,
     /// A named set of changes to compare with the unchanged rules: 'seven-zero:effects.7=swap,effects.0=rotate'.
     /// Repeatable
     #[arg(long, value_name = "NAME:KEY=VALUE,...")]
-    pub variant: Vec<String>,
+    variant: Vec<String>,
     /// Check the settings, and print them in full as JSON, without playing
     #[arg(long)]
     pub dry_run: bool,
 }
 
-/// Declares a group of flags, each tied to the key that it sets.
+impl Common {
+    fn add_to(&self, pairs: &mut Pairs) {
+        for (name, values) in [("set", &self.set), ("variant", &self.variant), ("vary", &self.vary)] {
+            pairs.extend(values.iter().map(|value| (name, Some(value.clone()))));
+        }
+    }
+}
+
+/// Declares a group of flags.
 macro_rules! group {
     ($name:ident {
-        $($(#[$about:meta])+ $field:ident: $value:literal => $key:ident,)*
-        ; $($(#[$switch_about:meta])+ $switch:ident => $switch_key:ident,)*
+        $($(#[$about:meta])+ $field:ident: $value:literal,)*
+        ; $($(#[$switch_about:meta])+ $switch:ident,)*
     }) => {
         #[derive(Args)]
         struct $name {
@@ -42,8 +49,8 @@ macro_rules! group {
 
         impl $name {
             fn add_to(&self, pairs: &mut Pairs) {
-                $(pairs.extend(self.$field.clone().map(|value| (Key::$key, Some(value))));)*
-                $(pairs.extend(self.$switch.then_some((Key::$switch_key, None)));)*
+                $(pairs.extend(self.$field.clone().map(|value| (stringify!($field), Some(value))));)*
+                $(pairs.extend(self.$switch.then_some((stringify!($switch), None)));)*
             }
         }
     };
@@ -51,58 +58,60 @@ macro_rules! group {
 
 group! { Basics {
     /// classic, classic112, super, extreme, no_mercy or a rules file [default: classic]
-    rules: "NAME|FILE" => Rules,
+    rules: "NAME|FILE",
     /// One bot a seat or team, or a tournament's entrants: NAME[:KEY=VALUE...] or a strategy file. See `unolab bots`
     /// [default: greedy]
-    bots: "A,B,..." => Bots,
+    bots: "A,B,...",
     /// Seats, 2 to 10; the last bot fills the rest [default: one for each bot, 4 for a lone bot, 2 in a tournament;
     /// with teams, the fewest that suit every variant]
-    players: "N" => Players,
+    players: "N",
     /// Games for each variant or pairing: 5000, 250k, 2m, 1e6 [default: 100k]
-    games: "N" => Games,
+    games: "N",
     /// The same seed plays the same games [default: 0]
-    seed: "N" => Seed,
+    seed: "N",
     /// Worker threads; they change no result [default: all cores]
-    threads: "N" => Threads,
+    threads: "N",
     /// Where to write [default: a new folder under results/]
-    out: "DIR" => Out,
+    out: "DIR",
     ;
     /// Replace what unolab wrote there before
-    force => Force,
+    force,
+    /// Let an experiment file, a run.json or a resumed run start the programs that it names
+    allow_programs,
     /// No progress bar and no tables
     #[arg(short)]
-    quiet => Quiet,
+    quiet,
 }}
 
 group! { Playing {
     /// `outcomes` keeps only wins and lengths, and is faster [default: all]
-    stats: "all|outcomes" => Stats,
+    stats: "all|outcomes",
     /// The seconds that your table needs for a turn and for a card drawn, to get minutes: turn=6,draw=2
-    pace: "turn=S,draw=S" => Pace,
+    pace: "turn=S,draw=S",
     /// Stop once this metric's 95% interval is within ± the width: turns_mean=0.1, win_rate=0.5%
-    precision: "METRIC=WIDTH" => Precision,
+    precision: "METRIC=WIDTH",
     /// Write a record of every game, for `unolab replay`
-    record: "FILE" => Record,
+    record: "FILE",
     /// Play just game I of the run, counted from 0, and tell it
-    only_game: "I" => OnlyGame,
+    only_game: "I",
     /// Whether a bot that crashes, stalls or answers wrongly ends the run, or only loses that game
     /// [default: stop]
-    on_fault: "stop|forfeit" => OnFault,
+    on_fault: "stop|forfeit",
     /// Play the I-th of N parts, counted from 1, for `unolab merge`
-    shard: "I/N" => Shard,
+    shard: "I/N",
     ;
     /// Write a row for each game to games.csv
-    per_game => PerGame,
+    per_game,
     /// Go on with the run in --out, or extend it to a larger --games
-    resume => Resume,
+    resume,
 }}
 
 group! { Comparing {
     /// `rotate` gives every bot every seat equally often [default: rotate]
-    seating: "rotate|fixed" => Seating,
+    seating: "rotate|fixed",
     /// When comparing: 2 to 8 bots, strongest first, or `off`. Each plays among copies of the next, and
     /// skill_edge is that of the first two [default: greedy,random]
-    skill: "STRONG,WEAK,..." => Skill,
+    skill: "STRONG,WEAK,...",
     ;
 }}
 
@@ -110,29 +119,29 @@ group! { Contest {
     /// Stop once it is clear whether one of two bots is better by this margin, in Elo (20) or points of win
     /// rate (3%). Without a value, 20 Elo
     #[arg(num_args = 0..=1, default_missing_value = "20")]
-    sprt: "MARGIN" => Sprt,
+    sprt: "MARGIN",
     /// The chance that --sprt calls one of two equal bots better [default: 0.05]
-    alpha: "RATE" => Alpha,
+    alpha: "RATE",
     /// The chance that --sprt misses a lead of the margin [default: 0.05]
-    beta: "RATE" => Beta,
+    beta: "RATE",
     ;
     /// Pair only the first bot with each of the others
-    gauntlet => Gauntlet,
+    gauntlet,
 }}
 
 group! { Tuning {
     /// `weights` fits the first bot, a `greedy`, against the others; `network` trains the general network
     /// further against all of them [default: weights]
-    method: "weights|network" => Method,
+    method: "weights|network",
     /// For --method network: a shipped network or a network file to start from, or `blank` [default: general]
-    start: "NETWORK" => Start,
+    start: "NETWORK",
     ;
     /// For --method network: also train against the network itself and its earlier selves
-    league => League,
+    league,
     /// For --method network: train on random rule sets and table sizes, as the general network was
-    any_rules => AnyRules,
+    any_rules,
     /// Go on with an interrupted --method network in --out
-    resume => Resume,
+    resume,
 }}
 
 /// Declares a command's flags as a list of groups.
@@ -153,6 +162,7 @@ macro_rules! command {
                 let mut pairs = Pairs::new();
                 self.basics.add_to(&mut pairs);
                 $(self.$field.add_to(&mut pairs);)+
+                self.common.add_to(&mut pairs);
                 pairs
             }
         }
@@ -177,15 +187,15 @@ command! {
 
 group! { Designing {
     /// Change at most this many settings of --rules
-    max_changes: "N" => MaxChanges,
+    max_changes: "N",
     /// The two bots that skill_edge is measured with, stronger first, or `off`. A third makes the second step,
     /// which checks the first [default: greedy,random, checked by network among greedy]
-    skill: "STRONG,WEAK" => Skill,
+    skill: "STRONG,WEAK",
     /// The seconds that your table needs for a turn and for a card drawn, for minutes_mean: turn=6,draw=2
-    pace: "turn=S,draw=S" => Pace,
+    pace: "turn=S,draw=S",
     ;
     /// Go on with the search in --out
-    resume => Resume,
+    resume,
 }}
 
 #[derive(Args)]
@@ -206,9 +216,9 @@ pub(super) struct DesignFlags {
     /// turns_mean=..base. Give at least one wish or goal. finish_rate=99%.. is added unless a wish allows fewer
     /// finished games. Repeatable
     #[arg(long, value_name = "METRIC=LOW..HIGH", help_heading = "The design")]
-    pub want: Vec<String>,
+    want: Vec<String>,
     #[command(flatten, next_help_heading = "The design")]
-    pub goals: Goals,
+    goals: Goals,
     #[command(flatten, next_help_heading = "The design")]
     designing: Designing,
 }
@@ -218,12 +228,15 @@ impl DesignFlags {
         let mut pairs = Pairs::new();
         self.basics.add_to(&mut pairs);
         self.designing.add_to(&mut pairs);
+        self.common.add_to(&mut pairs);
+        pairs.extend(self.want.iter().map(|want| ("want", Some(want.clone()))));
+        pairs.extend(self.goals.0.clone());
         pairs
     }
 }
 
-/// Whether to maximize, and the metric. The order across both flags counts, which a derived parser would lose.
-pub(super) struct Goals(pub Vec<(bool, String)>);
+/// The order across both flags counts, which a derived parser would lose.
+struct Goals(Pairs);
 
 impl Args for Goals {
     fn augment_args(command: clap::Command) -> clap::Command {
@@ -244,10 +257,14 @@ impl Args for Goals {
 impl FromArgMatches for Goals {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let mut goals = std::collections::BTreeMap::new();
-        for (flag, maximize) in [("maximize", true), ("minimize", false)] {
+        for flag in ["maximize", "minimize"] {
             let metrics = matches.get_many::<String>(flag).into_iter().flatten();
             goals.extend(
-                matches.indices_of(flag).into_iter().flatten().zip(metrics.map(|it| (maximize, it.clone()))),
+                matches
+                    .indices_of(flag)
+                    .into_iter()
+                    .flatten()
+                    .zip(metrics.map(|it| (flag, Some(it.clone())))),
             );
         }
         Ok(Self(goals.into_values().collect()))

@@ -2,16 +2,12 @@
 
 mod catalog;
 mod console;
-mod design;
 mod flags;
-mod play;
 mod replay;
-mod stored;
+mod study;
 mod table;
-mod tune;
 
 use crate::error::Result;
-use crate::sim::Question;
 use clap::{CommandFactory, Parser};
 use flags::{CompareFlags, DesignFlags, RunFlags, TournamentFlags, TuneFlags};
 use std::ffi::OsString;
@@ -46,7 +42,7 @@ enum Command {
         name: Option<String>,
     },
     /// Join the shards of a run
-    Merge(stored::Merge),
+    Merge(study::Merge),
     /// Write the CSV files, charts and report again from stored results
     Report {
         /// A results folder
@@ -95,18 +91,18 @@ pub fn main_with(arguments: Vec<OsString>) -> u8 {
 
 fn run(command: Command) -> Result<()> {
     match command {
-        Command::Run(flags) => play::run(Question::Run, &flags.common, &flags.pairs()),
-        Command::Compare(flags) => play::run(Question::Compare, &flags.common, &flags.pairs()),
-        Command::Cards(flags) => play::run(Question::Cards, &flags.common, &flags.pairs()),
-        Command::Design(flags) => play::design(&flags),
-        Command::Tournament(flags) => play::run(Question::Tournament, &flags.common, &flags.pairs()),
-        Command::Tune(flags) => play::run(Question::Tune, &flags.common, &flags.pairs()),
+        Command::Run(flags) => study::run("run", &flags.common, flags.pairs()),
+        Command::Compare(flags) => study::run("compare", &flags.common, flags.pairs()),
+        Command::Cards(flags) => study::run("cards", &flags.common, flags.pairs()),
+        Command::Design(flags) => study::run("design", &flags.common, flags.pairs()),
+        Command::Tournament(flags) => study::run("tournament", &flags.common, flags.pairs()),
+        Command::Tune(flags) => study::run("tune", &flags.common, flags.pairs()),
         Command::Play(arguments) => table::run(&arguments),
         Command::Replay(arguments) => replay::run(&arguments),
         Command::Rules(arguments) => catalog::rules(&arguments),
         Command::Bots { name } => catalog::bots(name.as_deref()),
-        Command::Merge(arguments) => stored::merge(&arguments),
-        Command::Report { dir, quiet } => stored::report(&dir, quiet),
+        Command::Merge(arguments) => study::merge(&arguments),
+        Command::Report { dir, quiet } => study::report(&dir, quiet),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Command::command(), "unolab", &mut script);

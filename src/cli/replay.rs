@@ -7,7 +7,7 @@ use crate::input::{count, limits, quoted_up_to};
 use crate::notation::{RecordFile, Story, replay};
 use crate::output::{key_called, thousands};
 use crate::sim::{default_threads, thread_pool};
-use crate::store::{Manifest, Run, is_page, read_page};
+use crate::store::{Manifest, Spec, is_page, is_study, manifest_in};
 use crate::study::GameFinder;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use std::ops::RangeInclusive;
@@ -37,6 +37,9 @@ pub(super) struct Replay {
     /// Threads that search [default: all cores]
     #[arg(long, value_name = "N")]
     threads: Option<String>,
+    /// Start the programs that the run's bots are
+    #[arg(long)]
+    allow_programs: bool,
 }
 
 const DEFAULT_LIMIT: u64 = 3;
@@ -51,7 +54,7 @@ fn number(text: &Option<String>, flag: &str, range: RangeInclusive<u64>) -> Resu
 /// A folder from `play` stands for the record in it.
 fn record_if_played(path: PathBuf) -> PathBuf {
     let record = path.join(RECORD_NAME);
-    if record.is_file() && !Run::is_in(&path) { record } else { path }
+    if record.is_file() && !is_study(&path) { record } else { path }
 }
 
 fn is_run(path: &Path) -> bool {
@@ -80,20 +83,20 @@ fn games_of_run(arguments: &Replay, path: &Path, only: Option<u64>) -> Result<()
             path.display()
         );
     }
-    let manifest = match path {
-        folder if folder.is_dir() => Run::read(folder)?.manifest,
-        page if is_page(page) => read_page(page)?,
-        file => Manifest::read(file)?,
-    };
+    if path.is_dir() && !is_study(path) {
+        refuse!("{} is no results folder: it has no run.json", path.display());
+    }
+    let mut manifest = <Manifest>::read(&if path.is_dir() { manifest_in(path) } else { path.to_owned() })?;
+    manifest.settings.bots_mut().into_iter().for_each(|bot| bot.may_start = arguments.allow_programs);
     let finder = GameFinder::new(&manifest, &arguments.find, only, key_called)?;
     let limit = number(&arguments.limit, "--limit", 1..=limits::TOLD_GAMES)?;
     let limit = limit.unwrap_or(if only.is_some() { u64::MAX } else { DEFAULT_LIMIT });
     let threads = number(&arguments.threads, "--threads", 1..=limits::THREADS)?;
     console::catch_interrupts();
     let threads = threads.map_or_else(default_threads, |threads| threads as usize);
-    let found = console::with_progress(&thread_pool(threads)?, false, |controls| {
-        finder.first(limit as usize, controls)
-    })?;
+    let pool = thread_pool(threads)?;
+    let found =
+        console::with_progress(false, |monitor| finder.first(limit as usize, &monitor.controls(&pool)))?;
     if found.is_empty() {
         let games = thousands(finder.games());
         return console::print(&format!("No game fits, among the {games} that were played again.\n"))

@@ -124,7 +124,9 @@ impl Env {
             if !saved.is_whole(&setup.rules) {
                 refuse!("it is damaged");
             }
-            let SavedEnv { options, seed, lineups, tables } = saved;
+            let SavedEnv { options, seed, mut lineups, tables } = saved;
+            // Whoever loads a pickle lets it run any code, and so any program.
+            lineups.iter_mut().flatten().flatten().for_each(|bot| bot.may_start = true);
             let lineups = lineups.into_iter().map(|specs| Lineup::of_specs(specs, &setup.rules));
             let lineups = lineups.collect::<Result<Vec<_>>>()?;
             let bookmark = |SavedTable { lineup, game, actions, streams }| {

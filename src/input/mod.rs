@@ -5,6 +5,7 @@ mod lines;
 mod names;
 mod node;
 mod numbers;
+mod paths;
 mod raw_json;
 mod text;
 mod toml_file;
@@ -17,6 +18,9 @@ pub(crate) use names::{
 };
 pub(crate) use node::{Node, Value};
 pub(crate) use numbers::{boolean, count, fraction, real};
+pub(crate) use paths::{
+    SEPARATORS, command_without_folders, file_name, path_word, shell_word, without_folders,
+};
 pub(crate) use raw_json::RawJson;
 pub(crate) use text::{decoded, read_text};
 pub(crate) use toml_file::{parse_toml, read_toml};

@@ -37,7 +37,10 @@ const GENERAL: [(&str, &str); 5] = [
         "Percentage points: from 25% to 28% is +3 pp. They have nothing to do with the points that cards score.",
     ),
     ("Fair share", "What a player or team would win by luck alone: 25% at a table of four."),
-    ("Deal", "One shuffle of the deck. Every variant plays the same deals, so that luck cancels out."),
+    (
+        "Deal",
+        "One shuffle of the deck. Variants play the same deals, so that luck cancels out, unless a bot could remember them.",
+    ),
     ("Seat", "Seats, teams and deals are numbered from 0. Seat 0 has the first turn."),
 ];
 

@@ -6,20 +6,27 @@ use super::glossary::Term;
 use super::setup::Setup;
 use super::templates::render;
 use crate::error::Result;
-use crate::store::Drawn;
+use crate::store::{Drawn, Manifest, Spec};
 use minijinja::{context, value::Serde};
 use std::collections::BTreeMap;
 
 /// What a page says of its own making.
 pub(super) struct Provenance {
     /// Why the page alone cannot repeat its study.
-    pub obstacle: Option<String>,
+    obstacle: Option<String>,
     /// Whether `unolab replay` takes the page.
-    pub can_find_games: bool,
-    pub command: String,
+    can_find_games: bool,
+    command: String,
     /// The element that holds the settings.
-    pub manifest: String,
-    pub version: String,
+    manifest: String,
+    version: String,
+}
+
+impl Provenance {
+    pub fn of<S: Spec>(manifest: &Manifest<S>, command: String) -> Result<Self> {
+        let (obstacle, version) = (manifest.why_no_page_repeats_it(), manifest.version.clone());
+        Ok(Self { obstacle, can_find_games: !S::IS_DESIGN, command, manifest: manifest.embedded()?, version })
+    }
 }
 
 impl Account {

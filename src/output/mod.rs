@@ -20,6 +20,7 @@ mod size;
 mod templates;
 mod terminal;
 mod terms;
+mod tuning;
 mod vocabulary;
 mod warnings;
 
@@ -30,10 +31,10 @@ pub(crate) use rules_file::rules_file;
 pub(crate) use sheets::Sheet;
 pub(crate) use terminal::{fitted, render_sheet};
 pub(crate) use vocabulary::key_called;
-pub(crate) use warnings::tuning_warning;
 
 use crate::error::Result;
-use crate::store::{Drawn, Run, embedded_manifest};
+use crate::input::counted;
+use crate::store::{Drawn, Run};
 use crate::study::Analysis;
 use account::Account;
 use changes::Judged;
@@ -69,6 +70,15 @@ impl<'a> Report<'a> {
         self.account.summary(&if has_sizes { Size::thresholds_in_words() + "\n" } else { String::new() })
     }
 
+    /// What the summary warns of, for those who do not read it.
+    pub fn warnings(&self) -> Vec<String> {
+        let forfeited: u64 = self.run.totals().forfeits.values().map(|table| table.games).sum();
+        let forfeits = (forfeited > 0).then(|| {
+            format!("a bot's fault forfeited {}; report.html lists the bots.", counted(forfeited, "game"))
+        });
+        forfeits.into_iter().chain(self.account.warnings.clone()).collect()
+    }
+
     /// Every file that is made from the run's tallies, by its name in the folder.
     pub fn files(&self) -> Result<Drawn> {
         let judged = &self.judged;
@@ -79,14 +89,8 @@ impl<'a> Report<'a> {
     }
 
     fn provenance(&self) -> Result<Provenance> {
-        let manifest = &self.run.manifest;
-        Ok(Provenance {
-            obstacle: manifest.why_no_page_repeats_it(),
-            can_find_games: true,
-            command: manifest.reproduction(None),
-            manifest: embedded_manifest(self.run)?,
-            version: manifest.version.clone(),
-        })
+        let page = self.run.manifest.for_page();
+        Provenance::of(&page, page.reproduction(None))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::setup::origin;
 use super::{Terms, thousands};
-use crate::sim::{Question, Settings, Variant};
+use crate::sim::{Question, Seating, Settings, Variant};
 use crate::stats::Pace;
 use crate::study::{Analysis, origin_name};
 
@@ -23,7 +23,7 @@ fn caveats(analysis: &Analysis) -> impl Iterator<Item = String> {
             thousands(forfeited)
         )
     });
-    let skill = analysis.settings.has_fixed_skill_table().then(|| {
+    let skill = (analysis.settings.skill_seating == Seating::Fixed).then(|| {
         "This run kept the stronger bot of the skill table in seat 0, so its skill figures include that \
          seat's advantage; play it afresh to measure skill"
             .to_owned()

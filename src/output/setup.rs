@@ -68,6 +68,7 @@ fn seating(settings: &Settings) -> Vec<String> {
     let seats = match settings.seating {
         Seating::Rotate => "The bots change seats from game to game, so each has every seat equally often.",
         Seating::Fixed => "Each bot keeps its seat.",
+        Seating::Duplicate if !settings.shares_deals() => "Each bot has every seat equally often.",
         Seating::Duplicate => {
             "Each deal is played once with a bot in every seat, which evens out the luck of the cards."
         }
@@ -79,7 +80,10 @@ fn seating(settings: &Settings) -> Vec<String> {
             names.join(", ")
         )
     });
-    [seats.to_owned()].into_iter().chain(skill).collect()
+    let deals = (!settings.shares_deals()).then(|| {
+        "A program could remember hands that it has seen, so each of its games has a deal of its own.".into()
+    });
+    [seats.to_owned()].into_iter().chain(deals).chain(skill).collect()
 }
 
 impl Setup {

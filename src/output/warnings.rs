@@ -7,7 +7,6 @@ use crate::rules::Options;
 use crate::sim::{Role, Shard, TableSpec};
 use crate::stats::{Tally, stands_out};
 use crate::store::Run;
-use crate::study::tune::Tuned;
 use crate::study::{Analysis, ENTRY_EDGE, TableResult, highest_first};
 
 /// Games that are cut off swamp the rest if they hold this share of all turns, and twice their share of the games.
@@ -106,12 +105,6 @@ pub(crate) fn cut_off_warning(rules: &Options, share: f64, whose: &str) -> Optio
     let (limit, games) = (limit_in_words(rules), Terms::new(rules.is_match(), false).games);
     let percent = if share < 0.001 { "under 0.1".into() } else { format!("{:.1}", 100.0 * share) };
     (share > 0.0).then(|| format!("{limit} cut off {percent}% of the {games} of {whose}. {}", remedy(rules)))
-}
-
-/// Tells of the test of a tuned bot in which the most games were cut off.
-pub(crate) fn tuning_warning(tuned: &Tuned) -> Option<String> {
-    let worst = tuned.confirmations.iter().max_by(|a, b| a.cut_off.total_cmp(&b.cut_off))?;
-    cut_off_warning(&worst.rules, worst.cut_off, &format!("the test ({})", worst.variant))
 }
 
 /// The games of one table that the turn limit ended.

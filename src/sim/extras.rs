@@ -38,6 +38,8 @@ impl Place<'_> {
     }
 }
 
+pub(super) type Autosave<'p> = dyn Fn(&Recorder, &State) -> Result<()> + 'p;
+
 pub(super) struct Extras<'p> {
     pub place: Option<Place<'p>>,
     /// By seat.
@@ -49,6 +51,8 @@ pub(super) struct Extras<'p> {
     memories: Memories,
     notepad: Notepad,
     pub recorder: Option<Recorder>,
+    /// Gets the game so far before each question to a boxed bot.
+    pub autosave: Option<&'p Autosave<'p>>,
     /// By seat: decisions and nanoseconds.
     pub clocks: Option<[[u64; 2]; MAX_SEATS]>,
     pub cancel: &'p AtomicBool,
@@ -67,6 +71,7 @@ impl<'p> Extras<'p> {
             memories: Memories::default(),
             notepad: Notepad::default(),
             recorder,
+            autosave: None,
             clocks: None,
             cancel,
             failure: None,
@@ -144,7 +149,10 @@ impl<'p> Extras<'p> {
         let choice = match &chair.habits.player.brain {
             Brain::Policy(policy) => policy.choose(&view, offered, &mut chair.stream),
             Brain::Network(rater) => self.ask_network(rater, &view, offered),
-            Brain::Boxed { .. } => self.ask_boxed(chair, &view, &{ offered })?,
+            Brain::Boxed { .. } => {
+                self.autosave(state, seat, &{ legal })?;
+                self.ask_boxed(chair, &view, &{ offered })?
+            }
         };
         if let (Some(clocks), Some(started)) = (&mut self.clocks, started) {
             clocks[seat] = [clocks[seat][0] + 1, clocks[seat][1] + started.elapsed().as_nanos() as u64];
@@ -161,6 +169,15 @@ impl<'p> Extras<'p> {
             return offered.choices.first();
         }
         self.memories.consult(view.seat, |memory| rater.favorite(&mut self.notepad, view, memory, offered))
+    }
+
+    /// `None` if it fails.
+    #[inline(never)]
+    fn autosave(&mut self, state: &State, seat: usize, &legal: &Legal) -> Option<()> {
+        let Some((save, recorder)) = self.autosave.zip(self.recorder.as_ref()) else { return Some(()) };
+        let mut waiting = state.clone();
+        (waiting.pending.seat, waiting.pending.legal) = (seat as u8, legal);
+        save(recorder, &waiting).map_err(|error| self.failure = Some(error)).ok()
     }
 
     /// `None` if the bot has failed.

@@ -3,6 +3,7 @@
 mod batch;
 mod extras;
 mod forfeit;
+mod interactive;
 mod loops;
 mod plan;
 mod referee;
@@ -16,7 +17,8 @@ mod worker;
 
 pub use batch::{Batch, Bot, Results};
 pub(crate) use forfeit::{Forfeits, OnFault};
-pub(crate) use plan::{Plan, Player, Table};
+pub(crate) use interactive::play_interactively;
+pub(crate) use plan::{Plan, Player, Table, csv_cell};
 pub(crate) use referee::offered;
 pub(crate) use rows::{csv_text, games_header};
 pub(crate) use runner::{Schedule, Shard, default_threads, run, thread_pool};

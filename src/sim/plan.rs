@@ -1,14 +1,12 @@
 //! Settings compiled into what the workers need.
 
-mod sitting;
-
 use super::{OnFault, Role, Seating, Settings, csv_text};
 use crate::bots::{BotSpec, Brain, Kind, Log, Never, Policy, Supplies};
 use crate::cards::MAX_SEATS;
 use crate::engine::Attention;
 use crate::error::Result;
 use crate::input::quoted;
-use crate::random::Seed;
+use crate::random::{Seed, mix};
 use crate::rules::Rules;
 use crate::stats::Topics;
 use std::collections::HashMap;
@@ -43,6 +41,8 @@ pub(crate) struct Table {
     pub variant: usize,
     pub baseline: Option<usize>,
     pub(super) gives_skill_win: bool,
+    /// If a bot here may remember hands: a number that no other table of the study has, for deals of its own.
+    pub(super) own_deals: Option<u64>,
     /// The label as a CSV cell, and the rules as JSON, if games are streamed.
     pub(super) cell: String,
     pub(super) rules_json: String,
@@ -54,6 +54,7 @@ pub(crate) struct Player {
     pub brain: Brain,
     pub never: Never,
     pub attention: Attention,
+    pub(super) may_remember: bool,
     /// Where its faults are noted, if it is a program.
     pub(super) log: Option<Arc<Log>>,
     /// For each seat of its team: which of a worker's boxed bots plays it.
@@ -67,6 +68,7 @@ impl Player {
             brain,
             never: Never::default(),
             attention: Attention::PERFECT,
+            may_remember: false,
             log: None,
             instances: Default::default(),
         }
@@ -124,7 +126,8 @@ impl Player {
         Ok(Self {
             never: Never::from_names(&spec.never)?,
             attention: spec.attention(),
-            log: (spec.kind == Kind::External).then(|| supplies.logs.of(&spec.label)),
+            may_remember: spec.may_remember(),
+            log: (spec.kind == Kind::External).then(|| supplies.logs.of(spec)),
             ..Self::new(&spec.label, brain)
         })
     }
@@ -142,8 +145,21 @@ impl Table {
             variant: 0,
             baseline: None,
             gives_skill_win: false,
+            own_deals: None,
             cell,
             rules_json,
+        }
+    }
+
+    /// The seed of one of the games that this table plays for a deal's number. The first game of the first table
+    /// always has the common deal.
+    #[inline(always)]
+    pub(super) fn deal(&self, root: Seed, deal: u64, game: u64) -> Seed {
+        let common = root.deal(deal);
+        let Some(table) = self.own_deals else { return common };
+        match (table, game % self.seating.games_per_deal(self.rules.sides)) {
+            (0, 0) => common,
+            (table, seating) => common.deal(table).deal(seating),
         }
     }
 }
@@ -153,7 +169,13 @@ impl Plan {
     pub fn new(root: Seed, mut tables: Vec<Table>) -> Self {
         // Tables play one after another, so they can share instances; the seats of one table cannot.
         let mut instances: HashMap<(String, usize), usize> = HashMap::new();
+        // A table's number leaves out the skill tables, so that games can be found again without them.
+        let (mut main_tables, mut step) = (0u64, 0);
         for table in &mut tables {
+            (main_tables, step) =
+                if table.role == Role::Skill { (main_tables, step + 1) } else { (main_tables + 1, 0) };
+            let number = main_tables.saturating_sub(1) << 32 | step;
+            table.own_deals = table.players.iter().any(|player| player.may_remember).then_some(number);
             let mut copies: HashMap<String, usize> = HashMap::new();
             for player in &mut table.players {
                 if let Brain::Boxed { key, .. } = &player.brain {
@@ -214,6 +236,13 @@ impl Plan {
         })
     }
 
+    /// For a study of several plans on the same deals. `key` tells this one from the others.
+    pub fn apart(mut self, key: u64) -> Self {
+        let tables = self.tables.iter_mut().filter_map(|table| table.own_deals.as_mut());
+        tables.for_each(|number| *number ^= mix(key));
+        self
+    }
+
     /// Whether all statistics are kept at this table.
     #[inline(always)]
     pub(super) fn watches(&self, table: &Table) -> bool {
@@ -226,7 +255,7 @@ impl Plan {
     }
 }
 
-fn csv_cell(label: &str) -> String {
+pub(crate) fn csv_cell(label: &str) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
     // Writing to a `Vec` cannot fail.
     _ = writer.write_record([csv_text(label)]);

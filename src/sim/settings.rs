@@ -38,9 +38,8 @@ pub(crate) struct Settings {
     pub seed: u64,
     pub all_stats: bool,
     pub seating: Seating,
-    /// The skill tables' seating, where it is not `seating`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub skill_seating: Option<Seating>,
+    /// That of the skill tables. Only where they rotate is skill told apart from the first seat's edge.
+    pub skill_seating: Seating,
     #[serde(default, skip_serializing_if = "OnFault::is_stop")]
     pub on_fault: OnFault,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -171,20 +170,9 @@ impl Settings {
         tables
     }
 
-    /// Stored settings lack the bots' parameters that came after them, and play by their former values.
-    pub fn with_every_parameter(&self) -> Self {
-        let mut settings = self.clone();
-        settings.bots_mut().for_each(BotSpec::settle_parameters);
-        settings
-    }
-
     /// Every bot of every table, once for each time that it is named.
     pub fn bots(&self) -> impl Iterator<Item = &BotSpec> {
         self.variants.iter().flat_map(Variant::all_bots)
-    }
-
-    pub fn bots_mut(&mut self) -> impl Iterator<Item = &mut BotSpec> {
-        self.variants.iter_mut().flat_map(Variant::all_bots_mut)
     }
 
     pub fn topics(&self) -> Topics {
@@ -203,13 +191,12 @@ impl Settings {
     }
 
     pub fn seating_of(&self, role: Role) -> Seating {
-        self.skill_seating.filter(|_| role == Role::Skill).unwrap_or(self.seating)
+        if role == Role::Skill { self.skill_seating } else { self.seating }
     }
 
-    /// Whether the stronger bot always has seat 0, which mixes that seat's edge into the skill metrics.
-    /// Only settings that version 0.1.0 stored say so.
-    pub fn has_fixed_skill_table(&self) -> bool {
-        self.seating_of(Role::Skill) == Seating::Fixed && self.variants.iter().any(|it| it.skill.is_some())
+    /// Whether all tables play the same deals, which they do unless a bot may remember them.
+    pub fn shares_deals(&self) -> bool {
+        !self.bots().any(BotSpec::may_remember)
     }
 
     /// With two sides one table serves both bots of a pairing.

@@ -51,6 +51,7 @@ static NOBODY: Player = Player {
     brain: Brain::Policy(Policy::Random),
     never: Never::NONE,
     attention: Attention::PERFECT,
+    may_remember: false,
     log: None,
     instances: [0; _],
 };

@@ -117,7 +117,7 @@ impl<'p> Worker<'p> {
         (rules.sides..rules.players).for_each(|seat| entries[seat] = entries[seat - rules.sides]);
         let entries = &entries[..rules.players];
         let seated = entries.iter().map(|&entry| gathered.habits[usize::from(entry) % SEAT_SLOTS]);
-        self.bench.prepare(plan.root.deal(deal), seated, gathered.can_forget);
+        self.bench.prepare(table.deal(plan.root, deal, game), seated, gathered.can_forget);
 
         let is_timed =
             !plan.entrants.is_empty() && (deal.is_multiple_of(TIMED_EVERY) || gathered.has_bots_with_memory);
@@ -138,6 +138,7 @@ impl<'p> Worker<'p> {
         let rows = &mut self.block.streams[0];
         if plan.per_game && table.role != Role::Skill {
             let is_forfeit = gathered.has_bots_with_memory && self.extras.faults.any();
+            let deal = if table.own_deals.is_some() { game } else { deal };
             Row { variant: &table.cell, game, deal, entries, stats, winning_hands, is_forfeit }.write(
                 rules.ranks,
                 plan.topics,

@@ -1,211 +1,175 @@
-//! `tallies.json`: how far a run has come, and the proof that its files belong together.
+//! `tallies.json`: how far a study has come, and the proof that its files belong together.
 
-use super::json::{FORMAT, damaged, read_json};
-use super::manifest::check_no_additions;
+use super::manifest::{FORMAT, damaged, manifest_in, read_versioned, settings_fingerprint, stored_json};
 use super::names::{CHECKPOINT, MANIFEST};
-use super::stream::Kind;
-use super::{Fingerprint, Manifest};
+use super::stream::Extent;
+use super::{Fingerprint, Manifest, Spec, migration, seed};
 use crate::error::{Error, Result, refuse};
-use crate::sim::{Question, Role, TableSpec, Totals};
-use crate::stats::Tally;
 use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
 use serde_json::value::{RawValue, to_raw_value};
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Checkpoint {
-    /// How much of `games.csv` and of the record file belongs to `totals`.
-    pub(super) stream_bytes: [u64; 2],
-    /// Early folders have none.
-    pub(super) proof: Option<Proof>,
-    pub totals: Totals,
-    /// The latest first. Only a run that stopped because a stream was changed leaves any.
-    earlier: Vec<Checkpoint>,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Proof {
-    /// The manifest's identity, as each version that wrote the folder spelled it.
-    pub settings: BTreeSet<Fingerprint>,
-    /// Of the part of each stream that `stream_bytes` counts.
-    pub streams: [Option<Fingerprint>; 2],
-}
-
-/// The totals stay text here, so that their fingerprint does not depend on the version that reads them.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Stored {
-    format: u64,
-    stream_bytes: [u64; 2],
-    proof: Option<Proof>,
-    totals_fingerprint: Option<Fingerprint>,
-    totals: Box<RawValue>,
+pub(super) struct Checkpoint {
+    pub format: u64,
+    /// Of the manifest's settings, in each spelling that the folder has had.
+    pub settings: BTreeSet<Fingerprint>,
+    /// The parts of `games.csv` and of the record file that the progress counts.
+    pub streams: [Extent; 2],
+    /// Of the progress, which stays text so that this does not depend on the version that reads it.
+    pub fingerprint: Fingerprint,
+    pub progress: Box<RawValue>,
+    /// The latest first. Only a run that stopped because a stream was changed leaves any.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub earlier: Vec<Stored>,
-}
-
-pub(super) fn fingerprint_without_spaces(json: &RawValue) -> Fingerprint {
-    Fingerprint::of(json.get().split_ascii_whitespace().collect::<String>().as_bytes())
-}
-
-/// `content` is the part of the checkpoint at `path` that has a fingerprint.
-pub(super) fn check_unchanged(content: &RawValue, fingerprint: &Fingerprint, path: &Path) -> Result<()> {
-    if *fingerprint != fingerprint_without_spaces(content) {
-        refuse!("{} has changed since unolab wrote it; restore it, or choose another folder", path.display());
-    }
-    Ok(())
-}
-
-pub(super) fn of_another_manifest(checkpoint: &Path) -> Error {
-    Error::input(format!(
-        "{} does not belong to the {MANIFEST} beside it; restore the one that was changed",
-        checkpoint.display()
-    ))
+    pub earlier: Vec<Checkpoint>,
 }
 
 impl Checkpoint {
-    fn read(path: &Path) -> Result<Self> {
-        Self::of_stored(read_json(path)?, path)
-    }
-
-    fn of_stored(stored: Stored, path: &Path) -> Result<Self> {
-        if let Some(fingerprint) = &stored.totals_fingerprint {
-            check_unchanged(&stored.totals, fingerprint, path)?;
-        }
-        let totals = serde_json::from_str(stored.totals.get()).map_err(|cause| damaged(path, cause))?;
-        let earlier =
-            stored.earlier.into_iter().map(|it| Self::of_stored(it, path)).collect::<Result<_>>()?;
-        Ok(Self { stream_bytes: stored.stream_bytes, proof: stored.proof, totals, earlier })
-    }
-
-    pub(super) fn stored(&self) -> serde_json::Result<Stored> {
-        let totals = to_raw_value(&self.totals)?;
-        Ok(Stored {
+    /// It counts no stream, and belongs to no manifest yet.
+    pub fn new(progress: &impl Serialize) -> Result<Self> {
+        let progress = to_raw_value(progress).map_err(|cause| Error::new(cause.to_string()))?;
+        let (settings, streams, earlier) = Default::default();
+        Ok(Self {
             format: FORMAT,
-            stream_bytes: self.stream_bytes,
-            proof: self.proof.clone(),
-            totals_fingerprint: Some(fingerprint_without_spaces(&totals)),
-            totals,
-            earlier: Vec::new(),
+            settings,
+            streams,
+            fingerprint: fingerprint_of(&progress),
+            progress,
+            earlier,
         })
     }
-}
 
-#[derive(Clone, Debug)]
-pub(crate) struct Run {
-    pub manifest: Manifest,
-    pub checkpoint: Checkpoint,
-}
-
-impl Run {
-    pub fn new(manifest: Manifest) -> Self {
-        let mut checkpoint = Checkpoint::default();
-        checkpoint.totals.tables.resize_with(manifest.settings.tables().len(), Default::default);
-        Self { manifest, checkpoint }
-    }
-
-    pub fn is_in(folder: &Path) -> bool {
-        folder.join(MANIFEST).exists()
-    }
-
-    pub fn read(folder: &Path) -> Result<Self> {
-        if !Self::is_in(folder) {
-            refuse!("{} is no results folder: it has no {MANIFEST}", folder.display());
-        }
-        let (manifest, identity) = Manifest::read_with_identity(&folder.join(MANIFEST))?;
-        let (mut run, path) = (Self::new(manifest), folder.join(CHECKPOINT));
-        // A run that was killed at once has a manifest and nothing else.
-        if path.exists() || run.manifest.games_done > 0 {
-            run.checkpoint = Checkpoint::read(&path)?;
-            let is_proven = run.checkpoint.proof.as_ref().map(|proof| proof.settings.contains(&identity));
-            if !(run.counts_agree() && is_proven.unwrap_or_else(|| run.tallies_fit_tables())) {
-                return Err(of_another_manifest(&path));
-            }
-        }
-        run.manifest.games_done = run.games_done();
-        run.manifest.complete |= run.totals().deals >= run.manifest.deals();
-        Ok(run)
-    }
-
-    /// A run that is to be replaced need not go on. Its checkpoint may be gone, or be of other settings.
-    pub(super) fn read_to_replace(folder: &Path) -> Result<Self> {
-        let (mut run, path) = (Self::new(Manifest::read(&folder.join(MANIFEST))?), folder.join(CHECKPOINT));
-        check_no_additions(&run.manifest.additions, &folder.join(MANIFEST))?;
-        if path.exists() {
-            run.checkpoint = Checkpoint::read(&path)?;
-            if run.checkpoint.proof.is_none() || run.manifest.fingerprints.is_none() {
-                return Self::read(folder);
-            }
-        }
-        Ok(run)
-    }
-
-    /// Goes back to an earlier checkpoint, if the streams are too short for the last but not for that one.
-    pub(super) fn fall_back_to_streams(mut self, folder: &Path) -> Self {
-        let earlier = std::mem::take(&mut self.checkpoint.earlier);
-        let fits = |checkpoint: &Checkpoint| {
-            Kind::ALL.into_iter().all(|kind| {
-                let needed = checkpoint.stream_bytes[kind as usize];
-                let is_long_enough = |path: PathBuf| path.metadata().is_ok_and(|file| file.len() >= needed);
-                kind.path(folder, &self.manifest).is_none_or(is_long_enough)
-            })
+    /// `manifest` is the one beside it, as it is stored.
+    pub fn read(path: &Path, manifest: &Json) -> Result<Self> {
+        let checkpoint = match read_versioned(path)? {
+            (FORMAT, text) => serde_json::from_slice(&text),
+            (_, text) => migration::checkpoint(&text, manifest),
         };
-        if !fits(&self.checkpoint)
-            && let Some(checkpoint) = earlier.into_iter().find(fits)
+        let checkpoint: Self = checkpoint.map_err(|cause| damaged(path, cause))?;
+        if checkpoint
+            .earlier
+            .iter()
+            .chain([&checkpoint])
+            .any(|it| it.fingerprint != fingerprint_of(&it.progress))
         {
-            self.checkpoint = checkpoint;
-            self.manifest.games_done = self.games_done();
+            refuse!(
+                "{} has changed since unolab wrote it; restore it, or choose another folder",
+                path.display()
+            );
         }
-        self
+        Ok(checkpoint)
     }
 
-    /// Whether there are tallies that only the files made from them can vouch for.
-    pub(super) fn has_unproven_tallies(&self) -> bool {
-        self.checkpoint.proof.is_none() && self.totals().deals > 0
+    pub fn progress<S: Spec>(&self, folder: &Path) -> Result<S::Progress> {
+        serde_json::from_str(self.progress.get()).map_err(|cause| damaged(&folder.join(CHECKPOINT), cause))
+    }
+}
+
+pub(super) fn fingerprint_of(progress: &RawValue) -> Fingerprint {
+    Fingerprint::of(progress.get().split_ascii_whitespace().collect::<String>().as_bytes())
+}
+
+/// A study as a folder holds it.
+#[derive(Clone)]
+pub(crate) struct Stored<S: Spec> {
+    pub manifest: Manifest<S>,
+    pub progress: S::Progress,
+}
+
+pub(crate) fn is_study(folder: &Path) -> bool {
+    manifest_in(folder).exists()
+}
+
+impl<S: Spec> Stored<S> {
+    pub fn read(folder: &Path) -> Result<Self> {
+        Self::read_with_checkpoint(folder).map(|(stored, _)| stored)
     }
 
-    pub fn totals(&self) -> &Totals {
-        &self.checkpoint.totals
-    }
-
-    pub fn games_done(&self) -> u64 {
-        let settings = &self.manifest.settings;
-        self.totals().deals.saturating_mul(if settings.only_game.is_some() {
-            1
-        } else {
-            settings.games_per_deal()
-        })
-    }
-
-    /// The checkpoint is written first, so it can be ahead of the manifest, but not of what was asked for.
-    fn counts_agree(&self) -> bool {
-        let (manifest, totals) = (&self.manifest, self.totals());
-        totals.tables.len() == manifest.settings.tables().len()
-            && totals.deals <= manifest.deals()
-            && (!manifest.complete || manifest.games_done == self.games_done())
-    }
-
-    /// What can be checked without a proof.
-    fn tallies_fit_tables(&self) -> bool {
-        let (settings, totals) = (&self.manifest.settings, self.totals());
-        let fits = |(table, tally): (&TableSpec, &Tally)| {
-            let seats = table.variant.players;
-            let games = if settings.only_game.is_some() { 1 } else { settings.seating.games_per_deal(seats) };
-            let has_seat = |seat| tally.seat(seat).1.value.is_some();
-            tally.deals == totals.deals
-                && tally.games() == totals.deals * games
-                && has_seat(seats - 1)
-                && !has_seat(seats)
-                && (0..seats).map(|seat| tally.seat(seat).0).sum::<u64>() == tally.won_games()
-                && (0..seats).map(|entry| tally.entry(entry).0).sum::<u64>() == tally.won_games()
-                && tally.points(0).value.is_some() == (settings.all_stats && table.role != Role::Skill)
+    pub(super) fn read_with_checkpoint(folder: &Path) -> Result<(Self, Checkpoint)> {
+        let (mut manifest, checkpoint, settings) = read_both::<S>(folder)?;
+        let path = folder.join(CHECKPOINT);
+        let checkpoint = match checkpoint {
+            Some(checkpoint) => checkpoint,
+            None if manifest.games_done > 0 => {
+                refuse!("{} is missing; restore it, or play the study again with --force", path.display())
+            }
+            // A study that was killed at once has a manifest and nothing else.
+            None => Checkpoint {
+                settings: [settings.clone()].into(),
+                ..Checkpoint::new(&manifest.settings.start())?
+            },
         };
-        let scored = if settings.command == Question::Tournament { settings.variants.len() } else { 0 };
-        totals.deals == 0
-            || (totals.scores.len() == scored
-                && self.checkpoint.stream_bytes.map(|bytes| bytes > 0)
-                    == [settings.per_game, settings.record]
-                && settings.tables().iter().zip(&totals.tables).all(fits))
+        let of_another = || {
+            let path = path.display();
+            Error::input(format!(
+                "{path} does not belong to the {MANIFEST} beside it; restore the one that was changed"
+            ))
+        };
+        if !checkpoint.settings.contains(&settings) {
+            return Err(of_another());
+        }
+        let progress = checkpoint.progress::<S>(folder)?;
+        // The checkpoint is written first, so it can be ahead of the manifest, but not of what was asked for.
+        let (done, lines) = (manifest.settings.games_done(&progress), S::layout(&manifest, &progress));
+        if !manifest.settings.fits(&progress)
+            || lines.done > lines.all
+            || manifest.complete && manifest.games_done != done
+        {
+            return Err(of_another());
+        }
+        manifest.games_done = done;
+        manifest.complete |= S::is_complete(&manifest, &progress);
+        Ok((Self { manifest, progress }, checkpoint))
+    }
+}
+
+/// A folder's two files, each whole by itself, and the fingerprint of the settings as they are stored.
+pub(super) fn read_both<S: Spec>(folder: &Path) -> Result<(Manifest<S>, Option<Checkpoint>, Fingerprint)> {
+    if !is_study(folder) {
+        refuse!("{} is no results folder: it has no {MANIFEST}", folder.display());
+    }
+    let (path, beside) = (manifest_in(folder), folder.join(CHECKPOINT));
+    let mut json = stored_json(&path)?;
+    let manifest = Manifest::of_json(json.clone(), &path)?;
+    seed::restore(&mut json)?;
+    let checkpoint = beside.exists().then(|| Checkpoint::read(&beside, &json)).transpose()?;
+    Ok((manifest, checkpoint, settings_fingerprint(&json)))
+}
+
+/// Some of a process's past checkpoints. An editor saves a stream as it was when it was opened, so the file can
+/// fall behind the last checkpoint, and the run then needs an earlier one.
+#[derive(Default)]
+pub(super) struct History {
+    /// With their numbers, the oldest first.
+    kept: Vec<(u64, Checkpoint)>,
+}
+
+impl History {
+    /// Keeps the first, the last, and about one for each doubling of age.
+    pub fn add(&mut self, checkpoint: Checkpoint) {
+        let latest = self.kept.last().map_or(0, |(number, _)| number + 1);
+        self.kept.push((latest, checkpoint));
+        self.kept.retain(|(number, _)| (latest - number) / 2 < 1 << number.trailing_zeros().min(63));
+    }
+
+    pub fn latest_first(&self) -> Vec<Checkpoint> {
+        self.kept.iter().rev().map(|(_, checkpoint)| checkpoint.clone()).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn few_checkpoints_are_kept_and_one_is_never_much_older_than_needed() {
+        let mut history = History::default();
+        (0..=1000).for_each(|_| history.add(Checkpoint::new(&0).unwrap()));
+        let ages: Vec<u64> = history.kept.iter().map(|(number, _)| 1000 - number).collect();
+        assert!(ages.len() <= 12 && ages.last() == Some(&0), "{ages:?}");
+        assert!((0..=1000).all(|needed| ages.iter().any(|age| (needed..=4 * needed).contains(age))));
     }
 }

@@ -1,55 +1,87 @@
 //! Ways to make and replace files that harm no other file.
 
 use crate::error::{Error, Result, refuse};
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::fs;
+use std::io::{self, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
+use std::time::Duration;
+use tempfile::TempPath;
+
+/// On Windows a file cannot be replaced or removed while a reader, such as a virus scanner, has it open.
+const ATTEMPTS: u32 = 100;
+const PAUSE: Duration = Duration::from_millis(50);
 
 /// New content beside the file that it is for. Dropping it leaves that file as it was.
 pub(crate) struct Draft {
-    path: PathBuf,
+    path: TempPath,
     target: PathBuf,
-    is_kept: bool,
 }
 
 impl Draft {
-    pub fn new(target: &Path, bytes: &[u8], is_durable: bool) -> Result<Self> {
-        let (name, unwritable) =
-            (target.file_name().unwrap_or_default().display(), |cause| Error::unwritable(target, cause));
-        let numbered = |number| target.with_file_name(format!(".{name}.{number}.unolab-draft"));
-        let (path, mut file) = first_free(numbered, |path| File::create_new(path)).map_err(unwritable)?;
-        let draft = Self { path, target: target.to_owned(), is_kept: false };
-        file.write_all(bytes).map_err(unwritable)?;
-        if is_durable {
-            file.sync_data().map_err(unwritable)?;
-        }
-        Ok(draft)
+    pub fn new(target: &Path, mut bytes: &[u8], is_durable: bool) -> Result<Self> {
+        Self::of_reader(target, &mut bytes, is_durable)
+    }
+
+    pub(super) fn of_reader(target: &Path, content: &mut dyn Read, is_durable: bool) -> Result<Self> {
+        let mut write = || {
+            let prefix = format!(".{}.", target.file_name().unwrap_or_default().display());
+            let mut names = tempfile::Builder::new();
+            // Its own way of making a file would keep other users from reading the results.
+            let folder = target.parent().unwrap_or(target);
+            let mut file = names
+                .prefix(&prefix)
+                .suffix(".unolab-draft")
+                .make_in(folder, |path| fs::File::create_new(path))?;
+            io::copy(content, file.as_file_mut())?;
+            if is_durable {
+                file.as_file().sync_data()?;
+            }
+            io::Result::Ok(file.into_temp_path())
+        };
+        Ok(Self {
+            path: write().map_err(|cause| Error::unwritable(target, cause))?,
+            target: target.to_owned(),
+        })
     }
 
     pub fn path(&self) -> &Path {
         &self.path
     }
 
+    /// For another file in the same folder.
+    pub fn for_file(self, target: &Path) -> Self {
+        Self { target: target.to_owned(), ..self }
+    }
+
     /// Leaves the draft beside its file, and returns where it is.
     pub(super) fn keep(mut self) -> PathBuf {
-        self.is_kept = true;
-        self.path.clone()
+        self.path.disable_cleanup(true);
+        self.path.to_path_buf()
     }
 
     /// A reader sees the old file or the new one, never a part.
-    pub fn put_in_place(mut self) -> Result<()> {
-        fs::rename(&self.path, &self.target).map_err(|cause| Error::unwritable(&self.target, cause))?;
-        self.is_kept = true;
-        Ok(())
+    pub fn put_in_place(self) -> Result<()> {
+        patiently(&self.target, || fs::rename(&self.path, &self.target))
+    }
+
+    /// One attempt, for content that can wait until the next time.
+    pub(super) fn try_to_put_in_place(self) -> bool {
+        self.path.persist(self.target).is_ok()
     }
 }
 
-impl Drop for Draft {
-    fn drop(&mut self) {
-        if !self.is_kept {
-            _ = fs::remove_file(&self.path);
+fn patiently(path: &Path, change: impl Fn() -> io::Result<()>) -> Result<()> {
+    let mut result = change();
+    for _ in 1..ATTEMPTS {
+        if !result.as_ref().is_err_and(|cause| cause.kind() != ErrorKind::NotFound) {
+            break;
         }
+        std::thread::sleep(PAUSE);
+        result = change();
     }
+    result.map_err(|cause| {
+        Error::unwritable(path, cause).advise("If another program has it open, close it there.")
+    })
 }
 
 /// Makes the first of the numbered paths, from 1, that does not exist yet.
@@ -68,7 +100,7 @@ fn first_free<T>(
     }
 }
 
-/// The folders and empty files made for a job that may yet be refused. Dropping it takes them away.
+/// The folders and files made for a job that may yet be refused. Dropping it takes them away.
 #[derive(Default)]
 pub(crate) struct Scaffold(Vec<PathBuf>);
 
@@ -86,13 +118,15 @@ impl Scaffold {
         Ok(())
     }
 
-    /// Makes `results/NAME-1`, or the first such folder that does not exist yet.
-    pub fn new_results_folder(&mut self, name: &str) -> Result<PathBuf> {
+    /// Makes `results/NAME-1`, or the first such folder that does not exist yet. `flag` names another place.
+    pub fn new_results_folder(&mut self, name: &str, flag: &str) -> Result<PathBuf> {
         let parent = Path::new("results");
         let numbered = |number| parent.join(format!("{name}-{number}"));
         let made = self.make_folder(parent).and_then(|()| first_free(numbered, |path| fs::create_dir(path)));
         let (path, ()) = made.map_err(|cause| {
-            Error::unwritable(parent, cause).advise("Choose a folder with --out.").into_bad_input()
+            Error::unwritable(parent, cause)
+                .advise(format!("Choose another place with {flag}."))
+                .into_bad_input()
         })?;
         self.0.push(path.clone());
         Ok(path)
@@ -116,15 +150,28 @@ impl Drop for Scaffold {
     }
 }
 
-/// Makes a file, and its folder, where there is none yet.
-pub(crate) fn create_new(path: &Path) -> Result<File> {
-    let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
-    folder.and_then(|()| File::create_new(path)).map_err(|cause| match cause.kind() {
+/// Writes a whole file, and makes its folder, where there is none yet.
+pub(crate) fn create_new(path: &Path, bytes: &[u8]) -> Result<()> {
+    let (mut scaffold, unwritable) =
+        (Scaffold::default(), |cause| Error::unwritable(path, cause).into_bad_input());
+    scaffold.make_folder(path.parent().unwrap_or(Path::new(""))).map_err(unwritable)?;
+    let draft = Draft::new(path, bytes, true).map_err(Error::into_bad_input)?;
+    draft.path.persist_noclobber(path).map_err(|failure| match failure.error.kind() {
         ErrorKind::AlreadyExists => {
             Error::input(format!("{} exists; move it, or choose another path", path.display()))
         }
-        _ => Error::unwritable(path, cause).into_bad_input(),
-    })
+        _ => unwritable(failure.error),
+    })?;
+    scaffold.keep();
+    Ok(())
+}
+
+/// Moves a file that nothing vouches for out of the way, and returns its new path.
+pub(crate) fn set_aside(path: &Path) -> Result<PathBuf> {
+    let numbered = |number| path.with_added_extension(format!("{number}.bak"));
+    let (free, _) = first_free(numbered, |path| fs::File::create_new(path).map(drop))
+        .map_err(|cause| Error::unwritable(path, cause))?;
+    patiently(path, || fs::rename(path, &free)).map(|()| free)
 }
 
 pub(crate) fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>> {
@@ -134,10 +181,10 @@ pub(crate) fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>> {
 }
 
 pub(crate) fn remove_if_there(path: &Path) -> Result<()> {
-    match fs::remove_file(path) {
-        Err(cause) if cause.kind() != ErrorKind::NotFound => Err(Error::unwritable(path, cause)),
-        _ => Ok(()),
-    }
+    patiently(path, || match fs::remove_file(path) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(()),
+        result => result,
+    })
 }
 
 /// Refuses a link, a folder or a device, none of which this program puts where it has a file.
@@ -163,7 +210,7 @@ pub(super) fn stranger(path: &Path) -> Error {
 }
 
 /// Where a path leads, without links or `..`. It need not exist.
-pub(super) fn resolved(path: &Path) -> Result<PathBuf> {
+pub(crate) fn resolved(path: &Path) -> Result<PathBuf> {
     let mut place = PathBuf::new();
     for part in std::path::absolute(path).map_err(|cause| Error::unwritable(path, cause))?.components() {
         match part {

@@ -32,10 +32,8 @@ impl GuardedFile {
         self.known = Some(change);
     }
 
-    /// If the file has changed, the new content stays beside it, since the run cannot go on without either.
-    pub fn replace(&mut self, json: serde_json::Result<Vec<u8>>) -> Result<()> {
-        let draft = self.draft(json)?;
-        self.put_in_place(draft)
+    pub fn replace(&mut self, json: serde_json::Result<Vec<u8>>, can_wait: bool) -> Result<bool> {
+        self.put_in_place(self.draft(json)?, can_wait)
     }
 
     pub fn draft(&self, json: serde_json::Result<Vec<u8>>) -> Result<Replacement> {
@@ -45,7 +43,13 @@ impl GuardedFile {
         Ok(Replacement { draft: Draft::new(&self.path, &bytes, true)?, content: Fingerprint::of(&bytes) })
     }
 
-    pub fn put_in_place(&mut self, Replacement { draft, content }: Replacement) -> Result<()> {
+    /// If the file has changed, the new content stays beside it, since the run cannot go on without either.
+    /// Returns false if a reader is in the way of a replacement that `can_wait`.
+    pub fn put_in_place(
+        &mut self,
+        Replacement { draft, content }: Replacement,
+        can_wait: bool,
+    ) -> Result<bool> {
         if self.change()?.is_some() {
             let refusal = Error::input(format!(
                 "{} was changed by another program during the run; undo that, or move it away and put {} in its place",
@@ -54,9 +58,12 @@ impl GuardedFile {
             ));
             return Err(self.refusal.insert(refusal).clone());
         }
-        draft.put_in_place()?;
-        self.accept(content);
-        Ok(())
+        let is_done =
+            if can_wait { draft.try_to_put_in_place() } else { draft.put_in_place().map(|()| true)? };
+        if is_done {
+            self.accept(content);
+        }
+        Ok(is_done)
     }
 
     pub fn remove(&self) -> Result<()> {

@@ -1,218 +1,107 @@
-//! Knows a run's lines of `games.csv` and of the record file by sight, where no fingerprint covers them:
-//! after the last checkpoint, and in early folders.
+//! Knows a run's lines of `games.csv` and of the record file by sight, where no fingerprint covers them.
 
-use super::Run;
-use super::columns::Columns;
-use crate::engine::End;
+use super::Manifest;
+use super::stream::Kind;
 use crate::notation::Recorder;
-use crate::sim::{Role, Settings, Shard, csv_text};
-use crate::stats::Tally;
+use crate::sim::{Role, csv_cell, games_header};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use std::collections::BTreeMap;
 
-/// One of the lines that every deal has.
-struct Slot {
-    table: usize,
-    label: String,
-    /// Which of the table's games of a deal, and of how many.
-    seating: u64,
-    seatings: u64,
-}
-
-fn slots(settings: &Settings) -> Vec<Slot> {
-    let mut slots = Vec::new();
-    for (index, table) in settings.tables().iter().enumerate().filter(|(_, table)| table.role != Role::Skill)
-    {
-        let seatings = settings.seating.games_per_deal(table.variant.sides());
-        let played = if settings.only_game.is_some() { 1 } else { seatings };
-        slots.extend((0..played).map(|seating| Slot {
-            table: index,
-            label: table.label.clone(),
-            seating,
-            seatings,
-        }));
-    }
-    slots
-}
-
-pub(super) fn lines_per_deal(settings: &Settings) -> u64 {
-    slots(settings).len() as u64
-}
-
-/// The game that a line must tell of.
-pub(super) struct Expected<'a> {
-    pub table: usize,
-    label: &'a str,
-    game: u64,
-    deal: u64,
-}
-
-/// The order of a run's lines.
-pub(super) struct Order {
+/// The lines of a study's streams. They count from 0, without the header.
+#[derive(Default)]
+pub(crate) struct Layout {
+    /// That of `games.csv`, if the study writes one.
+    pub(super) header: Option<String>,
+    /// How many the progress counts, and how many were asked for.
+    pub(super) done: u64,
+    pub(super) all: u64,
+    /// One for each line of a deal.
     slots: Vec<Slot>,
-    shard: Shard,
-    only_game: Option<u64>,
 }
 
-impl Order {
-    pub fn of(run: &Run) -> Self {
-        let settings = &run.manifest.settings;
-        Self { slots: slots(settings), shard: run.manifest.shard, only_game: settings.only_game }
-    }
-
-    pub fn lines_in(&self, deals: u64) -> u64 {
-        deals.saturating_mul(self.slots.len() as u64)
-    }
-
-    /// Lines count from 0, without the header.
-    pub fn expected(&self, line: u64) -> Expected<'_> {
-        let per_deal = self.slots.len() as u64;
-        let slot = &self.slots[(line % per_deal) as usize];
-        let deal = line / per_deal * self.shard.count + self.shard.index - 1;
-        let game = self.only_game.unwrap_or(deal * slot.seatings + slot.seating);
-        Expected { table: slot.table, label: &slot.label, game, deal: game / slot.seatings }
-    }
+/// A table's cell, and the numbers of its games: `first`, then one for each deal at this `step`.
+struct Slot {
+    cell: String,
+    first: u64,
+    step: u64,
 }
 
-/// What a line says that the tallies say too.
-pub(super) struct Outcome {
-    /// `None` for a forfeit.
-    end: Option<End>,
-    turns: u32,
-    winner_seat: Option<usize>,
-    /// A record does not tell it.
-    winner_entry: Option<usize>,
-}
-
-fn end_named(name: &str) -> Option<End> {
-    End::ALL.into_iter().find(|end| end.name() == name)
-}
-
-impl Expected<'_> {
-    fn row_start(&self) -> String {
-        let text = csv_text(self.label);
-        let cell =
-            if text.contains([',', '"']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text };
-        format!("{cell},{},{},", self.game, self.deal)
+impl Layout {
+    pub(super) fn new(manifest: &Manifest, deals_done: u64) -> Self {
+        let (settings, shard, mut slots) = (&manifest.settings, manifest.shard, Vec::new());
+        for table in settings.tables().iter().filter(|table| table.role != Role::Skill) {
+            let seatings = settings.seating.games_per_deal(table.variant.sides());
+            let firsts = match settings.only_game {
+                Some(game) => game..=game,
+                None => (shard.index - 1) * seatings..=shard.index * seatings - 1,
+            };
+            slots.extend(firsts.map(|first| Slot {
+                cell: csv_cell(&table.label),
+                first,
+                step: shard.count * seatings,
+            }));
+        }
+        Self {
+            header: settings.per_game.then(|| games_header(settings.topics())),
+            done: deals_done.saturating_mul(slots.len() as u64),
+            all: manifest.deals().saturating_mul(slots.len() as u64),
+            slots,
+        }
     }
 
-    /// The named cells after `deal`, if each is of its column's kind.
-    fn cells<'a>(&self, row: &'a [u8], columns: &'a Columns) -> Option<Vec<(&'a str, &'a str)>> {
-        let mut texts = str::from_utf8(row).ok()?.strip_prefix(&self.row_start())?.split(',');
-        let cells: Vec<_> = columns.names().skip(3).zip(&mut texts).collect();
-        let is_valid = |&(name, text): &(&str, &str)| match name {
-            "end" | "opening_hand" => {
-                text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b' ' | b'-' | b'_'))
-            }
-            _ => text.bytes().all(|byte| byte.is_ascii_digit() || byte == b' '),
+    pub(super) fn lines_per_deal(&self) -> u64 {
+        self.slots.len() as u64
+    }
+
+    /// Whether this can be that line, or without a line end its beginning.
+    pub(super) fn may_be(&self, kind: Kind, number: u64, line: &[u8]) -> bool {
+        // A longer run's later games are not this one's to cut.
+        if self.slots.is_empty() || number >= self.all && line.ends_with(b"\n") {
+            return false;
+        }
+        let slot = &self.slots[(number % self.lines_per_deal()) as usize];
+        let game = slot.first + number / self.lines_per_deal() * slot.step;
+        if kind == Kind::Records {
+            return may_be_record(line, Some(game));
+        }
+        let start = format!("{},{game},", slot.cell);
+        let Some(cells) = line.strip_prefix(start.as_bytes()) else {
+            return start.as_bytes().starts_with(line);
         };
-        (texts.next().is_none() && cells.iter().all(is_valid)).then_some(cells)
-    }
-
-    pub fn read_row(&self, row: &[u8], columns: &Columns) -> Option<Outcome> {
-        let cells = self.cells(row, columns).filter(|cells| cells.len() + 3 == columns.names().count())?;
-        let cell = |wanted| cells.iter().find(|(name, _)| *name == wanted).map(|(_, text)| *text);
-        Some(Outcome {
-            end: match cell("end")? {
-                "forfeit" => None,
-                name => Some(end_named(name)?),
-            },
-            turns: cell("turns")?.parse().ok()?,
-            winner_seat: cell("winner_seat")?.parse().ok(),
-            winner_entry: cell("winner_entry")?.parse().ok(),
-        })
-    }
-
-    pub fn begins_row(&self, part: &[u8], columns: &Columns) -> bool {
-        self.row_start().as_bytes().starts_with(part) || self.cells(part, columns).is_some()
-    }
-
-    pub fn read_record(&self, line: &[u8]) -> Option<Outcome> {
-        let record =
-            Record::read(line).filter(|it| it.game == self.game && it.label() == Some(self.label))?;
-        let state = record.state;
-        Some(Outcome {
-            end: Some(end_named(&state.end)?),
-            turns: state.turns,
-            winner_seat: state.winner,
-            winner_entry: None,
-        })
+        let commas = |text: &[u8]| text.iter().filter(|&&byte| byte == b',').count();
+        let (own, due) = (commas(cells) + 2, commas(self.header.as_deref().unwrap_or_default().as_bytes()));
+        cells.iter().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b' ' | b'-' | b'_' | b',' | b'\n'))
+            && if line.ends_with(b"\n") { own == due } else { own <= due }
     }
 }
 
 /// A record with the keys that `Recorder` writes, and no others.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-#[expect(dead_code, reason = "some keys only have to be there")]
+#[expect(dead_code, reason = "most keys only have to be there")]
 struct Record {
     generator: IgnoredAny,
     format: IgnoredAny,
     players: IgnoredAny,
-    name: String,
+    name: IgnoredAny,
     game: u64,
     bots: IgnoredAny,
     rules: IgnoredAny,
     cards: IgnoredAny,
     decisions: IgnoredAny,
     caught: IgnoredAny,
-    state: LastState,
+    state: IgnoredAny,
 }
 
-#[derive(Deserialize)]
-struct LastState {
-    end: String,
-    turns: u32,
-    winner: Option<usize>,
-}
-
-impl Record {
-    /// The table's part of the name.
-    fn label(&self) -> Option<&str> {
-        let (label, remark) = self.name.rsplit_once(&format!(", game {}", self.game))?;
-        (remark.is_empty() || remark.starts_with(" (forfeited by ")).then_some(label)
-    }
-
-    fn read(line: &[u8]) -> Option<Self> {
-        serde_json::from_slice(line).ok().filter(|_| line.starts_with(Recorder::SIGNATURE.as_bytes()))
-    }
-}
-
-/// Whether some run wrote this line.
-pub(super) fn is_record(line: &[u8]) -> bool {
-    Record::read(line).is_some_and(|record| record.label().is_some())
-}
-
-pub(super) fn begins_record(part: &[u8]) -> bool {
+/// Whether a run can have written this line, or without a line end its beginning. `None` is any game.
+pub(super) fn may_be_record(line: &[u8], game: Option<u64>) -> bool {
     let signature = Recorder::SIGNATURE.as_bytes();
-    // A cut just after a sign or a point leaves an invalid number, which the digit mends.
     let is_unfinished =
         |text: &[u8]| serde_json::from_slice::<Record>(text).is_err_and(|fault| fault.is_eof());
-    signature.starts_with(part)
-        || (part.starts_with(signature)
-            && (is_record(part) || is_unfinished(part) || is_unfinished(&[part, b"0"].concat())))
-}
-
-/// The outcomes of one table's lines.
-#[derive(Clone, Default)]
-pub(super) struct Recount {
-    lengths: BTreeMap<(Option<usize>, u32), u64>,
-    seat_wins: BTreeMap<usize, u64>,
-    entry_wins: BTreeMap<usize, u64>,
-}
-
-impl Recount {
-    pub fn add(&mut self, outcome: &Outcome) {
-        *self.lengths.entry((outcome.end.map(|end| end as usize), outcome.turns)).or_default() += 1;
-        outcome.winner_seat.into_iter().for_each(|seat| *self.seat_wins.entry(seat).or_default() += 1);
-        outcome.winner_entry.into_iter().for_each(|entry| *self.entry_wins.entry(entry).or_default() += 1);
-    }
-
-    pub fn agrees_with(&self, tally: &Tally) -> bool {
-        self.lengths
-            .iter()
-            .all(|(&(end, turns), games)| end.and_then(|end| tally.lengths[end].get(&turns)) == Some(games))
-            && self.seat_wins.iter().all(|(&seat, &wins)| tally.seat(seat).0 == wins)
-            && self.entry_wins.iter().all(|(&entry, &wins)| tally.entry(entry).0 == wins)
+    match serde_json::from_slice::<Record>(line) {
+        _ if !line.starts_with(signature) => signature.starts_with(line),
+        Ok(record) => game.is_none_or(|game| game == record.game),
+        // A cut just after a sign leaves an invalid number, which the digit mends.
+        Err(fault) => !line.ends_with(b"\n") && (fault.is_eof() || is_unfinished(&[line, b"0"].concat())),
     }
 }

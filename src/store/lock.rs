@@ -1,37 +1,71 @@
 //! One writer at a time. The system releases a lock when the process ends, however it ends.
 
-use super::files::{Scaffold, plain_file_exists};
+use super::files::plain_file_exists;
+use super::names::LOCK;
 use crate::error::{Error, Result, refuse};
 use same_file::Handle;
-use std::fs::{File, TryLockError};
-use std::io::{self, ErrorKind};
-use std::path::Path;
+use std::fs::{self, File, TryLockError};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
 
-/// Opens or makes a file, changes none of it, and locks it. `guarded` is what the lock stands for.
-pub(super) fn open_locked(path: &Path, guarded: &Path, scaffold: &mut Scaffold) -> Result<File> {
-    let (is_new, unwritable) = (!plain_file_exists(path)?, |cause| Error::unwritable(guarded, cause));
-    // Windows cannot lock a file that is open only for appending.
-    let file =
-        File::options().read(true).write(true).create(true).truncate(false).open(path).map_err(unwritable)?;
-    let is_held = match file.try_lock() {
-        // A refused process removes the file that it made, and a lock on that one guards nothing.
-        Ok(()) => is_at(&file, path),
-        Err(TryLockError::WouldBlock) => false,
-        Err(TryLockError::Error(cause)) if has_no_locks(&cause) => true,
-        Err(TryLockError::Error(cause)) => {
-            refuse!("cannot lock {}: {cause}; choose another path", path.display())
+/// It has a file of its own, since on Windows a lock keeps readers out too. Dropping it takes that file away.
+pub(crate) struct Lock {
+    path: PathBuf,
+    file: File,
+    /// A job that is refused leaves even what a killed one has left.
+    is_leftover: bool,
+}
+
+impl Lock {
+    pub(super) fn of_folder(folder: &Path) -> Result<Self> {
+        Self::take(folder.join(LOCK), folder)
+    }
+
+    /// The file need not exist.
+    pub fn of_file(file: &Path) -> Result<Self> {
+        Self::take(
+            file.with_file_name(format!(".{}{LOCK}", file.file_name().unwrap_or_default().display())),
+            file,
+        )
+    }
+
+    fn take(path: PathBuf, guarded: &Path) -> Result<Self> {
+        let is_leftover = plain_file_exists(&path)?;
+        if is_leftover && path.metadata().is_ok_and(|file| file.len() > 0) {
+            refuse!("{} exists and is no lock of unolab's; move it", path.display());
         }
-    };
-    if !is_held {
-        refuse!(
-            "{} is in use by another unolab process; wait for it, or choose another path",
-            guarded.display()
-        );
+        let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
+        let file = file.map_err(|cause| Error::unwritable(guarded, cause))?;
+        // The last holder may have taken the file away, and a lock on that one guards nothing.
+        if is_taken(file.try_lock()) || !is_at(&file, &path) {
+            refuse!(
+                "{} is in use by another unolab process; wait for it, or choose another path",
+                guarded.display()
+            );
+        }
+        Ok(Self { path, file, is_leftover })
     }
-    if is_new {
-        scaffold.add_file(path);
+
+    /// Once the job has begun.
+    pub fn take_over(&mut self) {
+        self.is_leftover = false;
     }
-    Ok(file)
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        if !self.is_leftover && is_at(&self.file, &self.path) {
+            _ = fs::remove_file(&self.path);
+        }
+    }
+}
+
+/// Network file systems without locks each say so in their own way, which is no reason to refuse a run.
+fn is_taken(attempt: std::result::Result<(), TryLockError>) -> bool {
+    attempt.is_err_and(|error| match error {
+        TryLockError::WouldBlock => true,
+        TryLockError::Error(cause) => cause.kind() == ErrorKind::PermissionDenied,
+    })
 }
 
 /// Whether the path still leads to this open file.
@@ -40,25 +74,18 @@ pub(super) fn is_at(file: &File, path: &Path) -> bool {
     handles.is_some_and(|(open, named)| open == named)
 }
 
-/// Some network file systems have no locks, which is no reason to refuse a run.
-fn has_no_locks(cause: &io::Error) -> bool {
-    #[cfg(unix)]
-    let codes = [rustix::io::Errno::NOLCK, rustix::io::Errno::NOTSUP].map(|code| code.raw_os_error());
-    // ERROR_INVALID_FUNCTION and ERROR_NOT_SUPPORTED.
-    #[cfg(not(unix))]
-    let codes = [1, 50];
-    cause.kind() == ErrorKind::Unsupported || cause.raw_os_error().is_some_and(|code| codes.contains(&code))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use std::io::Error;
 
     #[test]
-    fn a_denied_lock_is_not_taken_for_a_file_system_without_locks() {
-        assert!(has_no_locks(&ErrorKind::Unsupported.into()));
-        assert!(!has_no_locks(&ErrorKind::PermissionDenied.into()));
-        // Access denied on Windows, an I/O error on Unix.
-        assert!(!has_no_locks(&io::Error::from_raw_os_error(5)));
+    fn only_another_holder_keeps_a_process_out() {
+        assert!(is_taken(Err(TryLockError::WouldBlock)));
+        assert!(is_taken(Err(TryLockError::Error(ErrorKind::PermissionDenied.into()))));
+        // Cray's ENOTSUPP, then Linux's ENOLCK, ENOSYS and ENOTSUP.
+        for code in [524, 37, 38, 95] {
+            assert!(!is_taken(Err(TryLockError::Error(Error::from_raw_os_error(code)))), "{code}");
+        }
     }
 }

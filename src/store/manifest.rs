@@ -1,23 +1,27 @@
-//! `run.json`: what a run is.
+//! `run.json`: what a study is.
 
 use super::fingerprint::Fingerprints;
-use super::identity::{differences, identity_of, list_ranks};
-use super::json::{FORMAT, damaged, read_json};
-use super::{Fingerprint, seed};
-use crate::error::{Result, refuse};
-use crate::input::{limits, quoted};
-use crate::sim::{PLAY_VERSION, Question, Settings, Shard};
+use super::local::{hide_folders, restore_folders};
+use super::names::MANIFEST;
+use super::page::{is_page, page_json};
+use super::record_file::RecordFile;
+use super::{Fingerprint, Spec, migration, seed};
+use crate::error::{Error, Result, refuse};
+use crate::input::{command_without_folders, decoded, limits};
+use crate::sim::{PLAY_VERSION, Settings, Shard};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-pub(super) const PROGRAM: &str = "unolab";
-pub(super) const DESIGN_COMMAND: &str = "design";
+/// The version of `run.json` and `tallies.json`. `migration` reads the older ones.
+pub(super) const FORMAT: u64 = 2;
+const PROGRAM: &str = "unolab";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Manifest {
-    pub format: u64,
-    pub program: String,
+pub(crate) struct Manifest<S = Settings> {
+    pub(super) format: u64,
+    pub(super) program: String,
     pub version: String,
     pub play_version: u32,
     pub question: Option<String>,
@@ -25,27 +29,25 @@ pub(crate) struct Manifest {
     pub command_line: String,
     pub seed: u64,
     /// The seed for programs that round numbers above 2^53.
-    pub seed_text: String,
+    pub(super) seed_text: String,
     /// Asked for, for each variant or pairing, over all shards.
     pub games: u64,
     pub games_done: u64,
     pub complete: bool,
     pub shard: Shard,
-    /// The record file: relative if it is inside the folder.
-    pub record: Option<PathBuf>,
-    /// The files in the folder that are this run's.
-    pub files: Vec<String>,
-    /// What each derived file may hold: two contents while it is being replaced. Early folders have none.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub fingerprints: Option<Fingerprints>,
-    pub settings: Settings,
+    pub(super) record: Option<RecordFile>,
+    /// The files in the folder that are this study's.
+    pub(super) files: Vec<String>,
+    /// What each derived file may hold: two contents while it is being replaced, and none if that is not known.
+    pub(super) fingerprints: Fingerprints,
+    pub settings: S,
     /// Keys that someone else has added.
     #[serde(flatten)]
-    pub additions: serde_json::Map<String, Json>,
+    pub(super) additions: serde_json::Map<String, Json>,
 }
 
-impl Manifest {
-    pub fn new(settings: Settings, games: u64) -> Self {
+impl<S: Spec> Manifest<S> {
+    pub fn new(settings: S, games: u64) -> Self {
         Self {
             format: FORMAT,
             program: PROGRAM.into(),
@@ -53,143 +55,173 @@ impl Manifest {
             play_version: PLAY_VERSION,
             question: None,
             command_line: String::new(),
-            seed: settings.seed,
-            seed_text: settings.seed.to_string(),
+            seed: settings.seed(),
+            seed_text: settings.seed().to_string(),
             games,
             games_done: 0,
             complete: false,
             shard: Shard::WHOLE,
             record: None,
             files: Vec::new(),
-            fingerprints: None,
+            fingerprints: Fingerprints::new(),
             settings,
             additions: serde_json::Map::new(),
         }
     }
 
+    /// The same study, to be played by this version.
+    pub fn repeated(self) -> Self {
+        Self {
+            question: self.question,
+            command_line: self.command_line,
+            ..Self::new(self.settings, self.games)
+        }
+    }
+
+    /// From a `run.json` or a report, with the folders that its bots need to play.
     pub fn read(path: &Path) -> Result<Self> {
-        Self::read_with_identity(path).map(|(manifest, _)| manifest)
+        let mut manifest = Self::of_json(stored_json(path)?, path)?;
+        if is_page(path) {
+            return manifest.of_page(path);
+        }
+        restore_folders(manifest.settings.bots_mut(), path);
+        Ok(manifest)
     }
 
-    /// The identity is that of the settings as they are stored, since a later version may have more of them.
-    pub(super) fn read_with_identity(path: &Path) -> Result<(Self, Fingerprint)> {
-        Self::of_json(read_json(path)?, path)
-    }
-
-    pub(super) fn of_json(mut json: Json, path: &Path) -> Result<(Self, Fingerprint)> {
-        if is_design(&json) {
-            refuse!(
+    /// As it was stored, in any format.
+    pub fn of_json(mut json: Json, path: &Path) -> Result<Self> {
+        check_format(json["format"].as_u64().unwrap_or(0), path)?;
+        seed::restore(&mut json).map_err(|error| error.at(path.display()))?;
+        migration::manifest(&mut json);
+        match is_design(&json) {
+            true if !S::IS_DESIGN => refuse!(
                 "{} is from `unolab design`, which only `design`, `run` and `report` can go on with. Give this study a \
                  folder of its own, and play a design with --rules best.toml",
                 path.display()
-            );
+            ),
+            false if S::IS_DESIGN => refuse!(
+                "{} is from another kind of study, which `unolab run` repeats. Give this search a folder of its own",
+                path.display()
+            ),
+            _ => {}
         }
-        seed::restore(&mut json).map_err(|error| error.at(path.display()))?;
         let manifest = Self::deserialize(&json).map_err(|cause| damaged(path, cause))?;
         manifest.check().map_err(|error| error.at(format!("{} is damaged", path.display())))?;
-        let identity = identity_of(&json["settings"], manifest.shard);
-        Ok((manifest, identity))
+        Ok(manifest)
     }
 
-    /// Equal for manifests that play the same games in the same order.
-    pub(super) fn identity(&self) -> Fingerprint {
-        identity_of(&serde_json::to_value(&self.settings).unwrap_or_default(), self.shard)
+    fn check(&self) -> Result<()> {
+        let shard_is_valid =
+            (1..=self.shard.count).contains(&self.shard.index) && self.shard.count <= limits::SHARDS;
+        if self.program != PROGRAM || !shard_is_valid || self.games > limits::GAMES {
+            refuse!("its program, games or shard are not valid");
+        }
+        S::check(self)
+    }
+
+    /// As it may be passed along. This machine keeps what is needed to find its bots again.
+    pub fn without_folders(mut self) -> Self {
+        self.command_line = command_without_folders(&self.command_line);
+        hide_folders(self.settings.bots_mut());
+        self
+    }
+
+    /// For `--dry-run`, which shows the whole paths.
+    pub fn to_text(&self, record: Option<&Path>) -> Result<String> {
+        let shown = Self { record: record.map(|path| RecordFile::Path(path.to_owned())), ..self.clone() };
+        serde_json::to_string_pretty(&shown).map_err(|cause| Error::new(cause.to_string()))
+    }
+
+    /// Ties a checkpoint to the settings as they are stored.
+    pub(super) fn fingerprint(&self) -> Fingerprint {
+        settings_fingerprint(&serde_json::to_value(self).unwrap_or_default())
     }
 
     /// Takes over the question and the added keys of an edited file. Returns false if more than those was edited.
     pub(super) fn take_notes_from(&mut self, path: &Path) -> bool {
-        let Ok((edited, identity)) = Self::read_with_identity(path) else { return false };
+        let Ok(edited) = stored_json(path).and_then(|json| Self::of_json(json, path)) else { return false };
         let noted =
             Self { question: edited.question.clone(), additions: edited.additions.clone(), ..self.clone() };
         // An editor saves the progress as it was when it opened the file.
         let Self { games_done, complete, files, fingerprints, .. } = self.clone();
         let edited = Self { games_done, complete, files, fingerprints, ..edited };
-        let is_rest_same = identity == self.identity()
-            && serde_json::to_value(&edited).ok() == serde_json::to_value(&noted).ok();
+        let is_rest_same = serde_json::to_value(&edited).ok() == serde_json::to_value(&noted).ok();
         if is_rest_same {
             *self = noted;
         }
         is_rest_same
     }
-
-    /// What the rest of the program takes for granted.
-    fn check(&self) -> Result<()> {
-        let (settings, shard) = (&self.settings, self.shard);
-        let is_tournament = settings.command == Question::Tournament;
-        let shard_is_valid = (1..=shard.count).contains(&shard.index) && shard.count <= limits::SHARDS;
-        if self.program != PROGRAM
-            || settings.variants.is_empty()
-            || !shard_is_valid
-            || self.games > limits::GAMES
-        {
-            refuse!("its program, games, shard or variants are not valid");
-        }
-        for (index, variant) in settings.variants.iter().enumerate() {
-            variant.compile()?;
-            let entrants = 2..=limits::ENTRANTS;
-            let bots_fit = if is_tournament {
-                entrants.contains(&variant.bots.len())
-            } else {
-                variant.bots.len() == variant.sides()
-            };
-            let [skill_bots, first_skill_bots] =
-                [variant, &settings.variants[0]].map(|it| it.skill.as_ref().map(Vec::len));
-            let skill_fits = skill_bots == first_skill_bots
-                && skill_bots.is_none_or(|bots| (2..=limits::SKILL_BOTS).contains(&bots));
-            if !bots_fit
-                || !skill_fits
-                || variant.levels.len() != settings.axes.len()
-                || variant.baseline >= Some(index)
-            {
-                refuse!("variant {} does not fit the other settings", quoted(&variant.label));
-            }
-        }
-        Ok(())
-    }
-
-    /// The deals that this folder holds when it is complete, unless it stops early.
-    pub fn deals(&self) -> u64 {
-        match self.settings.only_game {
-            Some(_) => 1,
-            None => self.shard.share_of(self.games.div_ceil(self.settings.games_per_deal())),
-        }
-    }
-
-    /// The command that plays the same games again, or only one of them.
-    pub fn reproduction(&self, only_game: Option<u64>) -> String {
-        let start = format!("{} --seed {}", self.command_line, self.settings.seed);
-        match only_game.or(self.settings.only_game) {
-            Some(game) => format!("{start} --only-game {game}"),
-            None if self.shard == Shard::WHOLE => format!("{start} --games {}", self.games),
-            None => {
-                format!("{start} --games {} --shard {}/{}", self.games, self.shard.index, self.shard.count)
-            }
-        }
-    }
-
-    /// What keeps the games of `self` from being added to those of `stored`, a line for each.
-    pub fn differences_from(&self, stored: &Self) -> Vec<String> {
-        let identity = |manifest: &Self| {
-            let mut json = serde_json::to_value(manifest.settings.with_every_parameter()).unwrap_or_default();
-            list_ranks(&mut json);
-            json["play_version (the program's way of playing a seed)"] = manifest.play_version.into();
-            json
-        };
-        differences(&identity(stored), &identity(self))
-    }
 }
 
-pub(super) fn is_design(manifest: &Json) -> bool {
-    manifest["command"] == DESIGN_COMMAND && manifest["settings"]["variants"].is_null()
+pub(crate) fn manifest_in(folder: &Path) -> PathBuf {
+    folder.join(MANIFEST)
 }
 
-/// Refuses to replace a manifest to which someone has added keys.
-pub(super) fn check_no_additions(additions: &serde_json::Map<String, Json>, path: &Path) -> Result<()> {
-    if let Some(key) = additions.keys().next() {
+/// Whether a `run.json` or a report is that of a design study.
+pub(crate) fn holds_design(path: &Path) -> Result<bool> {
+    let mut json = stored_json(path)?;
+    migration::manifest(&mut json);
+    Ok(is_design(&json))
+}
+
+fn is_design(manifest: &Json) -> bool {
+    manifest["settings"]["command"] == "design"
+}
+
+/// The order of keys and the spelling of numbers do not count, since other programs change them.
+pub(super) fn settings_fingerprint(manifest: &Json) -> Fingerprint {
+    let (settings, shard) = (&manifest["settings"], &manifest["shard"]);
+    let text = format!("{} {}{}", settings["seed"], spelled(shard, &[]), spelled(settings, &[]));
+    Fingerprint::of(text.as_bytes())
+}
+
+/// One spelling for equal values, without the keys that are `left_out`.
+pub(super) fn spelled(json: &Json, left_out: &[&str]) -> String {
+    let text = match json {
+        Json::Object(fields) => {
+            let mut keys: Vec<&String> =
+                fields.keys().filter(|key| !left_out.contains(&key.as_str())).collect();
+            keys.sort();
+            keys.into_iter().map(|key| key.clone() + &spelled(&fields[key], left_out)).collect()
+        }
+        Json::Array(items) => items.iter().map(|item| spelled(item, left_out)).collect(),
+        Json::Number(number) => (number.as_f64().unwrap_or(0.0) + 0.0).to_string(),
+        other => other.to_string(),
+    };
+    text + ";"
+}
+
+pub(super) fn stored_json(path: &Path) -> Result<Json> {
+    if is_page(path) {
+        return page_json(path);
+    }
+    serde_json::from_slice(&read_versioned(path)?.1).map_err(|cause| damaged(path, cause))
+}
+
+/// The format and the text of a JSON file that this version can read.
+pub(super) fn read_versioned(path: &Path) -> Result<(u64, Vec<u8>)> {
+    #[derive(Deserialize)]
+    struct Heading {
+        format: u64,
+    }
+    // This pass keeps nothing, so a large file of another kind costs no memory.
+    let Heading { format } = serde_json::from_reader(decoded(path)?).map_err(|cause| damaged(path, cause))?;
+    check_format(format, path)?;
+    let mut bytes = Vec::new();
+    decoded(path)?.read_to_end(&mut bytes).map_err(|cause| Error::unreadable(path, cause))?;
+    Ok((format, bytes))
+}
+
+fn check_format(format: u64, path: &Path) -> Result<()> {
+    if format > FORMAT {
         refuse!(
-            "{} holds `{key}`, which unolab did not write; remove it, or choose another --out",
+            "{} has format {format}, but this version reads up to {FORMAT}; upgrade unolab",
             path.display()
         );
     }
     Ok(())
+}
+
+pub(super) fn damaged(path: &Path, cause: serde_json::Error) -> Error {
+    Error::input(format!("{} is damaged, or not from unolab: {cause}", path.display()))
 }

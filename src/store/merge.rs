@@ -1,19 +1,43 @@
 //! Joins the shards of one run.
 
-use super::columns::Columns;
+use super::checkpoint::Checkpoint;
 use super::files::resolved;
-use super::lines::lines_per_deal;
-use super::stream::Kind;
-use super::{Context, Folder, Opening, Run, resume_command, stream_checks};
+use super::names::{GAMES, RECORDS};
+use super::stream::{Kind, Reader, check_interrupt};
+use super::{Folder, Opening, Run, Spec, is_study};
 use crate::error::{Error, Result, refuse};
-use crate::sim::{Block, Shard};
+use crate::input::path_word;
+use crate::sim::{Settings, Shard, Totals};
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 
-const MERGED_RECORDS: &str = "records.jsonl";
 const BUFFER_BYTES: usize = 32 << 10;
+
+struct Part<'a> {
+    folder: &'a Path,
+    run: Run,
+    checkpoint: Checkpoint,
+}
+
+impl Part<'_> {
+    /// Where the stream is, if the run has one.
+    fn stream(&self, kind: Kind) -> Result<Option<PathBuf>> {
+        let manifest = &self.run.manifest;
+        match (kind, &manifest.record) {
+            (Kind::Games, _) => Ok(manifest.settings.per_game.then(|| self.folder.join(GAMES))),
+            (Kind::Records, None) => Ok(None),
+            (Kind::Records, Some(record)) => record.place(self.folder).map(Some).ok_or_else(|| {
+                let name = path_word(self.folder);
+                Error::input(format!(
+                    "the record file of {name} lies outside it; name that with: unolab run --resume --out {name} --record FILE"
+                ))
+            }),
+        }
+    }
+}
 
 /// The merged run is as if one process had played it; it can be resumed and extended.
 pub(crate) fn merge(
@@ -21,76 +45,56 @@ pub(crate) fn merge(
     out: &Path,
     record: Option<&Path>,
     opening: Opening,
-    context: &Context,
-) -> Result<Folder> {
+    interrupt: &AtomicBool,
+) -> Result<(Folder<Settings>, Totals)> {
     let shards = read_shards(folders)?;
-    let mut manifest = shards[0].1.manifest.clone();
-    (manifest.shard, manifest.complete) = (Shard::WHOLE, false);
-    manifest.additions.clear();
-    let record = manifest.settings.record.then(|| record.map_or(out.join(MERGED_RECORDS), Path::to_owned));
-    check_apart(&shards, out, record.as_deref())?;
-    let columns = check_streams(&shards, context)?;
-    let mut folder = Folder::open_with_columns(out, manifest, record.as_deref(), opening, columns, context)?;
-    for kind in Kind::ALL {
-        interleave(&shards, kind, &mut folder, context)?;
+    let mut manifest = shards[0].run.manifest.clone();
+    (manifest.shard, manifest.games_done, manifest.complete) = (Shard::WHOLE, 0, false);
+    (manifest.fingerprints, manifest.additions) = Default::default();
+    let record = manifest.settings.record.then(|| record.map_or(out.join(RECORDS), Path::to_owned));
+    for shard in &shards {
+        check_apart(shard, out, record.as_deref())?;
+        for kind in [Kind::Games, Kind::Records] {
+            let Some(path) = shard.stream(kind)? else { continue };
+            let layout = Settings::layout(&shard.run.manifest, shard.run.totals());
+            Reader::open(&path, interrupt)?.check(kind, &shard.checkpoint.streams[kind as usize], &layout)?;
+        }
     }
-    for (_, shard) in shards {
-        folder.commit(Block { totals: shard.checkpoint.totals, ..Block::default() })?;
+    if opening == Opening::Refuse && is_study(out) {
+        refuse!("{} already holds a run; choose another --out, or replace it with --force", out.display());
     }
-    folder.run.manifest.complete = true;
-    folder.save()?;
-    Ok(folder)
+    let (mut folder, mut totals) = Folder::open(out, manifest, record.as_deref(), opening, interrupt)?;
+    for kind in [Kind::Games, Kind::Records] {
+        interleave(&shards, kind, &mut folder, interrupt)?;
+    }
+    shards.into_iter().for_each(|shard| totals.merge(shard.run.progress));
+    folder.manifest.complete = true;
+    folder.save(&totals).map(|()| (folder, totals))
 }
 
 /// A merge writes nothing where it reads.
-fn check_apart(shards: &[(&Path, Run)], out: &Path, record: Option<&Path>) -> Result<()> {
-    let (out, record) = (resolved(out)?, record.map(resolved).transpose()?);
-    for (folder, run) in shards {
-        let (name, place) = (folder.display(), resolved(folder)?);
-        if out.starts_with(&place) {
-            refuse!("--out is the shard {name}, or inside it; choose a folder of its own");
-        }
-        let Some((record, input)) = record.as_ref().zip(Kind::Records.path(folder, &run.manifest)) else {
-            continue;
-        };
-        if same_file::is_same_file(record, &input).unwrap_or(false) {
-            refuse!("--record is {}, which the merge reads; choose another path", input.display());
-        }
-        if record.starts_with(&place) {
-            refuse!("--record is inside the shard {name}; choose another path");
-        }
+fn check_apart(shard: &Part, out: &Path, record: Option<&Path>) -> Result<()> {
+    let (name, place) = (shard.folder.display(), resolved(shard.folder)?);
+    if resolved(out)?.starts_with(&place) {
+        refuse!("--out is the shard {name}, or inside it; choose a folder of its own");
+    }
+    let Some((record, input)) = record.zip(shard.stream(Kind::Records)?) else { return Ok(()) };
+    if same_file::is_same_file(record, &input).unwrap_or(false) {
+        refuse!("--record is {}, which the merge reads; choose another path", input.display());
+    }
+    if resolved(record)?.starts_with(&place) {
+        refuse!("--record is inside the shard {name}; choose another path");
     }
     Ok(())
 }
 
-/// Returns the columns that the shards' `games.csv` files share.
-fn check_streams(shards: &[(&Path, Run)], context: &Context) -> Result<Columns> {
-    let mut shared = None;
-    for (folder, run) in shards {
-        for kind in Kind::ALL {
-            let Some(path) = kind.path(folder, &run.manifest) else { continue };
-            let file = File::open(&path).map_err(|cause| Error::unreadable(&path, cause))?;
-            let checked = stream_checks::check(kind, &path, &file, run, context)?;
-            if kind == Kind::Games
-                && *shared.get_or_insert_with(|| checked.columns.clone()) != checked.columns
-            {
-                refuse!(
-                    "{} has other columns than the shards before it; play all shards with one version of unolab",
-                    path.display()
-                );
-            }
-        }
-    }
-    Ok(shared.unwrap_or_else(|| Columns::current(shards[0].1.manifest.settings.topics())))
-}
-
 /// All shards of one run, in order.
-fn read_shards(folders: &[PathBuf]) -> Result<Vec<(&Path, Run)>> {
-    let mut shards: BTreeMap<u64, (&Path, Run)> = BTreeMap::new();
+fn read_shards(folders: &[PathBuf]) -> Result<Vec<Part<'_>>> {
+    let mut shards: BTreeMap<u64, Part> = BTreeMap::new();
     for folder in folders {
-        let run = Run::read(folder)?;
+        let (run, checkpoint) = Run::read_with_checkpoint(folder)?;
         let (name, own, Shard { index, count }) = (folder.display(), &run.manifest, run.manifest.shard);
-        if let Some((first, Run { manifest: other, .. })) = shards.values().next() {
+        if let Some(Part { folder: first, run: Run { manifest: other, .. }, .. }) = shards.values().next() {
             let mut differences = own.differences_from(other);
             for (what, was, now) in
                 [("games", other.games, own.games), ("number of shards", other.shard.count, count)]
@@ -105,18 +109,18 @@ fn read_shards(folders: &[PathBuf]) -> Result<Vec<(&Path, Run)>> {
                 );
             }
         }
-        if let Some((twin, _)) = shards.get(&index) {
+        if let Some(Part { folder: twin, .. }) = shards.get(&index) {
             refuse!("{} and {name} overlap: both are shard {index}/{count}; leave one out", twin.display());
         }
         if !own.complete {
             refuse!(
-                "{name} (shard {index}/{count}) is not complete; finish it with `{}`",
-                resume_command(folder)
+                "{name} (shard {index}/{count}) is not complete; finish it with `unolab run --resume --out {}`",
+                path_word(folder)
             );
         }
-        shards.insert(index, (folder, run));
+        shards.insert(index, Part { folder, run, checkpoint });
     }
-    let count = shards.values().next().map_or(1, |(_, run)| run.manifest.shard.count);
+    let count = shards.values().next().map_or(1, |shard| shard.run.manifest.shard.count);
     let missing: Vec<_> = (1..=count)
         .filter(|index| !shards.contains_key(index))
         .map(|index| format!("{index}/{count}"))
@@ -131,20 +135,26 @@ fn read_shards(folders: &[PathBuf]) -> Result<Vec<(&Path, Run)>> {
 }
 
 /// Shards took the deals in turn, and every deal has the same number of lines.
-fn interleave(shards: &[(&Path, Run)], kind: Kind, folder: &mut Folder, context: &Context) -> Result<()> {
+fn interleave(
+    shards: &[Part],
+    kind: Kind,
+    folder: &mut Folder<Settings>,
+    interrupt: &AtomicBool,
+) -> Result<()> {
     let mut readers = Vec::new();
-    for path in shards.iter().filter_map(|(folder, run)| kind.path(folder, &run.manifest)) {
+    for shard in shards {
+        let Some(path) = shard.stream(kind)? else { return Ok(()) };
         let mut reader = BufReader::with_capacity(BUFFER_BYTES, Bookmark { path: path.clone(), offset: 0 });
         if kind == Kind::Games {
             reader.skip_until(b'\n').map_err(|cause| Error::unreadable(&path, cause))?;
         }
         readers.push((path, reader));
     }
-    if readers.is_empty() {
-        return Ok(());
-    }
-    let (lines_per_deal, mut lines) = (lines_per_deal(&shards[0].1.manifest.settings), Vec::new());
-    for deal in 0..shards.iter().map(|(_, run)| run.totals().deals).sum::<u64>() {
+    let mut append =
+        |lines: &[u8]| folder.append(if kind == Kind::Games { [lines, &[]] } else { [&[], lines] });
+    let Run { manifest, progress } = &shards[0].run;
+    let (lines_per_deal, mut lines) = (Settings::layout(manifest, progress).lines_per_deal(), Vec::new());
+    for deal in 0..shards.iter().map(|shard| shard.run.totals().deals).sum::<u64>() {
         let (path, reader) = &mut readers[(deal % shards.len() as u64) as usize];
         for _ in 0..lines_per_deal {
             if reader.read_until(b'\n', &mut lines).map_err(|cause| Error::unreadable(path, cause))? == 0 {
@@ -152,12 +162,12 @@ fn interleave(shards: &[(&Path, Run)], kind: Kind, folder: &mut Folder, context:
             }
         }
         if lines.len() > BUFFER_BYTES {
-            context.check_interrupt()?;
-            folder.copy_lines(kind, &lines)?;
+            check_interrupt(interrupt)?;
+            append(&lines)?;
             lines.clear();
         }
     }
-    folder.copy_lines(kind, &lines)
+    append(&lines)
 }
 
 /// Holds its file open only during a read, since there can be more shards than a process may open files.

@@ -1,38 +1,40 @@
-//! A results folder: its manifest and checkpoint, who may write it, and joining shards.
+//! Work on disk: a study's manifest and checkpoint, who may write its folder, and joining shards.
 //!
 //! No file is cut, replaced, deleted, added to or merged until its content shows that this program wrote it.
 
 mod checkpoint;
-mod columns;
-mod context;
 mod derived;
-mod design;
+mod differences;
 mod files;
 mod fingerprint;
 mod folder;
 mod guarded;
-mod held;
-mod history;
-mod identity;
-mod json;
 mod lines;
+mod local;
 mod lock;
 mod manifest;
 mod merge;
+mod migration;
 mod names;
+mod opening;
 mod page;
+mod record_file;
+mod run;
 mod seed;
+mod spec;
 mod stream;
-mod stream_checks;
 
-pub(crate) use checkpoint::Run;
-pub(crate) use context::{Context, Drawn};
-pub(crate) use design::{DesignFolder, DesignManifest, check_design_spares};
-pub(crate) use files::{Draft, Scaffold, create_new, read_if_there, remove_if_there};
+pub(crate) use checkpoint::{Stored, is_study};
+pub(crate) use derived::Drawn;
+pub(crate) use files::{Draft, Scaffold, create_new, read_if_there, remove_if_there, resolved, set_aside};
 pub(crate) use fingerprint::Fingerprint;
 pub(crate) use folder::Folder;
-pub(crate) use held::{Opening, resume_command};
-pub(crate) use manifest::Manifest;
+pub(crate) use local::{hide_folders, restore_folders};
+pub(crate) use lock::Lock;
+pub(crate) use manifest::{Manifest, holds_design, manifest_in};
 pub(crate) use merge::merge;
-pub(crate) use names::chart_names;
-pub(crate) use page::{embedded_manifest, is_page, read_page, strip_paths};
+pub(crate) use names::{chart_names, design_files};
+pub(crate) use opening::Opening;
+pub(crate) use page::is_page;
+pub(crate) use run::Run;
+pub(crate) use spec::Spec;

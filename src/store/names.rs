@@ -6,8 +6,10 @@ use std::path::Path;
 pub(super) const MANIFEST: &str = "run.json";
 pub(super) const CHECKPOINT: &str = "tallies.json";
 pub(super) const GAMES: &str = "games.csv";
+/// Where records go that the user has named no file for.
+pub(super) const RECORDS: &str = "records.jsonl";
 pub(super) const LOCK: &str = ".lock";
-pub(super) const REPORT: &str = "report.html";
+const REPORT: &str = "report.html";
 pub(super) const CHART_FOLDER: &str = "charts";
 
 const TABLES: [&str; 10] = [
@@ -41,14 +43,14 @@ fn run_charts() -> impl Iterator<Item = String> {
     CHARTS.into_iter().map(String::from).chain(by_metric)
 }
 
-/// The files that are made from the tallies, and so can always be made again.
-pub(super) fn derived_files() -> Vec<String> {
+/// The files that are made from a run's tallies.
+pub(super) fn run_files() -> Vec<String> {
     let charts = run_charts().map(|chart| format!("{CHART_FOLDER}/{chart}.svg"));
     TABLES.iter().map(|table| format!("{table}.csv")).chain([REPORT.into()]).chain(charts).collect()
 }
 
 /// The same, for a design study.
-pub(super) fn design_files() -> Vec<String> {
+pub(crate) fn design_files() -> Vec<String> {
     let charts = DESIGN_CHARTS.map(|chart| format!("{CHART_FOLDER}/{chart}.svg"));
     let rules = (2..=crate::input::limits::FINALISTS).map(|place| format!("design-{place}.toml"));
     DESIGN_FILES.map(String::from).into_iter().chain(charts).chain(rules).collect()
@@ -64,6 +66,6 @@ pub(super) fn file_list(mut others: Vec<String>) -> Vec<String> {
 /// Whether a path from the folder is, or lies under, one of these. Some file systems ignore letter case.
 pub(super) fn is_reserved(path: &Path) -> bool {
     let path = path.to_string_lossy().to_lowercase();
-    let mut names = derived_files().into_iter().chain([MANIFEST, CHECKPOINT, GAMES, LOCK].map(String::from));
+    let mut names = run_files().into_iter().chain([MANIFEST, CHECKPOINT, GAMES, LOCK].map(String::from));
     path.is_empty() || path == CHART_FOLDER || names.any(|name| Path::new(&path).starts_with(name))
 }

@@ -114,7 +114,7 @@ impl<'a> Analysis<'a> {
                     estimate: tally.metric(metric, own_shares),
                     showing: tally
                         .metric_showing(metric, own_shares)
-                        .filter(|_| !(metric.is_skill && settings.has_fixed_skill_table())),
+                        .filter(|_| !(metric.is_skill && settings.skill_seating == Seating::Fixed)),
                 });
                 contrasts.extend(spec.baseline.map(measured_at).map(|base| {
                     let both = [own_shares, &shares[base]];

@@ -9,7 +9,6 @@ use crate::input::{Value, count, limits};
 use crate::rules::{Options, unknown_in_rules};
 use crate::sim::Question;
 use std::collections::HashSet;
-use std::path::Path;
 
 /// Edits applied to the defaults.
 pub(super) struct Draft {
@@ -100,7 +99,7 @@ impl Draft {
                 draft.bots.iter().map(|bot| bot.label.as_str()).collect::<Vec<_>>().join(",");
         }
         for (at, (key, given)) in edits.iter().enumerate().filter(|(_, (key, _))| is_about_bots(key)) {
-            draft.spelled[at].1 = given.node.parse(|value| draft.edit_bots(key, value, &given.folder))?;
+            draft.spelled[at].1 = given.node.parse(|value| draft.edit_bots(key, value, given))?;
         }
         if command == Question::Tournament {
             let mut labels = HashSet::new();
@@ -118,10 +117,13 @@ impl Draft {
                 items.len()
             )));
         }
-        items
-            .iter()
-            .map(|bot| bot.parse(|text| BotSpec::parse(text, &given.folder, &self.options, self.players)))
-            .collect()
+        items.iter().map(|bot| bot.parse(|text| self.parse_bot(text, given))).collect()
+    }
+
+    /// Only the user's own words can name a program to start.
+    fn parse_bot(&self, text: &str, given: &Given) -> Result<BotSpec> {
+        let bot = BotSpec::parse(text, &given.folder, &self.options, self.players)?;
+        Ok(BotSpec { may_start: bot.may_start && given.is_flag, ..bot })
     }
 
     fn seat_bots(&mut self, given: &Given, command: Question) -> Result<()> {
@@ -151,7 +153,7 @@ impl Draft {
     }
 
     /// `bot.0=mcts`, `bot.0.forget_uno=0.2` or `bot.all.forget_uno=0.2`. Returns the value's standard spelling.
-    fn edit_bots(&mut self, key: &str, value: &str, folder: &Path) -> Result<String> {
+    fn edit_bots(&mut self, key: &str, value: &str, given: &Given) -> Result<String> {
         let (chosen, parameter) = bot_key(key).unwrap_or_default();
         let entries = match chosen {
             "all" | "*" => 0..self.bots.len(),
@@ -164,14 +166,14 @@ impl Draft {
             }
         };
         let mut spelled = String::new();
-        for bot in &mut self.bots[entries] {
-            spelled = match parameter {
-                Some(parameter) => bot.change(parameter, value, folder)?,
-                None => {
-                    *bot = BotSpec::parse(value, folder, &self.options, self.players)?;
-                    bot.label.clone()
-                }
+        for entry in entries {
+            let Some(parameter) = parameter else {
+                self.bots[entry] = self.parse_bot(value, given)?;
+                spelled = self.bots[entry].label.clone();
+                continue;
             };
+            spelled = self.bots[entry].change(parameter, value, &given.folder)?;
+            self.bots[entry].may_start &= given.is_flag || parameter != "command";
         }
         Ok(spelled)
     }

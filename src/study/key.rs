@@ -45,6 +45,7 @@ keys! {
     Out = "out",
     Resume = "resume",
     Force = "force",
+    AllowPrograms = "allow_programs",
     Quiet = "quiet",
 }
 
@@ -55,6 +56,20 @@ impl Key {
 
     pub fn flag(self) -> String {
         format!("--{}", self.name().replace('_', "-"))
+    }
+
+    /// Whether it can cost the user a file or start a program, and so is not for a file to say.
+    pub fn is_consent(self) -> bool {
+        matches!(self, Self::Resume | Self::Force | Self::AllowPrograms)
+    }
+
+    /// What its flag means without a value.
+    pub fn implied(self) -> Option<&'static str> {
+        match self {
+            Self::Sprt => Some("20"),
+            Self::Gauntlet | Self::League | Self::AnyRules | Self::PerGame | Self::Quiet => Some("true"),
+            _ => self.is_consent().then_some("true"),
+        }
     }
 
     /// Whether it says where, how much or how long to play, and not what.
@@ -69,6 +84,7 @@ impl Key {
                 | Self::Out
                 | Self::Resume
                 | Self::Force
+                | Self::AllowPrograms
                 | Self::Quiet
         )
     }

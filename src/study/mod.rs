@@ -32,7 +32,7 @@ pub(crate) use ladder::{SKILL_EDGE, Step, step_of, without_step};
 pub(crate) use order::{highest_first, lowest_first};
 pub(crate) use origin::origin_name;
 pub(crate) use parting::{Parting, Sampled};
-pub(crate) use request::Request;
+pub use request::Request;
 pub(crate) use resolve::Study;
 pub(crate) use standings::{Matchup, Standings};
 pub(crate) use telling::{Telling, only_game};

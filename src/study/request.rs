@@ -1,14 +1,21 @@
 //! What the user wrote, from an experiment file and from flags, before any of it is interpreted.
 
 use super::Key;
-use crate::error::Result;
-use crate::input::{Node, Value, choose, fold, key_value, quoted, read_toml, unknown, valid_label};
+use crate::error::{Result, refuse};
+use crate::input::{
+    Node, Value, choose, fold, key_value, path_word, quoted, read_toml, shell_word, unknown, valid_label,
+    without_folders,
+};
 use crate::rules::Options;
+use crate::sim::Question;
+use crate::store::{is_page, resolved};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 const EXPERIMENT_FORMAT: u64 = 1;
 pub(super) const DESIGN: &str = "design";
+/// The flags that may be repeated, and so are no [`Key`].
+const REPEATED: [&str; 6] = ["set", "vary", "variant", "want", "maximize", "minimize"];
 
 /// A value, and the folder that paths in it start from.
 #[derive(Clone, Debug)]
@@ -33,13 +40,36 @@ impl Given {
             path => Ok(self.folder.join(path)),
         }
     }
+
+    /// A path to write to. A file can be anyone's, so its paths must stay in the working folder.
+    pub fn output_path(&self, key: Key) -> Result<PathBuf> {
+        let path = self.path()?;
+        if !self.is_flag && !resolved(&path)?.starts_with(resolved(Path::new("."))?) {
+            return Err(self.node.error(format!(
+                "`{}` leads outside the working folder, to {}; if you want that, give it with {}",
+                key.name(),
+                path.display(),
+                key.flag()
+            )));
+        }
+        Ok(path)
+    }
 }
 
 /// A folded key, such as `rules`, `decks` or `bot.0.forget_uno`, and its value or values.
 pub(super) type Edit = (String, Given);
 
+/// A study as its user asks for it: a command, a file, and flags.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Request {
+pub struct Request {
+    /// As typed, such as `compare`.
+    pub(super) command: String,
+    /// The part of the command that says what is played.
+    pub(super) command_line: String,
+    /// A `run.json` or a report to take the settings from.
+    pub(crate) stored: Option<PathBuf>,
+    /// On what the user may not have meant.
+    pub(super) remarks: Vec<String>,
     values: BTreeMap<Key, Given>,
     /// The file's rules, bots, players and `set`; then the same from flags.
     pub(super) edits: Vec<Edit>,
@@ -54,12 +84,54 @@ pub(crate) struct Request {
 }
 
 impl Request {
-    pub fn read(path: &Path) -> Result<Self> {
-        Self::from_table(&read_toml(path)?, path.parent().unwrap_or(Path::new("")))
+    /// `command` is `run`, `compare`, `cards`, `design`, `tournament` or `tune`. `file` is an experiment file, or
+    /// a `run.json` or report to repeat.
+    pub fn new(command: &str, file: Option<&Path>) -> Result<Self> {
+        let commands = [&Question::NAMES[..], &[DESIGN]].concat();
+        let command = commands[choose("command", command, &commands)?];
+        let request = match file {
+            Some(path) if is_page(path) || path.extension().is_some_and(|ending| ending == "json") => {
+                Self { stored: Some(path.to_owned()), ..Self::default() }
+            }
+            Some(path) => Self::from_table(&read_toml(path)?, path.parent().unwrap_or(Path::new("")))?,
+            None => Self::default(),
+        };
+        let words = ["unolab".to_owned(), command.to_owned()].into_iter().chain(file.map(path_word));
+        Ok(Self { command: command.to_owned(), command_line: words.collect::<Vec<_>>().join(" "), ..request })
     }
 
-    pub fn from_table(table: &Node, folder: &Path) -> Result<Self> {
-        let mut request = Self::default();
+    /// Adds a flag by its name without the dashes, such as `games` or `vary`. A switch needs no value.
+    /// Flags override the file.
+    pub fn flag(&mut self, name: &str, value: Option<&str>) -> Result<()> {
+        let name = fold(name).replace("imise", "imize");
+        let keys =
+            Key::ALL.iter().copied().filter(|key| !matches!(key, Key::Format | Key::Question | Key::Command));
+        let (key, flag) =
+            (keys.clone().find(|key| key.name() == name), format!("--{}", name.replace('_', "-")));
+        if key.is_none() && !REPEATED.contains(&name.as_str()) {
+            let valid: Vec<&str> = keys.map(Key::name).chain(REPEATED).collect();
+            return Err(unknown("setting", &name, &valid).at(flag));
+        }
+        let Some(text) = value.or(key.and_then(Key::implied)) else { refuse!("{flag} needs a value") };
+        match (key, name.as_str()) {
+            (Some(key), _) => self.add_flag(key, text),
+            (_, "set") => self.add_set_flag(text)?,
+            (_, "vary") => self.add_vary_flag(text)?,
+            (_, "variant") => self.add_variant_flag(text)?,
+            (_, "want") => self.add_want_flag(text)?,
+            (_, goal) => self.add_goal_flag(goal == "maximize", text),
+        }
+        if !key.is_some_and(|key| key.is_logistics() || matches!(key, Key::Seed | Key::Record)) {
+            // A value that stood alone and began with a dash would be taken for a flag.
+            let value =
+                value.map(|it| format!("{}{}", if it.starts_with('-') { "=" } else { " " }, shell_word(it)));
+            self.command_line += &format!(" {flag}{}", value.unwrap_or_default());
+        }
+        Ok(())
+    }
+
+    pub(crate) fn from_table(table: &Node, folder: &Path) -> Result<Self> {
+        let mut request = Self { command: Question::Run.name().into(), ..Self::default() };
         for (name, node) in table.entries()? {
             let given = Given { node: node.clone(), folder: folder.to_owned(), is_flag: false };
             match name.as_str() {
@@ -69,7 +141,14 @@ impl Request {
                 "maximize" | "maximise" => request.goals.push((true, given)),
                 "minimize" | "minimise" => request.goals.push((false, given)),
                 "variants" | "variant" => request.variants.extend(named_variants(&given)?),
-                _ => request.put(find_key(&name, node)?, given),
+                _ => match find_key(&name, node)? {
+                    key if key.is_consent() => request.remarks.push(format!(
+                        "{}: `{name}` is ignored in a file; give {} if you want it.",
+                        node.place,
+                        key.flag()
+                    )),
+                    key => request.put(key, given),
+                },
             }
         }
         let is_top_level =
@@ -96,7 +175,7 @@ impl Request {
         self.values.insert(key, given);
     }
 
-    pub fn get(&self, key: Key) -> Option<&Given> {
+    pub(crate) fn get(&self, key: Key) -> Option<&Given> {
         self.values.get(&key)
     }
 
@@ -108,7 +187,7 @@ impl Request {
         self.parse(key, |text| choose("value", text, names))
     }
 
-    pub fn is_on(&self, key: Key) -> Result<bool> {
+    pub(crate) fn is_on(&self, key: Key) -> Result<bool> {
         Ok(self.parse(key, crate::input::boolean)? == Some(true))
     }
 
@@ -122,16 +201,17 @@ impl Request {
         want.or(goal).or(self.get(Key::MaxChanges))
     }
 
-    /// Whether `run` should take it for a design study.
-    pub fn is_for_design(&self) -> bool {
+    /// Whether the command or the file asks for a design study.
+    pub(super) fn names_a_design(&self) -> bool {
         match self.get(Key::Command) {
+            _ if self.command != Question::Run.name() => self.command == DESIGN,
             Some(command) => command.node.text().is_ok_and(|name| fold(name) == DESIGN),
             None => self.design_setting().is_some(),
         }
     }
 
     /// Whether anything says what to play.
-    pub fn names_a_study(&self) -> bool {
+    pub(crate) fn names_a_study(&self) -> bool {
         !(self.edits.is_empty() && self.vary.is_empty() && self.variants.is_empty())
             || self.design_setting().is_some()
             || self.values.keys().any(|&key| !key.is_logistics() && key != Key::Record)
@@ -143,26 +223,23 @@ impl Request {
         self.names_a_study() || sizes.iter().any(|key| self.values.contains_key(key))
     }
 
-    /// Flags come after the file, and override it.
-    pub fn add_flag(&mut self, key: Key, text: &str) {
+    fn add_flag(&mut self, key: Key, text: &str) {
         if key == Key::OnlyGame {
             // One game must not take the place of the file's whole run.
-            self.values.retain(|key, given| {
-                given.is_flag || !matches!(key, Key::Out | Key::Record | Key::Resume | Key::Force)
-            });
+            self.values.retain(|key, given| given.is_flag || !matches!(key, Key::Out | Key::Record));
         }
         self.put(key, Given::flag(text, &key.flag()));
         self.pin(key.name());
     }
 
-    pub fn add_set_flag(&mut self, text: &str) -> Result<()> {
+    fn add_set_flag(&mut self, text: &str) -> Result<()> {
         let edit = pair(&Given::flag(text, "--set"))?;
         self.pin(&edit.0);
         self.edits.push(edit);
         Ok(())
     }
 
-    pub fn add_vary_flag(&mut self, text: &str) -> Result<()> {
+    fn add_vary_flag(&mut self, text: &str) -> Result<()> {
         let edit = pair(&Given::flag(text, "--vary"))?;
         match self.vary.iter_mut().find(|(key, given)| *key == edit.0 && !given.is_flag) {
             Some(axis) => *axis = edit,
@@ -172,7 +249,7 @@ impl Request {
     }
 
     /// It replaces the file's range for the same metric.
-    pub fn add_want_flag(&mut self, text: &str) -> Result<()> {
+    fn add_want_flag(&mut self, text: &str) -> Result<()> {
         let want = pair(&Given::flag(text, "--want"));
         let want = want
             .map_err(|error| error.advise("Write a wish as METRIC=LOW..HIGH; either end may be left out."))?;
@@ -182,15 +259,16 @@ impl Request {
     }
 
     /// Goals from flags replace all of the file's.
-    pub fn add_goal_flag(&mut self, maximize: bool, text: &str) {
+    fn add_goal_flag(&mut self, maximize: bool, text: &str) {
         self.goals.retain(|(_, given)| given.is_flag);
         self.goals.push((maximize, Given::flag(text, if maximize { "--maximize" } else { "--minimize" })));
     }
 
     /// `NAME:KEY=VALUE,KEY=VALUE`. Without a name, its settings name it.
-    pub fn add_variant_flag(&mut self, text: &str) -> Result<()> {
+    fn add_variant_flag(&mut self, text: &str) -> Result<()> {
         let named = text.split_once(':').filter(|(name, _)| !name.contains('='));
-        let (name, settings) = named.unwrap_or((text, text));
+        let unnamed = without_folders(text);
+        let (name, settings) = named.unwrap_or((&unnamed, text));
         let (given, form) =
             (Given::flag(settings, "--variant"), "Write a variant as NAME:KEY=VALUE,KEY=VALUE.");
         let edits =

@@ -4,19 +4,21 @@ use super::request::{DESIGN, Given};
 use super::tuning_method::TuningMethod;
 use super::variants::{Grid, grid};
 use super::{Key, Request, same_bots, stopping};
+use crate::bots::BotSpec;
 use crate::error::{Result, refuse};
 use crate::input::{count, limits};
 use crate::sim::{OnFault, Question, Seating, Settings, Shard, default_threads};
 use crate::stats::Pace;
-use crate::store::{Manifest, Opening, Run};
+use crate::store::{Manifest, Opening, Spec, holds_design, is_page, is_study, manifest_in};
 use std::path::PathBuf;
 
 const DEFAULT_GAMES: u64 = 100_000;
 /// A stopping rule should end the run, not the default size.
 const DEFAULT_CAP: u64 = 100_000_000;
 
-pub(crate) struct Study {
-    pub manifest: Manifest,
+/// A study, and where and how to carry it out.
+pub(crate) struct Study<S = Settings> {
+    pub manifest: Manifest<S>,
     pub out: Option<PathBuf>,
     pub record: Option<PathBuf>,
     pub opening: Opening,
@@ -25,96 +27,132 @@ pub(crate) struct Study {
     pub remarks: Vec<String>,
 }
 
-impl Study {
-    /// `stored` is a `run.json` or a report to take the settings from.
-    pub fn resolve(
-        request: &Request,
-        command: Question,
-        command_line: &str,
-        stored: Option<Manifest>,
-    ) -> Result<Self> {
-        let path = |key| request.get(key).map(|given| given.path()).transpose();
-        let (out, mut record) = (path(Key::Out)?, path(Key::Record)?);
-        let opening = opening(request)?;
-        // `tune` keeps no results folder, and goes on from files of its own.
-        let resumes_a_run = opening == Opening::Resume && question(request, command)? != Question::Tune;
-        let resumed = out.as_ref().filter(|out| resumes_a_run && Run::is_in(out));
-        let resumed = resumed.map(|out| Run::read(out).map(|run| (out, run.manifest))).transpose()?;
+/// Settings from a request, with their usual number of games and the remarks on them.
+pub(super) type Read<S> = (S, u64, Vec<String>);
 
-        let mut remarks = Vec::new();
-        let mut manifest = match (stored, &resumed) {
-            (Some(_), _) if request.names_a_study() => {
-                refuse!(
-                    "a run.json or a report fixes what is played; only --games, --only-game, --shard, --on-fault and where to write can change"
-                )
+impl Request {
+    pub(crate) fn is_design(&self) -> Result<bool> {
+        let resumed =
+            self.get(Key::Out).filter(|_| !self.names_a_study() && self.is_on(Key::Resume) == Ok(true));
+        let resumed = resumed.map(Given::path).transpose()?.filter(|out| is_study(out));
+        match self.stored.clone().or(resumed.map(|out| manifest_in(&out))) {
+            Some(path) if !self.names_a_design() => holds_design(&path),
+            _ => Ok(self.names_a_design()),
+        }
+    }
+
+    pub(super) fn games(&self) -> Result<Option<u64>> {
+        self.parse(Key::Games, |text| count(text, 1..=limits::GAMES))
+    }
+
+    pub(super) fn opening(&self) -> Result<Opening> {
+        Ok(match (self.is_on(Key::Resume)?, self.is_on(Key::Force)?) {
+            (true, true) => refuse!("--resume goes on with a run and --force replaces it; choose one"),
+            (true, _) if self.get(Key::Out).is_none() => {
+                refuse!("--resume needs --out, the folder of the run to go on with")
             }
-            (Some(mut stored), _) => {
-                stored.settings.record = record.is_some();
-                repeated(stored)
-            }
-            (None, Some((out, stored))) if !request.names_a_study() => {
-                record = record.or(stored.record.as_ref().map(|record| out.join(record)));
-                Manifest { shard: stored.shard, ..repeated(stored.clone()) }
-            }
-            (None, None) if resumes_a_run && !request.could_start_a_run() => refuse!(
-                "there is nothing to resume: {} holds no run; check --out, or leave out --resume to start one",
-                out.unwrap_or_default().display()
+            (true, _) => Opening::Resume,
+            (_, true) => Opening::Replace,
+            _ => Opening::Refuse,
+        })
+    }
+
+    /// Lets a stored or a file's program start if the user allows all, or has named that very one elsewhere.
+    pub(super) fn allow_programs(&self, bots: Vec<&mut BotSpec>) -> Result<()> {
+        let named: Vec<_> = bots.iter().filter(|bot| bot.may_start).map(|bot| bot.program()).collect();
+        let allows_all = self.is_on(Key::AllowPrograms)?;
+        for bot in bots.into_iter().filter(|bot| !bot.command.is_empty()) {
+            bot.may_start = allows_all || named.contains(&bot.program());
+        }
+        Ok(())
+    }
+}
+
+impl<S: Spec> Study<S> {
+    /// The settings are a stored file's, those of the folder to go on in, or else what `read` makes of the request.
+    /// That gets the settings of the folder, if there is one.
+    pub(super) fn of(
+        request: &Request,
+        has_folder: bool,
+        read: impl FnOnce(Option<&S>) -> Result<Read<S>>,
+    ) -> Result<Self> {
+        let path = |key| request.get(key).map(|given| given.output_path(key)).transpose();
+        let (out, record, opening) = (path(Key::Out)?, path(Key::Record)?, request.opening()?);
+        let resumed_folder = out.as_ref().filter(|_| has_folder && opening == Opening::Resume);
+        let resumed =
+            resumed_folder.filter(|out| is_study(out)).map(|out| Manifest::<S>::read(&manifest_in(out)));
+        let mut remarks = request.remarks.clone();
+        let mut manifest = match (&request.stored, resumed.transpose()?, resumed_folder) {
+            (Some(_), ..) if request.names_a_study() => refuse!(
+                "a run.json or a report fixes what is played; only --games, --only-game, --shard, --on-fault and where to write can change"
             ),
-            (None, _) => {
-                let mut settings;
-                (settings, remarks) = settings_and_remarks(request, command)?;
-                if let Some((_, stored)) = &resumed {
-                    settings.on_fault = stored.settings.on_fault;
-                    same_bots::keep_networks(&mut settings.variants, &stored.settings.variants);
-                    // A run must end as it began, or its tallies would mix two kinds of table.
-                    settings.skill_seating.take_if(|_| stored.settings.has_fixed_skill_table());
-                }
-                let default = match settings.command {
-                    Question::Tune => TuningMethod::of(request, opening)?.default_games(),
-                    _ if settings.stop.is_some() => DEFAULT_CAP,
-                    _ => DEFAULT_GAMES,
-                };
-                let games = resumed.as_ref().map_or(default, |(_, stored)| stored.games);
-                let question = request.parse(Key::Question, |text| Ok(text.to_owned()))?;
-                Manifest { question, command_line: command_line.to_owned(), ..Manifest::new(settings, games) }
+            (Some(path), ..) => Manifest::read(path)?,
+            (None, Some(stored), _) if !request.names_a_study() => stored,
+            (None, None, Some(out)) if !request.could_start_a_run() => refuse!(
+                "there is nothing to resume: {} holds no run; check --out, or leave out --resume to start one",
+                out.display()
+            ),
+            (None, resumed, _) => {
+                let (settings, usual_games, more) = read(resumed.as_ref().map(|stored| &stored.settings))?;
+                remarks.extend(more);
+                let mut manifest =
+                    Manifest::new(settings, resumed.map_or(usual_games, |stored| stored.games));
+                manifest.question = request.parse(Key::Question, |text| Ok(text.to_owned()))?;
+                manifest.command_line.clone_from(&request.command_line);
+                manifest
             }
         };
-        choose_games(request, &mut manifest)?;
-        choose_on_fault(request, &mut manifest)?;
-        Ok(Self { manifest, out, record, opening, remarks, threads: threads(request)? })
+        request.allow_programs(manifest.settings.bots_mut())?;
+        let threads = request.parse(Key::Threads, |text| count(text, 1..=limits::THREADS))?;
+        let threads = threads.map_or_else(default_threads, |threads| threads as usize);
+        Ok(Self { manifest, out, record, opening, remarks, threads })
     }
 }
 
-pub(super) fn opening(request: &Request) -> Result<Opening> {
-    Ok(match (request.is_on(Key::Resume)?, request.is_on(Key::Force)?) {
-        (true, true) => refuse!("--resume goes on with a run and --force replaces it; choose one"),
-        (true, _) if request.get(Key::Out).is_none() => {
-            refuse!("--resume needs --out, the folder of the run to go on with")
+impl Study {
+    pub fn resolve(request: &Request) -> Result<Self> {
+        let command = question(request)?;
+        // `tune` keeps no results folder, and goes on from files of its own.
+        let mut study = Self::of(request, command != Question::Tune, |resumed: Option<&Settings>| {
+            let (mut settings, remarks) = settings_and_remarks(request, command)?;
+            if let Some(stored) = resumed {
+                (settings.on_fault, settings.skill_seating) = (stored.on_fault, stored.skill_seating);
+                same_bots::keep_networks(&mut settings.variants, &stored.variants);
+            }
+            let games = match command {
+                Question::Tune => TuningMethod::of(request)?.default_games(),
+                _ if settings.stop.is_some() => DEFAULT_CAP,
+                _ => DEFAULT_GAMES,
+            };
+            Ok((settings, games, remarks))
+        })?;
+        let (manifest, is_a_page) = (&mut study.manifest, request.stored.as_deref().is_some_and(is_page));
+        // A page repeats the games that it tells of, and a run.json the whole study.
+        let shard = if is_a_page || request.stored.is_none() { manifest.shard } else { Shard::WHOLE };
+        if is_a_page {
+            manifest.games = games_told_of(manifest);
         }
-        (true, _) => Opening::Resume,
-        (_, true) => Opening::Replace,
-        _ => Opening::Refuse,
-    })
-}
-
-pub(super) fn threads(request: &Request) -> Result<usize> {
-    let threads = request.parse(Key::Threads, |text| count(text, 1..=limits::THREADS))?;
-    Ok(threads.map_or_else(default_threads, |threads| threads as usize))
-}
-
-/// The same study, to be played by this version.
-fn repeated(stored: Manifest) -> Manifest {
-    Manifest {
-        question: stored.question,
-        command_line: stored.command_line,
-        ..Manifest::new(stored.settings, stored.games)
+        *manifest = manifest.clone().repeated();
+        manifest.shard = request.parse(Key::Shard, Shard::parse)?.unwrap_or(shard);
+        manifest.settings.record =
+            study.record.is_some() || manifest.settings.record && request.stored.is_none();
+        choose_games(request, manifest)?;
+        choose_on_fault(request, manifest)?;
+        Ok(study)
     }
+}
+
+/// If a run is partial, as far as it came.
+fn games_told_of(manifest: &Manifest) -> u64 {
+    let (per_deal, Shard { index, count }) = (manifest.settings.games_per_deal(), manifest.shard);
+    let last = (manifest.games_done / per_deal).checked_sub(1).filter(|_| !manifest.complete);
+    let deals = last.map_or(u64::MAX, |last| last.saturating_mul(count).saturating_add(index));
+    manifest.games.min(deals.saturating_mul(per_deal))
 }
 
 fn choose_games(request: &Request, manifest: &mut Manifest) -> Result<()> {
-    let games = request.parse(Key::Games, |text| count(text, 1..=limits::GAMES))?;
+    let games = request.games()?;
     manifest.games = games.unwrap_or(manifest.games);
-    manifest.shard = request.parse(Key::Shard, Shard::parse)?.unwrap_or(manifest.shard);
     let last_game =
         games.map_or(limits::GAMES, |games| games.next_multiple_of(manifest.settings.games_per_deal())) - 1;
     if let Some(game) = request.parse(Key::OnlyGame, |text| count(text, 0..=last_game))? {
@@ -152,7 +190,9 @@ pub(super) fn read_pace(given: &Given) -> Result<Pace> {
 }
 
 /// `run` takes its kind from the file.
-fn question(request: &Request, command: Question) -> Result<Question> {
+fn question(request: &Request) -> Result<Question> {
+    let typed = Question::ALL.into_iter().find(|question| question.name() == request.command);
+    let command = typed.unwrap_or(Question::Run);
     let varies = !(request.vary.is_empty() && request.variants.is_empty());
     let named = request.choice(Key::Command, &[&Question::NAMES[..], &[DESIGN]].concat())?;
     Ok(match named.and_then(|named| Question::ALL.get(named).copied()) {
@@ -166,7 +206,6 @@ fn question(request: &Request, command: Question) -> Result<Question> {
 
 fn settings_and_remarks(request: &Request, command: Question) -> Result<(Settings, Vec<String>)> {
     use Question::{Cards, Compare, Run, Tournament, Tune};
-    let command = question(request, command)?;
     if let Some(given) = request.design_setting() {
         return Err(given.node.error(format!("this is for {DESIGN}, not for {}", command.name())));
     }
@@ -200,7 +239,7 @@ fn settings_and_remarks(request: &Request, command: Question) -> Result<(Setting
             Some(1) => Seating::Fixed,
             _ => Seating::Rotate,
         },
-        skill_seating: None,
+        skill_seating: Seating::Rotate,
         on_fault: OnFault::Stop,
         pace: request.get(Key::Pace).map(read_pace).transpose()?,
         per_game: request.is_on(Key::PerGame)?,
@@ -213,9 +252,6 @@ fn settings_and_remarks(request: &Request, command: Question) -> Result<(Setting
     };
     if settings.pace.is_some() && !settings.all_stats {
         refuse!("--pace needs the cards drawn, which --stats outcomes does not count; leave one of them out");
-    }
-    if settings.has_fixed_skill_table() {
-        settings.skill_seating = Some(Seating::Rotate);
     }
     let tables: usize = settings.variants.iter().map(|variant| settings.pairings(variant).len()).sum();
     if command == Tournament && tables > limits::TABLES {

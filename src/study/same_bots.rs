@@ -16,14 +16,10 @@ pub(super) fn share_a_network(variants: &mut [Variant]) {
     }
 }
 
-/// A run goes on with the shipped networks and the parameters that it began with, though this release would choose others.
+/// A run goes on with the shipped networks that it began with, though this release would choose others.
 pub(super) fn keep_networks(variants: &mut [Variant], stored: &[Variant]) {
     let stored = stored.iter().flat_map(Variant::all_bots);
     for (bot, earlier) in variants.iter_mut().flat_map(Variant::all_bots_mut).zip(stored) {
-        if bot.label == earlier.label && bot.kind == earlier.kind {
-            // A parameter that came later stays out, and so keeps its former value.
-            bot.params.retain(|name, _| earlier.params.contains_key(name));
-        }
         if bot.has_default_network && bot.label == earlier.label && earlier.files.is_empty() {
             bot.network.clone_from(&earlier.network);
         }

@@ -5,7 +5,7 @@ use crate::engine::Event;
 use crate::error::{Error, Result};
 use crate::notation::{RecordFile, Story, replay};
 use crate::sim::{PLAY_VERSION, Plan, Settings, play_one_game};
-use crate::store::Manifest;
+use crate::store::{Manifest, Spec};
 use crate::study::TableResult;
 use std::io::Cursor;
 use std::path::Path;
@@ -50,7 +50,7 @@ pub(super) fn main_tables(settings: &Settings) -> Settings {
         Settings { stop: None, only_game: None, per_game: false, record: false, ..settings.clone() };
     settings.variants.iter_mut().for_each(|variant| (variant.skill, variant.baseline) = (None, None));
     // All that a strategy file said is stored, so it may have changed since.
-    settings.bots_mut().for_each(|bot| bot.strategy_files.clear());
+    settings.bots_mut().into_iter().for_each(|bot| bot.strategy_files.clear());
     settings
 }
 

@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::input::parse_toml;
 use crate::rules::Rules;
 use crate::rules::arbitrary::seeded;
-use crate::sim::{Plan, Question, Settings, Totals, thread_pool};
+use crate::sim::{Plan, Settings, Totals, thread_pool};
 use crate::stats::{Estimate, Verdict};
 use proptest::prelude::*;
 use std::path::Path;
@@ -13,7 +13,7 @@ use std::sync::atomic::AtomicBool;
 
 pub(crate) fn resolve(experiment: &str) -> Result<Settings> {
     let request = Request::from_table(&parse_toml(experiment, "file")?, Path::new(""))?;
-    Ok(Study::resolve(&request, Question::Run, "", None)?.manifest.settings)
+    Ok(Study::resolve(&request)?.manifest.settings)
 }
 
 /// Plays until the deals run out or the stopping rule says so.

@@ -2,7 +2,6 @@
 
 use super::{Key, Request};
 use crate::error::Result;
-use crate::store::Opening;
 
 #[derive(Clone, Copy)]
 pub(super) enum TuningMethod {
@@ -12,10 +11,10 @@ pub(super) enum TuningMethod {
 
 impl TuningMethod {
     /// Only the training of a network can be resumed, so `--resume` implies it.
-    pub fn of(request: &Request, opening: Opening) -> Result<Self> {
+    pub fn of(request: &Request) -> Result<Self> {
         Ok(match request.choice(Key::Method, &["weights", "network"])? {
             Some(named) => [Self::Weights, Self::Network][named],
-            None if opening == Opening::Resume => Self::Network,
+            None if request.is_on(Key::Resume)? => Self::Network,
             None => Self::Weights,
         })
     }

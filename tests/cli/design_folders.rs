@@ -13,7 +13,6 @@ fn files(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         match path.file_name().unwrap().display().to_string() {
             _ if path.is_dir() => all.extend(files(&path)),
-            name if name == ".lock" => {}
             name => _ = all.insert(name, std::fs::read(&path).unwrap()),
         }
     }
@@ -71,7 +70,7 @@ fn an_interrupted_search_goes_on_to_the_same_bytes() {
 
     desk.refuses("report out", &["no results yet", "--resume"]);
     desk.refuses(&format!("{search} --seed 1 --resume --out out"), &["seed: was `0`, now `1`"]);
-    desk.refuses("design --resume --out out --games 2k", &["games: was"]);
+    desk.refuses("design --resume --out out --games 2k --allow-programs", &["games: was"]);
     desk.run(&format!("{search} --resume --out out"));
     desk.run(&format!("{search} --out whole"));
     assert_same_files(&desk, "out", "whole");

@@ -152,13 +152,9 @@ fn an_answer_may_fill_64_kib_without_its_line_end() {
 #[cfg(target_os = "linux")]
 mod signals {
     use super::*;
+    use crate::wait_for;
     use rustix::process::{Pid, Signal, kill_process};
     use std::process::{Command, Stdio};
-
-    fn wait_for(what: &str, is_done: impl Fn() -> bool) {
-        let mut looks = (0..3000).inspect(|_| std::thread::sleep(std::time::Duration::from_millis(10)));
-        assert!(looks.any(|_| is_done()), "waited in vain for {what}");
-    }
 
     #[test]
     fn a_busy_bot_and_its_child_die_with_the_harness() {

@@ -95,7 +95,7 @@ fn a_bot_that_always_fails_wins_nothing_in_any_seat() {
     assert_eq!(wins("three", "forfeits"), [0.0, 6.0, 6.0, 6.0, 0.0, 0.0]);
 
     desk.write("short.toml", "bots = 'dead.toml,random'\non_fault = 'forfeit'\nset.max_turns = 2");
-    desk.run("run short.toml --games 6 --stats outcomes --out short");
+    desk.run("run short.toml --games 6 --stats outcomes --out short --allow-programs");
     assert_eq!(wins("short", "wins"), [0.0, 6.0]);
     desk.run("run --bots dead.toml --players 2 --games 6 --on-fault forfeit --out both");
     assert_eq!((wins("both", "wins"), wins("both", "forfeits")), (vec![0.0; 2], vec![6.0; 2]));
@@ -115,7 +115,7 @@ fn forfeits_survive_threads_shards_and_resuming() {
     }
     desk.run("merge 1 2 --out merged");
     desk.run(&format!("{study} --games 10 --out grown"));
-    desk.run("run --resume --games 24 --out grown");
+    desk.run("run --resume --games 24 --out grown --allow-programs");
     assert!(!forfeited(&desk, "whole").is_empty());
     desk.assert_same_data("whole", "merged");
     desk.assert_same_data("whole", "grown");
@@ -182,8 +182,9 @@ fn a_run_or_shard_that_a_fault_stopped_goes_on_with_forfeits() {
     let desk = desk_with("sys.exit(3)");
     let study = "tournament --bots shaky.toml,random --per-game --games 24";
     desk.run(&format!("{study} --on-fault forfeit --out whole"));
-    for (folder, again) in [("short", "run"), ("long", study)] {
-        let advice = format!("Go on with: unolab run --resume --out {folder} --on-fault forfeit\n");
+    for (folder, again) in [("short", "run --allow-programs"), ("long", study)] {
+        let advice =
+            format!("Go on with: unolab run --resume --out {folder} --allow-programs --on-fault forfeit\n");
         desk.fails(1, &format!("{study} --out {folder}"), &["crashed", &advice]);
         desk.run(&format!("{again} --resume --on-fault forfeit --out {folder}"));
         desk.assert_same_data("whole", folder);

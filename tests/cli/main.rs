@@ -9,10 +9,13 @@ mod faults;
 mod figures;
 mod finding_games;
 mod long_runs;
+mod lost_work;
 mod meant_rules;
 mod own_cards;
 mod pages;
 mod playing;
+mod private;
+mod received;
 mod records;
 mod report;
 mod rule_sheets;
@@ -29,8 +32,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// An empty folder to run in.
-struct Desk(tempfile::TempDir);
+/// An empty folder to run in, and one for its user's own data.
+struct Desk(tempfile::TempDir, tempfile::TempDir);
 
 struct Ran {
     status: i32,
@@ -63,9 +66,39 @@ fn number(row: &Row, column: &str) -> f64 {
     row[column].parse().unwrap_or_else(|_| panic!("no number in {column} of {row:?}"))
 }
 
+/// Every file and folder at this path or below.
+fn contents(path: &Path) -> BTreeMap<PathBuf, Option<Vec<u8>>> {
+    let entries = std::fs::read_dir(path).into_iter().flatten();
+    let below = entries.flat_map(|entry| contents(&entry.unwrap().path()));
+    below.chain([(path.to_owned(), std::fs::read(path).ok())]).collect()
+}
+
+fn wait_for(what: &str, is_done: impl Fn() -> bool) {
+    let mut looks = (0..6000).inspect(|_| std::thread::sleep(std::time::Duration::from_millis(10)));
+    assert!(looks.any(|_| is_done()), "waited in vain for {what}");
+}
+
 impl Desk {
+    /// The draft that stands beside a file, if there is one.
+    fn draft_of(&self, name: &str) -> Option<PathBuf> {
+        let path = self.path(name);
+        let start = format!(".{}.", path.file_name()?.display());
+        let mut names = std::fs::read_dir(path.parent()?).ok()?.map(|entry| entry.unwrap().file_name());
+        let is_draft = |name: &str| name.starts_with(&start) && name.ends_with(".unolab-draft");
+        names.find(|name| is_draft(&name.to_string_lossy())).map(|name| path.with_file_name(name))
+    }
+
+    fn copy(&self, from: &str, to: &Path) {
+        for (path, bytes) in contents(&self.path(from)) {
+            let copy = to.join(path.strip_prefix(self.path(from)).unwrap());
+            bytes
+                .map_or_else(|| std::fs::create_dir_all(&copy), |bytes| std::fs::write(&copy, bytes))
+                .unwrap();
+        }
+    }
+
     fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self(tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap())
     }
 
     fn path(&self, name: impl AsRef<Path>) -> PathBuf {
@@ -84,6 +117,7 @@ impl Desk {
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_unolab"));
         command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
+        command.env("XDG_DATA_HOME", self.1.path());
         command
     }
 
@@ -111,11 +145,6 @@ impl Desk {
 
     /// Runs a command that must be refused with these words, and must leave every file and folder as it was.
     fn refuses(&self, arguments: &str, words: &[&str]) {
-        fn contents(path: &Path) -> BTreeMap<PathBuf, Option<Vec<u8>>> {
-            let entries = std::fs::read_dir(path).into_iter().flatten();
-            let below = entries.flat_map(|entry| contents(&entry.unwrap().path()));
-            below.chain([(path.to_owned(), std::fs::read(path).ok())]).collect()
-        }
         let before = contents(self.0.path());
         self.fails(2, arguments, words);
         assert!(contents(self.0.path()) == before, "unolab {arguments} changed a file");

@@ -79,7 +79,7 @@ fn a_page_without_whole_settings_is_refused() {
     for (text, reason) in [
         ("<html></html>".to_owned(), "holds no settings"),
         (page[..page.len() - 100].to_owned(), "is damaged"),
-        (page.replace("{\"format\":1", "{\"format\":2"), "upgrade unolab"),
+        (page.replace("{\"format\":2", "{\"format\":3"), "upgrade unolab"),
         (page.replace("\"play_version\":", "\"play_version\":9"), "other games"),
     ] {
         desk.write("page.html", text);

@@ -65,7 +65,7 @@ fn what_a_crash_leaves_after_the_checkpoint_is_known_wherever_it_ends() {
             let whole = desk.read(&format!("whole/{name}"));
             desk.write(&format!("{out}/{name}"), &whole[..whole.len() * eighths / 8]);
         }
-        desk.run(&format!("run --resume --out {out}"));
+        desk.run(&format!("run --resume --out {out} --allow-programs"));
         desk.assert_same_data("whole", &out);
     }
 }
@@ -110,55 +110,34 @@ fn tallies_must_be_of_their_run_and_unedited() {
 }
 
 #[test]
-fn early_folders_are_checked_against_their_tallies() {
+fn a_folder_without_fingerprints_loses_no_edit() {
     let desk = with_samples("format-1");
     let resume = ["run --resume --out checkpoint"];
-    let same_length: [Edit; 3] = [
-        |text| text.replacen(",won,1,1,80,", ",won,1,1,81,", 1),
-        |text| text.replacen(",won,1,1,", ",won,2,1,", 1),
-        |text| text.replacen("turns", "moves", 1),
-    ];
-    for edit in EDITS.into_iter().chain(same_length) {
+    let renamed_column: Edit = |text| text.replacen("turns", "moves", 1);
+    for edit in EDITS.into_iter().chain([renamed_column]) {
         desk.refuses_edit("checkpoint/games.csv", edit, &resume);
     }
     for edit in EDITS {
         desk.refuses_edit("shard-2/games.csv", edit, &["merge shard-1 shard-2 --out merged"]);
         desk.refuses_edit("compare/records.jsonl", edit, &["merge compare --out merged"]);
-        desk.refuses_edit("compare/summary.csv", edit, &["report compare", "run --out compare --force"]);
-    }
-    for name in ["ratings.csv", "report.html", "charts/ratings.svg"] {
-        desk.write(&format!("checkpoint/{name}"), "variant,mine\n");
-        desk.refuses(resume[0], &[name]);
-        std::fs::remove_file(desk.path("checkpoint").join(name)).unwrap();
     }
     let other_seats = |text: &str| text.replace("\"players\": 3", "\"players\": 4").replace("24", "32");
     desk.write("tournament/run.json", other_seats(&desk.read("tournament/run.json")));
     desk.refuses("report tournament", &["tournament/tallies.json", "does not belong"]);
-    desk.run("merge compare --out merged");
-    desk.run("report compare");
-    desk.assert_same_data("compare", "merged");
-}
 
-#[test]
-fn early_tallies_that_contradict_a_file_are_suspected_too() {
-    let desk = with_samples("format-1");
-    let blamed = ["tallies.json", "either may be the wrong one"];
-    desk.write(
-        "checkpoint/games.csv",
-        desk.read("checkpoint/games.csv").replacen(",won,1,1,", ",won,2,1,", 1),
-    );
-    desk.refuses("run --resume --out checkpoint", &blamed);
-
-    // The first report gives the tables fingerprints, but not the tallies.
-    let own = desk.read("compare/tallies.json");
-    let mut other: Json = serde_json::from_str(&own).unwrap();
-    other["totals"]["tables"].as_array_mut().unwrap().swap(0, 2);
-    for _ in 0..2 {
-        desk.write("compare/tallies.json", other.to_string());
-        desk.refuses("report compare", &blamed);
-        desk.write("compare/tallies.json", &own);
-        desk.run("report compare");
+    for (command, name) in [
+        ("report compare", "compare/summary.csv"),
+        ("run --games 1 --out compare --force", "compare/games.csv"),
+        (resume[0], "checkpoint/ratings.csv"),
+    ] {
+        let stored = std::fs::read_to_string(desk.path(name));
+        let edited =
+            stored.map_or("mine".into(), |text| text.replacen("won", "now", 1).replacen("0.", "1.", 1));
+        desk.write(name, &edited);
+        assert!(desk.expect(0, command).stderr.contains(&format!("{name}.1.bak")), "{command}");
+        assert_eq!(desk.read(&format!("{name}.1.bak")), edited);
     }
+    assert!(!desk.path("compare/lengths.csv.1.bak").exists());
 }
 
 #[test]
@@ -206,8 +185,8 @@ fn meddled(status: i32, deed: &str) -> (Desk, String) {
 
 impl Desk {
     fn resumes_to_the_unbroken_run(&self) {
-        self.run("run --resume --out out");
-        self.run("run out/run.json --out whole --record whole/records.jsonl");
+        self.run("run --resume --out out --allow-programs");
+        self.run("run out/run.json --out whole --record whole/records.jsonl --allow-programs");
         self.assert_same_data("whole", "out");
     }
 }
@@ -227,13 +206,14 @@ fn notes_added_to_the_manifest_during_a_run_are_kept() {
 fn any_other_edit_of_the_manifest_or_tallies_stops_the_run_and_loses_nothing() {
     let renamed = r#"opened["run.json"].replace("unolab run", "mine")"#;
     for (name, text) in [("tallies.json", "'mine'"), ("run.json", "'mine'"), ("run.json", renamed)] {
-        let (path, spare) = (format!("out/{name}"), format!("out/.{name}.1.unolab-draft"));
+        let path = format!("out/{name}");
         let (desk, said) = meddled(2, &format!("replace('{path}', {text})"));
+        let spare = desk.draft_of(&path).unwrap();
         assert!(
-            desk.read(&path).contains("mine") && said.contains(&format!(".{name}.1.unolab-draft")),
+            desk.read(&path).contains("mine") && said.contains(spare.file_name().unwrap().to_str().unwrap()),
             "{said}"
         );
-        std::fs::rename(desk.path(spare), desk.path(path)).unwrap();
+        std::fs::rename(spare, desk.path(path)).unwrap();
         desk.resumes_to_the_unbroken_run();
     }
 }
@@ -244,7 +224,7 @@ fn a_stream_saved_from_an_editor_during_a_run_resumes_once_the_edit_is_undone() 
         let path = format!("out/{name}");
         let (desk, said) = meddled(2, &format!("{save}('{path}', opened['{name}'] + 'mine')"));
         assert!(said.contains(name), "{said}");
-        desk.refuses("run --resume --out out", &[name]);
+        desk.refuses("run --resume --out out --allow-programs", &[name]);
         desk.write(&path, desk.read(&path).replace("mine", ""));
         desk.resumes_to_the_unbroken_run();
     }
@@ -267,9 +247,15 @@ fn a_record_file_is_replaced_only_if_every_line_is_a_record() {
     for edit in [EDITS[0], EDITS[1], EDITS[2], EDITS[5], signed, annotated] {
         desk.refuses_edit("g.jsonl", edit, &["run --games 2 --record g.jsonl --force", RESUME]);
     }
-    // A longer run begins with the same games, but its later ones are not this run's to cut.
+    let edited = desk.read("g.jsonl").replacen("greedy", "random", 1);
+    desk.write("g.jsonl", &edited);
+    desk.run("run --games 3 --record g.jsonl --force");
+    assert_eq!(desk.read("g.jsonl.1.bak"), edited);
     desk.run("run --games 9 --record g.jsonl --force");
-    desk.refuses(RESUME, &["g.jsonl"]);
+    assert!(!desk.path("g.jsonl.2.bak").exists());
+    // A longer run begins with the same games, but its later ones are not this run's to cut.
+    desk.run(RESUME);
+    assert_eq!(["g.jsonl", "out/records.jsonl"].map(|name| desk.read(name).lines().count()), [9, 30]);
 }
 
 #[test]
@@ -322,11 +308,11 @@ fn tune_replaces_only_its_unedited_files() {
     let early: String =
         desk.read("tuned.toml").split_inclusive('\n').filter(|line| !line.contains("Fingerprint")).collect();
     desk.run(tune);
-    desk.write("tuned.toml", early);
-    desk.refuses_edit("tuned.toml", EDITS[1], &[tune]);
+    desk.write("tuned.toml", EDITS[1](&early));
     desk.write("tuned.network", "unolab network 1\nmine");
     desk.refuses(&format!("{tune} --method network"), &["tuned.network"]);
     desk.run(tune);
+    assert_eq!(desk.read("tuned.toml.1.bak"), EDITS[1](&early));
     assert_eq!(desk.read("tuned.unolab-probe"), "mine");
 }
 
@@ -339,7 +325,7 @@ fn a_tuning_that_ends_while_it_confirms_keeps_the_old_pair() {
     let before = pair();
     let mut child =
         desk.command(&format!("{tune} --set max_turns=10000 --games 2000 --seed 1")).spawn().unwrap();
-    let is_drafted = || desk.path(".t.network.1.unolab-draft").exists();
+    let is_drafted = || desk.draft_of("t.network").is_some();
     while !is_drafted() && child.try_wait().unwrap().is_none() {
         std::thread::sleep(std::time::Duration::from_millis(5));
     }

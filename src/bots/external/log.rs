@@ -1,6 +1,9 @@
 //! Keeps what external bots write to standard error, and their faults, in a file for each bot.
 
+use crate::bots::BotSpec;
 use crate::error::Error;
+use crate::input::SEPARATORS;
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, ErrorKind, Write};
@@ -25,20 +28,38 @@ impl Logs {
         self.folder.get_or_init(|| folder.to_owned());
     }
 
-    pub fn of(&mut self, label: &str) -> Arc<Log> {
+    pub fn of(&mut self, bot: &BotSpec) -> Arc<Log> {
+        let label = &bot.label;
         let new = || {
             let plain = |c: char| if c.is_alphanumeric() || c == '-' { c } else { '_' };
             let name = label.chars().take(NAME_CHARS).map(plain).collect();
-            Arc::new(Log { folder: self.folder.clone(), name, stage: Mutex::new(Stage::Empty) })
+            let (folder, private) = (self.folder.clone(), private_folders(bot));
+            Arc::new(Log { folder, name, private, stage: Mutex::new(Stage::Empty) })
         };
         self.by_label.entry(label.to_owned()).or_insert_with(new).clone()
     }
+}
+
+/// The folders that a bot's messages are apt to name, the longest first.
+fn private_folders(bot: &BotSpec) -> Vec<String> {
+    let paths = bot.command.iter().chain(bot.files.keys()).filter(|word| word.contains(SEPARATORS));
+    let parents = paths.filter_map(|word| Some(bot.folder.join(word).parent()?.to_owned()));
+    let usual = [Some(bot.folder.clone()), std::env::current_dir().ok(), std::env::home_dir()];
+    let spellings = |folder: PathBuf| [folder.canonicalize().ok(), Some(folder.components().collect())];
+    let mut folders: Vec<String> = (parents.chain(usual.into_iter().flatten()).flat_map(spellings).flatten())
+        .filter(|folder: &PathBuf| folder.parent().is_some())
+        .map(|folder| folder.display().to_string())
+        .collect();
+    folders.sort_by_key(|folder| Reverse(folder.len()));
+    folders
 }
 
 /// Shared by all processes of one bot.
 pub(crate) struct Log {
     folder: Arc<OnceLock<PathBuf>>,
     name: String,
+    /// A log is passed along with its results, so it leaves these out.
+    private: Vec<String>,
     stage: Mutex<Stage>,
 }
 
@@ -93,12 +114,14 @@ impl Log {
     /// A log that cannot be written is given up, since it is no reason to lose games.
     fn add(&self, kind: Line, line: &[u8]) {
         let Some(folder) = self.folder.get() else { return };
+        let line = String::from_utf8_lossy(line).into_owned();
+        let line = self.private.iter().fold(line, |line, private| line.replace(private, "..."));
         let mut stage = self.stage.lock().unwrap_or_else(PoisonError::into_inner);
         if matches!(*stage, Stage::Empty) {
             *stage = self.create(folder);
         }
         if let Stage::Open(log) = &mut *stage
-            && log.add(kind, line).is_err()
+            && log.add(kind, line.as_bytes()).is_err()
         {
             *stage = Stage::Closed;
         }

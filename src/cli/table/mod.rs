@@ -4,19 +4,19 @@ mod keyboard;
 mod person;
 mod screen;
 
-use super::console::{self, path_word};
+use super::console;
 use crate::bots::{BotSpec, Brain};
 use crate::cards::MAX_SEATS;
 use crate::error::{Error, Result, refuse};
-use crate::input::{count, counted, split_list};
+use crate::input::{count, counted, path_word, split_list};
 use crate::output::{RuleSheet, fitted};
 use crate::rules::Rules;
-use crate::sim::{Player, Question, Variant};
-use crate::store::{Scaffold, create_new};
-use crate::study::{Key, Request, Study, Telling};
+use crate::sim::{Player, Variant, play_interactively};
+use crate::store::{Draft, Scaffold, create_new, read_if_there};
+use crate::study::{Request, Study, Telling};
 use clap::ColorChoice;
 use person::{Person, Place};
-use std::io::Write;
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -51,6 +51,9 @@ pub(super) struct Play {
     /// A new file for the game's record [default: game.jsonl in a new folder under results/]
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// Let a strategy file start the program of another file that it builds on
+    #[arg(long)]
+    allow_programs: bool,
     /// Whether cards are shown in their colors; `auto` does so on a terminal, unless NO_COLOR is set
     #[arg(long, value_name = "WHEN", default_value = "auto", ignore_case = true)]
     color: ColorChoice,
@@ -59,20 +62,22 @@ pub(super) struct Play {
 impl Play {
     /// Reads the flags as `run` would. Without teams, its last bot is one too many.
     fn resolve(&self, players: Option<&str>) -> Result<Study> {
-        let mut request = Request::default();
+        let mut request = Request::new("run", None)?;
         let seed = self.seed.clone().unwrap_or_else(|| new_seed().to_string());
         let flags = [
-            (Key::Rules, self.rules.as_deref()),
-            (Key::Bots, Some(&*self.bots)),
-            (Key::Players, players),
-            (Key::Seed, Some(&*seed)),
+            ("rules", self.rules.as_deref()),
+            ("bots", Some(&*self.bots)),
+            ("players", players),
+            ("seed", Some(&*seed)),
         ];
-        flags
-            .iter()
-            .filter_map(|&(key, text)| Some((key, text?)))
-            .for_each(|(key, text)| request.add_flag(key, text));
-        self.set.iter().try_for_each(|text| request.add_set_flag(text))?;
-        Study::resolve(&request, Question::Run, "", None)
+        let changes = self.set.iter().map(|text| ("set", Some(text.as_str())));
+        for (name, value) in flags.into_iter().filter(|(_, value)| value.is_some()).chain(changes) {
+            request.flag(name, value)?;
+        }
+        if self.allow_programs {
+            request.flag("allow_programs", None)?;
+        }
+        Study::resolve(&request)
     }
 
     fn study(&self) -> Result<Study> {
@@ -103,6 +108,7 @@ pub(super) fn run(arguments: &Play) -> Result<()> {
     let seat =
         count(&arguments.seat, 0..=rules.players as u64 - 1).map_err(|error| error.at("--seat"))? as usize;
     let adviser = BotSpec::parse(&arguments.hint, Path::new(""), &rules.options, rules.players);
+    let adviser = adviser.map(|bot| BotSpec { may_start: bot.may_start || arguments.allow_programs, ..bot });
     let adviser =
         adviser.and_then(|bot| Player::of_spec(&bot, &rules)).map_err(|error| error.at("--hint"))?;
     let sheet = RuleSheet::new(name, &rules.options).markdown();
@@ -110,15 +116,24 @@ pub(super) fn run(arguments: &Play) -> Result<()> {
     let seated = seat_everyone(variant, &rules, place)?;
 
     let mut scaffold = Scaffold::default();
-    let new_place = || scaffold.new_results_folder("play").map(|folder| folder.join(RECORD_NAME));
+    let new_place = || scaffold.new_results_folder("play", "--record").map(|folder| folder.join(RECORD_NAME));
     let path = arguments.record.clone().map_or_else(new_place, Ok)?;
-    let mut file = create_new(&path)?;
-    scaffold.keep();
+    if path.symlink_metadata().is_ok() {
+        refuse!("{} exists; move it, or choose another path", path.display());
+    }
     console::print(&fitted(&screen::welcome(name, &seated, seat, seed)))?;
     console::catch_interrupts();
-    let mut record = Vec::new();
-    let played = Player::play_together(&seated, &rules, seed, console::interrupt(), &mut record);
-    file.write_all(&record).map_err(|cause| Error::unwritable(&path, cause))?;
+    let saved = RefCell::new(None);
+    let save = |record: Vec<u8>| match saved.replace(Some(record.clone())) {
+        None => create_new(&path, &record),
+        Some(own) if read_if_there(&path)?.is_none_or(|found| found == own) => {
+            Draft::new(&path, &record, true)?.put_in_place()
+        }
+        Some(_) => refuse!("{} was changed by another program during the game", path.display()),
+    };
+    let played = play_interactively(&seated, &rules, seed, console::interrupt(), &save);
+    let Some(record) = saved.take().filter(|_| path.exists()) else { return played };
+    scaffold.keep();
     let kept = format!("Seed {seed}. See the game with every hand open: unolab replay {}", path_word(&path));
     match played {
         Ok(()) => {

@@ -38,7 +38,7 @@ fn leave() -> Error {
 }
 
 fn show(text: &str) -> Result<()> {
-    console::print(&fitted(text))?.then_some(()).ok_or_else(leave)
+    console::print_styled(&fitted(text))?.then_some(()).ok_or_else(leave)
 }
 
 impl Person {
@@ -111,7 +111,7 @@ impl Strategy for Person {
     }
 
     fn end_game(&mut self, outcome: Outcome, context: &mut Context) -> Result<()> {
-        console::print(&fitted(&self.story.rest()))?;
+        console::print_styled(&fitted(&self.story.rest()))?;
         self.follower.iter_mut().try_for_each(|bot| bot.end_game(outcome, context))
     }
 }

@@ -13,9 +13,9 @@ use super::{Terms, charts, rules_file};
 use crate::error::Result;
 use crate::input::{capitalized, listed};
 use crate::stats::Unit;
-use crate::store::{DesignManifest, Drawn};
+use crate::store::{Drawn, Manifest};
 use crate::study::SKILL_EDGE;
-use crate::study::design::{Bound, Demand, Design, Outcome, Quantity, SECOND_STEP};
+use crate::study::design::{Bound, Brief, Demand, Design, Outcome, Quantity, SECOND_STEP};
 
 /// An outcome, with the words for it.
 pub(super) struct Wording<'a> {
@@ -112,12 +112,12 @@ fn rules_file_name(outcome: &Outcome, design: &Design) -> Option<String> {
 
 pub(crate) struct DesignReport<'a> {
     wording: Wording<'a>,
-    manifest: &'a DesignManifest,
+    manifest: &'a Manifest<Brief>,
     account: Account,
 }
 
 impl<'a> DesignReport<'a> {
-    pub fn new(outcome: &'a Outcome<'a>, manifest: &'a DesignManifest) -> Self {
+    pub fn new(outcome: &'a Outcome<'a>, manifest: &'a Manifest<Brief>) -> Self {
         let wording = Wording::new(outcome);
         let account = Account {
             question: manifest.question.clone().unwrap_or_else(|| answer::question(&wording)),
@@ -131,6 +131,13 @@ impl<'a> DesignReport<'a> {
 
     pub fn summary(&self) -> String {
         self.account.summary("")
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let has_no_winner = !self.wording.outcome.has_winner();
+        let none = has_no_winner
+            .then_some("no design was found that meets every wish; nearest.toml has the nearest.");
+        none.map(String::from).into_iter().chain(self.account.warnings.clone()).collect()
     }
 
     /// Every file that is made from the stored study, by its name in the folder.
@@ -152,13 +159,8 @@ impl<'a> DesignReport<'a> {
     }
 
     fn provenance(&self) -> Result<Provenance> {
-        let (manifest, brief) = (self.manifest, self.wording.outcome.brief);
-        Ok(Provenance {
-            obstacle: manifest.why_no_page_repeats_it(&brief.bots()),
-            can_find_games: false,
-            command: format!("{} --seed {} --games {}", manifest.command_line, brief.seed, brief.games),
-            manifest: manifest.embedded(brief.to_json_without_paths())?,
-            version: manifest.version.clone(),
-        })
+        let page = self.manifest.for_page();
+        let command = format!("{} --seed {} --games {}", page.command_line, page.seed, page.games);
+        Provenance::of(&page, command)
     }
 }

@@ -1,25 +1,26 @@
 //! A design study with every setting resolved. This is what its `run.json` stores.
 
-use super::{Goal, Quantity, Wish};
+use super::{Goal, Progress, Quantity, Wish};
 use crate::bots::BotSpec;
-use crate::error::{Error, Result, refuse};
+use crate::error::{Result, refuse};
 use crate::input::{Node, counted, limits};
 use crate::rules::{Options, Rules};
 use crate::stats::{Pace, Topics};
-use crate::store::strip_paths;
-use serde::{Deserialize, Serialize};
-use serde_json::Value as Json;
+use crate::store::{Manifest, Spec, design_files};
+use serde::{Deserialize, Serialize, Serializer};
 
 /// For each table size. Below this, the finalists would get too few games for an interval.
 const FEWEST_GAMES: u64 = 1000;
 
 #[derive(Clone, Serialize, Deserialize)]
+#[serde(tag = "command", rename = "design")]
 pub(crate) struct Brief {
     pub seed: u64,
     /// For everything, at all tables together.
     pub games: u64,
     /// What the user calls the starting rules.
     pub base: String,
+    #[serde(serialize_with = "with_limit_as_given")]
     pub rules: Options,
     pub vary: Vec<Varied>,
     pub max_changes: Option<usize>,
@@ -28,6 +29,16 @@ pub(crate) struct Brief {
     pub goals: Vec<Goal>,
     pub pace: Option<Pace>,
     pub tables: Vec<TableSize>,
+}
+
+/// The starting rules may be a single round, whose stored limit would cut off the designs' matches.
+fn with_limit_as_given<S: Serializer>(
+    rules: &Options,
+    serializer: S,
+) -> std::result::Result<S::Ok, S::Error> {
+    let mut json = rules.to_json();
+    json["max_turns"] = rules.to_full_json()["max_turns"].take();
+    json.serialize(serializer)
 }
 
 /// A rule option and its values, in their standard spelling. Numbers rise.
@@ -60,39 +71,53 @@ impl TableSize {
     }
 }
 
-impl Brief {
-    pub fn of_json(json: &Json) -> Result<Self> {
-        let brief = Self::deserialize(json).map_err(|cause| Error::input(cause.to_string()));
-        brief.and_then(|brief| brief.check().map(|()| brief)).map_err(|error| error.at("the stored settings"))
+impl Spec for Brief {
+    type Progress = Progress;
+
+    const IS_DESIGN: bool = true;
+
+    fn seed(&self) -> u64 {
+        self.seed
     }
 
-    pub fn to_json(&self) -> Json {
-        let mut json = serde_json::to_value(self).unwrap_or_default();
-        // The starting rules may be a single round, whose stored limit would cut off the designs' matches.
-        if self.vary.iter().any(|varied| varied.key == "match_to") {
-            json["rules"]["max_turns"] = self.rules.to_full_json()["max_turns"].take();
-        }
-        json
-    }
-
-    /// For a page, which is passed along.
-    pub fn to_json_without_paths(&self) -> Json {
-        let mut brief = self.clone();
-        brief.bots_mut().into_iter().for_each(strip_paths);
-        brief.to_json()
-    }
-
-    pub fn bots(&self) -> Vec<&BotSpec> {
-        self.tables.iter().flat_map(TableSize::all_bots).collect()
-    }
-
-    pub(super) fn bots_mut(&mut self) -> Vec<&mut BotSpec> {
+    fn bots_mut(&mut self) -> Vec<&mut BotSpec> {
         let mut all = Vec::new();
         for TableSize { bots, steps, .. } in &mut self.tables {
             all.extend(bots);
             steps.iter_mut().for_each(|Pair { stronger, weaker }| all.extend([stronger, weaker]));
         }
         all
+    }
+
+    fn clear_incidentals(&mut self) {
+        self.base.clear();
+        self.rules.max_turns.is_auto &= self.topics().matches;
+    }
+
+    fn derived_files() -> Vec<String> {
+        design_files()
+    }
+
+    fn check(manifest: &Manifest<Self>) -> Result<()> {
+        manifest.settings.check()
+    }
+
+    fn start(&self) -> Progress {
+        Progress::default()
+    }
+
+    fn games_done(&self, progress: &Progress) -> u64 {
+        progress.games()
+    }
+
+    fn is_complete(_: &Manifest<Self>, progress: &Progress) -> bool {
+        progress.is_complete
+    }
+}
+
+impl Brief {
+    pub fn bots(&self) -> Vec<&BotSpec> {
+        self.tables.iter().flat_map(TableSize::all_bots).collect()
     }
 
     pub fn has_skill(&self) -> bool {

@@ -11,7 +11,7 @@ use crate::random::Seed;
 use crate::rules::Options;
 use crate::sim::{Schedule, Totals, run};
 use crate::stats::Unit;
-use crate::store::DesignFolder;
+use crate::store::Folder;
 use crate::study::Controls;
 use std::ops::ControlFlow;
 
@@ -64,14 +64,14 @@ impl<'a> Designer<'a> {
     pub fn play(
         &self,
         progress: &mut Progress,
-        folder: &mut DesignFolder,
+        folder: &mut Folder<Brief>,
         controls: &Controls,
     ) -> Result<()> {
         if progress.is_complete {
             return Ok(());
         }
         let (brief, rule_sets) = (self.brief, &self.searcher.rule_sets);
-        let tracker = &mut Tracker::new(progress, folder, controls, brief.games);
+        let tracker = &mut Tracker { progress, controls, folder };
         let start = std::slice::from_ref(&brief.rules);
         self.play_stage(Stage::Reference, start, tracker)?;
         if tracker.progress.finalists.is_empty() {
@@ -101,7 +101,7 @@ impl<'a> Designer<'a> {
         };
         for (size, table_size) in brief.tables.iter().enumerate().filter(|_| !table_kinds.is_empty()) {
             let trial = Trial::new(table_size, &table_kinds, entrants)?;
-            let mut plan = trial.plan(table_size, root)?;
+            let mut plan = trial.plan(table_size, root)?.apart(stage as u64);
             (plan.all_stats, plan.topics) = (true, brief.topics());
             // Each size has its own deals, so that a mean over sizes has a simple interval.
             let first = size as u64 * brief.games;

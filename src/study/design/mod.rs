@@ -17,5 +17,4 @@ pub(crate) use execute::Designer;
 pub(crate) use figures::{SECOND_STEP, SkillCheck};
 pub(crate) use outcome::{Contribution, Demand, Design, Outcome};
 pub(crate) use progress::Progress;
-pub(crate) use reading::DesignStudy;
 pub(crate) use wishes::{Bound, Goal, Quantity, Wish};

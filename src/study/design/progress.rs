@@ -1,15 +1,13 @@
 //! How far a design study has come, and its checkpoints.
 
+use super::Brief;
 use super::search::{Job, Point, Search};
 use super::trials::Stage;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::sim::Totals;
-use crate::store::DesignFolder;
+use crate::store::Folder;
 use crate::study::Controls;
 use serde::{Deserialize, Serialize};
-use std::time::{Duration, Instant};
-
-const CHECKPOINT_EVERY: Duration = Duration::from_secs(2);
 
 /// What a study's `tallies.json` stores.
 #[derive(Default, Serialize, Deserialize)]
@@ -35,13 +33,6 @@ pub(super) struct Piece {
 }
 
 impl Progress {
-    pub fn stored_in(folder: &DesignFolder) -> Result<Self> {
-        let read = folder.stored_progress.as_deref().map_or(Ok(Self::default()), serde_json::from_str);
-        read.map_err(|cause| {
-            Error::input(format!("the search in {} is damaged: {cause}", folder.path.display()))
-        })
-    }
-
     pub fn search_games(&self) -> u64 {
         self.search.games
     }
@@ -50,38 +41,18 @@ impl Progress {
         let staged = self.stages.iter().flatten().map(|totals| totals.deals * totals.tables.len() as u64);
         self.search.games + staged.sum::<u64>()
     }
-
-    pub fn save(&self, folder: &mut DesignFolder) -> Result<()> {
-        folder.save(serde_json::value::to_raw_value(self), self.games(), self.is_complete)
-    }
 }
 
 /// Shows the progress, and saves it now and then.
 pub(super) struct Tracker<'a> {
     pub progress: &'a mut Progress,
     pub controls: &'a Controls<'a>,
-    folder: &'a mut DesignFolder,
-    /// The games of the whole study.
-    budget: u64,
-    saved: Instant,
+    pub folder: &'a mut Folder<Brief>,
 }
 
-impl<'a> Tracker<'a> {
-    pub fn new(
-        progress: &'a mut Progress,
-        folder: &'a mut DesignFolder,
-        controls: &'a Controls<'a>,
-        budget: u64,
-    ) -> Self {
-        Self { progress, controls, folder, budget, saved: Instant::now() }
-    }
-
+impl Tracker<'_> {
     pub fn note_progress(&mut self) -> Result<()> {
-        (self.controls.progress)(self.progress.games(), self.budget);
-        if self.saved.elapsed() >= CHECKPOINT_EVERY {
-            self.progress.save(self.folder)?;
-            self.saved = Instant::now();
-        }
-        Ok(())
+        (self.controls.progress)(self.progress.games(), self.folder.manifest.games);
+        self.folder.save_now_and_then(self.progress)
     }
 }

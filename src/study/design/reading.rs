@@ -6,20 +6,19 @@ use super::{Brief, Goal, Quantity, Wish};
 use crate::bots::{BotSpec, GENERAL_NETWORK, Kind};
 use crate::cards::MAX_SEATS;
 use crate::error::{Result, refuse};
-use crate::input::{Node, count, limits};
+use crate::input::{Node, count};
 use crate::rules::Options;
 use crate::sim::Question;
-use crate::store::{DesignManifest, Opening, check_design_spares};
+use crate::store::{Spec, design_files};
 use crate::study::draft::{Draft, check_option_name, edit_like_all};
 use crate::study::request::{Edit, Given};
-use crate::study::resolve::{opening, read_pace, threads};
+use crate::study::resolve::read_pace;
 use crate::study::values::values;
 use crate::study::variants::skill_bots;
-use crate::study::{Key, Request, lowest_first};
-use std::path::PathBuf;
+use crate::study::{Key, Request, Study, lowest_first};
 
 const DEFAULT_GAMES: u64 = 2_000_000;
-const KEYS: [Key; 16] = [
+const KEYS: [Key; 17] = [
     Key::Format,
     Key::Question,
     Key::Command,
@@ -35,64 +34,37 @@ const KEYS: [Key; 16] = [
     Key::Out,
     Key::Resume,
     Key::Force,
+    Key::AllowPrograms,
     Key::Quiet,
 ];
 
-/// A design study, and where and how to carry it out.
-pub(crate) struct DesignStudy {
-    pub brief: Brief,
-    pub manifest: DesignManifest,
-    pub out: Option<PathBuf>,
-    pub opening: Opening,
-    pub threads: usize,
-    /// On what the user may not have meant.
-    pub remarks: Vec<String>,
-}
-
-impl DesignStudy {
-    /// `stored` is a `run.json` or a report to take the settings from.
-    pub fn resolve(request: &Request, command_line: &str, stored: Option<DesignManifest>) -> Result<Self> {
+impl Study<Brief> {
+    pub fn of_design(request: &Request) -> Result<Self> {
         if let Some(given) = request.any_but(&KEYS) {
             return Err(given.node.error("this is not for design; leave it out"));
         }
-        let (out, opening) = (request.get(Key::Out).map(Given::path).transpose()?, opening(request)?);
-        let resumed =
-            out.as_ref().filter(|_| opening == Opening::Resume).map(|out| DesignManifest::in_folder(out));
-        let resumed = resumed.transpose()?.flatten();
-        if let (Some(out), Some(Ok(rules))) = (&out, request.get(Key::Rules).map(Given::path)) {
-            check_design_spares(out, &rules)?;
-        }
-        let games = request.parse(Key::Games, |text| count(text, 1..=limits::GAMES))?;
-        let usual_games = resumed.as_ref().map_or(DEFAULT_GAMES, |resumed| resumed.games);
-        if stored.is_some() && request.names_a_study() {
+        let mut study = Self::of(request, true, |_| {
+            let mut remarks = Vec::new();
+            Ok((read_brief(request, &mut remarks)?, DEFAULT_GAMES, remarks))
+        })?;
+        if let (Some(out), Some(Ok(rules))) = (&study.out, request.get(Key::Rules).map(Given::path))
+            && design_files()
+                .iter()
+                .any(|name| same_file::is_same_file(out.join(name), &rules).unwrap_or(false))
+        {
             refuse!(
-                "a run.json or a report fixes what is searched; only --games and where to write can change"
+                "this search starts from {}, and would replace it; choose another --out",
+                rules.display()
             );
         }
-        let mut remarks = Vec::new();
-        let (mut brief, question, command_line) = match stored
-            .or(resumed)
-            .filter(|_| !request.names_a_study())
-        {
-            Some(stored) => (Brief::of_json(&stored.settings)?, stored.question, stored.command_line),
-            None if opening == Opening::Resume && !request.names_a_study() => refuse!(
-                "there is nothing to resume: {} holds no search; check --out, or leave out --resume to start one",
-                out.unwrap_or_default().display()
-            ),
-            None => (
-                read_brief(request, usual_games, &mut remarks)?,
-                request.parse(Key::Question, |text| Ok(text.to_owned()))?,
-                command_line.to_owned(),
-            ),
-        };
-        brief.games = games.unwrap_or(brief.games);
-        brief.check()?;
-        let manifest = DesignManifest::new(brief.to_json(), brief.seed, brief.games, question, command_line);
-        Ok(Self { brief, manifest, out, opening, threads: threads(request)?, remarks })
+        study.manifest = study.manifest.repeated();
+        study.manifest.games = request.games()?.unwrap_or(study.manifest.games);
+        study.manifest.settings.games = study.manifest.games;
+        study.manifest.settings.check().map(|()| study)
     }
 }
 
-fn read_brief(request: &Request, games: u64, remarks: &mut Vec<String>) -> Result<Brief> {
+fn read_brief(request: &Request, remarks: &mut Vec<String>) -> Result<Brief> {
     if !request.variants.is_empty() {
         refuse!(
             "design takes no named variants; span its rule sets with --vary, or compare them with `compare`"
@@ -123,7 +95,7 @@ fn read_brief(request: &Request, games: u64, remarks: &mut Vec<String>) -> Resul
     }
     let mut brief = Brief {
         seed: request.parse(Key::Seed, |text| count(text, 0..=u64::MAX))?.unwrap_or(0),
-        games,
+        games: DEFAULT_GAMES,
         base: start.origin(),
         rules: start.options,
         vary,

@@ -183,7 +183,8 @@ impl<'a> Searcher<'a> {
         let (table_size, kind) =
             (&self.brief.tables[table / TABLE_KINDS.len()], TABLE_KINDS[table % TABLE_KINDS.len()]);
         let trial = Trial::new(table_size, &[kind], &[self.rule_sets.options(point)?])?;
-        let mut plan = trial.plan(table_size, Seed::for_tuning(self.brief.seed))?;
+        let key = (piece.job.tried * self.brief.tables.len() * TABLE_KINDS.len() + table) as u64;
+        let mut plan = trial.plan(table_size, Seed::for_tuning(self.brief.seed))?.apart(key);
         (plan.all_stats, plan.topics) = (!self.sought.iter().all(|it| it.is_outcome()), self.topics);
         let probed = if piece.is_probed { deals.start + PROBING_DEALS } else { deals.end };
         let mut totals = plan.block_unless(controls.interrupt, deals.start..probed)?.totals;

@@ -56,8 +56,8 @@ impl Trial<'_> {
                 let mut after = duplicate_table(&rules, self.tuned, opponent)?;
                 after.baseline = Some(0);
                 let tables = vec![duplicate_table(&rules, start, opponent)?, after];
-                let (plan, fresh) =
-                    (Plan::new(Seed::for_tuning(self.settings.seed), tables), self.fresh_deal);
+                let (root, fresh) = (Seed::for_tuning(self.settings.seed), self.fresh_deal);
+                let plan = Plan::new(root, tables).apart(confirmations.len() as u64);
                 let tallies = plan.totals(fresh..fresh + deals, controls.pool, controls.interrupt)?.tables;
                 let won: f64 = (0..rules.sides).filter_map(|entry| tallies[1].entry(entry).1.value).sum();
                 let cut_off: u64 = tallies.iter().map(|tally| tally.ended(End::TurnLimit).games).sum();

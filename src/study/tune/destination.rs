@@ -1,11 +1,12 @@
 //! Where `tune` writes, and whether it may replace what is there.
 
 use super::training::Training;
-use crate::bots::Kind;
+use crate::bots::BotSpec;
 use crate::bots::network::Network;
 use crate::bots::network::general::Weights;
 use crate::error::{Error, Result, refuse};
-use crate::store::{Draft, Fingerprint, Opening, Scaffold, read_if_there, remove_if_there};
+use crate::input::{path_word, quoted};
+use crate::store::{Draft, Fingerprint, Lock, Opening, Scaffold, read_if_there, remove_if_there, set_aside};
 use crate::study::Study;
 use std::path::{Path, PathBuf};
 
@@ -15,9 +16,11 @@ const SEAL: &str = "# Fingerprint: ";
 const NETWORK_SEAL: &str = "# Fingerprint of the network: ";
 
 pub(super) struct Destination {
-    pub strategy: PathBuf,
-    network: Option<PathBuf>,
+    strategy: PathBuf,
+    has_network: bool,
     opening: Opening,
+    /// Before the scaffold, which takes away only folders that are empty.
+    lock: Lock,
     scaffold: Scaffold,
 }
 
@@ -37,28 +40,65 @@ impl Destination {
                 file.clone()
             }
             Some(folder) => folder.join("tuned.toml"),
-            None => scaffold.new_results_folder("tune")?.join("tuned.toml"),
+            None => scaffold.new_results_folder("tune", "--out")?.join("tuned.toml"),
         };
         let folder = strategy.parent().unwrap_or(Path::new(""));
         scaffold.make_folder(folder).map_err(|cause| Error::unwritable(&strategy, cause))?;
-        let network = has_network.then(|| strategy.with_extension("network"));
-        let destination = Self { strategy, network, opening: study.opening, scaffold };
-        destination.check()?;
-        // Better to learn now than after the tuning that nothing can be written.
-        Draft::new(&destination.strategy, b"", false)?;
-        Ok(destination)
+        // The three files share their stem, whatever the letter case of `.toml`.
+        let lock = Lock::of_file(&strategy.with_extension("toml"))?;
+        let destination = Self { strategy, has_network, opening: study.opening, lock, scaffold };
+        destination.unproven_files().map(|_| destination)
     }
 
-    fn check(&self) -> Result<()> {
+    /// Those that it writes in the end.
+    fn files(&self) -> Vec<PathBuf> {
+        [self.strategy.clone()].into_iter().chain(self.has_network.then(|| self.network_path())).collect()
+    }
+
+    /// The file of this bot that the result would replace.
+    fn file_of(&self, bot: &BotSpec) -> Option<PathBuf> {
+        let sources = bot.strategy_files.iter().map(|source| source.path.clone());
+        let read: Vec<PathBuf> = sources.chain(bot.files.keys().map(|name| bot.folder.join(name))).collect();
+        let is_read =
+            |file: &PathBuf| read.iter().any(|it| same_file::is_same_file(it, file).unwrap_or(false));
+        self.files().into_iter().find(is_read)
+    }
+
+    /// Nothing shows that the result will be better than an opponent.
+    pub fn check_spares<'a>(
+        &self,
+        mut opponents: impl Iterator<Item = &'a BotSpec>,
+        start: Option<&BotSpec>,
+    ) -> Result<()> {
+        let is_start = start.is_some_and(|start| self.file_of(start).is_some());
+        match opponents.find_map(|bot| Some((bot, self.file_of(bot)?))).filter(|_| !is_start) {
+            Some((bot, file)) => refuse!(
+                "{} is the opponent {}, which the result would replace; choose another --out",
+                file.display(),
+                quoted(&bot.label)
+            ),
+            None => Ok(()),
+        }
+    }
+
+    /// Refuses a file in the way that is not `tune`'s. Returns those that are, but have no fingerprint.
+    fn unproven_files(&self) -> Result<Vec<PathBuf>> {
         let strategy =
-            self.replaceable(&self.strategy, |bytes| str::from_utf8(bytes).is_ok_and(is_unedited))?;
+            self.replaceable(&self.strategy, |bytes| str::from_utf8(bytes).is_ok_and(may_be_unedited))?;
         let strategy = String::from_utf8_lossy(&strategy);
-        let sealed = strategy.lines().find_map(|line| line.strip_prefix(NETWORK_SEAL));
-        let is_own = |bytes: &[u8]| {
-            Network::from_bytes(bytes).is_ok()
-                && sealed.is_none_or(|it| it == Fingerprint::of(bytes).to_string())
-        };
-        self.network.iter().try_for_each(|path| self.replaceable(path, is_own).map(drop))
+        let seal = |start: &str| strategy.lines().find_map(|line| line.strip_prefix(start));
+        let mut unproven =
+            Vec::from_iter((!strategy.is_empty() && seal(SEAL).is_none()).then(|| self.strategy.clone()));
+        if self.has_network {
+            let is_own = |bytes: &[u8]| {
+                Network::from_bytes(bytes).is_ok()
+                    && seal(NETWORK_SEAL).is_none_or(|it| it == Fingerprint::of(bytes).to_string())
+            };
+            let network = self.replaceable(&self.network_path(), is_own)?;
+            unproven
+                .extend((!network.is_empty() && seal(NETWORK_SEAL).is_none()).then(|| self.network_path()));
+        }
+        Ok(unproven)
     }
 
     /// Returns what the file holds, if it may go.
@@ -76,7 +116,7 @@ impl Destination {
         Ok(bytes)
     }
 
-    pub fn network_path(&self) -> PathBuf {
+    fn network_path(&self) -> PathBuf {
         self.strategy.with_extension("network")
     }
 
@@ -87,7 +127,7 @@ impl Destination {
     /// The checkpoint, if there is one. Any other file in its place is refused.
     fn checkpoint(&self) -> Result<Option<Training>> {
         let path = self.checkpoint_path();
-        let training = read_if_there(&path)?.map(|bytes| Training::from_bytes(&bytes)).transpose();
+        let training = read_if_there(&path)?.map(|bytes| Training::from_bytes(&bytes, &path)).transpose();
         training.map_err(|error| error.at(path.display()).advise("Move it, or choose another path."))
     }
 
@@ -113,8 +153,7 @@ impl Destination {
     }
 
     pub fn resuming_advice(&self) -> String {
-        let path = self.strategy.to_string_lossy();
-        format!("Go on with: unolab tune --resume --out {}", shlex::try_quote(&path).unwrap_or(path.clone()))
+        format!("Go on with: unolab tune --resume --out {}", path_word(&self.strategy))
     }
 
     pub fn save(&mut self, training: &Training) -> Result<()> {
@@ -132,50 +171,61 @@ impl Destination {
         })
     }
 
-    /// `comments` and `settings` are the two parts of the strategy file.
-    pub fn write(mut self, comments: &str, settings: &str, network: Option<NetworkDraft>) -> Result<()> {
+    /// `comments` and `settings` are the two parts of the strategy file. The result takes the place of the bot that
+    /// it started from only if it `is_better`, and otherwise a free name beside it.
+    pub fn write(
+        mut self,
+        comments: &str,
+        settings: &str,
+        network: Option<NetworkDraft>,
+        (start, is_better): (&BotSpec, bool),
+    ) -> Result<Written> {
+        let (checkpoint, asked) = (self.checkpoint_path(), self.strategy.clone());
+        let has_checkpoint = self.has_network && matches!(self.checkpoint(), Ok(Some(_)));
+        let spares_start = !is_better && self.file_of(start).is_some();
         // Tuning takes long enough for someone to have edited the files.
-        self.check()?;
-        let network_seal =
-            network.as_ref().map_or(String::new(), |it| format!("{NETWORK_SEAL}{}\n", it.fingerprint));
-        let seal = Fingerprint::of(format!("{comments}{network_seal}{settings}").as_bytes());
-        let text = format!("{comments}{network_seal}{SEAL}{seal}\n{settings}");
-        let strategy = Draft::new(&self.strategy, text.as_bytes(), true)?;
+        let unproven = if spares_start { None } else { self.unproven_files().ok() };
+        let (stem, mut number) = (asked.file_stem().unwrap_or_default().display(), 1);
+        while unproven.is_none() && self.files().iter().any(|file| file.symlink_metadata().is_ok()) {
+            number += 1;
+            self.strategy = asked.with_file_name(format!("{stem}-{number}.toml"));
+        }
+        let (mut comments, mut settings) = (comments.to_owned(), settings.to_owned());
+        if let Some(network) = &network {
+            let name = self.network_path().file_name().unwrap_or_default().display().to_string();
+            comments += &format!("{NETWORK_SEAL}{}\n", network.fingerprint);
+            settings += &format!("network = {}\n", toml::Value::from(name));
+        }
+        let seal = Fingerprint::of(format!("{comments}{settings}").as_bytes());
+        let strategy =
+            Draft::new(&self.strategy, format!("{comments}{SEAL}{seal}\n{settings}").as_bytes(), true)?;
         self.scaffold.keep();
+        self.lock.take_over();
+        let set_aside = unproven.iter().flatten().map(|path| set_aside(path)).collect::<Result<_>>()?;
         if let Some(network) = network {
             // So that even a crash cannot leave the old strategy file beside the new network.
             remove_if_there(&self.strategy)?;
-            network.draft.put_in_place()?;
+            network.draft.for_file(&self.network_path()).put_in_place()?;
         }
         strategy.put_in_place()?;
-        if self.network.is_some() && matches!(self.checkpoint(), Ok(Some(_))) {
-            remove_if_there(&self.checkpoint_path())?;
+        if has_checkpoint {
+            remove_if_there(&checkpoint)?;
         }
-        Ok(())
+        Ok(Written { spared: (self.strategy != asked).then_some(asked), path: self.strategy, set_aside })
     }
 }
 
-fn is_unedited(text: &str) -> bool {
-    let (seals, rest): (Vec<_>, Vec<_>) = text.split_inclusive('\n').partition(|line| line.starts_with(SEAL));
-    text.starts_with(SIGNATURE)
-        && match seals[..] {
-            [] => has_early_layout(text),
-            [seal] => seal == format!("{SEAL}{}\n", Fingerprint::of(rest.concat().as_bytes())),
-            _ => false,
-        }
+/// Where the result went.
+pub(crate) struct Written {
+    pub path: PathBuf,
+    /// The file that was asked for, if that was left as it was.
+    pub spared: Option<PathBuf>,
+    /// Where the files went that no fingerprint vouched for.
+    pub set_aside: Vec<PathBuf>,
 }
 
-/// An early file has no fingerprint, but any other comment, key or spacing shows an edit.
-fn has_early_layout(text: &str) -> bool {
-    let is_result = |line: &&str| line.starts_with("# ") && line.ends_with("% after.");
-    let is_setting = |line: &str| match line.split_once(" = ") {
-        Some(("bot" | "never" | "network", value)) => value.starts_with('"') && value.ends_with('"'),
-        Some((key, value)) => {
-            Kind::Greedy.params().any(|param| param.name == key)
-                && value.parse::<f64>().is_ok_and(|number| format!("{number:?}") == value)
-        }
-        None => false,
-    };
-    let mut lines = text.lines().skip(1).skip_while(is_result);
-    lines.next() == Some("format = 1") && lines.all(is_setting)
+fn may_be_unedited(text: &str) -> bool {
+    let (seals, rest): (Vec<_>, Vec<_>) = text.split_inclusive('\n').partition(|line| line.starts_with(SEAL));
+    let due = format!("{SEAL}{}\n", Fingerprint::of(rest.concat().as_bytes()));
+    text.starts_with(SIGNATURE) && seals.iter().all(|seal| *seal == due)
 }

@@ -11,22 +11,22 @@ use super::tuning_method::TuningMethod;
 use super::{Controls, Key, Request, Study};
 use crate::bots::{BotSpec, Kind};
 use crate::error::{Error, Result, refuse};
-use crate::input::quoted;
+use crate::input::{command_without_folders, quoted};
 use crate::random::Seed;
 use crate::rules::{Options, Rules};
+use crate::sim::Plan;
 use crate::stats::Estimate;
 use crate::store::Manifest;
 use confirm::{Confirmation, Trial};
-use destination::Destination;
+use destination::{Destination, Written};
 use std::fmt::Write;
-use std::path::PathBuf;
 use training::Training;
 
 /// A bot that learns to stall would use up the training on a few endless games.
 const LONGEST_GAME: u32 = 500;
 
 pub(crate) struct Tuned {
-    pub path: PathBuf,
+    pub written: Written,
     pub seed: u64,
     pub start: String,
     pub confirmations: Vec<Confirmation>,
@@ -50,20 +50,26 @@ enum Fitting {
 impl TuneJob {
     pub fn of(study: &Study, request: &Request) -> Result<Self> {
         let prepare = |has_network| Destination::prepare(study, has_network).map_err(Error::into_bad_input);
-        Ok(match TuningMethod::of(request, study.opening)? {
+        let (destination, fitting) = match TuningMethod::of(request)? {
             TuningMethod::Weights => {
                 check_for_weights(study, request)?;
-                Self {
-                    destination: prepare(false)?,
-                    fitting: Fitting::Weights(study.manifest.clone().into()),
-                }
+                (prepare(false)?, Fitting::Weights(study.manifest.clone().into()))
             }
             TuningMethod::Network => {
                 let (asked, destination) = (network::course(study, request)?, prepare(true)?);
                 let training = network::begun_or_resumed(asked, &destination, request)?;
-                Self { destination, fitting: Fitting::Network(training.into()) }
+                (destination, Fitting::Network(training.into()))
             }
-        })
+        };
+        let job = Self { destination, fitting };
+        let settings = &job.manifest().settings;
+        let start = match &job.fitting {
+            Fitting::Weights(_) => settings.bots().next(),
+            Fitting::Network(training) => training.course.start.as_ref(),
+        };
+        job.destination.check_spares(settings.bots(), start)?;
+        Plan::of_settings(settings)?;
+        Ok(job)
     }
 
     /// That of the checkpoint, if the job goes on from one.
@@ -105,16 +111,20 @@ fn tune_weights(manifest: &Manifest, destination: Destination, controls: &Contro
     let trial = Trial { settings, tuned: &bot, fresh_deal, games_tuned: manifest.games };
     let confirmations = trial
         .run(|variant| (&variant.bots[0], &variant.bots[usize::from(variant.bots.len() > 1)..]), controls)?;
-    let path = destination.strategy.clone();
-    destination.write(&comments_text(manifest, &confirmations), &settings_text(&bot), None)?;
+    let (comments, rival) = (comments_text(manifest, &confirmations), (start, is_confirmed(&confirmations)));
     Ok(Tuned {
-        path,
+        written: destination.write(&comments, &settings_text(&bot), None, rival)?,
         seed: manifest.seed,
         start: start.label.clone(),
         confirmations,
         is_best_response: false,
         is_unchanged: false,
     })
+}
+
+/// Whether the result was clearly better in every test.
+pub(crate) fn is_confirmed(confirmations: &[Confirmation]) -> bool {
+    confirmations.iter().all(|it| it.gain.estimate.interval.is_some_and(|(low, _)| low > 0.0))
 }
 
 fn with_short_games(mut options: Options, players: usize) -> Result<Rules> {
@@ -125,7 +135,9 @@ fn with_short_games(mut options: Options, players: usize) -> Result<Rules> {
 }
 
 fn command_of(manifest: &Manifest) -> String {
-    manifest.reproduction(None).replacen("unolab run", "unolab tune", 1).replace(char::is_control, " ")
+    command_without_folders(&manifest.reproduction(None))
+        .replacen("unolab run", "unolab tune", 1)
+        .replace(char::is_control, " ")
 }
 
 fn comments_text(manifest: &Manifest, confirmations: &[Confirmation]) -> String {

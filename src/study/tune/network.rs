@@ -3,12 +3,13 @@
 use super::confirm::Trial;
 use super::destination::Destination;
 use super::training::{Course, Training};
-use super::{Tuned, comments_text};
+use super::{Tuned, comments_text, is_confirmed};
 use crate::bots::network::Network;
 use crate::bots::{BotSpec, GENERAL_NETWORK, Kind};
 use crate::error::{Error, Result, refuse};
 use crate::input::{fold, quoted};
 use crate::rules::Options;
+use crate::store::Spec;
 use crate::study::request::Given;
 use crate::study::{Controls, Key, Request, Study};
 use std::path::Path;
@@ -54,13 +55,11 @@ pub(super) fn tune(
     };
     let confirmations = trial.run(|variant| (&start, &variant.bots), controls).map_err(with_advice)?;
 
-    let name = destination.network_path().file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let settings = format!("format = 1\nbot = \"mcts\"\nnetwork = {}\n", toml::Value::from(name));
-    let path = destination.strategy.clone();
-    destination.write(&comments_text(manifest, &confirmations), &settings, Some(trained))?;
+    let (comments, rival) = (comments_text(manifest, &confirmations), (&start, is_confirmed(&confirmations)));
+    let written = destination.write(&comments, "format = 1\nbot = \"mcts\"\n", Some(trained), rival)?;
     let is_best_response = !league && !any_rules && confirmations.len() == 1;
     Ok(Tuned {
-        path,
+        written,
         seed: manifest.seed,
         start: start.label.clone(),
         confirmations,
@@ -90,7 +89,10 @@ fn start(given: &Given) -> Result<Option<BotSpec>> {
                     quoted(name)
                 );
             }
-            network_bot(&bot.network, &bot.folder).map(Some)
+            Ok(Some(BotSpec {
+                strategy_files: bot.strategy_files,
+                ..network_bot(&bot.network, &bot.folder)?
+            }))
         }
         _ => network_bot(name, &given.folder).map(Some),
     })
@@ -103,9 +105,12 @@ fn network_bot(name: &str, folder: &Path) -> Result<BotSpec> {
 }
 
 /// The rates of learning fall over the whole course, so not even its length can change.
-fn resumed(stored: Training, asked: &Course, request: &Request) -> Result<Training> {
+fn resumed(mut stored: Training, asked: &Course, request: &Request) -> Result<Training> {
     let Course { manifest, start, league, any_rules } = &stored.course;
-    let identity = |start: &Option<BotSpec>| start.as_ref().map(|bot| (bot.label.clone(), bot.files.clone()));
+    let games = manifest.games;
+    let identity = |start: &Option<BotSpec>| {
+        start.as_ref().map(|bot| (bot.label.clone(), bot.files.values().cloned().collect::<Vec<_>>()))
+    };
     let is_same_study = asked.manifest.differences_from(manifest).is_empty()
         && (identity(&asked.start), asked.league, asked.any_rules) == (identity(start), *league, *any_rules);
     if request.names_a_study() && !is_same_study
@@ -116,5 +121,10 @@ fn resumed(stored: Training, asked: &Course, request: &Request) -> Result<Traini
             super::command_of(manifest)
         );
     }
+    if request.names_a_study() {
+        stored.course = asked.clone();
+        stored.course.manifest.games = games;
+    }
+    request.allow_programs(stored.course.manifest.settings.bots_mut())?;
     Ok(stored)
 }

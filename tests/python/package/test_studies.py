@@ -1,6 +1,8 @@
 import os
 import shutil
 import signal
+import subprocess
+import sys
 import threading
 import time
 from pathlib import Path
@@ -21,7 +23,7 @@ def test_keywords_are_the_flags(command):
     assert all(frame.equals(unolab.load("by-flags")[name]) for name, frame in results.items())
     assert results.games.winner_seat.dtype == "Int64"
     assert (results.bots.wins.dtype, results.summary.value.dtype) == ("int64", "float64")
-    assert "<iframe" in results._repr_html_()
+    assert results._repr_html_().startswith('<iframe sandbox="" ')
 
 
 def test_every_study_gives_its_tables():
@@ -99,3 +101,25 @@ def test_ctrl_c_keeps_partial_results():
         unolab.run(games="1e11", threads=1, out="long")
     assert "--resume" in caught.value.__notes__[0]
     assert not unolab.load("long").run["complete"]
+
+
+def test_games_that_were_cut_off_are_warned_of():
+    with pytest.warns(UserWarning, match="limit of 30 turns cut off"):
+        unolab.run(games=20, set={"max_turns": 30})
+
+
+def test_a_file_starts_a_program_only_if_the_call_allows_it(project):
+    Path("sent.toml").write_text(f"games = 2\nbots = ['{project}/strategies/python-bot.toml', 'random']")
+    with pytest.raises(ValueError, match=r"python3 python_bot\.py"):
+        unolab.run("sent.toml")
+    assert unolab.run("sent.toml", allow_programs=True).run["games_done"] == 2
+
+
+def test_a_study_ends_with_its_python():
+    code = "import unolab; unolab.run(games='1e11', threads=1, out='long')"
+    with subprocess.Popen([sys.executable, "-c", code]) as python:
+        while not Path("long/tallies.json").exists():
+            time.sleep(0.02)
+        python.kill()
+    # A study that went on would still hold the folder.
+    assert unolab.run(games=1, out="long", force=True).run["complete"]

@@ -4,9 +4,11 @@
 use super::{Course, Training};
 use crate::bots::network::general::Weights;
 use crate::error::{Error, Result, refuse};
-use crate::store::Fingerprint;
+use crate::store::{Fingerprint, Manifest, Spec, hide_folders, restore_folders};
 use crate::study::tune::adam::Adam;
 use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+use std::path::Path;
 use std::sync::Arc;
 
 const HEADING: &[u8] = b"unolab training 1";
@@ -19,7 +21,10 @@ struct Progress {
 
 impl Training {
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let progress = Progress { course: self.course.clone(), steps_done: self.steps_done };
+        let mut course = self.course.clone();
+        course.manifest = course.manifest.without_folders();
+        hide_folders(&mut course.start);
+        let progress = Progress { course, steps_done: self.steps_done };
         let mut body = serde_json::to_vec(&progress).map_err(|cause| Error::new(cause.to_string()))?;
         body.push(b'\n');
         let earlier = self.earlier_selves.iter().flat_map(|weights| weights.all()).copied();
@@ -35,12 +40,12 @@ impl Training {
         Ok([HEADING, Fingerprint::of(&body).to_string().as_bytes(), &body].join(&b'\n'))
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        Self::read(bytes)
+    pub fn from_bytes(bytes: &[u8], path: &Path) -> Result<Self> {
+        Self::read(bytes, path)
             .map_or_else(|| refuse!("it is damaged, or no checkpoint of this version's `tune`"), Ok)
     }
 
-    fn read(bytes: &[u8]) -> Option<Self> {
+    fn read(bytes: &[u8], path: &Path) -> Option<Self> {
         fn line(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
             bytes.iter().position(|&byte| byte == b'\n').map(|end| (&bytes[..end], &bytes[end + 1..]))
         }
@@ -48,7 +53,11 @@ impl Training {
         let (_, body) =
             line(rest).filter(|(seal, body)| *seal == Fingerprint::of(body).to_string().as_bytes())?;
         let (json, floats) = line(body)?;
-        let Progress { course, steps_done } = serde_json::from_slice(json).ok()?;
+        let mut json: Json = serde_json::from_slice(json).ok()?;
+        let manifest = json.pointer_mut("/course/manifest")?;
+        *manifest = serde_json::to_value(<Manifest>::of_json(manifest.take(), path).ok()?).ok()?;
+        let Progress { mut course, steps_done } = serde_json::from_value(json).ok()?;
+        restore_folders(course.manifest.settings.bots_mut().into_iter().chain(&mut course.start), path);
         let floats: Vec<f32> = floats.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
         let (own, rest) = floats.split_at_checked(Weights::COUNT)?;
         let (adam, earlier) = Adam::from_state(Weights::COUNT, rest)?;

@@ -162,15 +162,14 @@ fn blank(stream: &mut Stream) -> Weights {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sim::Question;
-    use crate::study::{Key, Request, Study};
+    use crate::study::{Request, Study};
     use std::sync::atomic::AtomicBool;
 
     #[test]
     fn a_training_that_is_stored_after_each_step_ends_with_the_same_network() {
-        let mut request = Request::default();
-        request.add_flag(Key::Games, "1536");
-        let manifest = Study::resolve(&request, Question::Tune, "", None).unwrap().manifest;
+        let mut request = Request::new("tune", None).unwrap();
+        request.flag("games", Some("1536")).unwrap();
+        let manifest = Study::resolve(&request).unwrap().manifest;
         let course = Course { manifest, start: None, league: true, any_rules: true };
         let (pool, interrupt) =
             (rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap(), AtomicBool::new(false));
@@ -182,7 +181,7 @@ mod tests {
         for _ in 0..3 {
             let mut pupils = Pupils::default();
             broken.step(&mut pupils, &Mutex::default(), &controls).unwrap();
-            broken = Training::from_bytes(&broken.to_bytes().unwrap()).unwrap();
+            broken = Training::from_bytes(&broken.to_bytes().unwrap(), "t".as_ref()).unwrap();
         }
         assert!(broken.to_bytes().unwrap() == whole.to_bytes().unwrap());
         assert_eq!(broken.earlier_selves.len(), 3);

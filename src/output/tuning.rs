@@ -1,0 +1,80 @@
+//! What `tune` says of its result.
+
+use super::warnings::cut_off_warning;
+use super::{Sheet, Style, render_sheet};
+use crate::input::{path_word, quoted};
+use crate::stats::Unit;
+use crate::study::tune::{Tuned, is_confirmed};
+
+impl Tuned {
+    pub fn summary(&self) -> String {
+        let rate = Style::of(Unit::Rate);
+        let rows = self.confirmations.iter().map(|it| {
+            let gain = Style::of_difference(Unit::Rate).full(it.gain.estimate);
+            vec![it.variant.clone(), it.opponent.clone(), rate.full(it.before), rate.full(it.after), gain]
+        });
+        let header = ["rules", "opponent", &self.start, "the result", "gain"];
+        render_sheet(&Sheet::new("Win rates on fresh deals", &header, 2, rows))
+    }
+
+    /// Lines that end with the verdict.
+    pub fn closing(&self) -> String {
+        let as_response = self.confirmations.iter().filter(|_| self.is_best_response).map(|it| {
+            format!(
+                "As a best response to {} it wins {}, where {:.1}% is a fair share of the games that were won. A longer training may find more.",
+                quoted(&it.opponent),
+                Style::of(Unit::Rate).full(it.after),
+                100.0 * it.fair_share
+            )
+        });
+        let spared = self.written.spared.iter().map(|path| format!("{} is left as it was.", path_word(path)));
+        let kept = self.written.set_aside.iter().map(|path| {
+            format!(
+                "No fingerprint showed that the earlier file was unedited, so it is kept as {}.",
+                path_word(path)
+            )
+        });
+        let cut_off =
+            self.confirmations.iter().max_by(|a, b| a.cut_off.total_cmp(&b.cut_off)).and_then(|worst| {
+                cut_off_warning(&worst.rules, worst.cut_off, &format!("the test ({})", worst.variant))
+            });
+        as_response
+            .chain(cut_off.map(|words| format!("warning: {words}")))
+            .chain(spared)
+            .chain(kept)
+            .chain([self.verdict()])
+            .collect::<Vec<_>>()
+            .join("\n")
+    }
+
+    fn verdict(&self) -> String {
+        let (seed, path, start) = (self.seed, path_word(&self.written.path), quoted(&self.start));
+        let gains = || self.confirmations.iter().map(|it| it.gain.estimate);
+        // More games would not make up for so many that have no winner.
+        let is_cut_off = self.confirmations.iter().any(|it| it.cut_off >= 0.25);
+        let remedy = if is_cut_off { "let the games finish" } else { "try more --games" };
+        if self.is_unchanged && is_cut_off {
+            return format!("The training changed nothing: {path} plays as {start} does. First {remedy}.");
+        } else if self.is_unchanged {
+            return format!(
+                "So short a training changed nothing: {path} plays as {start} does. Give it 500k --games or more."
+            );
+        }
+        let losses = gains().filter(|gain| gain.value.is_some_and(|value| value < 0.0)).count();
+        if losses > 0 {
+            let is_clear = gains().any(|gain| gain.interval.is_some_and(|(_, high)| high < 0.0));
+            let rows = gains().count();
+            let place = if losses < rows { format!(" in {losses} of {rows} tests") } else { String::new() };
+            let noise = if is_clear { "" } else { ", though within noise" };
+            return format!(
+                "The result is WORSE than {start} on fresh deals{place}{noise}. Keep {start}, or {remedy}. \
+                 Seed {seed}. The result is in {path}"
+            );
+        }
+        let verdict = match is_confirmed(&self.confirmations) {
+            true => "The gain is confirmed on fresh deals.".into(),
+            false => format!("The gain is NOT confirmed on fresh deals; {remedy}."),
+        };
+        format!("{verdict} Seed {seed}. Play it with --bots {path}")
+    }
+}

@@ -1,0 +1,112 @@
+//! Brings `run.json` and `tallies.json` of format 1 to the current one. No other code knows of versions.
+
+use super::Fingerprint;
+use super::checkpoint::{Checkpoint, fingerprint_of};
+use super::differences::list_ranks;
+use super::manifest::{FORMAT, settings_fingerprint, spelled};
+use super::names::{CHECKPOINT, GAMES, MANIFEST};
+use super::stream::Extent;
+use crate::bots::Kind;
+use crate::sim::Shard;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Value as Json, json};
+
+/// Leaves any other JSON as it is.
+pub(super) fn manifest(json: &mut Json) {
+    if json["format"] != 1 || !json["settings"].is_object() {
+        return;
+    }
+    json["format"] = FORMAT.into();
+    if json["command"] == "design" && json["settings"]["variants"].is_null() {
+        json["settings"]["command"] = json.as_object_mut().and_then(|it| it.shift_remove("command")).into();
+        json["shard"] = json!(Shard::WHOLE);
+    }
+    if json["fingerprints"].is_null() {
+        let files = json["files"].as_array().into_iter().flatten().filter_map(Json::as_str);
+        let derived = files.filter(|name| ![MANIFEST, CHECKPOINT, GAMES].contains(name));
+        json["fingerprints"] = derived.map(|name| (name, json!([]))).collect();
+    }
+    let settings = &mut json["settings"];
+    let has_skill = settings["variants"][0]["skill"].is_array();
+    if settings["variants"].is_array() && settings["skill_seating"].is_null() {
+        settings["skill_seating"] =
+            if has_skill && settings["seating"] == "fixed" { "fixed" } else { "rotate" }.into();
+    }
+    let repeats_deals = settings["command"] != "run" || settings["variants"][1].is_object();
+    for list in ["variants", "tables"] {
+        settings.get_mut(list).into_iter().for_each(|list| bots_in(list, repeats_deals));
+    }
+}
+
+fn bots_in(json: &mut Json, repeats_deals: bool) {
+    if let (Ok(kind), true) = (Kind::deserialize(&json["kind"]), json["params"].is_object()) {
+        for param in kind.params() {
+            if json["params"][param.name].is_null() {
+                json["params"][param.name] = param.former.into();
+            }
+        }
+        // Every program was given the same deals again, and its stored games are still those.
+        if kind == Kind::External && repeats_deals {
+            json["stateless"] = true.into();
+        }
+    } else if let Json::Object(fields) = json {
+        fields.values_mut().for_each(|inner| bots_in(inner, repeats_deals));
+    } else if let Json::Array(items) = json {
+        items.iter_mut().for_each(|inner| bots_in(inner, repeats_deals));
+    }
+}
+
+/// That of a run or a design study. The first release wrote no fingerprints.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct FirstCheckpoint {
+    #[serde(rename = "format")]
+    _format: u64,
+    #[serde(default)]
+    stream_bytes: [u64; 2],
+    proof: Option<Proof>,
+    settings_fingerprint: Option<Fingerprint>,
+    #[serde(alias = "totals_fingerprint")]
+    progress_fingerprint: Option<Fingerprint>,
+    #[serde(alias = "totals")]
+    progress: Box<RawValue>,
+    #[serde(default)]
+    earlier: Vec<FirstCheckpoint>,
+}
+
+#[derive(Default, Deserialize)]
+struct Proof {
+    settings: Vec<Fingerprint>,
+    streams: [Option<Fingerprint>; 2],
+}
+
+/// `manifest` is the one beside it, as it is stored.
+pub(super) fn checkpoint(text: &[u8], manifest: &Json) -> serde_json::Result<Checkpoint> {
+    serde_json::from_slice(text).map(|first| migrated(first, manifest))
+}
+
+fn migrated(first: FirstCheckpoint, manifest: &Json) -> Checkpoint {
+    let Proof { mut settings, mut streams } = first.proof.unwrap_or_default();
+    settings.extend(first.settings_fingerprint);
+    let belongs =
+        manifest["format"] == 1 && (settings.is_empty() || settings.contains(&first_identity(manifest)));
+    Checkpoint {
+        format: FORMAT,
+        settings: belongs.then(|| settings_fingerprint(manifest)).into_iter().collect(),
+        streams: [0, 1]
+            .map(|kind| Extent { bytes: first.stream_bytes[kind], fingerprint: streams[kind].take() }),
+        fingerprint: first.progress_fingerprint.unwrap_or_else(|| fingerprint_of(&first.progress)),
+        progress: first.progress,
+        earlier: first.earlier.into_iter().map(|earlier| migrated(earlier, manifest)).collect(),
+    }
+}
+
+/// What tied a checkpoint to its manifest.
+fn first_identity(manifest: &Json) -> Fingerprint {
+    let Shard { index, count } = Shard::deserialize(&manifest["shard"]).unwrap_or(Shard::WHOLE);
+    let mut settings = manifest["settings"].clone();
+    list_ranks(&mut settings);
+    let text = spelled(&settings, &["folder", "path", "on_fault", "changes", "base", "strategy_files"]);
+    Fingerprint::of(format!("{} {index}/{count} {text}", settings["seed"]).as_bytes())
+}
