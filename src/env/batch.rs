@@ -1,16 +1,16 @@
 //! Many games that take one action each at a time.
 
 use super::OwnedGame;
-use super::crew::Crew;
 use super::lineup::{Lineup, MOST_PROGRAMS};
+use super::options::EnvOptions;
 use super::prefetch;
 use super::setup::Setup;
 use super::step::{Endings, Move, Round, Share, Step};
 use super::table::{Bookmark, Table};
+use super::thread_pool::ThreadPool;
 use crate::engine::Pending;
 use crate::error::{Error, Result, refuse};
 use crate::stats::{BlockSums, Counters, Estimate, GameStats, Sample, Tally, Topics};
-use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -19,23 +19,6 @@ use std::sync::atomic::AtomicBool;
 const SHARE: usize = 64;
 /// Fewer quick games than this are played sooner than a thread wakes.
 const FEWEST_TO_SHARE: usize = 256;
-
-/// How an [`Env`] is set up.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct EnvOptions {
-    /// Games at once. Row `r` plays the games `r`, `r + size`, `r + 2 × size` and so on.
-    pub size: usize,
-    /// All cores by default.
-    pub threads: Option<usize>,
-    /// Whether steps have the hidden state.
-    pub hidden_state: bool,
-    /// Whether steps have the records of the games that ended.
-    pub records: bool,
-    /// Whether an illegal action ends its game, instead of being refused.
-    pub illegal_loses: bool,
-    /// If given, only the games below this number are played, and the caller's wins are counted.
-    pub games: Option<u64>,
-}
 
 /// Games that the caller plays in step, against bots or against itself.
 pub struct Env {
@@ -48,7 +31,7 @@ pub struct Env {
     pub(super) tables: Vec<Table>,
     /// By row. They are checked before any game moves, and so lie together.
     questions: Vec<Option<Pending>>,
-    crew: Crew,
+    pool: ThreadPool,
     may_take_long: bool,
     tally: Tally,
     /// The process that runs the external bots of the games under way; none once they are ended.
@@ -89,7 +72,7 @@ impl Env {
     ) -> Result<Self> {
         check_programs(&lineup, options.size)?;
         Ok(Self {
-            crew: Crew::new(options.threads),
+            pool: ThreadPool::new(options.threads),
             may_take_long: lineup.may_take_long(),
             questions: vec![None; options.size],
             tables: Vec::new(),
@@ -291,7 +274,7 @@ impl Env {
         cancel: &AtomicBool,
     ) -> Result<Endings> {
         let size = match self.options.size {
-            all if self.may_take_long => all.div_ceil(SHARE * self.crew.threads),
+            all if self.may_take_long => all.div_ceil(SHARE * self.pool.threads),
             all if all < FEWEST_TO_SHARE => all,
             _ => SHARE,
         };
@@ -309,7 +292,7 @@ impl Env {
             })
             .collect();
         let round = Round { setup: &self.setup, options: &self.options, lineup: &self.lineup, seed, cancel };
-        self.crew.share(&mut shares, |share| share.play(&round))?;
+        self.pool.share(&mut shares, |share| share.play(&round))?;
         let mut endings = Endings::default();
         endings.observations.reserve(shares.iter().map(|share| share.endings.observations.len()).sum());
         for share in shares {

@@ -1,4 +1,5 @@
-pub use super::batch::{Env, EnvOptions};
+pub use super::batch::Env;
+pub use super::options::EnvOptions;
 pub use super::samples::{Chunk, Samples};
 pub use super::setup::Setup;
 pub use super::step::{Endings, Step};

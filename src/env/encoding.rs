@@ -1,6 +1,5 @@
 //! Actions as numbers.
 
-use super::features::{feature_names, hidden_names};
 use crate::cards::{Action, Choice, Color, Face};
 use crate::engine::Pending;
 use crate::rules::Rules;
@@ -34,7 +33,7 @@ impl Encoding {
     /// The version of the numbers and the features. Later releases keep it available.
     pub const VERSION: u32 = 1;
 
-    pub(super) fn new(rules: &Rules) -> Self {
+    pub(super) fn new(rules: &Rules, features: Vec<String>, hidden_features: Vec<String>) -> Self {
         let ranks = rules.ranks;
         let cards = ranks.faces().iter().map(|face| (Action::Card(ranks.card(face)), Choice::of_face(face)));
         let colors = Color::ALL.map(|color| (Action::Color(color), Choice::of_color(color)));
@@ -53,8 +52,8 @@ impl Encoding {
             numbers,
             cards: ranks.faces().count() as usize,
             ranks: ranks.slots().count(),
-            features: feature_names(rules),
-            hidden_features: hidden_names(rules),
+            features,
+            hidden_features,
         }
     }
 

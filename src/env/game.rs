@@ -1,7 +1,7 @@
 //! One game that owns its rules and knows its past.
 
 use super::Encoding;
-use super::luck::Origin;
+use super::chance::Origin;
 use super::play::{Play, all_seats, unheard};
 use super::resample::resample;
 use super::setup::Setup;

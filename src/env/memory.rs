@@ -2,7 +2,6 @@
 //! memory improves. It is also far smaller, which matters with thousands of games.
 
 use super::Encoding;
-use super::setup::Setup;
 use crate::cards::{Color, Face, Hand, MAX_SEATS, Scope, Seats};
 use crate::engine::{Attack, DrawReason, Event, Public, State, View};
 use crate::rules::Rules;
@@ -72,9 +71,9 @@ impl Memory {
     }
 
     #[inline(always)]
-    pub fn hear(&mut self, setup: &Setup, state: &State, event: Event) {
-        self.note_clues(&setup.rules, &state.public, event);
-        self.count_played(&setup.encoding, &state.public, event);
+    pub fn hear(&mut self, rules: &Rules, encoding: &Encoding, state: &State, event: Event) {
+        self.note_clues(rules, &state.public, event);
+        self.count_played(encoding, &state.public, event);
         let can_tell_cards = match event {
             Event::Played { .. } | Event::Discarded { .. } | Event::LaidUnder { .. } => {
                 !self.known.is_empty()
@@ -86,7 +85,7 @@ impl Memory {
             _ => false,
         };
         if can_tell_cards {
-            self.follow_known_cards(&setup.rules, state, event);
+            self.follow_known_cards(rules, state, event);
         }
     }
 

@@ -4,13 +4,13 @@
 //! saved games all come from playing those again.
 
 mod batch;
-mod crew;
+mod chance;
 mod encoding;
 mod features;
 mod game;
 mod lineup;
-mod luck;
 mod memory;
+mod options;
 mod play;
 mod prefetch;
 mod resample;
@@ -19,6 +19,7 @@ mod saved;
 mod setup;
 mod step;
 mod table;
+mod thread_pool;
 mod trail;
 
 pub use encoding::Encoding;

@@ -1,6 +1,6 @@
 //! A game that stops at every decision, and keeps its actions and what some seats remember.
 
-use super::luck::{Luck, Origin};
+use super::chance::{GameChance, Origin};
 use super::memory::Memory;
 use super::prefetch;
 use super::setup::Setup;
@@ -46,13 +46,13 @@ pub(super) struct Play {
     pub state: State,
     /// The number of each action so far.
     pub actions: Vec<u8>,
-    luck: Luck,
+    chance: GameChance,
     memory: Memory,
 }
 
 /// Gives at most one choice, then suspends the game.
 struct OneChoice<'a, 'l> {
-    luck: &'a mut Luck,
+    chance: &'a mut GameChance,
     setup: &'a Setup,
     memory: &'a mut Memory,
     listener: Option<&'a mut (dyn Listener + 'l)>,
@@ -60,11 +60,11 @@ struct OneChoice<'a, 'l> {
 }
 
 impl Host for OneChoice<'_, '_> {
-    type Chance = Luck;
+    type Chance = GameChance;
 
     #[inline(always)]
-    fn chance(&mut self) -> &mut Luck {
-        self.luck
+    fn chance(&mut self) -> &mut GameChance {
+        self.chance
     }
 
     #[inline(always)]
@@ -75,7 +75,7 @@ impl Host for OneChoice<'_, '_> {
     #[inline(never)]
     fn event(&mut self, state: &State, event: Event) {
         if !self.memory.observers.is_empty() {
-            self.memory.hear(self.setup, state, event);
+            self.memory.hear(&self.setup.rules, &self.setup.encoding, state, event);
         }
         if let Some(listener) = &mut self.listener {
             listener.event(state, event);
@@ -131,23 +131,23 @@ impl<F: FnMut(&State, usize, Legal) -> Option<Choice>> Host for Shortcut<'_, F> 
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn event(&mut self, state: &State, event: Event) {
-        self.memory.hear(self.setup, state, event);
+        self.memory.hear(&self.setup.rules, &self.setup.encoding, state, event);
     }
 }
 
 impl Play {
     /// It must be dealt before any other use.
     pub fn blank() -> Self {
-        let luck = Luck::new(Origin::default());
-        Self { state: State::new(), actions: Vec::new(), luck, memory: Memory::new(Seats::NONE) }
+        let chance = GameChance::new(Origin::default());
+        Self { state: State::new(), actions: Vec::new(), chance, memory: Memory::new(Seats::NONE) }
     }
 
     pub fn origin(&self) -> &Origin {
-        &self.luck.origin
+        &self.chance.origin
     }
 
     pub fn has_strayed(&self) -> bool {
-        self.luck.has_strayed
+        self.chance.has_strayed
     }
 
     pub fn observers(&self) -> Seats {
@@ -176,7 +176,7 @@ impl Play {
 
     /// Readies it for a new game, which is still to be dealt.
     pub fn clear(&mut self, origin: Origin, observers: Seats) {
-        self.luck = Luck::new(origin);
+        self.chance = GameChance::new(origin);
         self.actions.clear();
         self.memory = Memory::new(observers);
     }
@@ -191,8 +191,8 @@ impl Play {
     /// Deals, or goes on with the choice.
     #[inline(never)]
     fn run(&mut self, setup: &Setup, choice: Option<Choice>, listener: Option<&mut dyn Listener>) {
-        let Self { state, luck, memory, .. } = self;
-        let host = &mut OneChoice { luck, setup, memory, listener, choice };
+        let Self { state, chance, memory, .. } = self;
+        let host = &mut OneChoice { chance, setup, memory, listener, choice };
         state.play(&setup.rules, host, choice.is_some());
     }
 
@@ -205,8 +205,8 @@ impl Play {
         choice: Option<Choice>,
         bots: impl FnMut(&State, usize, Legal) -> Option<Choice>,
     ) {
-        let Self { state, actions, luck, memory } = self;
-        let host = &mut Shortcut { dealer: &mut luck.dealer, setup, memory, actions, choice, bots };
+        let Self { state, actions, chance, memory } = self;
+        let host = &mut Shortcut { dealer: &mut chance.dealer, setup, memory, actions, choice, bots };
         state.play(&setup.rules, host, choice.is_some());
     }
 

@@ -6,7 +6,7 @@
 //! That another seat is asked tells of its cards, as that it can jump in or answer. So a history need not stop
 //! where the real one does: it goes on through forced moves to its own next decision.
 
-use super::luck::{Calls, Origin};
+use super::chance::{Calls, Origin};
 use super::play::{Listener, Play};
 use super::setup::Setup;
 use super::trail::{Shuffle, Trail};

@@ -1,11 +1,11 @@
 //! Data sets: a row for each decision of games that bots play, or that a record file holds.
 
-use super::crew::Crew;
+use super::chance::{Calls, Origin};
 use super::lineup::Lineup;
-use super::luck::{Calls, Origin};
 use super::play::{Play, all_seats};
 use super::setup::Setup;
 use super::table::Table;
+use super::thread_pool::ThreadPool;
 use crate::bots::Advice;
 use crate::cards::Seats;
 use crate::engine::{Outcome, Pending};
@@ -53,7 +53,7 @@ struct SelfPlay {
     seed: u64,
     games_left: Range<u64>,
     keeps_records: bool,
-    crew: Crew,
+    pool: ThreadPool,
     /// One for each thread.
     tables: Vec<Table>,
     /// The process that started the tables' bots.
@@ -94,15 +94,15 @@ impl Samples {
         keeps_records: bool,
     ) -> Result<Self> {
         let lineup = Lineup::of_bots(bots, &setup.rules)?;
-        let crew = Crew::new(threads.or_else(|| Some(default_threads().min(lineup.usual_tables()))));
-        let tables = (0..games.min(crew.threads as u64)).map(|_| Table::blank(&lineup)).collect();
+        let pool = ThreadPool::new(threads.or_else(|| Some(default_threads().min(lineup.usual_tables()))));
+        let tables = (0..games.min(pool.threads as u64)).map(|_| Table::blank(&lineup)).collect();
         Ok(Self::of(Source::SelfPlay(SelfPlay {
             setup,
             lineup,
             seed,
             games_left: 0..games,
             keeps_records,
-            crew,
+            pool,
             tables,
             owner: std::process::id(),
         })))
@@ -170,7 +170,7 @@ impl Samples {
 
 impl SelfPlay {
     fn play_ahead(&mut self, waiting: &mut VecDeque<Played>, cancel: &AtomicBool) -> Result<()> {
-        let Self { setup, lineup, seed, games_left, keeps_records, crew, tables, owner } = self;
+        let Self { setup, lineup, seed, games_left, keeps_records, pool, tables, owner } = self;
         if std::mem::replace(owner, std::process::id()) != *owner {
             tables.fill_with(|| Table::blank(lineup));
         }
@@ -183,7 +183,7 @@ impl SelfPlay {
             Ok(Played::of(setup, &table.play, advice, keeps_records.then(|| table.record(setup))))
         };
         let mut jobs: Vec<_> = tables.iter_mut().map(|table| (table, Vec::new())).collect();
-        crew.share(&mut jobs, |(table, results): &mut (_, Vec<(u64, Result<Played>)>)| {
+        pool.share(&mut jobs, |(table, results): &mut (_, Vec<(u64, Result<Played>)>)| {
             while results.last().is_none_or(|(_, result)| result.is_ok())
                 && let game = next.fetch_add(1, Ordering::Relaxed)
                 && game < end

@@ -1,10 +1,11 @@
 //! Games and batches as JSON, for Python's pickles. They hold their rules and bots resolved, and their actions.
 
 use super::OwnedGame;
-use super::batch::{Env, EnvOptions};
+use super::batch::Env;
 use super::bindings::Number;
+use super::chance::{Calls, Origin};
 use super::lineup::Lineup;
-use super::luck::{Calls, Origin};
+use super::options::EnvOptions;
 use super::play::{Play, all_seats, unheard};
 use super::setup::Setup;
 use super::table::Bookmark;

@@ -1,6 +1,7 @@
 //! What all games of one rule set share.
 
 use super::Encoding;
+use super::features::{feature_names, hidden_names};
 use super::lineup::Contestant;
 use crate::bots::Supplies;
 use crate::cards::MAX_SEATS;
@@ -24,7 +25,7 @@ pub struct Setup {
 impl Setup {
     pub(super) fn of(rules: Rules) -> Arc<Self> {
         Arc::new(Self {
-            encoding: Encoding::new(&rules),
+            encoding: Encoding::new(&rules, feature_names(&rules), hidden_names(&rules)),
             rules,
             rules_json: OnceLock::new(),
             advisers: Mutex::default(),

@@ -1,7 +1,7 @@
 //! What a step gives back, and one game's part of it.
 
-use super::batch::EnvOptions;
 use super::lineup::Lineup;
+use super::options::EnvOptions;
 use super::setup::Setup;
 use super::table::Table;
 use crate::cards::Choice;

@@ -1,7 +1,7 @@
 //! A game with bots in some of its seats. With bots in all, it is the game that `unolab run` plays.
 
+use super::chance::{Calls, Origin};
 use super::lineup::{Contestant, Instance, Lineup};
-use super::luck::{Calls, Origin};
 use super::play::{Listener, Play};
 use super::prefetch;
 use super::setup::Setup;

@@ -37,7 +37,7 @@ impl Origin {
 
 #[derive(Clone)]
 #[repr(C)]
-pub(super) struct Luck {
+pub(super) struct GameChance {
     pub dealer: Dealer<'static>,
     pub origin: Origin,
     lapses: Stream,
@@ -46,7 +46,7 @@ pub(super) struct Luck {
     pub has_strayed: bool,
 }
 
-impl Luck {
+impl GameChance {
     pub fn new(origin: Origin) -> Self {
         let (dealer, lapses) = (Dealer::new(origin.stream(Purpose::Cards)), origin.stream(Purpose::Uno));
         Self { origin, dealer, lapses, cards_used: 0, has_strayed: false }
@@ -67,7 +67,7 @@ impl Luck {
     }
 }
 
-impl Chance for Luck {
+impl Chance for GameChance {
     #[inline(always)]
     fn pick(&mut self, purpose: Pick, pile: &[Face]) -> usize {
         if self.has_listed_card() { self.find_listed_card(pile) } else { self.dealer.pick(purpose, pile) }

@@ -9,25 +9,25 @@ use std::time::{Duration, Instant};
 /// The last jobs of a step end sooner than the caller would wake from sleep.
 const LONGEST_SPIN: Duration = Duration::from_micros(60);
 
-pub(super) struct Crew {
+pub(super) struct ThreadPool {
     pub threads: usize,
     /// Started on first use.
-    helpers: Option<Helpers>,
+    workers: Option<Workers>,
 }
 
-struct Helpers {
+struct Workers {
     pool: rayon::ThreadPool,
     process: u32,
 }
 
-impl Crew {
+impl ThreadPool {
     pub fn new(threads: Option<usize>) -> Self {
-        Self { threads: threads.unwrap_or_else(default_threads), helpers: None }
+        Self { threads: threads.unwrap_or_else(default_threads), workers: None }
     }
 
     /// A forked process has none of its parent's threads, and their locks may be held for ever.
-    fn forget_helpers_of_parent(&mut self) {
-        std::mem::forget(self.helpers.take_if(|helpers| helpers.process != std::process::id()));
+    fn forget_workers_of_parent(&mut self) {
+        std::mem::forget(self.workers.take_if(|workers| workers.process != std::process::id()));
     }
 
     /// Does every job, in any order.
@@ -37,11 +37,11 @@ impl Crew {
             jobs.iter_mut().for_each(work);
             return Ok(());
         }
-        self.forget_helpers_of_parent();
-        let helpers = match &mut self.helpers {
-            Some(helpers) => helpers,
+        self.forget_workers_of_parent();
+        let workers = match &mut self.workers {
+            Some(workers) => workers,
             none => {
-                none.insert(Helpers { pool: thread_pool(self.threads - 1)?, process: std::process::id() })
+                none.insert(Workers { pool: thread_pool(self.threads - 1)?, process: std::process::id() })
             }
         };
         let queue = Mutex::new(jobs.iter_mut());
@@ -51,17 +51,17 @@ impl Crew {
             if from_front { queue.next() } else { queue.next_back() }
         };
         let drain = |from_front: bool| std::iter::from_fn(|| take(from_front)).for_each(&work);
-        let busy_helpers = AtomicUsize::new(wanted - 1);
-        helpers.pool.in_place_scope(|scope| {
+        let busy_workers = AtomicUsize::new(wanted - 1);
+        workers.pool.in_place_scope(|scope| {
             for _ in 1..wanted {
                 scope.spawn(|_| {
                     drain(false);
-                    busy_helpers.fetch_sub(1, Ordering::Relaxed);
+                    busy_workers.fetch_sub(1, Ordering::Relaxed);
                 });
             }
             drain(true);
             let idle_since = Instant::now();
-            while busy_helpers.load(Ordering::Relaxed) > 0 && idle_since.elapsed() < LONGEST_SPIN {
+            while busy_workers.load(Ordering::Relaxed) > 0 && idle_since.elapsed() < LONGEST_SPIN {
                 std::hint::spin_loop();
             }
         });
@@ -69,8 +69,8 @@ impl Crew {
     }
 }
 
-impl Drop for Crew {
+impl Drop for ThreadPool {
     fn drop(&mut self) {
-        self.forget_helpers_of_parent();
+        self.forget_workers_of_parent();
     }
 }
