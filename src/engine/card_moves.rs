@@ -21,6 +21,14 @@ impl Queue {
 }
 
 impl State {
+    #[inline(always)]
+    pub(super) fn discard(&mut self, rules: &Rules, host: &mut impl Host, seat: usize, face: Face) {
+        self.remove(seat, face);
+        self.discards.add(face);
+        self.public.discards_size += 1;
+        host.event(self, Event::Discarded { seat, card: rules.ranks.card(face) });
+    }
+
     /// Returns the stage that asks for what the effect needs, if it needs anything.
     #[inline(always)]
     pub(super) fn begin_moving_cards<H: Host>(&mut self, rules: &Rules, host: &mut H) -> Phase {

@@ -1,6 +1,6 @@
 //! Taking cards from the draw pile, and the knock-out that can follow.
 
-use super::seats::Ring;
+use super::ring::Ring;
 use super::{Chance, DrawReason, Event, Host, Pick, State};
 use crate::cards::{Colors, Face, SEAT_SLOTS, Scope, Seats};
 use crate::rules::Rules;

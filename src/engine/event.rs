@@ -1,6 +1,5 @@
 //! What seats see happen. Events are the same whether a move was chosen or forced.
 
-use super::End;
 use crate::cards::{Card, Color};
 
 /// An attack that faces the seat whose turn it is.
@@ -38,6 +37,26 @@ pub enum DrawReason {
     Roulette,
     /// The card comes from the pooled hands, not from the draw pile.
     Shuffle,
+}
+
+/// How a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum End {
+    /// A seat played its last card, all its opponents are out, or its team has won the match.
+    Won,
+    /// Nobody could draw for a whole round.
+    Stalemate,
+    /// `max_turns` was reached.
+    TurnLimit,
+}
+
+impl End {
+    pub(crate) const ALL: [Self; 3] = [Self::Won, Self::Stalemate, Self::TurnLimit];
+
+    pub(crate) fn name(self) -> &'static str {
+        ["won", "stalemate", "turn_limit"][self as usize]
+    }
 }
 
 /// Something that every seat sees. An event that moves whole hands or piles comes just before they move.

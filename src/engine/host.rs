@@ -96,6 +96,14 @@ pub(crate) trait Host: Sized {
     fn turn_passed(&mut self, _state: &State) {}
 }
 
+impl State {
+    /// A seat's faces, within the host's scope.
+    #[inline(always)]
+    pub(super) fn held<H: Host>(&self, seat: usize) -> Faces {
+        self.hand(seat).faces(H::SCOPE)
+    }
+}
+
 /// The chances that a seat's attention holds or lapses.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Attention {

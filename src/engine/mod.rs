@@ -18,20 +18,22 @@ mod opening;
 mod outcome;
 mod play;
 mod question;
+mod ring;
 mod rounds;
 mod seats;
+mod standing;
 mod state;
 mod turn;
 mod view;
 
-pub use event::{Attack, DrawReason, Event};
+pub use event::{Attack, DrawReason, End, Event};
 pub use game::Game;
 pub(crate) use host::{Attention, Chance, Dealer, Host, Pick};
 pub(crate) use mechanic::Mechanic;
-pub use outcome::{End, Outcome};
+pub use outcome::Outcome;
 pub use question::{Actions, Ask};
 pub(crate) use question::{Legal, Phase};
-pub(crate) use rounds::Standing;
+pub(crate) use standing::Standing;
 pub(crate) use state::{Pending, PlayShape, Public, State};
 pub use view::View;
 

@@ -1,6 +1,6 @@
 //! The deal and the opening card.
 
-use super::seats::Ring;
+use super::ring::Ring;
 use super::{Chance, DrawReason, Event, Host, Phase, Pick, Public, State};
 use crate::cards::Scope;
 use crate::rules::{Effect, OpeningCard, Rules};

@@ -1,28 +1,8 @@
 //! How a round or a game ends, and what it scores.
 
-use super::{Public, State};
+use super::{End, Public, State};
 use crate::cards::{Hand, SEAT_SLOTS, Scope, Seats};
 use crate::rules::{Rules, Scoring};
-
-/// How a game ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum End {
-    /// A seat played its last card, all its opponents are out, or its team has won the match.
-    Won,
-    /// Nobody could draw for a whole round.
-    Stalemate,
-    /// `max_turns` was reached.
-    TurnLimit,
-}
-
-impl End {
-    pub(crate) const ALL: [Self; 3] = [Self::Won, Self::Stalemate, Self::TurnLimit];
-
-    pub(crate) fn name(self) -> &'static str {
-        ["won", "stalemate", "turn_limit"][self as usize]
-    }
-}
 
 /// The result of a finished game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

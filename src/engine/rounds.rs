@@ -1,49 +1,8 @@
 //! The game above its rounds: one round, or a match.
 
-use super::{Chance, End, Event, Host, State};
-use crate::cards::{MAX_SEATS, Scope};
+use super::{Chance, End, Event, Host, Standing, State};
+use crate::cards::Scope;
 use crate::rules::{Rules, Scoring};
-
-/// Where a match stands. Every seat knows it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Standing {
-    /// The round that was dealt last, from 0.
-    pub round: u32,
-    /// By team.
-    pub totals: [u32; MAX_SEATS],
-    /// The turns at the end of the last round that scored toward `match_to`.
-    scored_at: u32,
-}
-
-impl Standing {
-    pub const START: Self = Self { round: 0, totals: [0; MAX_SEATS], scored_at: 0 };
-
-    #[inline(always)]
-    pub fn turn_limit(&self, rules: &Rules) -> u32 {
-        rules.options.max_turns.after(self.scored_at)
-    }
-
-    fn has_reached_target(&self, rules: &Rules) -> bool {
-        self.totals.iter().any(|&total| total >= rules.options.match_to.0)
-    }
-
-    /// The team with the best total, and its lead over the next best.
-    pub fn leader(&self, rules: &Rules) -> (usize, u32) {
-        let totals = &self.totals[..rules.sides];
-        let merit = |team: &usize| match rules.options.scoring {
-            Scoring::Winner => totals[*team],
-            Scoring::Lowest => u32::MAX - totals[*team],
-        };
-        let best = (0..totals.len()).max_by_key(merit).unwrap_or(0);
-        let runner_up = (0..totals.len()).filter(|&team| team != best).max_by_key(merit).unwrap_or(best);
-        (best, totals[best].abs_diff(totals[runner_up]))
-    }
-
-    fn winning_team(&self, rules: &Rules) -> Option<usize> {
-        let (team, lead) = self.leader(rules);
-        (self.has_reached_target(rules) && lead > 0).then_some(team)
-    }
-}
 
 impl State {
     /// Deals a new game, whatever this state held before, and plays until it ends or the host declines a decision.

@@ -1,7 +1,7 @@
 //! The state of a game: a public part, a hidden part, and moving cards between them.
 
-use super::seats::Ring;
-use super::{Attack, End, Event, Host, Legal, Standing};
+use super::ring::Ring;
+use super::{Attack, End, Legal, Standing};
 use crate::cards::{
     Card, Color, Colors, DeckRanks, Face, Faces, Hand, Pile, SEAT_SLOTS, Scope, Seats, Target,
 };
@@ -250,11 +250,6 @@ impl State {
     }
 
     #[inline(always)]
-    pub(super) fn held<H: Host>(&self, seat: usize) -> Faces {
-        self.hand(seat).faces(H::SCOPE)
-    }
-
-    #[inline(always)]
     pub(super) fn give(&mut self, seat: usize, face: Face) {
         self.hands[seat % SEAT_SLOTS].add(face);
         self.public.sizes[seat % SEAT_SLOTS] += 1;
@@ -264,13 +259,5 @@ impl State {
     pub(super) fn remove(&mut self, seat: usize, face: Face) {
         self.hands[seat % SEAT_SLOTS].remove(face);
         self.public.sizes[seat % SEAT_SLOTS] -= 1;
-    }
-
-    #[inline(always)]
-    pub(super) fn discard(&mut self, rules: &Rules, host: &mut impl Host, seat: usize, face: Face) {
-        self.remove(seat, face);
-        self.discards.add(face);
-        self.public.discards_size += 1;
-        host.event(self, Event::Discarded { seat, card: rules.ranks.card(face) });
     }
 }

@@ -12,6 +12,7 @@ mod refusals;
 mod remarks;
 mod trains;
 mod turn_limit;
+mod unknown;
 mod value;
 mod writing;
 
@@ -23,8 +24,8 @@ pub(crate) use options::*;
 pub(crate) use presets::PRESETS;
 pub(crate) use ranks::RankOptions;
 pub(crate) use reaction::{AttackKind, Direction, Hop, Reaction, Rung};
-pub(crate) use reading::unknown_in_rules;
 pub(crate) use turn_limit::TurnLimit;
+pub(crate) use unknown::unknown_in_rules;
 
 #[cfg(test)]
 pub(crate) mod arbitrary;

@@ -233,6 +233,22 @@ impl Options {
         self.hand_limit.0 > 0
     }
 
+    /// Whether the limit can rise. A single round under `auto` simply has the first one.
+    pub fn has_rising_limit(&self) -> bool {
+        self.max_turns.is_auto && self.is_match()
+    }
+
+    /// Whether they play as they would under `auto`. A stored single round does not say if its limit was chosen.
+    pub fn has_default_limit(&self) -> bool {
+        self.max_turns.turns == TurnLimit::AUTO.turns && (self.max_turns.is_auto || !self.is_match())
+    }
+
+    /// Whether `max_turns` is no difference between them, whatever `match_to` does.
+    pub(super) fn shares_limit_with(&self, other: &Self) -> bool {
+        let (own, theirs) = (self.max_turns, other.max_turns);
+        own == theirs || own.turns == theirs.turns && !(self.is_match() && other.is_match())
+    }
+
     /// The narrowest scope that plays these rules.
     pub(super) fn scope(&self) -> Scope {
         // Every scope plays teams, matches and jump-in.

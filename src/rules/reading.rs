@@ -2,25 +2,13 @@
 
 use super::ranks::Field;
 use super::writing::plain_text;
-use super::{Options, RankOptions};
+use super::{Options, RankOptions, unknown_in_rules};
 use crate::cards::{RankSlot, built_in_rank, name_clash};
-use crate::error::{Error, Result, refuse};
+use crate::error::{Result, refuse};
 use crate::input::{Node, Value, fold, parse_toml, quoted, unknown_among, unmodelled};
 use std::collections::HashSet;
 
 const LONGEST_NAME: usize = 24;
-
-/// An error for a name in a rule set. `further` are names to suggest that `valid` only describes.
-pub(crate) fn unknown_in_rules(
-    what: &str,
-    name: &str,
-    valid: &[impl AsRef<str>],
-    further: &[String],
-) -> Error {
-    let valid: Vec<&str> = valid.iter().map(AsRef::as_ref).collect();
-    let candidates: Vec<&str> = valid.iter().copied().chain(further.iter().map(String::as_str)).collect();
-    unmodelled(name).unwrap_or_else(|| unknown_among(what, name, &valid, &candidates))
-}
 
 /// The name in a folded key of the form `ranks.NAME` or `ranks.NAME.FIELD`, and the field.
 fn declaration_key(key: &str) -> Option<(&str, Option<&str>)> {

@@ -3,7 +3,7 @@
 //! A `random` stand-in plays the seat to the end, so the game is whole and its record replays.
 //! Only the win is then taken from the seat.
 
-use super::Role;
+use super::{OnFault, Role};
 use crate::cards::{MAX_SEATS, Seats};
 use crate::engine::{End, State};
 use crate::error::Error;
@@ -11,28 +11,6 @@ use crate::rules::Rules;
 use crate::stats::GameStats;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-
-/// What a bot's fault does to the run.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum OnFault {
-    #[default]
-    Stop,
-    Forfeit,
-}
-
-impl OnFault {
-    pub const ALL: [Self; 2] = [Self::Stop, Self::Forfeit];
-    pub const NAMES: [&str; 2] = ["stop", "forfeit"];
-
-    pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize]
-    }
-
-    pub fn is_stop(&self) -> bool {
-        *self == Self::Stop
-    }
-}
 
 /// The seats whose bots have failed in the current game.
 pub(super) struct Faults {

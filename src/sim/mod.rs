@@ -16,14 +16,14 @@ mod workbench;
 mod worker;
 
 pub use batch::{Batch, Bot, Results};
-pub(crate) use forfeit::{Forfeits, OnFault};
+pub(crate) use forfeit::Forfeits;
 pub(crate) use interactive::play_interactively;
 pub(crate) use plan::{Plan, Player, Table, csv_cell};
 pub(crate) use referee::offered;
 pub(crate) use rows::{csv_text, games_header};
 pub(crate) use runner::{Schedule, Shard, default_threads, run, thread_pool};
 pub(crate) use seating::{Seating, SeatingChart};
-pub(crate) use settings::{Question, Role, Settings, Stop, TableSpec, Variant};
+pub(crate) use settings::{OnFault, Question, Role, Settings, Stop, TableSpec, Variant};
 pub(crate) use totals::Totals;
 pub(crate) use worker::{Block, play_one_game};
 

@@ -1,6 +1,6 @@
 //! A study with every setting resolved. This is what `run.json` stores.
 
-use super::{OnFault, Seating};
+use super::Seating;
 use crate::bots::BotSpec;
 use crate::rules::{Options, Rules};
 use crate::stats::{Metric, Pace, Sprt, Topics};
@@ -101,6 +101,28 @@ impl Variant {
     /// Whether it has more than one skill table.
     pub fn has_ladder(&self) -> bool {
         self.skill_steps().count() > 1
+    }
+}
+
+/// What a bot's fault does to the run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum OnFault {
+    #[default]
+    Stop,
+    Forfeit,
+}
+
+impl OnFault {
+    pub const ALL: [Self; 2] = [Self::Stop, Self::Forfeit];
+    pub const NAMES: [&str; 2] = ["stop", "forfeit"];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    pub fn is_stop(&self) -> bool {
+        *self == Self::Stop
     }
 }
 

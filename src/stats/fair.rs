@@ -1,8 +1,7 @@
 //! What a seat or an entry would win by luck alone, and whether it wins more.
 
-use super::{Estimate, Tally};
+use super::Estimate;
 use crate::cards::Seats;
-use crate::engine::End;
 use crate::rules::Rules;
 use std::cmp::Ordering;
 
@@ -10,35 +9,11 @@ use std::cmp::Ordering;
 /// also that of the seat's partners.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct FairShares {
-    seats: Vec<f64>,
-    entries: Vec<f64>,
+    pub(super) seats: Vec<f64>,
+    pub(super) entries: Vec<f64>,
 }
 
 impl FairShares {
-    /// Unless `entries_keep_seats`, every entry has every seat equally often.
-    pub fn new(rules: &Rules, tally: &Tally, entries_keep_seats: bool) -> Self {
-        let (lengths, won) = (&tally.lengths[End::Won as usize], tally.won_games());
-        let mut games_by_seats = std::collections::BTreeMap::<Seats, u64>::new();
-        let mut present = presence(rules);
-        for (&turns, &games) in lengths {
-            *games_by_seats.entry(present(turns)).or_default() += games;
-        }
-        let team_size = (rules.players / rules.sides) as u32;
-        let share = |seat: usize| {
-            let at_table = games_by_seats.iter().filter(|&(present, _)| present.has(seat));
-            at_table
-                .map(|(present, &games)| games as f64 / won as f64 / f64::from(present.count() / team_size))
-                .sum()
-        };
-        let seats: Vec<f64> = (0..rules.players).map(share).collect();
-        let entries = if entries_keep_seats {
-            seats[..rules.sides].to_vec()
-        } else {
-            vec![1.0 / rules.sides as f64; rules.sides]
-        };
-        Self { seats, entries }
-    }
-
     pub fn of_seat(&self, seat: usize) -> f64 {
         self.seats.get(seat).copied().unwrap_or(0.0)
     }

@@ -10,7 +10,7 @@ use super::sums::{points_column, rank_column, seat_column, win_column};
 use super::{
     BlockSums, CardCount, Counters, Difference, Estimate, FairShares, Metric, Pairing, Sample, Showing, Unit,
 };
-use crate::cards::RankSlot;
+use crate::cards::{RankSlot, Seats};
 use crate::engine::End;
 use crate::rules::Rules;
 use serde::{Deserialize, Serialize};
@@ -282,5 +282,31 @@ fn transform(method: Method, ratio: f64, fair: f64) -> (f64, f64) {
         Method::LogOdds => (libm::log(odds(ratio) / odds(fair)), 1.0 / (ratio * (1.0 - ratio))),
         Method::Minutes => (ratio / TICKS_PER_MINUTE, 1.0 / TICKS_PER_MINUTE),
         _ => (ratio, 1.0),
+    }
+}
+
+impl FairShares {
+    /// Unless `entries_keep_seats`, every entry has every seat equally often.
+    pub fn new(rules: &Rules, tally: &Tally, entries_keep_seats: bool) -> Self {
+        let (lengths, won) = (&tally.lengths[End::Won as usize], tally.won_games());
+        let mut games_by_seats = BTreeMap::<Seats, u64>::new();
+        let mut present = presence(rules);
+        for (&turns, &games) in lengths {
+            *games_by_seats.entry(present(turns)).or_default() += games;
+        }
+        let team_size = (rules.players / rules.sides) as u32;
+        let share = |seat: usize| {
+            let at_table = games_by_seats.iter().filter(|&(present, _)| present.has(seat));
+            at_table
+                .map(|(present, &games)| games as f64 / won as f64 / f64::from(present.count() / team_size))
+                .sum()
+        };
+        let seats: Vec<f64> = (0..rules.players).map(share).collect();
+        let entries = if entries_keep_seats {
+            seats[..rules.sides].to_vec()
+        } else {
+            vec![1.0 / rules.sides as f64; rules.sides]
+        };
+        Self { seats, entries }
     }
 }
