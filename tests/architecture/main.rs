@@ -1,0 +1,144 @@
+//! Imports run one way: between modules in the order of the table in `docs/architecture.md`, and between files.
+
+mod imports;
+mod made_up;
+mod source;
+
+use imports::Imports;
+use std::path::Path;
+use std::sync::LazyLock;
+
+/// The groups of files that still import each other. Add none, and add no file to one.
+const KNOWN_CIRCLES: &[&[&str]] = &[
+    &[
+        "bots/external/log.rs",
+        "bots/external/mod.rs",
+        "bots/external/process.rs",
+        "bots/files.rs",
+        "bots/registry.rs",
+        "bots/shipped.rs",
+        "bots/spec.rs",
+    ],
+    &["bots/greedy/card_scores.rs", "bots/greedy/mod.rs"],
+    &[
+        "bots/mcts/inference.rs",
+        "bots/mcts/mod.rs",
+        "bots/mcts/opponents.rs",
+        "bots/mcts/race.rs",
+        "bots/mcts/walk.rs",
+        "bots/mcts/worlds.rs",
+    ],
+    &[
+        "bots/network/early/features.rs",
+        "bots/network/early/layers.rs",
+        "bots/network/file.rs",
+        "bots/network/general/stored.rs",
+        "bots/network/mod.rs",
+    ],
+    &[
+        "bots/network/general/description.rs",
+        "bots/network/general/layers.rs",
+        "bots/network/general/mod.rs",
+        "bots/network/general/position.rs",
+        "bots/network/general/setting.rs",
+    ],
+    &["job/design.rs", "job/drawing.rs", "job/mod.rs", "job/run.rs"],
+    &[
+        "output/account.rs",
+        "output/changes/mod.rs",
+        "output/charts/canvas.rs",
+        "output/charts/forest.rs",
+        "output/charts/heat_map.rs",
+        "output/charts/lines.rs",
+        "output/charts/mod.rs",
+        "output/charts/of_games.rs",
+        "output/charts/of_studies.rs",
+        "output/charts/scatter.rs",
+        "output/findings/answer.rs",
+        "output/findings/cards.rs",
+        "output/findings/comparison.rs",
+        "output/findings/games.rs",
+        "output/findings/grid.rs",
+        "output/findings/mod.rs",
+        "output/findings/skill.rs",
+        "output/findings/table.rs",
+        "output/findings/tournament.rs",
+        "output/glossary.rs",
+        "output/html.rs",
+        "output/mod.rs",
+        "output/names.rs",
+        "output/rule_sheet/attacks.rs",
+        "output/rule_sheet/cards.rs",
+        "output/rule_sheet/mod.rs",
+        "output/rule_sheet/play.rs",
+        "output/scope.rs",
+        "output/setup.rs",
+        "output/sheets.rs",
+        "output/templates.rs",
+    ],
+    &[
+        "output/charts/of_designs.rs",
+        "output/design/answer.rs",
+        "output/design/appendix.rs",
+        "output/design/csv_files.rs",
+        "output/design/mod.rs",
+        "output/design/sheets.rs",
+    ],
+    &[
+        "store/checkpoint.rs",
+        "store/differences.rs",
+        "store/lines.rs",
+        "store/manifest.rs",
+        "store/migration.rs",
+        "store/page.rs",
+        "store/record_file.rs",
+        "store/spec.rs",
+        "store/stream.rs",
+    ],
+    &["study/design/brief.rs", "study/design/progress.rs", "study/design/trials.rs"],
+    &["study/design/search/finalists.rs", "study/design/search/mod.rs", "study/design/search/outlook.rs"],
+    &[
+        "study/tune/destination.rs",
+        "study/tune/mod.rs",
+        "study/tune/network.rs",
+        "study/tune/training/lesson.rs",
+        "study/tune/training/mod.rs",
+        "study/tune/training/subject.rs",
+        "study/tune/weights.rs",
+    ],
+];
+
+fn read(file: &str) -> Option<String> {
+    std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(file)).ok()
+}
+
+static IMPORTS: LazyLock<Imports> = LazyLock::new(|| Imports::of(|file| read(&format!("src/{file}"))));
+
+#[test]
+fn a_module_imports_only_from_those_above_it() {
+    let (page, root) = (read("docs/architecture.md").unwrap(), read("src/lib.rs").unwrap());
+    let layers: Vec<&str> =
+        page.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next()).collect();
+    let declared = root
+        .lines()
+        .filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod ")?.strip_suffix(';'));
+    let mut declared: Vec<&str> = declared.filter(|&module| module != "bench").collect();
+    declared.sort_by_key(|module| layers.iter().position(|layer| layer == module));
+    assert_eq!(declared, layers, "the table lists the modules of lib.rs");
+
+    let wrong = IMPORTS.against(&layers);
+    assert!(wrong.is_empty(), "these imports are from a later module:\n{}", wrong.join("\n"));
+}
+
+#[test]
+fn no_files_import_each_other() {
+    let circles = IMPORTS.circles();
+    let mut faults = Vec::new();
+    for circle in circles.iter().filter(|circle| !KNOWN_CIRCLES.contains(&circle.as_slice())) {
+        faults.push(format!("{circle:?} import each other:\n  {}", IMPORTS.among(circle).join("\n  ")));
+    }
+    for known in KNOWN_CIRCLES.iter().filter(|known| !circles.contains(&known.to_vec())) {
+        faults.push(format!("{known:?} is no longer one of the circles; take it off the list"));
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
