@@ -10,7 +10,7 @@ fn main() -> Result<(), Error> {
         let game = Game::new(&rules, seed);
         turns += bench::searcher(
             &game,
-            "mcts:iterations=300:rollout=1m:noise=0:adversary=0:mirror=0:confidence=1000:infer=0:blend=1",
+            "mcts:iterations=300:rollout=1m:noise=0:adversary=0:mirror=0:confidence=1000:blend=1",
         )?();
     }
     println!("{:.0} turns a second", turns as f64 / started.elapsed().as_secs_f64());

@@ -1,7 +1,7 @@
 //! Internals for `benches/`. This is no part of the public interface, and may change in any release.
 
 use crate::bots::memory::Memory;
-use crate::bots::{BotSpec, Context, Mcts, Never, Strategy, Tuning, Worlds, search};
+use crate::bots::{BotSpec, Context, Inference, Mcts, Never, Strategy, Tuning, Worlds, search};
 use crate::engine::{DrawReason, Event, Game, View};
 use crate::error::Result;
 use crate::random::Stream;
@@ -30,7 +30,11 @@ pub fn sampler<'a>(game: &'a Game) -> impl FnMut() -> usize + 'a {
     let (mut worlds, mut memory, mut stream) = (Worlds::new(), Memory::new(view.rules), Stream::new(0));
     deal_events(&view, |event| memory.observe(&view, event));
     worlds.prepare(&view, game.legal().legal, &memory);
-    move || worlds.sample(view.rules, view.rules.scope, &memory, 0.9, &mut stream).pile.len()
+    let inference = Inference::new(&Tuning::from_fn(|_| None));
+    move || {
+        let manners = inference.sample_manners(&view, &mut stream);
+        worlds.sample(view.rules, view.rules.scope, &memory, (&inference, &manners), &mut stream).pile.len()
+    }
 }
 
 /// Each call searches the game's decision with the bot `mcts:...`, and returns the turns simulated.

@@ -28,7 +28,7 @@ pub(crate) use spec::BotSpec;
 pub use strategy::{Advice, Context, Strategy};
 
 #[cfg(any(test, feature = "bench"))]
-pub(crate) use mcts::{Mcts, Tuning, Worlds, search};
+pub(crate) use mcts::{Inference, Mcts, Tuning, Worlds, search};
 
 #[cfg(test)]
 mod tests;

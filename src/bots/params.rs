@@ -6,8 +6,6 @@ use crate::input::{count, fraction, real};
 pub(crate) struct Param {
     pub name: &'static str,
     pub default: f64,
-    /// How a bot played before the parameter existed, and so the value for stored settings that lack it.
-    pub former: f64,
     pub range: Range,
     pub meaning: &'static str,
 }
@@ -39,9 +37,9 @@ impl Param {
 }
 
 /// Declares a struct of parameters, with `PARAMS` to list them and `from_fn` to fill them by name.
-/// `from_fn` gives a missing one its former value, which is its default unless it has `formerly`.
+/// `from_fn` gives a missing one its default.
 macro_rules! params {
-    ($(#[$outer:meta])* $name:ident { $(#[doc = $meaning:literal] $field:ident = $default:literal $(formerly $former:literal)? in $range:expr,)+ }) => {
+    ($(#[$outer:meta])* $name:ident { $(#[doc = $meaning:literal] $field:ident = $default:literal in $range:expr,)+ }) => {
         $(#[$outer])*
         #[derive(Clone, Copy, Debug)]
         pub(crate) struct $name { $(pub $field: f64,)+ }
@@ -50,13 +48,12 @@ macro_rules! params {
             pub const PARAMS: &[$crate::bots::Param] = &[$($crate::bots::Param {
                 name: stringify!($field),
                 default: $default as f64,
-                former: [$($former as f64,)? $default as f64][0],
                 range: $range,
                 meaning: $meaning.trim_ascii(),
             }),+];
 
             pub fn from_fn(value: impl Fn(&str) -> Option<f64>) -> Self {
-                Self { $($field: value(stringify!($field)).unwrap_or([$($former as f64,)? $default as f64][0]),)+ }
+                Self { $($field: value(stringify!($field)).unwrap_or($default as f64),)+ }
             }
         }
     };

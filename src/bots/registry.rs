@@ -71,6 +71,11 @@ impl Kind {
         self.describe().2.iter().chain(COMMON_PARAMS)
     }
 
+    /// Users' files may still name these, to no effect.
+    pub fn removed_params(self) -> &'static [&'static str] {
+        if self == Self::Mcts { &["infer", "trust"] } else { &[] }
+    }
+
     pub fn uses_network(self) -> bool {
         matches!(self, Self::Network | Self::Mcts)
     }
@@ -152,6 +157,7 @@ impl BotSpec {
     }
 
     pub fn maker(&self, supplies: &mut Supplies, rules: &Rules) -> Result<Maker> {
+        self.check_not_retired()?;
         if self.kind == Kind::External && !self.may_start {
             let words: Vec<String> = self.command.iter().map(|word| shell_word(word)).collect();
             refuse!(
@@ -183,7 +189,7 @@ impl BotSpec {
             }
             Kind::Mcts => {
                 let (network, never) = (supplies.files.network(self)?, Never::from_names(&self.never)?);
-                let tuning = Tuning::from_fn(|name| param(name).filter(|_| Tuning::applies(name, &network)));
+                let tuning = Tuning::from_fn(param);
                 Arc::new(move |rules| Box::new(Mcts::new(tuning, &network, never, rules)))
             }
             Kind::External => {

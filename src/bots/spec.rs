@@ -51,6 +51,12 @@ pub(crate) struct BotSpec {
     /// In stored settings, which name no folders: the key under which their author's machine keeps them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub location: Option<String>,
+    /// In stored settings: why this version cannot play as the bot did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub retired: Option<String>,
+    /// On what the user has set to no effect.
+    #[serde(skip)]
+    pub remarks: Vec<String>,
 }
 
 fn is_empty_path(path: &Path) -> bool {
@@ -73,6 +79,8 @@ impl BotSpec {
             folder: PathBuf::new(),
             strategy_files: Vec::new(),
             location: None,
+            retired: None,
+            remarks: Vec::new(),
         }
     }
 
@@ -192,6 +200,11 @@ impl BotSpec {
                 node.items()?.iter().try_for_each(|file| file.parse(|name| self.add_file(name, folder)))?;
                 Ok("changed".into())
             }
+            _ if self.kind.removed_params().contains(&key) => {
+                let bot = self.kind.name();
+                self.remarks.push(format!("{bot} no longer has the parameter `{key}`, so it is ignored."));
+                node.text().map(str::to_owned)
+            }
             _ => {
                 let Some(param) = self.kind.params().find(|param| param.name == key) else {
                     let mut valid: Vec<&str> =
@@ -256,6 +269,13 @@ impl BotSpec {
             }
         }
         Ok(())
+    }
+
+    pub fn check_not_retired(&self) -> Result<()> {
+        let Some(reason) = &self.retired else { return Ok(()) };
+        refuse!(
+            "{reason}. Its stored results still open; for more games, begin a new study in another folder"
+        )
     }
 
     /// What it starts, and where.

@@ -108,7 +108,7 @@ proptest! {
     fn hidden_cards_change_neither_a_view_nor_a_decision(seed: u64) {
         let (rules, mut stream) = (rules(seed), Stream::new(seed));
         let policies = ["random", "uniform", "greedy", "tuned"].map(|name| spec(name, &rules).brain(&mut Default::default(), &rules).unwrap());
-        watch_game(&rules, seed, Policy::Uniform, &["network", "mcts:iterations=30:adversary=0.5", "mcts:iterations=10:infer=0:blend=1"], &mut |state, legal, _, bots| {
+        watch_game(&rules, seed, Policy::Uniform, &["network", "mcts:iterations=30:adversary=0.5", "mcts:iterations=10:network=classic-table:blend=1"], &mut |state, legal, _, bots| {
             let [real, other] = [state, &with_hidden_cards_exchanged(state, &rules, &mut stream)].map(|state| {
                 let (view, choices, legal) = (state.view(&rules, 0), legal, legal.named_by(rules.ranks));
                 let mut actions: Vec<_> = bots.iter_mut().map(|bot| bot.decide(&view, legal, &mut context(&mut Stream::new(1))).unwrap()).collect();
@@ -130,11 +130,14 @@ proptest! {
     #[test]
     fn worlds_fit_the_view_and_memory_and_differ(seed: u64) {
         let (rules, mut stream, mut worlds) = (rules(seed), Stream::new(seed), Worlds::new());
-        watch_game(&rules, seed, Policy::Uniform, &[], &mut |state, legal, memory, _| {
-            let view = state.view(&rules, 0);
+        let inference = RefCell::new(Inference::new(&Tuning::from_fn(|_| None)));
+        let listener: Listener = &mut |state, memory, event| inference.borrow_mut().observe(&state.view(&rules, 0), memory, event);
+        watch(&rules, seed, Policy::Uniform, &[], &mut |state, legal, memory, _| {
+            let (view, inference) = (state.view(&rules, 0), inference.borrow());
             worlds.prepare(&view, legal, memory);
             let samples: Vec<_> = (0..6).map(|_| {
-                let world = worlds.sample(&rules, rules.scope, memory, 0.9, &mut stream);
+                let manners = inference.sample_manners(&view, &mut stream);
+                let world = worlds.sample(&rules, rules.scope, memory, (&inference, &manners), &mut stream);
                 assert_cards_are_conserved(&rules, world);
                 assert_eq!(view_json(&world.view(&rules, 0)), view_json(&view));
                 for (seat, game) in (1..rules.players).flat_map(|seat| [(seat, state), (seat, world)]) {
@@ -155,7 +158,7 @@ proptest! {
             if usize::from(unknown) >= 6 + memory.pooled.cards().count() && state.pile.len() >= 40 {
                 assert!(samples.iter().any(|hands| *hands != samples[0]));
             }
-        });
+        }, listener);
     }
 
     #[test]

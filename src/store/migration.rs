@@ -6,7 +6,8 @@ use super::differences::list_ranks;
 use super::manifest::{FORMAT, settings_fingerprint, spelled};
 use super::names::{CHECKPOINT, GAMES, MANIFEST};
 use super::stream::Extent;
-use crate::bots::Kind;
+use crate::bots::network::Network;
+use crate::bots::{BotSpec, COMMON_PARAMS, Kind};
 use crate::sim::Shard;
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -41,10 +42,15 @@ pub(super) fn manifest(json: &mut Json) {
 
 fn bots_in(json: &mut Json, repeats_deals: bool) {
     if let (Ok(kind), true) = (Kind::deserialize(&json["kind"]), json["params"].is_object()) {
-        for param in kind.params() {
+        // A search that lacks one of its own is retired, and keeps the values that it had.
+        let own = if kind == Kind::Mcts { &[] } else { kind.describe().2 };
+        for param in own.iter().chain(COMMON_PARAMS) {
             if json["params"][param.name].is_null() {
-                json["params"][param.name] = param.former.into();
+                json["params"][param.name] = param.default.into();
             }
+        }
+        if kind == Kind::Mcts {
+            search(json);
         }
         // Every program was given the same deals again, and its stored games are still those.
         if kind == Kind::External && repeats_deals {
@@ -54,6 +60,35 @@ fn bots_in(json: &mut Json, repeats_deals: bool) {
         fields.values_mut().for_each(|inner| bots_in(inner, repeats_deals));
     } else if let Json::Array(items) = json {
         items.iter_mut().for_each(|inner| bots_in(inner, repeats_deals));
+    }
+}
+
+const NO_INFERENCE: &str = "it searched without inference (`infer=0`), which this version no longer does";
+const FIRST_NETWORK: &str =
+    "it searched with a network of format 1, in a way that this version no longer has";
+/// Only the file tells its format, so this mark stays until somebody wants to play the bot.
+pub(super) const UNREAD_NETWORK: &str = "it may have searched with a network of format 1";
+
+/// Marks a search that can no longer be played.
+fn search(bot: &mut Json) {
+    if bot["params"]["infer"].as_f64() != Some(1.0) {
+        bot["retired"] = NO_INFERENCE.into();
+        return;
+    }
+    if let Some(params) = bot["params"].as_object_mut() {
+        params.retain(|name, _| !Kind::Mcts.removed_params().contains(&name.as_str()));
+    }
+    if !bot["files"].is_null() {
+        bot["retired"] = UNREAD_NETWORK.into();
+    } else if bot["network"] != "general" && bot["network"] != "classic-duel-2" {
+        bot["retired"] = FIRST_NETWORK.into();
+    }
+}
+
+/// For a bot whose files have been looked for. One whose file is missing or changed is refused for that.
+pub(super) fn located(bot: &mut BotSpec) {
+    if bot.retired.as_deref() == Some(UNREAD_NETWORK) {
+        bot.retired = matches!(bot.load_network(), Ok(Network::Early(_))).then(|| FIRST_NETWORK.into());
     }
 }
 

@@ -49,7 +49,10 @@ impl<S: Spec> Manifest<S> {
             if bot.kind == Kind::External {
                 return Some(format!("the bot {name} is a program, and a page may not start one. {instead}"));
             }
-            let file = bot.files.keys().next().or((!has_shipped_network(bot)).then_some(&bot.network))?;
+            let Some(file) = bot.files.keys().next().or((!has_shipped_network(bot)).then_some(&bot.network))
+            else {
+                return bot.retired.as_ref().map(|reason| format!("bot {name}: {reason}"));
+            };
             Some(format!(
                 "the bot {name} needs the file {}, which the page does not hold. {instead}",
                 quoted(file)

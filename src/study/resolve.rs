@@ -6,10 +6,11 @@ use super::variants::{Grid, grid};
 use super::{Key, Request, same_bots, stopping};
 use crate::bots::BotSpec;
 use crate::error::{Result, refuse};
-use crate::input::{count, limits};
+use crate::input::{count, limits, quoted};
 use crate::sim::{OnFault, Question, Seating, Settings, Shard, default_threads};
 use crate::stats::Pace;
 use crate::store::{Manifest, Opening, Spec, holds_design, is_page, is_study, manifest_in};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 const DEFAULT_GAMES: u64 = 100_000;
@@ -92,7 +93,11 @@ impl<S: Spec> Study<S> {
                 "there is nothing to resume: {} holds no run; check --out, or leave out --resume to start one",
                 out.display()
             ),
-            (None, resumed, _) => {
+            (None, mut resumed, _) => {
+                for bot in resumed.iter_mut().flat_map(|stored| stored.settings.bots_mut()) {
+                    bot.check_not_retired()
+                        .map_err(|error| error.at(format!("bot {}", quoted(&bot.label))))?;
+                }
                 let (settings, usual_games, more) = read(resumed.as_ref().map(|stored| &stored.settings))?;
                 remarks.extend(more);
                 let mut manifest =
@@ -103,6 +108,8 @@ impl<S: Spec> Study<S> {
             }
         };
         request.allow_programs(manifest.settings.bots_mut())?;
+        let of_bots = manifest.settings.bots_mut().into_iter().flat_map(|bot| bot.remarks.drain(..));
+        remarks.extend(of_bots.collect::<BTreeSet<_>>());
         let threads = request.parse(Key::Threads, |text| count(text, 1..=limits::THREADS))?;
         let threads = threads.map_or_else(default_threads, |threads| threads as usize);
         Ok(Self { manifest, out, record, opening, remarks, threads })

@@ -1,6 +1,6 @@
 //! Files that released versions wrote or read. Add samples for a new format; never change an old one.
 
-use crate::{Desk, project};
+use crate::{Desk, assert_has, assert_lacks, project};
 use std::path::Path;
 
 fn copy(from: &Path, to: &Path) {
@@ -67,11 +67,75 @@ fn stored_shards_merge_and_a_stored_checkpoint_resumes() {
 }
 
 /// If this fails because games are now played otherwise, raise `PLAY_VERSION` and store new expected games.
+/// The first two variants have a search that is gone.
 #[test]
 fn stored_rules_strategies_and_experiments_play_the_same_games() {
     let desk = with_corrected_samples("format-1");
     desk.run("run experiment.toml --out again --record again/records.jsonl");
-    desk.assert_same_data("compare", "again");
+    for file in ["games.csv", "records.jsonl", "summary.csv", "bots.csv", "seats.csv"] {
+        let [stored, again] = ["compare", "again"].map(|folder| {
+            let text = desk.read(&format!("{folder}/{file}"));
+            text.lines().filter(|line| line.contains("second")).map(String::from).collect::<Vec<_>>()
+        });
+        assert!(!stored.is_empty() && stored == again, "{file}");
+    }
+    desk.run("report compare");
+    let [stored, again] =
+        ["compare", "again"].map(|folder| desk.manifest(folder)["settings"]["variants"][0]["bots"][0].take());
+    assert_eq!((&stored["params"], &stored["never"]), (&again["params"], &again["never"]));
+}
+
+#[test]
+fn a_stored_run_whose_search_is_gone_reports_and_merges_but_plays_no_more() {
+    let desk = with_samples("format-1");
+    // The first pass meets the folder as it was released, and the second as this version writes it.
+    for merged in ["merged", "merged-again"] {
+        for command in [
+            "run --resume --out compare --games 6",
+            "run experiment.toml --resume --out compare --games 6",
+            "run compare/run.json --out again",
+            "replay compare --only-game 0",
+        ] {
+            desk.refuses(command, &["bot `search`", "infer=0"]);
+        }
+        desk.run(&format!("merge compare --out {merged}"));
+        desk.run("report compare");
+        desk.assert_same_data("compare", merged);
+    }
+}
+
+#[test]
+fn a_stored_search_plays_on_only_if_its_games_are_the_same() {
+    let desk = with_samples("format-1");
+    desk.copy_samples("network-2", "");
+    for (flags, infer, refusal) in [
+        ("--bots mcts", 1, None),
+        ("--bots mcts --players 2", 1, None),
+        ("--bots tuned.toml", 1, None),
+        ("--bots mcts", 0, Some("infer=0")),
+        ("--bots mcts --players 2 --rules super", 1, Some("format 1")),
+        ("--bots search.toml", 1, Some("format 1")),
+    ] {
+        let mut manifest: serde_json::Value =
+            serde_json::from_str(&desk.run(&format!("run {flags} --dry-run"))).unwrap();
+        manifest["format"] = 1.into();
+        for bot in manifest["settings"]["variants"][0]["bots"].as_array_mut().unwrap() {
+            (bot["params"]["infer"], bot["params"]["trust"]) = (infer.into(), 0.95.into());
+        }
+        desk.write("run.json", manifest.to_string());
+        match refusal {
+            Some(reason) => desk.refuses("run run.json --dry-run", &[reason]),
+            None => assert_lacks(&desk.run("run run.json --dry-run"), &["retired", "trust"]),
+        }
+    }
+}
+
+#[test]
+fn a_file_that_names_a_removed_parameter_opens_with_a_note() {
+    let desk = Desk::new();
+    desk.write("old.toml", "bot = 'mcts'\niterations = 4\ntrust = 0.5");
+    desk.write("study.toml", "bots = ['old.toml', 'mcts:iterations=4:infer=0']\ngames = 2");
+    assert_has(&desk.expect(0, "run study.toml").stderr, &["`trust`, so it is ignored", "`infer`"]);
 }
 
 #[test]
@@ -117,15 +181,17 @@ fn with_first_network(flags: &str) -> (String, String) {
     let table = if flags.contains("--players 2") { "duel" } else { "table" };
     let added = format!(":network={}-{table}", flags.split(' ').nth(1).unwrap());
     let named = |bot: &str| match bot {
-        "network" | "mcts:iterations=40" => format!("{bot}{added}"),
+        "network" => format!("{bot}{added}"),
         other => other.to_owned(),
     };
     let words = flags.split(' ').map(|word| word.split(',').map(named).collect::<Vec<_>>().join(","));
     (words.collect::<Vec<_>>().join(" "), added)
 }
 
-/// A line that was pinned before these parameters existed names their former values, which its record did not.
-const FORMER_SEARCH: &str = ":infer=0:blend=1";
+/// These lines searched without inference, or with a network of format 1.
+fn has_retired_search(flags: &str) -> bool {
+    flags.contains("infer=0") || flags.contains("mcts") && !flags.contains("network=")
+}
 
 /// Without a record, bots without memory play in other copies of the game loop, so the tables are compared too.
 #[test]
@@ -134,13 +200,15 @@ fn every_preset_and_bot_plays_its_pinned_games() {
     let desk = Desk::new();
     for line in include_str!("../samples/pinned-games.txt").lines().filter(|line| !line.starts_with('#')) {
         let (pinned, flags) = line.split_once(' ').unwrap();
+        if has_retired_search(flags) {
+            continue;
+        }
         let (flags, added) = with_first_network(flags);
         desk.run(&format!("run --seed 3 {flags} --per-game --out recorded --record games.jsonl --force -q"));
-        let hash: String =
-            Sha256::digest(desk.read("games.jsonl").replace(&added, "").replace(FORMER_SEARCH, ""))
-                .iter()
-                .map(|byte| format!("{byte:02x}"))
-                .collect();
+        let hash: String = Sha256::digest(desk.read("games.jsonl").replace(&added, ""))
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect();
         assert_eq!(hash, pinned, "{flags}");
         desk.run(&format!("run --seed 3 {flags} --per-game --out plain --force -q"));
         desk.assert_same_data("recorded", "plain");

@@ -11,9 +11,9 @@ use crate::random::Stream;
 use crate::rules::{AttackKind, Draw};
 
 /// By seat.
-pub(super) type Manners = [Manner; SEAT_SLOTS];
+pub(crate) type Manners = [Manner; SEAT_SLOTS];
 
-pub(super) struct Inference {
+pub(crate) struct Inference {
     /// By manner: its share before any move.
     expected: [f64; Manner::ALL.len()],
     hunches: [Hunch; MAX_SEATS],
@@ -23,10 +23,10 @@ pub(super) struct Inference {
 }
 
 impl Inference {
-    pub fn if_wanted(tuning: &Tuning) -> Option<Self> {
-        let Tuning { mirror, noise, infer, .. } = *tuning;
+    pub fn new(tuning: &Tuning) -> Self {
+        let Tuning { mirror, noise, .. } = *tuning;
         let expected = [mirror, (1.0 - mirror) * (1.0 - noise), (1.0 - mirror) * noise];
-        (infer > 0.0).then(|| Self { expected, hunches: Default::default(), turn: None, discarding: None })
+        Self { expected, hunches: Default::default(), turn: None, discarding: None }
     }
 
     /// By manner: the chance that `seat` plays so.
@@ -47,7 +47,7 @@ impl Inference {
 
     /// The seat's oldest unknown cards. Nothing is known of any others.
     #[inline(always)]
-    pub fn cards(&self, seat: usize, manner: Manner) -> &[Odds] {
+    pub(super) fn cards(&self, seat: usize, manner: Manner) -> &[Odds] {
         &self.hunches[seat].cards[manner as usize]
     }
 
@@ -191,7 +191,7 @@ mod tests {
         let (mut shares, mut turns, mut log_odds, mut cards) = ([0.0; 3], 0.0, 0.0, 0.0);
         for seed in 0..60 {
             let tuning = Tuning::from_fn(|name| spec("mcts", rules).param(name));
-            let mut inference = Inference::if_wanted(&tuning).unwrap();
+            let mut inference = Inference::new(&tuning);
             watch_events(rules, seed, Policy::clone(&policy), &mut |state, memory, event| {
                 inference.observe(&state.view(rules, 0), memory, event);
                 if event != (Event::Turn { seat: 0 }) || memory.hands[1].known_size > 0 {

@@ -29,9 +29,7 @@ impl Minds {
 
     pub fn observe(&mut self, view: &View, event: Event) {
         self.memory.observe_in_any_scope(view, event);
-        if self.mind.is_general() {
-            self.public.observe_as_onlooker(view, event);
-        }
+        self.public.observe_as_onlooker(view, event);
     }
 
     #[inline(always)]

@@ -5,10 +5,8 @@
 
 mod hunch;
 mod inference;
-mod judge;
 mod lesson;
 mod minds;
-mod opponents;
 mod race;
 mod tells;
 mod tree;
@@ -24,8 +22,7 @@ use crate::engine::{Actions, Event, Host, Legal, State, View};
 use crate::error::Result;
 use crate::input::limits;
 use crate::rules::Rules;
-use inference::Inference;
-use judge::Judge;
+pub(crate) use inference::Inference;
 use minds::Minds;
 use race::Race;
 use tree::Tree;
@@ -44,25 +41,14 @@ params! {
         exploration = 0.5 in Range::Real(0.0, 100.0),
         /// Standard errors by which an action must trail to leave the race at the root
         confidence = 2.5 in Range::Real(0.0, 1000.0),
-        /// Chance that a sampled hand respects what a seat's draws say, until it is seen to draw by choice
-        trust = 0.95 in Range::Share,
         /// Share of worlds in which opponents play like `random`; in the others they play like `greedy`
         noise = 0.3 in Range::Share,
         /// Share of worlds in which opponents search the tree for their best reply
         adversary = 0.05 in Range::Share,
-        /// Share of worlds in which the other seats play by the network instead; not for networks of format 1
+        /// Share of worlds in which the other seats play by the network instead
         mirror = 0.5 in Range::Share,
-        /// 1 infers each seat's hand and manner of play from its moves, in place of `trust`; not for networks of format 1
-        infer = 1 formerly 0 in Range::Whole(0, 1),
-        /// The last own turns of a rollout whose value estimates are averaged, which may lengthen it; not for networks of format 1
-        blend = 3 formerly 1 in Range::Whole(1, 1000),
-    }
-}
-
-impl Tuning {
-    /// A search with a network of format 1 leaves the later parameters at their former values.
-    pub fn applies(param: &str, network: &Network) -> bool {
-        matches!(network, Network::General(_)) || !["infer", "blend"].contains(&param)
+        /// The last own turns of a rollout whose value estimates are averaged, which may lengthen it
+        blend = 3 in Range::Whole(1, 1000),
     }
 }
 
@@ -71,7 +57,7 @@ pub(crate) struct Mcts {
     never: Never,
     model: Greedy,
     minds: Minds,
-    inference: Option<Inference>,
+    inference: Inference,
     /// That of the last decision.
     race: Race,
     // Kept between decisions only so that a warm search allocates nothing.
@@ -85,7 +71,7 @@ impl Mcts {
         let model = Greedy::new(&Weights::from_fn(|_| None), rules);
         let minds = Minds::new(Mind::new(Rater::new(network, never, rules)), rules);
         let (worlds, game, tree) = (Worlds::new(), State::new(), Tree::default());
-        let (inference, race) = (Inference::if_wanted(&tuning), Race::new());
+        let (inference, race) = (Inference::new(&tuning), Race::new());
         Self { tuning, never, model, minds, inference, race, worlds, game, tree }
     }
 
@@ -97,25 +83,19 @@ impl Mcts {
         legal: Legal,
         context: &mut Context,
     ) -> (Choice, u64) {
-        let (scope, judge) = (Walk::<FULL>::SCOPE, Judge::of(&self.minds.mind, view.rules));
-        let mut race = self.enter_race(judge, view, legal, context);
+        let (scope, mut race) = (Walk::<FULL>::SCOPE, Race::new());
+        let opinion = self.minds.mind.rate(view, &self.minds.memory, legal);
+        opinion.logits.iter().for_each(|&(action, logit)| race.enter(action, logit));
         let (rules, tuning) = (view.rules, &self.tuning);
-        let guide = Guide { rules, tuning, model: &self.model, judge, never: self.never, me: view.seat };
+        let guide = Guide { rules, tuning, model: &self.model, never: self.never, me: view.seat };
         self.worlds.prepare(view, legal, &self.minds.memory);
         self.tree.clear();
         let (mut budget, mut turns) = (tuning.iterations as usize, 0);
         while (2..=budget).contains(&race.len()) && !context.is_cancelled() {
             budget -= race.len();
             let (memory, stream) = (&self.minds.memory, &mut *context.stream);
-            let (world, manners) = match &self.inference {
-                Some(inference) => {
-                    let manners = inference.sample_manners(view, stream);
-                    let world =
-                        self.worlds.sample_by_inference(rules, scope, memory, (inference, &manners), stream);
-                    (world, Some(manners))
-                }
-                None => (self.worlds.sample(rules, scope, memory, tuning.trust, stream), None),
-            };
+            let manners = self.inference.sample_manners(view, stream);
+            let world = self.worlds.sample(rules, scope, memory, (&self.inference, &manners), stream);
             let fate = Fate::new(&guide, manners, stream.next_u64());
             let mut values = [0.0; race::LANES];
             for (lane, value) in values.iter_mut().enumerate().take(race.len()) {
@@ -136,20 +116,6 @@ impl Mcts {
         self.race = race;
         (self.race.action(self.race.leader(tuning)), turns)
     }
-
-    /// The actions to try, each with the head start that the guiding policy gives it.
-    fn enter_race(&mut self, judge: Judge, view: &View, legal: Legal, context: &mut Context) -> Race {
-        let mut race = Race::new();
-        if judge == Judge::PlayOut {
-            judge::rank_by(&self.model, view, legal, context.stream, |action, logit| {
-                race.enter(action, logit)
-            });
-        } else {
-            let opinion = self.minds.mind.rate(view, &self.minds.memory, legal);
-            opinion.logits.iter().for_each(|&(action, logit)| race.enter(action, logit));
-        }
-        race
-    }
 }
 
 crate::cpu::for_each_cpu! {
@@ -166,7 +132,7 @@ impl Strategy for Mcts {
     fn start_game(&mut self, rules: &Rules, _: usize, _: &mut Context) -> Result<()> {
         self.model = Greedy::new(&Weights::from_fn(|_| None), rules);
         self.minds.start_game(rules);
-        self.inference = Inference::if_wanted(&self.tuning);
+        self.inference = Inference::new(&self.tuning);
         Ok(())
     }
 
@@ -175,9 +141,7 @@ impl Strategy for Mcts {
     }
 
     fn observe(&mut self, view: &View, event: Event) {
-        if let Some(inference) = &mut self.inference {
-            inference.observe(view, &self.minds.memory, event);
-        }
+        self.inference.observe(view, &self.minds.memory, event);
         self.minds.observe(view, event);
     }
 
@@ -190,9 +154,7 @@ impl Strategy for Mcts {
         let Self { race, tuning, minds: Minds { mind, memory, .. }, .. } = self;
         let shares = race.policy(tuning).map(|(choice, share)| (legal.action(choice), share)).collect();
         // With one action worth trying, or too few iterations for a round, nothing was simulated.
-        let value = race.value(tuning).unwrap_or_else(|| {
-            Judge::of(mind, view.rules).of_estimate(view, mind.value(view, memory, legal.legal))
-        });
+        let value = race.value(tuning).unwrap_or_else(|| mind.value(view, memory, legal.legal));
         Ok(Advice { action, probabilities: Some(shares), value: Some(value) })
     }
 }

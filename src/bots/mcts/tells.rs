@@ -4,7 +4,7 @@
 
 /// A way of playing that the search can imagine.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Manner {
+pub(crate) enum Manner {
     Network,
     Greedy,
     Random,

@@ -2,12 +2,11 @@
 
 use super::Tuning;
 use super::inference::Manners;
-use super::judge::Judge;
 use super::minds::Minds;
-use super::opponents::Opponents;
 use super::tells::Manner;
 use super::tree::{Tree, Visit};
 use crate::bots::greedy::{Greedy, choose_greedily};
+use crate::bots::network::general::merit;
 use crate::bots::{Never, random};
 use crate::cards::{Choice, Face, SEAT_SLOTS, Scope, Seats};
 use crate::engine::{Chance, Event, Host, Legal, Phase, Pick, State, View};
@@ -22,9 +21,16 @@ pub(super) struct Guide<'a> {
     pub rules: &'a Rules,
     pub tuning: &'a Tuning,
     pub model: &'a Greedy,
-    pub judge: Judge,
     pub never: Never,
     pub me: usize,
+}
+
+/// How the other seats play in one imagined game.
+#[derive(Clone, Copy)]
+struct Opponents {
+    manners: Manners,
+    /// Those that do not play by the network search the tree, for as long as the game is in it.
+    are_searching: bool,
 }
 
 /// What the actions of one round of the race share, beside the hidden cards.
@@ -37,9 +43,10 @@ pub(super) struct Fate {
 
 impl Fate {
     #[inline(always)]
-    pub fn new(guide: &Guide, inferred: Option<Manners>, luck: u64) -> Self {
+    pub fn new(guide: &Guide, manners: Manners, luck: u64) -> Self {
         let mut stream = Stream::new(luck);
-        Self { luck, opponents: Opponents::sample(inferred, guide.tuning, guide.judge, &mut stream), stream }
+        let are_searching = stream.chance(guide.tuning.adversary);
+        Self { luck, stream, opponents: Opponents { manners, are_searching } }
     }
 }
 
@@ -103,7 +110,8 @@ impl<'a, const FULL: bool> Walk<'a, FULL> {
         cancel: &'a AtomicBool,
     ) -> Self {
         let Tuning { rollout, blend, .. } = *guide.tuning;
-        minds.begin_imagining(guide.rules, Self::SCOPE, guide.me, opponents.use_network());
+        let is_mirrored = opponents.manners.iter().fold(false, |any, &it| any | (it == Manner::Network));
+        minds.begin_imagining(guide.rules, Self::SCOPE, guide.me, is_mirrored);
         Self {
             guide,
             tree,
@@ -114,7 +122,7 @@ impl<'a, const FULL: bool> Walk<'a, FULL> {
             opponents,
             root_action: Some(root_action),
             history: 0,
-            in_tree: guide.judge != Judge::PlayOut,
+            in_tree: true,
             rollout_left: (rollout as u32).max(blend as u32 - 1),
             estimates_left: blend as u32,
             estimated: 0.0,
@@ -124,10 +132,10 @@ impl<'a, const FULL: bool> Walk<'a, FULL> {
     /// Returns the chance that the searcher's side wins the round from here.
     #[inline(always)]
     pub fn run(mut self, game: &mut State) -> f32 {
-        let Guide { rules, tuning, me, judge, .. } = *self.guide;
+        let Guide { rules, tuning, me, .. } = *self.guide;
         game.resume_round(rules, &mut self);
         // The result stands for each estimate that the end of the round has cut off.
-        let result = judge.of_result(game, rules, me).unwrap_or(0.0);
+        let result = game.outcome(rules).map_or(0.0, |_| merit(game, rules, me));
         let value = (self.estimated + result * self.estimates_left as f32) / tuning.blend as f32;
         self.tree.back_up(value);
         value
@@ -145,13 +153,9 @@ impl<'a, const FULL: bool> Walk<'a, FULL> {
 crate::cpu::for_each_cpu! {
     /// Out of line, since the engine asks in many places.
     fn own_move<const FULL: bool>(walk: &mut Walk<FULL>, state: &State, legal: Legal) -> Option<Choice> {
-        let Guide { rules, tuning, never, me, judge, model } = *walk.guide;
+        let Guide { rules, tuning, never, me, .. } = *walk.guide;
         let view = walk.view(state, me);
         let legal = never.filter(rules, &state.public, legal).within(view.scope);
-        if FULL && judge == Judge::PlayOut {
-            let is_cancelled = walk.cancel.load(Ordering::Relaxed);
-            return (!is_cancelled).then(|| choose_greedily(model, &view, legal, &mut walk.stream));
-        }
         let (mind, memory) = (&mut walk.minds.mind, walk.minds.imagined.of(me));
         let considered = mind.considered(&view, memory, legal);
         let visit = if walk.in_tree { walk.tree.visit(walk.history) } else { Visit::First };
@@ -161,7 +165,7 @@ crate::cpu::for_each_cpu! {
         walk.in_tree = false;
         if let Visit::Second = visit {
             let opinion = mind.rate(&view, memory, legal);
-            let value = judge.of_estimate(&view, opinion.value());
+            let value = opinion.value();
             walk.tree.expand(walk.history, value, opinion.probabilities());
             return Some(walk.tree.select(walk.history, considered, value, 1.0, tuning.exploration as f32));
         }
@@ -179,7 +183,7 @@ crate::cpu::for_each_cpu! {
             let (favorite, value) = mind.favorite_and_value(&view, memory, legal);
             (value, Some(favorite))
         };
-        walk.estimated += judge.of_estimate(&view, value);
+        walk.estimated += value;
         walk.estimates_left -= 1;
         choice
     }
@@ -220,9 +224,6 @@ impl<const FULL: bool> Host for Walk<'_, FULL> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn event(&mut self, state: &State, event: Event) {
-        if FULL && self.guide.judge == Judge::PlayOut {
-            return;
-        }
         self.minds.imagined.observe(self.guide.rules, state, event);
         if self.in_tree {
             self.history = FxBuildHasher.hash_one((self.history, event.seen_by(self.guide.me)));

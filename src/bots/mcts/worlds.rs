@@ -7,10 +7,8 @@ use crate::engine::{Legal, State, View};
 use crate::random::Stream;
 use crate::rules::Rules;
 
-/// Tries for a card that fits the evidence, before any card will do.
-const TRIES: usize = 24;
-/// The same for one that follows the odds, which turn down more cards.
-const TRIES_BY_ODDS: usize = 64;
+/// Tries for a card that follows the odds, before any card will do.
+const TRIES: usize = 64;
 
 pub(crate) struct Worlds {
     /// Has the cards that are known to be in a hand or set aside, and in the pile those that can be anywhere.
@@ -44,44 +42,9 @@ impl Worlds {
         self.base.pile.extend(loose.each_copy());
     }
 
-    /// A world whose hands fit what the seats' draws say, each with the chance `trust`.
-    #[inline(always)]
-    pub fn sample(
-        &mut self,
-        rules: &Rules,
-        scope: Scope,
-        memory: &Memory,
-        trust: f64,
-        stream: &mut Stream,
-    ) -> &State {
-        let unknown = self.begin_world(rules, scope, memory, stream);
-        let world = &mut self.world;
-        for seat in world.public.ring.present.without(self.viewer).iter() {
-            let (hand, doubts) = (&memory.hands[seat], memory.doubts[seat]);
-            let belief = stream.unit();
-            let trusts = |doubts: u8| belief * (1.0 + 2.0 * f64::from(doubts)) < trust;
-            let (trusts_colored, trusts_wild) =
-                (trusts(doubts.colored), trusts(doubts.colored.saturating_add(doubts.wild)));
-            // The oldest cards have the most evidence against them, so they choose first.
-            for age in (1..=unknown[seat]).rev() {
-                let mut position = 0;
-                for _ in 0..TRIES {
-                    position = stream.below(world.pile.len());
-                    let face = world.pile.as_slice()[position].within(scope);
-                    let is_trusted = if rules.ranks.is_wild(face) { trusts_wild } else { trusts_colored };
-                    if !is_trusted || age <= hand.room_for(face).into() {
-                        break;
-                    }
-                }
-                world.hands[seat].add(world.pile.take(position).within(scope));
-            }
-        }
-        self.finish_world(rules, stream)
-    }
-
     /// A world whose hands are as likely as they would be if the seats played in these manners.
     #[inline(always)]
-    pub(super) fn sample_by_inference(
+    pub fn sample(
         &mut self,
         rules: &Rules,
         scope: Scope,
@@ -89,14 +52,15 @@ impl Worlds {
         (inference, manners): (&Inference, &Manners),
         stream: &mut Stream,
     ) -> &State {
-        let unknown = self.begin_world(rules, scope, memory, stream);
+        self.world.copy_from(&self.base, rules, scope);
+        let unknown = if scope.is_full() { self.deal_pooled(memory, stream) } else { self.unknown };
         let world = &mut self.world;
         for seat in world.public.ring.present.without(self.viewer).iter() {
             let cards = inference.cards(seat, manners[seat]);
             for place in 0..usize::from(unknown[seat]) {
                 let mut position = stream.below(world.pile.len());
                 if let Some(odds) = cards.get(place) {
-                    for _ in 0..TRIES_BY_ODDS {
+                    for _ in 0..TRIES {
                         if stream.chance(odds.chance_to_keep(world.pile.as_slice()[position]).into()) {
                             break;
                         }
@@ -106,25 +70,6 @@ impl Worlds {
                 world.hands[seat].add(world.pile.take(position).within(scope));
             }
         }
-        self.finish_world(rules, stream)
-    }
-
-    /// Returns the cards that each hand still lacks.
-    #[inline(always)]
-    fn begin_world(
-        &mut self,
-        rules: &Rules,
-        scope: Scope,
-        memory: &Memory,
-        stream: &mut Stream,
-    ) -> [u16; MAX_SEATS] {
-        self.world.copy_from(&self.base, rules, scope);
-        if scope.is_full() { self.deal_pooled(memory, stream) } else { self.unknown }
-    }
-
-    #[inline(always)]
-    fn finish_world(&mut self, rules: &Rules, stream: &mut Stream) -> &State {
-        let world = &mut self.world;
         for _ in 0..self.unknown_aside {
             world.aside.add(world.pile.take(stream.below(world.pile.len())));
         }

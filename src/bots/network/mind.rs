@@ -90,10 +90,6 @@ impl Mind {
         Self { rater, notepad: Notepad::default() }
     }
 
-    pub fn is_general(&self) -> bool {
-        matches!(self.rater, Rater::General(_))
-    }
-
     /// One bot may serve the tables of several variants.
     pub fn fit_to(&mut self, rules: &Rules) {
         if let Rater::General(rater) = &self.rater
