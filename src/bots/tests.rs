@@ -1,5 +1,5 @@
 use super::memories::Memories;
-use super::memory::Memory;
+use super::memory::{self, Memory};
 use super::{Strategy, *};
 use crate::cards::{Choice, Color, Hand, Scope};
 use crate::engine::tests::assert_cards_are_conserved;
@@ -101,6 +101,29 @@ fn with_hidden_cards_exchanged(state: &State, rules: &Rules, stream: &mut Stream
     other
 }
 
+/// Each card that seat 0 is sure of lies where it thinks, and its counts of the cards in play are right.
+fn assert_certain_cards_are_there(rules: &Rules, memory: &Memory, game: &State) {
+    let holds = |whole: &Hand, part: &Hand| part.cards().all(|card| whole.count(card) >= part.count(card));
+    let (mut hidden, mut known) = (Hand::empty(rules.ranks), memory.pooled);
+    for (seat, hand) in memory.hands[..rules.players].iter().enumerate().skip(1) {
+        assert!(holds(game.hand(seat), &hand.known));
+        assert_eq!(hand.known.cards().count(), usize::from(hand.known_size));
+        hidden.add_all(game.hand(seat), Scope::Full);
+        known.add_all(&hand.known, Scope::Full);
+    }
+    assert!(holds(&hidden, &known) && holds(&game.aside, &memory.aside));
+    let mut in_play = hidden;
+    [game.hand(0), &game.aside].into_iter().for_each(|cards| in_play.add_all(cards, Scope::Full));
+    game.pile.as_slice().iter().for_each(|&face| in_play.add(face));
+    for (rank, _) in rules.options.ranks() {
+        assert_eq!(u32::from(memory.in_play(memory::Kind::of_rank(rank))), in_play.count_rank(rank));
+    }
+    for color in Color::ALL {
+        let cards = in_play.count_among(rules.ranks.of_color(color));
+        assert_eq!(u32::from(memory.in_play(memory::Kind::of_color(color))), cards);
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(60))]
 
@@ -128,6 +151,14 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
+    fn what_a_bot_is_certain_of_is_true(seed: u64) {
+        let rules = rules(seed);
+        for policy in [Policy::Uniform, Policy::Random] {
+            watch_game(&rules, seed, policy, &[], &mut |state, _, memory, _| assert_certain_cards_are_there(&rules, memory, state));
+        }
+    }
+
+    #[test]
     fn worlds_fit_the_view_and_memory_and_differ(seed: u64) {
         let (rules, mut stream, mut worlds) = (rules(seed), Stream::new(seed), Worlds::new());
         let inference = RefCell::new(Inference::new(&Tuning::from_fn(|_| None)));
@@ -140,18 +171,7 @@ proptest! {
                 let world = worlds.sample(&rules, rules.scope, memory, (&inference, &manners), &mut stream);
                 assert_cards_are_conserved(&rules, world);
                 assert_eq!(view_json(&world.view(&rules, 0)), view_json(&view));
-                for (seat, game) in (1..rules.players).flat_map(|seat| [(seat, state), (seat, world)]) {
-                    let known = &memory.hands[seat].known;
-                    assert!(known.cards().all(|card| game.hand(seat).count(card) >= known.count(card)));
-                }
-                for game in [state, world] {
-                    let mut hidden = Hand::empty(rules.ranks);
-                    (1..rules.players).for_each(|seat| hidden.add_all(game.hand(seat), Scope::Full));
-                    let mut known = memory.pooled;
-                    memory.hands.iter().for_each(|hand| known.add_all(&hand.known, Scope::Full));
-                    assert!(known.cards().all(|card| hidden.count(card) >= known.count(card)));
-                    assert!(memory.aside.cards().all(|card| game.aside.count(card) >= memory.aside.count(card)));
-                }
+                assert_certain_cards_are_there(&rules, memory, world);
                 world.hands
             }).collect();
             let unknown: u16 = (1..rules.players).map(|seat| state.public.size(seat) - memory.hands[seat].known_size).sum();

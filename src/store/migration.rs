@@ -35,12 +35,21 @@ pub(super) fn manifest(json: &mut Json) {
             if has_skill && settings["seating"] == "fixed" { "fixed" } else { "rotate" }.into();
     }
     let repeats_deals = settings["command"] != "run" || settings["variants"][1].is_object();
+    let varies_jump_in = settings["vary"].as_array().into_iter().flatten().any(|it| it["key"] == "jump_in");
+    let designs_jump_in = varies_jump_in || has_jump_in(&settings["rules"]);
     for list in ["variants", "tables"] {
-        settings.get_mut(list).into_iter().for_each(|list| bots_in(list, repeats_deals));
+        for table in settings.get_mut(list).and_then(Json::as_array_mut).into_iter().flatten() {
+            let jumps_in = designs_jump_in || has_jump_in(&table["rules"]);
+            bots_in(table, repeats_deals, jumps_in);
+        }
     }
 }
 
-fn bots_in(json: &mut Json, repeats_deals: bool) {
+fn has_jump_in(rules: &Json) -> bool {
+    rules["jump_in"].as_str().is_some_and(|it| it != "off")
+}
+
+fn bots_in(json: &mut Json, repeats_deals: bool, jumps_in: bool) {
     if let (Ok(kind), true) = (Kind::deserialize(&json["kind"]), json["params"].is_object()) {
         // A search that lacks one of its own is retired, and keeps the values that it had.
         let own = if kind == Kind::Mcts { &[] } else { kind.describe().2 };
@@ -50,27 +59,28 @@ fn bots_in(json: &mut Json, repeats_deals: bool) {
             }
         }
         if kind == Kind::Mcts {
-            search(json);
+            search(json, jumps_in);
         }
         // Every program was given the same deals again, and its stored games are still those.
         if kind == Kind::External && repeats_deals {
             json["stateless"] = true.into();
         }
     } else if let Json::Object(fields) = json {
-        fields.values_mut().for_each(|inner| bots_in(inner, repeats_deals));
+        fields.values_mut().for_each(|inner| bots_in(inner, repeats_deals, jumps_in));
     } else if let Json::Array(items) = json {
-        items.iter_mut().for_each(|inner| bots_in(inner, repeats_deals));
+        items.iter_mut().for_each(|inner| bots_in(inner, repeats_deals, jumps_in));
     }
 }
 
 const NO_INFERENCE: &str = "it searched without inference (`infer=0`), which this version no longer does";
 const FIRST_NETWORK: &str =
     "it searched with a network of format 1, in a way that this version no longer has";
+const JUMP_IN: &str = "its search took a jump-in for a free choice, which this version no longer does";
 /// Only the file tells its format, so this mark stays until somebody wants to play the bot.
 pub(super) const UNREAD_NETWORK: &str = "it may have searched with a network of format 1";
 
 /// Marks a search that can no longer be played.
-fn search(bot: &mut Json) {
+fn search(bot: &mut Json, jumps_in: bool) {
     if bot["params"]["infer"].as_f64() != Some(1.0) {
         bot["retired"] = NO_INFERENCE.into();
         return;
@@ -78,7 +88,9 @@ fn search(bot: &mut Json) {
     if let Some(params) = bot["params"].as_object_mut() {
         params.retain(|name, _| !Kind::Mcts.removed_params().contains(&name.as_str()));
     }
-    if !bot["files"].is_null() {
+    if jumps_in {
+        bot["retired"] = JUMP_IN.into();
+    } else if !bot["files"].is_null() {
         bot["retired"] = UNREAD_NETWORK.into();
     } else if bot["network"] != "general" && bot["network"] != "classic-duel-2" {
         bot["retired"] = FIRST_NETWORK.into();

@@ -112,6 +112,7 @@ fn a_stored_search_plays_on_only_if_its_games_are_the_same() {
         ("--bots mcts", 1, None),
         ("--bots mcts --players 2", 1, None),
         ("--bots tuned.toml", 1, None),
+        ("--bots mcts --set jump_in=adds", 1, Some("jump-in")),
         ("--bots mcts", 0, Some("infer=0")),
         ("--bots mcts --players 2 --rules super", 1, Some("format 1")),
         ("--bots search.toml", 1, Some("format 1")),

@@ -18,6 +18,8 @@ pub(crate) struct Inference {
     expected: [f64; Manner::ALL.len()],
     hunches: [Hunch; MAX_SEATS],
     turn: Option<OpenTurn>,
+    /// The next turn is a jump-in, in which only a copy of the top card can be laid.
+    is_jumping_in: bool,
     /// A seat that is parting with all its cards of a color.
     discarding: Option<(usize, Color)>,
 }
@@ -26,7 +28,7 @@ impl Inference {
     pub fn new(tuning: &Tuning) -> Self {
         let Tuning { mirror, noise, .. } = *tuning;
         let expected = [mirror, (1.0 - mirror) * (1.0 - noise), (1.0 - mirror) * noise];
-        Self { expected, hunches: Default::default(), turn: None, discarding: None }
+        Self { expected, hunches: Default::default(), turn: None, is_jumping_in: false, discarding: None }
     }
 
     /// By manner: the chance that `seat` plays so.
@@ -54,6 +56,7 @@ impl Inference {
     /// `memory` must not have heard of the event yet.
     pub fn observe(&mut self, view: &View, memory: &Memory, event: Event) {
         match event {
+            Event::JumpedIn { .. } => self.is_jumping_in = true,
             Event::Turn { seat } => self.begin_turn(view, memory, seat),
             Event::Draws { seat } if seat != view.seat => self.draws(view, memory),
             Event::Played { seat, card } if seat != view.seat => self.played(view, memory, seat, card.face()),
@@ -112,7 +115,8 @@ impl Inference {
                 .passed_over(ALL_CARDS, rules.ranks.of_color(color), |_| Tell::FORCED);
         }
         let is_early = table.ring.present.iter().all(|seat| table.size(seat) > 2);
-        self.turn = (seat != view.seat && table.attack == AttackKind::None).then(|| OpenTurn {
+        let is_free = !std::mem::take(&mut self.is_jumping_in) && table.attack == AttackKind::None;
+        self.turn = (seat != view.seat && is_free).then(|| OpenTurn {
             seat,
             playable: rules.fitting.get(table.target.index()) & !table.barred_as_last(rules),
             of_current_color: table.color_faces(rules),
@@ -220,6 +224,29 @@ mod tests {
         assert!(random.shares[Manner::Random as usize] > 0.25, "{:?}", random.shares);
         assert!(hoarder.shares[Manner::Network as usize] > 0.6, "{:?}", hoarder.shares);
         assert!(greedy.log_odds > 0.1 && random.log_odds > 0.1, "{} {}", greedy.log_odds, random.log_odds);
+    }
+
+    #[test]
+    fn a_jump_in_says_nothing_of_the_seat_or_its_other_cards() {
+        let rules = Rules::with_options("classic", 4, &[("jump_in", "adds")]).unwrap();
+        let (tuning, mut jumps) = (Tuning::from_fn(|_| None), 0);
+        for seed in 0..20 {
+            // It hears only of one jump-in.
+            let mut listening = None;
+            watch_events(&rules, seed, Policy::Random, &mut |state, memory, event| {
+                if matches!(event, Event::JumpedIn { seat: 1.. }) {
+                    listening = Some(Inference::new(&tuning));
+                }
+                let Some(inference) = &mut listening else { return };
+                inference.observe(&state.view(&rules, 0), memory, event);
+                let Event::Played { seat, .. } = event else { return };
+                assert_eq!(inference.shares(seat), Inference::new(&tuning).shares(seat));
+                let mut cards = Manner::ALL.iter().flat_map(|&manner| inference.cards(seat, manner));
+                assert!(cards.all(|card| card.by_face.iter().all(|&odds| odds == card.by_face[0])));
+                (listening, jumps) = (None, jumps + 1);
+            });
+        }
+        assert!(jumps > 20, "{jumps}");
     }
 
     #[test]
