@@ -1,7 +1,7 @@
 //! Internals for `benches/`. This is no part of the public interface, and may change in any release.
 
-use crate::bots::memory::Memory;
-use crate::bots::{BotSpec, Context, Inference, Mcts, Never, Strategy, Tuning, Worlds, search};
+use crate::bots::info_state::InfoState;
+use crate::bots::{Beliefs, BotSpec, Context, Determinizer, Mcts, Never, Strategy, Tuning, search};
 use crate::engine::{DrawReason, Event, Game, View};
 use crate::error::Result;
 use crate::random::Stream;
@@ -27,13 +27,14 @@ pub fn legal_cards(game: &Game) -> u32 {
 /// Each call samples a world for the game's decision.
 pub fn sampler<'a>(game: &'a Game) -> impl FnMut() -> usize + 'a {
     let view = deciding_view(game);
-    let (mut worlds, mut memory, mut stream) = (Worlds::new(), Memory::new(view.rules), Stream::new(0));
-    deal_events(&view, |event| memory.observe(&view, event));
-    worlds.prepare(&view, game.legal().legal, &memory);
-    let inference = Inference::new(&Tuning::from_fn(|_| None));
+    let (mut determinizer, mut info, mut stream) =
+        (Determinizer::new(), InfoState::new(view.rules), Stream::new(0));
+    deal_events(&view, |event| info.observe(&view, event));
+    determinizer.prepare(&view, game.legal().legal, &info);
+    let beliefs = Beliefs::new(&Tuning::from_fn(|_| None));
     move || {
-        let manners = inference.sample_manners(&view, &mut stream);
-        worlds.sample(view.rules, view.rules.scope, &memory, (&inference, &manners), &mut stream).pile.len()
+        let types = beliefs.sample_types(&view, &mut stream);
+        determinizer.sample(view.rules, view.rules.scope, &info, (&beliefs, &types), &mut stream).pile.len()
     }
 }
 

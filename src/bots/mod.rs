@@ -3,10 +3,10 @@
 pub(crate) mod external;
 mod files;
 mod greedy;
+pub(crate) mod info_state;
+pub(crate) mod info_states;
 mod location;
 mod mcts;
-pub(crate) mod memories;
-pub(crate) mod memory;
 pub(crate) mod network;
 mod params;
 mod policy;
@@ -28,7 +28,7 @@ pub(crate) use spec::BotSpec;
 pub use strategy::{Advice, Context, Strategy};
 
 #[cfg(any(test, feature = "bench"))]
-pub(crate) use mcts::{Inference, Mcts, Tuning, Worlds, search};
+pub(crate) use mcts::{Beliefs, Determinizer, Mcts, Tuning, search};
 
 #[cfg(test)]
 mod tests;

@@ -4,7 +4,7 @@ use super::external::{External, ExternalParams, Logs, Program, find_program};
 use super::files::FileCache;
 use super::greedy::{Greedy, Weights};
 use super::mcts::{Mcts, Tuning};
-use super::network::{NetworkBot, Rater};
+use super::network::{Evaluator, NetworkBot};
 use super::params::{Range, params};
 use super::random::RandomParams;
 use super::{BotSpec, Never, Param, Policy, Strategy};
@@ -88,8 +88,8 @@ pub(crate) type Factory = Arc<dyn Fn(&Rules) -> Box<dyn Strategy> + Send + Sync>
 #[derive(Clone)]
 pub(crate) enum Brain {
     Policy(Policy),
-    /// The table keeps its memory.
-    Network(Rater),
+    /// The table keeps its information state.
+    Network(Evaluator),
     /// Bots with equal `key`s can share an instance between tables.
     Boxed {
         key: String,
@@ -99,11 +99,11 @@ pub(crate) enum Brain {
 }
 
 impl Brain {
-    /// The bot with a memory of its own, if it needs one.
+    /// The bot with an information state of its own, if it needs one.
     pub fn instance(&self, rules: &Rules) -> Option<Box<dyn Strategy>> {
         match self {
             Self::Policy(_) => None,
-            Self::Network(rater) => Some(Box::new(NetworkBot::new(rater.clone(), rules))),
+            Self::Network(evaluator) => Some(Box::new(NetworkBot::new(evaluator.clone(), rules))),
             Self::Boxed { factory, .. } => Some(factory(rules)),
         }
     }
@@ -115,7 +115,7 @@ type SendFactory = Arc<dyn Fn(&Rules) -> Box<dyn Strategy + Send> + Send + Sync>
 /// How a bot that has a spec is made.
 pub(crate) enum Maker {
     Policy(Policy),
-    Network(Rater),
+    Network(Evaluator),
     Boxed(SendFactory),
 }
 
@@ -124,7 +124,7 @@ impl Maker {
     pub fn instance(&self, rules: &Rules) -> Option<Box<dyn Strategy + Send>> {
         match self {
             Self::Policy(_) => None,
-            Self::Network(rater) => Some(Box::new(NetworkBot::new(rater.clone(), rules))),
+            Self::Network(evaluator) => Some(Box::new(NetworkBot::new(evaluator.clone(), rules))),
             Self::Boxed(make) => Some(make(rules)),
         }
     }
@@ -147,7 +147,7 @@ impl BotSpec {
     pub fn brain(&self, supplies: &mut Supplies, rules: &Rules) -> Result<Brain> {
         Ok(match self.maker(supplies, rules)? {
             Maker::Policy(policy) => Brain::Policy(policy),
-            Maker::Network(rater) => Brain::Network(rater),
+            Maker::Network(evaluator) => Brain::Network(evaluator),
             Maker::Boxed(make) => Brain::Boxed {
                 key: format!("{self:?}"),
                 factory: Arc::new(move |rules| make(rules)),
@@ -185,7 +185,7 @@ impl BotSpec {
             }
             Kind::Network => {
                 let (network, never) = (supplies.files.network(self)?, Never::from_names(&self.never)?);
-                return Ok(Maker::Network(Rater::new(&network, never, rules)));
+                return Ok(Maker::Network(Evaluator::new(&network, never, rules)));
             }
             Kind::Mcts => {
                 let (network, never) = (supplies.files.network(self)?, Never::from_names(&self.never)?);

@@ -1,5 +1,5 @@
-use super::memories::Memories;
-use super::memory::{self, Memory};
+use super::info_state::{self, InfoState};
+use super::info_states::InfoStates;
 use super::{Strategy, *};
 use crate::cards::{Choice, Color, Hand, Scope};
 use crate::engine::tests::assert_cards_are_conserved;
@@ -23,9 +23,9 @@ fn context(stream: &mut Stream) -> Context<'_> {
     Context { stream, cancel: &NOT_CANCELLED }
 }
 
-type Check<'a> = &'a mut dyn FnMut(&State, Legal, &Memory, &mut [Box<dyn Strategy>]);
-/// It hears of an event as seat 0 sees it, before the memory does.
-type Listener<'a> = &'a mut dyn FnMut(&State, &Memory, Event);
+type Check<'a> = &'a mut dyn FnMut(&State, Legal, &InfoState, &mut [Box<dyn Strategy>]);
+/// It hears of an event as seat 0 sees it, before the information state does.
+type Listener<'a> = &'a mut dyn FnMut(&State, &InfoState, Event);
 
 /// Plays by `policy`, with seat 0 remembering and `bots` listening, and calls `check` at seat 0's decisions.
 struct Observed<'a> {
@@ -33,7 +33,7 @@ struct Observed<'a> {
     policy: Policy,
     dealer: Dealer<'a>,
     stream: Stream,
-    memory: Memory,
+    info: InfoState,
     bots: Vec<Box<dyn Strategy>>,
     check: Check<'a>,
     listener: Listener<'a>,
@@ -48,15 +48,15 @@ impl<'a> Host for Observed<'a> {
 
     fn decide(&mut self, state: &State, seat: usize, legal: Legal) -> Option<Choice> {
         if seat == 0 {
-            (self.check)(state, legal, &self.memory, &mut self.bots);
+            (self.check)(state, legal, &self.info, &mut self.bots);
         }
         Some(self.policy.choose(&state.view(self.rules, seat), legal, &mut self.stream))
     }
 
     fn event(&mut self, state: &State, event: Event) {
         let view = state.view(self.rules, 0);
-        (self.listener)(state, &self.memory, event.seen_by(0));
-        self.memory.observe(&view, event.seen_by(0));
+        (self.listener)(state, &self.info, event.seen_by(0));
+        self.info.observe(&view, event.seen_by(0));
         self.bots.iter_mut().for_each(|bot| bot.observe(&view, event.seen_by(0)));
     }
 }
@@ -78,8 +78,8 @@ fn watch(rules: &Rules, seed: u64, policy: Policy, bots: &[&str], check: Check, 
         Stream::new(!seed),
     );
     let dealer = Dealer::new(Stream::new(seed)).with_lapses(Stream::new(seed / 2), &attention);
-    let (memory, bots) = (Memory::new(rules), bots.iter().map(boxed).collect());
-    State::new().start(rules, &mut Observed { rules, policy, dealer, stream, memory, bots, check, listener });
+    let (info, bots) = (InfoState::new(rules), bots.iter().map(boxed).collect());
+    State::new().start(rules, &mut Observed { rules, policy, dealer, stream, info, bots, check, listener });
 }
 
 /// Deals every card that seat 0 cannot see again.
@@ -102,25 +102,25 @@ fn with_hidden_cards_exchanged(state: &State, rules: &Rules, stream: &mut Stream
 }
 
 /// Each card that seat 0 is sure of lies where it thinks, and its counts of the cards in play are right.
-fn assert_certain_cards_are_there(rules: &Rules, memory: &Memory, game: &State) {
+fn assert_certain_cards_are_there(rules: &Rules, info: &InfoState, game: &State) {
     let holds = |whole: &Hand, part: &Hand| part.cards().all(|card| whole.count(card) >= part.count(card));
-    let (mut hidden, mut known) = (Hand::empty(rules.ranks), memory.pooled);
-    for (seat, hand) in memory.hands[..rules.players].iter().enumerate().skip(1) {
+    let (mut hidden, mut known) = (Hand::empty(rules.ranks), info.pooled);
+    for (seat, hand) in info.hands[..rules.players].iter().enumerate().skip(1) {
         assert!(holds(game.hand(seat), &hand.known));
         assert_eq!(hand.known.cards().count(), usize::from(hand.known_size));
         hidden.add_all(game.hand(seat), Scope::Full);
         known.add_all(&hand.known, Scope::Full);
     }
-    assert!(holds(&hidden, &known) && holds(&game.aside, &memory.aside));
+    assert!(holds(&hidden, &known) && holds(&game.aside, &info.aside));
     let mut in_play = hidden;
     [game.hand(0), &game.aside].into_iter().for_each(|cards| in_play.add_all(cards, Scope::Full));
     game.pile.as_slice().iter().for_each(|&face| in_play.add(face));
     for (rank, _) in rules.options.ranks() {
-        assert_eq!(u32::from(memory.in_play(memory::Kind::of_rank(rank))), in_play.count_rank(rank));
+        assert_eq!(u32::from(info.in_play(info_state::Attribute::of_rank(rank))), in_play.count_rank(rank));
     }
     for color in Color::ALL {
         let cards = in_play.count_among(rules.ranks.of_color(color));
-        assert_eq!(u32::from(memory.in_play(memory::Kind::of_color(color))), cards);
+        assert_eq!(u32::from(info.in_play(info_state::Attribute::of_color(color))), cards);
     }
 }
 
@@ -154,28 +154,28 @@ proptest! {
     fn what_a_bot_is_certain_of_is_true(seed: u64) {
         let rules = rules(seed);
         for policy in [Policy::Uniform, Policy::Random] {
-            watch_game(&rules, seed, policy, &[], &mut |state, _, memory, _| assert_certain_cards_are_there(&rules, memory, state));
+            watch_game(&rules, seed, policy, &[], &mut |state, _, info, _| assert_certain_cards_are_there(&rules, info, state));
         }
     }
 
     #[test]
-    fn worlds_fit_the_view_and_memory_and_differ(seed: u64) {
-        let (rules, mut stream, mut worlds) = (rules(seed), Stream::new(seed), Worlds::new());
-        let inference = RefCell::new(Inference::new(&Tuning::from_fn(|_| None)));
-        let listener: Listener = &mut |state, memory, event| inference.borrow_mut().observe(&state.view(&rules, 0), memory, event);
-        watch(&rules, seed, Policy::Uniform, &[], &mut |state, legal, memory, _| {
-            let (view, inference) = (state.view(&rules, 0), inference.borrow());
-            worlds.prepare(&view, legal, memory);
+    fn worlds_fit_the_view_and_information_state_and_differ(seed: u64) {
+        let (rules, mut stream, mut determinizer) = (rules(seed), Stream::new(seed), Determinizer::new());
+        let beliefs = RefCell::new(Beliefs::new(&Tuning::from_fn(|_| None)));
+        let listener: Listener = &mut |state, info, event| beliefs.borrow_mut().observe(&state.view(&rules, 0), info, event);
+        watch(&rules, seed, Policy::Uniform, &[], &mut |state, legal, info, _| {
+            let (view, beliefs) = (state.view(&rules, 0), beliefs.borrow());
+            determinizer.prepare(&view, legal, info);
             let samples: Vec<_> = (0..6).map(|_| {
-                let manners = inference.sample_manners(&view, &mut stream);
-                let world = worlds.sample(&rules, rules.scope, memory, (&inference, &manners), &mut stream);
+                let types = beliefs.sample_types(&view, &mut stream);
+                let world = determinizer.sample(&rules, rules.scope, info, (&beliefs, &types), &mut stream);
                 assert_cards_are_conserved(&rules, world);
                 assert_eq!(view_json(&world.view(&rules, 0)), view_json(&view));
-                assert_certain_cards_are_there(&rules, memory, world);
+                assert_certain_cards_are_there(&rules, info, world);
                 world.hands
             }).collect();
-            let unknown: u16 = (1..rules.players).map(|seat| state.public.size(seat) - memory.hands[seat].known_size).sum();
-            if usize::from(unknown) >= 6 + memory.pooled.cards().count() && state.pile.len() >= 40 {
+            let unknown: u16 = (1..rules.players).map(|seat| state.public.size(seat) - info.hands[seat].known_size).sum();
+            if usize::from(unknown) >= 6 + info.pooled.cards().count() && state.pile.len() >= 40 {
                 assert!(samples.iter().any(|hands| *hands != samples[0]));
             }
         }, listener);
@@ -194,13 +194,13 @@ proptest! {
 fn a_bot_that_draws_only_when_it_must_never_contradicts_the_evidence() {
     let (rules, mut ruled_out) = (Rules::new("classic", 3).unwrap(), 0);
     for seed in 0..200 {
-        watch_game(&rules, seed, Policy::Random, &[], &mut |state, _, memory, _| {
+        watch_game(&rules, seed, Policy::Random, &[], &mut |state, _, info, _| {
             for seat in 1..3 {
-                let hand = &memory.hands[seat];
+                let hand = &info.hands[seat];
                 assert!(state.hand(seat).each_copy().all(|face| hand.room_for(face) > 0), "seed {seed}");
-                assert_eq!(memory.doubts[seat].colored + memory.doubts[seat].wild, 0);
+                assert_eq!(info.doubts[seat].colored + info.doubts[seat].wild, 0);
                 ruled_out += usize::from(
-                    Color::ALL.iter().any(|&color| memory.room_for_color(seat, color, Scope::Full) == 0),
+                    Color::ALL.iter().any(|&color| info.room_for_color(seat, color, Scope::Full) == 0),
                 );
             }
         });
@@ -212,8 +212,8 @@ fn a_bot_that_draws_only_when_it_must_never_contradicts_the_evidence() {
 fn a_swapped_hand_is_remembered() {
     let (rules, mut whole_hands) = (Rules::new("extreme", 2).unwrap(), 0);
     for seed in 0..20 {
-        watch_game(&rules, seed, Policy::Random, &[], &mut |state, _, memory, _| {
-            whole_hands += usize::from(memory.hands[1].known == *state.hand(1));
+        watch_game(&rules, seed, Policy::Random, &[], &mut |state, _, info, _| {
+            whole_hands += usize::from(info.hands[1].known == *state.hand(1));
         });
     }
     assert!(whole_hands > 20, "{whole_hands}");
@@ -221,20 +221,20 @@ fn a_swapped_hand_is_remembered() {
 
 #[test]
 fn shuffled_cards_face_up_draws_and_cards_set_aside_are_remembered() {
-    let known_after = |preset, changes: &[(&str, &str)], players, known: fn(&Memory) -> &Hand| {
+    let known_after = |preset, changes: &[(&str, &str)], players, known: fn(&InfoState) -> &Hand| {
         let (rules, mut cards) = (Rules::with_options(preset, players, changes).unwrap(), 0);
         for seed in 0..20 {
-            watch_game(&rules, seed, Policy::Random, &[], &mut |_, _, memory, _| {
-                cards += known(memory).cards().count()
+            watch_game(&rules, seed, Policy::Random, &[], &mut |_, _, info, _| {
+                cards += known(info).cards().count()
             });
         }
         cards
     };
     let shuffles = [("effects.5", "shuffle_hands")];
-    assert!(known_after("classic", &shuffles, 4, |memory| &memory.pooled) > 100);
-    assert!(known_after("classic", &shuffles, 2, |memory| &memory.hands[1].known) > 100);
-    assert!(known_after("classic", &[("effects.5", "roulette")], 4, |memory| &memory.hands[1].known) > 100);
-    assert!(known_after("no_mercy", &[], 4, |memory| &memory.aside) > 100);
+    assert!(known_after("classic", &shuffles, 4, |info| &info.pooled) > 100);
+    assert!(known_after("classic", &shuffles, 2, |info| &info.hands[1].known) > 100);
+    assert!(known_after("classic", &[("effects.5", "roulette")], 4, |info| &info.hands[1].known) > 100);
+    assert!(known_after("no_mercy", &[], 4, |info| &info.aside) > 100);
 }
 
 #[test]
@@ -253,24 +253,25 @@ fn a_warm_search_allocates_nothing_and_is_the_same_on_every_cpu_and_in_every_sco
 }
 
 #[test]
-fn a_network_chooses_by_the_common_memory_as_by_its_own() {
+fn a_network_chooses_by_the_common_information_state_as_by_its_own() {
     const NAMES: [&str; 2] = ["network", "network:network=classic-table"];
     let mut decisions = 0;
     for (seed, rules) in (0..400).map(|seed| (seed, rules(seed))) {
-        if Memories::seats_can_know_more(&rules) {
+        if InfoStates::seats_can_know_more(&rules) {
             continue;
         }
-        let common = RefCell::new(Memories::default());
+        let common = RefCell::new(InfoStates::default());
         common.borrow_mut().start_game(&rules, [0].into_iter().collect());
-        let raters = NAMES.map(|name| match spec(name, &rules).brain(&mut Default::default(), &rules) {
-            Ok(Brain::Network(rater)) => rater,
+        let evaluators = NAMES.map(|name| match spec(name, &rules).brain(&mut Default::default(), &rules) {
+            Ok(Brain::Network(evaluator)) => evaluator,
             _ => panic!("{name} is no network"),
         });
         let check: Check = &mut |state, legal, _, bots| {
             let (view, actions) = (state.view(&rules, 0), legal.named_by(rules.ranks));
-            for (bot, rater) in bots.iter_mut().zip(&raters) {
+            for (bot, evaluator) in bots.iter_mut().zip(&evaluators) {
                 let by_own = bot.decide(&view, actions, &mut context(&mut Stream::new(1))).unwrap();
-                let choose = |memory: &Memory| rater.favorite(&mut Default::default(), &view, memory, legal);
+                let choose =
+                    |info: &InfoState| evaluator.favorite(&mut Default::default(), &view, info, legal);
                 assert_eq!(actions.action(common.borrow_mut().consult(0, choose)), by_own, "seed {seed}");
                 decisions += 1;
             }

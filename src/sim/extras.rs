@@ -3,8 +3,8 @@
 use super::forfeit::Faults;
 use super::workbench::Seat;
 use super::{OnFault, Player, Role, Table};
-use crate::bots::memories::Memories;
-use crate::bots::network::{Notepad, Rater};
+use crate::bots::info_states::InfoStates;
+use crate::bots::network::{Evaluator, Scratch};
 use crate::bots::{Brain, Context, Strategy};
 use crate::cards::{Choice, MAX_SEATS, Seats};
 use crate::engine::{Event, Legal, Outcome, State, View};
@@ -48,8 +48,8 @@ pub(super) struct Extras<'p> {
     /// The seats that want events.
     pub listeners: Seats,
     /// Those of the `network` bots.
-    memories: Memories,
-    notepad: Notepad,
+    info_states: InfoStates,
+    scratch: Scratch,
     pub recorder: Option<Recorder>,
     /// Gets the game so far before each question to a boxed bot.
     pub autosave: Option<&'p Autosave<'p>>,
@@ -68,8 +68,8 @@ impl<'p> Extras<'p> {
             occupants: Vec::new(),
             instances: Vec::new(),
             listeners: Seats::NONE,
-            memories: Memories::default(),
-            notepad: Notepad::default(),
+            info_states: InfoStates::default(),
+            scratch: Scratch::default(),
             recorder,
             autosave: None,
             clocks: None,
@@ -123,7 +123,7 @@ impl<'p> Extras<'p> {
             }
         }
         let is_network = |seat: &usize| matches!(self.occupants[*seat].player.brain, Brain::Network(_));
-        self.memories.start_game(rules, (0..rules.players).filter(is_network).collect());
+        self.info_states.start_game(rules, (0..rules.players).filter(is_network).collect());
         Ok(())
     }
 
@@ -148,7 +148,7 @@ impl<'p> Extras<'p> {
         let started = self.clocks.is_some().then(Instant::now);
         let choice = match &chair.habits.player.brain {
             Brain::Policy(policy) => policy.choose(&view, offered, &mut chair.stream),
-            Brain::Network(rater) => self.ask_network(rater, &view, offered),
+            Brain::Network(evaluator) => self.ask_network(evaluator, &view, offered),
             Brain::Boxed { .. } => {
                 self.autosave(state, seat, &{ legal })?;
                 self.ask_boxed(chair, &view, &{ offered })?
@@ -164,11 +164,11 @@ impl<'p> Extras<'p> {
     }
 
     #[inline(always)]
-    fn ask_network(&mut self, rater: &Rater, view: &View, offered: Legal) -> Choice {
+    fn ask_network(&mut self, evaluator: &Evaluator, view: &View, offered: Legal) -> Choice {
         if !offered.choices.has_several() {
             return offered.choices.first();
         }
-        self.memories.consult(view.seat, |memory| rater.favorite(&mut self.notepad, view, memory, offered))
+        self.info_states.consult(view.seat, |info| evaluator.favorite(&mut self.scratch, view, info, offered))
     }
 
     /// `None` if it fails.
@@ -208,7 +208,7 @@ impl<'p> Extras<'p> {
 
     #[inline(always)]
     pub fn event(&mut self, rules: &Rules, state: &State, event: Event) {
-        self.memories.observe(rules, state, event);
+        self.info_states.observe(rules, state, event);
         if self.recorder.is_some() || !self.listeners.is_empty() {
             // A copy, or the event would be kept in memory for everyone.
             self.pass_on(rules, state, &{ event });

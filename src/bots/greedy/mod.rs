@@ -199,7 +199,7 @@ impl Greedy {
             usize::from(table.size(seat) <= near) + usize::from(table.size(seat) <= far)
         };
         let situation = level(view.next_seat(), 1, 3) * LEVELS + level(view.seat, 2, 4);
-        // The other actions come first in the order of luck, but are scored only if they stand a chance.
+        // The other actions come first in the order of tie-breaks, but are scored only if they stand a chance.
         let declining = pick.hold_back(if legal.phase == Phase::Attacked { 2 } else { 1 });
         self.offer_cards(view, legal, situation, pick);
         let may_challenge = legal.phase == Phase::Attacked && legal.choices.has(Choice::CHALLENGE);

@@ -8,7 +8,7 @@ use std::hint::select_unpredictable;
 /// choice and breaks ties fairly. Cards that are alike must be played alike, or card values would be biased.
 pub(super) const STEP: i64 = 1 << 17;
 const TIE_BITS: u64 = 0x1_ff80;
-const LUCK_STRIDE: u32 = 11;
+const TIE_BREAK_STRIDE: u32 = 11;
 pub(super) const NO_CHANCE: i64 = i64::MIN / 2;
 
 pub(super) fn scaled(weight: f64) -> i64 {
@@ -29,14 +29,14 @@ pub(super) fn count(faces: Faces) -> i64 {
 #[derive(Clone, Copy)]
 pub(super) struct Pick {
     best: i64,
-    luck: u64,
+    tie_break: u64,
 }
 
 impl Pick {
     #[inline(always)]
-    pub fn new(luck: u64) -> Self {
+    pub fn new(tie_break: u64) -> Self {
         // Which of its bits break a tie is part of every pinned game.
-        Self { best: NO_CHANCE, luck: luck.rotate_left(1) }
+        Self { best: NO_CHANCE, tie_break: tie_break.rotate_left(1) }
     }
 
     #[inline(always)]
@@ -44,11 +44,11 @@ impl Pick {
         Choice::from_index(self.best as u8)
     }
 
-    /// Sets aside the luck of this many offers, which can then be made later or never.
+    /// Sets aside the tie-breaks of this many offers, which can then be made later or never.
     #[inline(always)]
     pub fn hold_back(&mut self, offers: u32) -> Self {
         let held_back = *self;
-        self.luck = self.luck.rotate_right(offers * LUCK_STRIDE);
+        self.tie_break = self.tie_break.rotate_right(offers * TIE_BREAK_STRIDE);
         held_back
     }
 
@@ -64,8 +64,8 @@ impl Pick {
 
     #[inline(always)]
     pub fn offer(&mut self, choice: Choice, score: i64) {
-        self.luck = self.luck.rotate_right(LUCK_STRIDE);
-        self.best = self.best.max(score | (self.luck & TIE_BITS) as i64 | i64::from(choice.index()));
+        self.tie_break = self.tie_break.rotate_right(TIE_BREAK_STRIDE);
+        self.best = self.best.max(score | (self.tie_break & TIE_BITS) as i64 | i64::from(choice.index()));
     }
 
     #[inline(always)]

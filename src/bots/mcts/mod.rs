@@ -1,20 +1,21 @@
 //! Information-set Monte Carlo tree search (Cowling, Powley and Whitehouse, 2012), guided by a network.
 //!
-//! At the root, the actions race on the same sampled worlds and the same draws, so that luck
-//! cancels between them. The worlds follow what the other seats' moves say of their hands. Below it lies a tree keyed by what the searcher observes.
+//! At the root, the actions race on common random numbers: the same determinizations and the same draws.
+//! The determinizations follow a belief about each seat's hand and opponent type.
+//! Below the root lies a tree keyed by what the searcher observes.
 
-mod hunch;
-mod inference;
-mod lesson;
-mod minds;
+mod belief;
+mod belief_update;
+mod beliefs;
+mod determinization;
+mod likelihoods;
 mod race;
-mod tells;
+mod searcher;
+mod simulation;
 mod tree;
-mod walk;
-mod worlds;
 
 use super::greedy::{Greedy, Weights};
-use super::network::{Mind, Network, Rater};
+use super::network::{Evaluator, Network, OwnedEvaluator};
 use super::params::{Range, params};
 use super::{Advice, Context, Never, Strategy};
 use crate::cards::{Action, Choice};
@@ -22,12 +23,12 @@ use crate::engine::{Actions, Event, Host, Legal, State, View};
 use crate::error::Result;
 use crate::input::limits;
 use crate::rules::Rules;
-pub(crate) use inference::Inference;
-use minds::Minds;
+pub(crate) use beliefs::Beliefs;
+pub(crate) use determinization::Determinizer;
 use race::Race;
+use searcher::Searcher;
+use simulation::{CommonRandomNumbers, Guide, Simulation};
 use tree::Tree;
-use walk::{Fate, Guide, Walk};
-pub(crate) use worlds::Worlds;
 
 params! {
     Tuning {
@@ -35,7 +36,7 @@ params! {
         iterations = 1000 in Range::Whole(1, limits::ITERATIONS),
         /// Own turns with a choice that the policy plays beyond the tree before the value estimate takes over
         rollout = 1 in Range::Whole(0, 1_000_000),
-        /// Weight of the policy's opinion at the root, in simulations won for each unit of logit
+        /// Weight of the policy's prior at the root, in simulations won for each unit of logit
         prior = 0.5 in Range::Real(0.0, 1000.0),
         /// Exploration constant in the tree
         exploration = 0.5 in Range::Real(0.0, 100.0),
@@ -56,12 +57,12 @@ pub(crate) struct Mcts {
     tuning: Tuning,
     never: Never,
     model: Greedy,
-    minds: Minds,
-    inference: Inference,
+    searcher: Searcher,
+    beliefs: Beliefs,
     /// That of the last decision.
     race: Race,
     // Kept between decisions only so that a warm search allocates nothing.
-    worlds: Worlds,
+    determinizer: Determinizer,
     game: State,
     tree: Tree,
 }
@@ -69,10 +70,10 @@ pub(crate) struct Mcts {
 impl Mcts {
     pub fn new(tuning: Tuning, network: &Network, never: Never, rules: &Rules) -> Self {
         let model = Greedy::new(&Weights::from_fn(|_| None), rules);
-        let minds = Minds::new(Mind::new(Rater::new(network, never, rules)), rules);
-        let (worlds, game, tree) = (Worlds::new(), State::new(), Tree::default());
-        let (inference, race) = (Inference::new(&tuning), Race::new());
-        Self { tuning, never, model, minds, inference, race, worlds, game, tree }
+        let searcher = Searcher::new(OwnedEvaluator::new(Evaluator::new(network, never, rules)), rules);
+        let (determinizer, game, tree) = (Determinizer::new(), State::new(), Tree::default());
+        let (beliefs, race) = (Beliefs::new(&tuning), Race::new());
+        Self { tuning, never, model, searcher, beliefs, race, determinizer, game, tree }
     }
 
     /// Returns the chosen action and how many turns were simulated.
@@ -83,32 +84,32 @@ impl Mcts {
         legal: Legal,
         context: &mut Context,
     ) -> (Choice, u64) {
-        let (scope, mut race) = (Walk::<FULL>::SCOPE, Race::new());
-        let opinion = self.minds.mind.rate(view, &self.minds.memory, legal);
-        opinion.logits.iter().for_each(|&(action, logit)| race.enter(action, logit));
+        let (scope, mut race) = (Simulation::<FULL>::SCOPE, Race::new());
+        let output = self.searcher.evaluator.rate(view, &self.searcher.info, legal);
+        output.logits.iter().for_each(|&(action, logit)| race.enter(action, logit));
         let (rules, tuning) = (view.rules, &self.tuning);
         let guide = Guide { rules, tuning, model: &self.model, never: self.never, me: view.seat };
-        self.worlds.prepare(view, legal, &self.minds.memory);
+        self.determinizer.prepare(view, legal, &self.searcher.info);
         self.tree.clear();
         let (mut budget, mut turns) = (tuning.iterations as usize, 0);
         while (2..=budget).contains(&race.len()) && !context.is_cancelled() {
             budget -= race.len();
-            let (memory, stream) = (&self.minds.memory, &mut *context.stream);
-            let manners = self.inference.sample_manners(view, stream);
-            let world = self.worlds.sample(rules, scope, memory, (&self.inference, &manners), stream);
-            let fate = Fate::new(&guide, manners, stream.next_u64());
+            let (info, stream) = (&self.searcher.info, &mut *context.stream);
+            let types = self.beliefs.sample_types(view, stream);
+            let world = self.determinizer.sample(rules, scope, info, (&self.beliefs, &types), stream);
+            let common = CommonRandomNumbers::new(&guide, types, stream.next_u64());
             let mut values = [0.0; race::LANES];
             for (lane, value) in values.iter_mut().enumerate().take(race.len()) {
                 self.game.copy_from(world, rules, scope);
-                let walk = Walk::<FULL>::new(
+                let simulation = Simulation::<FULL>::new(
                     &guide,
                     &mut self.tree,
-                    &mut self.minds,
+                    &mut self.searcher,
                     race.action(lane),
-                    fate.clone(),
+                    common.clone(),
                     context.cancel,
                 );
-                *value = walk.run(&mut self.game);
+                *value = simulation.run(&mut self.game);
                 turns += u64::from(self.game.public.turns - view.turns());
             }
             race.add_round(&values, tuning);
@@ -131,8 +132,8 @@ crate::cpu::for_each_cpu! {
 impl Strategy for Mcts {
     fn start_game(&mut self, rules: &Rules, _: usize, _: &mut Context) -> Result<()> {
         self.model = Greedy::new(&Weights::from_fn(|_| None), rules);
-        self.minds.start_game(rules);
-        self.inference = Inference::new(&self.tuning);
+        self.searcher.start_game(rules);
+        self.beliefs = Beliefs::new(&self.tuning);
         Ok(())
     }
 
@@ -141,8 +142,8 @@ impl Strategy for Mcts {
     }
 
     fn observe(&mut self, view: &View, event: Event) {
-        self.inference.observe(view, &self.minds.memory, event);
-        self.minds.observe(view, event);
+        self.beliefs.observe(view, &self.searcher.info, event);
+        self.searcher.observe(view, event);
     }
 
     fn decide(&mut self, view: &View, legal: Actions, context: &mut Context) -> Result<Action> {
@@ -151,10 +152,10 @@ impl Strategy for Mcts {
 
     fn advise(&mut self, view: &View, legal: Actions, context: &mut Context) -> Result<Advice> {
         let action = self.decide(view, legal, context)?;
-        let Self { race, tuning, minds: Minds { mind, memory, .. }, .. } = self;
+        let Self { race, tuning, searcher: Searcher { evaluator, info, .. }, .. } = self;
         let shares = race.policy(tuning).map(|(choice, share)| (legal.action(choice), share)).collect();
         // With one action worth trying, or too few iterations for a round, nothing was simulated.
-        let value = race.value(tuning).unwrap_or_else(|| mind.value(view, memory, legal.legal));
+        let value = race.value(tuning).unwrap_or_else(|| evaluator.value(view, info, legal.legal));
         Ok(Advice { action, probabilities: Some(shares), value: Some(value) })
     }
 }

@@ -1,4 +1,5 @@
-//! The root of the search: actions are tried on the same worlds, and those that clearly trail drop out.
+//! The root of the search, as a race (Maron and Moore, 1993): actions are tried on the same worlds, and those that
+//! clearly trail drop out.
 
 use super::Tuning;
 use crate::bots::network::softmax;
@@ -56,7 +57,7 @@ impl Race {
         self.runners[lane].action
     }
 
-    /// The policy's opinion is a head start, so it counts for less as simulations add up.
+    /// The policy's prior is a head start, so it counts for less as simulations add up.
     fn standing(runner: &Runner, tuning: &Tuning) -> f64 {
         runner.total + (tuning.prior + 1e-9) * runner.logit
     }

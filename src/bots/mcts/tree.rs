@@ -69,7 +69,8 @@ impl Tree {
         }
     }
 
-    /// Picks by PUCT. `sign` is 1 for the searcher and -1 for an opponent, whose edges have no prior.
+    /// Picks by PUCT (Silver and others, 2017).
+    /// `sign` is 1 for the searcher and -1 for an opponent, whose edges have no prior.
     #[inline(always)]
     pub fn select(
         &mut self,

@@ -1,7 +1,7 @@
 //! The bot `network`, which plays the policy's favorite action with no search.
 
-use super::{Mind, Rater};
-use crate::bots::memory::Memory;
+use super::{Evaluator, OwnedEvaluator};
+use crate::bots::info_state::InfoState;
 use crate::bots::{Advice, Context, Strategy};
 use crate::cards::Action;
 use crate::engine::{Actions, Event, View};
@@ -9,20 +9,20 @@ use crate::error::Result;
 use crate::rules::Rules;
 
 pub(crate) struct NetworkBot {
-    mind: Mind,
-    memory: Memory,
+    evaluator: OwnedEvaluator,
+    info: InfoState,
 }
 
 impl NetworkBot {
-    pub fn new(rater: Rater, rules: &Rules) -> Self {
-        Self { mind: Mind::new(rater), memory: Memory::new(rules) }
+    pub fn new(evaluator: Evaluator, rules: &Rules) -> Self {
+        Self { evaluator: OwnedEvaluator::new(evaluator), info: InfoState::new(rules) }
     }
 }
 
 impl Strategy for NetworkBot {
     fn start_game(&mut self, rules: &Rules, _: usize, _: &mut Context) -> Result<()> {
-        self.mind.fit_to(rules);
-        self.memory = Memory::new(rules);
+        self.evaluator.fit_to(rules);
+        self.info = InfoState::new(rules);
         Ok(())
     }
 
@@ -31,21 +31,21 @@ impl Strategy for NetworkBot {
     }
 
     fn observe(&mut self, view: &View, event: Event) {
-        self.memory.observe_in_any_scope(view, event);
+        self.info.observe_in_any_scope(view, event);
     }
 
     fn decide(&mut self, view: &View, legal: Actions, _: &mut Context) -> Result<Action> {
-        Ok(legal.action(self.mind.favorite(view, &self.memory, legal.legal)))
+        Ok(legal.action(self.evaluator.favorite(view, &self.info, legal.legal)))
     }
 
     fn advise(&mut self, view: &View, legal: Actions, _: &mut Context) -> Result<Advice> {
-        let opinion = self.mind.rate(view, &self.memory, legal.legal);
+        let output = self.evaluator.rate(view, &self.info, legal.legal);
         Ok(Advice {
-            action: legal.action(opinion.favorite()),
+            action: legal.action(output.favorite()),
             probabilities: Some(
-                opinion.probabilities().map(|(choice, share)| (legal.action(choice), share)).collect(),
+                output.probabilities().map(|(choice, share)| (legal.action(choice), share)).collect(),
             ),
-            value: Some(opinion.value()),
+            value: Some(output.value()),
         })
     }
 }

@@ -2,12 +2,12 @@
 
 mod bot;
 mod early;
+mod evaluator;
 mod file;
 pub(crate) mod general;
-mod mind;
 
 pub(crate) use bot::NetworkBot;
-pub(crate) use mind::{Mind, Notepad, Rater};
+pub(crate) use evaluator::{Evaluator, OwnedEvaluator, Scratch};
 
 use crate::cards::{Choice, Choices, Color};
 use crate::engine::Legal;
@@ -21,13 +21,13 @@ pub(crate) enum Network {
 }
 
 #[derive(Default)]
-pub(crate) struct Opinion {
+pub(crate) struct PolicyAndValue {
     /// The actions that were rated, in the order of the deck.
     pub logits: Vec<(Choice, f32)>,
     value_logit: f32,
 }
 
-impl Opinion {
+impl PolicyAndValue {
     /// The deciding seat's chance to win.
     #[inline(always)]
     pub fn value(&self) -> f32 {

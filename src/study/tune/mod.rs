@@ -56,7 +56,7 @@ impl TuneJob {
                 (prepare(false)?, Fitting::Weights(study.manifest.clone().into()))
             }
             TuningMethod::Network => {
-                let (asked, destination) = (network::course(study, request)?, prepare(true)?);
+                let (asked, destination) = (network::training_settings(study, request)?, prepare(true)?);
                 let training = network::begun_or_resumed(asked, &destination, request)?;
                 (destination, Fitting::Network(training.into()))
             }
@@ -65,7 +65,7 @@ impl TuneJob {
         let settings = &job.manifest().settings;
         let start = match &job.fitting {
             Fitting::Weights(_) => settings.bots().next(),
-            Fitting::Network(training) => training.course.start.as_ref(),
+            Fitting::Network(training) => training.settings.start.as_ref(),
         };
         job.destination.check_spares(settings.bots(), start)?;
         Plan::of_settings(settings)?;
@@ -76,7 +76,7 @@ impl TuneJob {
     pub fn manifest(&self) -> &Manifest {
         match &self.fitting {
             Fitting::Weights(manifest) => manifest,
-            Fitting::Network(training) => &training.course.manifest,
+            Fitting::Network(training) => &training.settings.manifest,
         }
     }
 

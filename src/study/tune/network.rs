@@ -2,7 +2,7 @@
 
 use super::confirm::Trial;
 use super::destination::Destination;
-use super::training::{Course, Training};
+use super::training::{Training, TrainingSettings};
 use super::{Tuned, comments_text, is_confirmed};
 use crate::bots::network::Network;
 use crate::bots::{BotSpec, GENERAL_NETWORK, Kind};
@@ -15,7 +15,7 @@ use crate::study::{Controls, Key, Request, Study};
 use std::path::Path;
 
 pub(super) fn begun_or_resumed(
-    asked: Course,
+    asked: TrainingSettings,
     destination: &Destination,
     request: &Request,
 ) -> Result<Training> {
@@ -34,7 +34,7 @@ pub(super) fn tune(
     let with_advice = |error: Error| if error.is_interruption() { error.advise(&advice) } else { error };
     training.run(controls, |training| destination.save(training)).map_err(with_advice)?;
 
-    let Course { manifest, start, league, any_rules } = &training.course;
+    let TrainingSettings { manifest, start, league, any_rules } = &training.settings;
     let trained = destination.draft_network(&training.weights)?;
     let path = trained.draft.path();
     let tuned = network_bot(
@@ -68,9 +68,9 @@ pub(super) fn tune(
     })
 }
 
-pub(super) fn course(study: &Study, request: &Request) -> Result<Course> {
+pub(super) fn training_settings(study: &Study, request: &Request) -> Result<TrainingSettings> {
     let general = || network_bot(GENERAL_NETWORK, Path::new("")).map(Some);
-    Ok(Course {
+    Ok(TrainingSettings {
         manifest: study.manifest.clone(),
         start: request.get(Key::Start).map_or_else(general, start)?,
         league: request.is_on(Key::League)?,
@@ -104,9 +104,9 @@ fn network_bot(name: &str, folder: &Path) -> Result<BotSpec> {
     Ok(bot)
 }
 
-/// The rates of learning fall over the whole course, so not even its length can change.
-fn resumed(mut stored: Training, asked: &Course, request: &Request) -> Result<Training> {
-    let Course { manifest, start, league, any_rules } = &stored.course;
+/// The rates of learning fall over the whole training, so not even its length can change.
+fn resumed(mut stored: Training, asked: &TrainingSettings, request: &Request) -> Result<Training> {
+    let TrainingSettings { manifest, start, league, any_rules } = &stored.settings;
     let games = manifest.games;
     let identity = |start: &Option<BotSpec>| {
         start.as_ref().map(|bot| (bot.label.clone(), bot.files.values().cloned().collect::<Vec<_>>()))
@@ -122,9 +122,9 @@ fn resumed(mut stored: Training, asked: &Course, request: &Request) -> Result<Tr
         );
     }
     if request.names_a_study() {
-        stored.course = asked.clone();
-        stored.course.manifest.games = games;
+        stored.settings = asked.clone();
+        stored.settings.manifest.games = games;
     }
-    request.allow_programs(stored.course.manifest.settings.bots_mut())?;
+    request.allow_programs(stored.settings.manifest.settings.bots_mut())?;
     Ok(stored)
 }

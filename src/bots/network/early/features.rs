@@ -7,7 +7,7 @@ use super::roles::{
     COLOR_ROLE, ROLES, SEAT_ROLE, Wilds, attack_number, faces_by_role, occasion, phase_number, role_of,
     wild4_number,
 };
-use crate::bots::memory::{Kind, Memory};
+use crate::bots::info_state::{Attribute, InfoState};
 use crate::bots::network::colors_by;
 use crate::bots::tempo::tempo_faces;
 use crate::cards::{Choice, Color, Face, Faces, RankSlot};
@@ -44,7 +44,7 @@ impl<F: Features> Groups<'_, F> {
 
 pub(super) struct Position<'a> {
     view: &'a View<'a>,
-    memory: &'a Memory,
+    info: &'a InfoState,
     held: Faces,
     next: usize,
     previous: usize,
@@ -57,7 +57,7 @@ pub(super) struct Position<'a> {
 
 impl<'a> Position<'a> {
     #[inline(always)]
-    pub fn new(view: &'a View<'a>, memory: &'a Memory) -> Self {
+    pub fn new(view: &'a View<'a>, info: &'a InfoState) -> Self {
         let table = view.table;
         let (mut smallest_other, mut unseen) =
             (u32::MAX, (view.draw_pile_size() + view.set_aside_size()) as u32);
@@ -67,7 +67,7 @@ impl<'a> Position<'a> {
         }
         Self {
             view,
-            memory,
+            info,
             held: view.held(),
             next: view.next_seat(),
             previous: table.hop(view.seat, Hop::Previous),
@@ -100,13 +100,13 @@ impl<'a> Position<'a> {
 
     #[inline(always)]
     fn describe_color(&self, held: Faces, color: Color, groups: &mut Groups<impl Features>) {
-        let (own, memory, scope) = (held & self.of_color(color), self.memory, self.view.scope);
-        let room = |seat| memory.room_for_color(seat, color, scope);
-        let known = (memory.hands[self.next].known.faces(scope) & self.of_color(color)).count();
+        let (own, info, scope) = (held & self.of_color(color), self.info, self.view.scope);
+        let room = |seat| info.room_for_color(seat, color, scope);
+        let known = (info.hands[self.next].known.faces(scope) & self.of_color(color)).count();
         groups.pair(((own & !self.tempo).count(), 6), ((own & self.tempo).count(), 4));
-        groups.pair((room(self.next), 6), (known.max(u32::from(memory.named[self.next] == Some(color))), 3));
+        groups.pair((room(self.next), 6), (known.max(u32::from(info.named[self.next] == Some(color))), 3));
         groups.one(room(self.previous), 4);
-        groups.one(self.unseen_share(memory.in_play(Kind::of_color(color)), own.count(), 24.0), 9);
+        groups.one(self.unseen_share(info.in_play(Attribute::of_color(color)), own.count(), 24.0), 9);
     }
 
     #[inline(always)]
@@ -147,15 +147,15 @@ impl<'a> Position<'a> {
         let pairs = numbers & numbers.rank_down();
         groups.pair((pairs.count(), 4), ((pairs & pairs.rank_down()).count(), 3));
 
-        let next = &self.memory.hands[self.next];
+        let next = &self.info.hands[self.next];
         let room = |face: Face| {
-            u32::from(next.room_for_kind(Kind::of_rank(face.rank()))) + 3 * next.known.copies(face)
+            u32::from(next.room_for_attribute(Attribute::of_rank(face.rank()))) + 3 * next.known.copies(face)
         };
         groups.one(wilds.all().iter().map(room).fold(0, u32::max), 7);
         groups.one(u32::from(next.known_size) * 3 / self.size(self.next).max(1), 4);
-        let doubts = self.memory.doubts[self.next];
+        let doubts = self.info.doubts[self.next];
         groups.pair((doubts.colored.into(), 3), (doubts.wild.into(), 2));
-        let in_play = wilds.sums(|face| self.memory.in_play(Kind::of_rank(face.rank())).into());
+        let in_play = wilds.sums(|face| self.info.in_play(Attribute::of_rank(face.rank())).into());
         groups.one(self.unseen_share(in_play[0] as u16, plain, 64.0), 7);
         groups.one(self.unseen_share(in_play[1] as u16, drawing, 64.0), 7);
 
@@ -187,7 +187,8 @@ impl<'a> Position<'a> {
             let seat = choice.seat();
             groups.pair((self.size(seat) - self.smallest_other, 4), (u32::from(seat == self.next), 2));
             groups.one(self.size(seat), 10);
-            groups.one(self.memory.hands[seat].room_for_kind(Kind::of_rank(RankSlot::WILD)).into(), 4);
+            groups
+                .one(self.info.hands[seat].room_for_attribute(Attribute::of_rank(RankSlot::WILD)).into(), 4);
         } else if role == COLOR_ROLE || (is_card && !view.rules.ranks.is_wild(face)) {
             let held = self.held & !Faces::of(face).when(is_card && view.hand.copies(face) == 1);
             let color = if is_card { face.color_unless_wild() } else { choice.color() };
@@ -205,15 +206,15 @@ impl<'a> Position<'a> {
 
     #[inline(always)]
     fn describe_rank(&self, held: Faces, face: Face, groups: &mut Groups<impl Features>) {
-        let (view, rank, next) = (self.view, face.rank(), &self.memory.hands[self.next]);
-        let (kin, kind) = (held.of_rank(rank) & !Faces::of(face), Kind::of_rank(rank));
+        let (view, rank, next) = (self.view, face.rank(), &self.info.hands[self.next]);
+        let (kin, kind) = (held.of_rank(rank) & !Faces::of(face), Attribute::of_rank(rank));
         groups.pair((kin.count() + 4 * u32::from(self.tempo.has(face)), 8), (u32::from(held.has(face)), 2));
         // The colors that this rank leads on to, and what they hold.
         let reached = held & view.rules.ranks.of_colors(kin.colors_of(rank)) & !kin;
         groups.pair(((reached & !self.tempo).count(), 5), ((reached & self.tempo).count(), 3));
         let known = u32::from(!next.known.faces(view.scope).of_rank(rank).is_empty());
-        groups.pair((next.room_for_kind(kind).into(), 4), (known, 2));
-        groups.one(self.unseen_share(self.memory.in_play(kind), view.hand.count_rank(rank), 64.0), 9);
+        groups.pair((next.room_for_attribute(kind).into(), 4), (known, 2));
+        groups.one(self.unseen_share(self.info.in_play(kind), view.hand.count_rank(rank), 64.0), 9);
         let numbers = self.numbers_for_trains(held);
         let reach = |step: fn(Faces) -> Faces| {
             let second = step(Faces::of(face)) & numbers;

@@ -5,7 +5,7 @@ use super::groups::{Among, Groups, Rows, Sink, flag, roughly};
 use super::position::{Position, question_number};
 use super::setting::{Contents, EFFECTS, Steps};
 use super::{FEATURES, POSITION_FEATURES, RULE_FEATURES};
-use crate::bots::memory::Kind;
+use crate::bots::info_state::Attribute;
 use crate::cards::{Choice, Color, Face, Faces, Target};
 use crate::engine::{Legal, Phase};
 use crate::rules::{AttackKind, EffectKind, Trains};
@@ -144,7 +144,7 @@ impl Position<'_> {
             #[inline(always)]
             |groups| {
                 let player = usize::from(view.table.wild_player);
-                let room = self.memory.room_for_color(player, view.table.color_before, view.scope);
+                let room = self.info.room_for_color(player, view.table.color_before, view.scope);
                 groups.cross([(self.size(player), 8), (room, 5)]);
             },
         );
@@ -326,7 +326,7 @@ impl Position<'_> {
     #[inline(always)]
     fn describe_rank(&self, groups: &mut Groups<impl Sink>, face: Face, sequel: Sequel, rest: Rest) {
         let (view, rank, tempo) = (self.view, face.rank(), self.deck.tempo);
-        let (kin, kind) = (rest.held.of_rank(rank) & !Faces::of(face), Kind::of_rank(rank));
+        let (kin, kind) = (rest.held.of_rank(rank) & !Faces::of(face), Attribute::of_rank(rank));
         groups.cross([
             (kin.count(), 4),
             flag(rest.held.has(face)),
@@ -336,8 +336,8 @@ impl Position<'_> {
         // The colors that this rank leads on to, and what they hold.
         let reached = rest.held & view.rules.ranks.of_colors(kin.colors_of(rank)) & !kin;
         groups.cross([((reached & !tempo).count(), 5), ((reached & tempo).count(), 3)]);
-        let share = self.unseen_share(self.memory.in_play(kind), view.hand.count_rank(rank), 50);
-        groups.cross([(share, 8), (self.memory.hands[sequel.faced].room_for_kind(kind).into(), 4)]);
+        let share = self.unseen_share(self.info.in_play(kind), view.hand.count_rank(rank), 50);
+        groups.cross([(share, 8), (self.info.hands[sequel.faced].room_for_attribute(kind).into(), 4)]);
         groups.when(
             view.rules.options.trains != Trains::Off,
             Rows(16),

@@ -3,7 +3,7 @@
 use super::features::Features;
 use super::position::Position;
 use super::setting::Setting;
-use crate::bots::memory::Memory;
+use crate::bots::info_state::InfoState;
 use crate::cards::{Choice, Choices, Scope};
 use crate::engine::{Legal, View};
 
@@ -37,8 +37,8 @@ impl Description {
 
     /// Describes the position and the `rated` actions.
     #[inline(always)]
-    pub fn fill(&mut self, setting: &Setting, view: &View, memory: &Memory, legal: Legal, rated: Choices) {
-        describe(setting, view, memory, legal, rated, self);
+    pub fn fill(&mut self, setting: &Setting, view: &View, info: &InfoState, legal: Legal, rated: Choices) {
+        describe(setting, view, info, legal, rated, self);
     }
 
     #[cold]
@@ -49,7 +49,7 @@ impl Description {
 }
 
 crate::cpu::for_each_cpu! {
-    fn describe(setting: &Setting, view: &View, memory: &Memory, legal: Legal, rated: Choices, description: &mut Description) {
+    fn describe(setting: &Setting, view: &View, info: &InfoState, legal: Legal, rated: Choices, description: &mut Description) {
         description.actions = rated.count();
         if description.room.len() < description.actions {
             description.make_room();
@@ -58,7 +58,7 @@ crate::cpu::for_each_cpu! {
             #[inline(always)]
             |scope| {
                 let (view, legal) = (view.within(scope), legal.within(scope));
-                let position = Position::new(&view, memory, &setting.deck);
+                let position = Position::new(&view, info, &setting.deck);
                 description.position.rewrite(
                     #[inline(always)]
                     |list| position.describe(legal, list),

@@ -20,7 +20,7 @@ pub(super) use player::{ActionSums, Player, rate};
 pub(crate) use setting::Setting;
 pub(crate) use stored::Stored;
 
-use crate::bots::memory::Memory;
+use crate::bots::info_state::InfoState;
 use crate::cards::{Choice, Choices};
 use crate::engine::{Legal, Phase, State, View};
 use crate::rules::Rules;
@@ -57,9 +57,9 @@ impl Fitted {
 pub(crate) struct RatedPosition {
     pub activity: Activity,
     pub features: PositionFeatures,
-    /// The logit of the seat's merit.
+    /// The logit of the seat's return.
     pub logit: f32,
-    /// Its place in `Thoughts::actions`.
+    /// Its place in `Activations::actions`.
     pub actions: Range<usize>,
 }
 
@@ -72,12 +72,12 @@ pub(crate) struct RatedAction {
 
 /// What the network made of some positions, with all that learning needs.
 #[derive(Default)]
-pub(crate) struct Thoughts {
+pub(crate) struct Activations {
     pub positions: Vec<RatedPosition>,
     pub actions: Vec<RatedAction>,
 }
 
-impl Thoughts {
+impl Activations {
     pub fn clear(&mut self) {
         self.positions.clear();
         self.actions.clear();
@@ -85,15 +85,15 @@ impl Thoughts {
 }
 
 crate::cpu::for_each_vector_width! {
-    /// Adds the described position and actions to `thoughts`.
-    pub(crate) fn think(network: &Fitted, description: &Description, thoughts: &mut Thoughts) {
-        let (rows, features, first) = (network.weights.rows(), description.position, thoughts.actions.len());
+    /// Adds the described position and actions to `activations`.
+    pub(crate) fn forward(network: &Fitted, description: &Description, activations: &mut Activations) {
+        let (rows, features, first) = (network.weights.rows(), description.position, activations.actions.len());
         let sum = sum_of(rows, network.start, &description.position);
         let actions = first..first + description.actions().len();
-        let seen = thoughts.positions.push_mut(RatedPosition { activity: Activity::NONE, features, logit: 0.0, actions });
+        let seen = activations.positions.push_mut(RatedPosition { activity: Activity::NONE, features, logit: 0.0, actions });
         seen.logit = seen.activity.run(&network.heads.value, &sum);
         for &DescribedAction { features, choice } in description.actions() {
-            let action = thoughts.actions.push_mut(RatedAction { activity: Activity::NONE, features, choice, logit: 0.0 });
+            let action = activations.actions.push_mut(RatedAction { activity: Activity::NONE, features, choice, logit: 0.0 });
             action.logit = action.activity.run(&network.heads.policy, &sum_of(rows, sum, &action.features));
         }
     }
@@ -101,11 +101,11 @@ crate::cpu::for_each_vector_width! {
 
 /// The choices that the network considers. It leaves out those by which a table of networks could stall for ever.
 #[inline(always)]
-pub(crate) fn considered(view: &View, memory: &Memory, legal: Legal) -> Choices {
+pub(crate) fn considered(view: &View, info: &InfoState, legal: Legal) -> Choices {
     let has_no_card_to_draw = view.draw_pile_size() + view.play_pile().len() + view.set_aside_size() == 0;
     let stalling = match legal.phase {
-        Phase::Free if has_no_card_to_draw || memory.turns > PATIENCE => Choices::of(Choice::DRAW),
-        Phase::Drawn if memory.turns > PATIENCE => Choices::of(Choice::PASS),
+        Phase::Free if has_no_card_to_draw || info.turns > PATIENCE => Choices::of(Choice::DRAW),
+        Phase::Drawn if info.turns > PATIENCE => Choices::of(Choice::PASS),
         _ => Choices::NONE,
     };
     if legal.choices.has_several() { legal.choices & !stalling } else { legal.choices }
@@ -113,7 +113,7 @@ pub(crate) fn considered(view: &View, memory: &Memory, legal: Legal) -> Choices 
 
 /// What the network plays for, from 0 to 1, once a round is over. Outside a match it is the win itself. In a match it
 /// is mostly the points gained on the other teams, so that no win is bought with the risk of a huge hand.
-pub(crate) fn merit(state: &State, rules: &Rules, seat: usize) -> f32 {
+pub(crate) fn round_return(state: &State, rules: &Rules, seat: usize) -> f32 {
     /// A lead worth this many average cards counts as the whole match.
     const DECISIVE_CARDS: f32 = 35.0;
     const WIN: f32 = 0.16;

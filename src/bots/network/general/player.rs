@@ -5,9 +5,9 @@ use super::lanes::{Pairs, Row, Rows, portable, widest};
 use super::layers::{Head, Heads, NARROW, Sum, WIDE, output, run_head};
 use super::position::Position;
 use super::{FEATURES, Setting, Stored};
-use crate::bots::memory::Memory;
+use crate::bots::info_state::InfoState;
 use crate::bots::network::file::{STEPS_PER_UNIT, in_steps};
-use crate::bots::network::{Opinion, Wanted};
+use crate::bots::network::{PolicyAndValue, Wanted};
 use crate::cards::{Choice, Scope};
 use crate::engine::View;
 use std::hint::select_unpredictable;
@@ -136,12 +136,12 @@ crate::cpu::for_each_vector_width! {
     pub(in crate::bots::network) fn rate(
         player: &Player,
         view: &View,
-        memory: &Memory,
+        info: &InfoState,
         wanted: &Wanted,
         action_sums: &mut ActionSums,
-        opinion: &mut Opinion,
+        output: &mut PolicyAndValue,
     ) {
-        let (sums, logits) = (&mut action_sums.0, &mut opinion.logits);
+        let (sums, logits) = (&mut action_sums.0, &mut output.logits);
         let add_row = |sum, row: &Row| widest!(add_row(sum, row));
         let start = Summing { sum: player.start, rows: &player.stored.rows, add_row };
         sums.clear();
@@ -149,7 +149,7 @@ crate::cpu::for_each_vector_width! {
             #[inline(always)]
             |scope| {
                 let (view, legal) = (view.within(scope), wanted.legal.within(scope));
-                let position = Position::new(&view, memory, &player.setting.deck);
+                let position = Position::new(&view, info, &player.setting.deck);
                 let shared = position.describe(legal, start);
                 let plain_colors = position.colors_after_plain_card();
                 for choice in wanted.actions.within(scope).iter() {
@@ -160,7 +160,7 @@ crate::cpu::for_each_vector_width! {
             },
         );
         if wanted.value {
-            opinion.value_logit = run(&player.heads.value, &{ position_sum });
+            output.value_logit = run(&player.heads.value, &{ position_sum });
         }
         let policy = &player.heads.policy;
         if let Some(quick) = player.quick_policy.as_ref().filter(|_| wanted.only_favorite) {
@@ -177,7 +177,7 @@ crate::cpu::for_each_vector_width! {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Description, Fitted, Thoughts, think};
+    use super::super::{Activations, Description, Fitted, forward};
     use super::*;
     use crate::bots::Policy;
     use crate::bots::network::Network;
@@ -202,25 +202,29 @@ mod tests {
             let setting = Setting::new(&rules, true);
             let (player, fitted) =
                 (Player::new(stored.clone(), setting.clone()), Fitted::new(weights.clone(), setting));
-            watch_game(&rules, seed, Policy::Uniform, &[], &mut |state, legal, memory, _| {
+            watch_game(&rules, seed, Policy::Uniform, &[], &mut |state, legal, info, _| {
                 let view = state.view(&rules, 0);
-                description.fill(&player.setting, &view, memory, legal, legal.choices);
-                let mut thoughts = Thoughts::default();
-                think(&fitted, &description, &mut thoughts);
+                description.fill(&player.setting, &view, info, legal, legal.choices);
+                let mut activations = Activations::default();
+                forward(&fitted, &description, &mut activations);
                 let [exact, quick] = [false, true].map(|only_favorite| {
-                    let (wanted, mut opinion) = (
+                    let (wanted, mut output) = (
                         Wanted { legal, actions: legal.choices, only_favorite, value: true },
-                        Opinion::default(),
+                        PolicyAndValue::default(),
                     );
-                    rate(&player, &view, memory, &wanted, &mut ActionSums::default(), &mut opinion);
-                    opinion
+                    rate(&player, &view, info, &wanted, &mut ActionSums::default(), &mut output);
+                    output
                 });
                 assert!(
-                    exact.logits.iter().copied().eq(thoughts.actions.iter().map(|it| (it.choice, it.logit)))
+                    exact
+                        .logits
+                        .iter()
+                        .copied()
+                        .eq(activations.actions.iter().map(|it| (it.choice, it.logit)))
                 );
                 assert_eq!(
                     (exact.value_logit, exact.favorite()),
-                    (thoughts.positions[0].logit, quick.favorite())
+                    (activations.positions[0].logit, quick.favorite())
                 );
 
                 let add = |sum, feature| portable::add_row(sum, &stored.rows[feature]);

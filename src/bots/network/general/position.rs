@@ -4,7 +4,7 @@
 use super::groups::{Among, Crosses, Groups, Rows, Sink, flag, roughly};
 use super::setting::{Contents, Deck, EFFECTS};
 use super::{POSITION_FEATURES, RULE_FEATURES};
-use crate::bots::memory::{Kind, Memory};
+use crate::bots::info_state::{Attribute, InfoState};
 use crate::cards::{Color, Faces, MAX_SEATS, RankSlot, SEAT_SLOTS, Seats, Target};
 use crate::engine::{Legal, Phase, View};
 use crate::rules::{AttackKind, DrawStacking, EffectKind, Trains};
@@ -24,7 +24,7 @@ impl Order {
 /// It holds no array: one that is read at a variable place would keep all the fields, the scope too, in memory.
 pub(super) struct Position<'a> {
     pub view: &'a View<'a>,
-    pub memory: &'a Memory,
+    pub info: &'a InfoState,
     pub deck: &'a Deck,
     pub held: Faces,
     pub contents: Contents,
@@ -41,7 +41,7 @@ pub(super) struct Position<'a> {
 
 impl<'a> Position<'a> {
     #[inline(always)]
-    pub fn new(view: &'a View<'a>, memory: &'a Memory, deck: &'a Deck) -> Self {
+    pub fn new(view: &'a View<'a>, info: &'a InfoState, deck: &'a Deck) -> Self {
         let (table, team, held) = (view.table, view.rules.team_seats(view.seat), view.held());
         let present = table.ring.present.count().clamp(2, MAX_SEATS as u32);
         let (mut order, mut seat, mut leader) = (Order(view.seat as u64), view.seat, u32::MAX);
@@ -58,7 +58,7 @@ impl<'a> Position<'a> {
         }
         Self {
             view,
-            memory,
+            info,
             deck,
             held,
             contents: Contents::from_lanes(contents),
@@ -129,13 +129,13 @@ impl<'a> Position<'a> {
 
     #[inline(always)]
     pub fn known(&self, seat: usize) -> Faces {
-        self.memory.hands[seat].known.faces(self.view.scope)
+        self.info.hands[seat].known.faces(self.view.scope)
     }
 
     /// How much of a hand is known: none, some, most or all of it.
     #[inline(always)]
     pub fn known_part(&self, seat: usize) -> Among {
-        let (known, size) = (u32::from(self.memory.hands[seat].known_size), self.size(seat));
+        let (known, size) = (u32::from(self.info.hands[seat].known_size), self.size(seat));
         (u32::from(known > 0) * (1 + u32::from(2 * known > size) + u32::from(known >= size)), 4)
     }
 
@@ -172,7 +172,7 @@ impl<'a> Position<'a> {
     #[inline(always)]
     pub fn describe_hand_of(&self, groups: &mut Groups<impl Sink>, seat: usize) {
         let (deck, known, wilds) = (self.deck, self.known(seat), self.view.rules.ranks.wilds());
-        let room = |rank| self.memory.hands[seat].room_for_kind(Kind::of_rank(rank)).into();
+        let room = |rank| self.info.hands[seat].room_for_attribute(Attribute::of_rank(rank)).into();
         groups.cross([(room(deck.usual_wild), 6), (room(deck.usual_draw), 3)]);
         groups.when(
             !known.is_empty(),
@@ -233,7 +233,7 @@ impl<'a> Position<'a> {
         groups.unless_zero(roughly(table.discards_size.into()).0, 16);
         groups.one(roughly(view.draw_pile_size() as u32 / 2).0, 19);
         groups.one(roughly((view.draw_pile_size() + view.play_pile().len()) as u32 / 2).0, 19);
-        groups.one(roughly(self.memory.turns / 8).0, 19);
+        groups.one(roughly(self.info.turns / 8).0, 19);
     }
 
     #[inline(always)]
@@ -277,7 +277,7 @@ impl<'a> Position<'a> {
             },
         );
         self.describe_hand_of(groups, next);
-        let doubts = self.memory.doubts[next];
+        let doubts = self.info.doubts[next];
         groups.cross([(doubts.colored.into(), 4), (doubts.wild.into(), 2)]);
     }
 
@@ -344,7 +344,7 @@ impl<'a> Position<'a> {
         let slots = if self.view.scope.is_full() { RankSlot::COUNT } else { RankSlot::COUNT / 2 };
         let mut in_play = [0; 4];
         for (in_play, counted) in in_play.iter_mut().zip(&self.deck.counted) {
-            let by_rank = self.memory.in_play_by_rank()[..slots].iter().zip(counted);
+            let by_rank = self.info.in_play_by_rank()[..slots].iter().zip(counted);
             *in_play = by_rank.map(|(cards, counts)| cards * counts).sum::<u16>().into();
         }
         let exchanging = (self.held & self.deck.exchanging).count();

@@ -118,7 +118,7 @@ pub(super) struct Deck {
     pub exchanging: Faces,
     /// By the seats present: the faces after which the same seat has the next free turn.
     pub keeping_turn: [Faces; MAX_SEATS + 1],
-    /// The most numerous wild and colored draw card, which stand for their kind in what memory rules out.
+    /// The most numerous wild and colored draw card, which stand for their kind in what the information state rules out.
     pub usual_wild: RankSlot,
     pub usual_draw: RankSlot,
 }

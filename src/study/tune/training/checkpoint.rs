@@ -1,7 +1,7 @@
 //! A training under way, as a file: a line that names the format, a line with the fingerprint of the rest,
 //! a line of JSON, and little-endian `f32`s: the weights, Adam's state, and the earlier selves.
 
-use super::{Course, Training};
+use super::{Training, TrainingSettings};
 use crate::bots::network::general::Weights;
 use crate::error::{Error, Result, refuse};
 use crate::store::{Fingerprint, Manifest, Spec, hide_folders, restore_folders};
@@ -15,16 +15,17 @@ const HEADING: &[u8] = b"unolab training 1";
 
 #[derive(Serialize, Deserialize)]
 struct Progress {
-    course: Course,
+    #[serde(rename = "course")]
+    settings: TrainingSettings,
     steps_done: u64,
 }
 
 impl Training {
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let mut course = self.course.clone();
-        course.manifest = course.manifest.without_folders();
-        hide_folders(&mut course.start);
-        let progress = Progress { course, steps_done: self.steps_done };
+        let mut settings = self.settings.clone();
+        settings.manifest = settings.manifest.without_folders();
+        hide_folders(&mut settings.start);
+        let progress = Progress { settings, steps_done: self.steps_done };
         let mut body = serde_json::to_vec(&progress).map_err(|cause| Error::new(cause.to_string()))?;
         body.push(b'\n');
         let earlier = self.earlier_selves.iter().flat_map(|weights| weights.all()).copied();
@@ -56,8 +57,8 @@ impl Training {
         let mut json: Json = serde_json::from_slice(json).ok()?;
         let manifest = json.pointer_mut("/course/manifest")?;
         *manifest = serde_json::to_value(<Manifest>::of_json(manifest.take(), path).ok()?).ok()?;
-        let Progress { mut course, steps_done } = serde_json::from_value(json).ok()?;
-        restore_folders(course.manifest.settings.bots_mut().into_iter().chain(&mut course.start), path);
+        let Progress { mut settings, steps_done } = serde_json::from_value(json).ok()?;
+        restore_folders(settings.manifest.settings.bots_mut().into_iter().chain(&mut settings.start), path);
         let floats: Vec<f32> = floats.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
         let (own, rest) = floats.split_at_checked(Weights::COUNT)?;
         let (adam, earlier) = Adam::from_state(Weights::COUNT, rest)?;
@@ -67,6 +68,6 @@ impl Training {
             Arc::new(weights)
         };
         let earlier_selves = earlier.chunks_exact(Weights::COUNT).map(network).collect();
-        Some(Self { course, steps_done, weights: network(own), adam, earlier_selves })
+        Some(Self { settings, steps_done, weights: network(own), adam, earlier_selves })
     }
 }

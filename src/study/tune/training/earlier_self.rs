@@ -1,8 +1,8 @@
 //! A rival that plays an earlier state of the network, before its weights are rounded for a file.
 
-use crate::bots::memory::Memory;
+use crate::bots::info_state::InfoState;
 use crate::bots::network::favorite;
-use crate::bots::network::general::{Description, Fitted, Thoughts, considered, think};
+use crate::bots::network::general::{Activations, Description, Fitted, considered, forward};
 use crate::bots::{Context, Strategy};
 use crate::cards::Action;
 use crate::engine::{Actions, Event, View};
@@ -11,9 +11,9 @@ use crate::rules::Rules;
 
 pub(super) struct EarlierSelf {
     network: Fitted,
-    memory: Memory,
+    info: InfoState,
     description: Description,
-    thoughts: Thoughts,
+    activations: Activations,
 }
 
 impl EarlierSelf {
@@ -21,16 +21,16 @@ impl EarlierSelf {
     pub fn new(network: Fitted, rules: &Rules) -> Self {
         Self {
             network,
-            memory: Memory::new(rules),
+            info: InfoState::new(rules),
             description: Description::default(),
-            thoughts: Thoughts::default(),
+            activations: Activations::default(),
         }
     }
 }
 
 impl Strategy for EarlierSelf {
     fn start_game(&mut self, rules: &Rules, _: usize, _: &mut Context) -> Result<()> {
-        self.memory = Memory::new(rules);
+        self.info = InfoState::new(rules);
         Ok(())
     }
 
@@ -39,14 +39,15 @@ impl Strategy for EarlierSelf {
     }
 
     fn observe(&mut self, view: &View, event: Event) {
-        self.memory.observe_in_any_scope(view, event);
+        self.info.observe_in_any_scope(view, event);
     }
 
     fn decide(&mut self, view: &View, legal: Actions, _: &mut Context) -> Result<Action> {
-        let choices = considered(view, &self.memory, legal.legal);
-        self.description.fill(&self.network.setting, view, &self.memory, legal.legal, choices);
-        self.thoughts.clear();
-        think(&self.network, &self.description, &mut self.thoughts);
-        Ok(legal.action(favorite(self.thoughts.actions.iter().map(|action| (action.choice, action.logit)))))
+        let choices = considered(view, &self.info, legal.legal);
+        self.description.fill(&self.network.setting, view, &self.info, legal.legal, choices);
+        self.activations.clear();
+        forward(&self.network, &self.description, &mut self.activations);
+        Ok(legal
+            .action(favorite(self.activations.actions.iter().map(|action| (action.choice, action.logit)))))
     }
 }

@@ -1,7 +1,7 @@
 //! Actor-critic learning: the value moves toward the λ-return, and the policy toward actions that beat the value.
 
 use crate::bots::network::general::{
-    Activity, Fitted, Head, Heads, LEAK, NARROW, Sum, Thoughts, WIDE, Weights, add, add_head, add_scaled,
+    Activations, Activity, Fitted, Head, Heads, LEAK, NARROW, Sum, WIDE, Weights, add, add_head, add_scaled,
 };
 use crate::bots::network::logistic;
 use crate::cards::SEAT_SLOTS;
@@ -16,7 +16,7 @@ const LEAST_SLOPE: f32 = 3e-5;
 /// What the network saw and did in a round.
 #[derive(Default)]
 pub(super) struct Trace {
-    pub thoughts: Thoughts,
+    pub activations: Activations,
     /// One for each position.
     pub moves: Vec<Move>,
     /// One for each action.
@@ -25,13 +25,13 @@ pub(super) struct Trace {
 
 pub(super) struct Move {
     pub seat: usize,
-    /// Its place in `Thoughts::actions`.
+    /// Its place in `Activations::actions`.
     pub chosen: usize,
 }
 
 impl Trace {
     pub fn clear(&mut self) {
-        self.thoughts.clear();
+        self.activations.clear();
         self.moves.clear();
         self.chances.clear();
     }
@@ -41,7 +41,7 @@ impl Trace {
 #[derive(Clone, Copy)]
 pub(super) struct Emphasis {
     pub advantage: f32,
-    /// The reward for keeping an open mind.
+    /// The weight of the entropy bonus.
     pub entropy: f32,
 }
 
@@ -121,7 +121,7 @@ impl Gathering {
 }
 
 crate::cpu::for_each_vector_width! {
-    /// `returns` starts as each seat's merit at the end of the round.
+    /// `returns` starts as each seat's return at the end of the round.
     pub(super) fn learn(
         trace: &Trace,
         mut returns: [f32; SEAT_SLOTS],
@@ -130,12 +130,12 @@ crate::cpu::for_each_vector_width! {
         gradient: &mut Weights,
     ) {
         let (rows, heads) = (gradient.rows_mut(), &mut gathering.heads);
-        for (position, &Move { seat, chosen }) in trace.thoughts.positions.iter().zip(&trace.moves).rev() {
+        for (position, &Move { seat, chosen }) in trace.activations.positions.iter().zip(&trace.moves).rev() {
             let value = logistic(position.logit);
             let advantage = returns[seat] - value;
             returns[seat] = value + LAMBDA * advantage;
             let mut shared = gathering.value.run(&position.activity, advantage, &mut heads.value);
-            let options = || position.actions.clone().map(|at| (at, &trace.thoughts.actions[at], trace.chances[at]));
+            let options = || position.actions.clone().map(|at| (at, &trace.activations.actions[at], trace.chances[at]));
             let mean_logit: f32 = options().map(|(_, action, chance)| chance * action.logit).sum();
             for (at, action, chance) in options() {
                 let slope = emphasis.advantage * advantage * (f32::from(at == chosen) - chance)
@@ -159,8 +159,8 @@ crate::cpu::for_each_vector_width! {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bots::memory::Memory;
-    use crate::bots::network::general::{Description, Setting, think};
+    use crate::bots::info_state::InfoState;
+    use crate::bots::network::general::{Description, Setting, forward};
     use crate::bots::network::softmax;
     use crate::random::Stream;
     use crate::rules::Rules;
@@ -177,9 +177,9 @@ mod tests {
             let (network, mut trace) =
                 (Fitted::new(Arc::new(weights.clone()), Setting::new(&rules, true)), Trace::default());
             let mut description = Description::default();
-            description.fill(&network.setting, &view, &Memory::new(&rules), legal, legal.choices);
-            think(&network, &description, &mut trace.thoughts);
-            trace.chances.extend(trace.thoughts.actions.iter().map(|action| action.logit));
+            description.fill(&network.setting, &view, &InfoState::new(&rules), legal, legal.choices);
+            forward(&network, &description, &mut trace.activations);
+            trace.chances.extend(trace.activations.actions.iter().map(|action| action.logit));
             softmax(&mut trace.chances);
             trace.moves.push(Move { seat: 0, chosen: 1 });
             (network, trace)
@@ -195,7 +195,7 @@ mod tests {
         );
         gathering.finish(&network, &mut gradient);
 
-        let value = |trace: &Trace| logistic(trace.thoughts.positions[0].logit);
+        let value = |trace: &Trace| logistic(trace.activations.positions[0].logit);
         let goal = |nudged: &Trace| value(nudged).ln() + (1.0 - value(&trace)) * nudged.chances[1].ln();
         let steep = (0..Weights::COUNT).filter(|&index| gradient.all()[index].abs() > 0.01);
         let checked = steep.step_by(60).inspect(|&index| {

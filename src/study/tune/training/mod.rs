@@ -3,10 +3,10 @@
 mod any_rules;
 mod checkpoint;
 mod earlier_self;
-mod game;
 mod gradient;
-mod lesson;
-mod subject;
+mod rollouts;
+mod task;
+mod worker;
 
 use super::adam::Adam;
 use crate::bots::network::Network;
@@ -17,33 +17,33 @@ use crate::input::quoted;
 use crate::random::{Purpose, Seed, Stream};
 use crate::store::Manifest;
 use crate::study::Controls;
-use lesson::{GAMES_PER_LESSON, Pupil, Step};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
+use worker::{GAMES_PER_BATCH, GradientStep, Worker};
 
-/// A step's lessons are split the same way on any number of threads, so that floats add up alike.
-const PUPILS: u64 = 4;
-const LESSONS_PER_PUPIL: u64 = 4;
-const GAMES_PER_STEP: u64 = PUPILS * LESSONS_PER_PUPIL * GAMES_PER_LESSON;
-/// The learning rate from a blank start, and for a trained network. It falls to 0 over the course.
+/// A step's batches are split the same way on any number of threads, so that floats add up alike.
+const WORKERS: u64 = 4;
+const BATCHES_PER_WORKER: u64 = 4;
+const GAMES_PER_STEP: u64 = WORKERS * BATCHES_PER_WORKER * GAMES_PER_BATCH;
+/// The learning rate from a blank start, and for a trained network. It falls to 0 over the training.
 const FIRST_RATES: (f32, f32) = (0.002, 0.0005);
 /// The steps over which the rate first rises, while Adam learns the gradient's size.
 const WARM_UP: u64 = 100;
 /// The reward for entropy at the start and at the end.
 const ENTROPY: (f32, f32) = (0.016, 0.004);
-/// A league keeps the network as it was after each of this many parts of the course, but only the last few.
+/// A league keeps the network as it was after each of this many parts of the training, but only the last few.
 const STAGES: u64 = 16;
 const EARLIER_SELVES: usize = 3;
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(30);
 
-type Pupils = [Box<Pupil>; PUPILS as usize];
+type Workers = [Box<Worker>; WORKERS as usize];
 
 /// All that decides what a training gives.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Course {
+pub(super) struct TrainingSettings {
     pub manifest: Manifest,
     /// The bot whose network is trained further; `None` for a blank one.
     pub start: Option<BotSpec>,
@@ -52,7 +52,7 @@ pub(super) struct Course {
 }
 
 pub(super) struct Training {
-    pub course: Course,
+    pub settings: TrainingSettings,
     steps_done: u64,
     pub weights: Arc<Weights>,
     adam: Adam,
@@ -60,10 +60,10 @@ pub(super) struct Training {
 }
 
 impl Training {
-    pub fn begin(course: Course) -> Result<Self> {
-        let weights = match &course.start {
+    pub fn begin(settings: TrainingSettings) -> Result<Self> {
+        let weights = match &settings.start {
             None => {
-                blank(&mut Seed::for_tuning(course.manifest.settings.seed).stream(Purpose::Tuning)).into()
+                blank(&mut Seed::for_tuning(settings.manifest.settings.seed).stream(Purpose::Tuning)).into()
             }
             Some(bot) => match bot.load_network()? {
                 Network::General(stored) => stored.to_weights().into(),
@@ -74,7 +74,7 @@ impl Training {
             },
         };
         Ok(Self {
-            course,
+            settings,
             steps_done: 0,
             weights,
             adam: Adam::new(Weights::COUNT),
@@ -87,18 +87,18 @@ impl Training {
         self.steps_done * GAMES_PER_STEP
     }
 
-    /// Trains to the end of the course. `save` is called now and then, and whenever the training stops.
+    /// Trains to the end of the training. `save` is called now and then, and whenever the training stops.
     pub fn run(
         &mut self,
         controls: &Controls,
         mut save: impl FnMut(&Self) -> Result<()> + Send,
     ) -> Result<()> {
-        let mut pupils = Pupils::default();
-        let (supplies, games, mut saved) = (Mutex::default(), self.course.manifest.games, Instant::now());
+        let mut workers = Workers::default();
+        let (supplies, games, mut saved) = (Mutex::default(), self.settings.manifest.games, Instant::now());
         let trained: Result<()> = controls.pool.install(|| {
             while self.games_done() < games {
                 (controls.progress)(self.games_done(), games);
-                self.step(&mut pupils, &supplies, controls)?;
+                self.step(&mut workers, &supplies, controls)?;
                 if self.steps_done == 1 || saved.elapsed() >= CHECKPOINT_EVERY {
                     save(self)?;
                     saved = Instant::now();
@@ -114,33 +114,38 @@ impl Training {
         trained
     }
 
-    /// A step that fails changes nothing but the pupils.
-    fn step(&mut self, pupils: &mut Pupils, supplies: &Mutex<Supplies>, controls: &Controls) -> Result<()> {
-        let (done, steps) = (self.steps_done, self.course.manifest.games.div_ceil(GAMES_PER_STEP));
+    /// A step that fails changes nothing but the workers.
+    fn step(&mut self, workers: &mut Workers, supplies: &Mutex<Supplies>, controls: &Controls) -> Result<()> {
+        let (done, steps) = (self.steps_done, self.settings.manifest.games.div_ceil(GAMES_PER_STEP));
         let left = 1.0 - done as f32 / steps as f32;
-        let step = Step {
-            course: &self.course,
+        let step = GradientStep {
+            settings: &self.settings,
             weights: &self.weights,
             earlier_selves: &self.earlier_selves,
             entropy: ENTROPY.1 + (ENTROPY.0 - ENTROPY.1) * left,
             supplies,
             cancel: controls.interrupt,
         };
-        pupils.par_iter_mut().enumerate().try_for_each(|(number, pupil)| {
-            let first = (done * PUPILS + number as u64) * LESSONS_PER_PUPIL;
-            (first..first + LESSONS_PER_PUPIL).try_for_each(|lesson| {
+        workers.par_iter_mut().enumerate().try_for_each(|(number, worker)| {
+            let first = (done * WORKERS + number as u64) * BATCHES_PER_WORKER;
+            (first..first + BATCHES_PER_WORKER).try_for_each(|batch| {
                 match controls.interrupt.load(Ordering::Relaxed) {
                     true => Err(Error::interrupted("interrupted")),
-                    false => pupil.take_lesson(&step, lesson),
+                    false => worker.play_batch(&step, batch),
                 }
             })
         })?;
-        let first_rate = if self.course.start.is_none() { FIRST_RATES.0 } else { FIRST_RATES.1 };
+        let first_rate = if self.settings.start.is_none() { FIRST_RATES.0 } else { FIRST_RATES.1 };
         let rate = first_rate * left * ((done + 1) as f32 / WARM_UP as f32).min(1.0);
         let weights = Arc::make_mut(&mut self.weights).all_mut();
-        self.adam.step_by_sum(weights, pupils.each_mut().map(|pupil| pupil.gradient.all_mut()), rate, 0.02);
+        self.adam.step_by_sum(
+            weights,
+            workers.each_mut().map(|worker| worker.gradient.all_mut()),
+            rate,
+            0.02,
+        );
         self.steps_done += 1;
-        if self.course.league && self.steps_done.is_multiple_of(steps.div_ceil(STAGES)) {
+        if self.settings.league && self.steps_done.is_multiple_of(steps.div_ceil(STAGES)) {
             self.earlier_selves.insert(0, self.weights.clone());
             self.earlier_selves.truncate(EARLIER_SELVES);
         }
@@ -170,17 +175,17 @@ mod tests {
         let mut request = Request::new("tune", None).unwrap();
         request.flag("games", Some("1536")).unwrap();
         let manifest = Study::resolve(&request).unwrap().manifest;
-        let course = Course { manifest, start: None, league: true, any_rules: true };
+        let settings = TrainingSettings { manifest, start: None, league: true, any_rules: true };
         let (pool, interrupt) =
             (rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap(), AtomicBool::new(false));
         let controls = Controls { pool: &pool, interrupt: &interrupt, progress: &|_, _| {} };
-        let mut whole = Training::begin(course.clone()).unwrap();
+        let mut whole = Training::begin(settings.clone()).unwrap();
         whole.run(&controls, |_| Ok(())).unwrap();
 
-        let mut broken = Training::begin(course).unwrap();
+        let mut broken = Training::begin(settings).unwrap();
         for _ in 0..3 {
-            let mut pupils = Pupils::default();
-            broken.step(&mut pupils, &Mutex::default(), &controls).unwrap();
+            let mut workers = Workers::default();
+            broken.step(&mut workers, &Mutex::default(), &controls).unwrap();
             broken = Training::from_bytes(&broken.to_bytes().unwrap(), "t".as_ref()).unwrap();
         }
         assert!(broken.to_bytes().unwrap() == whole.to_bytes().unwrap());

@@ -1,8 +1,8 @@
-//! One training game: the network explores in some seats, and a rival plays the others.
+//! Rollouts: games in which the network explores in some seats, and a rival plays the others.
 
 use super::gradient::{Move, Trace};
-use crate::bots::memories::Memories;
-use crate::bots::network::general::{Description, Fitted, considered, think};
+use crate::bots::info_states::InfoStates;
+use crate::bots::network::general::{Description, Fitted, considered, forward};
 use crate::bots::network::softmax;
 use crate::bots::{Context, Never, Policy, Strategy};
 use crate::cards::{Choice, MAX_SEATS, Seats};
@@ -25,8 +25,8 @@ pub(super) struct Rival<'a> {
     pub attention: Attention,
 }
 
-/// What the games of one lesson share.
-pub(super) struct Classroom<'a> {
+/// What the games of one batch share.
+pub(super) struct Rollouts<'a> {
     pub rules: &'a Rules,
     pub network: &'a Fitted,
     pub never: Never,
@@ -34,12 +34,12 @@ pub(super) struct Classroom<'a> {
     pub rival: Option<Rival<'a>>,
     pub trace: &'a mut Trace,
     pub description: Description,
-    pub memories: &'a mut Memories,
+    pub info_states: &'a mut InfoStates,
     pub cancel: &'a AtomicBool,
 }
 
 struct TrainingGame<'a, 'c> {
-    room: &'a mut Classroom<'c>,
+    rollouts: &'a mut Rollouts<'c>,
     learners: Seats,
     listeners: Seats,
     dealer: Dealer<'a>,
@@ -47,14 +47,14 @@ struct TrainingGame<'a, 'c> {
     failure: Option<Error>,
 }
 
-impl Classroom<'_> {
+impl Rollouts<'_> {
     /// Leaves the game's end in `state`, and its last round in the trace.
     pub fn play(&mut self, seed: Seed, state: &mut State) -> Result<()> {
         let (rules, mut stream) = (self.rules, seed.stream(Purpose::Tuning));
         let all: Seats = (0..rules.players).collect();
         let learners = if self.rival.is_some() { rules.team_seats(stream.below(rules.players)) } else { all };
         self.trace.clear();
-        self.memories.start_game(rules, learners);
+        self.info_states.start_game(rules, learners);
         let mut attention = [Attention::PERFECT; MAX_SEATS];
         let mut dealer = Dealer::new(seed.stream(Purpose::Cards));
         if let Some(rival) = self.rival.as_ref().filter(|rival| rival.attention.forget_uno > 0.0) {
@@ -62,7 +62,7 @@ impl Classroom<'_> {
             dealer = dealer.with_lapses(seed.stream(Purpose::Uno), &attention);
         }
         let mut game =
-            TrainingGame { room: self, learners, listeners: Seats::NONE, dealer, stream, failure: None };
+            TrainingGame { rollouts: self, learners, listeners: Seats::NONE, dealer, stream, failure: None };
         for seat in (all & !learners).iter() {
             let started = game
                 .call(seat, |bot, context| bot.start_game(rules, seat, context).map(|()| bot.wants_events()));
@@ -88,24 +88,24 @@ impl TrainingGame<'_, '_> {
         seat: usize,
         call: impl FnOnce(&mut Instance, &mut Context) -> Result<T>,
     ) -> Option<Result<T>> {
-        let rival = self.room.rival.as_mut()?;
+        let rival = self.rollouts.rival.as_mut()?;
         let result = call(
             rival.instances.get_mut(seat)?,
-            &mut Context { stream: &mut self.stream, cancel: self.room.cancel },
+            &mut Context { stream: &mut self.stream, cancel: self.rollouts.cancel },
         );
         Some(result.map_err(|error| error.at(format!("bot {} in seat {seat} failed", quoted(rival.label)))))
     }
 
     /// Samples an action from the policy, and keeps what learning needs.
     fn explore(&mut self, view: &View, legal: Legal) -> Choice {
-        let Classroom { network, never, trace, description, memories, .. } = &mut *self.room;
+        let Rollouts { network, never, trace, description, info_states, .. } = &mut *self.rollouts;
         let (legal, first) = (never.filter(view.rules, view.table, legal), trace.chances.len());
         // A position with one choice left still teaches the value, which a search asks for there.
-        memories.consult(view.seat, |memory| {
-            description.fill(&network.setting, view, memory, legal, considered(view, memory, legal))
+        info_states.consult(view.seat, |info| {
+            description.fill(&network.setting, view, info, legal, considered(view, info, legal))
         });
-        think(network, description, &mut trace.thoughts);
-        trace.chances.extend(trace.thoughts.actions[first..].iter().map(|action| action.logit));
+        forward(network, description, &mut trace.activations);
+        trace.chances.extend(trace.activations.actions[first..].iter().map(|action| action.logit));
         softmax(&mut trace.chances[first..]);
         let (mut ticket, mut chosen) = (self.stream.unit() as f32, first);
         for chance in &trace.chances[first..trace.chances.len() - 1] {
@@ -113,19 +113,19 @@ impl TrainingGame<'_, '_> {
             chosen += usize::from(ticket > 0.0);
         }
         trace.moves.push(Move { seat: view.seat, chosen });
-        trace.thoughts.actions[chosen].choice
+        trace.activations.actions[chosen].choice
     }
 
     #[inline(never)]
     fn tell_rivals(&mut self, state: &State, &event: &Event) {
-        let Classroom { rules, rival: Some(rival), .. } = &mut *self.room else { return };
+        let Rollouts { rules, rival: Some(rival), .. } = &mut *self.rollouts else { return };
         for seat in self.listeners.iter() {
             rival.instances[seat].observe(&state.view(rules, seat), event.seen_by(seat));
         }
     }
 
     fn rivals_move(&mut self, view: &View, legal: Legal) -> Option<Choice> {
-        let rival = self.room.rival.as_ref()?;
+        let rival = self.rollouts.rival.as_ref()?;
         if legal.phase == Phase::JumpIn && !self.stream.chance(rival.attention.notice_jump) {
             return Some(Choice::PASS);
         }
@@ -157,7 +157,7 @@ impl<'a> Host for TrainingGame<'a, '_> {
 
     #[inline(never)]
     fn decide(&mut self, state: &State, seat: usize, legal: Legal) -> Option<Choice> {
-        let view = state.view(self.room.rules, seat);
+        let view = state.view(self.rollouts.rules, seat);
         if self.learners.has(seat) {
             Some(self.explore(&view, legal))
         } else {
@@ -168,9 +168,9 @@ impl<'a> Host for TrainingGame<'a, '_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn event(&mut self, state: &State, event: Event) {
         if let Event::RoundBegan { .. } = event {
-            self.room.trace.clear();
+            self.rollouts.trace.clear();
         }
-        self.room.memories.observe(self.room.rules, state, event);
+        self.rollouts.info_states.observe(self.rollouts.rules, state, event);
         if !self.listeners.is_empty() {
             // A copy, or the event would be kept in memory for everyone.
             self.tell_rivals(state, &{ event });

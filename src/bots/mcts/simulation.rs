@@ -1,12 +1,12 @@
-//! One iteration: down the tree, a short rollout, and the value estimate.
+//! One simulation: down the tree, a short rollout, and the leaf evaluation.
 
 use super::Tuning;
-use super::inference::Manners;
-use super::minds::Minds;
-use super::tells::Manner;
+use super::beliefs::OpponentTypes;
+use super::likelihoods::OpponentType;
+use super::searcher::Searcher;
 use super::tree::{Tree, Visit};
 use crate::bots::greedy::{Greedy, choose_greedily};
-use crate::bots::network::general::merit;
+use crate::bots::network::general::round_return;
 use crate::bots::{Never, random};
 use crate::cards::{Choice, Face, SEAT_SLOTS, Scope, Seats};
 use crate::engine::{Chance, Event, Host, Legal, Phase, Pick, State, View};
@@ -25,39 +25,39 @@ pub(super) struct Guide<'a> {
     pub me: usize,
 }
 
-/// How the other seats play in one imagined game.
+/// How the other seats play in one simulation.
 #[derive(Clone, Copy)]
 struct Opponents {
-    manners: Manners,
+    types: OpponentTypes,
     /// Those that do not play by the network search the tree, for as long as the game is in it.
     are_searching: bool,
 }
 
 /// What the actions of one round of the race share, beside the hidden cards.
 #[derive(Clone)]
-pub(super) struct Fate {
-    luck: u64,
+pub(super) struct CommonRandomNumbers {
+    seed: u64,
     stream: Stream,
     opponents: Opponents,
 }
 
-impl Fate {
+impl CommonRandomNumbers {
     #[inline(always)]
-    pub fn new(guide: &Guide, manners: Manners, luck: u64) -> Self {
-        let mut stream = Stream::new(luck);
+    pub fn new(guide: &Guide, types: OpponentTypes, seed: u64) -> Self {
+        let mut stream = Stream::new(seed);
         let are_searching = stream.chance(guide.tuning.adversary);
-        Self { luck, stream, opponents: Opponents { manners, are_searching } }
+        Self { seed, stream, opponents: Opponents { types, are_searching } }
     }
 }
 
 /// Each seat draws from a sequence of its own, so that one extra draw by the searcher
-/// leaves the luck of the others as it was.
-pub(super) struct SeatLuck {
+/// leaves the cards of the others as they were.
+pub(super) struct SeatChance {
     seed: u64,
     draws: [u32; SEAT_SLOTS],
 }
 
-impl Chance for SeatLuck {
+impl Chance for SeatChance {
     #[inline(always)]
     fn pick(&mut self, purpose: Pick, pile: &[Face]) -> usize {
         let (Pick::Draw(seat) | Pick::Pooled(seat)) = purpose else {
@@ -80,12 +80,12 @@ impl Chance for SeatLuck {
 }
 
 /// `FULL` stands for its scope.
-pub(super) struct Walk<'a, const FULL: bool> {
+pub(super) struct Simulation<'a, const FULL: bool> {
     guide: &'a Guide<'a>,
     tree: &'a mut Tree,
-    minds: &'a mut Minds,
+    searcher: &'a mut Searcher,
     cancel: &'a AtomicBool,
-    luck: SeatLuck,
+    chance: SeatChance,
     stream: Stream,
     opponents: Opponents,
     root_action: Option<Choice>,
@@ -99,25 +99,25 @@ pub(super) struct Walk<'a, const FULL: bool> {
     estimated: f32,
 }
 
-impl<'a, const FULL: bool> Walk<'a, FULL> {
+impl<'a, const FULL: bool> Simulation<'a, FULL> {
     #[inline(always)]
     pub fn new(
         guide: &'a Guide,
         tree: &'a mut Tree,
-        minds: &'a mut Minds,
+        searcher: &'a mut Searcher,
         root_action: Choice,
-        Fate { luck, stream, opponents }: Fate,
+        CommonRandomNumbers { seed, stream, opponents }: CommonRandomNumbers,
         cancel: &'a AtomicBool,
     ) -> Self {
         let Tuning { rollout, blend, .. } = *guide.tuning;
-        let is_mirrored = opponents.manners.iter().fold(false, |any, &it| any | (it == Manner::Network));
-        minds.begin_imagining(guide.rules, Self::SCOPE, guide.me, is_mirrored);
+        let is_mirrored = opponents.types.iter().fold(false, |any, &it| any | (it == OpponentType::Network));
+        searcher.begin_simulation(guide.rules, Self::SCOPE, guide.me, is_mirrored);
         Self {
             guide,
             tree,
-            minds,
+            searcher,
             cancel,
-            luck: SeatLuck { seed: luck, draws: [0; SEAT_SLOTS] },
+            chance: SeatChance { seed, draws: [0; SEAT_SLOTS] },
             stream,
             opponents,
             root_action: Some(root_action),
@@ -135,7 +135,7 @@ impl<'a, const FULL: bool> Walk<'a, FULL> {
         let Guide { rules, tuning, me, .. } = *self.guide;
         game.resume_round(rules, &mut self);
         // The result stands for each estimate that the end of the round has cut off.
-        let result = game.outcome(rules).map_or(0.0, |_| merit(game, rules, me));
+        let result = game.outcome(rules).map_or(0.0, |_| round_return(game, rules, me));
         let value = (self.estimated + result * self.estimates_left as f32) / tuning.blend as f32;
         self.tree.back_up(value);
         value
@@ -152,51 +152,51 @@ impl<'a, const FULL: bool> Walk<'a, FULL> {
 
 crate::cpu::for_each_cpu! {
     /// Out of line, since the engine asks in many places.
-    fn own_move<const FULL: bool>(walk: &mut Walk<FULL>, state: &State, legal: Legal) -> Option<Choice> {
-        let Guide { rules, tuning, never, me, .. } = *walk.guide;
-        let view = walk.view(state, me);
+    fn own_move<const FULL: bool>(simulation: &mut Simulation<FULL>, state: &State, legal: Legal) -> Option<Choice> {
+        let Guide { rules, tuning, never, me, .. } = *simulation.guide;
+        let view = simulation.view(state, me);
         let legal = never.filter(rules, &state.public, legal).within(view.scope);
-        let (mind, memory) = (&mut walk.minds.mind, walk.minds.imagined.of(me));
-        let considered = mind.considered(&view, memory, legal);
-        let visit = if walk.in_tree { walk.tree.visit(walk.history) } else { Visit::First };
+        let (evaluator, info) = (&mut simulation.searcher.evaluator, simulation.searcher.simulated.of(me));
+        let considered = evaluator.considered(&view, info, legal);
+        let visit = if simulation.in_tree { simulation.tree.visit(simulation.history) } else { Visit::First };
         if let Visit::Expanded(value) = visit {
-            return Some(walk.tree.select(walk.history, considered, value, 1.0, tuning.exploration as f32));
+            return Some(simulation.tree.select(simulation.history, considered, value, 1.0, tuning.exploration as f32));
         }
-        walk.in_tree = false;
+        simulation.in_tree = false;
         if let Visit::Second = visit {
-            let opinion = mind.rate(&view, memory, legal);
-            let value = opinion.value();
-            walk.tree.expand(walk.history, value, opinion.probabilities());
-            return Some(walk.tree.select(walk.history, considered, value, 1.0, tuning.exploration as f32));
+            let output = evaluator.rate(&view, info, legal);
+            let value = output.value();
+            simulation.tree.expand(simulation.history, value, output.probabilities());
+            return Some(simulation.tree.select(simulation.history, considered, value, 1.0, tuning.exploration as f32));
         }
         // Estimates err differently in the middle of a turn, which would favor some actions over others.
         if !matches!(legal.phase, Phase::Free | Phase::Attacked) {
-            return Some(mind.favorite(&view, memory, legal));
+            return Some(evaluator.favorite(&view, info, legal));
         }
-        let (value, choice) = if walk.rollout_left == 0 || walk.cancel.load(Ordering::Relaxed) {
-            (mind.value(&view, memory, legal), None)
+        let (value, choice) = if simulation.rollout_left == 0 || simulation.cancel.load(Ordering::Relaxed) {
+            (evaluator.value(&view, info, legal), None)
         } else {
-            walk.rollout_left -= 1;
-            if walk.rollout_left + 1 >= walk.estimates_left {
-                return Some(mind.favorite(&view, memory, legal));
+            simulation.rollout_left -= 1;
+            if simulation.rollout_left + 1 >= simulation.estimates_left {
+                return Some(evaluator.favorite(&view, info, legal));
             }
-            let (favorite, value) = mind.favorite_and_value(&view, memory, legal);
+            let (favorite, value) = evaluator.favorite_and_value(&view, info, legal);
             (value, Some(favorite))
         };
-        walk.estimated += value;
-        walk.estimates_left -= 1;
+        simulation.estimated += value;
+        simulation.estimates_left -= 1;
         choice
     }
 }
 
-impl<const FULL: bool> Host for Walk<'_, FULL> {
+impl<const FULL: bool> Host for Simulation<'_, FULL> {
     const SCOPE: Scope = if FULL { Scope::Full } else { Scope::Basic };
 
-    type Chance = SeatLuck;
+    type Chance = SeatChance;
 
     #[inline(always)]
-    fn chance(&mut self) -> &mut SeatLuck {
-        &mut self.luck
+    fn chance(&mut self) -> &mut SeatChance {
+        &mut self.chance
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -211,20 +211,20 @@ impl<const FULL: bool> Host for Walk<'_, FULL> {
             return Some(action);
         }
         let is_partner = rules.team_seats(me).has(seat);
-        Some(match self.opponents.manners[seat % SEAT_SLOTS] {
-            Manner::Network => self.minds.mirrored_move(&state.view(rules, seat), legal),
+        Some(match self.opponents.types[seat % SEAT_SLOTS] {
+            OpponentType::Network => self.searcher.mirrored_move(&state.view(rules, seat), legal),
             _ if self.opponents.are_searching && self.in_tree && self.tree.has_room() && !is_partner => {
                 let (history, fair_share) = (self.history ^ (seat as u64 + 1) << 8, 1.0 / rules.sides as f32);
                 self.tree.select(history, legal.choices, fair_share, -1.0, tuning.exploration as f32)
             }
-            Manner::Random if !is_partner => random::random(legal, &mut self.stream),
+            OpponentType::Random if !is_partner => random::random(legal, &mut self.stream),
             _ => choose_greedily(model, &self.view(state, seat), legal, &mut self.stream),
         })
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn event(&mut self, state: &State, event: Event) {
-        self.minds.imagined.observe(self.guide.rules, state, event);
+        self.searcher.simulated.observe(self.guide.rules, state, event);
         if self.in_tree {
             self.history = FxBuildHasher.hash_one((self.history, event.seen_by(self.guide.me)));
         }

@@ -1,7 +1,7 @@
-//! Samples whole games that fit a seat's view and memory.
+//! Determinization: samples whole games, or worlds, that fit a seat's view and information state.
 
-use super::inference::{Inference, Manners};
-use crate::bots::memory::Memory;
+use super::beliefs::{Beliefs, OpponentTypes};
+use crate::bots::info_state::InfoState;
 use crate::cards::{MAX_SEATS, Scope};
 use crate::engine::{Legal, State, View};
 use crate::random::Stream;
@@ -10,7 +10,7 @@ use crate::rules::Rules;
 /// Tries for a card that follows the odds, before any card will do.
 const TRIES: usize = 64;
 
-pub(crate) struct Worlds {
+pub(crate) struct Determinizer {
     /// Has the cards that are known to be in a hand or set aside, and in the pile those that can be anywhere.
     base: State,
     world: State,
@@ -20,43 +20,43 @@ pub(crate) struct Worlds {
     unknown_aside: usize,
 }
 
-impl Worlds {
+impl Determinizer {
     pub fn new() -> Self {
         Self { base: State::new(), world: State::new(), viewer: 0, unknown: [0; MAX_SEATS], unknown_aside: 0 }
     }
 
-    pub fn prepare(&mut self, view: &View, legal: Legal, memory: &Memory) {
+    pub fn prepare(&mut self, view: &View, legal: Legal, info: &InfoState) {
         (self.viewer, self.unknown) = (view.seat, [0; MAX_SEATS]);
         self.base.fill_from_view(view, legal);
         let mut loose = view.unseen();
         for seat in view.table.ring.present.without(view.seat).iter() {
-            let hand = &memory.hands[seat];
+            let hand = &info.hands[seat];
             (self.base.hands[seat], self.unknown[seat]) =
                 (hand.known, view.table.size(seat) - hand.known_size);
             hand.known.each_copy().for_each(|face| loose.remove(face));
         }
-        self.base.aside = memory.aside;
-        self.unknown_aside = view.set_aside_size() - memory.aside.each_copy().count();
-        memory.aside.each_copy().chain(memory.pooled.each_copy()).for_each(|face| loose.remove(face));
+        self.base.aside = info.aside;
+        self.unknown_aside = view.set_aside_size() - info.aside.each_copy().count();
+        info.aside.each_copy().chain(info.pooled.each_copy()).for_each(|face| loose.remove(face));
         self.base.pile.clear();
         self.base.pile.extend(loose.each_copy());
     }
 
-    /// A world whose hands are as likely as they would be if the seats played in these manners.
+    /// A world whose hands are as likely as they would be if the seats played in these opponent types.
     #[inline(always)]
     pub fn sample(
         &mut self,
         rules: &Rules,
         scope: Scope,
-        memory: &Memory,
-        (inference, manners): (&Inference, &Manners),
+        info: &InfoState,
+        (beliefs, types): (&Beliefs, &OpponentTypes),
         stream: &mut Stream,
     ) -> &State {
         self.world.copy_from(&self.base, rules, scope);
-        let unknown = if scope.is_full() { self.deal_pooled(memory, stream) } else { self.unknown };
+        let unknown = if scope.is_full() { self.deal_pooled(info, stream) } else { self.unknown };
         let world = &mut self.world;
         for seat in world.public.ring.present.without(self.viewer).iter() {
-            let cards = inference.cards(seat, manners[seat]);
+            let cards = beliefs.cards(seat, types[seat]);
             for place in 0..usize::from(unknown[seat]) {
                 let mut position = stream.below(world.pile.len());
                 if let Some(odds) = cards.get(place) {
@@ -78,9 +78,9 @@ impl Worlds {
     }
 
     /// Gives each card that is known to be in some other hand a free place there, and returns the places left.
-    fn deal_pooled(&mut self, memory: &Memory, stream: &mut Stream) -> [u16; MAX_SEATS] {
+    fn deal_pooled(&mut self, info: &InfoState, stream: &mut Stream) -> [u16; MAX_SEATS] {
         let mut places = self.unknown;
-        for face in memory.pooled.each_copy() {
+        for face in info.pooled.each_copy() {
             let mut place = stream.below(usize::from(places.iter().sum::<u16>())) as u16;
             for (seat, free) in places.iter_mut().enumerate() {
                 if place < *free {

@@ -1,4 +1,4 @@
-//! The rules of a lesson, and its rivals fitted to them.
+//! The rules of a batch, and its rivals fitted to them.
 
 use crate::bots::{BotSpec, Maker, Supplies};
 use crate::error::Result;
@@ -7,7 +7,7 @@ use crate::study::tune::with_short_games;
 use std::collections::hash_map::{Entry, HashMap};
 use std::sync::{Mutex, PoisonError};
 
-pub(super) struct Subject {
+pub(super) struct Task {
     pub rules: Rules,
     pub rivals: FittedRivals,
 }
@@ -16,7 +16,7 @@ pub(super) struct Subject {
 #[derive(Default)]
 pub(super) struct FittedRivals(HashMap<usize, Maker>);
 
-impl Subject {
+impl Task {
     /// The network does not read a match's totals, so one round teaches it as much as another.
     pub fn new(mut options: Options, players: usize) -> Result<Self> {
         options.match_to.0 = options.match_to.0.min(1);
@@ -34,7 +34,7 @@ impl FittedRivals {
     ) -> Result<&Maker> {
         Ok(match self.0.entry(place) {
             Entry::Occupied(fitted) => fitted.into_mut(),
-            Entry::Vacant(room) => room.insert(
+            Entry::Vacant(entry) => entry.insert(
                 bots[place].maker(&mut supplies.lock().unwrap_or_else(PoisonError::into_inner), rules)?,
             ),
         })

@@ -1,13 +1,13 @@
-//! A lesson: some games under one rule set against one rival, and the gradient that they give.
+//! A batch: some games under one rule set against one rival, and the gradient that they give.
 
-use super::Course;
+use super::TrainingSettings;
 use super::any_rules::any_rules;
 use super::earlier_self::EarlierSelf;
-use super::game::{Classroom, Instance, Rival};
 use super::gradient::{Emphasis, Gathering, Trace, learn};
-use super::subject::Subject;
-use crate::bots::memories::Memories;
-use crate::bots::network::general::{Description, Fitted, Setting, Weights, merit};
+use super::rollouts::{Instance, Rival, Rollouts};
+use super::task::Task;
+use crate::bots::info_states::InfoStates;
+use crate::bots::network::general::{Description, Fitted, Setting, Weights, round_return};
 use crate::bots::{Maker, Never, Policy, Supplies};
 use crate::engine::{Attention, Mechanic, State};
 use crate::error::Result;
@@ -17,19 +17,19 @@ use std::collections::HashMap;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 
-pub(super) const GAMES_PER_LESSON: u64 = 32;
-/// In a league of two sides: the shares of lessons against itself and against an earlier self. They fall with more
+pub(super) const GAMES_PER_BATCH: u64 = 32;
+/// In a league of two sides: the shares of batches against itself and against an earlier self. They fall with more
 /// sides, since each such game then gives more decisions.
 const SELF_PLAY: f64 = 0.45;
 const EARLIER_SELF: f64 = 0.12;
-/// In a league: the share of lessons under `never=draw_by_choice`.
+/// In a league: the share of batches under `never=draw_by_choice`.
 const NO_DRAWING_BY_CHOICE: f64 = 0.08;
-/// A round of a match moves the merit less than a win does.
+/// A round of a match moves the return less than a win does.
 const MATCH_EMPHASIS: f32 = 2.5;
 
-/// What all lessons of one step share.
-pub(super) struct Step<'a> {
-    pub course: &'a Course,
+/// What all batches of one step share.
+pub(super) struct GradientStep<'a> {
+    pub settings: &'a TrainingSettings,
     pub weights: &'a Arc<Weights>,
     pub earlier_selves: &'a [Arc<Weights>],
     pub entropy: f32,
@@ -45,20 +45,20 @@ enum Opponent<'a> {
 }
 
 /// One thread's share of a step.
-pub(super) struct Pupil {
+pub(super) struct Worker {
     pub gradient: Weights,
     state: State,
     trace: Trace,
-    memories: Memories,
-    /// That of the last lesson, with the number of its variant. A course of one rule set keeps it throughout.
-    subject: Option<(usize, Subject)>,
-    /// By a rival's description. They are kept, so that no lesson starts a program anew.
+    info_states: InfoStates,
+    /// That of the last batch, with the number of its variant. Training on one rule set keeps it throughout.
+    task: Option<(usize, Task)>,
+    /// By a rival's description. They are kept, so that no batch starts a program anew.
     instances: HashMap<String, Vec<Instance>>,
 }
 
-impl Step<'_> {
+impl GradientStep<'_> {
     fn opponent(&self, rules: &Rules, listed: usize, stream: &mut Stream) -> Opponent<'_> {
-        let ticket = if self.course.league { stream.unit() * rules.sides as f64 / 2.0 } else { 1.0 };
+        let ticket = if self.settings.league { stream.unit() * rules.sides as f64 / 2.0 } else { 1.0 };
         match self.earlier_selves {
             _ if ticket < SELF_PLAY => Opponent::Itself,
             selves @ [_, ..] if ticket < SELF_PLAY + EARLIER_SELF => {
@@ -69,35 +69,35 @@ impl Step<'_> {
     }
 }
 
-impl Default for Pupil {
+impl Default for Worker {
     fn default() -> Self {
         Self {
             gradient: Weights::zeroed(),
             state: State::new(),
             trace: Trace::default(),
-            memories: Memories::default(),
-            subject: None,
+            info_states: InfoStates::default(),
+            task: None,
             instances: HashMap::new(),
         }
     }
 }
 
-impl Pupil {
+impl Worker {
     /// Adds to the gradient.
-    pub fn take_lesson(&mut self, step: &Step, lesson: u64) -> Result<()> {
-        let (course, first_deal) = (step.course, lesson * GAMES_PER_LESSON);
+    pub fn play_batch(&mut self, step: &GradientStep, batch: u64) -> Result<()> {
+        let (settings, first_deal) = (step.settings, batch * GAMES_PER_BATCH);
         let (variants, seed) =
-            (&course.manifest.settings.variants, Seed::for_tuning(course.manifest.settings.seed));
-        let number = (lesson % variants.len() as u64) as usize;
+            (&settings.manifest.settings.variants, Seed::for_tuning(settings.manifest.settings.seed));
+        let number = (batch % variants.len() as u64) as usize;
         let (variant, stream) = (&variants[number], &mut seed.deal(first_deal).stream(Purpose::Seating));
-        let subject = match (course.any_rules.then(|| any_rules(stream)), self.subject.take()) {
-            (Some(rules), _) => Subject::new(rules.options, rules.players)?,
-            (None, Some((last, subject))) if last == number => subject,
-            (None, _) => Subject::new(variant.rules.clone(), variant.players)?,
+        let task = match (settings.any_rules.then(|| any_rules(stream)), self.task.take()) {
+            (Some(rules), _) => Task::new(rules.options, rules.players)?,
+            (None, Some((last, task))) if last == number => task,
+            (None, _) => Task::new(variant.rules.clone(), variant.players)?,
         };
-        let (_, Subject { rules, rivals }) = self.subject.insert((number, subject));
+        let (_, Task { rules, rivals }) = self.task.insert((number, task));
         let rules = &*rules;
-        let draws_by_choice = !(course.league && stream.chance(NO_DRAWING_BY_CHOICE));
+        let draws_by_choice = !(settings.league && stream.chance(NO_DRAWING_BY_CHOICE));
         let never = if draws_by_choice { Never::default() } else { Never::only(Mechanic::DrawByChoice) };
         let network = &Fitted::new(step.weights.clone(), Setting::new(rules, draws_by_choice));
 
@@ -138,23 +138,22 @@ impl Pupil {
             rules.sides as f32 / 2.0 * if rules.options.is_match() { MATCH_EMPHASIS } else { 1.0 };
         let (emphasis, mut gathering) =
             (Emphasis { advantage, entropy: step.entropy }, Gathering::new(network));
-        let mut room = Classroom {
+        let mut rollouts = Rollouts {
             rules,
             network,
             never,
             rival,
             trace: &mut self.trace,
             description: Description::default(),
-            memories: &mut self.memories,
+            info_states: &mut self.info_states,
             cancel: step.cancel,
         };
-        for deal in first_deal..first_deal + GAMES_PER_LESSON {
-            room.play(seed.deal(deal), &mut self.state)?;
-            let merits =
-                std::array::from_fn(
-                    |seat| if seat < rules.players { merit(&self.state, rules, seat) } else { 0.0 },
-                );
-            learn(room.trace, merits, emphasis, &mut gathering, &mut self.gradient);
+        for deal in first_deal..first_deal + GAMES_PER_BATCH {
+            rollouts.play(seed.deal(deal), &mut self.state)?;
+            let returns = std::array::from_fn(|seat| {
+                if seat < rules.players { round_return(&self.state, rules, seat) } else { 0.0 }
+            });
+            learn(rollouts.trace, returns, emphasis, &mut gathering, &mut self.gradient);
         }
         gathering.finish(network, &mut self.gradient);
         Ok(())

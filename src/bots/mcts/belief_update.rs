@@ -1,8 +1,8 @@
-//! What one move of another seat teaches about its hand.
+//! The belief update for one move of another seat.
 
-use super::hunch::{ByFace, Hunch, Unseen};
-use super::tells::{Manner, Move, Tell, naming_factors};
-use crate::bots::memory::Memory;
+use super::belief::{Belief, ByFace, Unseen};
+use super::likelihoods::{Likelihood, Move, OpponentType, naming_factors};
+use crate::bots::info_state::InfoState;
 use crate::cards::{Color, Face, Faces, Scope};
 use crate::engine::View;
 use crate::rules::Draw;
@@ -20,9 +20,9 @@ pub(super) struct OpenTurn {
 
 pub(super) const ALL_CARDS: std::ops::Range<usize> = 0..usize::MAX;
 
-/// One hunch, brought up to date and ready to learn.
-pub(super) struct Lesson<'a> {
-    hunch: &'a mut Hunch,
+/// One belief, brought up to date and ready for the move.
+pub(super) struct BeliefUpdate<'a> {
+    belief: &'a mut Belief,
     view: &'a View<'a>,
     unseen: Unseen,
     pub unknown_cards: usize,
@@ -30,16 +30,16 @@ pub(super) struct Lesson<'a> {
     shown: Option<Face>,
 }
 
-impl<'a> Lesson<'a> {
+impl<'a> BeliefUpdate<'a> {
     pub fn new(
-        hunch: &'a mut Hunch,
+        belief: &'a mut Belief,
         view: &'a View,
-        memory: &Memory,
+        info: &InfoState,
         unknown_cards: usize,
         shown: Option<Face>,
     ) -> Self {
         let mut loose = view.unseen();
-        let known = memory.hands[..view.rules.players].iter().flat_map(|hand| hand.known.each_copy());
+        let known = info.hands[..view.rules.players].iter().flat_map(|hand| hand.known.each_copy());
         known.for_each(|face| _ = loose.remove_if_held(face));
         shown.into_iter().for_each(|face| loose.add(face));
         let mut unseen = Unseen { faces: loose.faces(Scope::Full), shares: [0.0; _] };
@@ -48,14 +48,14 @@ impl<'a> Lesson<'a> {
             .faces
             .iter()
             .for_each(|face| unseen.shares[face.index()] = loose.copies(face) as f32 * per_card);
-        hunch.catch_up(unknown_cards, &unseen);
-        Self { hunch, view, unseen, unknown_cards, shown }
+        belief.catch_up(unknown_cards, &unseen);
+        Self { belief, view, unseen, unknown_cards, shown }
     }
 
     /// The card that has left was among those from the `first` on.
     pub fn show(&mut self, first: usize) {
         if let Some(face) = self.shown {
-            self.hunch.show(face, first);
+            self.belief.show(face, first);
         }
     }
 
@@ -64,11 +64,11 @@ impl<'a> Lesson<'a> {
         &mut self,
         places: std::ops::Range<usize>,
         playable: Faces,
-        tell: impl Fn(Manner) -> Tell,
+        likelihood: impl Fn(OpponentType) -> Likelihood,
     ) {
         let ranks = self.view.rules.ranks;
-        self.hunch.weigh(places, &self.unseen, |manner| {
-            let Tell { chance, per_wild, per_colored } = tell(manner);
+        self.belief.weigh(places, &self.unseen, |opponent| {
+            let Likelihood { chance, per_wild, per_colored } = likelihood(opponent);
             (
                 chance,
                 factors([(playable & ranks.wilds(), per_wild), (playable & ranks.colored(), per_colored)]),
@@ -79,19 +79,19 @@ impl<'a> Lesson<'a> {
     pub fn kept_drawn_cards(&mut self, turn: OpenTurn, first: usize) {
         let (options, last) = (&self.view.rules.options, self.unknown_cards.saturating_sub(1).max(first));
         if options.draw == Draw::UntilPlayable {
-            self.passed_over(first..last, turn.playable, |_| Tell::FORCED);
+            self.passed_over(first..last, turn.playable, |_| Likelihood::FORCED);
         } else if options.play_drawn {
-            self.passed_over(first..first + 1, turn.playable, |manner| match options.must_play_drawn {
-                true => Tell::FORCED,
-                false => Tell::of(Move::KeptDrawnCard, manner, turn.may_hoard),
+            self.passed_over(first..first + 1, turn.playable, |opponent| match options.must_play_drawn {
+                true => Likelihood::FORCED,
+                false => Likelihood::of(Move::KeptDrawnCard, opponent, turn.may_hoard),
             });
         }
     }
 
     pub fn named(&mut self, color: Color) {
         let ranks = self.view.rules.ranks;
-        self.hunch.weigh(ALL_CARDS, &self.unseen, |manner| {
-            let (same, other) = naming_factors(manner);
+        self.belief.weigh(ALL_CARDS, &self.unseen, |opponent| {
+            let (same, other) = naming_factors(opponent);
             (1.0, factors([(ranks.colored(), other), (ranks.of_color(color), same)]))
         });
     }

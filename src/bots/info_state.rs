@@ -1,17 +1,17 @@
-//! What a seat can work out about the other hands from public events.
+//! A seat's information state: what it can work out about the other hands from the events that it sees.
 
 use crate::cards::{Card, Color, DeckRanks, Face, Faces, Hand, MAX_SEATS, RankSlot, Scope};
 use crate::engine::{Attack, DrawReason, Event, View};
 use crate::rules::{Draw, Effect, Rules};
 
-/// A seat that no table has. Its memory holds what every seat knows of every hand.
+/// A seat that no table has. Its information state holds what every seat knows of every hand.
 pub(crate) const ONLOOKER: usize = MAX_SEATS;
 
 /// A color or a rank: something that evidence can speak against.
 #[derive(Clone, Copy)]
-pub(crate) struct Kind(usize);
+pub(crate) struct Attribute(usize);
 
-impl Kind {
+impl Attribute {
     /// The ranks start on a vector's boundary.
     const FIRST_RANK: usize = 16;
     const COUNT: usize = Self::FIRST_RANK + RankSlot::COUNT;
@@ -40,9 +40,9 @@ pub(crate) struct Knowledge {
     /// Cards that are certainly in it.
     pub known: Hand,
     pub known_size: u16,
-    /// By kind: how many of the other cards can be of that kind, if the seat only drew when it had to.
+    /// By attribute: how many of the other cards can be of that attribute, if the seat only drew when it had to.
     /// They are the newest ones, since a draw says nothing about cards that came after it.
-    open: [u8; Kind::COUNT],
+    open: [u8; Attribute::COUNT],
 }
 
 impl Knowledge {
@@ -51,18 +51,18 @@ impl Knowledge {
     }
 
     fn whole(known: Hand, known_size: u16) -> Self {
-        Self { known, known_size, open: [0; Kind::COUNT] }
+        Self { known, known_size, open: [0; Attribute::COUNT] }
     }
 
     #[inline(always)]
-    pub fn room_for_kind(&self, kind: Kind) -> u8 {
-        self.open[kind.0]
+    pub fn room_for_attribute(&self, attribute: Attribute) -> u8 {
+        self.open[attribute.0]
     }
 
     /// How many of the newest unknown cards can have this face.
     #[inline(always)]
     pub fn room_for(&self, face: Face) -> u8 {
-        let [rank, color] = Kind::both(self.known.ranks(), face);
+        let [rank, color] = Attribute::both(self.known.ranks(), face);
         self.open[rank.0].min(self.open[color.0])
     }
 
@@ -73,7 +73,7 @@ impl Knowledge {
 
     #[inline(always)]
     fn rule_out_if(&mut self, rank: RankSlot, condition: bool) {
-        self.open[Kind::of_rank(rank).0] *= u8::from(!condition);
+        self.open[Attribute::of_rank(rank).0] *= u8::from(!condition);
     }
 }
 
@@ -86,7 +86,7 @@ pub(crate) struct Doubts {
 
 /// What the turn under way will have shown, once it is over.
 #[derive(Clone, Copy)]
-enum Lesson {
+enum PendingEvidence {
     Nothing,
     /// The seat has drawn, and laid nothing since.
     Drew {
@@ -99,7 +99,7 @@ enum Lesson {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Memory {
+pub(crate) struct InfoState {
     /// The entry of the remembering seat is empty: its view has its hand.
     pub hands: [Knowledge; MAX_SEATS],
     pub doubts: [Doubts; MAX_SEATS],
@@ -111,12 +111,12 @@ pub(crate) struct Memory {
     pub aside: Hand,
     /// Turns begun in this round.
     pub turns: u32,
-    /// By kind: cards that are on neither open pile.
-    in_play: [u16; Kind::COUNT],
-    lesson: Lesson,
+    /// By attribute: cards that are on neither open pile.
+    in_play: [u16; Attribute::COUNT],
+    pending: PendingEvidence,
 }
 
-impl Memory {
+impl InfoState {
     pub fn new(rules: &Rules) -> Self {
         Self {
             hands: [Knowledge::none(rules.ranks); MAX_SEATS],
@@ -126,19 +126,19 @@ impl Memory {
             aside: Hand::empty(rules.ranks),
             turns: 0,
             in_play: Self::whole_deck(rules),
-            lesson: Lesson::Nothing,
+            pending: PendingEvidence::Nothing,
         }
     }
 
-    fn whole_deck(rules: &Rules) -> [u16; Kind::COUNT] {
-        let (mut by_kind, mut colored) = ([0; Kind::COUNT], 0);
+    fn whole_deck(rules: &Rules) -> [u16; Attribute::COUNT] {
+        let (mut by_attribute, mut colored) = ([0; Attribute::COUNT], 0);
         for (slot, rank) in rules.options.ranks() {
             let cards = rules.options.cards_of(slot) as u16;
-            by_kind[Kind::of_rank(slot).0] = cards;
+            by_attribute[Attribute::of_rank(slot).0] = cards;
             colored += if rank.is_wild { 0 } else { cards };
         }
-        Color::ALL.into_iter().for_each(|color| by_kind[Kind::of_color(color).0] = colored / 4);
-        by_kind
+        Color::ALL.into_iter().for_each(|color| by_attribute[Attribute::of_color(color).0] = colored / 4);
+        by_attribute
     }
 
     #[inline(always)]
@@ -146,22 +146,22 @@ impl Memory {
         self.pooled.ranks()
     }
 
-    /// Like assignment from a memory of the same game, but copies only what its rules use.
+    /// Like assignment from a state of the same game, but copies only what its rules use.
     #[inline(always)]
     pub fn copy_from(&mut self, other: &Self, players: usize, scope: Scope) {
         for (own, theirs) in self.hands[..players].iter_mut().zip(&other.hands) {
             own.known.copy_from(&theirs.known, scope);
             (own.known_size, own.open) = (theirs.known_size, theirs.open);
         }
-        (self.doubts, self.in_play, self.named, self.lesson) =
-            (other.doubts, other.in_play, other.named, other.lesson);
+        (self.doubts, self.in_play, self.named, self.pending) =
+            (other.doubts, other.in_play, other.named, other.pending);
         self.turns = other.turns;
         if scope.is_full() {
             (self.pooled, self.aside) = (other.pooled, other.aside);
         }
     }
 
-    /// Lends the memory without what the seat's draws say of its hand, which no seat notes of itself.
+    /// Lends the information state without what the seat's draws say of its hand, which no seat notes of itself.
     #[inline(always)]
     pub fn without_evidence_on<T>(&mut self, seat: usize, read: impl FnOnce(&Self) -> T) -> T {
         let evidence = std::mem::replace(&mut self.hands[seat].open, [0; _]);
@@ -171,21 +171,21 @@ impl Memory {
     }
 
     #[inline(always)]
-    pub fn in_play(&self, kind: Kind) -> u16 {
-        self.in_play[kind.0]
+    pub fn in_play(&self, attribute: Attribute) -> u16 {
+        self.in_play[attribute.0]
     }
 
     /// By slot.
     #[inline(always)]
     pub fn in_play_by_rank(&self) -> &[u16] {
-        &self.in_play[Kind::FIRST_RANK..]
+        &self.in_play[Attribute::FIRST_RANK..]
     }
 
     /// How many cards of this color `seat` can hold.
     #[inline(always)]
     pub fn room_for_color(&self, seat: usize, color: Color, scope: Scope) -> u32 {
         let hand = &self.hands[seat];
-        u32::from(hand.room_for_kind(Kind::of_color(color)))
+        u32::from(hand.room_for_attribute(Attribute::of_color(color)))
             + (hand.known.faces(scope) & hand.known.ranks().of_color(color)).count()
     }
 
@@ -220,7 +220,7 @@ impl Memory {
             Event::Opened { card } => self.count(rules, card.face().within(scope), -1),
             Event::Turn { .. } => self.end_turn(view),
             Event::Draws { seat } if seat != view.seat => {
-                self.lesson = Lesson::Drew { seat: seat as u8 };
+                self.pending = PendingEvidence::Drew { seat: seat as u8 };
                 self.rule_out_playable(view, seat, view.table.barred_as_last(rules));
             }
             Event::Drew { reason: DrawReason::Roulette | DrawReason::Shuffle, .. } => {
@@ -233,7 +233,7 @@ impl Memory {
                 self.hands[seat].add_unknown();
             }
             Event::Played { seat, card } | Event::Discarded { seat, card } => {
-                self.lesson = Lesson::Nothing;
+                self.pending = PendingEvidence::Nothing;
                 self.show(view, seat, card.face().within(scope));
             }
             // A seat that draws for a color does not name its strongest.
@@ -259,7 +259,7 @@ impl Memory {
             },
             Event::LaidUnder { seat, card } => self.show(view, seat, card.face()),
             Event::DiscardsColor { seat, color } => {
-                self.lesson = Lesson::DiscardedColor { seat: seat as u8, color }
+                self.pending = PendingEvidence::DiscardedColor { seat: seat as u8, color }
             }
             Event::Swapped { seat, other } => self.move_hands(view, |hands| hands.swap(seat, other)),
             Event::Rotated => self.move_hands(view, |hands| {
@@ -280,13 +280,13 @@ impl Memory {
     fn end_turn(&mut self, view: &View) {
         let options = &view.rules.options;
         self.turns += 1;
-        match std::mem::replace(&mut self.lesson, Lesson::Nothing) {
+        match std::mem::replace(&mut self.pending, PendingEvidence::Nothing) {
             // The card that the seat drew and kept was probably not playable either.
-            Lesson::Drew { seat } if options.play_drawn && options.draw == Draw::One => {
+            PendingEvidence::Drew { seat } if options.play_drawn && options.draw == Draw::One => {
                 self.rule_out_playable(view, seat.into(), Faces::NONE)
             }
-            Lesson::DiscardedColor { seat, color } => {
-                self.hands[usize::from(seat)].open[Kind::of_color(color).0] = 0
+            PendingEvidence::DiscardedColor { seat, color } => {
+                self.hands[usize::from(seat)].open[Attribute::of_color(color).0] = 0
             }
             _ => {}
         }
@@ -307,8 +307,8 @@ impl Memory {
 
     #[inline(always)]
     fn count(&mut self, rules: &Rules, face: Face, change: i16) {
-        let [rank, color] = Kind::both(rules.ranks, face);
-        let counted = [rank, color].map(|kind| self.in_play[kind.0].wrapping_add_signed(change));
+        let [rank, color] = Attribute::both(rules.ranks, face);
+        let counted = [rank, color].map(|attribute| self.in_play[attribute.0].wrapping_add_signed(change));
         [self.in_play[rank.0], self.in_play[color.0]] = counted;
     }
 
@@ -325,7 +325,7 @@ impl Memory {
     fn rule_out_playable(&mut self, view: &View, seat: usize, except: Faces) {
         let hand = &mut self.hands[seat];
         if let Some(color) = view.color() {
-            hand.open[Kind::of_color(color).0] = 0;
+            hand.open[Attribute::of_color(color).0] = 0;
         }
         Self::top_and_wilds(
             view,
@@ -354,8 +354,8 @@ impl Memory {
             let doubt = if view.rules.ranks.is_wild(face) { &mut doubts.wild } else { &mut doubts.colored };
             *doubt = doubt.saturating_add(1);
             let unknown = (view.table.size(seat) + 1 - hand.known_size).min(255) as u8;
-            for Kind(kind) in Kind::both(view.rules.ranks, face) {
-                hand.open[kind] = if hand.open[kind] == 0 { unknown } else { hand.open[kind] };
+            for Attribute(attribute) in Attribute::both(view.rules.ranks, face) {
+                hand.open[attribute] = if hand.open[attribute] == 0 { unknown } else { hand.open[attribute] };
             }
         }
         // Taking it to be the oldest card that fits claims the least about the rest.

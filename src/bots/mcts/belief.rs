@@ -1,8 +1,8 @@
-//! What is likely of one other seat: its manner of play, and for each manner its unknown cards.
+//! The belief about one other seat: its opponent type, and for each type its unknown cards.
 //!
 //! The cards are taken to be independent of each other, so a move updates each by Bayes' rule on its own.
 
-use super::tells::Manner;
+use super::likelihoods::OpponentType;
 use crate::cards::{Face, Faces};
 
 /// A number for each face.
@@ -10,7 +10,7 @@ pub(super) type ByFace = [f32; Face::COUNT];
 
 /// No face becomes more or less likely than by this factor, so no number overflows.
 const FURTHEST_ODDS: f32 = 1e5;
-/// No manner falls further behind the likeliest, so that it can come back.
+/// No opponent type falls further behind the likeliest, so that it can come back.
 const LEAST_FIT: f64 = 0.005;
 
 /// One unknown card.
@@ -57,27 +57,28 @@ pub(super) struct Unseen {
     pub shares: ByFace,
 }
 
-/// By manner: the unknown cards of a hand, oldest first.
-pub(super) type UnknownCards = [Vec<Odds>; Manner::ALL.len()];
+/// By opponent type: the unknown cards of a hand, oldest first.
+pub(super) type UnknownCards = [Vec<Odds>; OpponentType::ALL.len()];
 
 #[derive(Clone)]
-pub(super) struct Hunch {
-    /// By manner: the likelihood of the seat's moves, next to that of the likeliest.
-    fit: [f64; Manner::ALL.len()],
+pub(super) struct Belief {
+    /// By opponent type: the likelihood of the seat's moves, next to that of the likeliest.
+    fit: [f64; OpponentType::ALL.len()],
     /// The newest cards may be missing; nothing is known of those.
     pub cards: UnknownCards,
 }
 
-impl Default for Hunch {
+impl Default for Belief {
     fn default() -> Self {
         Self { fit: [1.0; _], cards: Default::default() }
     }
 }
 
-impl Hunch {
-    /// By manner. `expected` are the shares before any move.
-    pub fn shares(&self, expected: [f64; Manner::ALL.len()]) -> [f64; Manner::ALL.len()] {
-        let weights = Manner::ALL.map(|manner| expected[manner as usize] * self.fit[manner as usize]);
+impl Belief {
+    /// By opponent type. `expected` are the shares before any move.
+    pub fn shares(&self, expected: [f64; OpponentType::ALL.len()]) -> [f64; OpponentType::ALL.len()] {
+        let weights =
+            OpponentType::ALL.map(|opponent| expected[opponent as usize] * self.fit[opponent as usize]);
         weights.map(|weight| weight / weights.iter().sum::<f64>())
     }
 
@@ -85,7 +86,7 @@ impl Hunch {
         self.cards.iter_mut().for_each(Vec::clear);
     }
 
-    /// Comes before each lesson. Cards beyond those of the last one are new.
+    /// Comes before each update. Cards beyond those of the last one are new.
     pub fn catch_up(&mut self, unknown_cards: usize, unseen: &Unseen) {
         for cards in &mut self.cards {
             cards.resize(unknown_cards, Odds::EVEN);
@@ -108,34 +109,34 @@ impl Hunch {
             }
             cards.pop();
         }
-        self.compare_manners();
+        self.compare_types();
     }
 
-    /// Learns from a move. For each manner, `likelihood` gives its chance and a factor for each face among `places`.
+    /// Learns from a move. For each type, `likelihood` gives its chance and a factor for each face among `places`.
     pub fn weigh(
         &mut self,
         places: std::ops::Range<usize>,
         unseen: &Unseen,
-        likelihood: impl Fn(Manner) -> (f32, ByFace),
+        likelihood: impl Fn(OpponentType) -> (f32, ByFace),
     ) {
-        for ((cards, fit), manner) in self.cards.iter_mut().zip(&mut self.fit).zip(Manner::ALL) {
-            let (chance, factors) = likelihood(manner);
+        for ((cards, fit), opponent) in self.cards.iter_mut().zip(&mut self.fit).zip(OpponentType::ALL) {
+            let (chance, factors) = likelihood(opponent);
             *fit *= f64::from(chance);
             for card in cards.iter_mut().take(places.end).skip(places.start) {
                 card.by_face.iter_mut().zip(&factors).for_each(|(odds, factor)| *odds *= factor);
                 *fit *= f64::from(card.rescale(unseen));
             }
         }
-        self.compare_manners();
+        self.compare_types();
     }
 
-    fn compare_manners(&mut self) {
+    fn compare_types(&mut self) {
         let best = self.fit.into_iter().fold(0.0, f64::max);
         self.fit = self.fit.map(|fit| if best.is_normal() { (fit / best).max(LEAST_FIT) } else { 1.0 });
     }
 
-    /// The hand for another seat to hold, whose manner says nothing of it.
-    pub fn give_up_cards(&mut self, expected: [f64; Manner::ALL.len()]) -> UnknownCards {
+    /// The hand for another seat to hold, whose type says nothing of it.
+    pub fn give_up_cards(&mut self, expected: [f64; OpponentType::ALL.len()]) -> UnknownCards {
         let ([mut mixed, others @ ..], shares) = (std::mem::take(&mut self.cards), self.shares(expected));
         let mut so_far = shares[0];
         for (cards, share) in others.iter().zip(&shares[1..]).filter(|(_, share)| **share > 0.0) {
