@@ -1,13 +1,14 @@
 //! Brings `run.json` and `tallies.json` of format 1 to the current one. No other code knows of versions.
 
+pub(super) mod search;
+
 use super::Fingerprint;
 use super::checkpoint::{Checkpoint, fingerprint_of};
 use super::differences::list_ranks;
 use super::manifest::{FORMAT, settings_fingerprint, spelled};
 use super::names::{CHECKPOINT, GAMES, MANIFEST};
 use super::stream::Extent;
-use crate::bots::network::Network;
-use crate::bots::{BotSpec, COMMON_PARAMS, Kind};
+use crate::bots::{COMMON_PARAMS, Kind};
 use crate::sim::Shard;
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -59,7 +60,7 @@ fn bots_in(json: &mut Json, repeats_deals: bool, jumps_in: bool) {
             }
         }
         if kind == Kind::Mcts {
-            search(json, jumps_in);
+            search::migrate(json, jumps_in);
         }
         // Every program was given the same deals again, and its stored games are still those.
         if kind == Kind::External && repeats_deals {
@@ -69,38 +70,6 @@ fn bots_in(json: &mut Json, repeats_deals: bool, jumps_in: bool) {
         fields.values_mut().for_each(|inner| bots_in(inner, repeats_deals, jumps_in));
     } else if let Json::Array(items) = json {
         items.iter_mut().for_each(|inner| bots_in(inner, repeats_deals, jumps_in));
-    }
-}
-
-const NO_INFERENCE: &str = "it searched without inference (`infer=0`), which this version no longer does";
-const FIRST_NETWORK: &str =
-    "it searched with a network of format 1, in a way that this version no longer has";
-const JUMP_IN: &str = "its search took a jump-in for a free choice, which this version no longer does";
-/// Only the file tells its format, so this mark stays until somebody wants to play the bot.
-pub(super) const UNREAD_NETWORK: &str = "it may have searched with a network of format 1";
-
-/// Marks a search that can no longer be played.
-fn search(bot: &mut Json, jumps_in: bool) {
-    if bot["params"]["infer"].as_f64() != Some(1.0) {
-        bot["retired"] = NO_INFERENCE.into();
-        return;
-    }
-    if let Some(params) = bot["params"].as_object_mut() {
-        params.retain(|name, _| !Kind::Mcts.removed_params().contains(&name.as_str()));
-    }
-    if jumps_in {
-        bot["retired"] = JUMP_IN.into();
-    } else if !bot["files"].is_null() {
-        bot["retired"] = UNREAD_NETWORK.into();
-    } else if bot["network"] != "general" && bot["network"] != "classic-duel-2" {
-        bot["retired"] = FIRST_NETWORK.into();
-    }
-}
-
-/// For a bot whose files have been looked for. One whose file is missing or changed is refused for that.
-pub(super) fn located(bot: &mut BotSpec) {
-    if bot.retired.as_deref() == Some(UNREAD_NETWORK) {
-        bot.retired = matches!(bot.load_network(), Ok(Network::Early(_))).then(|| FIRST_NETWORK.into());
     }
 }
 

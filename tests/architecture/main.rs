@@ -21,14 +21,6 @@ const KNOWN_CIRCLES: &[&[&str]] = &[
     ],
     &["bots/greedy/card_scores.rs", "bots/greedy/mod.rs"],
     &[
-        "bots/mcts/inference.rs",
-        "bots/mcts/mod.rs",
-        "bots/mcts/opponents.rs",
-        "bots/mcts/race.rs",
-        "bots/mcts/walk.rs",
-        "bots/mcts/worlds.rs",
-    ],
-    &[
         "bots/network/early/features.rs",
         "bots/network/early/layers.rs",
         "bots/network/file.rs",
@@ -97,15 +89,7 @@ const KNOWN_CIRCLES: &[&[&str]] = &[
     ],
     &["study/design/brief.rs", "study/design/progress.rs", "study/design/trials.rs"],
     &["study/design/search/finalists.rs", "study/design/search/mod.rs", "study/design/search/outlook.rs"],
-    &[
-        "study/tune/destination.rs",
-        "study/tune/mod.rs",
-        "study/tune/network.rs",
-        "study/tune/training/lesson.rs",
-        "study/tune/training/mod.rs",
-        "study/tune/training/subject.rs",
-        "study/tune/weights.rs",
-    ],
+    &["study/tune/mod.rs", "study/tune/network.rs"],
 ];
 
 fn read(file: &str) -> Option<String> {

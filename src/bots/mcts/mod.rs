@@ -13,15 +13,14 @@ mod race;
 mod searcher;
 mod simulation;
 mod tree;
+mod tuning;
 
 use super::greedy::{Greedy, Weights};
 use super::network::{Evaluator, Network, OwnedEvaluator};
-use super::params::{Range, params};
 use super::{Advice, Context, Never, Strategy};
 use crate::cards::{Action, Choice};
 use crate::engine::{Actions, Event, Host, Legal, State, View};
 use crate::error::Result;
-use crate::input::limits;
 use crate::rules::Rules;
 pub(crate) use beliefs::Beliefs;
 pub(crate) use determinization::Determinizer;
@@ -29,29 +28,7 @@ use race::Race;
 use searcher::Searcher;
 use simulation::{CommonRandomNumbers, Guide, Simulation};
 use tree::Tree;
-
-params! {
-    Tuning {
-        /// Most simulations for a decision; it stops sooner once one action is clearly best
-        iterations = 1000 in Range::Whole(1, limits::ITERATIONS),
-        /// Own turns with a choice that the policy plays beyond the tree before the value estimate takes over
-        rollout = 1 in Range::Whole(0, 1_000_000),
-        /// Weight of the policy's prior at the root, in simulations won for each unit of logit
-        prior = 0.5 in Range::Real(0.0, 1000.0),
-        /// Exploration constant in the tree
-        exploration = 0.5 in Range::Real(0.0, 100.0),
-        /// Standard errors by which an action must trail to leave the race at the root
-        confidence = 2.5 in Range::Real(0.0, 1000.0),
-        /// Share of worlds in which opponents play like `random`; in the others they play like `greedy`
-        noise = 0.3 in Range::Share,
-        /// Share of worlds in which opponents search the tree for their best reply
-        adversary = 0.05 in Range::Share,
-        /// Share of worlds in which the other seats play by the network instead
-        mirror = 0.5 in Range::Share,
-        /// The last own turns of a rollout whose value estimates are averaged, which may lengthen it
-        blend = 3 in Range::Whole(1, 1000),
-    }
-}
+pub(crate) use tuning::Tuning;
 
 pub(crate) struct Mcts {
     tuning: Tuning,

@@ -4,6 +4,7 @@ mod adam;
 mod confirm;
 mod destination;
 mod network;
+mod short_games;
 mod training;
 mod weights;
 
@@ -13,7 +14,6 @@ use crate::bots::{BotSpec, Kind};
 use crate::error::{Error, Result, refuse};
 use crate::input::{command_without_folders, quoted};
 use crate::random::Seed;
-use crate::rules::{Options, Rules};
 use crate::sim::Plan;
 use crate::stats::Estimate;
 use crate::store::Manifest;
@@ -21,9 +21,6 @@ use confirm::{Confirmation, Trial};
 use destination::{Destination, Written};
 use std::fmt::Write;
 use training::Training;
-
-/// A bot that learns to stall would use up the training on a few endless games.
-const LONGEST_GAME: u32 = 500;
 
 pub(crate) struct Tuned {
     pub written: Written,
@@ -125,13 +122,6 @@ fn tune_weights(manifest: &Manifest, destination: Destination, controls: &Contro
 /// Whether the result was clearly better in every test.
 pub(crate) fn is_confirmed(confirmations: &[Confirmation]) -> bool {
     confirmations.iter().all(|it| it.gain.estimate.interval.is_some_and(|(low, _)| low > 0.0))
-}
-
-fn with_short_games(mut options: Options, players: usize) -> Result<Rules> {
-    let longest_round = LONGEST_GAME.max(20 * options.hand_size.0);
-    let rounds = if options.max_turns.is_auto { 1 } else { 1 + options.match_to.0.div_ceil(100) };
-    options.max_turns.turns = options.max_turns.turns.min(longest_round * rounds);
-    Rules::compile(options, players)
 }
 
 fn command_of(manifest: &Manifest) -> String {

@@ -2,6 +2,7 @@
 
 use super::adam::Adam;
 use super::confirm::duplicate_table;
+use super::short_games::with_short_games;
 use crate::bots::{BotSpec, Weights};
 use crate::error::Result;
 use crate::random::{Purpose, Seed};
@@ -44,7 +45,7 @@ pub(super) fn fit(
     for round in 0..ROUNDS {
         (controls.progress)(games * round / ROUNDS, games);
         let variant = &variants[round as usize % variants.len()];
-        let rules = super::with_short_games(variant.rules.clone(), variant.players)?;
+        let rules = with_short_games(variant.rules.clone(), variant.players)?;
         // The bot meets its given opponents, and in every third direction its own current weights.
         let current = with_offsets(&mut offsets.iter().copied());
         let given = if variant.bots.len() > 1 { &variant.bots[1..] } else { &variant.bots[..] };
@@ -84,7 +85,7 @@ fn weights_that_matter(variants: &[Variant], seed: Seed, controls: &Controls) ->
     let mut matter = vec![false; Weights::PARAMS.len()];
     for variant in variants {
         let (rules, start) =
-            (super::with_short_games(variant.rules.clone(), variant.players)?, &variants[0].bots[0]);
+            (with_short_games(variant.rules.clone(), variant.players)?, &variants[0].bots[0]);
         let mut tables = vec![duplicate_table(&rules, start, start)?];
         for (param, extreme) in Weights::PARAMS.iter().flat_map(|param| [(param, -200.0), (param, 200.0)]) {
             let mut probe = start.clone();

@@ -5,20 +5,20 @@ mod checkpoint;
 mod earlier_self;
 mod gradient;
 mod rollouts;
+mod settings;
 mod task;
 mod worker;
 
 use super::adam::Adam;
+use crate::bots::Supplies;
 use crate::bots::network::Network;
 use crate::bots::network::general::{NARROW, WIDE, Weights};
-use crate::bots::{BotSpec, Supplies};
 use crate::error::{Error, Result, refuse};
 use crate::input::quoted;
 use crate::random::{Purpose, Seed, Stream};
-use crate::store::Manifest;
 use crate::study::Controls;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
+pub(super) use settings::TrainingSettings;
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -40,16 +40,6 @@ const EARLIER_SELVES: usize = 3;
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(30);
 
 type Workers = [Box<Worker>; WORKERS as usize];
-
-/// All that decides what a training gives.
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct TrainingSettings {
-    pub manifest: Manifest,
-    /// The bot whose network is trained further; `None` for a blank one.
-    pub start: Option<BotSpec>,
-    pub league: bool,
-    pub any_rules: bool,
-}
 
 pub(super) struct Training {
     pub settings: TrainingSettings,

@@ -3,7 +3,7 @@
 use crate::bots::{BotSpec, Maker, Supplies};
 use crate::error::Result;
 use crate::rules::{Options, Rules};
-use crate::study::tune::with_short_games;
+use crate::study::tune::short_games::with_short_games;
 use std::collections::hash_map::{Entry, HashMap};
 use std::sync::{Mutex, PoisonError};
 
