@@ -93,10 +93,3 @@ impl<'a> Report<'a> {
         Provenance::of(&page, page.reproduction(None))
     }
 }
-
-/// Replaces the characters that XML forbids even when escaped.
-fn valid_markup(markup: &str) -> String {
-    let is_forbidden =
-        |c: char| matches!(c, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}');
-    markup.replace(is_forbidden, "\u{fffd}")
-}

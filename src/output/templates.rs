@@ -1,23 +1,31 @@
 //! The pages' templates.
 
 use crate::error::{Error, Result};
-use minijinja::{Environment, Value};
+use minijinja::{AutoEscape, Environment, Value};
 
-/// A name that ends in `.html` turns on the escaping of every value.
-const TEMPLATES: [(&str, &str); 6] = [
+const TEMPLATES: [(&str, &str); 7] = [
     ("report.html", include_str!("templates/report.html")),
     ("rules.html", include_str!("templates/rules.html")),
     ("parts.html", include_str!("templates/parts.html")),
     ("charts.html", include_str!("templates/charts.html")),
+    ("chart.svg", include_str!("templates/chart.svg")),
     ("page.css", include_str!("templates/page.css")),
     ("report.css", include_str!("templates/report.css")),
 ];
 
 pub(super) fn render(name: &str, values: Value) -> Result<String> {
     let mut environment = Environment::new();
+    environment.set_auto_escape_callback(|_| AutoEscape::Html);
     let added = TEMPLATES.iter().try_for_each(|&(name, source)| environment.add_template(name, source));
     added
         .and_then(|()| environment.get_template(name)?.render(values))
-        .map(|page| super::valid_markup(&page))
+        .map(|page| valid_markup(&page))
         .map_err(|cause| Error::new(format!("cannot make {name}: {cause}")))
+}
+
+/// Replaces the characters that XML forbids even when escaped.
+fn valid_markup(markup: &str) -> String {
+    let is_forbidden =
+        |c: char| matches!(c, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}');
+    markup.replace(is_forbidden, "\u{fffd}")
 }

@@ -1,19 +1,32 @@
-//! A chart laid out for the page, in percent of its width. Its words stay text, which wraps and takes the theme.
+//! A chart laid out in percent of its plot. One template sets that in the page, as text that wraps and takes the
+//! theme, and one in an SVG file.
 
-use super::canvas::tick;
+use super::labels::{distinct, shorten};
 use super::{Chart, Dot, Scale, Scatter, Series, Shape, Standing};
+use crate::error::Result;
+use crate::output::templates::render;
 use crate::stats::Estimate;
-use plotters::coord::ranged1d::Ranged;
-use plotters::coord::types::RangedCoordf64;
+use minijinja::{context, value::Serde};
 use serde::Serialize;
 use std::ops::Range;
 
-// What fits a phone.
 const MOST_TICKS: usize = 7;
-const MOST_NAMED_PLACES: usize = 4;
-const MOST_COLUMNS: usize = 5;
 /// With more places than this, a line has no dots.
 const MOST_DOTTED: usize = 24;
+
+/// How much a layout has room for.
+#[derive(Clone, Copy)]
+struct Room {
+    named_places: usize,
+    /// Of a heat map, if they have names and if they have numbers.
+    columns: [usize; 2],
+    /// The characters of a row's label, and of all the names along the axis together.
+    label: usize,
+    across: usize,
+}
+
+const PHONE: Room = Room { named_places: 4, columns: [5, 5], label: usize::MAX, across: usize::MAX };
+const FILE: Room = Room { named_places: 6, columns: [6, 120], label: 52, across: 96 };
 
 #[derive(Serialize)]
 pub(in crate::output) struct Figure<'a> {
@@ -26,9 +39,9 @@ pub(in crate::output) struct Figure<'a> {
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 enum Layout<'a> {
-    Forest { axis: Axis, rows: Vec<Row<'a>> },
-    Lines { axis: Axis, x_title: &'a str, places: Vec<Tick>, has_dots: bool, series: Vec<Line<'a>> },
-    HeatMap { x_title: &'a str, blocks: Vec<Block<'a>> },
+    Forest { axis: Axis, rows: Vec<Row> },
+    Lines { axis: Axis, x_title: &'a str, places: Vec<Tick>, has_dots: bool, series: Vec<Line> },
+    HeatMap { x_title: &'a str, blocks: Vec<Block> },
     Scatter { axis: Axis, across: Axis, x_title: &'a str, front: Vec<[f64; 2]>, spots: Vec<Spot<'a>> },
 }
 
@@ -69,16 +82,16 @@ struct Mark {
 }
 
 #[derive(Serialize)]
-struct Row<'a> {
-    label: &'a str,
+struct Row {
+    label: String,
     mark: Option<Mark>,
     value: String,
     is_filled: bool,
 }
 
 #[derive(Serialize)]
-struct Line<'a> {
-    label: &'a str,
+struct Line {
+    label: String,
     points: Vec<Point>,
 }
 
@@ -90,14 +103,14 @@ struct Point {
 
 /// Some of a heat map's columns.
 #[derive(Serialize)]
-struct Block<'a> {
-    columns: &'a [String],
-    rows: Vec<Cells<'a>>,
+struct Block {
+    columns: Vec<String>,
+    rows: Vec<Cells>,
 }
 
 #[derive(Serialize)]
-struct Cells<'a> {
-    label: &'a str,
+struct Cells {
+    label: String,
     cells: Vec<Option<Cell>>,
 }
 
@@ -119,12 +132,20 @@ fn with_decimals(number: f64, decimals: usize) -> String {
     format!("{:.decimals$}", (number * steps).round() / steps + 0.0)
 }
 
+/// The multiples in `span` of the smallest step of 1, 2 or 5 times a power of ten that gives few enough.
+fn round_values(span: &Range<f64>) -> impl Iterator<Item = f64> {
+    let least = (span.end - span.start) / MOST_TICKS as f64;
+    let power = libm::exp10(libm::log10(least).floor());
+    let step = [1.0, 2.0, 5.0].map(|factor| factor * power).into_iter().find(|&step| step > least).unwrap_or(10.0 * power);
+    ((span.start / step).ceil() as i64..=(span.end / step).floor() as i64).map(move |index| index as f64 * step)
+}
+
 impl Axis {
     fn new(scale: &Scale, estimates: impl Iterator<Item = Estimate>) -> Self {
         let mut axis =
             Self { span: scale.span(estimates), ticks: Vec::new(), reference: None, negligible: None };
-        let values = RangedCoordf64::from(axis.span.clone()).key_points(MOST_TICKS);
-        axis.ticks = values.iter().map(|value| Tick { at: axis.place(*value), label: tick(value) }).collect();
+        let label = |value: f64| ((value * 1e6).round() / 1e6 + 0.0).to_string();
+        axis.ticks = round_values(&axis.span).map(|value| Tick { at: axis.place(value), label: label(value) }).collect();
         axis.reference = scale.reference.map(|value| axis.place(value));
         let center = scale.reference.filter(|_| scale.negligible > 0.0);
         axis.negligible =
@@ -149,37 +170,58 @@ impl Axis {
 }
 
 impl Chart {
+    /// For the page.
     pub fn figure(&self) -> Figure<'_> {
+        self.laid_out(PHONE)
+    }
+
+    pub fn svg(&self) -> Result<String> {
+        let heading = shorten(&self.title, 88);
+        render("chart.svg", context! { chart => Serde(self.laid_out(FILE)), heading })
+    }
+
+    fn laid_out(&self, room: Room) -> Figure<'_> {
         let layout = match &self.shape {
-            Shape::Forest(dots) => forest(&self.scale, dots),
-            Shape::Lines(series)
-                if series.has_numbered_places() || series.places.len() <= MOST_NAMED_PLACES =>
-            {
-                lines(&self.scale, series)
+            Shape::Forest(dots) => forest(&self.scale, dots, room),
+            Shape::Lines(series) if series.has_numbered_places() || series.places.len() <= room.named_places => {
+                lines(&self.scale, series, room)
             }
-            Shape::Lines(series) | Shape::HeatMap(series) => heat_map(&self.scale, series),
+            Shape::Lines(series) | Shape::HeatMap(series) => heat_map(&self.scale, series, room),
             Shape::Scatter(spots) => scatter(&self.scale, spots),
         };
         Figure { title: &self.title, caption: &self.caption, axis: &self.scale.title, layout }
     }
 }
 
-fn forest<'a>(scale: &Scale, dots: &'a [Dot]) -> Layout<'a> {
+fn forest<'a>(scale: &Scale, dots: &[Dot], room: Room) -> Layout<'a> {
     let axis = Axis::new(scale, dots.iter().map(|dot| dot.estimate));
     let decimals = if axis.span.end - axis.span.start < 2.0 { 2 } else { 1 };
-    let row = |dot: &'a Dot| Row {
-        label: &dot.label,
+    let row = |(dot, label): (&Dot, String)| Row {
+        label,
         mark: axis.mark(dot.estimate),
         value: dot.estimate.value.map_or("-".into(), |value| with_decimals(value, decimals)),
         is_filled: dot.is_filled,
     };
-    Layout::Forest { rows: dots.iter().map(row).collect(), axis }
+    let labels = distinct(dots.iter().map(|dot| &dot.label), room.label);
+    Layout::Forest { rows: dots.iter().zip(labels).map(row).collect(), axis }
 }
 
-fn lines<'a>(scale: &Scale, series: &'a Series) -> Layout<'a> {
+impl Series {
+    fn labeled_rows(&self, room: Room) -> Vec<(String, &[Estimate])> {
+        let labels = distinct(self.rows.iter().map(|(label, _)| label), room.label);
+        labels.into_iter().zip(self.rows.iter().map(|(_, estimates)| &estimates[..])).collect()
+    }
+
+    /// `abreast` of them share the `across` characters.
+    fn place_labels(&self, across: usize, abreast: usize) -> Vec<String> {
+        distinct(self.places.iter(), if self.has_numbered_places() { across } else { across / abreast })
+    }
+}
+
+fn lines<'a>(scale: &Scale, series: &'a Series, room: Room) -> Layout<'a> {
     let (axis, places) = (Axis::new(scale, series.estimates()), series.places.len());
     let across = |place: f64| rounded(100.0 * (place + 0.5) / places as f64);
-    let line = |(index, (label, estimates)): (usize, &'a (String, Vec<Estimate>))| {
+    let line = |(index, (label, estimates)): (usize, (String, &[Estimate]))| {
         let point = |(place, estimate): (usize, &Estimate)| {
             // Side by side, so that one range does not hide another.
             let shift = estimate
@@ -191,17 +233,17 @@ fn lines<'a>(scale: &Scale, series: &'a Series) -> Layout<'a> {
     };
     let widest = series.places.iter().map(String::len).max().unwrap_or(0);
     let most_labels = if widest <= 2 { 2 * MOST_TICKS } else { MOST_TICKS };
-    let named = series.places.iter().enumerate().step_by(places.div_ceil(most_labels).max(1));
+    let named = series.place_labels(room.across, places).into_iter().enumerate().step_by(places.div_ceil(most_labels));
     Layout::Lines {
         x_title: &series.x_title,
-        places: named.map(|(place, label)| Tick { at: across(place as f64), label: label.clone() }).collect(),
+        places: named.map(|(place, label)| Tick { at: across(place as f64), label }).collect(),
         has_dots: places <= MOST_DOTTED,
-        series: series.rows.iter().enumerate().map(line).collect(),
+        series: series.labeled_rows(room).into_iter().enumerate().map(line).collect(),
         axis,
     }
 }
 
-fn heat_map<'a>(scale: &Scale, series: &'a Series) -> Layout<'a> {
+fn heat_map<'a>(scale: &Scale, series: &'a Series, room: Room) -> Layout<'a> {
     let (reach, decimals) = scale.depth(series);
     let cell = |estimate: &Estimate| {
         Some(Cell {
@@ -210,19 +252,18 @@ fn heat_map<'a>(scale: &Scale, series: &'a Series) -> Layout<'a> {
             depth: rounded((estimate.value? - scale.reference.unwrap_or(0.0)) / reach),
         })
     };
-    let width = series.places.len().div_ceil(series.places.len().div_ceil(MOST_COLUMNS));
-    let block = |(index, columns): (usize, &'a [String])| {
+    let (places, rows) = (series.places.len(), series.labeled_rows(room));
+    let width = places.div_ceil(places.div_ceil(room.columns[usize::from(series.has_numbered_places())]));
+    let block = |(index, columns): (usize, &[String])| {
         let places = index * width..index * width + columns.len();
-        let row = |(label, estimates): &'a (String, Vec<Estimate>)| Cells {
-            label,
+        let row = |(label, estimates): &(String, &[Estimate])| Cells {
+            label: label.clone(),
             cells: places.clone().map(|place| estimates.get(place).and_then(cell)).collect(),
         };
-        Block { columns, rows: series.rows.iter().map(row).collect() }
+        Block { columns: columns.to_vec(), rows: rows.iter().map(row).collect() }
     };
-    Layout::HeatMap {
-        x_title: &series.x_title,
-        blocks: series.places.chunks(width).enumerate().map(block).collect(),
-    }
+    let columns = series.place_labels(room.across, width);
+    Layout::HeatMap { x_title: &series.x_title, blocks: columns.chunks(width).enumerate().map(block).collect() }
 }
 
 fn scatter<'a>(scale: &Scale, scatter: &'a Scatter) -> Layout<'a> {

@@ -1,4 +1,4 @@
-//! Labels that fit a chart's file and still tell its rows apart.
+//! Labels that fit their room and still tell its rows apart.
 
 /// Cuts out the middle, since labels of one run tend to differ at their ends.
 pub(super) fn shorten(text: &str, most: usize) -> String {

@@ -2,6 +2,7 @@
 
 mod answer;
 mod appendix;
+mod charts;
 mod csv_files;
 mod sheets;
 
@@ -9,7 +10,7 @@ use super::account::Account;
 use super::findings::Findings;
 use super::html::Provenance;
 use super::vocabulary::Words;
-use super::{Terms, charts, rules_file};
+use super::{Terms, rules_file};
 use crate::error::Result;
 use crate::input::{capitalized, listed};
 use crate::stats::Unit;
@@ -152,7 +153,7 @@ impl<'a> DesignReport<'a> {
                 rules_file_name(outcome, design).map(|name| (name, (origin + &rules_file(&rules)).into())),
             );
         }
-        let charts = charts::of_designs(wording);
+        let charts = charts::all(wording);
         let (setup, terms) = (appendix::setup(wording), appendix::terms(wording));
         files.extend(self.account.page_and_charts(&charts, &setup, &terms, self.provenance()?)?);
         Ok(files)

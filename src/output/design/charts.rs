@@ -1,14 +1,14 @@
 //! The charts of a design study.
 
-use super::{Chart, Dot, Scale, Scatter, Shape, Spot, Standing};
+use super::Wording;
+use crate::output::charts::{Chart, Dot, Scale, Scatter, Shape, Spot, Standing};
 use crate::input::capitalized;
 use crate::output::Style;
-use crate::output::design::Wording;
 use crate::output::size::{Size, Yardstick};
 use crate::output::vocabulary::Words;
 use crate::study::design::{Design, Quantity};
 
-pub(in crate::output) fn of_designs(wording: &Wording) -> Vec<Chart> {
+pub(super) fn all(wording: &Wording) -> Vec<Chart> {
     [trade_off(wording), contributions(wording)].into_iter().flatten().collect()
 }
 
