@@ -13,11 +13,14 @@
 //! # Ok::<(), unolab::Error>(())
 //! ```
 
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, reason = "only commands use some parts"))]
+
 #[cfg(feature = "bench")]
 #[doc(hidden)]
 pub mod bench;
 mod bots;
 mod cards;
+#[cfg(feature = "cli")]
 mod cli;
 mod cpu;
 mod engine;
@@ -43,6 +46,9 @@ pub use rules::{Effect, Rules};
 pub use sim::{Batch, Bot, Results};
 pub use stats::Estimate;
 
-/// For the `unolab` binary and the Python package; no part of the library's interface.
+#[cfg(feature = "cli")]
+pub use cli::run_command;
+
+/// For the Python package; no part of the library's interface.
 #[doc(hidden)]
-pub use {cli::main as __main, cli::main_with as __main_with, env::bindings as __bindings};
+pub use env::bindings as __bindings;

@@ -1,5 +1,5 @@
 //! The `unolab` command.
 
 fn main() -> std::process::ExitCode {
-    unolab::__main()
+    unolab::run_command(std::env::args_os().collect()).into()
 }

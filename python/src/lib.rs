@@ -30,7 +30,7 @@ impl<T> OrRaise<T> for Result<T, unolab::Error> {
 /// Runs the `unolab` command, and returns its exit status.
 #[pyfunction]
 fn main(py: Python, arguments: Vec<OsString>) -> u8 {
-    py.detach(|| unolab::__main_with(arguments))
+    py.detach(|| unolab::run_command(arguments))
 }
 
 #[cfg(unix)]

@@ -12,7 +12,6 @@ use clap::{CommandFactory, Parser};
 use flags::{CompareFlags, DesignFlags, RunFlags, TournamentFlags, TuneFlags};
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 /// Plays millions of games of UNO and its variants between bots, and tells you what it finds.
 #[derive(Parser)]
@@ -69,13 +68,9 @@ const EXAMPLES: &str = "Examples:
 
 UNO is a trademark of Mattel, which is not affiliated with unolab.";
 
-/// Runs the command in the process's arguments.
-pub fn main() -> ExitCode {
-    main_with(std::env::args_os().collect()).into()
-}
-
-/// Runs the command in these arguments, the first of which names the program, and returns its exit status.
-pub fn main_with(arguments: Vec<OsString>) -> u8 {
+/// Runs the `unolab` command with these arguments, the first of which names the program, and returns its exit status.
+/// It prints, handles Ctrl-C, and ends the process after a usage error or `--help`.
+pub fn run_command(arguments: Vec<OsString>) -> u8 {
     match run(Command::parse_from(flags::respelled(arguments.into_iter()))) {
         Ok(()) => 0,
         Err(error) => {

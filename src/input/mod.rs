@@ -25,7 +25,7 @@ pub(crate) use raw_json::RawJson;
 pub(crate) use text::{decoded, read_text};
 pub(crate) use toml_file::{parse_toml, read_toml};
 pub(crate) use unmodelled::unmodelled;
-pub(crate) use words::{capitalized, counted, listed};
+pub(crate) use words::{capitalized, counted, listed, thousands};
 
 #[cfg(test)]
 mod tests;

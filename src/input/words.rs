@@ -1,8 +1,17 @@
 //! Counts and lists in words, for messages.
 
+/// `1,000`.
+pub(crate) fn thousands(number: u64) -> String {
+    if number < 1000 {
+        number.to_string()
+    } else {
+        format!("{},{:03}", thousands(number / 1000), number % 1000)
+    }
+}
+
 /// `1 game`, `2 games`, `1,000 games`. The noun's plural must be the one that adds an s.
 pub(crate) fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", indicatif::HumanCount(count), if count == 1 { "" } else { "s" })
+    format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })
 }
 
 /// `a`, `a and b`, `a, b and c`, with this `conjunction`.

@@ -24,8 +24,9 @@ mod tuning;
 mod vocabulary;
 mod warnings;
 
+pub(crate) use crate::input::thousands;
 pub(crate) use design::DesignReport;
-pub(crate) use numbers::{Style, thousands};
+pub(crate) use numbers::Style;
 pub(crate) use rule_sheet::{RuleSheet, card_in_words, effect_in_words};
 pub(crate) use rules_file::rules_file;
 pub(crate) use sheets::Sheet;

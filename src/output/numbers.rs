@@ -5,10 +5,6 @@ use crate::stats::{Estimate, Unit};
 pub(super) const UNDEFINED: &str = "-";
 const POINTS: &str = " pp";
 
-pub(crate) fn thousands(number: u64) -> String {
-    indicatif::HumanCount(number).to_string()
-}
-
 /// How one estimate and its bounds are written.
 #[derive(Clone, Copy)]
 pub(crate) struct Style {

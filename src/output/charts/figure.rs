@@ -136,8 +136,13 @@ fn with_decimals(number: f64, decimals: usize) -> String {
 fn round_values(span: &Range<f64>) -> impl Iterator<Item = f64> {
     let least = (span.end - span.start) / MOST_TICKS as f64;
     let power = libm::exp10(libm::log10(least).floor());
-    let step = [1.0, 2.0, 5.0].map(|factor| factor * power).into_iter().find(|&step| step > least).unwrap_or(10.0 * power);
-    ((span.start / step).ceil() as i64..=(span.end / step).floor() as i64).map(move |index| index as f64 * step)
+    let step = [1.0, 2.0, 5.0]
+        .map(|factor| factor * power)
+        .into_iter()
+        .find(|&step| step > least)
+        .unwrap_or(10.0 * power);
+    ((span.start / step).ceil() as i64..=(span.end / step).floor() as i64)
+        .map(move |index| index as f64 * step)
 }
 
 impl Axis {
@@ -145,7 +150,9 @@ impl Axis {
         let mut axis =
             Self { span: scale.span(estimates), ticks: Vec::new(), reference: None, negligible: None };
         let label = |value: f64| ((value * 1e6).round() / 1e6 + 0.0).to_string();
-        axis.ticks = round_values(&axis.span).map(|value| Tick { at: axis.place(value), label: label(value) }).collect();
+        axis.ticks = round_values(&axis.span)
+            .map(|value| Tick { at: axis.place(value), label: label(value) })
+            .collect();
         axis.reference = scale.reference.map(|value| axis.place(value));
         let center = scale.reference.filter(|_| scale.negligible > 0.0);
         axis.negligible =
@@ -183,7 +190,9 @@ impl Chart {
     fn laid_out(&self, room: Room) -> Figure<'_> {
         let layout = match &self.shape {
             Shape::Forest(dots) => forest(&self.scale, dots, room),
-            Shape::Lines(series) if series.has_numbered_places() || series.places.len() <= room.named_places => {
+            Shape::Lines(series)
+                if series.has_numbered_places() || series.places.len() <= room.named_places =>
+            {
                 lines(&self.scale, series, room)
             }
             Shape::Lines(series) | Shape::HeatMap(series) => heat_map(&self.scale, series, room),
@@ -233,7 +242,11 @@ fn lines<'a>(scale: &Scale, series: &'a Series, room: Room) -> Layout<'a> {
     };
     let widest = series.places.iter().map(String::len).max().unwrap_or(0);
     let most_labels = if widest <= 2 { 2 * MOST_TICKS } else { MOST_TICKS };
-    let named = series.place_labels(room.across, places).into_iter().enumerate().step_by(places.div_ceil(most_labels));
+    let named = series
+        .place_labels(room.across, places)
+        .into_iter()
+        .enumerate()
+        .step_by(places.div_ceil(most_labels));
     Layout::Lines {
         x_title: &series.x_title,
         places: named.map(|(place, label)| Tick { at: across(place as f64), label }).collect(),
@@ -263,7 +276,10 @@ fn heat_map<'a>(scale: &Scale, series: &'a Series, room: Room) -> Layout<'a> {
         Block { columns: columns.to_vec(), rows: rows.iter().map(row).collect() }
     };
     let columns = series.place_labels(room.across, width);
-    Layout::HeatMap { x_title: &series.x_title, blocks: columns.chunks(width).enumerate().map(block).collect() }
+    Layout::HeatMap {
+        x_title: &series.x_title,
+        blocks: columns.chunks(width).enumerate().map(block).collect(),
+    }
 }
 
 fn scatter<'a>(scale: &Scale, scatter: &'a Scatter) -> Layout<'a> {

@@ -1,9 +1,9 @@
 //! The charts of a design study.
 
 use super::Wording;
-use crate::output::charts::{Chart, Dot, Scale, Scatter, Shape, Spot, Standing};
 use crate::input::capitalized;
 use crate::output::Style;
+use crate::output::charts::{Chart, Dot, Scale, Scatter, Shape, Spot, Standing};
 use crate::output::size::{Size, Yardstick};
 use crate::output::vocabulary::Words;
 use crate::study::design::{Design, Quantity};
