@@ -71,6 +71,10 @@ impl Samples {
         }))
     }
 
+    fn cut_off(&self) -> PyResult<u64> {
+        Ok(self.lock()?.cut_off())
+    }
+
     fn take_records(&self) -> PyResult<Vec<String>> {
         Ok(self.lock()?.take_records())
     }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -119,6 +120,9 @@ def _chunks(samples: _native.Samples, rows: int, file: RecordFile | None) -> Ite
             if file is not None:
                 file.add(samples.take_records())
             if arrays is None:
+                if games := samples.cut_off():
+                    note = f"`max_turns` cut off {games:,} of the games, whose `result` is 0 for every seat"
+                    warnings.warn(note, stacklevel=2)
                 return
             yield _chunk(arrays)
     finally:

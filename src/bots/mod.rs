@@ -24,7 +24,7 @@ pub(crate) use policy::{Never, Policy};
 pub(crate) use random::random as choose_at_random;
 pub(crate) use registry::{Brain, COMMON_PARAMS, Factory, Kind, Maker, Supplies};
 pub(crate) use shipped::{ALIASES, GENERAL_NETWORK, STRATEGIES};
-pub(crate) use spec::BotSpec;
+pub(crate) use spec::{BotSpec, consent_for};
 pub use strategy::{Advice, Context, Strategy};
 
 #[cfg(any(test, feature = "bench"))]

@@ -162,7 +162,7 @@ impl BotSpec {
             let words: Vec<String> = self.command.iter().map(|word| shell_word(word)).collect();
             refuse!(
                 "it is a program that you have not named, and would run with your rights:\n  {}\n\
-                 If you trust it, add --allow-programs (in Python, allow_programs=True), or name its own strategy file",
+                 If you trust it, name its own strategy file as the bot, or add --allow-programs (allow_programs=True for a study in Python)",
                 words.join(" ").replace('\n', "\\n")
             );
         }

@@ -40,6 +40,9 @@ pub(crate) struct BotSpec {
     /// The program's promise to carry nothing from one game to the next.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub stateless: bool,
+    /// Whether its stored run began by showing it deals again without that promise, and must end so.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub shares_deals: bool,
     /// The SHA-256 of each file that the bot needs, by its path from `folder`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub files: BTreeMap<String, String>,
@@ -63,6 +66,11 @@ fn is_empty_path(path: &Path) -> bool {
     path.as_os_str().is_empty()
 }
 
+/// The flag that a stored study with these bots needs to go on, with a space before it.
+pub(crate) fn consent_for<'a>(bots: impl IntoIterator<Item = &'a BotSpec>) -> &'static str {
+    if bots.into_iter().any(|bot| bot.kind == Kind::External) { " --allow-programs" } else { "" }
+}
+
 impl BotSpec {
     pub fn new(kind: Kind) -> Self {
         Self {
@@ -75,6 +83,7 @@ impl BotSpec {
             command: Vec::new(),
             may_start: false,
             stateless: false,
+            shares_deals: false,
             files: BTreeMap::new(),
             folder: PathBuf::new(),
             strategy_files: Vec::new(),
@@ -114,6 +123,9 @@ impl BotSpec {
 
     /// Sets a parameter and notes it in the label. Returns the value in its standard spelling.
     pub fn change(&mut self, key: &str, value: &str, folder: &Path) -> Result<String> {
+        if key == "stateless" {
+            refuse!("only a program's strategy file can promise that it is `stateless`; write it there");
+        }
         let shown = self.set(key, &Node::new(value, ""), folder)?;
         let others = self.label.split(':').filter(|part| !part.starts_with(&format!("{key}=")));
         self.label = format!("{}:{key}={shown}", others.collect::<Vec<_>>().join(":"));
@@ -285,7 +297,7 @@ impl BotSpec {
 
     /// Whether it must never meet a deal twice, since it may have seen the other hands.
     pub fn may_remember(&self) -> bool {
-        self.kind == Kind::External && !self.stateless
+        self.kind == Kind::External && !self.stateless && !self.shares_deals
     }
 
     pub fn param(&self, name: &str) -> Option<f64> {

@@ -8,6 +8,7 @@ use super::table::Table;
 use super::thread_pool::ThreadPool;
 use crate::bots::Advice;
 use crate::cards::Seats;
+use crate::engine::End;
 use crate::engine::{Outcome, Pending};
 use crate::error::{Error, Result, refuse};
 use crate::notation::{Record, RecordFile, replay};
@@ -80,6 +81,7 @@ pub struct Samples {
     play: Box<Play>,
     is_begun: bool,
     records: Vec<String>,
+    cut_off: u64,
     /// It is raised once the rows before it have been given.
     failure: Option<Error>,
 }
@@ -121,7 +123,15 @@ impl Samples {
 
     fn of(source: Source) -> Self {
         let (waiting, records) = Default::default();
-        Self { source, waiting, play: Box::new(Play::blank()), is_begun: false, records, failure: None }
+        Self {
+            source,
+            waiting,
+            play: Box::new(Play::blank()),
+            is_begun: false,
+            records,
+            cut_off: 0,
+            failure: None,
+        }
     }
 
     /// Up to `rows` rows. A chunk ends early where the actions or features change.
@@ -132,6 +142,7 @@ impl Samples {
             if !std::mem::replace(&mut self.is_begun, true) {
                 self.play.deal(&game.setup, game.origin.clone(), all_seats(&game.setup.rules), None);
                 self.records.extend(game.record.take());
+                self.cut_off += u64::from(game.outcome.is_some_and(|outcome| outcome.end == End::TurnLimit));
             }
             if self.play.actions.len() == game.actions.len() {
                 self.waiting.pop_front();
@@ -153,6 +164,11 @@ impl Samples {
     /// The records of the games that were begun since the last call, if they were asked for.
     pub fn take_records(&mut self) -> Vec<String> {
         std::mem::take(&mut self.records)
+    }
+
+    /// How many of the games so far the turn limit has ended.
+    pub fn cut_off(&self) -> u64 {
+        self.cut_off
     }
 
     fn has_game(&mut self, cancel: &AtomicBool) -> bool {

@@ -1,7 +1,8 @@
 //! `design`.
 
 use super::drawing::publish_design;
-use super::{Answer, Monitor, Request, open, resume_advice, with_checkpoint_kept};
+use super::folder::{open, resume_advice, with_checkpoint_kept};
+use super::{Answer, Monitor, Request};
 use crate::error::{Error, Result};
 use crate::input::{counted, path_word};
 use crate::sim::thread_pool;
@@ -32,8 +33,10 @@ pub(super) fn carry_out(request: &Request, monitor: &Monitor) -> Result<Answer> 
     let (mut folder, mut progress) = open(&study, "design", monitor)?;
     let (started, games_before) = (Instant::now(), progress.games());
     let played = designer.play(&mut progress, &mut folder, &monitor.controls(&pool));
-    let (speed, resume) =
-        ((progress.games() - games_before, started.elapsed()), resume_advice(&study, &folder));
+    let (speed, resume) = (
+        (progress.games() - games_before, started.elapsed()),
+        resume_advice(&folder.path, study.manifest.settings.bots()),
+    );
     folder.save(&progress).map_err(|error| with_checkpoint_kept(error, &resume))?;
     let (games, place) = (counted(progress.games(), "game"), path_word(&folder.path));
     let kept = format!("The first {games} of the search are kept in {place}. {resume}");

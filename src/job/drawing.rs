@@ -1,6 +1,7 @@
 //! Makes a study's tables, charts and report from what is stored.
 
 use super::Answer;
+use super::folder::resume_advice;
 use crate::error::{Error, Result, printable, refuse};
 use crate::input::path_word;
 use crate::output::{DesignReport, Report};
@@ -84,8 +85,8 @@ fn draw_run(run: &Run, records: Option<Vec<u8>>) -> Result<Drawing> {
 
 fn draw_design(folder: &Path, manifest: &Manifest<Brief>, progress: &Progress) -> Result<Drawing> {
     if !progress.is_complete {
-        let place = path_word(folder);
-        refuse!("the search in {place} has no results yet. Go on with: unolab run --resume --out {place}");
+        let resume = resume_advice(folder, manifest.settings.bots());
+        refuse!("the search in {} has no results yet. {resume}", folder.display());
     }
     let outcome = Outcome::new(&manifest.settings, progress)?;
     let report = DesignReport::new(&outcome, manifest);

@@ -1,7 +1,9 @@
 //! `run`, `compare`, `cards` and `tournament`, which differ only in their settings.
 
 use super::drawing::publish_run;
-use super::{Answer, Monitor, Request, consent_for, open, resume_advice, with_checkpoint_kept};
+use super::folder::{open, resume_advice, with_checkpoint_kept};
+use super::{Answer, Monitor, Request};
+use crate::bots::consent_for;
 use crate::error::{Error, Result};
 use crate::input::{counted, path_word};
 use crate::sim::{Plan, Totals, thread_pool};
@@ -16,7 +18,7 @@ pub(super) fn carry_out(request: &Request, study: &Study, monitor: &Monitor) -> 
     let (started, games_before) = (Instant::now(), games_played(&totals));
     let played = play(&plan, &mut folder, &mut totals, &monitor.controls(&pool));
     let speed = (games_played(&totals) - games_before, started.elapsed());
-    let resume = resume_advice(study, &folder);
+    let resume = resume_advice(&folder.path, study.manifest.settings.bots());
     let published = folder.save(&totals).and_then(|()| {
         if played.as_ref().is_err_and(Error::is_interruption) {
             // The first Ctrl-C asks for partial results; another gives up their report.
@@ -41,7 +43,7 @@ pub(super) fn carry_out(request: &Request, study: &Study, monitor: &Monitor) -> 
         false => format!(
             "unolab run {}{} --only-game {game}",
             path_word(&manifest_in(&folder.path)),
-            consent_for(study)
+            consent_for(study.manifest.settings.bots())
         ),
     };
     // Without the flag, the run would meet the same fault again.

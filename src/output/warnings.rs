@@ -95,8 +95,10 @@ fn remedy(rules: &Options) -> &'static str {
             "They got no nearer to a winner for 10,000 turns or more: a round did not end, or rounds scored \
              nothing. Change the rules or the bots, or set a higher `max_turns`."
         }
-        (true, false) => "To let them finish, raise `max_turns` with --set, or set it to `auto`.",
-        (false, _) => "To let them finish, raise `max_turns` with --set.",
+        (true, false) => {
+            "To let them finish, raise `max_turns`, with --set or where it is varied, or make it `auto`."
+        }
+        (false, _) => "To let them finish, raise `max_turns`, with --set or where it is varied.",
     }
 }
 

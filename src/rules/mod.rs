@@ -24,6 +24,7 @@ pub(crate) use options::*;
 pub(crate) use presets::PRESETS;
 pub(crate) use ranks::RankOptions;
 pub(crate) use reaction::{AttackKind, Direction, Hop, Reaction, Rung};
+pub(crate) use reading::setting_of;
 pub(crate) use turn_limit::TurnLimit;
 pub(crate) use unknown::unknown_in_rules;
 

@@ -16,6 +16,15 @@ fn declaration_key(key: &str) -> Option<(&str, Option<&str>)> {
     Some(rest.split_once('.').map_or((rest, None), |(name, field)| (name, Some(field))))
 }
 
+/// One name for a key in its standard spelling, since `ranks.NAME.copies` sets what `copies.NAME` does.
+pub(crate) fn setting_of(key: &str) -> String {
+    match declaration_key(key) {
+        Some((name, Some("effect"))) => format!("effects.{name}"),
+        Some((name, Some(table @ ("copies" | "points")))) => format!("{table}.{name}"),
+        _ => key.to_owned(),
+    }
+}
+
 fn refuse_repeats(spelled: &[(String, String)], entries: &[(String, &Node)]) -> Result<()> {
     let mut seen = HashSet::new();
     match spelled.iter().zip(entries).find(|((key, _), _)| !seen.insert(key)) {

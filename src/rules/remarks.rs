@@ -57,7 +57,18 @@ impl Options {
         let distances = others.map(|(other, rank)| (strsim::damerau_levenshtein(name, &rank.name), other));
         let nearest = distances.min_by_key(|(distance, _)| *distance);
         let close = nearest.filter(|(distance, _)| distance * LETTERS_FOR_A_SLIP <= name.len());
-        built_in_rank(name).or(close.map(|(_, other)| other))
+        // `color_roulette` for `roulette`, or `plus10` for `wild10`. `ace1` is not about the 1.
+        let words = |name: &str| -> Vec<String> {
+            let letters = name.split(|c: char| !c.is_ascii_lowercase()).filter(|word| word.len() >= 4);
+            let digits = name.split(|c: char| !c.is_ascii_digit()).filter(|word| word.len() >= 2);
+            letters.chain(digits).map(String::from).collect()
+        };
+        let shared =
+            |rank: &RankOptions| words(&rank.name).iter().filter(|word| words(name).contains(word)).count();
+        let kindred =
+            self.ranks().filter(|&(other, rank)| other != slot && counts(other) && shared(rank) > 0);
+        let kindred = kindred.max_by_key(|(_, rank)| shared(rank)).map(|(other, _)| other);
+        built_in_rank(name).or(close.map(|(_, other)| other)).or(kindred)
     }
 
     /// A slip in a rank's name would otherwise add blank cards. The first `known` ranks were there before.

@@ -21,7 +21,7 @@ pub(crate) struct Folder<S> {
     pub manifest: Manifest<S>,
     pub(super) checkpoint: Checkpoint,
     pub(super) streams: Vec<Stream>,
-    /// Where the files went that nothing vouched for.
+    /// Where the files went that were in the way, and may still be needed.
     pub(super) set_aside: Vec<PathBuf>,
     /// Whether the records go on in a copy, since their file is not this folder's.
     pub(super) has_copied_records: bool,
@@ -132,7 +132,10 @@ impl<S: Spec> Folder<S> {
     pub fn remarks(&self) -> Vec<String> {
         let kept: Vec<String> = self.set_aside.iter().map(|path| path_word(path)).collect();
         let kept = (!kept.is_empty()).then(|| {
-            format!("No fingerprint showed that these were unedited, so they are kept: {}", kept.join(", "))
+            format!(
+                "These may hold edits, or the records of another run, so they are kept: {}",
+                kept.join(", ")
+            )
         });
         let copied = self.streams.last().filter(|_| self.has_copied_records).map(|stream| {
             format!(

@@ -5,6 +5,7 @@ use super::files::resolved;
 use super::names::{GAMES, RECORDS};
 use super::stream::{Kind, Reader, check_interrupt};
 use super::{Folder, Opening, Run, Spec, is_study};
+use crate::bots::consent_for;
 use crate::error::{Error, Result, refuse};
 use crate::input::path_word;
 use crate::sim::{Settings, Shard, Totals};
@@ -114,8 +115,9 @@ fn read_shards(folders: &[PathBuf]) -> Result<Vec<Part<'_>>> {
         }
         if !own.complete {
             refuse!(
-                "{name} (shard {index}/{count}) is not complete; finish it with `unolab run --resume --out {}`",
-                path_word(folder)
+                "{name} (shard {index}/{count}) is not complete; finish it with `unolab run --resume --out {}{}`",
+                path_word(folder),
+                consent_for(own.settings.bots())
             );
         }
         shards.insert(index, Part { folder, run, checkpoint });

@@ -64,7 +64,7 @@ fn bots_in(json: &mut Json, repeats_deals: bool, jumps_in: bool) {
         }
         // Every program was given the same deals again, and its stored games are still those.
         if kind == Kind::External && repeats_deals {
-            json["stateless"] = true.into();
+            json["shares_deals"] = true.into();
         }
     } else if let Json::Object(fields) = json {
         fields.values_mut().for_each(|inner| bots_in(inner, repeats_deals, jumps_in));

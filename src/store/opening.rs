@@ -8,6 +8,7 @@ use super::names::GAMES;
 use super::record_file::{RecordFile, is_as_claimed, other_owner};
 use super::stream::{Counted, Kind, Reader, Stream, check_writable};
 use super::{Folder, Lock, Manifest, Spec, Stored};
+use crate::bots::consent_for;
 use crate::error::{Error, Result, refuse};
 use crate::input::{counted, path_word};
 use std::path::{Path, PathBuf};
@@ -133,7 +134,18 @@ impl<S: Spec> Folder<S> {
         }
         for (kind, path) in each_stream(&paths) {
             let extent = &self.checkpoint.streams[kind as usize];
-            streams.push((kind, path.clone(), Reader::open(path, interrupt)?.check(kind, extent, &layout)?));
+            let counted = Reader::open(path, interrupt)?.check(kind, extent, &layout);
+            if kind == Kind::Records
+                && self.has_copied_records
+                && counted.as_ref().is_err_and(|it| !it.is_interruption())
+            {
+                let place = old.record.and_then(|file| file.place(&folder)).unwrap_or_default();
+                refuse!(
+                    "{} no longer holds this run's records; name the file that does with --record",
+                    place.display()
+                );
+            }
+            streams.push((kind, path.clone(), counted?));
         }
 
         self.scaffold.keep();
@@ -156,8 +168,10 @@ impl<S: Spec> Folder<S> {
         if !differences.is_empty() {
             // The same command can mean other settings than it did to the version that began the study.
             let as_stored = (manifest.play_version == old.play_version).then(|| {
-                let place = path_word(&self.path);
-                format!("\nTo go on with the settings that it has stored, give no others: unolab run --resume --out {place}")
+                let mut settings = old.settings.clone();
+ let consent = consent_for(settings.bots_mut().into_iter().map(|bot| &*bot));
+ let place = path_word(&self.path);
+                format!("\nTo go on with the settings that it has stored, give no others: unolab run --resume --out {place}{consent}")
             });
             refuse!(
                 "cannot resume {folder}, since these differ:\n{}\nRestore them, or start anew in another folder.{}",
@@ -217,7 +231,7 @@ impl<S: Spec> Folder<S> {
         Ok(progress)
     }
 
-    /// Refuses a file that is no stream. Returns whether a fingerprint also shows that it is unedited.
+    /// Refuses a file that is no stream. Returns whether it may go: it is unedited, and no other run needs it.
     fn check_stream_to_replace(
         &self,
         kind: Kind,
@@ -249,7 +263,7 @@ impl<S: Spec> Folder<S> {
         }
         match kind {
             Kind::Games => Err(stranger(path)),
-            Kind::Records if is_as_claimed(path) => Ok(true),
+            Kind::Records if is_as_claimed(path) && other_owner(path, &folder).is_none() => Ok(true),
             Kind::Records => reader.check_records().map(|()| false),
         }
     }

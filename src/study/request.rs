@@ -41,18 +41,23 @@ impl Given {
         }
     }
 
-    /// A path to write to. A file can be anyone's, so its paths must stay in the working folder.
+    /// A path to write to. A file can be anyone's, so its paths must stay in the working folder, and away from
+    /// whatever another program would load from there.
     pub fn output_path(&self, key: Key) -> Result<PathBuf> {
         let path = self.path()?;
-        if !self.is_flag && !resolved(&path)?.starts_with(resolved(Path::new("."))?) {
-            return Err(self.node.error(format!(
-                "`{}` leads outside the working folder, to {}; if you want that, give it with {}",
-                key.name(),
-                path.display(),
-                key.flag()
-            )));
-        }
-        Ok(path)
+        let (place, here) = (resolved(&path)?, resolved(Path::new("."))?);
+        let is_hidden = |inner: &Path| inner.iter().any(|name| name.as_encoded_bytes().starts_with(b"."));
+        let fault = match place.strip_prefix(here) {
+            _ if self.is_flag => return Ok(path),
+            Err(_) => "leads outside the working folder",
+            Ok(inner) if is_hidden(inner) => "leads to a hidden file or folder",
+            Ok(_) if key == Key::Record && place.extension().is_none_or(|ending| ending != "jsonl") => {
+                "does not end in .jsonl"
+            }
+            Ok(_) => return Ok(path),
+        };
+        let (name, flag) = (key.name(), key.flag());
+        Err(self.node.error(format!("`{name}` {fault}; if you want {}, give it with {flag}", path.display())))
     }
 }
 

@@ -87,7 +87,13 @@ impl<S: Spec> Study<S> {
             (Some(_), ..) if request.names_a_study() => refuse!(
                 "a run.json or a report fixes what is played; only --games, --only-game, --shard, --on-fault and where to write can change"
             ),
-            (Some(path), ..) => Manifest::read(path)?,
+            (Some(path), ..) => {
+                let mut stored = Manifest::<S>::read(path)?;
+                let is_a_part = opening == Opening::Resume
+                    || request.get(Key::Shard).or(request.get(Key::OnlyGame)).is_some();
+                stored.settings.bots_mut().into_iter().for_each(|bot| bot.shares_deals &= is_a_part);
+                stored
+            }
             (None, Some(stored), _) if !request.names_a_study() => stored,
             (None, None, Some(out)) if !request.could_start_a_run() => refuse!(
                 "there is nothing to resume: {} holds no run; check --out, or leave out --resume to start one",
@@ -124,7 +130,7 @@ impl Study {
             let (mut settings, remarks) = settings_and_remarks(request, command)?;
             if let Some(stored) = resumed {
                 (settings.on_fault, settings.skill_seating) = (stored.on_fault, stored.skill_seating);
-                same_bots::keep_networks(&mut settings.variants, &stored.variants);
+                same_bots::keep_as_begun(&mut settings.variants, &stored.variants);
             }
             let games = match command {
                 Question::Tune => TuningMethod::of(request)?.default_games(),

@@ -16,10 +16,11 @@ pub(super) fn share_a_network(variants: &mut [Variant]) {
     }
 }
 
-/// A run goes on with the shipped networks that it began with, though this release would choose others.
-pub(super) fn keep_networks(variants: &mut [Variant], stored: &[Variant]) {
+/// A run goes on with the shipped networks and the deals that it began with, though this release would choose others.
+pub(super) fn keep_as_begun(variants: &mut [Variant], stored: &[Variant]) {
     let stored = stored.iter().flat_map(Variant::all_bots);
     for (bot, earlier) in variants.iter_mut().flat_map(Variant::all_bots_mut).zip(stored) {
+        bot.shares_deals = earlier.shares_deals;
         if bot.has_default_network && bot.label == earlier.label && earlier.files.is_empty() {
             bot.network.clone_from(&earlier.network);
         }

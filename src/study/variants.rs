@@ -8,9 +8,9 @@ use crate::bots::BotSpec;
 use crate::cards::MAX_SEATS;
 use crate::error::{Result, refuse};
 use crate::input::{Node, fold, limits, quoted};
-use crate::rules::{Effect, Rules};
+use crate::rules::{Effect, Rules, setting_of};
 use crate::sim::{Question, Variant};
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// One value of an axis: a named variant, or one value of a varied setting.
 struct Level {
@@ -62,13 +62,7 @@ pub(super) fn grid(request: &Request, command: Question) -> Result<Grid> {
     }
     variants.chunks_mut(treatments).for_each(super::same_bots::share_a_network);
     remarks.extend(keys.iter().filter_map(|key| idle_remark(key, &variants)));
-    let mut names: Vec<String> = Vec::new();
-    for (name, _) in axes {
-        if names.contains(&name) {
-            refuse!("`{name}` is varied twice; give all its values in one list");
-        }
-        names.push(name);
-    }
+    let names = axes.into_iter().map(|(name, _)| name).collect();
     Ok(Grid { axes: names, variants, remarks: remarks.into_iter().collect() })
 }
 
@@ -159,6 +153,7 @@ fn build(request: &Request, command: Question, levels: &[&Level], draft: Draft) 
     let place = if labels.is_empty() { String::new() } else { format!("variant {}", quoted(&label)) };
     Rules::compile(draft.options.clone(), draft.players).map_err(|error| error.at(place))?;
 
+    check_levels_apart(levels, &edits, &draft)?;
     let mut changes: Vec<(String, String)> = Vec::new();
     let is_own = |edit: &Edit| {
         levels.is_empty() || levels.iter().flat_map(|level| &level.edits).any(|own| std::ptr::eq(own, edit))
@@ -182,6 +177,30 @@ fn build(request: &Request, command: Question, levels: &[&Level], draft: Draft) 
         bots: draft.bots,
         skill,
     })
+}
+
+/// If two axes set the same thing, one would win, and the other's label would be false.
+fn check_levels_apart(levels: &[&Level], edits: &[&Edit], draft: &Draft) -> Result<()> {
+    let mut setters: HashMap<String, usize> = HashMap::new();
+    for (edit, (key, _)) in edits.iter().zip(&draft.spelled) {
+        let Some(axis) =
+            levels.iter().position(|level| level.edits.iter().any(|own| std::ptr::eq(own, *edit)))
+        else {
+            continue;
+        };
+        match setters
+            .insert(setting_of(key), axis)
+            .filter(|&other| other != axis)
+            .map(|other| &levels[other].name)
+        {
+            Some(Some(name)) => {
+                refuse!("`{key}` is varied, and the variant {} sets it too; keep one", quoted(name))
+            }
+            Some(None) => refuse!("`{key}` is varied twice; give all its values in one list"),
+            None => {}
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn skill_bots(

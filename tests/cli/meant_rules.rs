@@ -155,3 +155,25 @@ fn in_crazy_eights_a_drawn_card_that_fits_is_played() {
     let sheet = Desk::new().run(&format!("rules {} --sheet", project("rules/crazy-eights.toml")));
     assert_has(&sheet, &["52 cards", "you must do so at once"]);
 }
+
+#[test]
+fn no_axis_overrides_another() {
+    let desk = Desk::new();
+    desk.refuses("compare --variant duel:players=2 --vary players=3,4", &["`players` is varied", "`duel`"]);
+    desk.refuses("cards --vary effects.skip=skip,skip2", &["`effects.skip` is varied twice"]);
+    let twice = "--set ranks.storm.effect=skip --vary copies.storm=1,2 --vary ranks.storm.copies=3,4";
+    desk.refuses(&format!("compare {twice}"), &["varied twice"]);
+    desk.refuses(&format!("design {twice} --minimize turns_mean"), &["varied twice"]);
+}
+
+#[test]
+fn another_name_for_a_card_adds_no_blank_cards() {
+    let desk = Desk::new();
+    for (name, meant) in [("wild_draw10", "wild10"), ("plus10", "wild10"), ("color_roulette", "roulette")] {
+        desk.refuses(
+            &format!("rules no_mercy --set ranks.{name}.copies=2"),
+            &[&format!("close to `{meant}`")],
+        );
+    }
+    desk.run("rules no_mercy --set ranks.ace1.copies=2");
+}

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 /// Plays its first legal action, and says where it is.
 const BOT: &str = r#"
 import json, os, sys
-print("I am", os.path.abspath(__file__), "in", os.getcwd(), file=sys.stderr, flush=True)
+print("I am", os.path.abspath(__file__), "in", os.getcwd(), "with '/srv/secret/w.npz' and /srv/secret, 1/2", file=sys.stderr, flush=True)
 for line in sys.stdin:
     message = json.loads(line)
     if message["type"] == "hello":
@@ -60,7 +60,7 @@ fn no_kind_of_study_stores_a_folder_and_each_goes_on() {
         assert_names_no_folder(&desk, &out.to_string());
     }
     assert_eq!(desk.read("secret/games.jsonl").lines().count(), 6);
-    assert!(desk.read("1/bot-bot.log").starts_with("I am .../bot.py in ...\n"));
+    assert!(desk.read("1/bot-bot.log").starts_with("I am .../bot.py in ... with '.../w.npz' and ..., 1/2\n"));
     desk.run(&format!("tune --rules {secret}/r.toml --bots {secret}/lazy.toml --games 200 --out tuned"));
     assert_names_no_folder(&desk, "tuned");
 }
@@ -106,6 +106,7 @@ fn a_program_meets_a_deal_again_only_if_it_is_stateless() {
     let desk = Desk::new();
     desk.write("bot.py", BOT);
     desk.write("bot.toml", "command = ['python3', '-S', 'bot.py']");
+    desk.write("stateless.toml", desk.read("bot.toml") + "\nstateless = true");
     let distinct = |deals: &[String]| deals.iter().collect::<HashSet<_>>().len();
     for (study, games, shared) in [
         ("tournament --bots BOT,random", 12, 6),
@@ -114,12 +115,9 @@ fn a_program_meets_a_deal_again_only_if_it_is_stateless() {
     ] {
         let own = deals(&desk, &study.replace("BOT", "bot.toml"));
         assert_eq!((own.len(), distinct(&own)), (games, games), "{study}");
-        assert_eq!(
-            distinct(&deals(&desk, &study.replace("BOT", "bot.toml:stateless=true"))),
-            shared,
-            "{study}"
-        );
+        assert_eq!(distinct(&deals(&desk, &study.replace("BOT", "stateless.toml"))), shared, "{study}");
     }
+    desk.refuses("run --bots bot.toml --set bot.0.stateless=true", &["only a program's strategy file"]);
     assert_eq!(deals(&desk, "run --bots bot.toml,random"), deals(&desk, "run --bots greedy,random"));
 
     let own = deals(&desk, "compare --bots bot.toml,random --vary uno_penalty=2,3");
@@ -136,12 +134,29 @@ fn the_interval_of_own_deals_is_that_of_independent_games() {
     let desk = Desk::new();
     desk.write("bot.py", BOT);
     desk.write("bot.toml", "command = ['python3', '-S', 'bot.py']");
+    desk.write("stateless.toml", desk.read("bot.toml") + "\nstateless = true");
     let width = |bot: &str| {
         desk.run(&format!("tournament --bots {bot},{bot} --set hand_size=2 --games 400 --out out --force"));
         let row = &desk.rows("out/matchups.csv")[0];
         number(row, "ci_high") - number(row, "ci_low")
     };
     // Two copies of one bot split every shared deal. For 400 tosses of a coin the width is 0.098.
-    assert!(width("bot.toml:stateless=true") < 0.02);
+    assert!(width("stateless.toml") < 0.02);
     assert!((0.085..0.11).contains(&width("bot.toml")));
+}
+
+#[test]
+fn a_run_of_format_1_keeps_its_shared_deals_but_a_new_study_from_it_does_not() {
+    let desk = Desk::new();
+    desk.write("bot.py", BOT);
+    desk.write("bot.toml", "command = ['python3', '-S', 'bot.py']");
+    let study = "tournament --bots bot.toml,random --per-game";
+    desk.write(
+        "old/run.json",
+        desk.run(&format!("{study} --games 4 --dry-run")).replace("\"format\": 2", "\"format\": 1"),
+    );
+    desk.run(&format!("{study} --games 4 --resume --out old"));
+    assert_eq!(desk.column("old/games.csv", "deal"), ["0", "0", "1", "1"]);
+    desk.run("run old/run.json --allow-programs --out new");
+    assert_eq!(desk.column("new/games.csv", "deal"), ["0", "1", "2", "3"]);
 }

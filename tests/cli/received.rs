@@ -12,6 +12,13 @@ fn a_file_can_neither_force_nor_resume() {
     }
     desk.run("run sent/study.toml --force");
     assert_eq!(desk.manifest("mine")["games"], 9);
+
+    desk.run("run --games 5 --out own --record own.jsonl");
+    let records = desk.read("own.jsonl");
+    desk.write("study.toml", "games = 1\nrecord = 'own.jsonl'");
+    desk.run("run study.toml --out theirs --force");
+    desk.refuses("run --resume --out own --games 6", &["own.jsonl no longer holds", "--record"]);
+    assert_eq!(desk.read("own.jsonl.1.bak"), records);
 }
 
 #[test]
@@ -35,6 +42,12 @@ fn a_file_writes_only_inside_the_working_folder() {
         }
     }
     assert!(!outside.path("out").exists());
+    for line in
+        ["record = '.bash_aliases'", "record = 'numpy.py'", "record = '.git/x.jsonl'", "out = '.config/x'"]
+    {
+        desk.write("study.toml", format!("games = 1\n{line}"));
+        desk.refuses("run study.toml", &["line 2", "give it with --"]);
+    }
     desk.write("study.toml", "games = 1\nout = '../out'");
     desk.run(&format!("run study.toml --out {}", outside.path("out").display()));
 }

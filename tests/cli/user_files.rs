@@ -249,8 +249,9 @@ fn a_record_file_is_replaced_only_if_every_line_is_a_record() {
     }
     let edited = desk.read("g.jsonl").replacen("greedy", "random", 1);
     desk.write("g.jsonl", &edited);
-    desk.run("run --games 3 --record g.jsonl --force");
+    desk.run("run --games 3 --record g.jsonl --force --out gone");
     assert_eq!(desk.read("g.jsonl.1.bak"), edited);
+    std::fs::remove_dir_all(desk.path("gone")).unwrap();
     desk.run("run --games 9 --record g.jsonl --force");
     assert!(!desk.path("g.jsonl.2.bak").exists());
     // A longer run begins with the same games, but its later ones are not this run's to cut.

@@ -2,7 +2,7 @@
 
 use crate::bots::BotSpec;
 use crate::error::Error;
-use crate::input::SEPARATORS;
+use crate::input::{SEPARATORS, file_name};
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::fs::File;
@@ -40,7 +40,7 @@ impl Logs {
     }
 }
 
-/// The folders that a bot's messages are apt to name, the longest first.
+/// The folders that a bot's messages are apt to name, the longest first. They are hidden even if they hold spaces.
 fn private_folders(bot: &BotSpec) -> Vec<String> {
     let paths = bot.command.iter().chain(bot.files.keys()).filter(|word| word.contains(SEPARATORS));
     let parents = paths.filter_map(|word| Some(bot.folder.join(word).parent()?.to_owned()));
@@ -52,6 +52,23 @@ fn private_folders(bot: &BotSpec) -> Vec<String> {
         .collect();
     folders.sort_by_key(|folder| Reverse(folder.len()));
     folders
+}
+
+fn ends_a_path(letter: char) -> bool {
+    letter.is_whitespace() || "'\"`()[]<>=,;".contains(letter)
+}
+
+/// If a word is a whole path, or one from a private folder, only the name of its file stays.
+fn without_its_folders(word: &str) -> String {
+    let path = word.trim_end_matches(ends_a_path);
+    let has_drive = path.get(1..3) == Some(":\\");
+    if !(has_drive
+        || ["/", "~/", ".../", "...\\", "\\\\"].iter().any(|start| path.len() > 1 && path.starts_with(start)))
+    {
+        return word.to_owned();
+    }
+    let name = Some(file_name(path)).filter(|name| name.contains('.'));
+    format!("...{}{}", name.map_or(String::new(), |name| format!("/{name}")), &word[path.len()..])
 }
 
 /// Shared by all processes of one bot.
@@ -116,6 +133,7 @@ impl Log {
         let Some(folder) = self.folder.get() else { return };
         let line = String::from_utf8_lossy(line).into_owned();
         let line = self.private.iter().fold(line, |line, private| line.replace(private, "..."));
+        let line: String = line.split_inclusive(ends_a_path).map(without_its_folders).collect();
         let mut stage = self.stage.lock().unwrap_or_else(PoisonError::into_inner);
         if matches!(*stage, Stage::Empty) {
             *stage = self.create(folder);

@@ -7,7 +7,7 @@ use crate::bots::{BotSpec, GENERAL_NETWORK, Kind};
 use crate::cards::MAX_SEATS;
 use crate::error::{Result, refuse};
 use crate::input::{Node, count};
-use crate::rules::Options;
+use crate::rules::{Options, setting_of};
 use crate::sim::Question;
 use crate::store::{Spec, design_files};
 use crate::study::draft::{Draft, check_option_name, edit_like_all};
@@ -188,7 +188,7 @@ fn varied_options(request: &Request, start: &Options, remarks: &mut Vec<String>)
             return Err(
                 nodes[0].error(format!("vary a rank's fields one by one, as in {key}.effect=skip,draw2"))
             );
-        } else if all.iter().any(|known| known.key == varied.key) {
+        } else if all.iter().any(|known| setting_of(&known.key) == setting_of(&varied.key)) {
             refuse!("`{}` is varied twice; give all its values in one list", varied.key);
         }
         varied.values = lowest_first(varied.values, |value| value.parse::<u32>().map_or(-1.0, f64::from));

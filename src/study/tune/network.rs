@@ -5,7 +5,7 @@ use super::destination::Destination;
 use super::training::{Training, TrainingSettings};
 use super::{Tuned, comments_text, is_confirmed};
 use crate::bots::network::Network;
-use crate::bots::{BotSpec, GENERAL_NETWORK, Kind};
+use crate::bots::{BotSpec, GENERAL_NETWORK, Kind, consent_for};
 use crate::error::{Error, Result, refuse};
 use crate::input::{fold, quoted};
 use crate::rules::Options;
@@ -30,7 +30,7 @@ pub(super) fn tune(
     mut destination: Destination,
     controls: &Controls,
 ) -> Result<Tuned> {
-    let advice = destination.resuming_advice();
+    let advice = destination.resuming_advice() + consent_for(training.course.manifest.settings.bots());
     let with_advice = |error: Error| if error.is_interruption() { error.advise(&advice) } else { error };
     training.run(controls, |training| destination.save(training)).map_err(with_advice)?;
 

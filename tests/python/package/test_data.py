@@ -214,3 +214,8 @@ def test_records_may_be_mixed_unfinished_or_wrong():
         next(chunks)
     with pytest.raises(ValueError, match="cannot read"):
         unolab.read_records("missing.jsonl")
+
+
+def test_games_that_were_cut_off_are_warned_of():
+    with pytest.warns(UserWarning, match="cut off 3 of the games"):
+        list(unolab.self_play(games=3, set={"max_turns": 5}))
