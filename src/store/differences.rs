@@ -1,8 +1,9 @@
 //! Whether two studies play the same games, and where they differ.
 
+use super::format::list_ranks;
 use super::{Manifest, Spec};
 use crate::input::{counted, quoted};
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
 const MOST_DIFFERENCES: usize = 12;
 
@@ -30,17 +31,6 @@ impl<S: Spec> Manifest<S> {
         list_ranks(&mut json);
         json["play_version (the program's way of playing a seed)"] = self.play_version.into();
         json
-    }
-}
-
-/// Turns each variant's table of declared ranks into a list, since the order of its keys is that of the deck.
-pub(super) fn list_ranks(settings: &mut Json) {
-    for variant in settings.get_mut("variants").and_then(Json::as_array_mut).into_iter().flatten() {
-        if let Some(ranks) = variant.pointer_mut("/rules/ranks")
-            && let Json::Object(declared) = ranks.take()
-        {
-            *ranks = declared.into_iter().map(|(name, rank)| json!({"name": name, "rank": rank})).collect();
-        }
     }
 }
 

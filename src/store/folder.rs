@@ -95,8 +95,7 @@ impl<S: Spec> Folder<S> {
                 record_file::claim(&stream.path, &folder, stream.counted.extent());
             }
         }
-        self.manifest.games_done = self.manifest.settings.games_done(progress);
-        self.manifest.complete |= S::is_complete(&self.manifest, progress);
+        self.manifest.follow(progress);
         self.write_both(can_wait)?;
         if !self.streams.is_empty() {
             self.history.add(self.checkpoint.clone());

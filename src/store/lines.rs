@@ -1,11 +1,32 @@
 //! Knows a run's lines of `games.csv` and of the record file by sight, where no fingerprint covers them.
 
-use super::Manifest;
-use super::stream::Kind;
 use crate::notation::Recorder;
-use crate::sim::{Role, csv_cell, games_header};
+use crate::sim::{Role, Settings, Shard, csv_cell, games_header};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+
+/// In the order of a block's streams.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    Games,
+    Records,
+}
+
+/// The part of a study that one folder is to hold.
+#[derive(Clone, Copy)]
+pub(crate) struct Portion {
+    pub(super) games: u64,
+    pub(super) shard: Shard,
+}
+
+impl Portion {
+    pub(super) fn deals(self, settings: &Settings) -> u64 {
+        match settings.only_game {
+            Some(_) => 1,
+            None => self.shard.share_of(self.games.div_ceil(settings.games_per_deal())),
+        }
+    }
+}
 
 /// The lines of a study's streams. They count from 0, without the header.
 #[derive(Default)]
@@ -27,8 +48,8 @@ struct Slot {
 }
 
 impl Layout {
-    pub(super) fn new(manifest: &Manifest, deals_done: u64) -> Self {
-        let (settings, shard, mut slots) = (&manifest.settings, manifest.shard, Vec::new());
+    pub(super) fn new(settings: &Settings, portion: Portion, deals_done: u64) -> Self {
+        let (shard, mut slots) = (portion.shard, Vec::new());
         for table in settings.tables().iter().filter(|table| table.role != Role::Skill) {
             let seatings = settings.seating.games_per_deal(table.variant.sides());
             let firsts = match settings.only_game {
@@ -44,7 +65,7 @@ impl Layout {
         Self {
             header: settings.per_game.then(|| games_header(settings.topics())),
             done: deals_done.saturating_mul(slots.len() as u64),
-            all: manifest.deals().saturating_mul(slots.len() as u64),
+            all: portion.deals(settings).saturating_mul(slots.len() as u64),
             slots,
         }
     }

@@ -1,21 +1,18 @@
 //! `run.json`: what a study is.
 
 use super::fingerprint::Fingerprints;
-use super::local::{hide_folders, restore_folders};
-use super::names::MANIFEST;
-use super::page::{is_page, page_json};
+use super::format::{FORMAT, check_format, damaged, settings_fingerprint, stored_json};
+use super::lines::Layout;
+use super::local::hide_folders;
 use super::record_file::RecordFile;
-use super::{Fingerprint, Spec, migration, seed};
+use super::{Fingerprint, Portion, Spec, migration, seed};
 use crate::error::{Error, Result, refuse};
-use crate::input::{command_without_folders, decoded, limits};
+use crate::input::{command_without_folders, limits};
 use crate::sim::{PLAY_VERSION, Settings, Shard};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-/// The version of `run.json` and `tallies.json`. `migration` reads the older ones.
-pub(super) const FORMAT: u64 = 2;
 const PROGRAM: &str = "unolab";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -78,16 +75,6 @@ impl<S: Spec> Manifest<S> {
         }
     }
 
-    /// From a `run.json` or a report, with the folders that its bots need to play.
-    pub fn read(path: &Path) -> Result<Self> {
-        let mut manifest = Self::of_json(stored_json(path)?, path)?;
-        if is_page(path) {
-            return manifest.of_page(path);
-        }
-        restore_folders(manifest.settings.bots_mut(), path);
-        Ok(manifest)
-    }
-
     /// As it was stored, in any format.
     pub fn of_json(mut json: Json, path: &Path) -> Result<Self> {
         check_format(json["format"].as_u64().unwrap_or(0), path)?;
@@ -116,7 +103,21 @@ impl<S: Spec> Manifest<S> {
         if self.program != PROGRAM || !shard_is_valid || self.games > limits::GAMES {
             refuse!("its program, games or shard are not valid");
         }
-        S::check(self)
+        self.settings.check_stored()
+    }
+
+    pub(super) fn portion(&self) -> Portion {
+        Portion { games: self.games, shard: self.shard }
+    }
+
+    pub(super) fn layout(&self, progress: &S::Progress) -> Layout {
+        self.settings.layout(self.portion(), progress)
+    }
+
+    /// Takes note of how far it has come.
+    pub(super) fn follow(&mut self, progress: &S::Progress) {
+        self.games_done = self.settings.games_done(progress);
+        self.complete |= self.settings.is_complete(self.portion(), progress);
     }
 
     /// As it may be passed along. This machine keeps what is needed to find its bots again.
@@ -153,10 +154,6 @@ impl<S: Spec> Manifest<S> {
     }
 }
 
-pub(crate) fn manifest_in(folder: &Path) -> PathBuf {
-    folder.join(MANIFEST)
-}
-
 /// Whether a `run.json` or a report is that of a design study.
 pub(crate) fn holds_design(path: &Path) -> Result<bool> {
     let mut json = stored_json(path)?;
@@ -166,62 +163,4 @@ pub(crate) fn holds_design(path: &Path) -> Result<bool> {
 
 fn is_design(manifest: &Json) -> bool {
     manifest["settings"]["command"] == "design"
-}
-
-/// The order of keys and the spelling of numbers do not count, since other programs change them.
-pub(super) fn settings_fingerprint(manifest: &Json) -> Fingerprint {
-    let (settings, shard) = (&manifest["settings"], &manifest["shard"]);
-    let text = format!("{} {}{}", settings["seed"], spelled(shard, &[]), spelled(settings, &[]));
-    Fingerprint::of(text.as_bytes())
-}
-
-/// One spelling for equal values, without the keys that are `left_out`.
-pub(super) fn spelled(json: &Json, left_out: &[&str]) -> String {
-    let text = match json {
-        Json::Object(fields) => {
-            let mut keys: Vec<&String> =
-                fields.keys().filter(|key| !left_out.contains(&key.as_str())).collect();
-            keys.sort();
-            keys.into_iter().map(|key| key.clone() + &spelled(&fields[key], left_out)).collect()
-        }
-        Json::Array(items) => items.iter().map(|item| spelled(item, left_out)).collect(),
-        Json::Number(number) => (number.as_f64().unwrap_or(0.0) + 0.0).to_string(),
-        other => other.to_string(),
-    };
-    text + ";"
-}
-
-pub(super) fn stored_json(path: &Path) -> Result<Json> {
-    if is_page(path) {
-        return page_json(path);
-    }
-    serde_json::from_slice(&read_versioned(path)?.1).map_err(|cause| damaged(path, cause))
-}
-
-/// The format and the text of a JSON file that this version can read.
-pub(super) fn read_versioned(path: &Path) -> Result<(u64, Vec<u8>)> {
-    #[derive(Deserialize)]
-    struct Heading {
-        format: u64,
-    }
-    // This pass keeps nothing, so a large file of another kind costs no memory.
-    let Heading { format } = serde_json::from_reader(decoded(path)?).map_err(|cause| damaged(path, cause))?;
-    check_format(format, path)?;
-    let mut bytes = Vec::new();
-    decoded(path)?.read_to_end(&mut bytes).map_err(|cause| Error::unreadable(path, cause))?;
-    Ok((format, bytes))
-}
-
-fn check_format(format: u64, path: &Path) -> Result<()> {
-    if format > FORMAT {
-        refuse!(
-            "{} has format {format}, but this version reads up to {FORMAT}; upgrade unolab",
-            path.display()
-        );
-    }
-    Ok(())
-}
-
-pub(super) fn damaged(path: &Path, cause: serde_json::Error) -> Error {
-    Error::input(format!("{} is damaged, or not from unolab: {cause}", path.display()))
 }

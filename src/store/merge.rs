@@ -2,9 +2,10 @@
 
 use super::checkpoint::Checkpoint;
 use super::files::resolved;
+use super::lines::Kind;
 use super::names::{GAMES, RECORDS};
-use super::stream::{Kind, Reader, check_interrupt};
-use super::{Folder, Opening, Run, Spec, is_study};
+use super::stream::{Reader, check_interrupt};
+use super::{Folder, Opening, Run, is_study};
 use crate::bots::consent_for;
 use crate::error::{Error, Result, refuse};
 use crate::input::path_word;
@@ -57,7 +58,7 @@ pub(crate) fn merge(
         check_apart(shard, out, record.as_deref())?;
         for kind in [Kind::Games, Kind::Records] {
             let Some(path) = shard.stream(kind)? else { continue };
-            let layout = Settings::layout(&shard.run.manifest, shard.run.totals());
+            let layout = shard.run.manifest.layout(shard.run.totals());
             Reader::open(&path, interrupt)?.check(kind, &shard.checkpoint.streams[kind as usize], &layout)?;
         }
     }
@@ -155,7 +156,7 @@ fn interleave(
     let mut append =
         |lines: &[u8]| folder.append(if kind == Kind::Games { [lines, &[]] } else { [&[], lines] });
     let Run { manifest, progress } = &shards[0].run;
-    let (lines_per_deal, mut lines) = (Settings::layout(manifest, progress).lines_per_deal(), Vec::new());
+    let (lines_per_deal, mut lines) = (manifest.layout(progress).lines_per_deal(), Vec::new());
     for deal in 0..shards.iter().map(|shard| shard.run.totals().deals).sum::<u64>() {
         let (path, reader) = &mut readers[(deal % shards.len() as u64) as usize];
         for _ in 0..lines_per_deal {

@@ -4,8 +4,7 @@ pub(super) mod search;
 
 use super::Fingerprint;
 use super::checkpoint::{Checkpoint, fingerprint_of};
-use super::differences::list_ranks;
-use super::manifest::{FORMAT, settings_fingerprint, spelled};
+use super::format::{FORMAT, list_ranks, settings_fingerprint, spelled};
 use super::names::{CHECKPOINT, GAMES, MANIFEST};
 use super::stream::Extent;
 use crate::bots::{COMMON_PARAMS, Kind};

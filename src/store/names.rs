@@ -1,7 +1,7 @@
 //! The names of the files that a run writes.
 
 use crate::stats::Metric;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub(super) const MANIFEST: &str = "run.json";
 pub(super) const CHECKPOINT: &str = "tallies.json";
@@ -31,6 +31,14 @@ const CHARTS: [&str; 9] =
 const DESIGN_FILES: [&str; 6] =
     ["designs.csv", "baseline.csv", "contributions.csv", "best.toml", "nearest.toml", REPORT];
 const DESIGN_CHARTS: [&str; 2] = ["trade_off", "contributions"];
+
+pub(crate) fn manifest_in(folder: &Path) -> PathBuf {
+    folder.join(MANIFEST)
+}
+
+pub(crate) fn is_study(folder: &Path) -> bool {
+    manifest_in(folder).exists()
+}
 
 /// Every chart that a report can have.
 pub(crate) fn chart_names() -> impl Iterator<Item = String> {

@@ -1,12 +1,13 @@
 //! Takes hold of a results folder: checks all that is in it, then resumes or replaces its study.
 
-use super::checkpoint::{Checkpoint, read_both};
+use super::checkpoint::Checkpoint;
 use super::derived::check_room;
 use super::files::{plain_file_exists, remove_if_there, resolved, set_aside, stranger};
-use super::lines::Layout;
+use super::lines::{Kind, Layout};
 use super::names::GAMES;
 use super::record_file::{RecordFile, is_as_claimed, other_owner};
-use super::stream::{Counted, Kind, Reader, Stream, check_writable};
+use super::stored::read_both;
+use super::stream::{Counted, Reader, Stream, check_writable};
 use super::{Folder, Lock, Manifest, Spec, Stored};
 use crate::bots::consent_for;
 use crate::error::{Error, Result, refuse};
@@ -55,7 +56,7 @@ impl<S: Spec> Folder<S> {
             };
             folder.scaffold.keep();
             folder.locks.iter_mut().for_each(Lock::take_over);
-            let header = S::layout(&folder.manifest, &progress).header;
+            let header = folder.manifest.layout(&progress).header;
             if let Some(header) = header.filter(|_| folder.streams[0].counted.bytes == 0) {
                 folder.append([header.as_bytes(), &[]])?;
             }
@@ -120,11 +121,11 @@ impl<S: Spec> Folder<S> {
             }
             (record, _) => record,
         };
-        let paths = self.reserve_streams(&S::layout(&old, &stored.progress), record)?;
+        let paths = self.reserve_streams(&old.layout(&stored.progress), record)?;
         self.checkpoint = reached_by(checkpoint, &paths);
         let progress = self.checkpoint.progress::<S>(&self.path)?;
-        let (layout, mut streams) = (S::layout(&old, &progress), Vec::new());
-        if layout.done > S::layout(&self.manifest, &progress).all {
+        let (layout, mut streams) = (old.layout(&progress), Vec::new());
+        if layout.done > self.manifest.layout(&progress).all {
             let done = counted(old.games_done, "game");
             refuse!(
                 "{} already has {done}; --games can only grow (it was {})",
@@ -191,7 +192,7 @@ impl<S: Spec> Folder<S> {
         interrupt: &AtomicBool,
     ) -> Result<S::Progress> {
         let progress = self.manifest.settings.start();
-        let paths = self.reserve_streams(&S::layout(&self.manifest, &progress), record)?;
+        let paths = self.reserve_streams(&self.manifest.layout(&progress), record)?;
         // A study that is to be replaced need not go on. Its checkpoint may be gone, or be of other settings.
         let old = has_manifest.then(|| read_both::<S>(&self.path)).transpose()?;
         let known = old.as_ref().map(|(old, ..)| old.fingerprints.clone()).unwrap_or_default();
@@ -248,7 +249,7 @@ impl<S: Spec> Folder<S> {
             paths[kind as usize] = Some(path.to_owned());
             let checkpoint = checkpoint.map(|checkpoint| reached_by(checkpoint.clone(), &paths));
             let progress = checkpoint.as_ref().map(|it| it.progress::<S>(&self.path)).transpose()?;
-            let layout = S::layout(old, &progress.unwrap_or_else(|| old.settings.start()));
+            let layout = old.layout(&progress.unwrap_or_else(|| old.settings.start()));
             let is_its_stream = match kind {
                 Kind::Games => layout.header.is_some(),
                 Kind::Records => {

@@ -2,8 +2,7 @@
 
 use super::files::{Draft, plain_file_exists, resolved};
 use super::local::{recall, remember};
-use super::manifest::manifest_in;
-use super::names::{RECORDS, is_reserved};
+use super::names::{RECORDS, is_reserved, manifest_in};
 use super::stream::Extent;
 use super::{Fingerprint, Scaffold};
 use crate::error::{Error, Result, refuse};

@@ -1,6 +1,6 @@
 //! How a `run`, `compare`, `cards` or `tournament` is stored.
 
-use super::lines::Layout;
+use super::lines::{Layout, Portion};
 use super::names::run_files;
 use super::{Manifest, Spec, Stored};
 use crate::bots::BotSpec;
@@ -20,10 +20,7 @@ impl Run {
 impl Manifest {
     /// The deals that this folder holds when it is complete, unless it stops early.
     pub fn deals(&self) -> u64 {
-        match self.settings.only_game {
-            Some(_) => 1,
-            None => self.shard.share_of(self.games.div_ceil(self.settings.games_per_deal())),
-        }
+        self.portion().deals(&self.settings)
     }
 
     /// The command that plays the same games again, or only one of them.
@@ -62,12 +59,11 @@ impl Spec for Settings {
         run_files()
     }
 
-    fn check(manifest: &Manifest) -> Result<()> {
-        let settings = &manifest.settings;
-        let Some(first) = settings.variants.first() else { refuse!("it has no variants") };
-        for (index, variant) in settings.variants.iter().enumerate() {
+    fn check_stored(&self) -> Result<()> {
+        let Some(first) = self.variants.first() else { refuse!("it has no variants") };
+        for (index, variant) in self.variants.iter().enumerate() {
             variant.compile()?;
-            let bots_fit = match settings.command {
+            let bots_fit = match self.command {
                 Question::Tournament => (2..=limits::ENTRANTS).contains(&variant.bots.len()),
                 Question::Tune => !variant.bots.is_empty(),
                 _ => variant.bots.len() == variant.sides(),
@@ -77,7 +73,7 @@ impl Spec for Settings {
                 && skill_bots.is_none_or(|bots| (2..=limits::SKILL_BOTS).contains(&bots));
             if !bots_fit
                 || !skill_fits
-                || variant.levels.len() != settings.axes.len()
+                || variant.levels.len() != self.axes.len()
                 || variant.baseline >= Some(index)
             {
                 refuse!("variant {} does not fit the other settings", quoted(&variant.label));
@@ -105,11 +101,11 @@ impl Spec for Settings {
         totals.deals.saturating_mul(if self.only_game.is_some() { 1 } else { self.games_per_deal() })
     }
 
-    fn is_complete(manifest: &Manifest, totals: &Totals) -> bool {
-        totals.deals >= manifest.deals()
+    fn is_complete(&self, portion: Portion, totals: &Totals) -> bool {
+        totals.deals >= portion.deals(self)
     }
 
-    fn layout(manifest: &Manifest, totals: &Totals) -> Layout {
-        Layout::new(manifest, totals.deals)
+    fn layout(&self, portion: Portion, totals: &Totals) -> Layout {
+        Layout::new(self, portion, totals.deals)
     }
 }

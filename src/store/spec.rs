@@ -1,7 +1,6 @@
 //! What the store must know of a kind of study.
 
-use super::Manifest;
-use super::lines::Layout;
+use super::lines::{Layout, Portion};
 use crate::bots::BotSpec;
 use crate::error::Result;
 use serde::Serialize;
@@ -25,7 +24,7 @@ pub(crate) trait Spec: Clone + Serialize + DeserializeOwned {
     fn derived_files() -> Vec<String>;
 
     /// Refuses what the rest of the program could not take for granted.
-    fn check(manifest: &Manifest<Self>) -> Result<()>;
+    fn check_stored(&self) -> Result<()>;
 
     /// Its progress before the first game.
     fn start(&self) -> Self::Progress;
@@ -38,10 +37,10 @@ pub(crate) trait Spec: Clone + Serialize + DeserializeOwned {
     fn games_done(&self, progress: &Self::Progress) -> u64;
 
     /// Whether no game is left to play.
-    fn is_complete(manifest: &Manifest<Self>, progress: &Self::Progress) -> bool;
+    fn is_complete(&self, portion: Portion, progress: &Self::Progress) -> bool;
 
     /// The lines of `games.csv` and the record file, if it can have those.
-    fn layout(_manifest: &Manifest<Self>, _progress: &Self::Progress) -> Layout {
+    fn layout(&self, _portion: Portion, _progress: &Self::Progress) -> Layout {
         Layout::default()
     }
 }

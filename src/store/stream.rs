@@ -1,7 +1,7 @@
 //! `games.csv` and the record file, which grow while a run plays, and whether one holds only what its run wrote.
 
 use super::Fingerprint;
-use super::lines::{Layout, may_be_record};
+use super::lines::{Kind, Layout, may_be_record};
 use super::lock::is_at;
 use crate::error::{Error, Result, refuse};
 use serde::{Deserialize, Serialize};
@@ -12,13 +12,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use xxhash_rust::xxh3::Xxh3;
 
 const BUFFER_BYTES: usize = 128 << 10;
-
-/// In the order of a block's streams.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
-    Games,
-    Records,
-}
 
 /// The part of a file that a checkpoint counts.
 #[derive(Clone, Default, Serialize, Deserialize)]

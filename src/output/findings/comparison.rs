@@ -1,5 +1,6 @@
 //! Findings of `compare`.
 
+use super::ChangeRow;
 use super::{Finding, answer, grid, skill};
 use crate::input::capitalized;
 use crate::output::changes::{Change, Comparison, Judged, ranked, team_sizes_differ};
@@ -7,7 +8,6 @@ use crate::output::names::treatment;
 use crate::output::setup::departures;
 use crate::output::{Sheet, thousands};
 use crate::sim::Question;
-use serde::Serialize;
 
 /// With more comparisons than this, each one's table is folded away.
 pub(super) const MOST_IN_FULL: usize = 3;
@@ -17,21 +17,6 @@ const MOST_RANKED: usize = 60;
 const MOST_QUOTED: usize = 3;
 /// The weight of a change that fills its half of the bar.
 const FULL_BAR: f64 = 4.0;
-
-#[derive(Serialize)]
-pub(in crate::output) struct ChangeRow {
-    pub name: String,
-    pub before: String,
-    pub after: String,
-    pub change: String,
-    pub range: String,
-    pub size: String,
-    pub certainty: &'static str,
-    /// From -1 to 1; nothing, unless the change is clear.
-    bar: Option<f64>,
-    /// The size of a clear change, from 0 for negligible.
-    level: u8,
-}
 
 impl ChangeRow {
     fn of(change: &Change) -> Self {

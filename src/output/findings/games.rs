@@ -1,5 +1,6 @@
 //! Games in words: how often a change comes into play, and a deal in which it does.
 
+use super::Excerpt;
 use super::comparison::{MOST_IN_FULL, heading};
 use super::{Chapter, Finding, Findings, answer};
 use crate::input::{capitalized, counted};
@@ -13,7 +14,6 @@ use crate::sim::Shard;
 use crate::stats::CardCount;
 use crate::store::Run;
 use crate::study::{self, Analysis, Parting, Sampled, TableResult, Telling, governed_by};
-use serde::Serialize;
 use std::collections::BTreeSet;
 
 /// Of an example, the lines before the games part, and the turns from there on.
@@ -22,14 +22,6 @@ const TURNS_AFTER: usize = 5;
 const FEWEST_FOR_A_SHARE: u64 = 30;
 /// More counts than this would bury the example.
 const MOST_COUNTS: usize = 6;
-
-#[derive(Serialize)]
-pub(in crate::output) struct Excerpt {
-    pub title: String,
-    pub lines: Vec<String>,
-    /// Whether it is one of two that stand side by side, and part in their first line.
-    is_branch: bool,
-}
 
 pub(super) fn only_game(run: &Run, analysis: &Analysis, records: Option<Vec<u8>>) -> Findings {
     let told = records.map_or_else(|| study::only_game(&run.manifest, &analysis.tables), Telling::of_records);

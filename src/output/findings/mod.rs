@@ -3,52 +3,18 @@
 mod answer;
 mod cards;
 mod comparison;
+mod finding;
 mod games;
 mod grid;
 mod skill;
 mod table;
 mod tournament;
 
-use super::Sheet;
 use super::changes::Judged;
 use super::names::treatment;
 use crate::sim::Question;
 use crate::store::Run;
-pub(super) use comparison::ChangeRow;
-use games::Excerpt;
-use serde::Serialize;
-
-#[derive(Serialize)]
-pub(super) struct Findings {
-    /// What a reader who stops there should know.
-    pub answer: String,
-    pub chapters: Vec<Chapter>,
-}
-
-#[derive(Serialize)]
-pub(super) struct Chapter {
-    pub heading: &'static str,
-    pub findings: Vec<Finding>,
-}
-
-/// Its parts are shown in this order.
-#[derive(Default, Serialize)]
-pub(super) struct Finding {
-    pub heading: String,
-    pub lines: Vec<String>,
-    pub changes: Vec<ChangeRow>,
-    pub sheet: Option<Sheet>,
-    pub excerpts: Vec<Excerpt>,
-    pub remarks: Vec<String>,
-    /// Folded away in the report, and left out on the terminal.
-    pub is_detail: bool,
-}
-
-impl Finding {
-    pub fn new(heading: impl Into<String>, lines: Vec<String>) -> Self {
-        Self { heading: heading.into(), lines, ..Self::default() }
-    }
-}
+pub(super) use finding::{ChangeRow, Chapter, Excerpt, Finding, Findings};
 
 /// The user's own question, or the one that the command asks.
 pub(super) fn question(run: &Run) -> String {

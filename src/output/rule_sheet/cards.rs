@@ -1,28 +1,8 @@
 //! The deck, and what each card does.
 
-use super::Section;
+use super::section::{CardRule, FACE_VALUE, Section};
 use crate::input::{capitalized, counted, listed};
 use crate::rules::{Effect, EffectKind, Options, RankOptions};
-use serde::Serialize;
-
-const FACE_VALUE: &str = "face value";
-
-#[derive(Clone, Serialize)]
-pub(super) struct CardRule {
-    pub topic: String,
-    pub name: String,
-    pub count: String,
-    pub does: String,
-    pub points: String,
-    pub is_marked: bool,
-}
-
-impl CardRule {
-    pub fn sentences(&self) -> Vec<String> {
-        let scores = if self.points == FACE_VALUE { "its face value" } else { &self.points };
-        vec![self.does.clone(), format!("The deck has {}.", self.count), format!("It scores {scores}.")]
-    }
-}
 
 /// A rank as people call it.
 pub(crate) fn card_title(rank: &str) -> String {

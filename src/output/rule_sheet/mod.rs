@@ -4,14 +4,15 @@ mod attacks;
 mod cards;
 mod markdown;
 mod play;
+mod section;
 
 pub(crate) use cards::{card_in_words, card_title, effect_in_words};
 
 use super::templates::render;
 use crate::error::Result;
 use crate::rules::Options;
-use cards::CardRule;
 use minijinja::{context, value::Serde};
+use section::Section;
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -20,42 +21,11 @@ pub(crate) struct RuleSheet {
     sections: Vec<Section>,
 }
 
-#[derive(Serialize)]
-struct Section {
-    heading: &'static str,
-    clauses: Vec<Clause>,
-    cards: Vec<CardRule>,
-}
-
-/// A sentence or two on one topic.
-#[derive(Serialize)]
-struct Clause {
-    topic: String,
-    text: String,
-    is_marked: bool,
-}
-
 /// What two rule sets say on a topic; nothing, if it does not arise in one of them.
 pub(crate) struct Departure {
     pub topic: String,
     pub before: Option<String>,
     pub after: Option<String>,
-}
-
-impl Section {
-    fn new(heading: &'static str) -> Self {
-        Self { heading, clauses: Vec::new(), cards: Vec::new() }
-    }
-
-    fn say(&mut self, topic: &str, text: impl Into<String>) {
-        self.clauses.push(Clause { topic: topic.to_owned(), text: text.into(), is_marked: false });
-    }
-
-    fn say_if(&mut self, applies: bool, topic: &str, text: impl Into<String>) {
-        if applies {
-            self.say(topic, text);
-        }
-    }
 }
 
 impl RuleSheet {

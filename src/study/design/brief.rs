@@ -1,12 +1,11 @@
 //! A design study with every setting resolved. This is what its `run.json` stores.
 
-use super::{Goal, Progress, Quantity, Wish};
+use super::{Goal, Quantity, Wish};
 use crate::bots::BotSpec;
 use crate::error::{Result, refuse};
 use crate::input::{Node, counted, limits};
 use crate::rules::{Options, Rules};
 use crate::stats::{Pace, Topics};
-use crate::store::{Manifest, Spec, design_files};
 use serde::{Deserialize, Serialize, Serializer};
 
 /// For each table size. Below this, the finalists would get too few games for an interval.
@@ -68,50 +67,6 @@ pub(crate) struct Pair {
 impl TableSize {
     pub(super) fn all_bots(&self) -> Vec<&BotSpec> {
         self.bots.iter().chain(self.steps.iter().flat_map(|it| [&it.stronger, &it.weaker])).collect()
-    }
-}
-
-impl Spec for Brief {
-    type Progress = Progress;
-
-    const IS_DESIGN: bool = true;
-
-    fn seed(&self) -> u64 {
-        self.seed
-    }
-
-    fn bots_mut(&mut self) -> Vec<&mut BotSpec> {
-        let mut all = Vec::new();
-        for TableSize { bots, steps, .. } in &mut self.tables {
-            all.extend(bots);
-            steps.iter_mut().for_each(|Pair { stronger, weaker }| all.extend([stronger, weaker]));
-        }
-        all
-    }
-
-    fn clear_incidentals(&mut self) {
-        self.base.clear();
-        self.rules.max_turns.is_auto &= self.topics().matches;
-    }
-
-    fn derived_files() -> Vec<String> {
-        design_files()
-    }
-
-    fn check(manifest: &Manifest<Self>) -> Result<()> {
-        manifest.settings.check()
-    }
-
-    fn start(&self) -> Progress {
-        Progress::default()
-    }
-
-    fn games_done(&self, progress: &Progress) -> u64 {
-        progress.games()
-    }
-
-    fn is_complete(_: &Manifest<Self>, progress: &Progress) -> bool {
-        progress.is_complete
     }
 }
 

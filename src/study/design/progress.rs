@@ -1,11 +1,12 @@
 //! How far a design study has come, and its checkpoints.
 
-use super::Brief;
+use super::brief::{Brief, Pair, TableSize};
 use super::search::{Job, Point, Search};
 use super::trials::Stage;
+use crate::bots::BotSpec;
 use crate::error::Result;
 use crate::sim::Totals;
-use crate::store::Folder;
+use crate::store::{Folder, Portion, Spec, design_files};
 use crate::study::Controls;
 use serde::{Deserialize, Serialize};
 
@@ -40,6 +41,50 @@ impl Progress {
     pub fn games(&self) -> u64 {
         let staged = self.stages.iter().flatten().map(|totals| totals.deals * totals.tables.len() as u64);
         self.search.games + staged.sum::<u64>()
+    }
+}
+
+impl Spec for Brief {
+    type Progress = Progress;
+
+    const IS_DESIGN: bool = true;
+
+    fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    fn bots_mut(&mut self) -> Vec<&mut BotSpec> {
+        let mut all = Vec::new();
+        for TableSize { bots, steps, .. } in &mut self.tables {
+            all.extend(bots);
+            steps.iter_mut().for_each(|Pair { stronger, weaker }| all.extend([stronger, weaker]));
+        }
+        all
+    }
+
+    fn clear_incidentals(&mut self) {
+        self.base.clear();
+        self.rules.max_turns.is_auto &= self.topics().matches;
+    }
+
+    fn derived_files() -> Vec<String> {
+        design_files()
+    }
+
+    fn check_stored(&self) -> Result<()> {
+        self.check()
+    }
+
+    fn start(&self) -> Progress {
+        Progress::default()
+    }
+
+    fn games_done(&self, progress: &Progress) -> u64 {
+        progress.games()
+    }
+
+    fn is_complete(&self, _: Portion, progress: &Progress) -> bool {
+        progress.is_complete
     }
 }
 

@@ -7,22 +7,20 @@ mod finalists;
 mod gauge;
 mod model;
 mod outlook;
+mod problem;
 mod space;
 
 pub(super) use finalists::beats;
 pub(super) use gauge::{Evidence, Gauge, Scale};
+pub(super) use problem::{Job, Objective, Problem, Search};
 pub(super) use space::{Axis, Judge, Point, Space};
 
-use crate::random::mix;
 use crate::study::order::best_first;
 use crate::study::parallel::in_parallel;
 use outlook::{Outlook, Prospect};
-use rand::SeedableRng;
+use problem::{Tried, generator};
 use rand::seq::SliceRandom;
-use rand_pcg::Pcg64Mcg;
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 /// Up to this size, every point of a space is considered in every round.
 const MOST_LISTED: f64 = 3000.0;
@@ -44,56 +42,6 @@ const SPARE_CLIMBS: usize = 16;
 /// Beside 1 for the table of the first goal: what any other gets, and how much more if a constraint is a toss-up.
 const LEAST_NEED: f64 = 0.06;
 const NEED_IN_DOUBT: f64 = 1.2;
-
-/// Something to have much of.
-pub(super) struct Objective {
-    /// -1 to have little of it.
-    pub sign: f64,
-    /// It is their mean. Without any, it is the number of changes.
-    pub gauges: Vec<usize>,
-}
-
-pub(super) struct Problem<'a> {
-    pub space: &'a Space,
-    pub judge: &'a dyn Judge,
-    /// The points of the first round, or of a small space all, in random order.
-    pub opening: &'a [Point],
-    pub gauges: Vec<Gauge>,
-    pub objectives: Vec<Objective>,
-    pub games: u64,
-    pub seed: u64,
-    pub pool: &'a rayon::ThreadPool,
-}
-
-/// Games to play for one point at one table.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Job {
-    /// Its position among those tried.
-    pub tried: usize,
-    pub table: usize,
-    pub deals: Range<u64>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Tried {
-    pub point: Point,
-    /// By gauge.
-    pub evidence: Vec<Evidence>,
-}
-
-/// All that the next round depends on.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Search {
-    round: usize,
-    next_deal: u64,
-    pub games: u64,
-    pub tried: Vec<Tried>,
-}
-
-fn generator(seed: u64, round: usize, purpose: &str, number: usize) -> Pcg64Mcg {
-    let parts = purpose.bytes().map(u64::from).chain([round as u64, number as u64]);
-    Pcg64Mcg::seed_from_u64(parts.fold(mix(seed), |key, part| mix(key ^ part)))
-}
 
 fn first_round_size(games: u64) -> f64 {
     (FIRST_ROUND * (games as f64).sqrt()).min(MOST_IN_A_ROUND)
@@ -133,10 +81,6 @@ pub(super) fn opening(
 }
 
 impl Problem<'_> {
-    fn random(&self, round: usize, purpose: &str, number: usize) -> Pcg64Mcg {
-        generator(self.seed, round, purpose, number)
-    }
-
     fn is_listed(&self) -> bool {
         self.space.size() <= MOST_LISTED
     }
