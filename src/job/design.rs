@@ -7,11 +7,11 @@ use crate::error::{Error, Result};
 use crate::input::{counted, path_word};
 use crate::sim::thread_pool;
 use crate::study::Study;
-use crate::study::design::{Brief, Designer};
+use crate::study::design::{DesignSpec, Designer};
 use std::time::Instant;
 
 fn designer<'a>(
-    study: &'a Study<Brief>,
+    study: &'a Study<DesignSpec>,
     pool: &rayon::ThreadPool,
     monitor: &Monitor,
 ) -> Result<Designer<'a>> {

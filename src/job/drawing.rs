@@ -10,7 +10,7 @@ use crate::store::{
     self, Drawn, Folder, Manifest, Opening, Run, Spec, Stored, holds_design, is_study, manifest_in,
 };
 use crate::study::Analysis;
-use crate::study::design::{Brief, Outcome, Progress};
+use crate::study::design::{DesignSpec, Outcome, Progress};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -83,7 +83,7 @@ fn draw_run(run: &Run, records: Option<Vec<u8>>) -> Result<Drawing> {
     Ok(Drawing::new(report.files()?, &report.summary(), &report.warnings()))
 }
 
-fn draw_design(folder: &Path, manifest: &Manifest<Brief>, progress: &Progress) -> Result<Drawing> {
+fn draw_design(folder: &Path, manifest: &Manifest<DesignSpec>, progress: &Progress) -> Result<Drawing> {
     if !progress.is_complete {
         let resume = resume_advice(folder, manifest.settings.bots());
         refuse!("the search in {} has no results yet. {resume}", folder.display());
@@ -118,7 +118,7 @@ pub(super) fn publish_run(
     )))
 }
 
-pub(super) fn publish_design(folder: &mut Folder<Brief>, progress: &Progress) -> Result<Answer> {
+pub(super) fn publish_design(folder: &mut Folder<DesignSpec>, progress: &Progress) -> Result<Answer> {
     let drawing = draw_design(&folder.path, &folder.manifest, progress)?;
     publish(folder, drawing)
 }

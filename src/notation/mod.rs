@@ -1,4 +1,4 @@
-//! Games as text: records, their replay, a telling in words, and JSON for external bots.
+//! Games as text: records, their replay, a transcript in words, and JSON for external bots.
 
 mod json;
 mod record;

@@ -9,7 +9,7 @@ use std::borrow::Cow;
 /// Dresses the name of a card or a color, which is `None` for a wild.
 type Paint = fn(String, Option<Color>) -> String;
 
-/// Builds the telling, a line for each turn, from a game's events.
+/// Builds the transcript, a line for each turn, from a game's events.
 pub(crate) struct Story<'a> {
     rules: Cow<'a, Rules>,
     boxed_game: Options,
@@ -46,7 +46,7 @@ impl<'a> Story<'a> {
         Self::under(Cow::Borrowed(rules))
     }
 
-    /// A telling for one seat, to be fed with [`Self::seen`].
+    /// A transcript for one seat, to be fed with [`Self::seen`].
     pub fn for_seat(rules: Rules, seat: usize, paint: Paint) -> Self {
         Self { listener: Some(seat), paint, ..Self::under(Cow::Owned(rules)) }
     }
@@ -350,7 +350,7 @@ impl<'a> Story<'a> {
         self.subject = None;
     }
 
-    /// The whole telling; with the final state, also how the game ended.
+    /// The whole transcript; with the final state, also how the game ended.
     pub fn finish(mut self, state: Option<&State>) -> String {
         if let Some(state) = state {
             self.close(None);

@@ -1,7 +1,7 @@
 //! What only some games need: bots with memory, records and clocks.
 
 use super::forfeit::Faults;
-use super::workbench::Seat;
+use super::worker_state::Seat;
 use super::{OnFault, Player, Role, Table};
 use crate::bots::info_states::InfoStates;
 use crate::bots::network::{Evaluator, Scratch};

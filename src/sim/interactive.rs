@@ -2,7 +2,7 @@
 
 use super::extras::{Extras, Occupant};
 use super::loops::play_with_everything;
-use super::workbench::{Habits, Workbench};
+use super::worker_state::{Habits, WorkerState};
 use super::{OnFault, Player};
 use crate::engine::State;
 use crate::error::Result;
@@ -30,14 +30,18 @@ pub(crate) fn play_interactively(
         recorder.write(&mut record, heading, rules, state);
         save(record)
     };
-    let mut bench = Workbench::new();
-    bench.prepare(Seed::for_play(seed).deal(0), seated.iter().map(Habits::of), true);
+    let mut worker_state = WorkerState::new();
+    worker_state.prepare(Seed::for_play(seed).deal(0), seated.iter().map(Habits::of), true);
     let mut extras = Extras::new(Some(Recorder::default()), OnFault::Stop, cancel);
     extras.autosave = Some(&save);
     let occupants = seated.iter().enumerate().map(|(instance, player)| Occupant { player, instance });
     extras.occupants.extend(occupants);
-    let played = play_with_everything(rules, &mut bench, &mut Counters::new(), &mut extras);
-    let is_dealt = !bench.state.played.as_slice().is_empty();
-    extras.recorder.iter().filter(|_| is_dealt).try_for_each(|recorder| save(recorder, &bench.state))?;
+    let played = play_with_everything(rules, &mut worker_state, &mut Counters::new(), &mut extras);
+    let is_dealt = !worker_state.state.played.as_slice().is_empty();
+    extras
+        .recorder
+        .iter()
+        .filter(|_| is_dealt)
+        .try_for_each(|recorder| save(recorder, &worker_state.state))?;
     played.map(drop)
 }

@@ -2,7 +2,7 @@
 
 use super::extras::Extras;
 use super::referee::{EXTRAS, POLICIES, RANDOM, Referee};
-use super::workbench::Workbench;
+use super::worker_state::WorkerState;
 use crate::cards::Scope;
 use crate::error::Result;
 use crate::rules::Rules;
@@ -14,15 +14,15 @@ macro_rules! game_loop {
         crate::cpu::for_each_cpu! {
             pub(in crate::sim) fn $name<'p>(
                 rules: &Rules,
-                bench: &mut Workbench<'p>,
+                worker_state: &mut WorkerState<'p>,
                 counters: &mut Counters,
                 extras: &mut Extras<'p>,
             ) -> Result<GameStats> {
                 if const { crate::cpu::is_old_processor!() && ($needs == RANDOM || !Scope::$scope.is_full()) } {
-                    return leanest_loop(Scope::Full, false, $stats)(rules, bench, counters, extras);
+                    return leanest_loop(Scope::Full, false, $stats)(rules, worker_state, counters, extras);
                 }
-                let Workbench { state, luck, seats, watch } = bench;
-                Referee::<$stats, $needs, { Scope::$scope.is_full() }> { rules, luck, seats, watch, counters, extras }.play(state)
+                let WorkerState { state, chance, seats, watch } = worker_state;
+                Referee::<$stats, $needs, { Scope::$scope.is_full() }> { rules, chance, seats, watch, counters, extras }.play(state)
             }
         }
     };
@@ -52,7 +52,7 @@ mod full {
 pub(super) use full::play_with_everything;
 
 pub(super) type GameLoop =
-    for<'p> fn(&Rules, &mut Workbench<'p>, &mut Counters, &mut Extras<'p>) -> Result<GameStats>;
+    for<'p> fn(&Rules, &mut WorkerState<'p>, &mut Counters, &mut Extras<'p>) -> Result<GameStats>;
 
 /// The leanest loop for a table that needs no extras.
 pub(super) fn leanest_loop(scope: Scope, is_all_random: bool, is_watched: bool) -> GameLoop {

@@ -12,8 +12,8 @@ mod runner;
 mod seating;
 mod settings;
 mod totals;
-mod workbench;
 mod worker;
+mod worker_state;
 
 pub use batch::{Batch, Bot, Results};
 pub(crate) use forfeit::Forfeits;

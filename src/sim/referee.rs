@@ -1,7 +1,7 @@
 //! Runs one game: asks the bots, and tells the observers.
 
 use super::extras::Extras;
-use super::workbench::{Luck, Seat};
+use super::worker_state::{GameChance, Seat};
 use crate::bots::{Never, choose_at_random};
 use crate::cards::{Choice, Choices, Face, SEAT_SLOTS, Scope, Seats};
 use crate::engine::{Attention, Chance, Event, Host, Legal, Phase, Pick, State, View};
@@ -45,7 +45,7 @@ pub(super) const EXTRAS: u8 = 2;
 /// `STATS` turns the watch on, and `FULL` stands for the scope. What is off, or not needed, costs nothing.
 pub(super) struct Referee<'a, 'p, const STATS: bool, const NEEDS: u8, const FULL: bool> {
     pub rules: &'a Rules,
-    pub luck: &'a mut Luck,
+    pub chance: &'a mut GameChance,
     pub seats: &'a mut [Seat<'p>; SEAT_SLOTS],
     pub watch: &'a mut Watch,
     pub counters: &'a mut Counters,
@@ -84,23 +84,23 @@ impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Referee<'_, '_, STATS
 impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Chance for Referee<'_, '_, STATS, NEEDS, FULL> {
     #[inline(always)]
     fn pick(&mut self, purpose: Pick, pile: &[Face]) -> usize {
-        self.luck.dealer.pick(purpose, pile)
+        self.chance.dealer.pick(purpose, pile)
     }
 
     #[inline(always)]
     fn begin_round(&mut self, round: u32) {
-        self.luck.dealer.begin_round(round)
+        self.chance.dealer.begin_round(round)
     }
 
     #[inline(always)]
     fn calls_can_be_missed(&self) -> bool {
-        NEEDS != RANDOM && self.luck.can_forget
+        NEEDS != RANDOM && self.chance.can_forget
     }
 
     #[inline(always)]
     fn is_caught(&mut self, seat: usize, present: Seats, _turn: u32) -> bool {
         let by_seat = self.seats.each_ref().map(|seat| seat.habits.player.attention);
-        Attention::is_caught(&by_seat, &mut self.luck.lapses, seat, present)
+        Attention::is_caught(&by_seat, &mut self.chance.lapses, seat, present)
     }
 }
 
@@ -116,8 +116,8 @@ impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Host for Referee<'_, 
 
     #[inline(always)]
     fn lend(&mut self) -> impl DerefMut<Target = impl Host> {
-        let Self { rules, luck, seats, watch, counters, extras } = self;
-        ManuallyDrop::new(Referee::<STATS, NEEDS, FULL> { rules, luck, seats, watch, counters, extras })
+        let Self { rules, chance, seats, watch, counters, extras } = self;
+        ManuallyDrop::new(Referee::<STATS, NEEDS, FULL> { rules, chance, seats, watch, counters, extras })
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -4,7 +4,7 @@ use super::extras::{Extras, Occupant, Place};
 use super::loops::{GameLoop, leanest_loop, play_with_everything};
 use super::rows::{Row, add_skill_win};
 use super::seating::SeatingChart;
-use super::workbench::{Habits, Workbench};
+use super::worker_state::{Habits, WorkerState};
 use super::{Plan, Player, Role, Seating, Table, Totals};
 use crate::bots::Brain;
 use crate::cards::SEAT_SLOTS;
@@ -60,7 +60,7 @@ impl<'p> Gathered<'p> {
 
 pub(super) struct Worker<'p> {
     plan: &'p Plan,
-    bench: Workbench<'p>,
+    worker_state: WorkerState<'p>,
     /// Takes the counts of games that go through the loop with everything, but keep only outcomes.
     unwanted: Counters,
     extras: Extras<'p>,
@@ -72,7 +72,7 @@ impl<'p> Worker<'p> {
     pub fn new(plan: &'p Plan, cancel: &'p AtomicBool) -> Box<Self> {
         Box::new(Self {
             plan,
-            bench: Workbench::new(),
+            worker_state: WorkerState::new(),
             unwanted: Counters::new(),
             extras: Extras::new(plan.record.then(Recorder::default), plan.on_fault, cancel),
             tables: Vec::new(),
@@ -117,19 +117,19 @@ impl<'p> Worker<'p> {
         (rules.sides..rules.players).for_each(|seat| entries[seat] = entries[seat - rules.sides]);
         let entries = &entries[..rules.players];
         let seated = entries.iter().map(|&entry| gathered.habits[usize::from(entry) % SEAT_SLOTS]);
-        self.bench.prepare(table.deal(plan.root, deal, game), seated, gathered.can_forget);
+        self.worker_state.prepare(table.deal(plan.root, deal, game), seated, gathered.can_forget);
 
         let is_timed =
             !plan.entrants.is_empty() && (deal.is_multiple_of(TIMED_EVERY) || gathered.has_bots_with_memory);
         let played = if gathered.has_bots_with_memory || plan.record || is_timed {
             self.play_with_extras(index, game, entries, is_timed)
         } else {
-            (gathered.game_loop)(rules, &mut self.bench, &mut gathered.counters, &mut self.extras)
+            (gathered.game_loop)(rules, &mut self.worker_state, &mut gathered.counters, &mut self.extras)
         };
         // Read in place: a copy would wait for the fields that were just written.
         let (Ok(stats), gathered) = (&played, &mut self.tables[index]) else { return played.map(drop) };
 
-        let Workbench { state, watch, .. } = &mut self.bench;
+        let WorkerState { state, watch, .. } = &mut self.worker_state;
         let winning_hands =
             if gathered.all_stats { Some(watch.winning_hands(rules, state, stats)) } else { None };
         let winning_entry = stats.winner.map(|seat| entries[seat].into());
@@ -168,9 +168,9 @@ impl<'p> Worker<'p> {
         }));
         extras.clocks = is_timed.then(Default::default);
         let counters = if all_stats { &mut self.tables[index].counters } else { &mut self.unwanted };
-        let stats = play_with_everything(rules, &mut self.bench, counters, extras)
+        let stats = play_with_everything(rules, &mut self.worker_state, counters, extras)
             .map_err(|error| error.in_game(game))?;
-        let state = &self.bench.state;
+        let state = &self.worker_state.state;
         let outcome = state.outcome(rules).filter(|_| !all_stats);
         let stats = outcome.map_or(stats, |outcome| GameStats::of_outcome(state, outcome));
         let stats = extras.faults.settle(stats, rules, state, table.role, entries);
@@ -274,23 +274,27 @@ mod tests {
             let players =
                 [Kind::Greedy, Kind::Random].map(|kind| Player::of_spec(&BotSpec::new(kind), rules).unwrap());
             let [portable, dispatched] = [false, true].map(|is_dispatched| {
-                let (bench, counters) = (&mut Workbench::new(), &mut Counters::new());
+                let (worker_state, counters) = (&mut WorkerState::new(), &mut Counters::new());
                 let extras = &mut Extras::new(None, crate::sim::OnFault::Stop, &cancel);
                 let seated = players.iter().cycle().map(Habits::of);
-                bench.prepare(Seed::for_play(seed), seated.clone(), false);
+                worker_state.prepare(Seed::for_play(seed), seated.clone(), false);
                 let unwatched =
-                    || _ = leanest_loop(rules.scope, false, false)(rules, bench, counters, extras);
+                    || _ = leanest_loop(rules.scope, false, false)(rules, worker_state, counters, extras);
                 assert_eq!(allocation_counter::measure(unwatched).count_total, 0);
-                bench.prepare(Seed::for_play(seed), seated, false);
+                worker_state.prepare(Seed::for_play(seed), seated, false);
                 let stats = if is_dispatched {
-                    leanest_loop(rules.scope, false, true)(rules, bench, counters, extras)
+                    leanest_loop(rules.scope, false, true)(rules, worker_state, counters, extras)
                 } else {
-                    let Workbench { state, luck, seats, watch } = bench;
-                    Referee::<true, POLICIES, true> { rules, luck, seats, watch, counters, extras }
+                    let WorkerState { state, chance, seats, watch } = worker_state;
+                    Referee::<true, POLICIES, true> { rules, chance, seats, watch, counters, extras }
                         .play(state)
                 };
                 let sample = Sample::new(rules, true, Topics::NONE, 1);
-                (stats.unwrap(), bench.state.hands, Tally::of_block(1, &sample, &BlockSums::EMPTY, counters))
+                (
+                    stats.unwrap(),
+                    worker_state.state.hands,
+                    Tally::of_block(1, &sample, &BlockSums::EMPTY, counters),
+                )
             });
             assert_eq!(portable, dispatched);
         }

@@ -2,6 +2,7 @@
 
 mod analysis;
 pub(crate) mod design;
+mod divergence;
 mod draft;
 mod execute;
 mod finder;
@@ -11,19 +12,19 @@ mod ladder;
 mod order;
 mod origin;
 mod parallel;
-mod parting;
 mod request;
 mod resolve;
 mod same_bots;
 mod standings;
 mod stopping;
-mod telling;
+mod transcript;
 pub(crate) mod tune;
 mod tuning_method;
 mod values;
 mod variants;
 
 pub(crate) use analysis::{Analysis, Contrast, ENTRY_EDGE, TableResult};
+pub(crate) use divergence::{Divergence, Sampled};
 pub(crate) use execute::{Controls, play};
 pub(crate) use finder::GameFinder;
 pub(crate) use idle::{governed_by, idle_remark, unused_rule, why_identical};
@@ -31,11 +32,10 @@ pub(crate) use key::Key;
 pub(crate) use ladder::{SKILL_EDGE, Step, step_of, without_step};
 pub(crate) use order::{highest_first, lowest_first};
 pub(crate) use origin::origin_name;
-pub(crate) use parting::{Parting, Sampled};
 pub use request::Request;
 pub(crate) use resolve::Study;
 pub(crate) use standings::{Matchup, Standings};
-pub(crate) use telling::{Telling, only_game};
+pub(crate) use transcript::{Transcript, only_game};
 
 #[cfg(test)]
 pub(crate) mod tests;

@@ -13,7 +13,7 @@ use crate::output::{RuleSheet, fitted};
 use crate::rules::Rules;
 use crate::sim::{Player, Variant, play_interactively};
 use crate::store::{Draft, Scaffold, create_new, read_if_there};
-use crate::study::{Request, Study, Telling};
+use crate::study::{Request, Study, Transcript};
 use clap::ColorChoice;
 use person::{Person, Place};
 use std::cell::RefCell;
@@ -137,7 +137,7 @@ pub(super) fn run(arguments: &Play) -> Result<()> {
     let kept = format!("Seed {seed}. See the game with every hand open: unolab replay {}", path_word(&path));
     match played {
         Ok(()) => {
-            let ending = Telling::of_records(record)?.pop().and_then(|mut it| it.lines.pop());
+            let ending = Transcript::of_records(record)?.pop().and_then(|mut it| it.lines.pop());
             console::print(&format!("{}\n", ending.unwrap_or_default()))?;
         }
         Err(error) if !error.is_interruption() => return Err(error.advise(kept)),

@@ -25,9 +25,9 @@ pub(super) fn goal_in_words(wording: &Wording, goal: &Goal) -> String {
 }
 
 pub(super) fn question(wording: &Wording) -> String {
-    let brief = wording.outcome.brief;
+    let spec = wording.outcome.spec;
     let rules = if wording.has_wishes() { "Of the rules that fit, which" } else { "Which rules" };
-    format!("{rules} have {}?", goal_in_words(wording, &brief.goals[0]))
+    format!("{rules} have {}?", goal_in_words(wording, &spec.goals[0]))
 }
 
 /// `changes the starting rules by hand_size=5, sets=true`.
@@ -40,7 +40,7 @@ fn what_it_does(design: &Design) -> String {
 
 /// `the game length at 4 seats`.
 fn subject(wording: &Wording, demand: &Demand) -> String {
-    let (name, tables) = (wording.words(demand.wish.metric).in_a_sentence(), &wording.outcome.brief.tables);
+    let (name, tables) = (wording.words(demand.wish.metric).in_a_sentence(), &wording.outcome.spec.tables);
     if tables.len() > 1 { format!("{name} at {} seats", tables[demand.size].players) } else { name }
 }
 
@@ -123,7 +123,7 @@ fn effects(wording: &Wording, design: &Design) -> Vec<String> {
 }
 
 fn skill_verdict(wording: &Wording, design: &Design) -> Option<String> {
-    let [first, second] = &wording.outcome.brief.tables[0].steps[..] else { return None };
+    let [first, second] = &wording.outcome.spec.tables[0].steps[..] else { return None };
     let gain = |name| wording.second_step().change_style.with_decimals(1).short(design.gains.overall(name));
     let (stronger, weaker) = (&second.stronger.label, &second.weaker.label);
     let both = format!(
@@ -132,7 +132,7 @@ fn skill_verdict(wording: &Wording, design: &Design) -> Option<String> {
         gain(SKILL_EDGE),
         first.stronger.label
     );
-    let is_sought = wording.outcome.brief.quantities().iter().any(|it| it.is_skill());
+    let is_sought = wording.outcome.spec.quantities().iter().any(|it| it.is_skill());
     let advice = if is_sought {
         format!(" To search by that step instead, use --skill {stronger},{weaker}.")
     } else {
@@ -152,20 +152,20 @@ fn skill_verdict(wording: &Wording, design: &Design) -> Option<String> {
 }
 
 pub(super) fn scope(wording: &Wording) -> String {
-    let (outcome, brief) = (wording.outcome, wording.outcome.brief);
+    let (outcome, spec) = (wording.outcome, wording.outcome.spec);
     let space = match outcome.rule_sets {
         size if size < 1e15 => thousands(size as u64),
         size => format!("about {size:.1e}"),
     };
-    let mut bots: Vec<&str> = brief.tables[0].bots.iter().map(|bot| bot.label.as_str()).collect();
+    let mut bots: Vec<&str> = spec.tables[0].bots.iter().map(|bot| bot.label.as_str()).collect();
     bots.dedup();
     format!(
         "{} in all, {}, seed {}. The search tried {} of {space} rule sets, and every figure is from fresh deals. Starting rules: {}. Bots: {}",
         wording.terms.counted(outcome.games),
         wording.sizes(),
-        brief.seed,
+        spec.seed,
         thousands(outcome.rule_sets_tried as u64),
-        brief.base,
+        spec.base,
         bots.join(", ")
     )
 }
@@ -178,7 +178,7 @@ pub(super) fn warnings(wording: &Wording) -> Vec<String> {
         let subjects = listed(&close, "and");
         format!("The 95% range of {subjects} reaches across the end of its wish. More --games would tell on which side it lies.")
     });
-    let goal = &outcome.brief.goals[0];
+    let goal = &outcome.spec.goals[0];
     let ahead = outcome.designs.iter().filter(|it| it.fits() && it.clearly_beats(design, goal));
     let ahead: Vec<&str> = ahead.map(|it| it.name.as_str()).collect();
     let ahead = (!ahead.is_empty()).then(|| {
@@ -199,7 +199,7 @@ pub(super) fn warnings(wording: &Wording) -> Vec<String> {
         .map(|words| format!("The starting rules meet every wish, {words}."));
     let is_upside_down =
         |it: &Design| it.figures.overall(SKILL_EDGE).interval.is_some_and(|(_, high)| high < 0.0);
-    let pair = outcome.brief.tables[0]
+    let pair = outcome.spec.tables[0]
         .steps
         .first()
         .filter(|_| [design, &outcome.start].into_iter().any(is_upside_down));

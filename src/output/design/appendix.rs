@@ -23,8 +23,8 @@ const TERMS: [(&str, &str); 3] = [
 ];
 
 pub(super) fn setup(wording: &Wording) -> Setup {
-    let (outcome, brief, design) = (wording.outcome, wording.outcome.brief, &wording.outcome.designs[0]);
-    let varied = brief.vary.iter().map(|varied| {
+    let (outcome, spec, design) = (wording.outcome, wording.outcome.spec, &wording.outcome.designs[0]);
+    let varied = spec.vary.iter().map(|varied| {
         let values = match &varied.values[..] {
             [first, second, .., last] if varied.values.len() > MOST_VALUES => {
                 format!("{first}, {second}, …, {last} ({})", counted(varied.values.len() as u64, "value"))
@@ -32,21 +32,21 @@ pub(super) fn setup(wording: &Wording) -> Setup {
             values => values.join(", "),
         };
         let [start, own] =
-            [&brief.rules, &design.rules].map(|rules| rules.get(&varied.key).unwrap_or("-".into()));
+            [&spec.rules, &design.rules].map(|rules| rules.get(&varied.key).unwrap_or("-".into()));
         vec![varied.key.clone(), values, start, own]
     });
     let header = ["Option", "Values", "Starting rules", "This design"];
-    let departures = between(&design.rules, &brief.rules);
+    let departures = between(&design.rules, &spec.rules);
     let mut sheet = RuleSheet::new(&format!("the {} design", design.name), &design.rules);
     sheet.mark(&departures);
-    let title = format!("What the {} design changes in {}", design.name, brief.base);
+    let title = format!("What the {} design changes in {}", design.name, spec.base);
     let changes =
         (!departures.is_empty()).then(|| departures_sheet(&title, [header[2], header[3]], departures));
     let mut seating = vec![format!(
         "The search took {}, and chose the finalists. The bots change seats from game to game, so each has every seat equally often.",
         wording.terms.counted(outcome.search_games)
     )];
-    seating.extend(brief.pace.map(pace_in_words).map(|words| words + "."));
+    seating.extend(spec.pace.map(pace_in_words).map(|words| words + "."));
     Setup {
         tables: Sheet::new("What was searched", &header, usize::MAX, varied),
         seating,
@@ -57,13 +57,12 @@ pub(super) fn setup(wording: &Wording) -> Setup {
 }
 
 pub(super) fn terms(wording: &Wording) -> Vec<Term> {
-    let brief = wording.outcome.brief;
-    let mut quantities = brief.measured();
-    quantities.extend(wording.headlines.iter().filter(|it| !brief.measured().contains(it)));
+    let spec = wording.outcome.spec;
+    let mut quantities = spec.measured();
+    quantities.extend(wording.headlines.iter().filter(|it| !spec.measured().contains(it)));
     let measures = quantities.into_iter().map(|quantity| wording.words(quantity));
-    let measures = measures
-        .chain(brief.has_skill().then(|| wording.second_step()))
-        .map(|words| Term::of_measure(&words));
-    let bots = bot_terms(brief.bots().iter().map(|bot| bot.kind).collect());
+    let measures =
+        measures.chain(spec.has_skill().then(|| wording.second_step())).map(|words| Term::of_measure(&words));
+    let bots = bot_terms(spec.bots().iter().map(|bot| bot.kind).collect());
     TERMS.map(Term::new).into_iter().chain(general_terms()).chain(measures).chain(bots).collect()
 }

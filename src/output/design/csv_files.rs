@@ -20,12 +20,12 @@ pub(super) fn all(outcome: &Outcome) -> Result<Drawn> {
 }
 
 fn designs(name: &str, outcome: &Outcome, designs: &[Design]) -> Result<(String, Vec<u8>)> {
-    let (brief, has_skill) = (outcome.brief, outcome.brief.has_skill());
+    let (spec, has_skill) = (outcome.spec, outcome.spec.has_skill());
     let figures: Vec<&str> =
-        brief.measured().iter().map(|it| it.name()).chain(has_skill.then_some(SECOND_STEP)).collect();
+        spec.measured().iter().map(|it| it.name()).chain(has_skill.then_some(SECOND_STEP)).collect();
     let gains = &GAINS[..if has_skill { GAINS.len() } else { 0 }];
     let mut columns = vec!["design,players,is_best,meets_wants,on_front,rules_file,changes".to_owned()];
-    columns.extend(brief.vary.iter().map(|varied| varied.key.clone()));
+    columns.extend(spec.vary.iter().map(|varied| varied.key.clone()));
     columns.push("games".into());
     let estimates = figures.iter().chain(gains.iter().map(|(column, _)| column));
     columns.extend(estimates.map(|name| format!("{name},{name}_ci_low,{name}_ci_high")));
@@ -35,7 +35,7 @@ fn designs(name: &str, outcome: &Outcome, designs: &[Design]) -> Result<(String,
     for design in designs {
         let (label, rules_file) = (changes_in_words(design, ";"), rules_file_name(outcome, design));
         let is_best = design.fits() && design.name == outcome.designs[0].name;
-        for (size, table) in brief.tables.iter().enumerate() {
+        for (size, table) in spec.tables.iter().enumerate() {
             let mut cells = row![
                 &*label,
                 &*design.name,
@@ -45,9 +45,8 @@ fn designs(name: &str, outcome: &Outcome, designs: &[Design]) -> Result<(String,
                 design.is_on_front
             ];
             cells.extend(row![rules_file.as_deref(), design.changes.len() as u64]);
-            cells.extend(
-                brief.vary.iter().flat_map(|varied| design.rules.get(&varied.key).as_deref().cells()),
-            );
+            cells
+                .extend(spec.vary.iter().flat_map(|varied| design.rules.get(&varied.key).as_deref().cells()));
             cells.extend(design.figures.at(Quantity::Finished.name(), size).games.cells());
             cells.extend(figures.iter().flat_map(|name| design.figures.at(name, size).cells()));
             cells.extend(gains.iter().flat_map(|(_, step)| design.gains.at(step, size).cells()));
@@ -61,9 +60,9 @@ fn designs(name: &str, outcome: &Outcome, designs: &[Design]) -> Result<(String,
 fn contributions(outcome: &Outcome) -> Result<(String, Vec<u8>)> {
     let (label, mut rows) = (changes_in_words(&outcome.designs[0], ";"), Vec::new());
     let metrics: Vec<Quantity> =
-        outcome.brief.measured().into_iter().filter(|&it| it != Quantity::Finished).collect();
+        outcome.spec.measured().into_iter().filter(|&it| it != Quantity::Finished).collect();
     for part in &outcome.contributions {
-        for (size, table) in outcome.brief.tables.iter().enumerate() {
+        for (size, table) in outcome.spec.tables.iter().enumerate() {
             rows.extend(metrics.iter().map(|metric| {
                 let effect = part.effects.as_ref().map(|it| it.at(metric.name(), size)).unwrap_or_default();
                 row![

@@ -13,17 +13,17 @@ use super::html::Provenance;
 use super::rules_file;
 use crate::error::Result;
 use crate::store::{Drawn, Manifest};
-use crate::study::design::{Brief, Outcome};
+use crate::study::design::{DesignSpec, Outcome};
 use wording::{Wording, changes_in_words, rules_file_name};
 
 pub(crate) struct DesignReport<'a> {
     wording: Wording<'a>,
-    manifest: &'a Manifest<Brief>,
+    manifest: &'a Manifest<DesignSpec>,
     account: Account,
 }
 
 impl<'a> DesignReport<'a> {
-    pub fn new(outcome: &'a Outcome<'a>, manifest: &'a Manifest<Brief>) -> Self {
+    pub fn new(outcome: &'a Outcome<'a>, manifest: &'a Manifest<DesignSpec>) -> Self {
         let wording = Wording::new(outcome);
         let account = Account {
             question: manifest.question.clone().unwrap_or_else(|| answer::question(&wording)),

@@ -32,8 +32,8 @@ pub(super) fn chapters(wording: &Wording) -> Vec<Chapter> {
 }
 
 fn wishes(wording: &Wording) -> Finding {
-    let (outcome, brief, design) = (wording.outcome, wording.outcome.brief, &wording.outcome.designs[0]);
-    let goals = brief.goals.iter().zip(1..).map(|(goal, place)| {
+    let (outcome, spec, design) = (wording.outcome, wording.outcome.spec, &wording.outcome.designs[0]);
+    let goals = spec.goals.iter().zip(1..).map(|(goal, place)| {
         let style = wording.words(goal.metric).style;
         let [own, start] =
             [design, &outcome.start].map(|it| style.short(it.figures.overall(goal.metric.name())));
@@ -43,7 +43,7 @@ fn wishes(wording: &Wording) -> Finding {
     let wishes = design.demands.iter().zip(&outcome.start.demands).map(|(demand, start)| {
         let (metric, style) = (demand.wish.metric, wording.words(demand.wish.metric).style);
         let seats =
-            (brief.tables.len() > 1).then(|| format!(" at {} seats", brief.tables[demand.size].players));
+            (spec.tables.len() > 1).then(|| format!(" at {} seats", spec.tables[demand.size].players));
         let verdict = if demand.is_met() { "met" } else { "MISSED" };
         let doubt = if design.is_in_doubt(demand) { ", within noise" } else { "" };
         vec![
@@ -56,8 +56,8 @@ fn wishes(wording: &Wording) -> Finding {
     let lines = [
         rules_file_name(outcome, design)
             .map(|file| format!("Its rules are in {file}. To try them, run this in the results folder: unolab play --rules {file}")),
-        brief.max_changes.map(|most| format!("A design may make {}.", counted(most as u64, "change"))),
-        (brief.tables.len() > 1).then(|| format!("A goal counts{}.", &wording.over_sizes()[1..])),
+        spec.max_changes.map(|most| format!("A design may make {}.", counted(most as u64, "change"))),
+        (spec.tables.len() > 1).then(|| format!("A goal counts{}.", &wording.over_sizes()[1..])),
     ];
     let columns = vec![capitalized(&design.name), capitalized(START)];
     let table = sheet("", &["Measure", "Asked for"], columns, goals.chain(wishes).collect());
@@ -106,7 +106,7 @@ fn standing(wording: &Wording, design: &Design) -> String {
     let mut missed: Vec<String> = missed.map(|metric| wording.words(metric).name).collect();
     missed.dedup();
     match design.is_on_front {
-        true if wording.outcome.brief.goals.len() > 1 => "on the front".into(),
+        true if wording.outcome.spec.goals.len() > 1 => "on the front".into(),
         _ if missed.is_empty() => "fits".into(),
         _ => format!("misses {}", listed(&missed, "and")),
     }
@@ -130,7 +130,7 @@ fn finalists(wording: &Wording) -> Finding {
             .collect()
     };
     let goals: Vec<String> =
-        wording.outcome.brief.goals.iter().map(|goal| goal_in_words(wording, goal)).collect();
+        wording.outcome.spec.goals.iter().map(|goal| goal_in_words(wording, goal)).collect();
     let front =
         if goals.len() > 1 { " Each design on the Pareto front has a rules file of its name." } else { "" };
     let line = format!(
@@ -145,7 +145,7 @@ fn finalists(wording: &Wording) -> Finding {
 }
 
 fn skill(wording: &Wording) -> Option<Finding> {
-    let steps = &wording.outcome.brief.tables[0].steps;
+    let steps = &wording.outcome.spec.tables[0].steps;
     let row = |design: &Design| {
         let verdict = match design.skill_check() {
             SkillCheck::NoGain => "no clear gain to check",
@@ -172,7 +172,7 @@ fn skill(wording: &Wording) -> Option<Finding> {
 
 /// Every figure of the first design, and with several table sizes, the finalists at each.
 pub(super) fn by_size(wording: &Wording) -> Vec<Sheet> {
-    let (outcome, tables) = (wording.outcome, &wording.outcome.brief.tables);
+    let (outcome, tables) = (wording.outcome, &wording.outcome.spec.tables);
     let at_size = |(size, players): (usize, usize)| {
         let row = |(name, design): (&str, &Design)| {
             let cells = wording
@@ -189,8 +189,8 @@ pub(super) fn by_size(wording: &Wording) -> Vec<Sheet> {
             named(wording).map(row).collect(),
         )
     };
-    let measured = outcome.brief.measured().into_iter().map(|quantity| wording.words(quantity));
-    let rows = measured.chain(outcome.brief.has_skill().then(|| wording.second_step())).map(|words| {
+    let measured = outcome.spec.measured().into_iter().map(|quantity| wording.words(quantity));
+    let rows = measured.chain(outcome.spec.has_skill().then(|| wording.second_step())).map(|words| {
         let cells =
             [&outcome.designs[0], &outcome.start].map(|it| words.style.short(it.figures.overall(&words.key)));
         [capitalized(&words.name)].into_iter().chain(cells).collect()

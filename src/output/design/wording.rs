@@ -17,14 +17,14 @@ pub(super) struct Wording<'a> {
 
 impl<'a> Wording<'a> {
     pub fn new(outcome: &'a Outcome<'a>) -> Self {
-        let (brief, designs) = (outcome.brief, || outcome.designs.iter().chain([&outcome.start]));
-        let mut headlines = brief.quantities();
+        let (spec, designs) = (outcome.spec, || outcome.designs.iter().chain([&outcome.start]));
+        let mut headlines = spec.quantities();
         let is_usual =
             |it: &Quantity| ["turns_mean", SKILL_EDGE].contains(&it.name()) && !headlines.contains(it);
-        let usual: Vec<Quantity> = brief.measured().into_iter().filter(is_usual).collect();
+        let usual: Vec<Quantity> = spec.measured().into_iter().filter(is_usual).collect();
         headlines.extend(usual);
         // That nearly all games end goes without saying.
-        let is_finish_a_goal = brief.goals.iter().any(|goal| goal.metric == Quantity::Finished);
+        let is_finish_a_goal = spec.goals.iter().any(|goal| goal.metric == Quantity::Finished);
         if let Some(place) = headlines.iter().position(|&it| it == Quantity::Finished && !is_finish_a_goal) {
             headlines.remove(place);
             let is_below_all =
@@ -49,18 +49,18 @@ impl<'a> Wording<'a> {
 
     /// Whether the user wished for more than that games end.
     pub fn has_wishes(&self) -> bool {
-        self.outcome.brief.want.iter().any(|wish| wish.metric != Quantity::Finished)
+        self.outcome.spec.want.iter().any(|wish| wish.metric != Quantity::Finished)
     }
 
     /// `2, 4 and 6 seats`.
     pub fn sizes(&self) -> String {
-        let sizes: Vec<String> = self.outcome.brief.tables.iter().map(|it| it.players.to_string()).collect();
+        let sizes: Vec<String> = self.outcome.spec.tables.iter().map(|it| it.players.to_string()).collect();
         listed(&sizes, "and") + " seats"
     }
 
     /// To follow a clause about a figure.
     pub fn over_sizes(&self) -> String {
-        match self.outcome.brief.tables.len() {
+        match self.outcome.spec.tables.len() {
             1 => String::new(),
             _ => format!(", as a mean over {}", self.sizes()),
         }

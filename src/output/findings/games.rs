@@ -13,7 +13,7 @@ use crate::output::{Terms, thousands};
 use crate::sim::Shard;
 use crate::stats::CardCount;
 use crate::store::Run;
-use crate::study::{self, Analysis, Parting, Sampled, TableResult, Telling, governed_by};
+use crate::study::{self, Analysis, Divergence, Sampled, TableResult, Transcript, governed_by};
 use std::collections::BTreeSet;
 
 /// Of an example, the lines before the games part, and the turns from there on.
@@ -24,7 +24,8 @@ const FEWEST_FOR_A_SHARE: u64 = 30;
 const MOST_COUNTS: usize = 6;
 
 pub(super) fn only_game(run: &Run, analysis: &Analysis, records: Option<Vec<u8>>) -> Findings {
-    let told = records.map_or_else(|| study::only_game(&run.manifest, &analysis.tables), Telling::of_records);
+    let told =
+        records.map_or_else(|| study::only_game(&run.manifest, &analysis.tables), Transcript::of_records);
     let answer = match told.as_deref() {
         Ok([only]) => {
             let turns = counted(analysis.tables[0].tally.turns() as u64, "turn");
@@ -33,7 +34,7 @@ pub(super) fn only_game(run: &Run, analysis: &Analysis, records: Option<Vec<u8>>
         Ok(all) => format!("It is told at each of {} tables.", all.len()),
         Err(reason) => format!("It is not told here, since {reason}. `unolab replay DIR` tells it."),
     };
-    let finding = |Telling { name, lines, .. }| Finding {
+    let finding = |Transcript { name, lines, .. }| Finding {
         excerpts: vec![Excerpt { title: String::new(), lines, is_branch: false }],
         ..Finding::new(name, Vec::new())
     };
@@ -128,7 +129,7 @@ fn add_sample(finding: &mut Finding, judged: &Judged, comparison: &Comparison, s
         },
     );
     let Some(example) = example else { return };
-    let Parting { deal, line, baseline, variant } = &example;
+    let Divergence { deal, line, baseline, variant } = &example;
     let start = if example.is_at_once() { 0 } else { *line };
     let before = baseline.lines[start.saturating_sub(LINES_BEFORE)..start].to_vec();
     let shared = Excerpt {
@@ -138,10 +139,14 @@ fn add_sample(finding: &mut Finding, judged: &Judged, comparison: &Comparison, s
     };
     finding.excerpts.extend((start > 0).then_some(shared));
     let base = full_name(judged.analysis.settings, comparison.base.spec.variant);
-    for (name, telling) in [(&base, baseline), (&comparison.name, variant)] {
+    for (name, transcript) in [(&base, baseline), (&comparison.name, variant)] {
         let title =
             if start > 0 { format!("Then, with {name}") } else { format!("Deal {deal}, with {name}") };
-        finding.excerpts.push(Excerpt { title, lines: opening_of(&telling.lines[start..]), is_branch: true });
+        finding.excerpts.push(Excerpt {
+            title,
+            lines: opening_of(&transcript.lines[start..]),
+            is_branch: true,
+        });
     }
     finding.remarks.push(format!(
         "For the whole deal, in the report's folder: unolab replay report.html --only-game {deal}"
@@ -150,7 +155,7 @@ fn add_sample(finding: &mut Finding, judged: &Judged, comparison: &Comparison, s
 
 /// The first turns, and the last with the ending.
 fn opening_of(lines: &[String]) -> Vec<String> {
-    let mut turns = lines.iter().enumerate().filter(|(_, line)| Telling::is_turn(line)).map(|(at, _)| at);
+    let mut turns = lines.iter().enumerate().filter(|(_, line)| Transcript::is_turn(line)).map(|(at, _)| at);
     match turns.nth(TURNS_AFTER).zip(turns.next_back()) {
         Some((cut, last)) => [&lines[..cut], &["   …".to_owned()], &lines[last..]].concat(),
         None => lines.to_vec(),

@@ -1,7 +1,7 @@
 //! What the fresh deals say of a rule set, and what its two steps of skill say together.
 
 use super::trials::{Stage, TableKind, Trial};
-use super::{Brief, Progress, Quantity};
+use super::{DesignSpec, Progress, Quantity};
 use crate::error::Result;
 use crate::rules::Options;
 use crate::stats::Estimate;
@@ -48,12 +48,12 @@ pub(super) struct Measured {
 
 /// By entrant.
 pub(super) fn measure(
-    brief: &Brief,
+    spec: &DesignSpec,
     progress: &Progress,
     stages: &[Stage],
     entrants: &[Options],
 ) -> Result<Vec<Measured>> {
-    let (mut all, quantities) = (vec![Measured::default(); entrants.len()], brief.measured());
+    let (mut all, quantities) = (vec![Measured::default(); entrants.len()], spec.measured());
     for &stage in stages {
         let reading = |&quantity: &Quantity| match stage {
             Stage::Check => {
@@ -61,8 +61,8 @@ pub(super) fn measure(
             }
             _ => Some((quantity.name(), TableKind::of(quantity), quantity)),
         };
-        for (table_size, totals) in brief.tables.iter().zip(&progress.stages[stage as usize]) {
-            let trial = Trial::new(table_size, &stage.table_kinds(brief), entrants)?;
+        for (table_size, totals) in spec.tables.iter().zip(&progress.stages[stage as usize]) {
+            let trial = Trial::new(table_size, &stage.table_kinds(spec), entrants)?;
             for (entrant, Measured { figures, gains }) in all.iter_mut().enumerate() {
                 for (name, kind, quantity) in quantities.iter().filter_map(reading) {
                     figures.0.entry(name).or_default().push(trial.value(totals, entrant, kind, quantity));

@@ -4,7 +4,7 @@ use super::figures::{Figures, Measured, SECOND_STEP, SkillCheck, measure};
 use super::rule_sets::{Change, RuleSets};
 use super::search::{Point, beats};
 use super::trials::Stage;
-use super::{Brief, Progress, Quantity, Wish};
+use super::{DesignSpec, Progress, Quantity, Wish};
 use crate::error::Result;
 use crate::rules::Options;
 use crate::stats::Estimate;
@@ -93,9 +93,9 @@ impl Design {
     }
 
     /// By goal; more is better.
-    fn merits(&self, brief: &Brief) -> Vec<f64> {
+    fn merits(&self, spec: &DesignSpec) -> Vec<f64> {
         let merit = |goal: &super::Goal| Some(goal.sign() * self.figures.overall(goal.metric.name()).value?);
-        brief.goals.iter().map(|goal| merit(goal).unwrap_or(f64::MIN)).collect()
+        spec.goals.iter().map(|goal| merit(goal).unwrap_or(f64::MIN)).collect()
     }
 }
 
@@ -116,7 +116,7 @@ impl Contribution {
 }
 
 pub(crate) struct Outcome<'a> {
-    pub brief: &'a Brief,
+    pub spec: &'a DesignSpec,
     pub start: Design,
     /// The first is the winner, or if none fits, the nearest.
     pub designs: Vec<Design>,
@@ -137,7 +137,7 @@ pub(super) fn parts_entrants(rule_sets: &RuleSets, point: &[u16]) -> Vec<Option<
         .collect()
 }
 
-fn demands(brief: &Brief, figures: &Figures, start: &Figures) -> Vec<Demand> {
+fn demands(spec: &DesignSpec, figures: &Figures, start: &Figures) -> Vec<Demand> {
     let at = |wish: Wish, size: usize| {
         let [figure, base] = [figures, start].map(|it| it.at(wish.metric.name(), size));
         Demand {
@@ -148,7 +148,7 @@ fn demands(brief: &Brief, figures: &Figures, start: &Figures) -> Vec<Demand> {
             lacks_base: wish.is_relative() && base.value.is_none(),
         }
     };
-    brief.want.iter().flat_map(|&wish| (0..brief.tables.len()).map(move |size| at(wish, size))).collect()
+    spec.want.iter().flat_map(|&wish| (0..spec.tables.len()).map(move |size| at(wish, size))).collect()
 }
 
 /// The starting rules and the finalists, as the fresh deals show them.
@@ -159,12 +159,12 @@ pub(super) struct Finals {
 }
 
 impl Finals {
-    pub fn new(brief: &Brief, progress: &Progress, rule_sets: &RuleSets) -> Result<Self> {
-        let mut entrants = vec![brief.rules.clone()];
+    pub fn new(spec: &DesignSpec, progress: &Progress, rule_sets: &RuleSets) -> Result<Self> {
+        let mut entrants = vec![spec.rules.clone()];
         for point in &progress.finalists {
             entrants.push(rule_sets.options(point)?);
         }
-        let measured = measure(brief, progress, &[Stage::Finals, Stage::Check], &entrants)?;
+        let measured = measure(spec, progress, &[Stage::Finals, Stage::Check], &entrants)?;
         let (base, points) =
             (measured[0].figures.clone(), [&[Point::new()], &progress.finalists[..]].concat());
         let mut designs = Vec::new();
@@ -173,9 +173,9 @@ impl Finals {
         {
             let changes = rule_sets.changes(&point);
             let count = Estimate { value: Some(changes.len() as f64), ..Estimate::default() };
-            figures.0.insert(Quantity::Changes.name(), vec![count; brief.tables.len()]);
-            let demands = demands(brief, &figures, &base);
-            let goals = brief.goals.iter().map(|goal| goal.metric);
+            figures.0.insert(Quantity::Changes.name(), vec![count; spec.tables.len()]);
+            let demands = demands(spec, &figures, &base);
+            let goals = spec.goals.iter().map(|goal| goal.metric);
             let unmeasured = goals.filter(|it| figures.overall(it.name()).value.is_none()).collect();
             designs.push(Design {
                 name: "base".into(),
@@ -190,18 +190,18 @@ impl Finals {
             });
         }
         let start = designs.remove(0);
-        Ok(Self { start, designs: ranked(brief, designs) })
+        Ok(Self { start, designs: ranked(spec, designs) })
     }
 }
 
 impl<'a> Outcome<'a> {
-    pub fn new(brief: &'a Brief, progress: &Progress) -> Result<Self> {
-        let rule_sets = RuleSets::new(brief)?;
-        let Finals { start, designs } = Finals::new(brief, progress, &rule_sets)?;
+    pub fn new(spec: &'a DesignSpec, progress: &Progress) -> Result<Self> {
+        let rule_sets = RuleSets::new(spec)?;
+        let Finals { start, designs } = Finals::new(spec, progress, &rule_sets)?;
         Ok(Self {
-            brief,
+            spec,
             start,
-            contributions: contributions(brief, progress, &rule_sets, &designs[0])?,
+            contributions: contributions(spec, progress, &rule_sets, &designs[0])?,
             designs,
             rule_sets: rule_sets.space.size(),
             rule_sets_tried: progress.rule_sets_tried,
@@ -217,18 +217,18 @@ impl<'a> Outcome<'a> {
 
 /// The search's order stands, and the fresh deals only strike out what does not fit. Choosing by their figures
 /// for a goal would put luck back into them.
-fn ranked(brief: &Brief, designs: Vec<Design>) -> Vec<Design> {
+fn ranked(spec: &DesignSpec, designs: Vec<Design>) -> Vec<Design> {
     let distance = |it: &Design| {
         it.demands.iter().map(Demand::miss).sum::<f64>() + NO_FIGURE * it.unmeasured.len() as f64
     };
     let nearest_first = lowest_first(designs, distance);
     let (mut designs, unfit): (Vec<_>, Vec<_>) = nearest_first.into_iter().partition(Design::fits);
     designs.extend(unfit);
-    let rivals: Vec<Vec<f64>> = designs.iter().filter(|it| it.fits()).map(|it| it.merits(brief)).collect();
+    let rivals: Vec<Vec<f64>> = designs.iter().filter(|it| it.fits()).map(|it| it.merits(spec)).collect();
     for (place, design) in designs.iter_mut().enumerate() {
-        let is_unbeaten = rivals.iter().all(|rival| !beats(rival, &design.merits(brief)));
+        let is_unbeaten = rivals.iter().all(|rival| !beats(rival, &design.merits(spec)));
         // With one goal there is no trade-off, and the front would only be the luckiest finalist.
-        design.is_on_front = design.fits() && if brief.goals.len() > 1 { is_unbeaten } else { place == 0 };
+        design.is_on_front = design.fits() && if spec.goals.len() > 1 { is_unbeaten } else { place == 0 };
         design.name = match place {
             0 if design.fits() => "best".into(),
             0 => "nearest".into(),
@@ -239,14 +239,14 @@ fn ranked(brief: &Brief, designs: Vec<Design>) -> Vec<Design> {
 }
 
 fn contributions(
-    brief: &Brief,
+    spec: &DesignSpec,
     progress: &Progress,
     rule_sets: &RuleSets,
     design: &Design,
 ) -> Result<Vec<Contribution>> {
     let entrants = parts_entrants(rule_sets, &design.point);
     let played: Vec<Options> = entrants.iter().flatten().cloned().collect();
-    let mut measured = measure(brief, progress, &[Stage::Parts], &played)?.into_iter().skip(1);
+    let mut measured = measure(spec, progress, &[Stage::Parts], &played)?.into_iter().skip(1);
     let contribution = |(change, entrant): (&Change, &Option<Options>)| {
         let mut effects = entrant.as_ref().and_then(|_| measured.next()).map(|undone| undone.gains);
         for effect in effects.iter_mut().flat_map(|effects| effects.0.values_mut().flatten()) {

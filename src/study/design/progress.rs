@@ -1,7 +1,7 @@
 //! How far a design study has come, and its checkpoints.
 
-use super::brief::{Brief, Pair, TableSize};
 use super::search::{Job, Point, Search};
+use super::spec::{DesignSpec, Pair, TableSize};
 use super::trials::Stage;
 use crate::bots::BotSpec;
 use crate::error::Result;
@@ -44,7 +44,7 @@ impl Progress {
     }
 }
 
-impl Spec for Brief {
+impl Spec for DesignSpec {
     type Progress = Progress;
 
     const IS_DESIGN: bool = true;
@@ -92,7 +92,7 @@ impl Spec for Brief {
 pub(super) struct Tracker<'a> {
     pub progress: &'a mut Progress,
     pub controls: &'a Controls<'a>,
-    pub folder: &'a mut Folder<Brief>,
+    pub folder: &'a mut Folder<DesignSpec>,
 }
 
 impl Tracker<'_> {

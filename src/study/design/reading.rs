@@ -1,8 +1,8 @@
 //! Turns a request into a design study, and refuses what cannot be searched.
 
-use super::brief::{Pair, TableSize, Varied};
+use super::spec::{Pair, TableSize, Varied};
 use super::wishes::require_finishing;
-use super::{Brief, Goal, Quantity, Wish};
+use super::{DesignSpec, Goal, Quantity, Wish};
 use crate::bots::{BotSpec, GENERAL_NETWORK, Kind};
 use crate::cards::MAX_SEATS;
 use crate::error::{Result, refuse};
@@ -38,14 +38,14 @@ const KEYS: [Key; 17] = [
     Key::Quiet,
 ];
 
-impl Study<Brief> {
+impl Study<DesignSpec> {
     pub fn of_design(request: &Request) -> Result<Self> {
         if let Some(given) = request.any_but(&KEYS) {
             return Err(given.node.error("this is not for design; leave it out"));
         }
         let mut study = Self::of(request, true, |_| {
             let mut remarks = Vec::new();
-            Ok((read_brief(request, &mut remarks)?, DEFAULT_GAMES, remarks))
+            Ok((read_spec(request, &mut remarks)?, DEFAULT_GAMES, remarks))
         })?;
         if let (Some(out), Some(Ok(rules))) = (&study.out, request.get(Key::Rules).map(Given::path))
             && design_files()
@@ -64,7 +64,7 @@ impl Study<Brief> {
     }
 }
 
-fn read_brief(request: &Request, remarks: &mut Vec<String>) -> Result<Brief> {
+fn read_spec(request: &Request, remarks: &mut Vec<String>) -> Result<DesignSpec> {
     if !request.variants.is_empty() {
         refuse!(
             "design takes no named variants; span its rule sets with --vary, or compare them with `compare`"
@@ -93,7 +93,7 @@ fn read_brief(request: &Request, remarks: &mut Vec<String>) -> Result<Brief> {
                 .into(),
         );
     }
-    let mut brief = Brief {
+    let mut spec = DesignSpec {
         seed: request.parse(Key::Seed, |text| count(text, 0..=u64::MAX))?.unwrap_or(0),
         games: DEFAULT_GAMES,
         base: start.origin(),
@@ -106,9 +106,9 @@ fn read_brief(request: &Request, remarks: &mut Vec<String>) -> Result<Brief> {
         tables,
     };
     // A specialist would play the starting rules better than their rivals.
-    let chosen_by_rules = brief.bots_mut().into_iter().filter(|bot| bot.has_default_network);
+    let chosen_by_rules = spec.bots_mut().into_iter().filter(|bot| bot.has_default_network);
     chosen_by_rules.for_each(|bot| bot.network = GENERAL_NETWORK.to_owned());
-    Ok(brief)
+    Ok(spec)
 }
 
 /// An edit for each, or none if the size is left open. Varying `players` means the same as listing them.

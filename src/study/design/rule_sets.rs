@@ -1,15 +1,15 @@
-//! The rule sets that a brief spans, as points of a space.
+//! The rule sets that a spec spans, as points of a space.
 
-use super::Brief;
-use super::brief::Varied;
+use super::DesignSpec;
 use super::search::{Axis, Judge, Point, Space};
+use super::spec::Varied;
 use crate::error::{Error, Result, refuse};
 use crate::input::{Node, listed};
 use crate::rules::{Effect, Options, Rules};
 use crate::study::idle::why_idle_among;
 
 pub(super) struct RuleSets<'a> {
-    brief: &'a Brief,
+    spec: &'a DesignSpec,
     pub space: Space,
     /// By axis and value.
     nodes: Vec<Vec<Node>>,
@@ -33,11 +33,11 @@ fn rank_and_field(key: &str) -> Option<(&str, &str)> {
 }
 
 /// That of its copies, or else the first that is about it.
-fn adding_axis(brief: &Brief, varied: &Varied) -> Option<usize> {
+fn adding_axis(spec: &DesignSpec, varied: &Varied) -> Option<usize> {
     let (name, _) = rank_and_field(&varied.key)?;
-    let parts = || brief.vary.iter().map(|other| rank_and_field(&other.key));
+    let parts = || spec.vary.iter().map(|other| rank_and_field(&other.key));
     let first = || parts().position(|other| other.is_some_and(|(rank, _)| rank == name));
-    let is_new = brief.rules.ranks().all(|(_, rank)| rank.name != name);
+    let is_new = spec.rules.ranks().all(|(_, rank)| rank.name != name);
     parts().position(|other| other == Some((name, "copies"))).or_else(first).filter(|_| is_new)
 }
 
@@ -62,16 +62,16 @@ fn axis(varied: &Varied, start: &Options) -> Axis {
 }
 
 impl<'a> RuleSets<'a> {
-    pub fn new(brief: &'a Brief) -> Result<Self> {
+    pub fn new(spec: &'a DesignSpec) -> Result<Self> {
         let adding_axes: Vec<Option<usize>> =
-            brief.vary.iter().map(|varied| adding_axis(brief, varied)).collect();
+            spec.vary.iter().map(|varied| adding_axis(spec, varied)).collect();
         let axis = |(place, varied): (usize, &Varied)| Axis {
             is_detail: adding_axes[place].is_some_and(|adding| adding != place),
-            ..axis(varied, &brief.rules)
+            ..axis(varied, &spec.rules)
         };
-        let axes: Vec<Axis> = brief.vary.iter().enumerate().map(axis).collect();
-        let max_changes = brief.max_changes.unwrap_or(usize::MAX).min(axes.len());
-        let forced = brief.vary.iter().zip(&axes).filter(|(_, axis)| axis.free_values() == 0);
+        let axes: Vec<Axis> = spec.vary.iter().enumerate().map(axis).collect();
+        let max_changes = spec.max_changes.unwrap_or(usize::MAX).min(axes.len());
+        let forced = spec.vary.iter().zip(&axes).filter(|(_, axis)| axis.free_values() == 0);
         let forced: Vec<String> = forced.map(|(varied, _)| format!("`{}`", varied.key)).collect();
         if forced.len() > max_changes {
             refuse!(
@@ -80,8 +80,8 @@ impl<'a> RuleSets<'a> {
                 listed(&forced, "and")
             );
         }
-        let nodes = brief.vary.iter().map(|it| it.values.iter().map(|value| Node::new(value, "")).collect());
-        Ok(Self { brief, space: Space { axes, max_changes }, nodes: nodes.collect(), adding_axes })
+        let nodes = spec.vary.iter().map(|it| it.values.iter().map(|value| Node::new(value, "")).collect());
+        Ok(Self { spec, space: Space { axes, max_changes }, nodes: nodes.collect(), adding_axes })
     }
 
     pub fn options(&self, point: &[u16]) -> Result<Options> {
@@ -90,11 +90,11 @@ impl<'a> RuleSets<'a> {
 
     /// With the `undone` axis as in the starting rules.
     pub fn options_without(&self, point: &[u16], undone: Option<usize>) -> Result<Options> {
-        let mut options = self.brief.rules.clone();
+        let mut options = self.spec.rules.clone();
         let kept =
             (0..point.len()).filter(|&axis| Some(axis) != undone && !self.is_left_out(point, axis, undone));
         options.set_stored(
-            kept.map(|axis| (&*self.brief.vary[axis].key, &self.nodes[axis][usize::from(point[axis])])),
+            kept.map(|axis| (&*self.spec.vary[axis].key, &self.nodes[axis][usize::from(point[axis])])),
         )?;
         Ok(options)
     }
@@ -107,9 +107,8 @@ impl<'a> RuleSets<'a> {
 
     /// One for each of the changed axes.
     pub fn changes(&self, point: &[u16]) -> Vec<Change> {
-        let setting = |axis: usize| {
-            (&self.brief.vary[axis].key, &self.brief.vary[axis].values[usize::from(point[axis])])
-        };
+        let setting =
+            |axis: usize| (&self.spec.vary[axis].key, &self.spec.vary[axis].values[usize::from(point[axis])]);
         let change = |axis: usize| {
             let own = (0..point.len()).filter(|&other| self.adding_axes[other].unwrap_or(other) == axis);
             let settings = own.map(setting).map(|(key, value)| format!("{key}={value}")).collect();
@@ -125,7 +124,7 @@ impl<'a> RuleSets<'a> {
 
     /// Refuses them unless they can be played at every table size.
     pub fn playable(&self, options: Options) -> Result<Options> {
-        for table in &self.brief.tables {
+        for table in &self.spec.tables {
             options.check(table.players)?;
             // Compiling takes longer, and only this option can still fail it.
             if !options.table_changes.is_empty() {
@@ -144,13 +143,13 @@ impl<'a> RuleSets<'a> {
 
     /// Words to follow "has no effect", if it has none at any table.
     fn why_idle(&self, axis: usize, options: &Options) -> Option<String> {
-        let (key, mut reason) = (&self.brief.vary[axis].key, None);
+        let (key, mut reason) = (&self.spec.vary[axis].key, None);
         let is_about_points =
             key == "knockout_points" || rank_and_field(key).is_some_and(|(_, field)| field == "points");
         if is_about_points && !options.is_match() {
             return Some("without `match_to`".into());
         }
-        for table in &self.brief.tables {
+        for table in &self.spec.tables {
             reason = Some(why_idle_among(&table.all_bots(), key, options, table.players)?);
         }
         reason
@@ -165,7 +164,7 @@ impl<'a> RuleSets<'a> {
             }
             Some(format!("`{}` has no effect {}.", varied.key, reason?))
         };
-        self.brief.vary.iter().enumerate().filter_map(remark).collect()
+        self.spec.vary.iter().enumerate().filter_map(remark).collect()
     }
 }
 

@@ -1,7 +1,7 @@
 //! Seats rule sets at tables, and reads figures from their tallies.
 
-use super::brief::TableSize;
-use super::{Brief, Quantity};
+use super::spec::TableSize;
+use super::{DesignSpec, Quantity};
 use crate::error::Result;
 use crate::random::Seed;
 use crate::rules::{Options, Rules};
@@ -108,25 +108,25 @@ pub(super) enum Stage {
 impl Stage {
     pub const ALL: [Self; 4] = [Self::Reference, Self::Finals, Self::Check, Self::Parts];
 
-    pub fn table_kinds(self, brief: &Brief) -> Vec<TableKind> {
+    pub fn table_kinds(self, spec: &DesignSpec) -> Vec<TableKind> {
         let is_needed = |kind: &TableKind| match self {
             Self::Reference => {
-                brief.want.iter().any(|it| it.is_relative() && TableKind::of(it.metric) == *kind)
+                spec.want.iter().any(|it| it.is_relative() && TableKind::of(it.metric) == *kind)
             }
-            Self::Check => *kind == TableKind::SecondStep && brief.has_skill(),
-            _ => *kind == TableKind::Main || *kind == TableKind::FirstStep && brief.has_skill(),
+            Self::Check => *kind == TableKind::SecondStep && spec.has_skill(),
+            _ => *kind == TableKind::Main || *kind == TableKind::FirstStep && spec.has_skill(),
         };
         [TableKind::Main, TableKind::FirstStep, TableKind::SecondStep].into_iter().filter(is_needed).collect()
     }
 
     /// Its part of the budget, for all table sizes together.
-    pub fn games(self, brief: &Brief) -> u64 {
+    pub fn games(self, spec: &DesignSpec) -> u64 {
         let percent = match self {
-            _ if self.table_kinds(brief).is_empty() => 0,
+            _ if self.table_kinds(spec).is_empty() => 0,
             Self::Reference => 3,
             Self::Finals => 16,
             Self::Check | Self::Parts => 5,
         };
-        brief.games * percent / 100
+        spec.games * percent / 100
     }
 }

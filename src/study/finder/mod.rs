@@ -3,8 +3,8 @@
 mod condition;
 
 use super::parallel::in_parallel_until_failure;
-use super::telling::main_tables;
-use super::{Controls, Telling};
+use super::transcript::main_tables;
+use super::{Controls, Transcript};
 use crate::error::{Error, Result, refuse};
 use crate::input::counted;
 use crate::sim::{Block, PLAY_VERSION, Plan, Settings, Shard, games_header, play_one_game};
@@ -105,7 +105,7 @@ impl GameFinder {
     }
 
     /// The first games that fit, each named with its values for the conditions.
-    pub fn first(&self, limit: usize, controls: &Controls) -> Result<Vec<Telling>> {
+    pub fn first(&self, limit: usize, controls: &Controls) -> Result<Vec<Transcript>> {
         let (mut finds, mut start, mut size) = (Vec::new(), self.numbers.start, 1);
         while start < self.numbers.end && finds.len() < limit {
             let games = size.min(self.numbers.end - start);
@@ -117,18 +117,18 @@ impl GameFinder {
             (controls.progress)(start, self.numbers.end);
         }
         finds.truncate(limit);
-        let mut tellings = Vec::new();
+        let mut transcripts = Vec::new();
         for finds in finds.chunk_by(|a, b| a.game == b.game) {
             let block = play_one_game(&self.recording, finds[0].game, controls.interrupt)?;
             let records: Vec<&[u8]> = block.records().split(|&byte| byte == b'\n').collect();
             for Find { table, values, .. } in finds {
                 let remark =
                     if values.is_empty() { String::new() } else { format!(": {}", values.join(", ")) };
-                let told = Telling::of_records(records[*table].to_vec())?.into_iter();
-                tellings.extend(told.map(|it| Telling { name: it.name + &remark, ..it }));
+                let told = Transcript::of_records(records[*table].to_vec())?.into_iter();
+                transcripts.extend(told.map(|it| Transcript { name: it.name + &remark, ..it }));
             }
         }
-        Ok(tellings)
+        Ok(transcripts)
     }
 
     fn finds_in(&self, game: u64, controls: &Controls) -> Result<Vec<Find>> {

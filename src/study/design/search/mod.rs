@@ -1,26 +1,26 @@
-//! Decides where to spend games. It knows points, gauges and tables, and nothing of UNO.
+//! Decides where to spend games. It knows points, metrics and tables, and nothing of UNO.
 //!
 //! As in BOHB (Falkner, Klein and Hutter, 2018), a model proposes points and successive halving shares out the
 //! games: every round has the same budget, for ever fewer points.
 
 mod finalists;
-mod gauge;
+mod metric;
 mod model;
-mod outlook;
 mod problem;
 mod space;
+mod surrogate;
 
 pub(super) use finalists::beats;
-pub(super) use gauge::{Evidence, Gauge, Scale};
+pub(super) use metric::{Evidence, Metric, Scale};
 pub(super) use problem::{Job, Objective, Problem, Search};
 pub(super) use space::{Axis, Judge, Point, Space};
 
 use crate::study::order::best_first;
 use crate::study::parallel::in_parallel;
-use outlook::{Outlook, Prospect};
 use problem::{Tried, generator};
 use rand::seq::SliceRandom;
 use std::collections::BTreeSet;
+use surrogate::{Prospect, Surrogate};
 
 /// Up to this size, every point of a space is considered in every round.
 const MOST_LISTED: f64 = 3000.0;
@@ -91,7 +91,7 @@ impl Problem<'_> {
     }
 
     fn tables(&self) -> BTreeSet<usize> {
-        self.gauges.iter().map(|gauge| gauge.table).collect()
+        self.metrics.iter().map(|metric| metric.table).collect()
     }
 
     /// How many points play in a round.
@@ -106,12 +106,12 @@ impl Problem<'_> {
 
     /// How much of a point's games a table deserves: most for the first goal, and for a constraint in doubt.
     fn need(&self, table: usize, prospect: Option<&Prospect>) -> f64 {
-        let is_here = |gauge: &usize| self.gauges[*gauge].table == table;
-        let first_goal = self.objectives.iter().find(|objective| !objective.gauges.is_empty());
-        let own = (0..self.gauges.len()).filter(is_here);
-        let chance = prospect.map(|it| libm::exp(own.map(|gauge| it.log_chances[gauge]).sum()));
+        let is_here = |metric: &usize| self.metrics[*metric].table == table;
+        let first_goal = self.objectives.iter().find(|objective| !objective.metrics.is_empty());
+        let own = (0..self.metrics.len()).filter(is_here);
+        let chance = prospect.map(|it| libm::exp(own.map(|metric| it.log_chances[metric]).sum()));
         let doubt = chance.map_or(0.2, |chance| (4.0 * chance * (1.0 - chance)).sqrt());
-        if first_goal.is_some_and(|goal| goal.gauges.iter().any(is_here)) {
+        if first_goal.is_some_and(|goal| goal.metrics.iter().any(is_here)) {
             1.0
         } else {
             LEAST_NEED + NEED_IN_DOUBT * doubt
@@ -132,11 +132,11 @@ impl Search {
         let entrants: Vec<(Point, Vec<f64>)> = match self.tried.is_empty() {
             true => problem.opening.iter().take(places).map(|point| (point.clone(), needs(None))).collect(),
             false => {
-                let outlook = &mut Outlook::new(problem, self);
-                let chosen = most_promising(problem, outlook, places);
+                let surrogate = &mut Surrogate::new(problem, self);
+                let chosen = most_promising(problem, surrogate, places);
                 chosen
                     .iter()
-                    .map(|&it| &outlook.prospects[it])
+                    .map(|&it| &surrogate.prospects[it])
                     .map(|it| (it.point.clone(), needs(Some(it))))
                     .collect()
             }
@@ -145,7 +145,7 @@ impl Search {
         let total: f64 = entrants.iter().flat_map(|(_, needs)| needs).sum();
         let (is_race, start, mut jobs) = (entrants.len() <= MOST_RACING, self.next_deal, Vec::new());
         for (point, needs) in entrants {
-            let tried = self.position_of(point, problem.gauges.len());
+            let tried = self.position_of(point, problem.metrics.len());
             let first = if is_race { start } else { self.next_deal };
             for (&table, need) in tables.iter().zip(needs) {
                 let deals = first..first + (games as f64 * need / total) as u64;
@@ -157,37 +157,37 @@ impl Search {
         Some(jobs)
     }
 
-    fn position_of(&mut self, point: Point, gauges: usize) -> usize {
+    fn position_of(&mut self, point: Point, metrics: usize) -> usize {
         self.tried.iter().position(|tried| tried.point == point).unwrap_or_else(|| {
-            self.tried.push(Tried { point, evidence: vec![Evidence::default(); gauges] });
+            self.tried.push(Tried { point, evidence: vec![Evidence::default(); metrics] });
             self.tried.len() - 1
         })
     }
 
     pub fn finalists(&self, problem: &Problem, count: usize) -> Vec<Point> {
-        finalists::choose(&Outlook::new(problem, self), count)
+        finalists::choose(&Surrogate::new(problem, self), count)
     }
 }
 
-/// Positions among the outlook's prospects.
-fn most_promising(problem: &Problem, outlook: &mut Outlook, places: usize) -> Vec<usize> {
+/// Positions among the surrogate's prospects.
+fn most_promising(problem: &Problem, surrogate: &mut Surrogate, places: usize) -> Vec<usize> {
     let side_places = if problem.objectives.len() > 1 { places / SIDE_PLACES } else { 0 };
     let sides = side_places.min(SIDE_AIMS);
-    let mut aims = vec![(outlook.main_aim(), places - side_places)];
-    aims.extend((0..sides).map(|side| (outlook.side_aim(side), (side_places + side) / sides)));
+    let mut aims = vec![(surrogate.main_aim(), places - side_places)];
+    aims.extend((0..sides).map(|side| (surrogate.side_aim(side), (side_places + side) / sides)));
     if problem.is_listed() {
-        outlook.consider(problem.opening);
+        surrogate.consider(problem.opening);
     } else {
         let mut next = 0;
         for (aim, places) in &aims {
             let numbers = next..next + places + SPARE_CLIMBS;
             next = numbers.end;
-            outlook.consider(&outlook.climbs(aim, numbers));
+            surrogate.consider(&surrogate.climbs(aim, numbers));
         }
     }
     let mut chosen = Vec::new();
     for (aim, places) in aims {
-        let open = best_first(&outlook.promises(&aim)).into_iter().filter(|it| !chosen.contains(it));
+        let open = best_first(&surrogate.promises(&aim)).into_iter().filter(|it| !chosen.contains(it));
         chosen.extend(open.take(places).collect::<Vec<_>>());
     }
     chosen

@@ -1,9 +1,9 @@
-//! Predicts one gauge at any point, from the points that were tried.
+//! Predicts one metric at any point, from the points that were tried.
 //!
 //! It is a Bayesian regression on single values and pairs of values, sampled by Gibbs's method, as in BOCS
 //! (Baptista and Poloczek, 2018). Each point also has a part of its own, so that enough games overrule the model.
 
-use super::gauge::Normal;
+use super::metric::Normal;
 use super::space::{Grouping, Point, Space};
 use crate::study::order::best_first;
 use rand::RngExt;

@@ -1,6 +1,6 @@
 //! What is searched for, and how far the search has come.
 
-use super::{Evidence, Gauge, Judge, Point, Space};
+use super::{Evidence, Judge, Metric, Point, Space};
 use crate::random::mix;
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
@@ -12,7 +12,7 @@ pub(in crate::study::design) struct Objective {
     /// -1 to have little of it.
     pub sign: f64,
     /// It is their mean. Without any, it is the number of changes.
-    pub gauges: Vec<usize>,
+    pub metrics: Vec<usize>,
 }
 
 pub(in crate::study::design) struct Problem<'a> {
@@ -20,7 +20,7 @@ pub(in crate::study::design) struct Problem<'a> {
     pub judge: &'a dyn Judge,
     /// The points of the first round, or of a small space all, in random order.
     pub opening: &'a [Point],
-    pub gauges: Vec<Gauge>,
+    pub metrics: Vec<Metric>,
     pub objectives: Vec<Objective>,
     pub games: u64,
     pub seed: u64,
@@ -39,7 +39,7 @@ pub(in crate::study::design) struct Job {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(in crate::study::design) struct Tried {
     pub point: Point,
-    /// By gauge.
+    /// By metric.
     pub evidence: Vec<Evidence>,
 }
 

@@ -27,14 +27,14 @@ fn truth(point: &[u16]) -> [f64; 2] {
 /// The finalists for the most gain at a cost of at most 33, under the noise of real games.
 fn finalists(space: &Space, seed: u64, threads: usize) -> Vec<Point> {
     let (pool, games) = (&crate::sim::thread_pool(threads).unwrap(), 300_000);
-    let gauge =
-        |table, scale: Scale, high| Gauge { table, scale, low: f64::NEG_INFINITY, high: scale.of(high) };
+    let metric =
+        |table, scale: Scale, high| Metric { table, scale, low: f64::NEG_INFINITY, high: scale.of(high) };
     let problem = Problem {
         space,
         judge: &Picky,
         opening: &opening(space, &Picky, games, seed, pool),
-        gauges: vec![gauge(0, Scale::Edge, f64::INFINITY), gauge(1, Scale::Amount, 33.0)],
-        objectives: vec![Objective { sign: 1.0, gauges: vec![0] }],
+        metrics: vec![metric(0, Scale::Edge, f64::INFINITY), metric(1, Scale::Amount, 33.0)],
+        objectives: vec![Objective { sign: 1.0, metrics: vec![0] }],
         games,
         seed,
         pool,
@@ -52,7 +52,7 @@ fn finalists(space: &Space, seed: u64, threads: usize) -> Vec<Point> {
                 value,
                 Some(interval),
                 games,
-                problem.gauges[table].scale,
+                problem.metrics[table].scale,
             ));
             search.games += games;
         }

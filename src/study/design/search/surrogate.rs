@@ -1,6 +1,6 @@
 //! What the models expect of each point that is worth a look.
 
-use super::gauge::Normal;
+use super::metric::Normal;
 use super::model::{DRAWS, Model, Observation};
 use super::{Objective, Point, Problem, Search};
 use crate::study::order::best_first;
@@ -8,7 +8,7 @@ use crate::study::parallel::in_parallel;
 use rand::RngExt;
 use std::collections::BTreeSet;
 
-/// Independent runs of the sampler, for each gauge.
+/// Independent runs of the sampler, for each metric.
 const CHAINS: usize = 2;
 /// The chance to fit that a point needs for others to be measured against it.
 const LIKELY_ENOUGH: f64 = 0.8;
@@ -20,22 +20,22 @@ const TIE_BREAK: f64 = 0.02;
 /// While climbing: the spreads of a goal that it costs to miss a bound by 1 on its scale.
 const MISS_COST: f64 = 30.0;
 
-/// The log of the chance to fit, for a gauge of which a point's games gave no value. Such a point cannot win, but
+/// The log of the chance to fit, for a metric of which a point's games gave no value. Such a point cannot win, but
 /// more games may still give one.
 const UNMEASURED: f64 = -3.0;
 
 /// The weight of each goal.
 pub(super) type Aim = Vec<f64>;
 
-/// By tried point: its position among a gauge's observations, and what was measured.
+/// By tried point: its position among a metric's observations, and what was measured.
 type Observed = Vec<Option<(usize, Normal)>>;
 
 pub(super) struct Prospect {
     pub point: Point,
     pub is_tried: bool,
-    /// By gauge: the log of the chance that it lies within its bounds.
+    /// By metric: the log of the chance that it lies within its bounds.
     pub log_chances: Vec<f64>,
-    /// The expected distance from the bounds, over all gauges.
+    /// The expected distance from the bounds, over all metrics.
     pub miss: f64,
     /// By objective; more is better.
     pub merits: Vec<Normal>,
@@ -59,12 +59,12 @@ impl Prospect {
     }
 }
 
-pub(super) struct Outlook<'a> {
+pub(super) struct Surrogate<'a> {
     pub problem: &'a Problem<'a>,
     search: &'a Search,
-    /// By gauge, then by chain.
+    /// By metric, then by chain.
     models: Vec<Model>,
-    /// By gauge.
+    /// By metric.
     observed: Vec<Observed>,
     /// The tried points come first.
     pub prospects: Vec<Prospect>,
@@ -72,14 +72,14 @@ pub(super) struct Outlook<'a> {
     pub spreads: Vec<f64>,
 }
 
-impl<'a> Outlook<'a> {
+impl<'a> Surrogate<'a> {
     pub fn new(problem: &'a Problem, search: &'a Search) -> Self {
-        let observe = |(gauge, about): (usize, &super::Gauge)| {
+        let observe = |(metric, about): (usize, &super::Metric)| {
             let mut positions = 0..;
-            let measured = search.tried.iter().map(|tried| tried.evidence[gauge].scaled(about.scale));
+            let measured = search.tried.iter().map(|tried| tried.evidence[metric].scaled(about.scale));
             measured.map(|measured| measured.and_then(|it| Some((positions.next()?, it)))).collect()
         };
-        let observed: Vec<Vec<_>> = problem.gauges.iter().enumerate().map(observe).collect();
+        let observed: Vec<Vec<_>> = problem.metrics.iter().enumerate().map(observe).collect();
         let models = in_parallel(problem.pool, CHAINS * observed.len(), &|index| {
             let all = search.tried.iter().zip(&observed[index / CHAINS]);
             let observations: Vec<Observation> = all
@@ -87,13 +87,14 @@ impl<'a> Outlook<'a> {
                 .collect();
             Model::fit(problem.space, &observations, problem.random(search.round, "model", index))
         });
-        let mut outlook =
+        let mut surrogate =
             Self { problem, search, models, observed, prospects: Vec::new(), spreads: Vec::new() };
-        outlook.prospects = in_parallel(problem.pool, search.tried.len(), &|tried| {
-            outlook.prospect(&search.tried[tried].point, Some(tried))
+        surrogate.prospects = in_parallel(problem.pool, search.tried.len(), &|tried| {
+            surrogate.prospect(&search.tried[tried].point, Some(tried))
         });
-        outlook.spreads = (0..problem.objectives.len()).map(|objective| outlook.spread(objective)).collect();
-        outlook
+        surrogate.spreads =
+            (0..problem.objectives.len()).map(|objective| surrogate.spread(objective)).collect();
+        surrogate
     }
 
     fn prospect(&self, point: &Point, tried: Option<usize>) -> Prospect {
@@ -105,22 +106,24 @@ impl<'a> Outlook<'a> {
             Normal { mean, variance: squares / draws.len() as f64 }
         };
         let beliefs: Vec<Normal> = self.models.chunks(CHAINS).zip(&self.observed).map(belief).collect();
-        let gauges = || self.problem.gauges.iter().zip(&beliefs);
+        let metrics = || self.problem.metrics.iter().zip(&beliefs);
         let merit = |objective| {
             let shifted = |deviations: f64| {
-                self.merit(objective, point, &|gauge| {
-                    beliefs[gauge].mean + deviations * beliefs[gauge].deviation()
+                self.merit(objective, point, &|metric| {
+                    beliefs[metric].mean + deviations * beliefs[metric].deviation()
                 })
             };
             let variance =
-                ((shifted(1.0) - shifted(-1.0)) / 2.0).powi(2) / objective.gauges.len().max(1) as f64;
+                ((shifted(1.0) - shifted(-1.0)) / 2.0).powi(2) / objective.metrics.len().max(1) as f64;
             Normal { mean: shifted(0.0), variance }
         };
         let mut prospect = Prospect {
             point: point.clone(),
             is_tried: tried.is_some(),
-            log_chances: gauges().map(|(gauge, it)| it.log_chance_within(gauge.low, gauge.high)).collect(),
-            miss: gauges().map(|(gauge, belief)| gauge.miss(belief.mean)).sum(),
+            log_chances: metrics()
+                .map(|(metric, it)| it.log_chance_within(metric.low, metric.high))
+                .collect(),
+            miss: metrics().map(|(metric, belief)| metric.miss(belief.mean)).sum(),
             merits: self.problem.objectives.iter().map(merit).collect(),
         };
         for (log_chance, observed) in prospect.log_chances.iter_mut().zip(&self.observed) {
@@ -131,14 +134,14 @@ impl<'a> Outlook<'a> {
         prospect
     }
 
-    /// `scaled` gives a gauge's value on its scale.
+    /// `scaled` gives a metric's value on its scale.
     fn merit(&self, objective: &Objective, point: &[u16], scaled: &dyn Fn(usize) -> f64) -> f64 {
         let values =
-            objective.gauges.iter().map(|&gauge| self.problem.gauges[gauge].scale.back(scaled(gauge)));
+            objective.metrics.iter().map(|&metric| self.problem.metrics[metric].scale.back(scaled(metric)));
         objective.sign
-            * match objective.gauges.len() {
+            * match objective.metrics.len() {
                 0 => self.problem.space.changes(point) as f64,
-                gauges => values.sum::<f64>() / gauges as f64,
+                metrics => values.sum::<f64>() / metrics as f64,
             }
     }
 
@@ -194,14 +197,14 @@ impl<'a> Outlook<'a> {
     }
 
     fn climb(&self, start: &Point, aim: &Aim, number: usize) -> Vec<Point> {
-        let Problem { space, judge, gauges, objectives, .. } = self.problem;
+        let Problem { space, judge, metrics, objectives, .. } = self.problem;
         let mut random = self.problem.random(self.search.round, "climb", number);
         let (chain, draw) = (random.random_range(0..CHAINS), random.random_range(0..DRAWS));
         let height = |point: &Point| {
             let scaled: Vec<f64> = self.models.chunks(CHAINS).map(|it| it[chain].draw(point, draw)).collect();
             let merits =
-                objectives.iter().map(|objective| self.merit(objective, point, &|gauge| scaled[gauge]));
-            let miss: f64 = gauges.iter().zip(&scaled).map(|(gauge, &value)| gauge.miss(value)).sum();
+                objectives.iter().map(|objective| self.merit(objective, point, &|metric| scaled[metric]));
+            let miss: f64 = metrics.iter().zip(&scaled).map(|(metric, &value)| metric.miss(value)).sum();
             merits.zip(aim).map(|(merit, weight)| merit * weight).sum::<f64>() - MISS_COST * miss
         };
         let (mut point, mut reached, mut trail) = (start.clone(), height(start), Vec::new());

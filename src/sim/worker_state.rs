@@ -9,14 +9,14 @@ use crate::stats::Watch;
 
 /// The game loop is short of registers, and one is enough to reach all of this.
 #[repr(C)]
-pub(super) struct Workbench<'p> {
+pub(super) struct WorkerState<'p> {
     pub state: State,
-    pub luck: Luck,
+    pub chance: GameChance,
     pub seats: [Seat<'p>; SEAT_SLOTS],
     pub watch: Watch,
 }
 
-pub(super) struct Luck {
+pub(super) struct GameChance {
     pub dealer: Dealer<'static>,
     pub can_forget: bool,
     /// Decides who is caught not calling UNO, if anyone can forget.
@@ -56,11 +56,15 @@ static NOBODY: Player = Player {
     instances: [0; _],
 };
 
-impl<'p> Workbench<'p> {
+impl<'p> WorkerState<'p> {
     pub fn new() -> Self {
         Self {
             state: State::new(),
-            luck: Luck { dealer: Dealer::new(Stream::new(0)), can_forget: false, lapses: Stream::new(0) },
+            chance: GameChance {
+                dealer: Dealer::new(Stream::new(0)),
+                can_forget: false,
+                lapses: Stream::new(0),
+            },
             seats: std::array::from_fn(|_| Seat { stream: Stream::new(0), habits: Habits::of(&NOBODY) }),
             watch: Watch::new(),
         }
@@ -72,10 +76,10 @@ impl<'p> Workbench<'p> {
         for (seat, (chair, habits)) in self.seats.iter_mut().zip(seated).enumerate() {
             *chair = Seat { stream: deal.stream(Purpose::Bot(seat)), habits };
         }
-        self.luck.dealer = Dealer::new(deal.stream(Purpose::Cards));
-        self.luck.can_forget = can_forget;
+        self.chance.dealer = Dealer::new(deal.stream(Purpose::Cards));
+        self.chance.can_forget = can_forget;
         if can_forget {
-            self.luck.lapses = deal.stream(Purpose::Uno);
+            self.chance.lapses = deal.stream(Purpose::Uno);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Where a variant's games first differ from its baseline's on the same deals.
 
-use super::telling::{affordable_deals, main_tables};
-use super::{TableResult, Telling};
+use super::transcript::{affordable_deals, main_tables};
+use super::{TableResult, Transcript};
 use crate::engine::Event;
 use crate::error::Result;
 use crate::sim::{Plan, Settings};
@@ -19,32 +19,32 @@ pub(crate) struct Sampled {
     pub parted_at_once: u64,
     /// And the ones in which the first difference is a bot's choice of another card, color or seat.
     pub parted_by_choice: u64,
-    pub example: Option<Parting>,
+    pub example: Option<Divergence>,
 }
 
-pub(crate) struct Parting {
+pub(crate) struct Divergence {
     pub deal: u64,
     /// The first line that differs.
     pub line: usize,
-    pub baseline: Telling,
-    pub variant: Telling,
+    pub baseline: Transcript,
+    pub variant: Transcript,
 }
 
-impl Parting {
-    fn of(deal: u64, baseline: Telling, variant: Telling) -> Option<Self> {
+impl Divergence {
+    fn of(deal: u64, baseline: Transcript, variant: Transcript) -> Option<Self> {
         let line = baseline.lines.iter().zip(&variant.lines).position(|(before, after)| before != after)?;
         Some(Self { deal, line, baseline, variant })
     }
 
     /// Whether they differ before the first turn.
     pub fn is_at_once(&self) -> bool {
-        !self.baseline.lines[..=self.line].iter().any(|line| Telling::is_turn(line))
+        !self.baseline.lines[..=self.line].iter().any(|line| Transcript::is_turn(line))
     }
 
     /// Whether no turn follows in either, so that little but the score can differ.
     fn is_at_the_end(&self) -> bool {
         let mut rest = [&self.baseline, &self.variant].into_iter().flat_map(|it| &it.lines[self.line + 1..]);
-        !rest.any(|line| Telling::is_turn(line))
+        !rest.any(|line| Transcript::is_turn(line))
     }
 
     /// Whether something else happens, where a bot might merely have preferred another card.
@@ -78,20 +78,20 @@ impl Sampled {
         let mut sampled = Self { deals: 0, parted: 0, parted_at_once: 0, parted_by_choice: 0, example: None };
         while sampled.deals < most && sampled.example.is_none() {
             let deals = sampled.deals..most.min(sampled.deals + SAMPLE);
-            let told = |plan: &Plan| Telling::of_records(plan.block(deals.clone())?.records().to_vec());
+            let told = |plan: &Plan| Transcript::of_records(plan.block(deals.clone())?.records().to_vec());
             let pairs = deals.clone().zip(told(&base_plan)?.into_iter().zip(told(&own_plan)?));
-            let partings: Vec<Parting> = pairs
-                .filter_map(|(deal, (baseline, variant))| Parting::of(deal, baseline, variant))
+            let divergences: Vec<Divergence> = pairs
+                .filter_map(|(deal, (baseline, variant))| Divergence::of(deal, baseline, variant))
                 .collect();
             sampled = Self {
                 deals: deals.end,
-                parted: partings.len() as u64,
-                parted_at_once: partings.iter().filter(|it| it.is_at_once()).count() as u64,
-                parted_by_choice: partings
+                parted: divergences.len() as u64,
+                parted_at_once: divergences.iter().filter(|it| it.is_at_once()).count() as u64,
+                parted_by_choice: divergences
                     .iter()
                     .filter(|it| !it.is_at_once() && !it.shows_the_rule())
                     .count() as u64,
-                example: partings
+                example: divergences
                     .into_iter()
                     .min_by_key(|it| (it.is_at_once(), !it.shows_the_rule(), it.is_at_the_end())),
             };

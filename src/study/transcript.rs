@@ -15,21 +15,21 @@ use std::sync::atomic::AtomicBool;
 /// time, so that a report is the same on every machine.
 const EFFORT: f64 = 150_000.0;
 
-pub(crate) struct Telling {
+pub(crate) struct Transcript {
     /// The table and the game's number.
     pub name: String,
     pub lines: Vec<String>,
     pub(super) events: Vec<Event>,
 }
 
-impl Telling {
+impl Transcript {
     /// A turn's line starts with its number.
     pub fn is_turn(line: &str) -> bool {
         line.trim_start().starts_with(|letter: char| letter.is_ascii_digit())
     }
 
     pub fn of_records(records: Vec<u8>) -> Result<Vec<Self>> {
-        let (mut file, mut tellings) = (RecordFile::new(Path::new(""), Cursor::new(records)), Vec::new());
+        let (mut file, mut transcripts) = (RecordFile::new(Path::new(""), Cursor::new(records)), Vec::new());
         while let Some((_, record)) = file.next_record()? {
             let (mut story, mut events) = (Story::new(&record.rules), Vec::new());
             let state = replay(&record, |state, event| {
@@ -38,9 +38,9 @@ impl Telling {
             });
             let text = story.finish(Some(&state.map_err(Error::new)?));
             let (name, lines) = (record.name.unwrap_or_default(), text.lines().map(String::from).collect());
-            tellings.push(Self { name, lines, events });
+            transcripts.push(Self { name, lines, events });
         }
-        Ok(tellings)
+        Ok(transcripts)
     }
 }
 
@@ -80,9 +80,9 @@ pub(super) fn affordable_deals(manifest: &Manifest, tables: &[&TableResult]) -> 
 }
 
 /// The game of an `--only-game` run at each of its tables.
-pub(crate) fn only_game(manifest: &Manifest, tables: &[TableResult]) -> Result<Vec<Telling>> {
+pub(crate) fn only_game(manifest: &Manifest, tables: &[TableResult]) -> Result<Vec<Transcript>> {
     affordable_deals(manifest, &tables.iter().collect::<Vec<_>>())?;
     let plan = Plan::of_settings(&Settings { record: true, ..main_tables(&manifest.settings) })?;
     let block = play_one_game(&plan, manifest.settings.only_game.unwrap_or(0), &AtomicBool::new(false))?;
-    Telling::of_records(block.records().to_vec())
+    Transcript::of_records(block.records().to_vec())
 }

@@ -40,7 +40,7 @@ impl Scale {
 }
 
 /// One metric at one table.
-pub(in crate::study) struct Gauge {
+pub(in crate::study) struct Metric {
     pub table: usize,
     pub scale: Scale,
     /// Where it must lie, on its scale. An open end is infinite.
@@ -48,19 +48,19 @@ pub(in crate::study) struct Gauge {
     pub high: f64,
 }
 
-impl Gauge {
+impl Metric {
     /// How far outside the bounds a scaled value lies.
     pub fn miss(&self, scaled: f64) -> f64 {
         (self.low - scaled).max(scaled - self.high).max(0.0)
     }
 }
 
-/// Measurements of one gauge, weighted by their games.
+/// Measurements of one metric, weighted by their games.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(in crate::study) struct Evidence {
     games: u64,
     sum: f64,
-    /// Of that sum, on the gauge's scale.
+    /// Of that sum, on the metric's scale.
     variance: f64,
 }
 

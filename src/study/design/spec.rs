@@ -13,7 +13,7 @@ const FEWEST_GAMES: u64 = 1000;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(tag = "command", rename = "design")]
-pub(crate) struct Brief {
+pub(crate) struct DesignSpec {
     pub seed: u64,
     /// For everything, at all tables together.
     pub games: u64,
@@ -70,7 +70,7 @@ impl TableSize {
     }
 }
 
-impl Brief {
+impl DesignSpec {
     pub fn bots(&self) -> Vec<&BotSpec> {
         self.tables.iter().flat_map(TableSize::all_bots).collect()
     }
