@@ -57,11 +57,12 @@ impl Options {
         let distances = others.map(|(other, rank)| (strsim::damerau_levenshtein(name, &rank.name), other));
         let nearest = distances.min_by_key(|(distance, _)| *distance);
         let close = nearest.filter(|(distance, _)| distance * LETTERS_FOR_A_SLIP <= name.len());
-        // `color_roulette` for `roulette`, or `plus10` for `wild10`. `ace1` is not about the 1.
+        // `color_roulette` for `roulette`, or `plus10` for `wild10`. `ace1` and `n10` are like no other.
         let words = |name: &str| -> Vec<String> {
             let letters = name.split(|c: char| !c.is_ascii_lowercase()).filter(|word| word.len() >= 4);
             let digits = name.split(|c: char| !c.is_ascii_digit()).filter(|word| word.len() >= 2);
-            letters.chain(digits).map(String::from).collect()
+            let has_word = letters.clone().next().is_some();
+            letters.chain(digits.filter(|_| has_word)).map(String::from).collect()
         };
         let shared =
             |rank: &RankOptions| words(&rank.name).iter().filter(|word| words(name).contains(word)).count();

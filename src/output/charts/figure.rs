@@ -41,7 +41,7 @@ pub(in crate::output) struct Figure<'a> {
 enum Layout<'a> {
     Forest { axis: Axis, rows: Vec<Row> },
     Lines { axis: Axis, x_title: &'a str, places: Vec<Tick>, has_dots: bool, series: Vec<Line> },
-    HeatMap { x_title: &'a str, blocks: Vec<Block> },
+    HeatMap { x_title: &'a str, blocks: Vec<Block>, deepest: String },
     Scatter { axis: Axis, across: Axis, x_title: &'a str, front: Vec<[f64; 2]>, spots: Vec<Spot<'a>> },
 }
 
@@ -278,6 +278,7 @@ fn heat_map<'a>(scale: &Scale, series: &'a Series, room: Room) -> Layout<'a> {
     let columns = series.place_labels(room.across, width);
     Layout::HeatMap {
         x_title: &series.x_title,
+        deepest: with_decimals(reach, decimals),
         blocks: columns.chunks(width).enumerate().map(block).collect(),
     }
 }
