@@ -215,3 +215,17 @@ fn every_preset_and_bot_plays_its_pinned_games() {
         desk.assert_same_data("recorded", "plain");
     }
 }
+
+#[test]
+fn a_run_and_a_design_of_format_2_are_redrawn_repeated_and_extended() {
+    let desk = with_samples("format-2");
+    for folder in ["run", "design"] {
+        let stored = desk.data(folder);
+        desk.run(&format!("report {folder}"));
+        assert_eq!(desk.data(folder), stored);
+    }
+    desk.copy_samples("format-2/run", "sent");
+    desk.run("run sent/report.html --games 4 --out again --record again/records.jsonl");
+    desk.run("run --resume --out run --games 4");
+    desk.assert_same_data("run", "again");
+}
