@@ -163,7 +163,9 @@ class Results(Mapping[str, "pandas.DataFrame"]):
 
     def _repr_html_(self) -> str:
         # The page can be anyone's, so it may neither run a script nor fetch anything.
-        page = html.escape(f'<meta http-equiv="Content-Security-Policy" content="{_PAGE_POLICY}">{self.report}')
+        page = html.escape(
+            f'<meta http-equiv="Content-Security-Policy" content="{_PAGE_POLICY}">{self.report}'
+        )
         style = "width: 100%; height: 48em; border: 0"
         return f'<iframe sandbox="" title="unolab report" style="{style}" srcdoc="{page}"></iframe>'
 

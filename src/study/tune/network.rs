@@ -30,7 +30,7 @@ pub(super) fn tune(
     mut destination: Destination,
     controls: &Controls,
 ) -> Result<Tuned> {
-    let advice = destination.resuming_advice() + consent_for(training.course.manifest.settings.bots());
+    let advice = destination.resuming_advice() + consent_for(training.settings.manifest.settings.bots());
     let with_advice = |error: Error| if error.is_interruption() { error.advise(&advice) } else { error };
     training.run(controls, |training| destination.save(training)).map_err(with_advice)?;
 
