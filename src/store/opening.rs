@@ -167,18 +167,14 @@ impl<S: Spec> Folder<S> {
             differences.push(format!("  shard: was {}/{}", old.shard.index, old.shard.count));
         }
         if !differences.is_empty() {
+            let mut advice = "Restore them, or start anew in another folder.".to_owned();
             // The same command can mean other settings than it did to the version that began the study.
-            let as_stored = (manifest.play_version == old.play_version).then(|| {
-                let mut settings = old.settings.clone();
- let consent = consent_for(settings.bots_mut().into_iter().map(|bot| &*bot));
- let place = path_word(&self.path);
-                format!("\nTo go on with the settings that it has stored, give no others: unolab run --resume --out {place}{consent}")
-            });
-            refuse!(
-                "cannot resume {folder}, since these differ:\n{}\nRestore them, or start anew in another folder.{}",
-                differences.join("\n"),
-                as_stored.unwrap_or_default()
-            );
+            if manifest.play_version == old.play_version {
+                let consent = consent_for(old.settings.clone().bots_mut().into_iter().map(|bot| &*bot));
+                advice += "\nTo go on with the settings that it has stored, give no others: ";
+                advice += &format!("unolab run --resume --out {}{consent}", path_word(&self.path));
+            }
+            refuse!("cannot resume {folder}, since these differ:\n{}\n{advice}", differences.join("\n"));
         }
         Ok(())
     }
