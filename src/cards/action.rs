@@ -1,6 +1,7 @@
 //! What a seat can do.
 
 use super::{Card, Color};
+use serde::{Serialize, Serializer};
 use std::fmt;
 
 /// One thing that a seat can do. It parses from and prints as in records: `r-5`, `blue`, `seat-2`, `draw`.
@@ -21,6 +22,12 @@ pub enum Action {
     Pass,
     /// Challenge a +4.
     Challenge,
+}
+
+impl Serialize for Action {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
 }
 
 impl fmt::Display for Action {

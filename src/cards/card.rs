@@ -3,6 +3,7 @@
 use super::{Color, Face, RankSlot};
 use crate::error::{Result, refuse};
 use rustc_hash::FxHashMap;
+use serde::{Serialize, Serializer};
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -200,6 +201,12 @@ impl fmt::Display for Card {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.color().map_or("", Color::prefix))?;
         f.write_str(self.rank().name())
+    }
+}
+
+impl Serialize for Card {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }
 

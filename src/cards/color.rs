@@ -1,9 +1,12 @@
 //! The four colors, and sets of them.
 
-use std::fmt;
+use serde::Serialize;
+use strum::{Display, IntoStaticStr};
 
 /// One of the four colors.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Display, IntoStaticStr, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 #[allow(missing_docs)]
 pub enum Color {
     Red,
@@ -28,7 +31,7 @@ impl Color {
     }
 
     pub(crate) fn name(self) -> &'static str {
-        ["red", "yellow", "green", "blue"][self as usize]
+        self.into()
     }
 
     /// What a card's name starts with.
@@ -39,12 +42,6 @@ impl Color {
     /// From a folded name or its first letter.
     pub(super) fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|color| name == color.name() || name == &color.name()[..1])
-    }
-}
-
-impl fmt::Display for Color {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
     }
 }
 

@@ -1,9 +1,12 @@
 //! What seats see happen. Events are the same whether a move was chosen or forced.
 
 use crate::cards::{Card, Color};
+use serde::Serialize;
+use strum::IntoStaticStr;
 
 /// An attack that faces the seat whose turn it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Attack {
@@ -18,7 +21,8 @@ pub enum Attack {
 }
 
 /// Why a seat takes a card from the draw pile.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum DrawReason {
     /// The opening hand.
@@ -40,10 +44,13 @@ pub enum DrawReason {
 }
 
 /// How a game ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum End {
     /// A seat played its last card, all its opponents are out, or its team has won the match.
+    #[default]
     Won,
     /// Nobody could draw for a whole round.
     Stalemate,
@@ -55,13 +62,14 @@ impl End {
     pub(crate) const ALL: [Self; 3] = [Self::Won, Self::Stalemate, Self::TurnLimit];
 
     pub(crate) fn name(self) -> &'static str {
-        ["won", "stalemate", "turn_limit"][self as usize]
+        self.into()
     }
 }
 
 /// Something that every seat sees. An event that moves whole hands or piles comes just before they move.
 /// The events of the deal come once all hands and the opening card lie on the table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Event {

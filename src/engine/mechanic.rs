@@ -3,37 +3,29 @@
 use super::{Legal, Phase, PlayShape, Public};
 use crate::cards::{Choice, Choices, Faces, Scope};
 use crate::rules::{EffectKind, Rules};
+use strum::VariantNames;
 
-macro_rules! mechanics {
-    ($($mechanic:ident = $name:literal,)+) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(crate) enum Mechanic { $($mechanic),+ }
-
-        impl Mechanic {
-            pub const NAMES: [&str; [$($name),+].len()] = [$($name),+];
-        }
-    };
-}
-
-mechanics! {
-    SkipStack = "skip_stack",
-    DrawStack = "draw_stack",
-    PickupStack = "pickup_stack",
-    Deflect = "deflect",
-    SkipReverse = "skip_reverse",
-    WildCancel = "wild_cancel",
-    Challenge = "challenge",
-    Set = "set",
-    Train = "train",
-    DrawByChoice = "draw_by_choice",
-    Shed = "shed",
-    JumpIn = "jump_in",
-    ReverseDraw = "reverse_draw",
-    AimDraw = "aim_draw",
-    AllDraw = "all_draw",
-    DiscardColor = "discard_color",
-    ShuffleHands = "shuffle_hands",
-    Roulette = "roulette",
+#[derive(Clone, Copy, Debug, PartialEq, Eq, VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Mechanic {
+    SkipStack,
+    DrawStack,
+    PickupStack,
+    Deflect,
+    SkipReverse,
+    WildCancel,
+    Challenge,
+    Set,
+    Train,
+    DrawByChoice,
+    Shed,
+    JumpIn,
+    ReverseDraw,
+    AimDraw,
+    AllDraw,
+    DiscardColor,
+    ShuffleHands,
+    Roulette,
 }
 
 /// Beginning a play with a card of one of these effects is a mechanic of its own.
@@ -57,6 +49,8 @@ const BY_ATTACK: [([EffectKind; 2], Mechanic, Mechanic); 5] = {
 };
 
 impl Mechanic {
+    pub const NAMES: [&str; Self::VARIANTS.len()] = *Self::VARIANTS.first_chunk().unwrap();
+
     /// Calls `each` with every mechanic that this kind of decision can offer, the legal choices
     /// that use it (perhaps none) and the size of the stack concerned.
     #[inline(always)]

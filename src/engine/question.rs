@@ -3,6 +3,7 @@
 use crate::cards::{Action, Choice, Choices, DeckRanks, Faces, Scope};
 use crate::error::{Result, refuse};
 use std::fmt;
+use strum::{Display, VariantArray};
 
 /// The stages of a turn, in the order in which they can occur. A game is suspended only in one that asks.
 // A whole word: the copy of a `Legal` would otherwise have to wait for the write of one byte.
@@ -53,7 +54,8 @@ impl Phase {
 }
 
 /// What a seat is being asked. It prints as the `asks` of the protocol for external bots.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, VariantArray)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Ask {
     /// A card for a free turn, or `draw`.
@@ -78,24 +80,6 @@ pub enum Ask {
     Roulette,
     /// The card that equals the top card, out of turn, or `pass`.
     JumpIn,
-}
-
-impl fmt::Display for Ask {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Play => "play",
-            Self::Answer => "answer",
-            Self::PlayDrawn => "play_drawn",
-            Self::Continue => "continue",
-            Self::Color => "color",
-            Self::Swap => "swap",
-            Self::Discard => "discard",
-            Self::Shed => "shed",
-            Self::Aim => "aim",
-            Self::Roulette => "roulette",
-            Self::JumpIn => "jump_in",
-        })
-    }
 }
 
 /// The legal choices at one decision, as the engine and the built-in bots hold them.

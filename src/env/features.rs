@@ -8,25 +8,12 @@ use crate::cards::{Color, Hand};
 use crate::engine::{Ask, Attack, PlayShape, State, View};
 use crate::rules::{AttackKind, DrawStacking, Rules};
 use std::fmt::Display;
+use strum::VariantArray;
 
 /// A team's total is given in these parts of `match_to`.
 const SCORE_PARTS: u64 = 20;
 
-/// In the order of their declaration.
-const ASKS: [Ask; 11] = [
-    Ask::Play,
-    Ask::Answer,
-    Ask::PlayDrawn,
-    Ask::Continue,
-    Ask::Color,
-    Ask::Swap,
-    Ask::Discard,
-    Ask::Shed,
-    Ask::Aim,
-    Ask::Roulette,
-    Ask::JumpIn,
-];
-
+const ASKS: &[Ask] = Ask::VARIANTS;
 const STANDING: [&str; 7] = ["cards", "last_card", "turn", "present", "out", "my_team", "score"];
 /// The columns of one seat: its standing, the color that it named, and what it may hold.
 const SEAT_COLUMNS: usize = STANDING.len() + Color::ALL.len() + KINDS;

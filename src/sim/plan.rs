@@ -1,6 +1,6 @@
 //! Settings compiled into what the workers need.
 
-use super::{OnFault, Role, Seating, Settings, csv_text};
+use super::{OnFault, Role, Seating, Settings};
 use crate::bots::{BotSpec, Brain, Kind, Log, Never, Policy, Supplies};
 use crate::cards::MAX_SEATS;
 use crate::engine::Attention;
@@ -253,6 +253,11 @@ impl Plan {
         let mut players = self.tables.iter().flat_map(|table| &table.players);
         players.any(|player| matches!(player.brain, Brain::Boxed { is_process: true, .. }))
     }
+}
+
+/// A user's text for a cell. The apostrophe keeps a spreadsheet from taking it for a formula.
+pub(crate) fn csv_text(text: &str) -> String {
+    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text.to_owned() }
 }
 
 pub(crate) fn csv_cell(label: &str) -> String {

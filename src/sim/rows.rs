@@ -1,6 +1,7 @@
 //! The rows of `games.csv`. Workers write them by hand, since there is one for every game.
 
-use crate::cards::{DeckRanks, Face};
+use super::Table;
+use crate::cards::Face;
 use crate::stats::{GameStats, Topics};
 
 type Measure = fn(&GameStats) -> u32;
@@ -43,50 +44,52 @@ pub(crate) fn games_header(topics: Topics) -> String {
     )
 }
 
-/// A user's text for a cell. The apostrophe keeps a spreadsheet from taking it for a formula.
-pub(crate) fn csv_text(text: &str) -> String {
-    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text.to_owned() }
-}
-
-pub(super) struct Row<'a> {
-    pub variant: &'a str,
-    pub game: u64,
+/// One game, as it counts.
+pub(crate) struct PlayedGame {
+    /// Its number, unless all tables share the deal.
     pub deal: u64,
-    pub entries: &'a [u8],
-    pub stats: &'a GameStats,
-    /// `None` with `--stats outcomes`.
-    pub winning_hands: Option<&'a [Face]>,
+    pub stats: GameStats,
+    pub winner_entry: Option<usize>,
     pub is_forfeit: bool,
 }
 
-impl Row<'_> {
-    pub fn write(&self, ranks: DeckRanks, topics: Topics, out: &mut Vec<u8>) {
-        let stats = self.stats;
-        out.extend(self.variant.as_bytes());
-        cell(out, Some(self.game));
+impl PlayedGame {
+    /// `winning_hands` is `None` with `--stats outcomes`.
+    pub(super) fn write_row(
+        &self,
+        table: &Table,
+        game: u64,
+        entries: &[u8],
+        winning_hands: Option<&[Face]>,
+        topics: Topics,
+        out: &mut Vec<u8>,
+    ) {
+        let (stats, ranks) = (&self.stats, table.rules.ranks);
+        out.extend(table.cell.as_bytes());
+        cell(out, Some(game));
         cell(out, Some(self.deal));
-        for (seat, entry) in self.entries.iter().enumerate() {
+        for (seat, entry) in entries.iter().enumerate() {
             out.extend([if seat == 0 { b',' } else { b' ' }, b'0' + entry]);
         }
         out.push(b',');
         out.extend(if self.is_forfeit { "forfeit" } else { stats.end.name() }.as_bytes());
         cell(out, stats.winner.map(|seat| seat as u64));
-        cell(out, stats.winner.map(|seat| self.entries[seat].into()));
+        cell(out, self.winner_entry.map(|entry| entry as u64));
         cell(out, Some(stats.turns.into()));
-        cell(out, self.winning_hands.map(|_| stats.points.into()));
+        cell(out, winning_hands.map(|_| stats.points.into()));
         out.push(b',');
-        for (position, &face) in self.winning_hands.unwrap_or_default().iter().enumerate() {
+        for (position, &face) in winning_hands.unwrap_or_default().iter().enumerate() {
             if position > 0 {
                 out.push(b' ');
             }
             ranks.write_name(face, out);
         }
         for (_, measure) in MEASURES {
-            cell(out, self.winning_hands.map(|_| measure(stats).into()));
+            cell(out, winning_hands.map(|_| measure(stats).into()));
         }
         if topics != Topics::NONE {
             further_measures(topics)
-                .for_each(|(_, measure)| cell(out, self.winning_hands.map(|_| measure(stats).into())));
+                .for_each(|(_, measure)| cell(out, winning_hands.map(|_| measure(stats).into())));
         }
         out.extend(b",\n");
     }

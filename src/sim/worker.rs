@@ -2,10 +2,10 @@
 
 use super::extras::{Extras, Occupant, Place};
 use super::loops::{GameLoop, leanest_loop, play_with_everything};
-use super::rows::{Row, add_skill_win};
+use super::rows::{PlayedGame, add_skill_win};
 use super::seating::SeatingChart;
 use super::worker_state::{Habits, WorkerState};
-use super::{Plan, Player, Role, Seating, Table, Totals};
+use super::{Plan, Player, Role, Table, Totals};
 use crate::bots::Brain;
 use crate::cards::SEAT_SLOTS;
 use crate::error::{Error, Result};
@@ -22,6 +22,8 @@ pub(crate) struct Block {
     pub totals: Totals,
     /// Lines of `games.csv`, and of the record file.
     pub streams: [Vec<u8>; 2],
+    /// By table, from [`play_one_game`] alone.
+    pub games: Vec<PlayedGame>,
 }
 
 /// What one table gathers during a block.
@@ -107,7 +109,7 @@ impl<'p> Worker<'p> {
     }
 
     #[inline(always)]
-    fn play_game(&mut self, index: usize, deal: u64, game: u64) -> Result<()> {
+    fn play_game(&mut self, index: usize, deal: u64, game: u64, keep: impl FnOnce(PlayedGame)) -> Result<()> {
         if self.extras.cancel.load(Ordering::Relaxed) {
             return Err(Error::interrupted("interrupted"));
         }
@@ -135,15 +137,16 @@ impl<'p> Worker<'p> {
         let winning_entry = stats.winner.map(|seat| entries[seat].into());
         gathered.sample.add_game(stats, winning_entry, winning_hands.unwrap_or_default());
         gathered.counters.length(stats.end, stats.turns);
-        let rows = &mut self.block.streams[0];
+        let (rows, faults) = (&mut self.block.streams[0], &self.extras.faults);
+        let played = || PlayedGame {
+            deal: if table.own_deals.is_some() { game } else { deal },
+            stats: *stats,
+            winner_entry: winning_entry,
+            is_forfeit: gathered.has_bots_with_memory && faults.any(),
+        };
+        keep(played());
         if plan.per_game && table.role != Role::Skill {
-            let is_forfeit = gathered.has_bots_with_memory && self.extras.faults.any();
-            let deal = if table.own_deals.is_some() { game } else { deal };
-            Row { variant: &table.cell, game, deal, entries, stats, winning_hands, is_forfeit }.write(
-                rules.ranks,
-                plan.topics,
-                rows,
-            );
+            played().write_row(table, game, entries, winning_hands, plan.topics, rows);
         } else if plan.per_game && table.gives_skill_win && winning_entry.is_some() {
             add_skill_win(rows, winning_entry == Some(0));
         }
@@ -239,7 +242,7 @@ crate::cpu::for_each_cpu! {
             worker.tables[index].sample.clear();
             let games = seating.games_per_deal(rules.sides);
             for game in deal * games..(deal + 1) * games {
-                worker.play_game(index, deal, game)?;
+                worker.play_game(index, deal, game, drop)?;
             }
         }
         worker.finish_deal();
@@ -249,13 +252,14 @@ crate::cpu::for_each_cpu! {
 
 /// Plays game number `game` of every table, as the whole run would.
 pub(crate) fn play_one_game(plan: &Plan, game: u64, cancel: &AtomicBool) -> Result<Block> {
-    let mut worker = Worker::new(plan, cancel);
+    let (mut worker, mut games) = (Worker::new(plan, cancel), Vec::new());
     worker.start_block(|_| 1);
     for (index, table) in plan.tables.iter().enumerate() {
-        worker.play_game(index, game / Seating::games_per_deal(table.seating, table.rules.sides), game)?;
+        let deal = game / table.seating.games_per_deal(table.rules.sides);
+        worker.play_game(index, deal, game, |played| games.push(played))?;
     }
     worker.finish_deal();
-    Ok(worker.finish_block())
+    Ok(Block { games, ..worker.finish_block() })
 }
 
 #[cfg(test)]
