@@ -3,6 +3,7 @@
 use crate::cards::{Hand, RankSlot, Scope};
 use crate::engine::{End, Mechanic};
 use std::collections::BTreeMap;
+use strum::VariantNames;
 
 /// What is counted for each rank.
 #[derive(Clone, Copy)]
@@ -19,7 +20,8 @@ pub(crate) enum CardCount {
 pub(super) const CARD_COUNTS: usize = 7;
 
 /// Rows of `mechanics.csv` that are nobody's choice.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, VariantNames)]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum Happening {
     DrawTaken,
     SkipTaken,
@@ -37,24 +39,15 @@ pub(crate) enum Happening {
 }
 
 impl Happening {
-    pub const NAMES: [&str; 13] = [
-        "draw_taken",
-        "skip_taken",
-        "pickup",
-        "swap",
-        "rotate",
-        "challenge_won",
-        "uno_caught",
-        "reshuffle",
-        "leave",
-        "join",
-        "knockout",
-        "roulette_taken",
-        "color_discarded",
-    ];
+    pub const NAMES: [&str; 13] = *Self::VARIANTS.first_chunk().unwrap();
 }
 
-const KINDS: usize = Mechanic::NAMES.len() + Happening::NAMES.len();
+/// The name of every row of `mechanics.csv`.
+pub(crate) fn mechanic_names() -> impl Iterator<Item = &'static str> {
+    Mechanic::NAMES.iter().chain(Happening::VARIANTS).copied()
+}
+
+const KINDS: usize = Mechanic::NAMES.len() + Happening::VARIANTS.len();
 const DENSE_SIZES: usize = 32;
 const DENSE_LENGTHS: usize = 512;
 
@@ -131,11 +124,9 @@ impl Counters {
         let dense = (0..KINDS).flat_map(|kind| (0..DENSE_SIZES).map(move |size| (kind, size)));
         let dense =
             dense.map(|(kind, size)| ((kind, size as u32), [self.uses[size][kind], self.offers[size][kind]]));
-        let name = |kind: usize| {
-            Mechanic::NAMES.get(kind).unwrap_or_else(|| &Happening::NAMES[kind - Mechanic::NAMES.len()])
-        };
+        let names: Vec<&str> = mechanic_names().collect();
         let all = dense.chain(self.large_mechanics.iter().map(|(&key, &row)| (key, row)));
-        all.filter(|(_, row)| *row != [0; 2]).map(move |((kind, size), row)| (*name(kind), size, row))
+        all.filter(|(_, row)| *row != [0; 2]).map(move |((kind, size), row)| (names[kind], size, row))
     }
 
     pub(super) fn length_rows(&self) -> impl Iterator<Item = ((End, u32), u64)> {

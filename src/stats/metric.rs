@@ -1,8 +1,9 @@
-//! Every metric of `summary.csv`, declared once.
+//! Every metric of `summary.csv` and every count of `games.csv`, declared once.
 
 use super::{FairShares, GameStats, Pace};
 use crate::engine::End;
 use crate::rules::{Options, Rules};
+use Method::{Edge, LogOdds, Minutes, Quantile, Ratio, Share};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Unit {
@@ -58,6 +59,12 @@ impl Topics {
             && (self.matches || !needed.matches)
             && (self.pace.is_some() || needed.pace.is_none())
     }
+
+    /// The columns of `games.csv` that follow `opening_hand`, each with its value in a game.
+    #[inline(always)]
+    pub fn counts(self) -> impl Iterator<Item = (&'static str, Count)> {
+        COUNTS.iter().filter(move |(_, needs, _)| self.covers(*needs)).map(|&(name, _, count)| (name, count))
+    }
 }
 
 /// What a game itself does not know.
@@ -73,6 +80,11 @@ type Measure = fn(&GameStats, AtTable) -> (u32, u32);
 
 pub(crate) struct Metric {
     pub name: &'static str,
+    /// What reports call it. They turn "game" into "match" and "player's" into "team's" where that fits.
+    pub plain_name: &'static str,
+    /// What follows a value, such as " turns".
+    pub suffix: &'static str,
+    pub definition: &'static str,
     pub unit: Unit,
     /// Whether `--stats outcomes` keeps it.
     pub is_outcome: bool,
@@ -83,59 +95,114 @@ pub(crate) struct Metric {
     pub(super) measure: Measure,
 }
 
-const fn metric(name: &'static str, unit: Unit, method: Method, measure: Measure) -> Metric {
-    Metric { name, unit, is_outcome: false, is_skill: false, needs: Topics::NONE, method, measure }
-}
-
-const fn outcome(metric: Metric) -> Metric {
-    Metric { is_outcome: true, ..metric }
-}
-
-const fn skill(metric: Metric) -> Metric {
-    Metric { is_skill: true, ..outcome(metric) }
-}
-
-const fn about(needs: Topics, metric: Metric) -> Metric {
-    Metric { needs, ..metric }
-}
-
 #[inline(always)]
 fn if_won(game: &GameStats, value: u32) -> (u32, u32) {
     if game.end == End::Won { (value, 1) } else { (0, 0) }
 }
 
-use Method::{Edge, LogOdds, Minutes, Quantile, Ratio, Share};
+/// Declares `METRICS`, and measures them one by one, since a loop would not inline the measures.
+macro_rules! metrics {
+    ($($metric:expr,)+) => {
+        /// A metric's position is its column in the tallies; stored tallies go by its name.
+        pub(crate) const METRICS: &[Metric] = &[$($metric),+];
 
-/// A metric's position is its column in the tallies; stored tallies go by its name.
-#[rustfmt::skip]
-pub(crate) const METRICS: [Metric; 21] = [
-    outcome(metric("stalemate_rate", Unit::Rate, Share, |game, _| ((game.end == End::Stalemate).into(), 1))),
-    outcome(metric("turn_limit_rate", Unit::Rate, Share, |game, _| ((game.end == End::TurnLimit).into(), 1))),
-    outcome(metric("turns_mean", Unit::Plain, Ratio, |game, _| if_won(game, game.turns))),
-    outcome(metric("turns_median", Unit::Plain, Quantile(0.5), |_, _| (0, 0))),
-    outcome(metric("turns_p99", Unit::Plain, Quantile(0.99), |_, _| (0, 0))),
-    metric("active_turns_mean", Unit::Plain, Ratio, |game, _| if_won(game, game.active_turns)),
-    outcome(metric("first_seat_edge", Unit::Edge, Edge, |game, _| if_won(game, game.winning_team.has(0).into()))),
-    metric("choice_rate", Unit::Rate, Ratio, |game, _| (game.choice_turns, game.turns)),
-    metric("accept_rate", Unit::Rate, Ratio, |game, _| (game.accept_turns, game.turns)),
-    metric("longest_wait_mean", Unit::Plain, Ratio, |game, _| (game.longest_wait, 1)),
-    metric("lead_changes_mean", Unit::Plain, Ratio, |game, _| (game.lead_changes, 1)),
-    metric("comeback_rate", Unit::Rate, Share, |game, _| if_won(game, game.comeback.into())),
-    metric("largest_attack_mean", Unit::Plain, Ratio, |game, _| (game.largest_attack, 1)),
-    metric("largest_hand_mean", Unit::Plain, Ratio, |game, _| (game.largest_hand, 1)),
-    about(Topics::KNOCKOUTS, metric("knockouts_mean", Unit::Plain, Ratio, |game, _| (game.knockouts, 1))),
-    about(Topics::KNOCKOUTS, metric("knockout_win_rate", Unit::Rate, Share, |game, _| (game.won_by_knockout.into(), 1))),
-    about(Topics::MATCHES, outcome(metric("rounds_mean", Unit::Plain, Ratio, |game, _| if_won(game, game.rounds)))),
-    about(Topics::MATCHES, metric("margin_mean", Unit::Plain, Ratio, |game, _| if_won(game, game.margin))),
-    about(Topics::ANY_PACE, metric("minutes_mean", Unit::Plain, Minutes, |game, table| table.pace.map_or((0, 0), |pace| if_won(game, pace.ticks(game.turns, game.cards_drawn))))),
-    skill(metric("skill_edge", Unit::Edge, Edge, |game, table| if_won(game, table.first_won.into()))),
-    skill(metric("skill_log_odds", Unit::Plain, LogOdds, |game, table| if_won(game, table.first_won.into()))),
+        /// Calls `each` with every metric's position and measure.
+        #[inline(always)]
+        pub(super) fn measure_all(game: &GameStats, table: AtTable, mut each: impl FnMut(usize, (u32, u32))) {
+            let mut positions = 0..;
+            $(each(positions.next().unwrap_or(0), const { $metric.measure }(game, table));)+
+        }
+    };
+}
+
+metrics! {
+    Metric::new("stalemate_rate", Unit::Rate, Share, |game, _| ((game.end == End::Stalemate).into(), 1)).outcome()
+        .called("stalemates", "", "The share of games that nobody wins because no cards are left to draw."),
+    Metric::new("turn_limit_rate", Unit::Rate, Share, |game, _| ((game.end == End::TurnLimit).into(), 1)).outcome()
+        .called("games cut off", "", "The share of games that reach the turn limit with no winner."),
+    Metric::new("turns_mean", Unit::Plain, Ratio, |game, _| if_won(game, game.turns)).outcome()
+        .called("game length", " turns", "The average number of turns in a game that somebody wins. Being skipped counts as a turn."),
+    Metric::new("turns_median", Unit::Plain, Quantile(0.5), |_, _| (0, 0)).outcome()
+        .called("typical game length", " turns", "Half of the won games are over within this many turns."),
+    Metric::new("turns_p99", Unit::Plain, Quantile(0.99), |_, _| (0, 0)).outcome()
+        .called("length of a very long game", " turns", "Only one won game in a hundred lasts longer."),
+    Metric::new("active_turns_mean", Unit::Plain, Ratio, |game, _| if_won(game, game.active_turns))
+        .called("turns really played", " turns", "The game length without the turns that are lost to skips and other attacks."),
+    Metric::new("first_seat_edge", Unit::Edge, Edge, |game, _| if_won(game, game.winning_team.has(0).into())).outcome()
+        .called("first player's advantage", "", "How much more often than their fair share those who start win."),
+    Metric::new("choice_rate", Unit::Rate, Ratio, |game, _| (game.choice_turns, game.turns))
+        .called("turns with a choice", "", "The share of turns that begin with a choice between different cards."),
+    Metric::new("accept_rate", Unit::Rate, Ratio, |game, _| (game.accept_turns, game.turns))
+        .called("turns taking an attack", "", "The share of turns in which a player is skipped, or has to draw or pick up for an attack."),
+    Metric::new("longest_wait_mean", Unit::Plain, Ratio, |game, _| (game.longest_wait, 1))
+        .called("longest wait", " turns", "The most turns in a row that anyone has to sit through in a game without really playing, on average."),
+    Metric::new("lead_changes_mean", Unit::Plain, Ratio, |game, _| (game.lead_changes, 1))
+        .called("lead changes", " times", "How often in a game the smallest hand passes to another player."),
+    Metric::new("comeback_rate", Unit::Rate, Share, |game, _| if_won(game, game.comeback.into()))
+        .called("comebacks", "", "The share of won games in which the winner, or a partner, once held five or more cards above the smallest hand."),
+    Metric::new("largest_attack_mean", Unit::Plain, Ratio, |game, _| (game.largest_attack, 1))
+        .called("biggest draw attack", " cards", "The most cards that anyone is told to draw at once in a game, on average."),
+    Metric::new("largest_hand_mean", Unit::Plain, Ratio, |game, _| (game.largest_hand, 1))
+        .called("biggest hand", " cards", "The most cards that anyone holds during a game, on average."),
+    Metric::new("knockouts_mean", Unit::Plain, Ratio, |game, _| (game.knockouts, 1)).needing(Topics::KNOCKOUTS)
+        .called("knock-outs", " players", "How many are put out by the hand limit in a game, on average."),
+    Metric::new("knockout_win_rate", Unit::Rate, Share, |game, _| (game.won_by_knockout.into(), 1)).needing(Topics::KNOCKOUTS)
+        .called("wins by knock-out", "", "The share of games that are won because no opponent is left."),
+    Metric::new("rounds_mean", Unit::Plain, Ratio, |game, _| if_won(game, game.rounds)).needing(Topics::MATCHES).outcome()
+        .called("rounds played", " rounds", "How many rounds it takes until somebody has won, on average."),
+    Metric::new("margin_mean", Unit::Plain, Ratio, |game, _| if_won(game, game.margin)).needing(Topics::MATCHES)
+        .called("winning margin", " score points", "How far the winner's score lies from the next best, on average."),
+    Metric::new("minutes_mean", Unit::Plain, Minutes, |game, table| table.pace.map_or((0, 0), |pace| if_won(game, pace.ticks(game.turns, game.cards_drawn)))).needing(Topics::ANY_PACE)
+        .called("playing time", " minutes", "The average time of a won game at the stated pace, without shuffling, dealing and scoring."),
+    Metric::new("skill_edge", Unit::Edge, Edge, |game, table| if_won(game, table.first_won.into())).skill()
+        .called("reward for skill", "", "How much more often than its fair share a stronger bot wins at a table of weaker ones. With pure luck it is zero."),
+    Metric::new("skill_log_odds", Unit::Plain, LogOdds, |game, table| if_won(game, table.first_won.into())).skill()
+        .called("reward for skill in log odds", "", "The reward for skill on a scale that can be compared between tables of different sizes."),
+}
+
+type Count = fn(&GameStats) -> u32;
+
+/// The columns of `games.csv` that `--stats all` fills, in runs that have their topic. They must keep their order.
+const COUNTS: &[(&str, Topics, Count)] = &[
+    ("active_turns", Topics::NONE, |game| game.active_turns),
+    ("choice_turns", Topics::NONE, |game| game.choice_turns),
+    ("accept_turns", Topics::NONE, |game| game.accept_turns),
+    ("longest_wait", Topics::NONE, |game| game.longest_wait),
+    ("lead_changes", Topics::NONE, |game| game.lead_changes),
+    ("comeback", Topics::NONE, |game| game.comeback.into()),
+    ("largest_attack", Topics::NONE, |game| game.largest_attack),
+    ("largest_hand", Topics::NONE, |game| game.largest_hand),
+    ("knockouts", Topics::KNOCKOUTS, |game| game.knockouts),
+    ("knockout_win", Topics::KNOCKOUTS, |game| game.won_by_knockout.into()),
+    ("rounds", Topics::MATCHES, |game| game.rounds),
+    ("margin", Topics::MATCHES, |game| game.margin),
+    ("cards_drawn", Topics::ANY_PACE, |game| game.cards_drawn),
 ];
 
 impl Metric {
+    const fn new(name: &'static str, unit: Unit, method: Method, measure: Measure) -> Self {
+        let (is_outcome, is_skill, needs) = (false, false, Topics::NONE);
+        Self { name, plain_name: "", suffix: "", definition: "", unit, is_outcome, is_skill, needs, method, measure }
+    }
+
+    const fn called(self, plain_name: &'static str, suffix: &'static str, definition: &'static str) -> Self {
+        Self { plain_name, suffix, definition, ..self }
+    }
+
+    const fn outcome(self) -> Self {
+        Self { is_outcome: true, ..self }
+    }
+
+    const fn skill(self) -> Self {
+        Self { is_skill: true, ..self.outcome() }
+    }
+
+    const fn needing(self, needs: Topics) -> Self {
+        Self { needs, ..self }
+    }
+
     pub fn all() -> impl Iterator<Item = &'static Self> {
-        static ALL: [Metric; METRICS.len()] = METRICS;
-        ALL.iter()
+        METRICS.iter()
     }
 
     pub fn named(name: &str) -> Option<&'static Self> {
@@ -154,16 +221,4 @@ impl Metric {
             _ => Some(1.0),
         }
     }
-}
-
-/// Calls `each` with every metric's position and measure, unrolled so that the measures inline.
-#[inline(always)]
-pub(super) fn measure_all(game: &GameStats, table: AtTable, mut each: impl FnMut(usize, (u32, u32))) {
-    macro_rules! unrolled {
-        ($($position:literal)+) => {
-            const _: () = assert!([$($position),+].len() == METRICS.len(), "list every position of METRICS");
-            $(each($position, const { METRICS[$position].measure }(game, table));)+
-        };
-    }
-    unrolled!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20);
 }

@@ -6,15 +6,15 @@ mod fair;
 mod game;
 mod lead;
 mod metric;
+mod observer;
 mod pace;
 mod quantile;
 mod ratings;
 mod sprt;
 mod sums;
 mod tally;
-mod watch;
 
-pub(crate) use counters::{CardCount, Counters, Happening};
+pub(crate) use counters::{CardCount, Counters, Happening, mechanic_names};
 pub use estimate::Estimate;
 pub(crate) use estimate::{Difference, gap_p_value, holm, stands_out};
 pub(crate) use fair::{FairShares, Showing};
@@ -25,7 +25,8 @@ pub(crate) use ratings::{Pairing, Ratings, Scores, ratings};
 pub(crate) use sprt::{Sprt, Verdict};
 pub(crate) use sums::{BlockSums, Sample};
 pub(crate) use tally::Tally;
-pub(crate) use watch::Watch;
+pub(crate) use observer::Observer;
+pub(crate) type Watch = Observer;
 
 #[cfg(test)]
 mod tests;

@@ -58,9 +58,8 @@ fn a_bot_that_wins_every_game_gets_a_finite_rating_and_a_verdict() {
 #[test]
 fn the_docs_list_every_metric_and_mechanic() {
     let docs = include_str!("../../docs/results.md");
-    for name in
-        METRICS.iter().map(|metric| metric.name).chain(crate::engine::Mechanic::NAMES).chain(Happening::NAMES)
-    {
+    assert!(Metric::all().all(|metric| !metric.plain_name.is_empty() && !metric.definition.is_empty()));
+    for name in Metric::all().map(|metric| metric.name).chain(mechanic_names()) {
         assert!(docs.contains(&format!("`{name}`")), "docs/results.md lacks {name}");
     }
 }

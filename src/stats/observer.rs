@@ -11,7 +11,7 @@ use std::hint::select_unpredictable;
 const ATTACK_PLAYS: usize = 2048;
 
 #[repr(C)]
-pub(crate) struct Watch {
+pub(crate) struct Observer {
     /// First, so that the address of its log takes no register.
     lead: Lead,
     game: GameStats,
@@ -34,7 +34,7 @@ pub(crate) struct Watch {
     penalty_ends_turn: bool,
 }
 
-impl Watch {
+impl Observer {
     pub fn new() -> Self {
         Self {
             game: GameStats::BLANK,
