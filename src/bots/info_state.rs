@@ -175,6 +175,21 @@ impl InfoState {
         self.in_play[attribute.0]
     }
 
+    #[inline(always)]
+    pub fn known(&self, seat: usize) -> &Hand {
+        &self.hands[seat].known
+    }
+
+    #[inline(always)]
+    pub fn known_size(&self, seat: usize) -> u16 {
+        self.hands[seat].known_size
+    }
+
+    #[inline(always)]
+    pub fn room(&self, seat: usize, attribute: Attribute) -> u8 {
+        self.hands[seat].room_for_attribute(attribute)
+    }
+
     /// By slot.
     #[inline(always)]
     pub fn in_play_by_rank(&self) -> &[u16] {

@@ -1,5 +1,6 @@
 //! The [`Strategy`] trait, the built-in bots and the one registry of their names and parameters.
 
+mod controller;
 pub(crate) mod external;
 mod files;
 mod greedy;
@@ -17,8 +18,11 @@ mod spec;
 mod strategy;
 mod tempo;
 
+pub(crate) use controller::Controller;
 pub(crate) use external::Log;
 pub(crate) use greedy::{Greedy, Weights};
+pub(crate) use info_state::{Attribute, InfoState as Evidence};
+pub(crate) use info_states::InfoStates as EvidenceBySeat;
 pub(crate) use params::Param;
 pub(crate) use policy::{Never, Policy};
 pub(crate) use random::random as choose_at_random;
