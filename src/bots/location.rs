@@ -1,7 +1,7 @@
 //! The part of a bot's settings that names folders, which results must not hold.
 
-use super::files::Source;
-use super::{BotSpec, Kind};
+use super::registry::BotKind;
+use super::spec::{BotSpec, Source};
 use crate::error::{Result, refuse};
 use crate::input::{SEPARATORS, file_name, listed, quoted};
 use serde::{Deserialize, Serialize};
@@ -31,7 +31,7 @@ impl BotSpec {
         let Self { network, command, files, strategy_files, .. } = self.clone();
         let stored = |word: &String| match word.trim_start_matches("./") {
             plain if word.starts_with(HIDDEN) || !plain.contains(SEPARATORS) => word.clone(),
-            _ if self.kind != Kind::External => file_name(word).to_owned(),
+            _ if self.kind != BotKind::External => file_name(word).to_owned(),
             // The hash keeps two paths apart. Any other word may end in the name of a folder.
             _ if files.contains_key(word) || command.first() == Some(word) => {
                 format!("{HIDDEN}{:08x}>/{}", xxh3_64(word.as_bytes()) as u32, file_name(word))
@@ -62,7 +62,7 @@ impl BotSpec {
     /// Moves it to the first of these folders that has all its files.
     pub fn look_in(&mut self, folders: &[PathBuf]) {
         let has_all = |folder: &&PathBuf| self.files.keys().all(|name| folder.join(name).is_file());
-        if self.kind == Kind::External || !self.files.is_empty() {
+        if self.kind == BotKind::External || !self.files.is_empty() {
             self.folder = folders.iter().find(has_all).cloned().unwrap_or_default();
         }
     }

@@ -42,7 +42,7 @@ macro_rules! params {
     ($(#[$outer:meta])* $name:ident { $(#[doc = $meaning:literal] $field:ident = $default:literal in $range:expr,)+ }) => {
         $(#[$outer])*
         #[derive(Clone, Copy, Debug)]
-        pub(crate) struct $name { $(pub $field: f64,)+ }
+        pub(crate) struct $name<T = f64> { $(pub $field: T,)+ }
 
         impl $name {
             pub const PARAMS: &[$crate::bots::Param] = &[$($crate::bots::Param {
@@ -54,6 +54,11 @@ macro_rules! params {
 
             pub fn from_fn(value: impl Fn(&str) -> Option<f64>) -> Self {
                 Self { $($field: value(stringify!($field)).unwrap_or($default as f64),)+ }
+            }
+
+            #[allow(dead_code, reason = "few bots convert their parameters")]
+            pub fn map<T>(&self, convert: fn(f64) -> T) -> $name<T> {
+                $name { $($field: convert(self.$field),)+ }
             }
         }
     };

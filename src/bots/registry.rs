@@ -1,19 +1,22 @@
-//! The kinds of bot: their names, their parameters and how each is built.
+//! The kinds of bot, each with one description: what it does, its parameters and how it is made.
 
-use super::external::{External, ExternalParams, Logs, Program, find_program};
-use super::files::FileCache;
+mod supplies;
+
+pub(crate) use BotKind as Kind;
+pub(crate) use supplies::Supplies;
+
+use super::external::{self, ExternalParams, Program};
 use super::greedy::{Greedy, Weights};
 use super::mcts::{Mcts, Tuning};
-use super::network::{Evaluator, NetworkBot};
+use super::network::{Evaluator, Network, NetworkBot};
 use super::params::{Range, params};
 use super::random::RandomParams;
-use super::{BotSpec, Never, Param, Policy, Strategy};
-use crate::engine::Attention;
-use crate::error::{Result, refuse};
-use crate::input::shell_word;
+use super::{Controller, Never, Param, Policy, Strategy};
+use crate::error::Result;
 use crate::rules::Rules;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
+use strum::{EnumString, IntoStaticStr, VariantArray};
 
 params! {
     AttentionParams {
@@ -28,9 +31,23 @@ params! {
 
 pub(crate) const COMMON_PARAMS: &[Param] = AttentionParams::PARAMS;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    EnumString,
+    IntoStaticStr,
+    VariantArray,
+)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Kind {
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum BotKind {
+    #[default]
     Random,
     Uniform,
     Greedy,
@@ -39,36 +56,85 @@ pub(crate) enum Kind {
     External,
 }
 
-impl Kind {
-    pub const ALL: [Self; 6] =
-        [Self::Random, Self::Uniform, Self::Greedy, Self::Network, Self::Mcts, Self::External];
+pub(crate) struct Description {
+    pub about: &'static str,
+    /// Those besides `COMMON_PARAMS`.
+    pub params: &'static [Param],
+    make: Make,
+}
 
-    /// The name, what the bot does, and its own parameters.
-    pub fn describe(self) -> (&'static str, &'static str, &'static [Param]) {
+/// The value of a parameter, by its name.
+type Values<'a> = &'a dyn Fn(&str) -> Option<f64>;
+
+/// What a bot is made from, besides its parameters.
+enum Make {
+    Plain(fn(Values, &Rules) -> Controller),
+    WithNetwork(fn(Values, Network, Never, &Rules) -> Controller),
+    WithProgram(fn(Values, Program) -> Result<Controller>),
+}
+
+impl BotKind {
+    pub fn description(self) -> Description {
         match self {
-            Self::Random => {
-                ("random", "Plays a random card if it can; never challenges", RandomParams::PARAMS)
-            }
-            Self::Uniform => ("uniform", "Picks any legal action; for tests", &[]),
-            Self::Greedy => {
-                ("greedy", "Picks the action whose features weigh most; no search", Weights::PARAMS)
-            }
-            Self::Network => ("network", "A learned policy with memory of the game; no search", &[]),
-            Self::Mcts => {
-                ("mcts", "Information-set tree search, guided by the learned network", Tuning::PARAMS)
-            }
-            Self::External => {
-                ("external", "A program named by `command` in a strategy file", ExternalParams::PARAMS)
-            }
+            Self::Random => Description {
+                about: "Plays a random card if it can; never challenges",
+                params: RandomParams::PARAMS,
+                make: Make::Plain(|values, _| match RandomParams::from_fn(values).wild_weight {
+                    1.0 => Controller::Policy(Policy::Random),
+                    weight => Controller::Policy(Policy::Weighted(weight)),
+                }),
+            },
+            Self::Uniform => Description {
+                about: "Picks any legal action; for tests",
+                params: &[],
+                make: Make::Plain(|_, _| Controller::Policy(Policy::Uniform)),
+            },
+            Self::Greedy => Description {
+                about: "Picks the action whose features weigh most; no search",
+                params: Weights::PARAMS,
+                make: Make::Plain(|values, rules| {
+                    Controller::Policy(Policy::Greedy(Greedy::new(&Weights::from_fn(values), rules).into()))
+                }),
+            },
+            Self::Network => Description {
+                about: "A learned policy with memory of the game; no search",
+                params: &[],
+                make: Make::WithNetwork(|_, network, never, rules| {
+                    Controller::Network(Evaluator::new(&network, never, rules))
+                }),
+            },
+            Self::Mcts => Description {
+                about: "Information-set tree search, guided by the learned network",
+                params: Tuning::PARAMS,
+                make: Make::WithNetwork(|values, network, never, _| {
+                    let tuning = Tuning::from_fn(values);
+                    Controller::Strategy(Arc::new(move |rules| {
+                        Box::new(Mcts::new(tuning, &network, never, rules))
+                    }))
+                }),
+            },
+            Self::External => Description {
+                about: "A program named by `command` in a strategy file",
+                params: ExternalParams::PARAMS,
+                make: Make::WithProgram(|values, program| {
+                    external::factory(program, ExternalParams::from_fn(values)).map(Controller::Strategy)
+                }),
+            },
         }
     }
 
+    pub const ALL: [Self; 6] = *Self::VARIANTS.first_chunk().unwrap();
+
+    pub fn describe(self) -> (&'static str, &'static str, &'static [Param]) {
+        (self.name(), self.description().about, self.description().params)
+    }
+
     pub fn name(self) -> &'static str {
-        self.describe().0
+        self.into()
     }
 
     pub fn params(self) -> impl Iterator<Item = &'static Param> {
-        self.describe().2.iter().chain(COMMON_PARAMS)
+        self.description().params.iter().chain(COMMON_PARAMS)
     }
 
     /// Users' files may still name these, to no effect.
@@ -77,7 +143,7 @@ impl Kind {
     }
 
     pub fn uses_network(self) -> bool {
-        matches!(self, Self::Network | Self::Mcts)
+        matches!(self.description().make, Make::WithNetwork(_))
     }
 }
 
@@ -109,14 +175,11 @@ impl Brain {
     }
 }
 
-/// Like a [`Factory`], for a bot that can move between threads.
-type SendFactory = Arc<dyn Fn(&Rules) -> Box<dyn Strategy + Send> + Send + Sync>;
-
 /// How a bot that has a spec is made.
 pub(crate) enum Maker {
     Policy(Policy),
     Network(Evaluator),
-    Boxed(SendFactory),
+    Boxed(super::controller::Factory),
 }
 
 impl Maker {
@@ -127,82 +190,5 @@ impl Maker {
             Self::Network(evaluator) => Some(Box::new(NetworkBot::new(evaluator.clone(), rules))),
             Self::Boxed(make) => Some(make(rules)),
         }
-    }
-}
-
-/// What the bots of one run share, so that a thousand variants cost little more than one.
-#[derive(Default)]
-pub(crate) struct Supplies {
-    files: FileCache,
-    pub logs: Logs,
-}
-
-impl BotSpec {
-    pub fn attention(&self) -> Attention {
-        let AttentionParams { forget_uno, notice_uno, notice_jump } =
-            AttentionParams::from_fn(|name| self.param(name));
-        Attention { forget_uno, notice_uno, notice_jump }
-    }
-
-    pub fn brain(&self, supplies: &mut Supplies, rules: &Rules) -> Result<Brain> {
-        Ok(match self.maker(supplies, rules)? {
-            Maker::Policy(policy) => Brain::Policy(policy),
-            Maker::Network(evaluator) => Brain::Network(evaluator),
-            Maker::Boxed(make) => Brain::Boxed {
-                key: format!("{self:?}"),
-                factory: Arc::new(move |rules| make(rules)),
-                is_process: self.kind == Kind::External,
-            },
-        })
-    }
-
-    pub fn maker(&self, supplies: &mut Supplies, rules: &Rules) -> Result<Maker> {
-        self.check_not_retired()?;
-        if self.kind == Kind::External && !self.may_start {
-            let words: Vec<String> = self.command.iter().map(|word| shell_word(word)).collect();
-            refuse!(
-                "it is a program that you have not named, and would run with your rights:\n  {}\n\
-                 If you trust it, name its own strategy file as the bot, or add --allow-programs (allow_programs=True for a study in Python)",
-                words.join(" ").replace('\n', "\\n")
-            );
-        }
-        supplies.files.check(self)?;
-        let param = |name: &str| self.param(name);
-        let factory: SendFactory = match self.kind {
-            Kind::Uniform => return Ok(Maker::Policy(Policy::Uniform)),
-            Kind::Random => {
-                let weight = RandomParams::from_fn(param).wild_weight;
-                return Ok(Maker::Policy(if weight == 1.0 {
-                    Policy::Random
-                } else {
-                    Policy::Weighted(weight)
-                }));
-            }
-            Kind::Greedy => {
-                return Ok(Maker::Policy(Policy::Greedy(
-                    Greedy::new(&Weights::from_fn(param), rules).into(),
-                )));
-            }
-            Kind::Network => {
-                let (network, never) = (supplies.files.network(self)?, Never::from_names(&self.never)?);
-                return Ok(Maker::Network(Evaluator::new(&network, never, rules)));
-            }
-            Kind::Mcts => {
-                let (network, never) = (supplies.files.network(self)?, Never::from_names(&self.never)?);
-                let tuning = Tuning::from_fn(param);
-                Arc::new(move |rules| Box::new(Mcts::new(tuning, &network, never, rules)))
-            }
-            Kind::External => {
-                let Some((name, arguments)) = self.command.split_first() else {
-                    refuse!("an external bot needs a strategy file with a `command`");
-                };
-                let path = find_program(name, &self.folder)?;
-                let (arguments, folder) = (arguments.to_vec(), self.folder.clone());
-                let program = Program { path, arguments, folder, log: supplies.logs.of(self) };
-                let params = ExternalParams::from_fn(param);
-                Arc::new(move |_| Box::new(External::new(program.clone(), params)))
-            }
-        };
-        Ok(Maker::Boxed(factory))
     }
 }

@@ -1,6 +1,5 @@
 //! The strategy files and networks that are built into the program.
 
-use super::Kind;
 use crate::rules::Options;
 
 macro_rules! shipped {
@@ -62,9 +61,4 @@ pub(super) fn network_for(options: &Options, players: usize) -> &'static str {
 /// Which shipped weights of `greedy` suit a game, such as `super-duel`.
 pub(super) fn suited_to(options: &Options, players: usize) -> String {
     format!("{}-{}", options.nearest_basic_preset(), if players == 2 { "duel" } else { "table" })
-}
-
-pub(super) fn bot_names() -> Vec<&'static str> {
-    let kinds = Kind::ALL.iter().filter(|&&kind| kind != Kind::External).map(|kind| kind.name());
-    kinds.chain(ALIASES.iter().chain(STRATEGIES).map(|(name, _)| *name)).collect()
 }

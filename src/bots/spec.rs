@@ -1,14 +1,17 @@
 //! A bot as the user named it, resolved to every parameter.
 
-use super::files::{Source, absolute};
-use super::shipped::{NETWORKS, STRATEGIES, bot_names, network_for, suited_to};
-use super::{Kind, Never};
+use super::Never;
+use super::files::{absolute, remembered_fingerprint, text_fingerprint};
+use super::registry::{AttentionParams, BotKind};
+use super::shipped::{ALIASES, NETWORKS, STRATEGIES, network_for, suited_to};
+use crate::engine::Attention;
 use crate::error::{Error, Result, refuse};
 use crate::input::{Node, Value, boolean, fold, key_value, parse_toml, read_toml, unknown, valid_label};
 use crate::rules::Options;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use strum::VariantArray;
 
 /// Strategy files may build on each other this deep.
 const DEEPEST_BASE: usize = 8;
@@ -18,11 +21,20 @@ fn looks_like_path(name: &str, ending: &str) -> bool {
     name.contains(['/', '\\']) || fold(name).ends_with(ending)
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// A colon belongs to a path if a folder or a file's ending comes before the next `=`.
+fn split_at_colons(text: &str) -> impl Iterator<Item = &str> {
+    let colons = text.match_indices(':').map(|(at, _)| at).filter(|&at| {
+        let key = text[at..].split('=').next().unwrap_or_default();
+        !["/", "\\", ".toml", ".network"].iter().any(|mark| key.contains(mark))
+    });
+    colons.chain([text.len()]).scan(0, |start, end| Some(&text[std::mem::replace(start, end + 1)..end]))
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct BotSpec {
     /// The name in results. It holds no path.
     pub label: String,
-    pub kind: Kind,
+    pub kind: BotKind,
     pub params: BTreeMap<String, f64>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub never: Vec<String>,
@@ -62,35 +74,27 @@ pub(crate) struct BotSpec {
     pub remarks: Vec<String>,
 }
 
+/// A strategy file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Source {
+    pub path: PathBuf,
+    /// Of the text, so that line ends and encodings do not count.
+    pub(super) sha256: String,
+}
+
 fn is_empty_path(path: &Path) -> bool {
     path.as_os_str().is_empty()
 }
 
 /// The flag that a stored study with these bots needs to go on, with a space before it.
 pub(crate) fn consent_for<'a>(bots: impl IntoIterator<Item = &'a BotSpec>) -> &'static str {
-    if bots.into_iter().any(|bot| bot.kind == Kind::External) { " --allow-programs" } else { "" }
+    if bots.into_iter().any(|bot| bot.kind == BotKind::External) { " --allow-programs" } else { "" }
 }
 
 impl BotSpec {
-    pub fn new(kind: Kind) -> Self {
-        Self {
-            label: kind.name().to_owned(),
-            kind,
-            params: kind.params().map(|param| (param.name.to_owned(), param.default)).collect(),
-            never: Vec::new(),
-            network: String::new(),
-            has_default_network: false,
-            command: Vec::new(),
-            may_start: false,
-            stateless: false,
-            shares_deals: false,
-            files: BTreeMap::new(),
-            folder: PathBuf::new(),
-            strategy_files: Vec::new(),
-            location: None,
-            retired: None,
-            remarks: Vec::new(),
-        }
+    pub fn new(kind: BotKind) -> Self {
+        let params = kind.params().map(|param| (param.name.to_owned(), param.default)).collect();
+        Self { label: kind.name().to_owned(), kind, params, ..Self::default() }
     }
 
     /// Reads `NAME[:KEY=VALUE...]`, where the name may be a file relative to `folder`. If the text is not the
@@ -104,13 +108,10 @@ impl BotSpec {
     }
 
     fn parse_at(text: &str, folder: &Path, suited: &str, depth: usize) -> Result<Self> {
-        // A colon before a slash belongs to a Windows path.
-        let name_end =
-            text.match_indices(':').map(|(at, _)| at).find(|at| !text[at + 1..].starts_with(['\\', '/']));
-        let (name, settings) = text.split_at(name_end.unwrap_or(text.len()));
-        let mut spec = Self::find(name.trim(), folder, suited, depth)?;
+        let mut parts = split_at_colons(text);
+        let mut spec = Self::find(parts.next().unwrap_or_default().trim(), folder, suited, depth)?;
         let mut given_name = None;
-        for setting in settings.split(':').skip(1) {
+        for setting in parts {
             let (key, value) = key_value(setting)?;
             match fold(key).as_str() {
                 "name" => given_name = Some(valid_label(value)?),
@@ -139,7 +140,7 @@ impl BotSpec {
             );
         }
         let folded = fold(name);
-        if let Some(&kind) = Kind::ALL.iter().find(|kind| kind.name() == folded) {
+        if let Ok(kind) = folded.parse() {
             return Ok(Self::new(kind));
         }
         let is_path = looks_like_path(name, ".toml");
@@ -159,14 +160,20 @@ impl BotSpec {
             (Some(path), _) => {
                 let (file, home) = (read_toml(path)?, path.parent().unwrap_or(folder));
                 let mut spec = Self::from_file(&file, &valid_label(&stem)?, home, suited, depth)?;
-                spec.strategy_files.push(Source::of(path)?);
+                spec.strategy_files.push(Source { path: absolute(path)?, sha256: text_fingerprint(path)? });
                 Ok(spec)
             }
             (None, Some((label, text))) if Path::new(&file).parent() == Some(Path::new("strategies")) => {
                 from_shipped(label, text)
             }
             _ if is_path => Err(Error::unreadable(&places[0], "there is no such strategy file")),
-            _ => Err(unknown("bot", name, &[&bot_names()[..], &["or the path of a strategy file"]].concat())),
+            _ => {
+                let kinds = BotKind::VARIANTS.iter().filter(|&&kind| kind != BotKind::External);
+                let shipped = ALIASES.iter().chain(STRATEGIES).map(|(name, _)| *name);
+                let valid =
+                    kinds.map(|kind| kind.name()).chain(shipped).chain(["or the path of a strategy file"]);
+                Err(unknown("bot", name, &Vec::from_iter(valid)))
+            }
         }
     }
 
@@ -180,7 +187,7 @@ impl BotSpec {
         }
         let mut spec = match (get("bot"), get("command")) {
             (Some(base), _) => base.parse(|base| Self::parse_at(base, folder, suited, depth + 1))?,
-            (None, Some(_)) => Self::new(Kind::External),
+            (None, Some(_)) => Self::new(BotKind::External),
             (None, None) => {
                 return Err(file.error(r#"a strategy file needs `bot = "NAME"` or `command = [...]`"#));
             }
@@ -199,7 +206,7 @@ impl BotSpec {
 
     /// Returns the value in its standard spelling.
     fn set(&mut self, key: &str, node: &Node, folder: &Path) -> Result<String> {
-        let is_external = self.kind == Kind::External;
+        let is_external = self.kind == BotKind::External;
         match key {
             "never" => self.set_never(node),
             "network" if self.kind.uses_network() => node.parse(|name| self.set_network(name, folder)),
@@ -273,13 +280,25 @@ impl BotSpec {
         if self.command.is_empty() {
             return Err(node.error(r#"the command is empty; write it as ["python3", "bot.py"]"#));
         }
-        (self.folder, self.may_start) = (absolute(folder)?, true);
+        (self.folder, self.may_start) = (absolute(&folder.join("."))?, true);
         // An interpreter that is named by its full path is no part of the bot.
         for (position, word) in self.command.clone().iter().enumerate() {
             if folder.join(word).is_file() && (position > 0 || Path::new(word).is_relative()) {
                 self.add_file(word, folder)?;
             }
         }
+        Ok(())
+    }
+
+    fn add_file(&mut self, name: &str, folder: &Path) -> Result<()> {
+        let folder = absolute(&folder.join("."))?;
+        if is_empty_path(&self.folder) {
+            self.folder.clone_from(&folder);
+        }
+        // A file that is named elsewhere must not move the bot, or another program would start.
+        let path = folder.join(name);
+        let key = if folder == self.folder { name.to_owned() } else { path.display().to_string() };
+        self.files.insert(key, remembered_fingerprint(&path)?);
         Ok(())
     }
 
@@ -297,7 +316,13 @@ impl BotSpec {
 
     /// Whether it must never meet a deal twice, since it may have seen the other hands.
     pub fn may_remember(&self) -> bool {
-        self.kind == Kind::External && !self.stateless && !self.shares_deals
+        self.kind == BotKind::External && !self.stateless && !self.shares_deals
+    }
+
+    pub fn attention(&self) -> Attention {
+        let AttentionParams { forget_uno, notice_uno, notice_jump } =
+            AttentionParams::from_fn(|name| self.param(name));
+        Attention { forget_uno, notice_uno, notice_jump }
     }
 
     pub fn param(&self, name: &str) -> Option<f64> {

@@ -1,26 +1,21 @@
-//! A bot that is another program, spoken to in JSON Lines. `docs/protocol.md` has the protocol.
+//! A bot that is another program.
 
+#[cfg(any(unix, windows))]
+mod bot;
 mod log;
+#[cfg(any(unix, windows))]
 mod process;
+mod program;
 #[cfg(unix)]
 pub(crate) mod watchdog;
 
-use super::params::{Range, params};
-use super::{Context, Strategy};
-use crate::cards::Action;
-use crate::engine::{Actions, Event, Outcome, View};
-use crate::error::{Error, Result};
-use crate::input::quoted;
-use crate::notation::{event_json, names_json, view_json};
-use crate::rules::Rules;
 pub(crate) use log::Log;
-pub(super) use log::Logs;
-use process::Process;
-pub(super) use process::{Program, find_program};
-use serde_json::{Value as Json, json};
-use std::time::Duration;
+pub(super) use program::Program;
 
-const PROTOCOL: u64 = 1;
+use super::controller::Factory;
+use super::params::{Range, params};
+use crate::error::Result;
+use std::sync::Arc;
 
 params! {
     ExternalParams {
@@ -29,99 +24,10 @@ params! {
     }
 }
 
-pub(super) struct External {
-    program: Program,
-    timeout: Duration,
-    /// Started with the first game, so that a worker without work starts none.
-    process: Option<Process>,
-    events: Vec<Json>,
-    /// This seat's hand has been exchanged, and the last event lacks the new one.
-    awaits_hand: bool,
-}
-
-impl External {
-    pub fn new(program: Program, params: ExternalParams) -> Self {
-        let timeout = Duration::from_secs_f64(params.timeout);
-        Self { program, timeout, process: None, events: Vec::new(), awaits_hand: false }
-    }
-
-    fn process(&mut self, context: &Context) -> Result<&mut Process> {
-        if let Some(process) = self.process.take() {
-            return Ok(self.process.insert(process));
-        }
-        let mut process = Process::start(&self.program)?;
-        let greeting = json!({"type": "hello", "protocol": PROTOCOL});
-        // A tight limit for a move should not rule out an interpreter that is slow to start.
-        let answer = process.ask(&greeting, self.timeout.max(Duration::from_secs(10)), context)?;
-        if answer["protocol"] != PROTOCOL {
-            let answer = quoted(&answer.to_string());
-            return Err(process
-                .fault(format!(r#"it answered the hello with {answer}, not {{"protocol": {PROTOCOL}}}"#)));
-        }
-        Ok(self.process.insert(process))
-    }
-
-    fn note_new_hand(&mut self, view: &View) {
-        if let Some(event) = self.events.last_mut().filter(|_| std::mem::take(&mut self.awaits_hand)) {
-            event["hand"] = names_json(view.hand().cards());
-        }
-    }
-}
-
-impl Strategy for External {
-    fn start_game(&mut self, rules: &Rules, seat: usize, context: &mut Context) -> Result<()> {
-        self.events.clear();
-        // 53 bits are exact in every language's JSON numbers.
-        let seed = context.next_u64() >> 11;
-        let start = json!({"type": "start", "seat": seat, "players": rules.players, "seed": seed, "rules": rules.options.to_json()});
-        self.process(context)?.tell(&start);
-        Ok(())
-    }
-
-    fn wants_events(&self) -> bool {
-        true
-    }
-
-    fn observe(&mut self, view: &View, event: Event) {
-        self.note_new_hand(view);
-        self.events.push(event_json(event));
-        self.awaits_hand = match event {
-            Event::Swapped { seat, other } => [seat, other].contains(&view.seat()),
-            other => other == Event::Rotated && view.table.ring.has(view.seat),
-        };
-    }
-
-    fn decide(&mut self, view: &View, legal: Actions, context: &mut Context) -> Result<Action> {
-        self.note_new_hand(view);
-        let question = json!({
-            "type": "decide",
-            "asks": legal.asks().map(|ask| ask.to_string()),
-            "view": view_json(view),
-            "events": std::mem::take(&mut self.events),
-            "legal": names_json(legal.iter()),
-        });
-        let timeout = self.timeout;
-        let process = self.process(context)?;
-        let answer = process.ask(&question, timeout, context)?;
-        let Some(action) = answer["action"].as_str() else {
-            let answer = quoted(&answer.to_string());
-            return Err(process.fault(format!(r#"it answered {answer}, not {{"action": "..."}}"#)));
-        };
-        view.rules.ranks.read_action(action).ok().filter(|&action| legal.contains(action)).ok_or_else(
-            || -> Error {
-                process.fault(format!(
-                    "it chose the illegal action {}; the legal actions were {legal}",
-                    quoted(action)
-                ))
-            },
-        )
-    }
-
-    fn end_game(&mut self, outcome: Outcome, context: &mut Context) -> Result<()> {
-        let events = std::mem::take(&mut self.events);
-        let end =
-            json!({"type": "end", "end": outcome.end.name(), "winner": outcome.winner, "events": events});
-        self.process(context)?.tell(&end);
-        Ok(())
+pub(super) fn factory(program: Program, params: ExternalParams) -> Result<Factory> {
+    let timeout = std::time::Duration::from_secs_f64(params.timeout);
+    cfg_select! {
+        any(unix, windows) => Ok(Arc::new(move |_| Box::new(bot::External::new(program.clone(), timeout)))),
+        _ => crate::error::refuse!("unolab cannot start a program here; name a built-in bot"),
     }
 }

@@ -1,14 +1,14 @@
 //! A child process that cannot block the harness, fill its memory or outlive it.
 
-use super::log::Log;
+use super::program::Program;
 use crate::bots::Context;
-use crate::error::{Error, Result, refuse};
+use crate::error::{Error, Result};
 use crate::input::{limits, quoted};
+use process_wrap::std::{ChildWrapper, CommandWrap};
 use serde_json::Value as Json;
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, Read, Write};
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
 use std::sync::{Arc, Mutex};
 use std::thread;
@@ -20,31 +20,9 @@ const POLL: Duration = Duration::from_millis(50);
 /// How long a program gets to exit by itself.
 const GRACE: Duration = Duration::from_millis(200);
 
-#[derive(Clone)]
-pub(crate) struct Program {
-    pub path: PathBuf,
-    pub arguments: Vec<String>,
-    /// The strategy file's folder, where the program runs.
-    pub folder: PathBuf,
-    pub log: Arc<Log>,
-}
-
-/// Looks beside the strategy file, then on `PATH`.
-pub(crate) fn find_program(name: &str, folder: &Path) -> Result<PathBuf> {
-    let beside = || which::which_in(name, Some(folder), folder);
-    match beside().or_else(|_| which::which_in(name, std::env::var_os("PATH"), folder)) {
-        Ok(path) => Ok(path),
-        Err(_) => refuse!(
-            "the program {} is not an executable file in {} or on PATH",
-            quoted(name),
-            folder.display()
-        ),
-    }
-}
-
 /// Each pipe has a thread, since any of them can block for ever.
 pub(super) struct Process {
-    child: Child,
+    child: Box<dyn ChildWrapper>,
     input: Option<Sender<String>>,
     output: Receiver<Vec<u8>>,
     /// Its thread shares it until standard error is closed.
@@ -56,18 +34,18 @@ pub(super) struct Process {
 
 impl Process {
     pub fn start(program: &Program) -> Result<Self> {
-        let mut command = Command::new(&program.path);
-        command.args(&program.arguments).current_dir(&program.folder);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut command = CommandWrap::with_new(&program.path, |command| {
+            command.args(&program.arguments).current_dir(&program.folder);
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        });
         // In a group of its own it is spared Ctrl-C, and its own children can be ended with it.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        command.wrap(cfg_select! { unix => process_wrap::std::ProcessGroup::leader(), _ => process_wrap::std::JobObject });
         let cannot_start = |cause: &dyn std::fmt::Display| {
             Error::new(format!("cannot start {}: {cause}", program.path.display()))
         };
         let mut child = command.spawn().map_err(|cause| cannot_start(&cause))?;
         let (Some(mut stdin), Some(stdout), Some(stderr)) =
-            (child.stdin.take(), child.stdout.take(), child.stderr.take())
+            (child.stdin().take(), child.stdout().take(), child.stderr().take())
         else {
             return Err(cannot_start(&"it has no pipes"));
         };
@@ -95,7 +73,7 @@ impl Process {
             }
         });
         Ok(Self {
-            watchdog: cfg_select! { unix => super::watchdog::start(&child), _ => None },
+            watchdog: cfg_select! { unix => super::watchdog::start(child.id()), _ => None },
             owner: std::process::id(),
             child,
             input: Some(input),
@@ -125,7 +103,7 @@ impl Process {
                 Ok(line) => break line,
                 Err(RecvTimeoutError::Disconnected) => return Err(self.crashed()),
                 Err(_) if context.is_cancelled() => return Err(Error::interrupted("interrupted")),
-                Err(_) if matches!(self.child.try_wait(), Ok(Some(_))) => return Err(self.crashed()),
+                Err(_) if self.exit_status().is_some() => return Err(self.crashed()),
                 Err(_) if Instant::now() >= deadline => {
                     let limit = timeout.as_secs_f64();
                     return Err(self.fault(format!(
@@ -151,10 +129,10 @@ impl Process {
     }
 
     fn crashed(&mut self) -> Error {
-        wait_until(|| !matches!(self.child.try_wait(), Ok(None)));
-        match self.child.try_wait() {
-            Ok(Some(status)) => self.fault(format!("it crashed or quit ({status})")),
-            _ => self.fault("it closed its output".into()),
+        wait_until(|| self.exit_status().is_some());
+        match self.exit_status() {
+            Some(status) => self.fault(format!("it crashed or quit ({status})")),
+            None => self.fault("it closed its output".into()),
         }
     }
 
@@ -171,14 +149,16 @@ impl Process {
         }
     }
 
+    /// Asks the program alone, since its group also holds the watchdog.
+    fn exit_status(&mut self) -> Option<ExitStatus> {
+        self.child.inner_mut().try_wait().ok().flatten()
+    }
+
     fn kill(&mut self) {
-        #[cfg(unix)]
-        {
-            use rustix::process::{Pid, Signal, kill_process_group};
-            _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
+        _ = self.child.start_kill();
+        if self.exit_status().is_none() {
+            _ = self.child.inner_mut().kill();
         }
-        _ = self.child.kill();
-        _ = self.child.wait();
         wait_until(|| Arc::strong_count(&self.stderr_tail) == 1);
     }
 }
@@ -190,7 +170,7 @@ impl Drop for Process {
             return std::mem::forget((self.input.take(), std::mem::replace(&mut self.output, channel().1)));
         }
         self.input = None;
-        wait_until(|| !matches!(self.child.try_wait(), Ok(None)));
+        wait_until(|| self.exit_status().is_some());
         self.kill();
         // Only now, since until it is reaped no other process can get the group's number.
         if let Some(watchdog) = &mut self.watchdog {

@@ -27,9 +27,9 @@ pub fn leave_parents_bots() {
     }
 }
 
-/// Starts a shell that sleeps in the group that `bot` leads. Where there is no shell, the bot plays unguarded.
-pub(super) fn start(bot: &Child) -> Option<Child> {
+/// Starts a shell that sleeps in the group that the process `bot` leads. Where there is no shell, the bot plays unguarded.
+pub(super) fn start(bot: u32) -> Option<Child> {
     let mut shell = Command::new("/bin/sh");
-    shell.args(["-c", SCRIPT]).env_clear().process_group(bot.id().try_into().ok()?);
+    shell.args(["-c", SCRIPT]).env_clear().process_group(bot.try_into().ok()?);
     shell.stdin(lifeline().ok()?).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()
 }

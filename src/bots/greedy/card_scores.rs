@@ -1,34 +1,11 @@
 //! What each card that could begin a play is worth.
 
+use super::compiled::{Greedy, Needs, SITUATIONS};
 use super::pick::{Pick, count, only_if};
 use super::stakes::{danger, opponents, smallest_hand};
-use super::{Greedy, SITUATIONS};
 use crate::cards::{Face, Faces, Scope};
 use crate::engine::{Legal, Phase, View};
 use crate::rules::{EffectKind, Hop};
-
-/// The part of a card's score that depends on the sizes of hands and piles.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum SizeTerm {
-    None,
-    Swap,
-    Rotate,
-    Pickup,
-    Shed,
-    Reverse,
-}
-
-/// The parts of a card's score that are in use, the stakes aside. The default weights need few under most rules.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub(super) enum Needs {
-    /// Its rank, its color and its link.
-    Basics,
-    /// Those, and whether it starts a train.
-    Trains,
-    /// The basics, and its `SizeTerm`.
-    Sizes,
-    Everything,
-}
 
 impl Greedy {
     #[inline(always)]
@@ -72,7 +49,7 @@ impl Greedy {
     #[inline(always)]
     fn basics(&self, view: &View, row: usize, face: Face, scope: Scope) -> i64 {
         self.by_rank[row][face.rank().index()]
-            + self.color * count(view.held() & self.same_color.get(face.index()))
+            + self.w.color * count(view.held() & self.same_color.get(face.index()))
             + self.link * count(view.held() & self.same_rank.get(face.index()).within(scope))
     }
 
@@ -90,7 +67,7 @@ impl Greedy {
                     + only_if(starts.has(face), self.train);
                 if self.has_extras {
                     score += self.color_extras(view, self.colors[face.index()]);
-                    score += only_if(view.hand.copies(face) > 1, self.twin);
+                    score += only_if(view.hand.copies(face) > 1, self.w.twin);
                 }
                 if let Some(stakes) = self.stakes.as_ref().filter(|_| concerned.has(face)) {
                     score += stakes.of_effect(view, face);
@@ -111,14 +88,14 @@ impl Greedy {
         [
             0,
             if may_swap {
-                self.exchange_gain * (kept - i64::from(smallest_hand(view, opponents(view))))
+                self.w.exchange_gain * (kept - i64::from(smallest_hand(view, opponents(view))))
             } else {
                 0
             },
-            self.exchange_gain * if has_teams { team_gain_by_rotation(*view) } else { kept - previous },
-            self.pickup_each * i64::from(table.discards_size),
-            self.shed_each * (count(view.held() & view.rules.with_effect(EffectKind::Shed)) - 1),
-            self.reverse_gap * (previous - size(view.next_seat())),
+            self.w.exchange_gain * if has_teams { team_gain_by_rotation(*view) } else { kept - previous },
+            self.w.pickup_each * i64::from(table.discards_size),
+            self.w.shed_each * (count(view.held() & view.rules.with_effect(EffectKind::Shed)) - 1),
+            self.w.reverse_gap * (previous - size(view.next_seat())),
         ]
     }
 }

@@ -13,21 +13,15 @@ const ROULETTE_CARDS: u16 = 4;
 const FAR_FROM_LIMIT: usize = MOST_DRAWN as usize + 1;
 const CERTAIN_WIN: f64 = 1000.0;
 
-#[derive(Clone)]
 pub(super) struct Stakes {
     /// The faces whose effect can have such a part, whoever sits next to the player.
     concerned: Faces,
     hitting_next: Hitting,
     hitting_previous: Hitting,
-    knock_out: i64,
-    hit_partner: i64,
-    accept_each: i64,
-    discard_color_each: i64,
-    exchange_gain: i64,
+    w: Weights<i64>,
 }
 
 /// The faces whose effect hits one neighbor of the player.
-#[derive(Clone)]
 struct Hitting {
     all: Faces,
     /// By the cards that the neighbor is short of the limit: those that make it draw as many.
@@ -62,7 +56,7 @@ impl Hitting {
 
 impl Stakes {
     /// `None` if these rules give no card such a part.
-    pub fn new(w: &Weights, rules: &Rules) -> Option<Self> {
+    pub fn new(w: Weights<i64>, rules: &Rules) -> Option<Self> {
         use EffectKind::{
             AimDraw, AllDraw, DiscardColor, Draw, Pickup, ReverseDraw, ReverseSkip, Roulette, ShuffleHands,
             Skip,
@@ -79,11 +73,7 @@ impl Stakes {
                 concerned,
                 hitting_next: Hitting::new(rules, of(&[Draw, Roulette, Skip])),
                 hitting_previous: Hitting::new(rules, of(&[ReverseDraw, ReverseSkip])),
-                knock_out: scaled(w.knock_out),
-                hit_partner: scaled(w.hit_partner),
-                accept_each: scaled(w.accept_each),
-                discard_color_each: scaled(w.discard_color_each),
-                exchange_gain: scaled(w.exchange_gain),
+                w,
             }
         })
     }
@@ -135,7 +125,7 @@ impl Stakes {
             EffectKind::ShuffleHands => {
                 let pool: i64 = table.ring.seats().map(|seat| i64::from(table.size(seat))).sum();
                 let share = (pool - 1) / i64::from(table.ring.present.count());
-                self.exchange_gain * (i64::from(table.size(me)) - 1 - share)
+                self.w.exchange_gain * (i64::from(table.size(me)) - 1 - share)
             }
             _ => 0,
         }
@@ -146,7 +136,7 @@ impl Stakes {
     pub fn of_taking(&self, view: &View, cards: u32) -> i64 {
         only_if(
             u32::from(view.table.size(view.seat)) + cards >= view.table.hand_limit.into(),
-            -self.knock_out,
+            -self.w.knock_out,
         )
     }
 
@@ -155,8 +145,10 @@ impl Stakes {
     pub fn of_hit(&self, view: &View, seat: usize, cards: u16) -> i64 {
         let is_out = cards > 0 && view.table.size(seat).saturating_add(cards) >= view.table.hand_limit;
         match view.rules.team_seats(view.seat).has(seat) {
-            true => self.hit_partner + self.accept_each * i64::from(cards) - only_if(is_out, self.knock_out),
-            false => only_if(is_out, self.knock_out),
+            true => {
+                self.w.hit_partner + self.w.accept_each * i64::from(cards) - only_if(is_out, self.w.knock_out)
+            }
+            false => only_if(is_out, self.w.knock_out),
         }
     }
 
@@ -165,7 +157,7 @@ impl Stakes {
         let most = || held.into_iter().fold(0, u32::max);
         let cards = view.rules.ranks.color(face).map_or_else(most, |color| held[color as usize] - 1);
         let empties_hand = cards + 1 == u32::from(view.table.size(view.seat));
-        self.discard_color_each * i64::from(cards) + only_if(empties_hand, scaled(CERTAIN_WIN))
+        self.w.discard_color_each * i64::from(cards) + only_if(empties_hand, scaled(CERTAIN_WIN))
     }
 }
 

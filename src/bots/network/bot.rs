@@ -1,7 +1,7 @@
 //! The bot `network`, which plays the policy's favorite action with no search.
 
 use super::{Evaluator, OwnedEvaluator};
-use crate::bots::info_state::InfoState;
+use crate::bots::Evidence;
 use crate::bots::{Advice, Context, Strategy};
 use crate::cards::Action;
 use crate::engine::{Actions, Event, View};
@@ -10,19 +10,19 @@ use crate::rules::Rules;
 
 pub(crate) struct NetworkBot {
     evaluator: OwnedEvaluator,
-    info: InfoState,
+    evidence: Evidence,
 }
 
 impl NetworkBot {
     pub fn new(evaluator: Evaluator, rules: &Rules) -> Self {
-        Self { evaluator: OwnedEvaluator::new(evaluator), info: InfoState::new(rules) }
+        Self { evaluator: OwnedEvaluator::new(evaluator), evidence: Evidence::new(rules) }
     }
 }
 
 impl Strategy for NetworkBot {
     fn start_game(&mut self, rules: &Rules, _: usize, _: &mut Context) -> Result<()> {
         self.evaluator.fit_to(rules);
-        self.info = InfoState::new(rules);
+        self.evidence = Evidence::new(rules);
         Ok(())
     }
 
@@ -31,21 +31,14 @@ impl Strategy for NetworkBot {
     }
 
     fn observe(&mut self, view: &View, event: Event) {
-        self.info.observe_in_any_scope(view, event);
+        self.evidence.observe_in_any_scope(view, event);
     }
 
     fn decide(&mut self, view: &View, legal: Actions, _: &mut Context) -> Result<Action> {
-        Ok(legal.action(self.evaluator.favorite(view, &self.info, legal.legal)))
+        Ok(legal.action(self.evaluator.favorite(view, &self.evidence, legal.legal)))
     }
 
     fn advise(&mut self, view: &View, legal: Actions, _: &mut Context) -> Result<Advice> {
-        let output = self.evaluator.rate(view, &self.info, legal.legal);
-        Ok(Advice {
-            action: legal.action(output.favorite()),
-            probabilities: Some(
-                output.probabilities().map(|(choice, share)| (legal.action(choice), share)).collect(),
-            ),
-            value: Some(output.value()),
-        })
+        Ok(self.evaluator.evaluator.advise(&mut self.evaluator.scratch, view, &self.evidence, legal.legal))
     }
 }

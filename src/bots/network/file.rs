@@ -1,49 +1,61 @@
 //! Network files: a line that names the format, then each weight as a little-endian `i16`.
 
-use super::{Network, early, general};
-use crate::error::{Result, refuse};
+use super::numbers::in_steps;
+use super::{early, general};
+use crate::error::{Error, Result, refuse};
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
 use std::sync::Arc;
 
-pub(super) const STEPS_PER_UNIT: f32 = 2048.0;
 const HEADING: &str = "unolab network ";
+/// No network file is longer.
+const MOST_BYTES: u64 = 1 << 20;
 
-pub(super) fn in_steps(weight: f32) -> i16 {
-    (weight * STEPS_PER_UNIT).round() as i16
-}
-
-pub(super) fn in_units(steps: i16) -> f32 {
-    f32::from(steps) / STEPS_PER_UNIT
-}
-
-impl general::Weights {
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let weights = self.all().iter().flat_map(|&weight| in_steps(weight).to_le_bytes());
-        format!("{HEADING}2\n").bytes().chain(weights).collect()
-    }
+/// What a network file holds.
+#[derive(Clone)]
+pub(crate) enum Network {
+    Early(Arc<early::Weights>),
+    General(Arc<general::Quantized>),
 }
 
 impl Network {
-    /// No network file is longer.
-    pub const MOST_BYTES: u64 = 1 << 20;
+    pub fn read(path: &Path) -> Result<Self> {
+        let mut bytes = Vec::new();
+        let read = File::open(path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes));
+        read.map_err(|cause| Error::unreadable(path, cause))?;
+        Self::from_bytes(&bytes).map_err(|error| error.at(path.display()))
+    }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        match bytes.strip_prefix(HEADING.as_bytes()) {
+        Ok(match bytes.strip_prefix(HEADING.as_bytes()) {
             Some([b'1', b'\n', stored @ ..]) => {
-                let mut weights = early::Weights::zeroed();
-                let steps = read_steps(stored, weights.all_mut().len())?;
-                weights.all_mut().iter_mut().zip(steps).for_each(|(weight, steps)| *weight = in_units(steps));
-                Ok(Self::Early(Arc::new(weights)))
+                Self::Early(early::Weights::of(&read_steps(stored, early::Weights::COUNT)?).into())
             }
             Some([b'2', b'\n', stored @ ..]) => {
-                let steps = read_steps(stored, general::Weights::COUNT)?;
-                Ok(Self::General(Arc::new(general::Stored::of(&steps))))
+                Self::General(general::Quantized::of(&read_steps(stored, general::Weights::COUNT)?).into())
             }
             Some([b'1' | b'2', b'\r', ..]) => {
                 refuse!("the network file's line ends were converted; copy it again as a binary file")
             }
             Some(_) => refuse!("this version reads network files of formats 1 and 2; upgrade unolab"),
             None => refuse!("not a network file; `unolab tune --method network` writes one"),
-        }
+        })
+    }
+
+    /// Its weights, to train them further.
+    pub fn to_weights(&self) -> Result<general::Weights> {
+        let Self::General(quantized) = self else {
+            refuse!("it is a network of format 1, which can be played but not trained")
+        };
+        Ok(quantized.to_weights())
+    }
+}
+
+impl general::Weights {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let weights = self.all().iter().flat_map(|&weight| in_steps(weight).to_le_bytes());
+        format!("{HEADING}2\n").bytes().chain(weights).collect()
     }
 }
 

@@ -28,14 +28,8 @@ impl Adam {
         Some((Self { means: moments[..weights].into(), squares: moments[weights..].into(), decayed }, rest))
     }
 
-    /// `floor` damps weights whose gradient is seldom larger than it.
-    pub fn step(&mut self, weights: &mut [f32], gradient: &[f32], rate: f32, floor: f32) {
-        let rate = self.advance(rate);
-        climb(weights, &mut self.means, &mut self.squares, gradient, rate, floor);
-    }
-
-    /// The same on all threads, for a gradient that is the sum of `parts`. It leaves them at zero.
-    pub fn step_by_sum<const N: usize>(
+    /// The gradient is the sum of `parts`, which it leaves at zero. `floor` damps weights whose gradient is seldom larger.
+    pub fn step<const N: usize>(
         &mut self,
         weights: &mut [f32],
         parts: [&mut [f32]; N],
@@ -43,7 +37,10 @@ impl Adam {
         floor: f32,
     ) {
         const STRETCH: usize = 4096;
-        let (rate, mut parts) = (self.advance(rate), parts.map(|part| part.chunks_mut(STRETCH)));
+        self.decayed = [self.decayed[0] * DECAY.0, self.decayed[1] * DECAY.1];
+        // This corrects for the means' start at zero.
+        let rate = rate * (1.0 - self.decayed[1]).sqrt() / (1.0 - self.decayed[0]);
+        let mut parts = parts.map(|part| part.chunks_mut(STRETCH));
         let moments = self.means.chunks_mut(STRETCH).zip(self.squares.chunks_mut(STRETCH));
         let with_parts = |stretch| (stretch, parts.each_mut().map(|part| part.next().unwrap_or_default()));
         let stretches: Vec<_> = weights.chunks_mut(STRETCH).zip(moments).map(with_parts).collect();
@@ -53,12 +50,6 @@ impl Adam {
             climb(weights, means, squares, sums, rate, floor);
             sums.fill(0.0);
         });
-    }
-
-    /// Counts a step, and corrects its rate for the means' start at zero.
-    fn advance(&mut self, rate: f32) -> f32 {
-        self.decayed = [self.decayed[0] * DECAY.0, self.decayed[1] * DECAY.1];
-        rate * (1.0 - self.decayed[1]).sqrt() / (1.0 - self.decayed[0])
     }
 }
 

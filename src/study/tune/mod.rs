@@ -3,24 +3,24 @@
 mod adam;
 mod confirm;
 mod destination;
-mod network;
 mod short_games;
 mod training;
 mod weights;
 
 use super::tuning_method::TuningMethod;
 use super::{Controls, Key, Request, Study};
-use crate::bots::{BotSpec, Kind};
+use crate::bots::registry::BotKind;
+use crate::bots::{BotSpec, consent_for};
 use crate::error::{Error, Result, refuse};
 use crate::input::{command_without_folders, quoted};
-use crate::random::Seed;
 use crate::sim::Plan;
 use crate::stats::Estimate;
-use crate::store::Manifest;
-use confirm::{Confirmation, Trial};
-use destination::{Destination, Written};
+use crate::store::{Manifest, Spec};
+use confirm::{Confirmation, confirm};
+use destination::{Destination, NetworkDraft, Written};
 use std::fmt::Write;
-use training::Training;
+use std::path::Path;
+use training::{Training, TrainingSettings, network_bot};
 
 pub(crate) struct Tuned {
     pub written: Written,
@@ -53,8 +53,11 @@ impl TuneJob {
                 (prepare(false)?, Fitting::Weights(study.manifest.clone().into()))
             }
             TuningMethod::Network => {
-                let (asked, destination) = (network::training_settings(study, request)?, prepare(true)?);
-                let training = network::begun_or_resumed(asked, &destination, request)?;
+                let (asked, destination) = (TrainingSettings::of(study, request)?, prepare(true)?);
+                let training = match destination.interrupted_training(request.get(Key::Method).is_some())? {
+                    Some(stored) => resumed(stored, asked, request)?,
+                    None => Training::begin(asked)?,
+                };
                 (destination, Fitting::Network(training.into()))
             }
         };
@@ -80,7 +83,7 @@ impl TuneJob {
     pub fn run(self, controls: &Controls) -> Result<Tuned> {
         match self.fitting {
             Fitting::Weights(manifest) => tune_weights(&manifest, self.destination, controls),
-            Fitting::Network(training) => network::tune(*training, self.destination, controls),
+            Fitting::Network(training) => train(*training, self.destination, controls),
         }
     }
 }
@@ -91,7 +94,7 @@ fn check_for_weights(study: &Study, request: &Request) -> Result<()> {
         return Err(given.node.error("this is for --method network, not for --method weights"));
     }
     let start = &study.manifest.settings.variants[0].bots[0];
-    if start.kind != Kind::Greedy {
+    if start.kind != BotKind::Greedy {
         refuse!(
             "the first bot is the one to tune, and must be `greedy` or a file built on it, not {}; \
              to train against it, add --method network",
@@ -101,22 +104,69 @@ fn check_for_weights(study: &Study, request: &Request) -> Result<()> {
     Ok(())
 }
 
+/// The rates of learning fall over the whole training, so not even its length can change.
+fn resumed(mut stored: Training, mut asked: TrainingSettings, request: &Request) -> Result<Training> {
+    let games = stored.settings.manifest.games;
+    if request.names_a_study() && !asked.is_same_study(&stored.settings)
+        || request.get(Key::Games).is_some() && asked.manifest.games != games
+    {
+        refuse!(
+            "the interrupted training is another one: `{}`. Give only --resume and --out to go on with it, or replace it with --force",
+            command_of(&stored.settings.manifest)
+        );
+    }
+    if request.names_a_study() {
+        asked.manifest.games = games;
+        stored.settings = asked;
+    }
+    request.allow_programs(stored.settings.manifest.settings.bots_mut())?;
+    Ok(stored)
+}
+
 fn tune_weights(manifest: &Manifest, destination: Destination, controls: &Controls) -> Result<Tuned> {
-    let (settings, start) = (&manifest.settings, &manifest.settings.variants[0].bots[0]);
-    let (bot, fresh_deal) =
-        weights::fit(&settings.variants, Seed::for_tuning(settings.seed), manifest.games, controls)?;
-    let trial = Trial { settings, tuned: &bot, fresh_deal, games_tuned: manifest.games };
-    let confirmations = trial
-        .run(|variant| (&variant.bots[0], &variant.bots[usize::from(variant.bots.len() > 1)..]), controls)?;
-    let (comments, rival) = (comments_text(manifest, &confirmations), (start, is_confirmed(&confirmations)));
-    Ok(Tuned {
-        written: destination.write(&comments, &settings_text(&bot), None, rival)?,
-        seed: manifest.seed,
-        start: start.label.clone(),
-        confirmations,
-        is_best_response: false,
-        is_unchanged: false,
-    })
+    let (bot, fresh_deal) = weights::fit(manifest, controls)?;
+    let confirmations = confirm(manifest, &bot, None, fresh_deal, controls)?;
+    let start = &manifest.settings.variants[0].bots[0];
+    Tuned::write(manifest, start, confirmations, destination, &settings_text(&bot), None)
+}
+
+fn train(mut training: Training, mut destination: Destination, controls: &Controls) -> Result<Tuned> {
+    let advice = destination.resuming_advice() + consent_for(training.settings.manifest.settings.bots());
+    let with_advice = |error: Error| if error.is_interruption() { error.advise(&advice) } else { error };
+    training.run(controls, |training| destination.save(training)).map_err(with_advice)?;
+
+    let TrainingSettings { manifest, start, league, any_rules } = &training.settings;
+    let is_unchanged =
+        start.is_some() && training.settings.first_weights()?.to_bytes() == training.weights.to_bytes();
+    let trained = destination.draft_network(&training.weights)?;
+    let path = trained.draft.path();
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let bot = network_bot(&name, path.parent().unwrap_or(Path::new("")))?;
+    // A blank network is no yardstick.
+    let start = &start.clone().unwrap_or_else(|| BotSpec::new(BotKind::Greedy));
+    let confirmations =
+        confirm(manifest, &bot, Some(start), training.games_done(), controls).map_err(with_advice)?;
+    let is_best_response = !league && !any_rules && confirmations.len() == 1;
+    let settings = "format = 1\nbot = \"mcts\"\n";
+    let tuned = Tuned::write(manifest, start, confirmations, destination, settings, Some(trained))?;
+    Ok(Tuned { is_best_response, is_unchanged, ..tuned })
+}
+
+impl Tuned {
+    fn write(
+        manifest: &Manifest,
+        start: &BotSpec,
+        confirmations: Vec<Confirmation>,
+        destination: Destination,
+        settings: &str,
+        network: Option<NetworkDraft>,
+    ) -> Result<Self> {
+        let comments = comments_text(manifest, &confirmations);
+        let written =
+            destination.write(&comments, settings, network, (start, is_confirmed(&confirmations)))?;
+        let (seed, start) = (manifest.seed, start.label.clone());
+        Ok(Self { written, seed, start, confirmations, is_best_response: false, is_unchanged: false })
+    }
 }
 
 /// Whether the result was clearly better in every test.

@@ -1,12 +1,13 @@
 //! Fits the weights of `greedy` by an evolution strategy with mirrored steps (Salimans and others, 2017).
 
 use super::adam::Adam;
-use super::confirm::duplicate_table;
+use super::confirm::{duplicate_table, opponents_of_first};
 use super::short_games::with_short_games;
 use crate::bots::{BotSpec, Weights};
 use crate::error::Result;
 use crate::random::{Purpose, Seed};
 use crate::sim::{Plan, Variant};
+use crate::store::Manifest;
 use crate::study::Controls;
 
 const ROUNDS: u64 = 150;
@@ -18,25 +19,17 @@ const NUDGE: f32 = 1.0;
 const FIRST_RATE: f32 = 0.5;
 
 /// Returns the fitted bot, and the first deal that it has not seen.
-pub(super) fn fit(
-    variants: &[Variant],
-    seed: Seed,
-    games: u64,
-    controls: &Controls,
-) -> Result<(BotSpec, u64)> {
-    let start = &variants[0].bots[0];
-    let matter = weights_that_matter(variants, seed, controls)?;
-    let scales: Vec<f32> = Weights::PARAMS
-        .iter()
-        .zip(matter)
-        .map(|(param, matters)| scale(param.name) * f32::from(matters))
-        .collect();
-    let with_offsets = |offsets: &mut dyn Iterator<Item = f32>| {
+pub(super) fn fit(manifest: &Manifest, controls: &Controls) -> Result<(BotSpec, u64)> {
+    let (variants, games) = (&manifest.settings.variants, manifest.games);
+    let (start, seed) = (&variants[0].bots[0], Seed::for_tuning(manifest.settings.seed));
+    let matter = Weights::PARAMS.iter().zip(weights_that_matter(variants, seed, controls)?);
+    let scales: Vec<f32> = matter.map(|(param, matters)| scale(param.name) * f32::from(matters)).collect();
+    let with_offsets = |offsets: &[f32]| {
         let mut bot = start.clone();
         for ((param, offset), scale) in Weights::PARAMS.iter().zip(offsets).zip(&scales) {
             let weight = start.param(param.name).unwrap_or(param.default) + f64::from(offset * scale);
-            bot.params
-                .insert(param.name.to_owned(), (weight.clamp(-1000.0, 1000.0) * 16.0).round() / 16.0 + 0.0);
+            let rounded = (weight.clamp(-1000.0, 1000.0) * 16.0).round() / 16.0 + 0.0;
+            bot.params.insert(param.name.to_owned(), rounded);
         }
         bot
     };
@@ -47,27 +40,20 @@ pub(super) fn fit(
         let variant = &variants[round as usize % variants.len()];
         let rules = with_short_games(variant.rules.clone(), variant.players)?;
         // The bot meets its given opponents, and in every third direction its own current weights.
-        let current = with_offsets(&mut offsets.iter().copied());
-        let given = if variant.bots.len() > 1 { &variant.bots[1..] } else { &variant.bots[..] };
-        let sign = |stream: &mut crate::random::Stream| if stream.chance(0.5) { NUDGE } else { -NUDGE };
-        let directions: Vec<Vec<f32>> =
-            (0..DIRECTIONS).map(|_| scales.iter().map(|_| sign(&mut stream)).collect()).collect();
+        let (current, given) = (with_offsets(&offsets), opponents_of_first(&variant.bots));
+        let mut sign = |_| if stream.chance(0.5) { NUDGE } else { -NUDGE };
+        let directions = [(); DIRECTIONS].map(|()| Vec::from_iter(scales.iter().map(&mut sign)));
         let mut tables = Vec::new();
         for (index, direction) in directions.iter().enumerate() {
             let opponent = if index % 3 == 2 { &current } else { &given[index / 3 % given.len()] };
             for way in [1.0, -1.0] {
-                let nudged = with_offsets(
-                    &mut offsets.iter().zip(direction).map(|(offset, nudge)| offset + way * nudge),
-                );
-                tables.push(duplicate_table(&rules, &nudged, opponent)?);
+                let nudged = offsets.iter().zip(direction).map(|(offset, nudge)| offset + way * nudge);
+                tables.push(duplicate_table(&rules, &with_offsets(&Vec::from_iter(nudged)), opponent)?);
             }
         }
         let deals = (games / ROUNDS / (tables.len() * variant.sides()) as u64).max(1);
-        let totals = Plan::new(seed, tables).totals(
-            next_deal..next_deal + deals,
-            controls.pool,
-            controls.interrupt,
-        )?;
+        let plan = Plan::new(seed, tables);
+        let totals = plan.totals(next_deal..next_deal + deals, controls.pool, controls.interrupt)?;
         next_deal += deals;
 
         let mut gradient = vec![0.0; offsets.len()];
@@ -75,9 +61,10 @@ pub(super) fn fit(
             let gain = (plus.entry(0).0 as f32 - minus.entry(0).0 as f32) / plus.games() as f32;
             gradient.iter_mut().zip(direction).for_each(|(slope, nudge)| *slope += gain * nudge);
         }
-        adam.step(&mut offsets, &gradient, FIRST_RATE * (1.0 - round as f32 / ROUNDS as f32), 1e-6);
+        let rate = FIRST_RATE * (1.0 - round as f32 / ROUNDS as f32);
+        controls.pool.install(|| adam.step(&mut offsets, [&mut gradient], rate, 1e-6));
     }
-    Ok((with_offsets(&mut offsets.iter().copied()), next_deal))
+    Ok((with_offsets(&offsets), next_deal))
 }
 
 /// A weight that changes no game would only drift, and mislead under other rules.

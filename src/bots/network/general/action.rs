@@ -1,11 +1,11 @@
 //! The features of an action: what kind it is, and what it would do to the seats and to the hand.
 
 use super::colors::ColorFeatures;
-use super::groups::{Among, Groups, Rows, Sink, flag, roughly};
+use super::layers::{FEATURES, POSITION_FEATURES, RULE_FEATURES};
 use super::position::{Position, question_number};
 use super::setting::{Contents, EFFECTS, Steps};
-use super::{FEATURES, POSITION_FEATURES, RULE_FEATURES};
-use crate::bots::info_state::Attribute;
+use crate::bots::Attribute;
+use crate::bots::network::groups::{Among, Groups, Rows, Sink, flag, roughly, train};
 use crate::cards::{Choice, Color, Face, Faces, Target};
 use crate::engine::{Legal, Phase};
 use crate::rules::{AttackKind, EffectKind, Trains};
@@ -86,84 +86,51 @@ impl Position<'_> {
         };
         let sequel = if is_plain { Sequel::quiet(self.next) } else { self.sequel(face, phase, is_played) };
 
-        let mut groups = Groups::starting_at(RULE_FEATURES + POSITION_FEATURES, sink);
+        let mut all = Groups::starting_at(RULE_FEATURES + POSITION_FEATURES, sink);
+        let groups = &mut all;
         let role = if is_plain { (0, ROLES) } else { self.role(legal, choice, is_card) };
         groups.cross([role, (question_number(phase), 9)]);
         groups.cross([role, (self.spare_cards(me), 7)]);
         groups.cross([role, (self.spare_cards(self.next), 5), self.is_duel()]);
-        groups.when(
-            is_played,
-            Rows(398),
-            #[inline(always)]
-            |groups| self.describe_play(groups, face, sequel, rest),
-        );
-        groups.when(
-            is_card,
-            Rows(72),
-            #[inline(always)]
-            |groups| self.describe_card(groups, face, rest),
-        );
-        groups.when(
-            is_card && is_wild,
-            Rows(108),
-            #[inline(always)]
-            |groups| self.describe_wild(groups, face, rest),
-        );
-        groups.when(
-            is_card && !is_wild,
-            Rows(95),
-            #[inline(always)]
-            |groups| self.describe_rank(groups, face, sequel, rest),
-        );
-        groups.when(
-            is_card && !is_wild || phase.asks_color(),
-            Rows(231),
-            #[inline(always)]
-            |groups| {
-                let color = if is_card { face.color_unless_wild() } else { choice.color() };
-                let target = if is_card { Target::card(face) } else { Target::named(color) };
-                let cards = u32::from(self.contents.of_color(color)).saturating_sub(is_card.into());
-                match plain_colors {
-                    Some(colors) => colors.describe(groups, color),
-                    None => self
-                        .color_features(rest.held, is_card.into(), self.watched(sequel))
-                        .describe(groups, color),
-                }
-                self.describe_target(groups, (color, target, cards), face, sequel, rest);
-            },
-        );
-        groups.when(
-            phase.asks_seat(),
-            Rows(140),
-            #[inline(always)]
-            |groups| self.describe_seat(groups, choice.seat(), phase),
-        );
-        groups.when(
-            !is_plain && choice == Choice::CHALLENGE,
-            Rows(40),
-            #[inline(always)]
-            |groups| {
-                let player = usize::from(view.table.wild_player);
-                let room = self.info.room_for_color(player, view.table.color_before, view.scope);
-                groups.cross([(self.size(player), 8), (room, 5)]);
-            },
-        );
-        groups.when(
-            !is_plain && choice == Choice::DRAW,
-            Rows(92),
-            #[inline(always)]
-            |groups| {
-                let plain = legal.cards() & view.rules.ranks.colored() & !self.deck.tempo;
-                groups.cross([
-                    (plain.count(), 3),
-                    flag(legal.cards().overlaps(self.deck.tempo)),
-                    self.is_duel(),
-                ]);
-                groups.cross([roughly(self.size(me)), self.is_duel()]);
-                groups.cross([roughly(self.size(self.leader)), self.is_duel()]);
-            },
-        );
-        groups.finish(FEATURES)
+        if groups.when(is_played, Rows(398)) {
+            self.describe_play(groups, face, sequel, rest);
+        }
+        if groups.when(is_card, Rows(72)) {
+            self.describe_card(groups, face, rest);
+        }
+        if groups.when(is_card && is_wild, Rows(108)) {
+            self.describe_wild(groups, face, rest);
+        }
+        if groups.when(is_card && !is_wild, Rows(95)) {
+            self.describe_rank(groups, face, sequel, rest);
+        }
+        if groups.when(is_card && !is_wild || phase.asks_color(), Rows(231)) {
+            let color = if is_card { face.color_unless_wild() } else { choice.color() };
+            let target = if is_card { Target::card(face) } else { Target::named(color) };
+            let cards = u32::from(self.contents.of_color(color)).saturating_sub(is_card.into());
+            match plain_colors {
+                Some(colors) => colors.describe(groups, color),
+                None => self
+                    .color_features(rest.held, is_card.into(), self.watched(sequel))
+                    .describe(groups, color),
+            }
+            self.describe_target(groups, (color, target, cards), face, sequel, rest);
+        }
+        if groups.when(phase.asks_seat(), Rows(140)) {
+            self.describe_seat(groups, choice.seat(), phase);
+        }
+        if groups.when(!is_plain && choice == Choice::CHALLENGE, Rows(40)) {
+            let player = usize::from(view.table.wild_player);
+            let room = self.evidence.room_for_color(player, view.table.color_before, view.scope);
+            groups.cross([(self.size(player), 8), (room, 5)]);
+        }
+        if groups.when(!is_plain && choice == Choice::DRAW, Rows(92)) {
+            let plain = legal.cards() & view.rules.ranks.colored() & !self.deck.tempo;
+            groups.cross([(plain.count(), 3), flag(legal.cards().overlaps(self.deck.tempo)), self.is_duel()]);
+            groups.cross([roughly(self.size(me)), self.is_duel()]);
+            groups.cross([roughly(self.size(self.leader)), self.is_duel()]);
+        }
+        all.finish(FEATURES)
     }
 
     #[inline(always)]
@@ -218,28 +185,20 @@ impl Position<'_> {
     fn describe_play(&self, groups: &mut Groups<impl Sink>, face: Face, sequel: Sequel, rest: Rest) {
         let (rules, Sequel { attack, attack_size, faced, free }) = (self.view.rules, sequel);
         groups.cross([self.relation(free), (self.spare_cards(free), 6), flag(free == self.leader)]);
-        groups.when(
-            attack != AttackKind::None,
-            Rows(128),
-            #[inline(always)]
-            |groups| {
-                let kind = ((attack as u32).saturating_sub(1), 4);
-                groups.cross([kind, self.relation(faced), (self.spare_cards(faced), 5)]);
-                groups.cross([
-                    flag(attack == AttackKind::Skip),
-                    (roughly(attack_size).0, 14),
-                    self.is_partner(faced),
-                ]);
-                let spared = (self.room(faced) + 2).saturating_sub(attack_size).div_ceil(2);
-                groups.cross([(spared, 6), self.is_partner(faced)]);
-            },
-        );
-        groups.when(
-            rules.moves_cards.has(face),
-            Rows(234),
-            #[inline(always)]
-            |groups| self.describe_moved_cards(groups, face, rest),
-        );
+        if groups.when(attack != AttackKind::None, Rows(128)) {
+            let kind = ((attack as u32).saturating_sub(1), 4);
+            groups.cross([kind, self.relation(faced), (self.spare_cards(faced), 5)]);
+            groups.cross([
+                flag(attack == AttackKind::Skip),
+                (roughly(attack_size).0, 14),
+                self.is_partner(faced),
+            ]);
+            let spared = (self.room(faced) + 2).saturating_sub(attack_size).div_ceil(2);
+            groups.cross([(spared, 6), self.is_partner(faced)]);
+        }
+        if groups.when(rules.moves_cards.has(face), Rows(234)) {
+            self.describe_moved_cards(groups, face, rest);
+        }
     }
 
     #[inline(always)]
@@ -271,39 +230,24 @@ impl Position<'_> {
         groups.cross([((rest.size + 5).saturating_sub(size_after), 14), flag(is_exchange), self.is_duel()]);
         groups.cross([(size_after, 8), (rest.size, 5), flag(is_exchange)]);
         groups.unless_zero(u32::from(effect.strength()) - 1, 5);
-        groups.when(
-            is_exchange,
-            Rows(93),
-            #[inline(always)]
-            |groups| {
-                self.describe_hand_of(groups, giver);
-                let wilds = (rest.held & view.rules.ranks.wilds()).count();
-                groups.cross([(wilds, 3), ((rest.held & self.deck.exchanging).count(), 3), self.is_duel()]);
-            },
-        );
+        if groups.when(is_exchange, Rows(93)) {
+            self.describe_hand_of(groups, giver);
+            let wilds = (rest.held & view.rules.ranks.wilds()).count();
+            groups.cross([(wilds, 3), ((rest.held & self.deck.exchanging).count(), 3), self.is_duel()]);
+        }
     }
 
     #[inline(always)]
     fn describe_card(&self, groups: &mut Groups<impl Sink>, face: Face, rest: Rest) {
         let (rules, stuck) = (self.view.rules, self.view.rules.never_last);
-        groups.when(
-            self.held.overlaps(stuck),
-            Rows(24),
-            #[inline(always)]
-            |groups| {
-                let counts = [rest.held & stuck, rest.held & !stuck].map(Faces::count);
-                groups.cross([flag(stuck.has(face)), (counts[0], 3), (counts[1], 4)]);
-            },
-        );
-        groups.when(
-            rules.options.is_match(),
-            Rows(48),
-            #[inline(always)]
-            |groups| {
-                let points = roughly(Contents::from_lanes(self.deck.contents[face.index()]).points.into()).0;
-                groups.cross([(points, 16), (self.spare_cards(self.leader), 3)]);
-            },
-        );
+        if groups.when(self.held.overlaps(stuck), Rows(24)) {
+            let counts = [rest.held & stuck, rest.held & !stuck].map(Faces::count);
+            groups.cross([flag(stuck.has(face)), (counts[0], 3), (counts[1], 4)]);
+        }
+        if groups.when(rules.options.is_match(), Rows(48)) {
+            let points = roughly(Contents::from_lanes(self.deck.contents[face.index()]).points.into()).0;
+            groups.cross([(points, 16), (self.spare_cards(self.leader), 3)]);
+        }
     }
 
     #[inline(always)]
@@ -336,25 +280,11 @@ impl Position<'_> {
         // The colors that this rank leads on to, and what they hold.
         let reached = rest.held & view.rules.ranks.of_colors(kin.colors_of(rank)) & !kin;
         groups.cross([((reached & !tempo).count(), 5), ((reached & tempo).count(), 3)]);
-        let share = self.unseen_share(self.info.in_play(kind), view.hand.count_rank(rank), 50);
-        groups.cross([(share, 8), (self.info.hands[sequel.faced].room_for_attribute(kind).into(), 4)]);
-        groups.when(
-            view.rules.options.trains != Trains::Off,
-            Rows(16),
-            #[inline(always)]
-            |groups| {
-                let numbers = rest.held & Faces::NUMBERS;
-                let reach = |step: fn(Faces) -> Faces| {
-                    let second = step(Faces::of(face)) & numbers;
-                    let third = step(second) & numbers;
-                    (second | third | step(third) & numbers).count()
-                };
-                let (top, up, down) =
-                    (Faces::of(view.table.top), reach(Faces::rank_up), reach(Faces::rank_down));
-                let follows_top = (top.rank_up() | top.rank_down()).has(face);
-                groups.cross([(up.max(down), 4), flag(up.min(down) > 0), flag(follows_top)]);
-            },
-        );
+        let share = self.unseen_share(self.evidence.in_play(kind), view.hand.count_rank(rank), 50);
+        groups.cross([(share, 8), (self.evidence.room(sequel.faced, kind).into(), 4)]);
+        if groups.when(view.rules.options.trains != Trains::Off, Rows(16)) {
+            groups.cross(train(Faces::of(face), rest.held & Faces::NUMBERS, Faces::of(view.table.top)));
+        }
     }
 
     /// What the next card must match, and who can.
@@ -380,34 +310,21 @@ impl Position<'_> {
             flag(own.overlaps(deck.tempo)),
             flag(own.overlaps(deck.exchanging)),
         ]);
-        groups.when(
-            sequel.free == view.seat,
-            Rows(8),
-            #[inline(always)]
-            |groups| groups.one(self.left_after_chain(fitting, rest.held, rest.size), 8),
-        );
-        groups.when(
-            !self.known(watched).is_empty(),
-            Rows(64),
-            #[inline(always)]
-            |groups| {
-                let theirs = self.known(watched) & fitting;
-                let is_near = flag(self.size(watched) <= 2);
-                groups.cross([
-                    self.known_part(watched),
-                    (theirs.count(), 3),
-                    is_near,
-                    self.is_partner(watched),
-                ]);
-                let has = |faces| flag(theirs.overlaps(faces));
-                groups.cross([
-                    has(deck.exchanging),
-                    has(deck.drawing),
-                    has(deck.tempo),
-                    flag(rest.size < self.size(watched)),
-                ]);
-            },
-        );
+        if groups.when(sequel.free == view.seat, Rows(8)) {
+            groups.one(self.left_after_chain(fitting, rest.held, rest.size), 8);
+        }
+        if groups.when(!self.known(watched).is_empty(), Rows(64)) {
+            let theirs = self.known(watched) & fitting;
+            let is_near = flag(self.size(watched) <= 2);
+            groups.cross([self.known_part(watched), (theirs.count(), 3), is_near, self.is_partner(watched)]);
+            let has = |faces| flag(theirs.overlaps(faces));
+            groups.cross([
+                has(deck.exchanging),
+                has(deck.drawing),
+                has(deck.tempo),
+                flag(rest.size < self.size(watched)),
+            ]);
+        }
     }
 
     #[inline(always)]

@@ -1,9 +1,8 @@
 //! The features of a color, for all four at once.
 
-use super::groups::{Crosses, Groups, Sink};
 use super::position::{Position, lanes};
-use crate::bots::info_state::Attribute;
-use crate::bots::network::colors_by;
+use crate::bots::Attribute;
+use crate::bots::network::groups::{Crosses, Groups, Sink, colors_by};
 use crate::cards::{Color, Faces};
 use wide::f32x4;
 
@@ -32,9 +31,9 @@ impl Position<'_> {
         let cards = by_color(|color| self.contents.of_color(color).into()) - laid as f32;
         let (cards, tempo) = (cards.fast_max(f32x4::ZERO), self.count_by_color(held & self.deck.tempo));
         let ((room, known), (others_room, _)) = (self.room_by_color(watched), self.room_by_color(other));
-        let named = by_color(|color| (self.info.named[watched] == Some(color)).into());
+        let named = by_color(|color| (self.evidence.named[watched] == Some(color)).into());
         let is_partner = f32x4::splat(self.team.has(watched).into());
-        let in_play = by_color(|color| self.info.in_play(Attribute::of_color(color)).into());
+        let in_play = by_color(|color| self.evidence.in_play(Attribute::of_color(color)).into());
         ColorFeatures([
             Crosses::of([((cards - tempo).fast_max(f32x4::ZERO), 8), (tempo, 4)]),
             Crosses::of([(room, 6), (known.fast_max(named), 3), (is_partner, 2)]),
@@ -55,11 +54,7 @@ impl Position<'_> {
     fn room_by_color(&self, seat: usize) -> (f32x4, f32x4) {
         let known =
             if self.known(seat).is_empty() { f32x4::ZERO } else { self.count_by_color(self.known(seat)) };
-        (
-            by_color(|color| self.info.hands[seat].room_for_attribute(Attribute::of_color(color)).into())
-                + known,
-            known,
-        )
+        (by_color(|color| self.evidence.room(seat, Attribute::of_color(color)).into()) + known, known)
     }
 
     /// The current color first, then the others by how many cards of them are held.

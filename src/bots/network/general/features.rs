@@ -1,8 +1,7 @@
 //! A list of the features that are on.
 
-use super::groups::Sink;
+use crate::bots::network::groups::Sink;
 
-#[derive(Clone, Copy)]
 pub(crate) struct Features<const ROOM: usize> {
     numbers: [u16; ROOM],
     len: usize,
@@ -16,24 +15,31 @@ impl<const ROOM: usize> Features<ROOM> {
         self.numbers[..self.len % ROOM].iter().map(|&number| number.into())
     }
 
-    /// Replaces the list with what `describe` adds.
     #[inline(always)]
-    pub(super) fn rewrite(&mut self, describe: impl FnOnce(Listing<ROOM>) -> Listing<ROOM>) {
-        self.len = describe(Listing { numbers: &mut self.numbers, len: 0 }).len;
-        debug_assert!(self.len < ROOM);
+    pub(super) fn rewrite(&mut self) -> Listing<'_, ROOM> {
+        Listing { features: self, len: 0 }
     }
 }
 
-/// A list that is being written. It keeps its length in a register.
+/// A list that is being written. It keeps its length in a register until it is closed.
+#[must_use]
 pub(super) struct Listing<'a, const ROOM: usize> {
-    numbers: &'a mut [u16; ROOM],
+    features: &'a mut Features<ROOM>,
     len: usize,
+}
+
+impl<const ROOM: usize> Listing<'_, ROOM> {
+    #[inline(always)]
+    pub fn close(self) {
+        debug_assert!(self.len < ROOM);
+        self.features.len = self.len;
+    }
 }
 
 impl<const ROOM: usize> Sink for Listing<'_, ROOM> {
     #[inline(always)]
     fn add_if(&mut self, condition: bool, feature: u32) {
-        self.numbers[self.len % ROOM] = feature as u16;
+        self.features.numbers[self.len % ROOM] = feature as u16;
         self.len += usize::from(condition);
     }
 }

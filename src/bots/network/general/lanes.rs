@@ -1,21 +1,21 @@
 //! Sums of whole numbers, for each width of vector. The compiler does not find these instructions by itself.
 //! Every copy gives the same results.
 
-use super::FEATURES;
-use super::layers::{NARROW, WIDE};
+use super::layers::{FEATURES, WIDE};
+use crate::bots::network::numbers::NARROW;
 use std::hint::black_box;
 use wide::bytemuck::cast;
 
 /// One line of the cache, and the widest vector.
 type Line = [i16; 32];
 
-/// A number for each wide unit.
+/// A whole number of steps for each wide unit.
 #[derive(Clone, Copy, PartialEq)]
 #[repr(align(64))]
-pub(super) struct Row(pub [i16; WIDE]);
+pub(crate) struct WideSteps(pub [i16; WIDE]);
 
 /// A row for each feature, and one of zeros for no feature.
-pub(super) type Rows = [Row; FEATURES + 1];
+pub(super) type Rows = [WideSteps; FEATURES + 1];
 
 /// A dense layer. For each two wide units, it holds their two weights for each narrow unit.
 #[repr(align(64))]
@@ -27,17 +27,17 @@ macro_rules! sums {
         /// A unit that would pass the range of an `i16` stays at its end.
         $(#[$target])?
         #[inline]
-        pub(in super::super) fn add_row(sum: Row, row: &Row) -> Row {
-            let half = |row: &Row, half: usize| load(&row.0.as_chunks().0[half]);
-            Row(cast([store(add(half(&sum, 0), half(row, 0))), store(add(half(&sum, 1), half(row, 1)))]))
+        pub(in super::super) fn add_row(sum: WideSteps, row: &WideSteps) -> WideSteps {
+            let half = |row: &WideSteps, half: usize| load(&row.0.as_chunks().0[half]);
+            WideSteps(cast([store(add(half(&sum, 0), half(row, 0))), store(add(half(&sum, 1), half(row, 1)))]))
         }
 
         /// The dense layer's response to the positive units.
         $(#[$target])?
         #[inline]
-        pub(in super::super) fn dense(weights: &Pairs, wide: &Row) -> [i32; NARROW] {
+        pub(in super::super) fn dense(weights: &Pairs, wide: &WideSteps) -> [i32; NARROW] {
             let rectified = |half: usize| store(rectify(load(&wide.0.as_chunks().0[half])));
-            let wide = Row(cast([rectified(0), rectified(1)]));
+            let wide = WideSteps(cast([rectified(0), rectified(1)]));
             // Both are best read from memory here: the weights do not fit the registers, and a load spreads a pair for free.
             let (weights, wide) = black_box((weights, &wide));
             let pairs = wide.0.as_chunks::<2>().0;

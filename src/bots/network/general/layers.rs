@@ -2,13 +2,16 @@
 //! and one the position.
 
 use super::features::Features;
-use super::{FEATURES, TRAITS};
+use crate::bots::network::numbers::{NARROW, add, dot, rectified};
 use std::hint::black_box;
 use wide::bytemuck::{cast_slice, cast_slice_mut};
-use wide::{f32x4, f32x16};
+use wide::f32x16;
 
+pub(super) const RULE_FEATURES: usize = 193;
+pub(super) const POSITION_FEATURES: usize = 1574;
+pub(super) const FEATURES: usize = RULE_FEATURES + POSITION_FEATURES + 1826;
+pub(super) const TRAITS: usize = 10;
 pub(crate) const WIDE: usize = 64;
-pub(crate) const NARROW: usize = 16;
 /// The slope of a narrow unit below zero, which keeps it able to learn.
 pub(crate) const LEAK: f32 = 0.0625;
 /// A head's weights: a row for each wide unit, then the biases, then the output weights.
@@ -17,7 +20,6 @@ const HEAD_ROWS: usize = WIDE + 2;
 pub(crate) type Sum = [f32; WIDE];
 pub(crate) type Head = [[f32; NARROW]; HEAD_ROWS];
 
-#[derive(Clone)]
 #[repr(align(64))]
 pub(crate) struct Heads {
     pub policy: Head,
@@ -50,6 +52,10 @@ impl Weights {
         Self(vec![f32x16::ZERO; Self::COUNT / 16])
     }
 
+    pub fn of(floats: &[f32]) -> Self {
+        Self(floats.as_chunks().0.iter().copied().map(f32x16::new).collect())
+    }
+
     #[inline(always)]
     pub fn all(&self) -> &[f32] {
         cast_slice(&self.0)
@@ -80,13 +86,6 @@ impl Weights {
     }
 }
 
-#[inline(always)]
-pub(crate) fn add<const N: usize>(target: &mut [f32; N], row: &[f32; N]) {
-    for unit in 0..N {
-        target[unit] += row[unit];
-    }
-}
-
 /// Fused, which rounds alike on every processor.
 #[inline(always)]
 pub(crate) fn add_scaled<const N: usize>(target: &mut [f32; N], row: &[f32; N], factor: f32) {
@@ -108,7 +107,6 @@ pub(super) fn sum_of<const ROOM: usize>(rows: &[Sum], mut sum: Sum, features: &F
 }
 
 /// One pass through a head, kept for the way back.
-#[derive(Clone, Copy)]
 #[repr(C, align(64))]
 pub(crate) struct Activity {
     pub wide: Sum,
@@ -120,10 +118,8 @@ impl Activity {
 
     /// Returns the head's output.
     #[inline(always)]
-    pub(super) fn run(&mut self, head: &Head, sum: &Sum) -> f32 {
-        for (unit, &sum) in self.wide.iter_mut().zip(sum) {
-            *unit = if sum > 0.0 { sum } else { 0.0 };
-        }
+    pub(super) fn run(&mut self, head: &Head, sum: Sum) -> f32 {
+        self.wide = rectified(sum);
         run_head(head, &self.wide, &mut self.narrow)
     }
 }
@@ -153,13 +149,4 @@ pub(super) fn output(head: &Head, narrow: &mut [f32; NARROW]) -> f32 {
     }
     // Without the black box the compiler splits the sums above into narrower vectors.
     dot(black_box(narrow), &head[WIDE + 1])
-}
-
-/// Sums in a fixed order that suits vector lanes.
-#[inline(always)]
-fn dot(left: &[f32; NARROW], right: &[f32; NARROW]) -> f32 {
-    let (left, right) = (left.as_chunks().0, right.as_chunks().0);
-    let product = |part: usize| f32x4::new(left[part]) * f32x4::new(right[part]);
-    let four = ((product(0) + product(2)) + (product(1) + product(3))).to_array();
-    (four[0] + four[2]) + (four[1] + four[3])
 }

@@ -1,10 +1,10 @@
 //! The features of a position. Colors are described by their place in the hand and seats by their place in the
 //! order of play, never by name.
 
-use super::groups::{Among, Crosses, Groups, Rows, Sink, flag, roughly};
+use super::layers::{POSITION_FEATURES, RULE_FEATURES};
 use super::setting::{Contents, Deck, EFFECTS};
-use super::{POSITION_FEATURES, RULE_FEATURES};
-use crate::bots::info_state::{Attribute, InfoState};
+use crate::bots::network::groups::{Among, Crosses, Groups, Rows, Sink, flag, roughly};
+use crate::bots::{Attribute, Evidence};
 use crate::cards::{Color, Faces, MAX_SEATS, RankSlot, SEAT_SLOTS, Seats, Target};
 use crate::engine::{Legal, Phase, View};
 use crate::rules::{AttackKind, DrawStacking, EffectKind, Trains};
@@ -24,7 +24,7 @@ impl Order {
 /// It holds no array: one that is read at a variable place would keep all the fields, the scope too, in memory.
 pub(super) struct Position<'a> {
     pub view: &'a View<'a>,
-    pub info: &'a InfoState,
+    pub evidence: &'a Evidence,
     pub deck: &'a Deck,
     pub held: Faces,
     pub contents: Contents,
@@ -41,7 +41,7 @@ pub(super) struct Position<'a> {
 
 impl<'a> Position<'a> {
     #[inline(always)]
-    pub fn new(view: &'a View<'a>, info: &'a InfoState, deck: &'a Deck) -> Self {
+    pub fn new(view: &'a View<'a>, evidence: &'a Evidence, deck: &'a Deck) -> Self {
         let (table, team, held) = (view.table, view.rules.team_seats(view.seat), view.held());
         let present = table.ring.present.count().clamp(2, MAX_SEATS as u32);
         let (mut order, mut seat, mut leader) = (Order(view.seat as u64), view.seat, u32::MAX);
@@ -58,7 +58,7 @@ impl<'a> Position<'a> {
         }
         Self {
             view,
-            info,
+            evidence,
             deck,
             held,
             contents: Contents::from_lanes(contents),
@@ -129,13 +129,13 @@ impl<'a> Position<'a> {
 
     #[inline(always)]
     pub fn known(&self, seat: usize) -> Faces {
-        self.info.hands[seat].known.faces(self.view.scope)
+        self.evidence.known(seat).faces(self.view.scope)
     }
 
     /// How much of a hand is known: none, some, most or all of it.
     #[inline(always)]
     pub fn known_part(&self, seat: usize) -> Among {
-        let (known, size) = (u32::from(self.info.hands[seat].known_size), self.size(seat));
+        let (known, size) = (u32::from(self.evidence.known_size(seat)), self.size(seat));
         (u32::from(known > 0) * (1 + u32::from(2 * known > size) + u32::from(known >= size)), 4)
     }
 
@@ -152,7 +152,7 @@ impl<'a> Position<'a> {
         shares.fast_trunc_int().to_array()[0] as u32
     }
 
-    /// About how many of the cards in `held` are left after laying one on `target`, and more for as long as they keep
+    /// About how many of the cards in `held` are left after laying one that is `fitting`, and more for as long as they keep
     /// the turn. It counts every card that can be reached, so it errs on the hopeful side.
     #[inline(always)]
     pub fn left_after_chain(&self, mut fitting: Faces, held: Faces, size: u32) -> u32 {
@@ -172,21 +172,16 @@ impl<'a> Position<'a> {
     #[inline(always)]
     pub fn describe_hand_of(&self, groups: &mut Groups<impl Sink>, seat: usize) {
         let (deck, known, wilds) = (self.deck, self.known(seat), self.view.rules.ranks.wilds());
-        let room = |rank| self.info.hands[seat].room_for_attribute(Attribute::of_rank(rank)).into();
+        let room = |rank| self.evidence.room(seat, Attribute::of_rank(rank)).into();
         groups.cross([(room(deck.usual_wild), 6), (room(deck.usual_draw), 3)]);
-        groups.when(
-            !known.is_empty(),
-            Rows(57),
-            #[inline(always)]
-            |groups| {
-                groups.cross([
-                    self.known_part(seat),
-                    ((known & wilds).count(), 3),
-                    ((known & deck.tempo).count(), 4),
-                ]);
-                groups.cross([((known & deck.exchanging).count(), 3), ((known & deck.drawing).count(), 3)]);
-            },
-        );
+        if groups.when(!known.is_empty(), Rows(57)) {
+            groups.cross([
+                self.known_part(seat),
+                ((known & wilds).count(), 3),
+                ((known & deck.tempo).count(), 4),
+            ]);
+            groups.cross([((known & deck.exchanging).count(), 3), ((known & deck.drawing).count(), 3)]);
+        }
     }
 
     #[inline(always)]
@@ -207,33 +202,23 @@ impl<'a> Position<'a> {
     fn describe_question(&self, groups: &mut Groups<impl Sink>, legal: Legal) {
         let (view, table) = (self.view, self.view.table);
         groups.cross([(question_number(legal.phase), 11), (legal.cards().count(), 5)]);
-        groups.when(
-            legal.phase != Phase::Free,
-            Rows(36),
-            #[inline(always)]
-            |groups| {
-                let effect = self.deck.effects[table.top.rank().index()].into();
-                groups.cross([(effect, EFFECTS.len() as u32), flag(table.seat() == view.seat)]);
-            },
-        );
-        groups.when(
-            table.attack != AttackKind::None,
-            Rows(61),
-            #[inline(always)]
-            |groups| {
-                let size = if table.attack == AttackKind::Pickup {
-                    table.discards_size.into()
-                } else {
-                    table.attack_size
-                };
-                groups.cross([((table.attack as u32).saturating_sub(1), 4), (roughly(size).0, 15)]);
-                groups.unless_zero((size > self.room(view.seat)).into(), 1);
-            },
-        );
+        if groups.when(legal.phase != Phase::Free, Rows(36)) {
+            let effect = self.deck.effects[table.top.rank().index()].into();
+            groups.cross([(effect, EFFECTS.len() as u32), flag(table.seat() == view.seat)]);
+        }
+        if groups.when(table.attack != AttackKind::None, Rows(61)) {
+            let size = if table.attack == AttackKind::Pickup {
+                table.discards_size.into()
+            } else {
+                table.attack_size
+            };
+            groups.cross([((table.attack as u32).saturating_sub(1), 4), (roughly(size).0, 15)]);
+            groups.unless_zero((size > self.room(view.seat)).into(), 1);
+        }
         groups.unless_zero(roughly(table.discards_size.into()).0, 16);
         groups.one(roughly(view.draw_pile_size() as u32 / 2).0, 19);
         groups.one(roughly((view.draw_pile_size() + view.play_pile().len()) as u32 / 2).0, 19);
-        groups.one(roughly(self.info.turns / 8).0, 19);
+        groups.one(roughly(self.evidence.turns / 8).0, 19);
     }
 
     #[inline(always)]
@@ -242,42 +227,27 @@ impl<'a> Position<'a> {
         groups.cross([roughly(self.size(me)), self.is_duel()]);
         groups.cross([roughly(self.size(next)), self.is_duel()]);
         groups.cross([(self.spare_cards(me), 8), (self.spare_cards(self.leader), 8), self.is_duel()]);
-        groups.when(
-            self.present > 2,
-            Rows(80),
-            #[inline(always)]
-            |groups| {
-                let (second, previous) = (self.order.seat_at(2), self.previous);
-                groups.cross([(self.present, 8), self.is_partner(next)]);
-                groups.cross([(self.spare_cards(previous), 12), flag(previous == self.leader)]);
-                groups.cross([
-                    (self.spare_cards(second), 10),
-                    flag(second == self.leader),
-                    self.is_partner(second),
-                ]);
-            },
-        );
-        groups.when(
-            view.rules.has_teams(),
-            Rows(40),
-            #[inline(always)]
-            |groups| {
-                let partners = (self.team & view.table.ring.present).without(me);
-                let best = partners.iter().map(|seat| self.spare_cards(seat)).min().unwrap_or(u32::MAX);
-                groups.cross([(best, 10), (self.spare_cards(self.leader), 4)]);
-            },
-        );
-        groups.when(
-            view.rules.options.has_knockouts(),
-            Rows(48),
-            #[inline(always)]
-            |groups| {
-                groups.one(roughly(self.room(me)).0, 16);
-                groups.cross([(roughly(self.room(next)).0, 16), self.is_duel()]);
-            },
-        );
+        if groups.when(self.present > 2, Rows(80)) {
+            let (second, previous) = (self.order.seat_at(2), self.previous);
+            groups.cross([(self.present, 8), self.is_partner(next)]);
+            groups.cross([(self.spare_cards(previous), 12), flag(previous == self.leader)]);
+            groups.cross([
+                (self.spare_cards(second), 10),
+                flag(second == self.leader),
+                self.is_partner(second),
+            ]);
+        }
+        if groups.when(view.rules.has_teams(), Rows(40)) {
+            let partners = (self.team & view.table.ring.present).without(me);
+            let best = partners.iter().map(|seat| self.spare_cards(seat)).min().unwrap_or(u32::MAX);
+            groups.cross([(best, 10), (self.spare_cards(self.leader), 4)]);
+        }
+        if groups.when(view.rules.options.has_knockouts(), Rows(48)) {
+            groups.one(roughly(self.room(me)).0, 16);
+            groups.cross([(roughly(self.room(next)).0, 16), self.is_duel()]);
+        }
         self.describe_hand_of(groups, next);
-        let doubts = self.info.doubts[next];
+        let doubts = self.evidence.doubts[next];
         groups.cross([(doubts.colored.into(), 4), (doubts.wild.into(), 2)]);
     }
 
@@ -299,43 +269,22 @@ impl<'a> Position<'a> {
         groups.few_unless_zero(EFFECTS.len() as u32 - 1, by_effect, 4);
         let fitting = if legal.phase == Phase::Free { legal.cards() } else { Faces::ANY };
         groups.cross([(self.left_after_chain(fitting, held, own), 8), flag(legal.phase == Phase::Free)]);
-        groups.when(
-            rules.options.trains != Trains::Off,
-            Rows(20),
-            #[inline(always)]
-            |groups| {
-                let pairs = held & (held & Faces::NUMBERS).rank_down();
-                groups.cross([(pairs.count(), 5), ((pairs & pairs.rank_down()).count(), 4)]);
-            },
-        );
-        groups.when(
-            rules.options.draw_stacking == DrawStacking::Rising,
-            Rows(11),
-            #[inline(always)]
-            |groups| {
-                let draws =
-                    held & (rules.with_effect(EffectKind::Draw) | rules.with_effect(EffectKind::ReverseDraw));
-                let strongest = draws.iter().map(|face| rules.effect_of(face.rank()).strength()).max();
-                groups.one(strongest.unwrap_or(0).into(), 11);
-            },
-        );
-        groups.when(
-            held.overlaps(rules.never_last),
-            Rows(16),
-            #[inline(always)]
-            |groups| {
-                groups
-                    .cross([((held & rules.never_last).count(), 4), ((held & !rules.never_last).count(), 4)])
-            },
-        );
-        groups.when(
-            rules.options.is_match(),
-            Rows(60),
-            #[inline(always)]
-            |groups| {
-                groups.cross([roughly(u32::from(contents.points) / 4), (self.spare_cards(self.leader), 3)])
-            },
-        );
+        if groups.when(rules.options.trains != Trains::Off, Rows(20)) {
+            let pairs = held & (held & Faces::NUMBERS).rank_down();
+            groups.cross([(pairs.count(), 5), ((pairs & pairs.rank_down()).count(), 4)]);
+        }
+        if groups.when(rules.options.draw_stacking == DrawStacking::Rising, Rows(11)) {
+            let draws =
+                held & (rules.with_effect(EffectKind::Draw) | rules.with_effect(EffectKind::ReverseDraw));
+            let strongest = draws.iter().map(|face| rules.effect_of(face.rank()).strength()).max();
+            groups.one(strongest.unwrap_or(0).into(), 11);
+        }
+        if groups.when(held.overlaps(rules.never_last), Rows(16)) {
+            groups.cross([((held & rules.never_last).count(), 4), ((held & !rules.never_last).count(), 4)]);
+        }
+        if groups.when(rules.options.is_match(), Rows(60)) {
+            groups.cross([roughly(u32::from(contents.points) / 4), (self.spare_cards(self.leader), 3)]);
+        }
     }
 
     /// The cards that matter most: how likely they are to be drawn, and to be in the next hand.
@@ -344,7 +293,7 @@ impl<'a> Position<'a> {
         let slots = if self.view.scope.is_full() { RankSlot::COUNT } else { RankSlot::COUNT / 2 };
         let mut in_play = [0; 4];
         for (in_play, counted) in in_play.iter_mut().zip(&self.deck.counted) {
-            let by_rank = self.info.in_play_by_rank()[..slots].iter().zip(counted);
+            let by_rank = self.evidence.in_play_by_rank()[..slots].iter().zip(counted);
             *in_play = by_rank.map(|(cards, counts)| cards * counts).sum::<u16>().into();
         }
         let exchanging = (self.held & self.deck.exchanging).count();

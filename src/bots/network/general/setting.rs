@@ -1,8 +1,8 @@
 //! What the network is told of the rules, and the deck sorted by what its cards do.
 
 use super::features::Features;
-use super::groups::{Groups, Sink, roughly};
-use super::{RULE_FEATURES, TRAITS};
+use super::layers::{RULE_FEATURES, TRAITS};
+use crate::bots::network::groups::{Groups, Sink, roughly};
 use crate::bots::tempo::tempo_faces;
 use crate::cards::{Color, Face, Faces, MAX_SEATS, RankSlot, Scope};
 use crate::rules::{
@@ -100,7 +100,6 @@ impl Steps {
     }
 }
 
-#[derive(Clone)]
 pub(super) struct Deck {
     /// By face: the `Contents` of one such card, as lanes to add up.
     pub contents: [u16x8; Face::COUNT],
@@ -118,7 +117,7 @@ pub(super) struct Deck {
     pub exchanging: Faces,
     /// By the seats present: the faces after which the same seat has the next free turn.
     pub keeping_turn: [Faces; MAX_SEATS + 1],
-    /// The most numerous wild and colored draw card, which stand for their kind in what the information state rules out.
+    /// The most numerous wild and colored draw card, which stand for their kind in what the evidence rules out.
     pub usual_wild: RankSlot,
     pub usual_draw: RankSlot,
 }
@@ -184,7 +183,6 @@ pub(super) fn mean_points(rules: &Rules) -> f32 {
 }
 
 /// The rules as the network reads them.
-#[derive(Clone)]
 pub(crate) struct Setting {
     pub(super) deck: Deck,
     pub features: Features<64>,
@@ -198,7 +196,7 @@ impl Setting {
         let (options, deck) = (&rules.options, Deck::of(rules));
         let must_play = options.must_play || !draws_by_choice;
         let mut features = Features::NONE;
-        features.rewrite(|list| describe_rules(rules, must_play, list));
+        describe_rules(rules, must_play, features.rewrite()).close();
         let traits = [
             true,
             rules.players == 2,

@@ -9,7 +9,6 @@ use crate::study::tune::adam::Adam;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use std::path::Path;
-use std::sync::Arc;
 
 const HEADING: &[u8] = b"unolab training 1";
 
@@ -29,15 +28,8 @@ impl Training {
         let mut body = serde_json::to_vec(&progress).map_err(|cause| Error::new(cause.to_string()))?;
         body.push(b'\n');
         let earlier = self.earlier_selves.iter().flat_map(|weights| weights.all()).copied();
-        body.extend(
-            self.weights
-                .all()
-                .iter()
-                .copied()
-                .chain(self.adam.state())
-                .chain(earlier)
-                .flat_map(f32::to_le_bytes),
-        );
+        let floats = self.weights.all().iter().copied().chain(self.adam.state()).chain(earlier);
+        body.extend(floats.flat_map(f32::to_le_bytes));
         Ok([HEADING, Fingerprint::of(&body).to_string().as_bytes(), &body].join(&b'\n'))
     }
 
@@ -62,12 +54,7 @@ impl Training {
         let floats: Vec<f32> = floats.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
         let (own, rest) = floats.split_at_checked(Weights::COUNT)?;
         let (adam, earlier) = Adam::from_state(Weights::COUNT, rest)?;
-        let network = |floats: &[f32]| {
-            let mut weights = Weights::zeroed();
-            weights.all_mut().copy_from_slice(floats);
-            Arc::new(weights)
-        };
-        let earlier_selves = earlier.chunks_exact(Weights::COUNT).map(network).collect();
-        Some(Self { settings, steps_done, weights: network(own), adam, earlier_selves })
+        let earlier_selves = earlier.chunks_exact(Weights::COUNT).map(Weights::of).collect();
+        Some(Self { settings, steps_done, weights: Weights::of(own), adam, earlier_selves })
     }
 }

@@ -1,9 +1,9 @@
 //! Actor-critic learning: the value moves toward the λ-return, and the policy toward actions that beat the value.
 
 use crate::bots::network::general::{
-    Activations, Activity, Fitted, Head, Heads, LEAK, NARROW, Sum, WIDE, Weights, add, add_head, add_scaled,
+    Activations, Activity, Fitted, Head, Heads, LEAK, Sum, WIDE, Weights, add_head, add_scaled,
 };
-use crate::bots::network::logistic;
+use crate::bots::network::{NARROW, add, logistic};
 use crate::cards::SEAT_SLOTS;
 use std::hint::black_box;
 use wide::f32x4;
@@ -12,38 +12,6 @@ use wide::f32x4;
 const LAMBDA: f32 = 0.75;
 /// Actions that the policy has written off add next to nothing.
 const LEAST_SLOPE: f32 = 3e-5;
-
-/// What the network saw and did in a round.
-#[derive(Default)]
-pub(super) struct Trace {
-    pub activations: Activations,
-    /// One for each position.
-    pub moves: Vec<Move>,
-    /// One for each action.
-    pub chances: Vec<f32>,
-}
-
-pub(super) struct Move {
-    pub seat: usize,
-    /// Its place in `Activations::actions`.
-    pub chosen: usize,
-}
-
-impl Trace {
-    pub fn clear(&mut self) {
-        self.activations.clear();
-        self.moves.clear();
-        self.chances.clear();
-    }
-}
-
-/// How the policy's part of the gradient is weighed.
-#[derive(Clone, Copy)]
-pub(super) struct Emphasis {
-    pub advantage: f32,
-    /// The weight of the entropy bonus.
-    pub entropy: f32,
-}
 
 /// A head turned about, for the way back: by narrow unit, its weight on each wide one.
 #[repr(align(64))]
@@ -91,28 +59,27 @@ impl Backward {
 }
 
 /// Gathers the gradient of some games under the same rules.
-pub(super) struct Gathering {
+pub(super) struct Backpropagation {
     policy: Backward,
     value: Backward,
-    /// For the parts that are fitted to the rules.
+    /// The weights of the advantage and of the entropy bonus in the policy's part.
+    advantage: f32,
+    entropy: f32,
+    /// The gradient of the parts that are fitted to the rules.
     heads: Heads,
     start: Sum,
 }
 
-impl Gathering {
-    pub fn new(network: &Fitted) -> Self {
+impl Backpropagation {
+    pub fn new(network: &Fitted, advantage: f32, entropy: f32) -> Self {
         let (policy, value) = (Backward::of(&network.heads.policy), Backward::of(&network.heads.value));
-        Self { policy, value, heads: Heads::ZERO, start: [0.0; WIDE] }
+        Self { policy, value, advantage, entropy, heads: Heads::ZERO, start: [0.0; WIDE] }
     }
 
     /// Hands the change of each fitted part on to the weights that it is made of.
-    pub fn finish(&self, network: &Fitted, gradient: &mut Weights) {
-        network
-            .setting
-            .features
-            .iter()
-            .for_each(|feature| add(&mut gradient.rows_mut()[feature], &self.start));
-        let by_trait = gradient.heads_mut().iter_mut().zip(network.setting.traits);
+    pub fn finish(&self, Fitted { setting, .. }: &Fitted, gradient: &mut Weights) {
+        setting.features.iter().for_each(|feature| add(&mut gradient.rows_mut()[feature], &self.start));
+        let by_trait = gradient.heads_mut().iter_mut().zip(setting.traits);
         for ([policy, value], _) in by_trait.filter(|(_, applies)| *applies) {
             add_head(policy, &self.heads.policy);
             add_head(value, &self.heads.value);
@@ -122,26 +89,20 @@ impl Gathering {
 
 crate::cpu::for_each_vector_width! {
     /// `returns` starts as each seat's return at the end of the round.
-    pub(super) fn learn(
-        trace: &Trace,
-        mut returns: [f32; SEAT_SLOTS],
-        emphasis: Emphasis,
-        gathering: &mut Gathering,
-        gradient: &mut Weights,
-    ) {
-        let (rows, heads) = (gradient.rows_mut(), &mut gathering.heads);
-        for (position, &Move { seat, chosen }) in trace.activations.positions.iter().zip(&trace.moves).rev() {
-            let value = logistic(position.logit);
-            let advantage = returns[seat] - value;
-            returns[seat] = value + LAMBDA * advantage;
-            let mut shared = gathering.value.run(&position.activity, advantage, &mut heads.value);
-            let options = || position.actions.clone().map(|at| (at, &trace.activations.actions[at], trace.chances[at]));
+    pub(super) fn learn(back: &mut Backpropagation, round: &Activations, mut returns: [f32; SEAT_SLOTS], gradient: &mut Weights) {
+        let (rows, heads) = (gradient.rows_mut(), &mut back.heads);
+        for decision in round.decisions.iter().rev() {
+            let (position, value) = (&decision.position, logistic(decision.position.logit));
+            let advantage = returns[decision.seat] - value;
+            returns[decision.seat] = value + LAMBDA * advantage;
+            let mut shared = back.value.run(&position.activity, advantage, &mut heads.value);
+            let options = || decision.actions.clone().map(|at| (at, &round.actions[at].1, round.chances[at]));
             let mean_logit: f32 = options().map(|(_, action, chance)| chance * action.logit).sum();
             for (at, action, chance) in options() {
-                let slope = emphasis.advantage * advantage * (f32::from(at == chosen) - chance)
-                    - emphasis.entropy * chance * (action.logit - mean_logit);
+                let slope = back.advantage * advantage * (f32::from(at == decision.chosen) - chance)
+                    - back.entropy * chance * (action.logit - mean_logit);
                 if slope.abs() > LEAST_SLOPE {
-                    let change = gathering.policy.run(&action.activity, slope, &mut heads.policy);
+                    let change = back.policy.run(&action.activity, slope, &mut heads.policy);
                     for feature in action.features.iter() {
                         add(&mut rows[feature], &change);
                     }
@@ -151,7 +112,7 @@ crate::cpu::for_each_vector_width! {
             for feature in position.features.iter() {
                 add(&mut rows[feature], &shared);
             }
-            add(&mut gathering.start, &shared);
+            add(&mut back.start, &shared);
         }
     }
 }
@@ -159,12 +120,10 @@ crate::cpu::for_each_vector_width! {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bots::info_state::InfoState;
-    use crate::bots::network::general::{Description, Setting, forward};
-    use crate::bots::network::softmax;
+    use crate::bots::Evidence;
+    use crate::bots::network::general::Setting;
     use crate::random::Stream;
     use crate::rules::Rules;
-    use std::sync::Arc;
 
     #[test]
     fn the_gradient_matches_finite_differences() {
@@ -173,35 +132,25 @@ mod tests {
         weights.all_mut().fill_with(|| (stream.unit() as f32 - 0.5) * 0.15);
         let game = crate::Game::new(&rules, 1);
         let (view, legal) = (game.view(game.to_act().unwrap()).unwrap(), game.legal().legal);
-        let trace_of = |weights: &Weights| {
-            let (network, mut trace) =
-                (Fitted::new(Arc::new(weights.clone()), Setting::new(&rules, true)), Trace::default());
-            let mut description = Description::default();
-            description.fill(&network.setting, &view, &InfoState::new(&rules), legal, legal.choices);
-            forward(&network, &description, &mut trace.activations);
-            trace.chances.extend(trace.activations.actions.iter().map(|action| action.logit));
-            softmax(&mut trace.chances);
-            trace.moves.push(Move { seat: 0, chosen: 1 });
-            (network, trace)
+        let (setting, evidence) = (Setting::new(&rules, true), Evidence::new(&rules));
+        let pass = |weights: &Weights| {
+            let mut round = Activations::default();
+            round.sample(&Fitted::new(weights, &setting), &view, &evidence, legal, 0.0);
+            round
         };
-        let (network, trace) = trace_of(&weights);
-        let (mut gathering, mut gradient) = (Gathering::new(&network), Weights::zeroed());
-        learn(
-            &trace,
-            [1.0; SEAT_SLOTS],
-            Emphasis { advantage: 1.0, entropy: 0.0 },
-            &mut gathering,
-            &mut gradient,
-        );
-        gathering.finish(&network, &mut gradient);
+        let (network, round, mut gradient) =
+            (Fitted::new(&weights, &setting), pass(&weights), Weights::zeroed());
+        let mut back = Backpropagation::new(&network, 1.0, 0.0);
+        learn(&mut back, &round, [1.0; SEAT_SLOTS], &mut gradient);
+        back.finish(&network, &mut gradient);
 
-        let value = |trace: &Trace| logistic(trace.activations.positions[0].logit);
-        let goal = |nudged: &Trace| value(nudged).ln() + (1.0 - value(&trace)) * nudged.chances[1].ln();
+        let value = |round: &Activations| logistic(round.decisions[0].position.logit);
+        let goal = |nudged: &Activations| value(nudged).ln() + (1.0 - value(&round)) * nudged.chances[0].ln();
         let steep = (0..Weights::COUNT).filter(|&index| gradient.all()[index].abs() > 0.01);
         let checked = steep.step_by(60).inspect(|&index| {
             let mut nudged = weights.clone();
             nudged.all_mut()[index] += 0.001;
-            let slope = (goal(&trace_of(&nudged).1) - goal(&trace)) / 0.001;
+            let slope = (goal(&pass(&nudged)) - goal(&round)) / 0.001;
             assert!((slope - gradient.all()[index]).abs() < 0.002, "weight {index}");
         });
         assert!(checked.count() > 20);

@@ -2,7 +2,6 @@
 
 mod any_rules;
 mod checkpoint;
-mod earlier_self;
 mod gradient;
 mod rollouts;
 mod settings;
@@ -11,16 +10,13 @@ mod worker;
 
 use super::adam::Adam;
 use crate::bots::Supplies;
-use crate::bots::network::Network;
-use crate::bots::network::general::{NARROW, WIDE, Weights};
-use crate::error::{Error, Result, refuse};
-use crate::input::quoted;
-use crate::random::{Purpose, Seed, Stream};
+use crate::bots::network::general::Weights;
+use crate::error::{Error, Result};
 use crate::study::Controls;
 use rayon::prelude::*;
-pub(super) use settings::TrainingSettings;
+pub(super) use settings::{TrainingSettings, network_bot};
+use std::sync::Mutex;
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use worker::{GAMES_PER_BATCH, GradientStep, Worker};
 
@@ -44,32 +40,15 @@ type Workers = [Box<Worker>; WORKERS as usize];
 pub(super) struct Training {
     pub settings: TrainingSettings,
     steps_done: u64,
-    pub weights: Arc<Weights>,
+    pub weights: Weights,
     adam: Adam,
-    earlier_selves: Vec<Arc<Weights>>,
+    earlier_selves: Vec<Weights>,
 }
 
 impl Training {
     pub fn begin(settings: TrainingSettings) -> Result<Self> {
-        let weights = match &settings.start {
-            None => {
-                blank(&mut Seed::for_tuning(settings.manifest.settings.seed).stream(Purpose::Tuning)).into()
-            }
-            Some(bot) => match bot.load_network()? {
-                Network::General(stored) => stored.to_weights().into(),
-                Network::Early(_) => refuse!(
-                    "{} is a network of format 1, which can be played but not trained; leave out --start to begin with `general`",
-                    quoted(&bot.network)
-                ),
-            },
-        };
-        Ok(Self {
-            settings,
-            steps_done: 0,
-            weights,
-            adam: Adam::new(Weights::COUNT),
-            earlier_selves: Vec::new(),
-        })
+        let (weights, adam) = (settings.first_weights()?, Adam::new(Weights::COUNT));
+        Ok(Self { settings, steps_done: 0, weights, adam, earlier_selves: Vec::new() })
     }
 
     /// Also the first deal that the network has not seen.
@@ -127,13 +106,8 @@ impl Training {
         })?;
         let first_rate = if self.settings.start.is_none() { FIRST_RATES.0 } else { FIRST_RATES.1 };
         let rate = first_rate * left * ((done + 1) as f32 / WARM_UP as f32).min(1.0);
-        let weights = Arc::make_mut(&mut self.weights).all_mut();
-        self.adam.step_by_sum(
-            weights,
-            workers.each_mut().map(|worker| worker.gradient.all_mut()),
-            rate,
-            0.02,
-        );
+        let gradients = workers.each_mut().map(|worker| worker.gradient.all_mut());
+        self.adam.step(self.weights.all_mut(), gradients, rate, 0.02);
         self.steps_done += 1;
         if self.settings.league && self.steps_done.is_multiple_of(steps.div_ceil(STAGES)) {
             self.earlier_selves.insert(0, self.weights.clone());
@@ -141,17 +115,6 @@ impl Training {
         }
         Ok(())
     }
-}
-
-/// Features start at zero, so one that training never meets says nothing. The first is always on, as is the first trait.
-fn blank(stream: &mut Stream) -> Weights {
-    let mut weights = Weights::zeroed();
-    weights.rows_mut()[0].fill_with(|| stream.unit() as f32 * 0.3);
-    for head in &mut weights.heads_mut()[0] {
-        head.as_flattened_mut()[..WIDE * NARROW].fill_with(|| (stream.unit() as f32 - 0.5) * 0.4);
-        head[WIDE + 1].fill_with(|| (stream.unit() as f32 - 0.5) * 0.6);
-    }
-    weights
 }
 
 #[cfg(test)]

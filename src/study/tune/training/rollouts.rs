@@ -1,9 +1,8 @@
 //! Rollouts: games in which the network explores in some seats, and a rival plays the others.
 
-use super::gradient::{Move, Trace};
-use crate::bots::info_states::InfoStates;
-use crate::bots::network::general::{Description, Fitted, considered, forward};
-use crate::bots::network::softmax;
+use crate::bots::EvidenceBySeat;
+use crate::bots::network::favorite;
+use crate::bots::network::general::{Activations, Fitted};
 use crate::bots::{Context, Never, Policy, Strategy};
 use crate::cards::{Choice, MAX_SEATS, Seats};
 use crate::engine::{Attention, Dealer, Event, Host, Legal, Phase, State, View};
@@ -28,13 +27,14 @@ pub(super) struct Rival<'a> {
 /// What the games of one batch share.
 pub(super) struct Rollouts<'a> {
     pub rules: &'a Rules,
-    pub network: &'a Fitted,
+    pub network: &'a Fitted<'a>,
     pub never: Never,
     /// `None` for self-play.
     pub rival: Option<Rival<'a>>,
-    pub trace: &'a mut Trace,
-    pub description: Description,
-    pub info_states: &'a mut InfoStates,
+    pub trace: &'a mut Activations,
+    /// An earlier state of the network, which then plays for the rival.
+    pub earlier: Option<(Fitted<'a>, Activations)>,
+    pub evidence: &'a mut EvidenceBySeat,
     pub cancel: &'a AtomicBool,
 }
 
@@ -54,7 +54,7 @@ impl Rollouts<'_> {
         let all: Seats = (0..rules.players).collect();
         let learners = if self.rival.is_some() { rules.team_seats(stream.below(rules.players)) } else { all };
         self.trace.clear();
-        self.info_states.start_game(rules, learners);
+        self.evidence.start_game(rules, if self.earlier.is_some() { all } else { learners });
         let mut attention = [Attention::PERFECT; MAX_SEATS];
         let mut dealer = Dealer::new(seed.stream(Purpose::Cards));
         if let Some(rival) = self.rival.as_ref().filter(|rival| rival.attention.forget_uno > 0.0) {
@@ -98,22 +98,10 @@ impl TrainingGame<'_, '_> {
 
     /// Samples an action from the policy, and keeps what learning needs.
     fn explore(&mut self, view: &View, legal: Legal) -> Choice {
-        let Rollouts { network, never, trace, description, info_states, .. } = &mut *self.rollouts;
-        let (legal, first) = (never.filter(view.rules, view.table, legal), trace.chances.len());
+        let Rollouts { network, never, trace, evidence, .. } = &mut *self.rollouts;
+        let (legal, quantile) = (never.filter(view.rules, view.table, legal), self.stream.unit() as f32);
         // A position with one choice left still teaches the value, which a search asks for there.
-        info_states.consult(view.seat, |info| {
-            description.fill(&network.setting, view, info, legal, considered(view, info, legal))
-        });
-        forward(network, description, &mut trace.activations);
-        trace.chances.extend(trace.activations.actions[first..].iter().map(|action| action.logit));
-        softmax(&mut trace.chances[first..]);
-        let (mut ticket, mut chosen) = (self.stream.unit() as f32, first);
-        for chance in &trace.chances[first..trace.chances.len() - 1] {
-            ticket -= chance;
-            chosen += usize::from(ticket > 0.0);
-        }
-        trace.moves.push(Move { seat: view.seat, chosen });
-        trace.activations.actions[chosen].choice
+        evidence.consult(view.seat, |evidence| trace.sample(network, view, evidence, legal, quantile))
     }
 
     #[inline(never)]
@@ -132,6 +120,11 @@ impl TrainingGame<'_, '_> {
         let (legal, policy) = (rival.never.filter(view.rules, view.table, legal), rival.policy);
         if !legal.choices.has_several() {
             return Some(legal.choices.first());
+        }
+        if let Rollouts { earlier: Some((network, pass)), evidence, .. } = &mut *self.rollouts {
+            pass.clear();
+            evidence.consult(view.seat, |evidence| pass.sample(network, view, evidence, legal, 0.0));
+            return Some(favorite(pass.logits()));
         }
         let asked = self.call(view.seat, |bot, context| {
             let offered = legal.named_by(view.rules.ranks);
@@ -170,7 +163,7 @@ impl<'a> Host for TrainingGame<'a, '_> {
         if let Event::RoundBegan { .. } = event {
             self.rollouts.trace.clear();
         }
-        self.rollouts.info_states.observe(self.rollouts.rules, state, event);
+        self.rollouts.evidence.observe(self.rollouts.rules, state, event);
         if !self.listeners.is_empty() {
             // A copy, or the event would be kept in memory for everyone.
             self.tell_rivals(state, &{ event });

@@ -1,8 +1,17 @@
 //! What a training is asked to do.
 
-use crate::bots::BotSpec;
+use crate::bots::network::NARROW;
+use crate::bots::network::general::{WIDE, Weights};
+use crate::bots::registry::BotKind;
+use crate::bots::{BotSpec, GENERAL_NETWORK};
+use crate::error::{Result, refuse};
+use crate::input::{fold, quoted};
+use crate::random::{Purpose, Seed, Stream};
+use crate::rules::Options;
 use crate::store::Manifest;
+use crate::study::{Key, Request, Study};
 use serde::{Deserialize, Serialize};
+use std::path::Path;
 
 /// All that decides what a training gives.
 #[derive(Clone, Serialize, Deserialize)]
@@ -12,4 +21,64 @@ pub(crate) struct TrainingSettings {
     pub start: Option<BotSpec>,
     pub league: bool,
     pub any_rules: bool,
+}
+
+impl TrainingSettings {
+    pub fn of(study: &Study, request: &Request) -> Result<Self> {
+        Ok(Self {
+            manifest: study.manifest.clone(),
+            start: match request.get(Key::Start) {
+                Some(given) => given.node.parse(|name| start(name, &given.folder))?,
+                None => start(GENERAL_NETWORK, Path::new(""))?,
+            },
+            league: request.is_on(Key::League)?,
+            any_rules: request.is_on(Key::AnyRules)?,
+        })
+    }
+
+    pub fn is_same_study(&self, other: &Self) -> bool {
+        let identity = |it: &Self| {
+            let start = it.start.clone().map(|bot| (bot.label, Vec::from_iter(bot.files.into_values())));
+            (start, it.league, it.any_rules)
+        };
+        self.manifest.differences_from(&other.manifest).is_empty() && identity(self) == identity(other)
+    }
+
+    pub fn first_weights(&self) -> Result<Weights> {
+        let Some(bot) = &self.start else {
+            return Ok(blank(&mut Seed::for_tuning(self.manifest.settings.seed).stream(Purpose::Tuning)));
+        };
+        let weights = bot.load_network()?.to_weights().map_err(|error| error.at(quoted(&bot.network)));
+        weights.map_err(|error| error.advise("Leave out --start to begin with `general`."))
+    }
+}
+
+fn start(name: &str, folder: &Path) -> Result<Option<BotSpec>> {
+    if fold(name) == "blank" {
+        return Ok(None);
+    } else if !fold(name).ends_with(".toml") {
+        return network_bot(name, folder).map(Some);
+    }
+    let bot = BotSpec::parse(name, folder, &Options::default(), 4)?;
+    if !bot.kind.uses_network() {
+        refuse!("{} has no network; give a file from `tune --method network`, or `general`", quoted(name));
+    }
+    Ok(Some(BotSpec { strategy_files: bot.strategy_files, ..network_bot(&bot.network, &bot.folder)? }))
+}
+
+pub(crate) fn network_bot(name: &str, folder: &Path) -> Result<BotSpec> {
+    let mut bot = BotSpec::new(BotKind::Network);
+    bot.label = bot.change("network", name, folder)?;
+    Ok(bot)
+}
+
+/// Features start at zero, so one that training never meets says nothing. The first is always on, as is the first trait.
+fn blank(stream: &mut Stream) -> Weights {
+    let mut weights = Weights::zeroed();
+    weights.rows_mut()[0].fill_with(|| stream.unit() as f32 * 0.3);
+    for head in &mut weights.heads_mut()[0] {
+        head.as_flattened_mut()[..WIDE * NARROW].fill_with(|| (stream.unit() as f32 - 0.5) * 0.4);
+        head[WIDE + 1].fill_with(|| (stream.unit() as f32 - 0.5) * 0.6);
+    }
+    weights
 }

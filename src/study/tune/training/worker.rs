@@ -2,20 +2,19 @@
 
 use super::TrainingSettings;
 use super::any_rules::any_rules;
-use super::earlier_self::EarlierSelf;
-use super::gradient::{Emphasis, Gathering, Trace, learn};
+use super::gradient::{Backpropagation, learn};
 use super::rollouts::{Instance, Rival, Rollouts};
 use super::task::Task;
-use crate::bots::info_states::InfoStates;
-use crate::bots::network::general::{Description, Fitted, Setting, Weights, round_return};
+use crate::bots::EvidenceBySeat;
+use crate::bots::network::general::{Activations, Fitted, Setting, Weights, round_return};
 use crate::bots::{Maker, Never, Policy, Supplies};
 use crate::engine::{Attention, Mechanic, State};
 use crate::error::Result;
 use crate::random::{Purpose, Seed, Stream};
 use crate::rules::Rules;
 use std::collections::HashMap;
+use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex};
 
 pub(super) const GAMES_PER_BATCH: u64 = 32;
 /// In a league of two sides: the shares of batches against itself and against an earlier self. They fall with more
@@ -30,8 +29,8 @@ const MATCH_EMPHASIS: f32 = 2.5;
 /// What all batches of one step share.
 pub(super) struct GradientStep<'a> {
     pub settings: &'a TrainingSettings,
-    pub weights: &'a Arc<Weights>,
-    pub earlier_selves: &'a [Arc<Weights>],
+    pub weights: &'a Weights,
+    pub earlier_selves: &'a [Weights],
     pub entropy: f32,
     pub supplies: &'a Mutex<Supplies>,
     pub cancel: &'a AtomicBool,
@@ -39,7 +38,7 @@ pub(super) struct GradientStep<'a> {
 
 enum Opponent<'a> {
     Itself,
-    Earlier(&'a Arc<Weights>),
+    Earlier(&'a Weights),
     /// By its place among the variant's bots.
     Listed(usize),
 }
@@ -48,8 +47,8 @@ enum Opponent<'a> {
 pub(super) struct Worker {
     pub gradient: Weights,
     state: State,
-    trace: Trace,
-    info_states: InfoStates,
+    trace: Activations,
+    evidence: EvidenceBySeat,
     /// That of the last batch, with the number of its variant. Training on one rule set keeps it throughout.
     task: Option<(usize, Task)>,
     /// By a rival's description. They are kept, so that no batch starts a program anew.
@@ -74,8 +73,8 @@ impl Default for Worker {
         Self {
             gradient: Weights::zeroed(),
             state: State::new(),
-            trace: Trace::default(),
-            info_states: InfoStates::default(),
+            trace: Activations::default(),
+            evidence: EvidenceBySeat::default(),
             task: None,
             instances: HashMap::new(),
         }
@@ -99,20 +98,19 @@ impl Worker {
         let rules = &*rules;
         let draws_by_choice = !(settings.league && stream.chance(NO_DRAWING_BY_CHOICE));
         let never = if draws_by_choice { Never::default() } else { Never::only(Mechanic::DrawByChoice) };
-        let network = &Fitted::new(step.weights.clone(), Setting::new(rules, draws_by_choice));
+        let setting = &Setting::new(rules, draws_by_choice);
+        let network = &Fitted::new(step.weights, setting);
 
-        let mut earlier;
+        let mut earlier = None;
         let rival = match step.opponent(rules, variant.bots.len(), stream) {
             Opponent::Itself => None,
             Opponent::Earlier(weights) => {
-                let fitted = Fitted::new(weights.clone(), network.setting.clone());
-                let bot = |_| Box::new(EarlierSelf::new(fitted.clone(), rules)) as Instance;
-                earlier = (0..rules.players).map(bot).collect::<Vec<_>>();
+                earlier = Some((Fitted::new(weights, setting), Activations::default()));
                 let attention = Attention::PERFECT;
                 Some(Rival {
                     label: "network",
                     policy: &Policy::Random,
-                    instances: &mut earlier,
+                    instances: &mut [],
                     never,
                     attention,
                 })
@@ -136,16 +134,15 @@ impl Worker {
 
         let advantage =
             rules.sides as f32 / 2.0 * if rules.options.is_match() { MATCH_EMPHASIS } else { 1.0 };
-        let (emphasis, mut gathering) =
-            (Emphasis { advantage, entropy: step.entropy }, Gathering::new(network));
+        let mut back = Backpropagation::new(network, advantage, step.entropy);
         let mut rollouts = Rollouts {
             rules,
             network,
             never,
             rival,
             trace: &mut self.trace,
-            description: Description::default(),
-            info_states: &mut self.info_states,
+            earlier,
+            evidence: &mut self.evidence,
             cancel: step.cancel,
         };
         for deal in first_deal..first_deal + GAMES_PER_BATCH {
@@ -153,9 +150,9 @@ impl Worker {
             let returns = std::array::from_fn(|seat| {
                 if seat < rules.players { round_return(&self.state, rules, seat) } else { 0.0 }
             });
-            learn(rollouts.trace, returns, emphasis, &mut gathering, &mut self.gradient);
+            learn(&mut back, rollouts.trace, returns, &mut self.gradient);
         }
-        gathering.finish(network, &mut self.gradient);
+        back.finish(network, &mut self.gradient);
         Ok(())
     }
 }

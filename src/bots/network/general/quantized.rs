@@ -1,20 +1,20 @@
 //! A network as its file holds it. Its rows stay whole numbers, which add up exactly and take half the room.
 
-use super::TRAITS;
-use super::lanes::{Row, Rows};
-use super::layers::{Head, WIDE, Weights};
-use crate::bots::network::file::in_units;
+use super::lanes::{Rows, WideSteps};
+use super::layers::{Head, TRAITS, WIDE, Weights};
+use crate::bots::network::numbers::in_units;
 
-pub(crate) struct Stored {
+pub(crate) struct Quantized {
     pub(super) rows: Box<Rows>,
     pub(super) heads: Box<[[Head; 2]; TRAITS]>,
 }
 
-impl Stored {
+impl Quantized {
     /// `steps` has every weight, in the order of [`Weights`].
     pub(in crate::bots::network) fn of(steps: &[i16]) -> Self {
         let (in_rows, in_heads) = steps.split_at(Weights::IN_ROWS);
-        let rows: Vec<Row> = in_rows.as_chunks().0.iter().copied().chain([[0; WIDE]]).map(Row).collect();
+        let rows: Vec<WideSteps> =
+            in_rows.as_chunks().0.iter().copied().chain([[0; WIDE]]).map(WideSteps).collect();
         let mut heads = Box::new([[[[0.0; _]; _]; 2]; TRAITS]);
         for (weight, &steps) in heads.iter_mut().flatten().flatten().flatten().zip(in_heads) {
             *weight = in_units(steps);

@@ -1,5 +1,6 @@
 //! One-hot features, laid end to end in groups. A feature's number is its row in the network.
 
+use crate::cards::{Color, Faces};
 use wide::f32x4;
 
 /// Takes the features that are on, in their order.
@@ -95,15 +96,11 @@ impl<S: Sink> Groups<S> {
         self.start = start + groups * most;
     }
 
-    /// Groups that keep their rows, but have features on only if `condition` holds.
+    /// Returns `condition`. If it is false, this passes over the rows of the groups that it guards.
     #[inline(always)]
-    pub fn when(&mut self, condition: bool, Rows(rows): Rows, describe: impl FnOnce(&mut Self)) {
-        let start = self.start;
-        if condition {
-            describe(self);
-            debug_assert_eq!(self.start - start, rows);
-        }
-        self.start = start + rows;
+    pub fn when(&mut self, condition: bool, Rows(rows): Rows) -> bool {
+        self.start += if condition { 0 } else { rows };
+        condition
     }
 }
 
@@ -126,4 +123,27 @@ pub(super) fn roughly(count: u32) -> Among {
         steps
     };
     (STEPS[count.min(63) as usize].into(), 20)
+}
+
+/// The colors from the highest key down, without a branch. A key's two lowest bits must be its color.
+#[inline(always)]
+pub(super) fn colors_by(key: impl Fn(Color) -> u32) -> [Color; 4] {
+    let order = |a: u32, b: u32| (a.max(b), a.min(b));
+    let ((a, b), (c, d)) =
+        (order(key(Color::Red), key(Color::Yellow)), order(key(Color::Green), key(Color::Blue)));
+    let ((first, c), (b, fourth)) = (order(a, c), order(b, d));
+    let (second, third) = order(b, c);
+    [first, second, third, fourth].map(|key| Color::from_index(key as u8))
+}
+
+/// How far a train can go on from `card` through `numbers`, whether it can go both ways, and whether it follows `top`.
+#[inline(always)]
+pub(super) fn train(card: Faces, numbers: Faces, top: Faces) -> [Among; 3] {
+    let reach = |step: fn(Faces) -> Faces| {
+        let second = step(card) & numbers;
+        let third = step(second) & numbers;
+        (second | third | step(third) & numbers).count()
+    };
+    let (up, down) = (reach(Faces::rank_up), reach(Faces::rank_down));
+    [(up.max(down), 4), flag(up.min(down) > 0), flag((top.rank_up() | top.rank_down()).overlaps(card))]
 }

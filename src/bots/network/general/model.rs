@@ -1,24 +1,24 @@
-//! Plays by a stored network. It rates actions as training does, to the last bit, but faster.
+//! Plays by the weights of a file. It rates actions as training does, to the last bit, but faster.
 
-use super::groups::Sink;
-use super::lanes::{Pairs, Row, Rows, portable, widest};
-use super::layers::{Head, Heads, NARROW, Sum, WIDE, output, run_head};
+use super::lanes::{Pairs, Rows, WideSteps, portable, widest};
+use super::layers::{FEATURES, Head, Heads, Sum, WIDE, output, run_head};
 use super::position::Position;
-use super::{FEATURES, Setting, Stored};
-use crate::bots::info_state::InfoState;
-use crate::bots::network::file::{STEPS_PER_UNIT, in_steps};
-use crate::bots::network::{PolicyAndValue, Wanted};
+use super::{Quantized, Setting};
+use crate::bots::Evidence;
+use crate::bots::network::groups::Sink;
+use crate::bots::network::numbers::{NARROW, STEPS_PER_UNIT, in_steps};
+use crate::bots::network::output::{PolicyAndValue, Query};
 use crate::cards::{Choice, Scope};
 use crate::engine::View;
 use std::hint::select_unpredictable;
 use std::sync::Arc;
 
-/// A stored network with the rules worked into it.
-pub(crate) struct Player {
-    pub stored: Arc<Stored>,
-    pub setting: Setting,
+/// A network with the rules worked into it.
+pub(crate) struct Model {
+    weights: Arc<Quantized>,
+    setting: Setting,
     /// The wide layer's response to the rules.
-    start: Row,
+    start: WideSteps,
     /// They read the wide layer in steps.
     heads: Heads,
     /// `None` if the weights are so large that its sums could overflow.
@@ -68,7 +68,7 @@ impl QuickPolicy {
 
     /// Whether floats would have the same favorite as these logits.
     #[inline(always)]
-    fn has_clear_favorite(&self, logits: &[(Choice, f32)], sums: &[Row]) -> bool {
+    fn has_clear_favorite(&self, logits: &[(Choice, f32)], sums: &[WideSteps]) -> bool {
         let (mut best, mut second) = (f32::NEG_INFINITY, f32::NEG_INFINITY);
         for &(_, logit) in logits {
             let (higher, lower) = select_unpredictable(logit > best, (logit, best), (best, logit));
@@ -84,9 +84,9 @@ impl QuickPolicy {
     }
 }
 
-impl Player {
-    pub fn new(stored: Arc<Stored>, setting: Setting) -> Self {
-        let mut heads = Heads::for_traits(&*stored.heads, setting.traits);
+impl Model {
+    pub fn new(weights: Arc<Quantized>, setting: Setting) -> Self {
+        let mut heads = Heads::for_traits(&*weights.heads, setting.traits);
         let quick_policy = QuickPolicy::of(&heads.policy);
         for head in [&mut heads.policy, &mut heads.value] {
             head[..WIDE].as_flattened_mut().iter_mut().for_each(|weight| *weight /= STEPS_PER_UNIT);
@@ -94,13 +94,13 @@ impl Player {
         let start = setting
             .features
             .iter()
-            .fold(Row([0; WIDE]), |sum, feature| portable::add_row(sum, &stored.rows[feature]));
-        Self { stored, setting, start, heads, quick_policy }
+            .fold(WideSteps([0; WIDE]), |sum, feature| portable::add_row(sum, &weights.rows[feature]));
+        Self { weights, setting, start, heads, quick_policy }
     }
 }
 
 crate::cpu::for_each_vector_width! {
-    fn run(head: &Head, sum: &Row) -> f32 {
+    fn run(head: &Head, sum: &WideSteps) -> f32 {
         #[repr(align(64))]
         struct Aligned(Sum);
         let Aligned(wide) = &mut Aligned([0.0; WIDE]);
@@ -114,13 +114,13 @@ crate::cpu::for_each_vector_width! {
 /// Adds each feature's row as soon as it is known, so that the wait for memory overlaps with finding the next.
 #[derive(Clone, Copy)]
 struct Summing<'a, F> {
-    sum: Row,
+    sum: WideSteps,
     rows: &'a Rows,
     /// A closure, since only that can carry the caller's vector instructions into generic code.
     add_row: F,
 }
 
-impl<F: Fn(Row, &Row) -> Row> Sink for Summing<'_, F> {
+impl<F: Fn(WideSteps, &WideSteps) -> WideSteps> Sink for Summing<'_, F> {
     #[inline(always)]
     fn add_if(&mut self, condition: bool, feature: u32) {
         let row = select_unpredictable(condition, feature as usize, FEATURES);
@@ -128,42 +128,39 @@ impl<F: Fn(Row, &Row) -> Row> Sink for Summing<'_, F> {
     }
 }
 
-/// The wide layer's response to each action that was rated last.
-#[derive(Default)]
-pub(crate) struct ActionSums(Vec<Row>);
-
 crate::cpu::for_each_vector_width! {
-    pub(in crate::bots::network) fn rate(
-        player: &Player,
+    /// `sums` is room for the wide layer's response to each action.
+    pub(in crate::bots::network) fn evaluate(
+        model: &Model,
         view: &View,
-        info: &InfoState,
-        wanted: &Wanted,
-        action_sums: &mut ActionSums,
+        evidence: &Evidence,
+        query: &Query,
+        sums: &mut Vec<WideSteps>,
         output: &mut PolicyAndValue,
     ) {
-        let (sums, logits) = (&mut action_sums.0, &mut output.logits);
-        let add_row = |sum, row: &Row| widest!(add_row(sum, row));
-        let start = Summing { sum: player.start, rows: &player.stored.rows, add_row };
+        let logits = &mut output.logits;
+        let add_row = |sum, row: &WideSteps| widest!(add_row(sum, row));
+        let start = Summing { sum: model.start, rows: &model.weights.rows, add_row };
         sums.clear();
         let position_sum = (if crate::cpu::is_old_processor!() { Scope::Full } else { view.rules.scope }).specialized(
             #[inline(always)]
             |scope| {
-                let (view, legal) = (view.within(scope), wanted.legal.within(scope));
-                let position = Position::new(&view, info, &player.setting.deck);
+                let (view, legal) = (view.within(scope), query.legal.within(scope));
+                let position = Position::new(&view, evidence, &model.setting.deck);
                 let shared = position.describe(legal, start);
                 let plain_colors = position.colors_after_plain_card();
-                for choice in wanted.actions.within(scope).iter() {
+                for choice in query.actions.within(scope).iter() {
                     sums.push(position.describe_action(legal, choice, &plain_colors, shared).sum);
                     logits.push((choice, 0.0));
                 }
                 shared.sum
             },
         );
-        if wanted.value {
-            output.value_logit = run(&player.heads.value, &{ position_sum });
+        if query.value {
+            output.value_logit = run(&model.heads.value, &{ position_sum });
         }
-        let policy = &player.heads.policy;
-        if let Some(quick) = player.quick_policy.as_ref().filter(|_| wanted.only_favorite) {
+        let policy = &model.heads.policy;
+        if let Some(quick) = model.quick_policy.as_ref().filter(|_| query.only_favorite) {
             for (rated, sum) in logits.iter_mut().zip(&*sums) {
                 rated.1 = QuickPolicy::logit(policy, widest!(dense(&quick.weights, sum)));
             }
@@ -177,7 +174,7 @@ crate::cpu::for_each_vector_width! {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Activations, Description, Fitted, forward};
+    use super::super::{Activations, Fitted, considered};
     use super::*;
     use crate::bots::Policy;
     use crate::bots::network::Network;
@@ -185,9 +182,9 @@ mod tests {
     use crate::rules::arbitrary::rules;
 
     crate::cpu::for_each_cpu! {
-        fn without_avx512(player: &Player, description: &Description, weights: &Pairs) -> [i32; NARROW] {
-            let add = |sum, feature| widest!(add_row(sum, &player.stored.rows[feature]));
-            widest!(dense(weights, &description.position.iter().fold(player.start, add)))
+        fn without_avx512(model: &Model, features: &[usize], weights: &Pairs) -> [i32; NARROW] {
+            let add = |sum, &feature: &usize| widest!(add_row(sum, &model.weights.rows[feature]));
+            widest!(dense(weights, &features.iter().fold(model.start, add)))
         }
     }
 
@@ -196,50 +193,33 @@ mod tests {
         let Ok(Network::General(stored)) = spec("network:network=general", &rules(0)).load_network() else {
             panic!("`general` is of format 2")
         };
-        let (weights, mut description) = (Arc::new(stored.to_weights()), Description::default());
-        let mut quick_decisions = 0;
+        let (weights, mut quick_decisions) = (stored.to_weights(), 0);
         for (seed, rules) in (0..150).map(|seed| (seed, rules(seed))) {
-            let setting = Setting::new(&rules, true);
-            let (player, fitted) =
-                (Player::new(stored.clone(), setting.clone()), Fitted::new(weights.clone(), setting));
-            watch_game(&rules, seed, Policy::Uniform, &[], &mut |state, legal, info, _| {
-                let view = state.view(&rules, 0);
-                description.fill(&player.setting, &view, info, legal, legal.choices);
-                let mut activations = Activations::default();
-                forward(&fitted, &description, &mut activations);
+            let model = Model::new(stored.clone(), Setting::new(&rules, true));
+            let fitted = Fitted::new(&weights, &model.setting);
+            watch_game(&rules, seed, Policy::Uniform, &[], &mut |state, legal, evidence, _| {
+                let (view, mut activations) = (state.view(&rules, 0), Activations::default());
+                activations.sample(&fitted, &view, evidence, legal, 0.0);
+                let position = &activations.decisions[0].position;
                 let [exact, quick] = [false, true].map(|only_favorite| {
-                    let (wanted, mut output) = (
-                        Wanted { legal, actions: legal.choices, only_favorite, value: true },
-                        PolicyAndValue::default(),
-                    );
-                    rate(&player, &view, info, &wanted, &mut ActionSums::default(), &mut output);
+                    let (actions, mut output) =
+                        (considered(&view, evidence, legal), PolicyAndValue::default());
+                    let query = Query { legal, actions, only_favorite, value: true };
+                    evaluate(&model, &view, evidence, &query, &mut Vec::new(), &mut output);
                     output
                 });
-                assert!(
-                    exact
-                        .logits
-                        .iter()
-                        .copied()
-                        .eq(activations.actions.iter().map(|it| (it.choice, it.logit)))
-                );
-                assert_eq!(
-                    (exact.value_logit, exact.favorite()),
-                    (activations.positions[0].logit, quick.favorite())
-                );
+                assert!(exact.logits.iter().copied().eq(activations.logits()));
+                assert_eq!((exact.value_logit, exact.favorite()), (position.logit, quick.favorite()));
 
-                let add = |sum, feature| portable::add_row(sum, &stored.rows[feature]);
-                let sum = description.position.iter().fold(player.start, add);
-                if let Some(QuickPolicy { weights, .. }) = &player.quick_policy {
-                    assert_eq!(
-                        portable::dense(weights, &sum),
-                        without_avx512(&player, &description, weights)
-                    );
+                let features: Vec<usize> = position.features.iter().collect();
+                let add = |sum, &feature: &usize| portable::add_row(sum, &stored.rows[feature]);
+                let sum = features.iter().fold(model.start, add);
+                if let Some(QuickPolicy { weights, .. }) = &model.quick_policy {
+                    assert_eq!(portable::dense(weights, &sum), without_avx512(&model, &features, weights));
                     quick_decisions += 1;
                 }
-                assert!(
-                    sum.0.iter().all(|unit| unit.unsigned_abs() < 28_000),
-                    "seed {seed}: a sum is near its limit"
-                );
+                let is_near_limit = sum.0.iter().any(|unit| unit.unsigned_abs() >= 28_000);
+                assert!(!is_near_limit, "seed {seed}");
             });
         }
         assert!(quick_decisions > 1000, "{quick_decisions}");

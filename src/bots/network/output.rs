@@ -1,0 +1,49 @@
+//! What a network is asked, and what it answers.
+
+use super::numbers::{logistic, softmax};
+use crate::cards::{Choice, Choices};
+use crate::engine::Legal;
+
+#[derive(Clone, Copy)]
+pub(super) struct Query {
+    /// The decision, and the actions of it to rate.
+    pub legal: Legal,
+    pub actions: Choices,
+    /// The logits may be a little off, as long as the favorite stays the same.
+    pub only_favorite: bool,
+    pub value: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct PolicyAndValue {
+    /// The actions that were rated, in the order of the deck.
+    pub logits: Vec<(Choice, f32)>,
+    pub(super) value_logit: f32,
+}
+
+impl PolicyAndValue {
+    /// The deciding seat's chance to win.
+    #[inline(always)]
+    pub fn value(&self) -> f32 {
+        logistic(self.value_logit)
+    }
+
+    #[inline(always)]
+    pub fn favorite(&self) -> Choice {
+        favorite(self.logits.iter().copied())
+    }
+
+    pub fn probabilities(&self) -> impl Iterator<Item = (Choice, f32)> {
+        let mut chances = [0.0; Choice::COUNT];
+        chances.iter_mut().zip(&self.logits).for_each(|(chance, rated)| *chance = rated.1);
+        softmax(&mut chances[..self.logits.len()]);
+        self.logits.iter().map(|rated| rated.0).zip(chances)
+    }
+}
+
+/// The first choice with the highest logit.
+#[inline(always)]
+pub(crate) fn favorite(mut rated: impl Iterator<Item = (Choice, f32)>) -> Choice {
+    let first = rated.next().unwrap_or((Choice::PASS, 0.0));
+    rated.fold(first, |best, next| std::hint::select_unpredictable(next.1 > best.1, next, best)).0
+}
