@@ -17,6 +17,10 @@ impl Seats {
         Self(1 << (seat % SEAT_SLOTS))
     }
 
+    pub fn first(count: usize) -> Self {
+        (0..count).collect()
+    }
+
     #[inline(always)]
     pub fn has(self, seat: usize) -> bool {
         self.0 >> (seat % SEAT_SLOTS) & 1 == 1
@@ -45,6 +49,12 @@ impl Seats {
     #[inline(always)]
     pub fn count(self) -> u32 {
         self.0.count_ones()
+    }
+
+    /// How many of these lie below `seat`.
+    #[inline(always)]
+    pub fn position(self, seat: usize) -> usize {
+        (self.0 & (Self::of(seat).0 - 1)).count_ones() as usize
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! A game that a program steps by hand.
 
-use super::{Actions, Dealer, Host, Legal, Outcome, State, View};
-use crate::cards::{Action, Choice};
+use super::{Actions, Dealer, Determinizer, Event, Host, InfoState, InfoStates, Legal, Outcome, State, View};
+use crate::cards::{Action, Choice, Scope, Seats};
 use crate::error::Error;
 use crate::random::{Purpose, Seed, Stream};
 use crate::rules::Rules;
@@ -13,11 +13,14 @@ pub struct Game<'r> {
     rules: &'r Rules,
     pub(crate) state: State,
     dealer: Dealer<'static>,
+    info_states: InfoStates,
 }
 
 /// Gives one action, then suspends the game at the next decision.
 struct OneAction<'a> {
+    rules: &'a Rules,
     dealer: &'a mut Dealer<'static>,
+    info_states: &'a mut InfoStates,
     action: Option<Choice>,
 }
 
@@ -31,33 +34,31 @@ impl Host for OneAction<'_> {
     fn decide(&mut self, _: &State, _: usize, _: Legal) -> Option<Choice> {
         self.action.take()
     }
+
+    #[inline(never)]
+    fn event(&mut self, state: &State, event: Event) {
+        self.info_states.observe(self.rules, state, event);
+    }
 }
 
 impl<'r> Game<'r> {
     /// Deals a game, which may be a whole match. The same seed and the same actions give the same game.
     pub fn new(rules: &'r Rules, seed: u64) -> Self {
         let dealer = Dealer::new(Seed::for_play(seed).deal(0).stream(Purpose::Cards));
-        let mut game = Self { rules, state: State::new(), dealer };
+        let info_states = InfoStates::new(Seats::first(rules.players));
+        let mut game = Self { rules, state: State::new(), dealer, info_states };
         game.play(None);
         game
     }
 
-    /// A game that fits what a deciding seat sees, with the unseen cards dealt at random: a world to search in.
-    /// `view` and `legal` must be those of one decision.
+    /// A determinization: a game that fits what a deciding seat sees, and has each card where that seat knows it
+    /// to be. The other cards are dealt at random. `view` and `legal` must be those of one decision.
     pub fn sample(view: &View<'r>, legal: Actions, seed: u64) -> Self {
-        let (mut state, mut stream) = (State::new(), Stream::new(seed));
-        state.fill_from_view(view, legal.legal);
-        for seat in view.table.ring.seats().filter(|&seat| seat != view.seat) {
-            for _ in 0..view.hand_size(seat) {
-                let card = state.pile.take(stream.below(state.pile.len()));
-                state.hands[seat].add(card);
-            }
-        }
-        for _ in 0..view.set_aside_size() {
-            state.aside.add(state.pile.take(stream.below(state.pile.len())));
-        }
-        state.judge_wild4(view.rules);
-        Self { rules: view.rules, state, dealer: Dealer::new(stream) }
+        let (rules, mut state, mut stream) = (view.rules, State::new(), Stream::new(seed));
+        let mut determinizer = Determinizer::new();
+        determinizer.prepare(view, legal.legal, view.info.unwrap_or(&InfoState::new(rules.ranks)));
+        determinizer.sample(&mut state, rules, Scope::Full, &mut stream, |_, _, _| None);
+        Self { rules, state, dealer: Dealer::new(stream), info_states: InfoStates::going_on_from(view) }
     }
 
     /// The seat that must decide, unless the game is over.
@@ -72,7 +73,7 @@ impl<'r> Game<'r> {
 
     /// What `seat` sees, if the table has such a seat.
     pub fn view(&self, seat: usize) -> Option<View<'_>> {
-        (seat < self.rules.players).then(|| self.state.view(self.rules, seat))
+        (seat < self.rules.players).then(|| self.info_states.view(self.rules, &self.state, seat))
     }
 
     /// Carries out a legal action. An illegal one is refused and changes nothing.
@@ -84,7 +85,8 @@ impl<'r> Game<'r> {
     /// Deals, or goes on with the action.
     #[inline(never)]
     fn play(&mut self, action: Option<Choice>) {
-        self.state.play(self.rules, &mut OneAction { dealer: &mut self.dealer, action }, action.is_some());
+        let Self { rules, state, dealer, info_states } = self;
+        state.play(rules, &mut OneAction { rules, dealer, info_states, action }, action.is_some());
     }
 
     /// The result, once the game is over.

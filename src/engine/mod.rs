@@ -5,12 +5,15 @@
 //! all that the host's `Scope` rules out is dropped. The largest are not inlined in debug builds, to spare the compiler.
 
 mod attack;
-mod card_moves;
+mod card_move;
+mod determinization;
 mod drawing;
+mod effects;
 mod event;
 mod free_turn;
 mod game;
 mod host;
+mod info_state;
 mod jump_in;
 mod legal;
 mod mechanic;
@@ -23,18 +26,23 @@ mod rounds;
 mod seats;
 mod standing;
 mod state;
+mod tracking;
 mod turn;
 mod view;
 
+pub(crate) use card_move::{CardMove, Zone};
+pub(crate) use determinization::Determinizer;
 pub use event::{Attack, DrawReason, End, Event};
 pub use game::Game;
 pub(crate) use host::{Attention, Chance, Dealer, Host, Pick};
+pub(crate) use info_state::{InfoState, ONLOOKER};
 pub(crate) use mechanic::Mechanic;
 pub use outcome::Outcome;
 pub use question::{Actions, Ask};
 pub(crate) use question::{Legal, Phase};
 pub(crate) use standing::Standing;
 pub(crate) use state::{Pending, PlayShape, Public, State};
+pub(crate) use tracking::InfoStates;
 pub use view::View;
 
 #[cfg(test)]

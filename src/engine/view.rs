@@ -1,9 +1,9 @@
 //! What one seat may know.
 
 use super::state::Pending;
-use super::{Attack, Legal, Public, Standing, State};
+use super::{Attack, InfoState, Legal, Public, Standing, State};
 use crate::cards::{Card, Color, Faces, Hand, Pile, Scope};
-use crate::rules::{Direction, Rules};
+use crate::rules::{AttackKind, Direction, Effect, Rules};
 
 /// The table as one seat sees it. Nothing in it leads to a hidden card.
 #[derive(Clone, Copy)]
@@ -14,6 +14,8 @@ pub struct View<'a> {
     pub(crate) seat: usize,
     /// It covers the rules. Where it is a constant, a bot's code shrinks to it.
     pub(crate) scope: Scope,
+    /// Missing where the seat knows of no hidden card, or nobody follows the game for it.
+    pub(crate) info: Option<&'a InfoState>,
     standing: &'a Standing,
     discards: &'a Hand,
     played: &'a Pile<Card>,
@@ -29,6 +31,7 @@ impl State {
             hand: self.hand(seat),
             seat,
             scope: Scope::Full,
+            info: None,
             standing: &self.standing,
             discards: &self.discards,
             played: &self.played,
@@ -36,8 +39,8 @@ impl State {
         }
     }
 
-    /// Becomes the game at the viewer's decision, with the other hands empty and every unseen card in the pile.
-    pub fn fill_from_view(&mut self, view: &View, legal: Legal) {
+    /// Becomes the game at the viewer's decision, without the unseen cards.
+    pub(super) fn fill_from_view(&mut self, view: &View, legal: Legal) {
         let empty = Hand::empty(view.rules.ranks);
         (self.public, self.standing, self.discards, self.aside) =
             (*view.table, *view.standing, *view.discards, empty);
@@ -46,7 +49,6 @@ impl State {
         self.hands.fill(empty);
         self.hands[view.seat] = *view.hand;
         self.pile.clear();
-        self.pile.extend(view.unseen().each_copy());
     }
 }
 
@@ -69,6 +71,19 @@ impl<'a> View<'a> {
     /// How many cards a seat holds; 0 if it is away or out, or there is no such seat.
     pub fn hand_size(&self, seat: usize) -> usize {
         self.table.sizes.get(seat).map_or(0, |&size| size.into())
+    }
+
+    /// The cards that another seat certainly holds, as this one knows from exchanges, pickups, face-up draws and
+    /// reshuffles. A bot is told them when it decides, and not with each event.
+    pub fn known_cards(&self, seat: usize) -> Hand {
+        let mut known = Hand::empty(self.rules.ranks);
+        if let Some(info) = self.info.filter(|_| seat < self.rules.players) {
+            known = info.known[seat];
+            if self.lone_opponent() == Some(seat) {
+                known.add_all(&info.pooled, Scope::Full);
+            }
+        }
+        known
     }
 
     /// The present seat after this one, in the current direction.
@@ -145,6 +160,20 @@ impl<'a> View<'a> {
     #[inline(always)]
     pub(crate) fn held(&self) -> Faces {
         self.hand.faces(self.scope)
+    }
+
+    #[inline(always)]
+    pub(super) fn lone_opponent(&self) -> Option<usize> {
+        (self.table.ring.two_seats && self.table.ring.has(self.seat)).then(|| self.next_seat())
+    }
+
+    /// Whether a color that is named now is one to draw for, which says nothing of the hand. It is not if a wild has
+    /// just been laid to cancel the roulette.
+    #[inline(always)]
+    pub(crate) fn is_drawing_for_color(&self) -> bool {
+        self.scope.is_full()
+            && self.table.attack == AttackKind::Roulette
+            && self.rules.effect_of(self.table.top.rank()) == Effect::Roulette
     }
 
     /// The cards that are in other hands, in the draw pile or set aside.

@@ -131,9 +131,10 @@ impl Encoding {
             row.put_color(memory.clues[seat].named);
             row.put(memory.clues[seat].room);
         }
-        let known = memory.known_to(view.seat);
-        for distance in 1..known.len() {
-            known[self.seat_at(view.seat, distance)].write_counts(row.take(self.cards));
+        if view.info.is_some() {
+            for distance in 1..self.players {
+                view.known_cards(self.seat_at(view.seat, distance)).write_counts(row.take(self.cards));
+            }
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::Encoding;
 use super::chance::Origin;
-use super::play::{Play, all_seats, unheard};
+use super::play::{Play, unheard};
 use super::resample::resample;
 use super::setup::Setup;
 use crate::bots::{Advice, Context};
@@ -45,7 +45,7 @@ impl OwnedGame {
 
     /// Deals a new game under the same rules.
     pub fn reset(&mut self, seed: u64) {
-        self.play.deal(&self.setup, Origin { seed, ..Origin::default() }, all_seats(&self.setup.rules), None);
+        self.play.deal(&self.setup, Origin { seed, ..Origin::default() }, Seats::first(self.setup.rules.players), None);
     }
 
     /// The rules.
@@ -92,7 +92,7 @@ impl OwnedGame {
         if seat >= self.rules().players {
             refuse!("there is no seat {seat}, only 0 to {}", self.rules().players - 1);
         }
-        Ok(self.play.state.view(self.rules(), seat))
+        Ok(self.play.view(self.rules(), seat))
     }
 
     /// What `seat` sees and remembers, with a value for each of [`Encoding::features`].
@@ -134,7 +134,7 @@ impl OwnedGame {
     }
 
     pub(super) fn copy_of(setup: &Arc<Setup>, play: &Play) -> Self {
-        Self { setup: setup.clone(), play: play.retold(setup, all_seats(&setup.rules), &mut unheard) }
+        Self { setup: setup.clone(), play: play.retold(setup, Seats::first(setup.rules.players), &mut unheard) }
     }
 }
 
@@ -179,10 +179,7 @@ impl OwnedGame {
                 add_hand(&mut events, view);
             }
             events.push(event_json(event));
-            awaits_hand = match event {
-                Event::Swapped { seat: one, other } => [one, other].contains(&seat),
-                other => other == Event::Rotated && view.table.ring.has(seat),
-            };
+            awaits_hand = event.giver(view.table, seat).is_some();
         })?;
         if awaits_hand {
             add_hand(&mut events, &self.view(seat)?);

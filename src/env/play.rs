@@ -5,7 +5,7 @@ use super::memory::Memory;
 use super::prefetch;
 use super::setup::Setup;
 use crate::cards::{Choice, Scope, Seats};
-use crate::engine::{Dealer, Event, Host, Legal, Pending, State};
+use crate::engine::{Dealer, Event, Host, Legal, Pending, State, View};
 use crate::error::{Result, refuse};
 use crate::notation::Recorder;
 use crate::rules::Rules;
@@ -74,7 +74,7 @@ impl Host for OneChoice<'_, '_> {
 
     #[inline(never)]
     fn event(&mut self, state: &State, event: Event) {
-        if !self.memory.observers.is_empty() {
+        if !self.memory.info_states.viewers.is_empty() {
             self.memory.hear(&self.setup.rules, &self.setup.encoding, state, event);
         }
         if let Some(listener) = &mut self.listener {
@@ -151,7 +151,7 @@ impl Play {
     }
 
     pub fn observers(&self) -> Seats {
-        self.memory.observers
+        self.memory.info_states.viewers
     }
 
     /// `None` once the game is over.
@@ -248,12 +248,18 @@ impl Play {
         String::from_utf8_lossy(&line).into_owned()
     }
 
+    /// With the information state, if the seat is an observer.
+    #[inline(always)]
+    pub fn view<'a>(&'a self, rules: &'a Rules, seat: usize) -> View<'a> {
+        self.memory.info_states.view(rules, &self.state, seat)
+    }
+
     /// Fills a row of zeros. The seat must be an observer.
     #[inline(always)]
     pub fn observe(&self, setup: &Setup, seat: usize, row: &mut [u8]) {
         let own_question = self.question().filter(|question| usize::from(question.seat) == seat);
         let asks = own_question.and_then(|question| question.legal.named_by(setup.rules.ranks).asks());
-        setup.encoding.observe(&self.state.view(&setup.rules, seat), &self.memory, asks, row);
+        setup.encoding.observe(&self.view(&setup.rules, seat), &self.memory, asks, row);
     }
 
     /// The small parts that a step needs.
@@ -286,7 +292,3 @@ fn no_bots(_: &State, _: usize, _: Legal) -> Option<Choice> {
 
 /// A listener that does nothing.
 pub(super) fn unheard(_: &State, _: Event) {}
-
-pub(super) fn all_seats(rules: &Rules) -> Seats {
-    (0..rules.players).collect()
-}

@@ -49,14 +49,7 @@ struct Testimony {
 
 /// An event as the viewer sees it, and the hand that it holds or is about to be given.
 fn sight(viewer: usize, state: &State, event: Event) -> (Event, &Hand) {
-    let table = &state.public;
-    let giver = match event {
-        Event::Swapped { seat, other } if seat == viewer => Some(other),
-        Event::Swapped { seat, other } if other == viewer => Some(seat),
-        Event::Rotated => table.ring.seats().find(|&seat| table.next(seat) == viewer),
-        _ => None,
-    };
-    (event.seen_by(viewer), state.hand(giver.unwrap_or(viewer)))
+    (event.seen_by(viewer), state.hand(event.giver(&state.public, viewer).unwrap_or(viewer)))
 }
 
 impl Listener for Testimony {
@@ -151,7 +144,7 @@ impl<'a> Search<'a> {
         let mut trail = Trail::new(&self.setup.rules, self.testimony.viewer, 0);
         let mut seen = self.testimony.sights.iter();
         let mut listener =
-            |state: &State, event| seen.next().into_iter().for_each(|_| trail.event(state, event));
+            |state: &State, event| seen.next().into_iter().for_each(|_| trail.follow(&state.public, event));
         self.trial.replay(self.setup, (&self.origin, &self.actions), Seats::NONE, &mut listener)?;
         Ok(trail)
     }

@@ -2,7 +2,7 @@
 
 use super::chance::{Calls, Origin};
 use super::lineup::Lineup;
-use super::play::{Play, all_seats};
+use super::play::Play;
 use super::setup::Setup;
 use super::table::Table;
 use super::thread_pool::ThreadPool;
@@ -140,7 +140,7 @@ impl Samples {
         while chunk.as_ref().is_none_or(|chunk| chunk.action.len() < rows) && self.has_game(cancel) {
             let game = &mut self.waiting[0];
             if !std::mem::replace(&mut self.is_begun, true) {
-                self.play.deal(&game.setup, game.origin.clone(), all_seats(&game.setup.rules), None);
+                self.play.deal(&game.setup, game.origin.clone(), Seats::first(game.setup.rules.players), None);
                 self.records.extend(game.record.take());
                 self.cut_off += u64::from(game.outcome.is_some_and(|outcome| outcome.end == End::TurnLimit));
             }

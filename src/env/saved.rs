@@ -6,10 +6,11 @@ use super::bindings::Number;
 use super::chance::{Calls, Origin};
 use super::lineup::Lineup;
 use super::options::EnvOptions;
-use super::play::{Play, all_seats, unheard};
+use super::play::{Play, unheard};
 use super::setup::Setup;
 use super::table::Bookmark;
 use crate::bots::BotSpec;
+use crate::cards::Seats;
 use crate::error::{Error, Result, refuse};
 use crate::input::limits;
 use crate::random::Stream;
@@ -96,7 +97,7 @@ impl OwnedGame {
             }
             let cards = cards.iter().map(|card| setup.rules.ranks.read_card(card)).collect::<Result<_>>()?;
             let (origin, mut play) = (Origin { seed, game, cards, calls }, Box::new(Play::blank()));
-            play.replay(&setup, (&origin, &actions), all_seats(&setup.rules), &mut unheard)?;
+            play.replay(&setup, (&origin, &actions), Seats::first(setup.rules.players), &mut unheard)?;
             Ok(Self { setup, play })
         })
     }

@@ -1,24 +1,12 @@
 //! Follows each card of the deck through a game, to find those that one seat has lost sight of.
 
-use super::play::Listener;
-use crate::cards::{Card, Face};
-use crate::engine::{Attack, DrawReason, Event, State};
+use crate::cards::Face;
+use crate::engine::{CardMove, Event, Public, Zone};
 use crate::rules::Rules;
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Place {
-    Hand(usize),
-    Aside,
-    DrawPile,
-    Pool,
-    Top,
-    PlayPile,
-    Discards,
-}
 
 struct Followed {
     face: Face,
-    place: Place,
+    zone: Zone,
     /// The shuffles that it went through since the viewer last saw it.
     shuffles: Vec<usize>,
     /// When it was last taken.
@@ -51,7 +39,7 @@ pub(super) struct Unseen {
 
 impl<'a> Trail<'a> {
     pub fn new(rules: &'a Rules, viewer: usize, start: usize) -> Self {
-        let in_pile = |&face| Followed { face, place: Place::DrawPile, shuffles: vec![start], taken: 0 };
+        let in_pile = |&face| Followed { face, zone: Zone::DrawPile, shuffles: vec![start], taken: 0 };
         Self { rules, viewer, cards: rules.deck.iter().map(in_pile).collect(), start, taken: Vec::new() }
     }
 
@@ -67,84 +55,67 @@ impl<'a> Trail<'a> {
         (time..self.now()).for_each(|time| times[self.taken[time - self.start]].push(time));
         let mut cards: Vec<_> =
             self.cards.iter().zip(times).filter(|(card, _)| card.shuffles.contains(&time)).collect();
-        cards.sort_by_key(|(card, _)| (card.place, card.taken));
+        cards.sort_by_key(|(card, _)| (card.zone, card.taken));
         Some(Shuffle {
             time,
             cards: cards.into_iter().map(|(card, times)| Unseen { face: card.face, times }).collect(),
         })
     }
 
+    /// The event must name every card.
+    pub fn follow(&mut self, table: &Public, event: Event) {
+        let is_seen = event.seen_by(self.viewer) == event;
+        event.moves(table, |moved| match moved {
+            CardMove::One { from, to, face } => {
+                let index = self.move_card(face, from, to, is_seen);
+                if let Zone::DrawPile | Zone::Pool = from {
+                    self.cards[index].taken = self.now();
+                    self.taken.push(index);
+                }
+            }
+            CardMove::All { from, to } => {
+                self.move_heaps(|zone| (zone == from).then_some(to));
+                if from == Zone::PlayPile {
+                    self.move_card(Some(table.top), to, from, true);
+                }
+            }
+            CardMove::Hands(cycle) => self.move_heaps(|zone| {
+                cycle.pairs().find(|&(giver, _)| zone == Zone::Hand(giver)).map(|(_, taker)| Zone::Hand(taker))
+            }),
+            CardMove::Gathered => *self = Self::new(self.rules, self.viewer, self.now()),
+        });
+    }
+
     /// Of equal cards, it moves the one that was seen last, and else the newest. That leaves the most hidden.
-    fn move_card(&mut self, card: Card, from: Place, to: Place, is_seen: bool) -> usize {
-        let candidates =
-            self.cards.iter_mut().enumerate().filter(|(_, it)| (it.face, it.place) == (card.face(), from));
+    fn move_card(&mut self, face: Option<Face>, from: Zone, to: Zone, is_seen: bool) -> usize {
+        let candidates = self.cards.iter_mut().enumerate().filter(|(_, it)| (Some(it.face), it.zone) == (face, from));
         let last_seen = |it: &Followed| it.shuffles.first().copied().unwrap_or(usize::MAX);
         let Some((index, moved)) = candidates.max_by_key(|(_, it)| (last_seen(it), it.taken)) else {
             unreachable!("the engine moves only cards that are there")
         };
-        moved.place = to;
+        moved.zone = to;
         if is_seen {
             moved.shuffles.clear();
         }
         index
     }
 
-    fn take(&mut self, card: Card, from: Place, to: Place, is_seen: bool) {
-        let index = self.move_card(card, from, to, is_seen);
-        self.cards[index].taken = self.now();
-        self.taken.push(index);
-    }
-
-    fn move_heaps(&mut self, destination: impl Fn(Place) -> Place) {
+    fn move_heaps(&mut self, destination: impl Fn(Zone) -> Option<Zone>) {
         let now = self.now();
-        for card in self.cards.iter_mut().filter(|card| destination(card.place) != card.place) {
-            card.place = destination(card.place);
-            match card.place {
-                Place::DrawPile | Place::Pool => card.shuffles.push(now),
-                Place::Hand(seat) if seat == self.viewer => card.shuffles.clear(),
+        for card in &mut self.cards {
+            let Some(zone) = destination(card.zone) else { continue };
+            card.zone = zone;
+            match zone {
+                Zone::DrawPile | Zone::Pool => card.shuffles.push(now),
+                Zone::Hand(seat) if seat == self.viewer => card.shuffles.clear(),
                 _ => {}
             }
         }
     }
 
-    fn move_heap(&mut self, from: Place, to: Place) {
-        self.move_heaps(|place| if place == from { to } else { place });
-    }
-}
-
-impl Listener for Trail<'_> {
-    fn event(&mut self, state: &State, event: Event) {
-        use Place::{Aside, Discards, DrawPile, Hand, PlayPile, Pool, Top};
-        match event {
-            Event::RoundBegan { .. } => *self = Self::new(self.rules, self.viewer, self.now()),
-            Event::Opened { card } => self.take(card, DrawPile, Top, true),
-            Event::Drew { seat, card: Some(card), reason } => {
-                let from = if reason == DrawReason::Shuffle { Pool } else { DrawPile };
-                self.take(card, from, Hand(seat), event.seen_by(self.viewer) == event);
-            }
-            Event::Played { seat, card } => {
-                self.move_heap(Top, PlayPile);
-                self.move_card(card, Hand(seat), Top, true);
-            }
-            Event::LaidUnder { seat, card } => _ = self.move_card(card, Hand(seat), PlayPile, true),
-            Event::Discarded { seat, card } => _ = self.move_card(card, Hand(seat), Discards, true),
-            Event::Accepted { seat, attack: Attack::Pickup } => self.move_heap(Discards, Hand(seat)),
-            Event::KnockedOut { seat } => self.move_heap(Hand(seat), Aside),
-            Event::Swapped { seat, other } => self.move_heaps(|place| match place {
-                Hand(holder) if holder == seat => Hand(other),
-                Hand(holder) if holder == other => Hand(seat),
-                _ => place,
-            }),
-            Event::Rotated => {
-                self.move_heaps(
-                    |place| if let Hand(seat) = place { Hand(state.public.next(seat)) } else { place },
-                )
-            }
-            Event::Pooled => self.move_heaps(|place| if let Hand(_) = place { Pool } else { place }),
-            Event::Reshuffled => {
-                self.move_heaps(|place| if let PlayPile | Aside = place { DrawPile } else { place })
-            }
-            _ => {}
-        }
+    /// The cards in a zone that the viewer has seen since they were last shuffled.
+    #[cfg(test)]
+    pub fn seen_in(&self, zone: Zone) -> impl Iterator<Item = Face> {
+        self.cards.iter().filter(move |it| it.zone == zone && it.shuffles.is_empty()).map(|it| it.face)
     }
 }

@@ -25,7 +25,6 @@ pub(super) struct Odds {
 impl Odds {
     const EVEN: Self = Self { by_face: [1.0; Face::COUNT], highest: 1.0 };
 
-    /// Cards that are picked evenly, and kept with this chance, follow the odds.
     #[inline(always)]
     pub fn chance_to_keep(&self, face: Face) -> f32 {
         self.by_face[face.index()] / self.highest

@@ -2,9 +2,8 @@
 
 use super::belief::{Belief, ByFace, Unseen};
 use super::likelihoods::{Likelihood, Move, OpponentType, naming_factors};
-use crate::bots::info_state::InfoState;
-use crate::cards::{Color, Face, Faces, Scope};
-use crate::engine::View;
+use crate::cards::{Color, Face, Faces, Hand, Scope};
+use crate::engine::{InfoState, View};
 use crate::rules::Draw;
 
 /// The free turn of another seat, until it has laid a card.
@@ -39,7 +38,7 @@ impl<'a> BeliefUpdate<'a> {
         shown: Option<Face>,
     ) -> Self {
         let mut loose = view.unseen();
-        let known = info.hands[..view.rules.players].iter().flat_map(|hand| hand.known.each_copy());
+        let known = info.known.iter().flat_map(Hand::each_copy);
         known.for_each(|face| _ = loose.remove_if_held(face));
         shown.into_iter().for_each(|face| loose.add(face));
         let mut unseen = Unseen { faces: loose.faces(Scope::Full), shares: [0.0; _] };

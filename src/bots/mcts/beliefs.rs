@@ -4,9 +4,8 @@ use super::Tuning;
 use super::belief::{Belief, Odds};
 use super::belief_update::{ALL_CARDS, BeliefUpdate, OpenTurn};
 use super::likelihoods::{Likelihood, Move, OpponentType};
-use crate::bots::info_state::{InfoState, is_drawing_for_color};
 use crate::cards::{Color, Face, MAX_SEATS, SEAT_SLOTS, Scope};
-use crate::engine::{Event, View};
+use crate::engine::{CardMove, Event, InfoState, View, Zone};
 use crate::random::Stream;
 use crate::rules::{AttackKind, Draw};
 
@@ -49,8 +48,14 @@ impl Beliefs {
 
     /// The seat's oldest unknown cards. Nothing is known of any others.
     #[inline(always)]
-    pub(super) fn cards(&self, seat: usize, opponent: OpponentType) -> &[Odds] {
+    fn cards(&self, seat: usize, opponent: OpponentType) -> &[Odds] {
         &self.by_seat[seat].cards[opponent as usize]
+    }
+
+    /// For the determinizer: hands are as likely as they would be if the seats played in these types.
+    #[inline(always)]
+    pub fn chances_to_keep(&self, types: &OpponentTypes) -> impl Fn(usize, usize, Face) -> Option<f32> {
+        |seat, nth, face| Some(self.cards(seat, types[seat]).get(nth)?.chance_to_keep(face))
     }
 
     /// `info` must not have heard of the event yet.
@@ -60,10 +65,7 @@ impl Beliefs {
             Event::Turn { seat } => self.begin_turn(view, info, seat),
             Event::Draws { seat } if seat != view.seat => self.draws(view, info),
             Event::Played { seat, card } if seat != view.seat => self.played(view, info, seat, card.face()),
-            Event::Discarded { seat, card } | Event::LaidUnder { seat, card } if seat != view.seat => {
-                self.update_with_card(view, info, seat, card.face()).show(0)
-            }
-            Event::Named { seat, color } if seat != view.seat && !is_drawing_for_color(view) => {
+            Event::Named { seat, color } if seat != view.seat && !view.is_drawing_for_color() => {
                 self.update(view, info, seat).named(color)
             }
             Event::Accepted { seat, .. }
@@ -76,17 +78,28 @@ impl Beliefs {
             Event::DiscardsColor { seat, color } if seat != view.seat => {
                 self.discarding = Some((seat, color))
             }
-            Event::Swapped { seat, other } => self.pass_hands(&[seat, other]),
-            Event::Rotated => {
-                let player = view.table.seat();
-                self.pass_hands(
-                    &[player].into_iter().chain(view.table.others_in_order(player)).collect::<Vec<_>>(),
-                )
+            _ => {}
+        }
+        if !matches!(event, Event::Played { .. }) {
+            event.moves(view.table, |moved| self.follow(view, info, moved));
+        }
+    }
+
+    /// For a move that says nothing of a seat's other cards.
+    fn follow(&mut self, view: &View, info: &InfoState, moved: CardMove) {
+        match moved {
+            CardMove::One { from: Zone::Hand(seat), face: Some(face), .. } if seat != view.seat => {
+                self.update_with_card(view, info, seat, face).show(0)
             }
-            Event::Left { seat } | Event::KnockedOut { seat } => self.by_seat[seat].forget_cards(),
-            Event::Pooled | Event::RoundBegan { .. } => self.forget_cards(),
+            CardMove::Hands(cycle) => {
+                let mut give_up = |(giver, taker): (usize, _)| (self.by_seat[giver].give_up_cards(self.expected), taker);
+                let hands: Vec<_> = cycle.pairs().map(&mut give_up).collect();
+                hands.into_iter().for_each(|(hand, taker)| self.by_seat[taker].cards = hand);
+            }
+            CardMove::All { from: Zone::Hand(seat), .. } => self.by_seat[seat].forget_cards(),
             // The information state then knows the whole hand.
-            Event::Reshuffled if view.table.ring.two_seats => self.forget_cards(),
+            CardMove::All { from: Zone::PlayPile, .. } if view.table.ring.two_seats => self.forget_cards(),
+            CardMove::Gathered => self.forget_cards(),
             _ => {}
         }
     }
@@ -94,15 +107,6 @@ impl Beliefs {
     fn forget_cards(&mut self) {
         self.by_seat.iter_mut().for_each(Belief::forget_cards);
         (self.turn, self.discarding) = (None, None);
-    }
-
-    /// Each hand goes to the next of these seats.
-    fn pass_hands(&mut self, seats: &[usize]) {
-        let hands: Vec<_> =
-            seats.iter().map(|&seat| self.by_seat[seat].give_up_cards(self.expected)).collect();
-        for (&seat, hand) in seats.iter().cycle().skip(1).zip(hands) {
-            self.by_seat[seat].cards = hand;
-        }
     }
 
     fn begin_turn(&mut self, view: &View, info: &InfoState, seat: usize) {
@@ -156,7 +160,7 @@ impl Beliefs {
     }
 
     fn update<'a>(&'a mut self, view: &'a View, info: &InfoState, seat: usize) -> BeliefUpdate<'a> {
-        let unknown_cards = view.table.size(seat).saturating_sub(info.hands[seat].known_size);
+        let unknown_cards = view.table.size(seat).saturating_sub(info.known_sizes[seat]);
         BeliefUpdate::new(&mut self.by_seat[seat], view, info, unknown_cards.into(), None)
     }
 
@@ -168,9 +172,8 @@ impl Beliefs {
         seat: usize,
         face: Face,
     ) -> BeliefUpdate<'a> {
-        let hand = &info.hands[seat];
-        let unknown_cards = (view.table.size(seat) + 1).saturating_sub(hand.known_size);
-        let shown = (hand.known.copies(face) == 0).then_some(face);
+        let unknown_cards = (view.table.size(seat) + 1).saturating_sub(info.known_sizes[seat]);
+        let shown = (!info.knows(seat, face)).then_some(face);
         BeliefUpdate::new(&mut self.by_seat[seat], view, info, unknown_cards.into(), shown)
     }
 }
@@ -199,7 +202,7 @@ mod tests {
             let mut beliefs = Beliefs::new(&tuning);
             watch_events(rules, seed, Policy::clone(&policy), &mut |state, info, event| {
                 beliefs.observe(&state.view(rules, 0), info, event);
-                if event != (Event::Turn { seat: 0 }) || info.hands[1].known_size > 0 {
+                if event != (Event::Turn { seat: 0 }) || info.known_sizes[1] > 0 {
                     return;
                 }
                 turns += 1.0;

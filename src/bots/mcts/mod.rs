@@ -7,7 +7,6 @@
 mod belief;
 mod belief_update;
 mod beliefs;
-mod determinization;
 mod likelihoods;
 mod race;
 mod searcher;
@@ -19,11 +18,10 @@ use super::greedy::{Greedy, Weights};
 use super::network::{Evaluator, Network, OwnedEvaluator};
 use super::{Advice, Context, Never, Strategy};
 use crate::cards::{Action, Choice};
-use crate::engine::{Actions, Event, Host, Legal, State, View};
+use crate::engine::{Actions, Determinizer, Event, Host, Legal, State, View};
 use crate::error::Result;
 use crate::rules::Rules;
 pub(crate) use beliefs::Beliefs;
-pub(crate) use determinization::Determinizer;
 use race::Race;
 use searcher::Searcher;
 use simulation::{CommonRandomNumbers, Guide, Simulation};
@@ -40,6 +38,7 @@ pub(crate) struct Mcts {
     race: Race,
     // Kept between decisions only so that a warm search allocates nothing.
     determinizer: Determinizer,
+    world: State,
     game: State,
     tree: Tree,
 }
@@ -48,9 +47,9 @@ impl Mcts {
     pub fn new(tuning: Tuning, network: &Network, never: Never, rules: &Rules) -> Self {
         let model = Greedy::new(&Weights::from_fn(|_| None), rules);
         let searcher = Searcher::new(OwnedEvaluator::new(Evaluator::new(network, never, rules)), rules);
-        let (determinizer, game, tree) = (Determinizer::new(), State::new(), Tree::default());
+        let (determinizer, world, game, tree) = (Determinizer::new(), State::new(), State::new(), Tree::default());
         let (beliefs, race) = (Beliefs::new(&tuning), Race::new());
-        Self { tuning, never, model, searcher, beliefs, race, determinizer, game, tree }
+        Self { tuning, never, model, searcher, beliefs, race, determinizer, world, game, tree }
     }
 
     /// Returns the chosen action and how many turns were simulated.
@@ -62,22 +61,22 @@ impl Mcts {
         context: &mut Context,
     ) -> (Choice, u64) {
         let (scope, mut race) = (Simulation::<FULL>::SCOPE, Race::new());
-        let output = self.searcher.evaluator.rate(view, &self.searcher.info, legal);
+        let output = self.searcher.evaluator.rate(view, &self.searcher.evidence, legal);
         output.logits.iter().for_each(|&(action, logit)| race.enter(action, logit));
         let (rules, tuning) = (view.rules, &self.tuning);
         let guide = Guide { rules, tuning, model: &self.model, never: self.never, me: view.seat };
-        self.determinizer.prepare(view, legal, &self.searcher.info);
+        self.determinizer.prepare(view, legal, &self.searcher.evidence.info);
         self.tree.clear();
         let (mut budget, mut turns) = (tuning.iterations as usize, 0);
         while (2..=budget).contains(&race.len()) && !context.is_cancelled() {
             budget -= race.len();
-            let (info, stream) = (&self.searcher.info, &mut *context.stream);
-            let types = self.beliefs.sample_types(view, stream);
-            let world = self.determinizer.sample(rules, scope, info, (&self.beliefs, &types), stream);
+            let (beliefs, stream) = (&self.beliefs, &mut *context.stream);
+            let types = beliefs.sample_types(view, stream);
+            self.determinizer.sample(&mut self.world, rules, scope, stream, beliefs.chances_to_keep(&types));
             let common = CommonRandomNumbers::new(&guide, types, stream.next_u64());
             let mut values = [0.0; race::LANES];
             for (lane, value) in values.iter_mut().enumerate().take(race.len()) {
-                self.game.copy_from(world, rules, scope);
+                self.game.copy_from(&self.world, rules, scope);
                 let simulation = Simulation::<FULL>::new(
                     &guide,
                     &mut self.tree,
@@ -119,7 +118,7 @@ impl Strategy for Mcts {
     }
 
     fn observe(&mut self, view: &View, event: Event) {
-        self.beliefs.observe(view, &self.searcher.info, event);
+        self.beliefs.observe(view, &self.searcher.evidence.info, event);
         self.searcher.observe(view, event);
     }
 
@@ -129,10 +128,10 @@ impl Strategy for Mcts {
 
     fn advise(&mut self, view: &View, legal: Actions, context: &mut Context) -> Result<Advice> {
         let action = self.decide(view, legal, context)?;
-        let Self { race, tuning, searcher: Searcher { evaluator, info, .. }, .. } = self;
+        let Self { race, tuning, searcher: Searcher { evaluator, evidence, .. }, .. } = self;
         let shares = race.policy(tuning).map(|(choice, share)| (legal.action(choice), share)).collect();
         // With one action worth trying, or too few iterations for a round, nothing was simulated.
-        let value = race.value(tuning).unwrap_or_else(|| evaluator.value(view, info, legal.legal));
+        let value = race.value(tuning).unwrap_or_else(|| evaluator.value(view, evidence, legal.legal));
         Ok(Advice { action, probabilities: Some(shares), value: Some(value) })
     }
 }

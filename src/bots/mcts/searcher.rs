@@ -1,44 +1,39 @@
-//! The evaluator and the information states that a search plays by: as they are, and as they become in one simulation.
+//! The evaluator and the evidence that a search plays by: as it is, and as it becomes in one simulation.
 
-use crate::bots::info_state::{InfoState, ONLOOKER};
-use crate::bots::info_states::InfoStates;
 use crate::bots::network::OwnedEvaluator;
+use crate::bots::{Evidence, EvidenceBySeat};
 use crate::cards::{Choice, Scope};
-use crate::engine::{Event, Legal, View};
+use crate::engine::{Event, Legal, ONLOOKER, View};
 use crate::rules::Rules;
 
 pub(super) struct Searcher {
     pub evaluator: OwnedEvaluator,
-    pub info: InfoState,
-    /// What every seat knows, which stands in for the information state of a mirrored opponent.
-    public: InfoState,
-    pub simulated: InfoStates,
+    pub evidence: Evidence,
+    /// What every seat knows, which stands in for the evidence of a mirrored opponent.
+    public: Evidence,
+    pub simulated: EvidenceBySeat,
 }
 
 impl Searcher {
     pub fn new(evaluator: OwnedEvaluator, rules: &Rules) -> Self {
-        let info = InfoState::new(rules);
-        Self { evaluator, info, public: info, simulated: InfoStates::default() }
+        let evidence = Evidence::new(rules);
+        Self { evaluator, evidence, public: evidence, simulated: EvidenceBySeat::default() }
     }
 
     pub fn start_game(&mut self, rules: &Rules) {
         self.evaluator.fit_to(rules);
-        [self.info, self.public] = [InfoState::new(rules); 2];
-        self.simulated = InfoStates::default();
+        [self.evidence, self.public] = [Evidence::new(rules); 2];
+        self.simulated = EvidenceBySeat::default();
     }
 
     pub fn observe(&mut self, view: &View, event: Event) {
-        self.info.observe_in_any_scope(view, event);
+        self.evidence.observe_in_any_scope(view, event);
         self.public.observe_as_onlooker(view, event);
     }
 
     #[inline(always)]
     pub fn begin_simulation(&mut self, rules: &Rules, scope: Scope, me: usize, is_mirrored: bool) {
-        self.simulated.forget_all(rules);
-        self.simulated.add(me, &self.info, rules, scope);
-        if is_mirrored {
-            self.simulated.add(ONLOOKER, &self.public, rules, scope);
-        }
+        self.simulated.go_on_from(me, &self.evidence, is_mirrored.then_some(&self.public), rules, scope);
     }
 
     #[inline(never)]

@@ -156,31 +156,31 @@ crate::cpu::for_each_cpu! {
         let Guide { rules, tuning, never, me, .. } = *simulation.guide;
         let view = simulation.view(state, me);
         let legal = never.filter(rules, &state.public, legal).within(view.scope);
-        let (evaluator, info) = (&mut simulation.searcher.evaluator, simulation.searcher.simulated.of(me));
-        let considered = evaluator.considered(&view, info, legal);
+        let (evaluator, evidence) = (&mut simulation.searcher.evaluator, simulation.searcher.simulated.of(me));
+        let considered = evaluator.considered(&view, evidence, legal);
         let visit = if simulation.in_tree { simulation.tree.visit(simulation.history) } else { Visit::First };
         if let Visit::Expanded(value) = visit {
             return Some(simulation.tree.select(simulation.history, considered, value, 1.0, tuning.exploration as f32));
         }
         simulation.in_tree = false;
         if let Visit::Second = visit {
-            let output = evaluator.rate(&view, info, legal);
+            let output = evaluator.rate(&view, evidence, legal);
             let value = output.value();
             simulation.tree.expand(simulation.history, value, output.probabilities());
             return Some(simulation.tree.select(simulation.history, considered, value, 1.0, tuning.exploration as f32));
         }
         // Estimates err differently in the middle of a turn, which would favor some actions over others.
         if !matches!(legal.phase, Phase::Free | Phase::Attacked) {
-            return Some(evaluator.favorite(&view, info, legal));
+            return Some(evaluator.favorite(&view, evidence, legal));
         }
         let (value, choice) = if simulation.rollout_left == 0 || simulation.cancel.load(Ordering::Relaxed) {
-            (evaluator.value(&view, info, legal), None)
+            (evaluator.value(&view, evidence, legal), None)
         } else {
             simulation.rollout_left -= 1;
             if simulation.rollout_left + 1 >= simulation.estimates_left {
-                return Some(evaluator.favorite(&view, info, legal));
+                return Some(evaluator.favorite(&view, evidence, legal));
             }
-            let (favorite, value) = evaluator.favorite_and_value(&view, info, legal);
+            let (favorite, value) = evaluator.favorite_and_value(&view, evidence, legal);
             (value, Some(favorite))
         };
         simulation.estimated += value;

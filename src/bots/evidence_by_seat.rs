@@ -1,18 +1,19 @@
-//! The information states of some seats at a table, for a host that keeps them itself.
+//! The evidence of the seats at a table that networks play.
 
-use super::info_state::{InfoState, ONLOOKER};
+use super::Evidence;
 use crate::cards::{Scope, Seats};
-use crate::engine::{DrawReason, Event, State, View};
+use crate::engine::{DrawReason, Event, ONLOOKER, State, View};
 use crate::rules::{EffectKind, Rules};
 
 #[derive(Default)]
-pub(crate) struct InfoStates {
-    /// The seats that hear of events. [`ONLOOKER`] stands in for those that have no information state of their own.
+pub(crate) struct EvidenceBySeat {
+    /// The seats that hear of events. [`ONLOOKER`] stands in for those that have no evidence of their own.
     kept: Seats,
-    by_seat: Vec<InfoState>,
+    /// In the order of those seats. Any further ones are spare.
+    all: Vec<Evidence>,
 }
 
-impl InfoStates {
+impl EvidenceBySeat {
     /// Whether a seat can learn more of another's hand than an onlooker does: from a hand that it has held,
     /// or at two seats from the cards that are left.
     pub(super) fn seats_can_know_more(rules: &Rules) -> bool {
@@ -23,43 +24,37 @@ impl InfoStates {
         can_become_a_duel || !rules.with_effects(&[Rotate, ShuffleHands, Swap]).is_empty()
     }
 
-    /// Where the rules allow it the seats share one information state, so that each event is heard once.
+    /// Where the rules allow it the seats share their evidence, so that each event is heard once.
     pub fn start_game(&mut self, rules: &Rules, seats: Seats) {
-        self.forget_all(rules);
         self.kept =
             if seats.is_empty() || Self::seats_can_know_more(rules) { seats } else { Seats::of(ONLOOKER) };
-        self.kept.iter().for_each(|seat| self.by_seat[seat] = InfoState::new(rules));
+        self.all.clear();
+        self.all.resize_with(self.kept.count() as usize, || Evidence::new(rules));
     }
 
+    /// Goes on from copies of a seat's evidence and, if it is given, the onlooker's.
     #[inline(always)]
-    pub fn forget_all(&mut self, rules: &Rules) {
-        self.kept = Seats::NONE;
-        if self.by_seat.first().is_none_or(|info| info.ranks() != rules.ranks) {
-            self.make_room(rules);
+    pub fn go_on_from(&mut self, seat: usize, own: &Evidence, public: Option<&Evidence>, rules: &Rules, scope: Scope) {
+        if self.all.is_empty() {
+            self.all = vec![*own; 2];
+        }
+        self.kept = Seats::of(seat) | Seats::of(public.map_or(seat, |_| ONLOOKER));
+        self.all[0].copy_from(own, rules.players, scope);
+        if let Some(public) = public {
+            self.all[1].copy_from(public, rules.players, scope);
         }
     }
 
-    #[cold]
-    fn make_room(&mut self, rules: &Rules) {
-        self.by_seat = vec![InfoState::new(rules); ONLOOKER + 1];
-    }
-
-    /// From here on the seat remembers as well, starting with a copy of `info`.
     #[inline(always)]
-    pub fn add(&mut self, seat: usize, info: &InfoState, rules: &Rules, scope: Scope) {
-        self.kept = self.kept | Seats::of(seat);
-        self.by_seat[seat].copy_from(info, rules.players, scope);
-    }
-
-    #[inline(always)]
-    pub fn of(&self, seat: usize) -> &InfoState {
-        &self.by_seat[seat]
+    pub fn of(&self, seat: usize) -> &Evidence {
+        &self.all[self.kept.position(seat)]
     }
 
     /// Lends what a seat that was named in [`Self::start_game`] remembers.
     #[inline(always)]
-    pub fn consult<T>(&mut self, seat: usize, read: impl FnOnce(&InfoState) -> T) -> T {
-        self.by_seat[if self.kept.has(seat) { seat } else { ONLOOKER }].without_evidence_on(seat, read)
+    pub fn consult<T>(&mut self, seat: usize, read: impl FnOnce(&Evidence) -> T) -> T {
+        // No seat lies above the onlooker, so its evidence is found for any seat.
+        self.all[self.kept.position(seat)].without_room_of(seat, read)
     }
 
     /// Where the engine tells of an event, its kind is a constant. So each common kind gets a function of its
@@ -70,7 +65,7 @@ impl InfoStates {
         match event {
             // The opening card follows, and the whole deal is noted with it.
             Drew { reason: DrawReason::Deal, .. } => {}
-            Opened { card } => self.each_hears(rules, state, move |info, view| info.observe_deal(view, card)),
+            Opened { card } => self.each_hears(rules, state, move |evidence, view| evidence.observe_deal(view, card)),
             Turn { seat } => self.tell(rules, state, move || Turn { seat }),
             Played { seat, card } => self.tell(rules, state, move || Played { seat, card }),
             Draws { seat } => self.tell(rules, state, move || Draws { seat }),
@@ -80,8 +75,8 @@ impl InfoStates {
             Drew { seat, card, reason: DrawReason::Attack } => {
                 self.tell(rules, state, move || Drew { seat, card, reason: DrawReason::Attack })
             }
-            rare => self.each_hears(rules, state, move |info, view| {
-                info.observe_in_any_scope(view, rare.seen_by(view.seat))
+            rare => self.each_hears(rules, state, move |evidence, view| {
+                evidence.observe_in_any_scope(view, rare.seen_by(view.seat))
             }),
         }
     }
@@ -92,29 +87,29 @@ impl InfoStates {
             rules,
             state,
             #[inline(always)]
-            move |info, view| {
+            move |evidence, view| {
                 view.rules.scope.specialized(
                     #[inline(always)]
-                    |scope| info.observe(&view.within(scope), event().seen_by(view.seat)),
+                    |scope| evidence.observe(&view.within(scope), event().seen_by(view.seat)),
                 )
             },
         );
     }
 
     #[inline(always)]
-    fn each_hears(&mut self, rules: &Rules, state: &State, hear: impl Fn(&mut InfoState, &View) + Copy) {
+    fn each_hears(&mut self, rules: &Rules, state: &State, hear: impl Fn(&mut Evidence, &View) + Copy) {
         #[inline(never)]
         fn out_of_line(
-            info: &mut InfoState,
+            evidence: &mut Evidence,
             rules: &Rules,
             state: &State,
             seat: usize,
-            hear: impl Fn(&mut InfoState, &View),
+            hear: impl Fn(&mut Evidence, &View),
         ) {
-            hear(info, &state.view(rules, seat));
+            hear(evidence, &state.view(rules, seat));
         }
-        for seat in self.kept.iter() {
-            out_of_line(&mut self.by_seat[seat], rules, state, seat, hear);
+        for (seat, evidence) in self.kept.iter().zip(&mut self.all) {
+            out_of_line(evidence, rules, state, seat, hear);
         }
     }
 }

@@ -1,0 +1,161 @@
+//! Information states follow the moves of cards. They get only a seat's view, and the events as it sees them.
+
+use super::{CardMove, Event, InfoState, ONLOOKER, State, View, Zone};
+use crate::cards::{Faces, Hand, Scope, Seats};
+use crate::rules::Rules;
+
+impl InfoState {
+    /// The pooled cards that the viewer was not dealt can only be a lone opponent's.
+    #[inline(always)]
+    pub fn begin_turn(&mut self, view: &View) {
+        if view.scope.is_full() && view.table.ring.two_seats && !self.pooled.faces(Scope::Full).is_empty() {
+            std::hint::cold_path();
+            let pooled = std::mem::replace(&mut self.pooled, Hand::empty(view.rules.ranks));
+            view.lone_opponent().into_iter().for_each(|seat| self.add(seat, &pooled));
+        }
+    }
+
+    #[inline(always)]
+    pub fn follow(&mut self, view: &View, moved: CardMove) {
+        let CardMove::One { from, to, face } = moved else { return self.follow_many(view, &{ moved }) };
+        let Some(face) = face.map(|face| face.within(view.scope)) else { return };
+        match from {
+            Zone::Hand(seat) if seat == view.seat => {}
+            Zone::Hand(seat) if self.known[seat].remove_if_held(face) => self.known_sizes[seat] -= 1,
+            Zone::Hand(_) | Zone::Pool if view.scope.is_full() => _ = self.pooled.remove_if_held(face),
+            _ => {}
+        }
+        if let Zone::Hand(seat) = to
+            && seat != view.seat
+        {
+            self.known[seat].add(face);
+            self.known_sizes[seat] += 1;
+        }
+    }
+
+    #[inline(never)]
+    fn follow_many(&mut self, view: &View, moved: &CardMove) {
+        match *moved {
+            CardMove::All { from, to } => {
+                let cards = self.take(view, from);
+                match to {
+                    Zone::Hand(seat) if seat != view.seat => self.add(seat, &cards),
+                    Zone::Pool => self.pooled.add_all(&cards, Scope::Full),
+                    // Pooled cards may have gone with the hand.
+                    Zone::Aside => {
+                        self.aside.add_all(&cards, Scope::Full);
+                        self.pooled.clear(Scope::Full);
+                    }
+                    _ => {}
+                }
+                if let Some(seat) = view.holder_of_all_unseen(moved) {
+                    (self.known[seat], self.known_sizes[seat]) = (view.unseen(), view.table.size(seat));
+                    self.pooled.clear(Scope::Full);
+                }
+            }
+            CardMove::Hands(cycle) => {
+                if view.seat != ONLOOKER {
+                    self.add(view.seat, view.hand);
+                }
+                cycle.apply(&mut self.known);
+                cycle.apply(&mut self.known_sizes);
+                self.take(view, Zone::Hand(view.seat));
+                // Pooled cards may be in the viewer's new hand.
+                self.pooled.clear(Scope::Full);
+            }
+            CardMove::Gathered => *self = Self::new(view.rules.ranks),
+            CardMove::One { .. } => unreachable!("single cards are followed in line"),
+        }
+    }
+
+    fn add(&mut self, seat: usize, cards: &Hand) {
+        self.known[seat].add_all(cards, Scope::Full);
+        self.known_sizes[seat] += cards.count_among(Faces::ANY) as u16;
+    }
+
+    /// Forgets a zone, and returns what the viewer knew to be in it.
+    fn take(&mut self, view: &View, zone: Zone) -> Hand {
+        let none = Hand::empty(view.rules.ranks);
+        match zone {
+            Zone::Hand(seat) if seat != ONLOOKER => {
+                self.known_sizes[seat] = 0;
+                let known = std::mem::replace(&mut self.known[seat], none);
+                if seat == view.seat { *view.hand } else { known }
+            }
+            Zone::Aside => std::mem::replace(&mut self.aside, none),
+            Zone::Discards => *view.discards(),
+            _ => none,
+        }
+    }
+}
+
+impl View<'_> {
+    /// The draw pile is empty when the play pile is shuffled into it, so a lone opponent holds every unseen card.
+    pub(crate) fn holder_of_all_unseen(&self, moved: &CardMove) -> Option<usize> {
+        let is_reshuffle = matches!(moved, CardMove::All { from: Zone::PlayPile, to: Zone::DrawPile });
+        self.lone_opponent().filter(|_| is_reshuffle && self.draw_pile_size() + self.set_aside_size() == 0)
+    }
+}
+
+/// The information states of some seats. Most games never show a card that stays in a hand, and then these cost nothing.
+#[derive(Clone, Default)]
+pub(crate) struct InfoStates {
+    pub viewers: Seats,
+    /// One for each viewer, from the first move that can tell any of them of a card.
+    states: Vec<InfoState>,
+}
+
+impl InfoStates {
+    pub fn new(viewers: Seats) -> Self {
+        Self { viewers, states: Vec::new() }
+    }
+
+    /// The viewer goes on with what it knows. The others start from nothing.
+    pub fn going_on_from(view: &View) -> Self {
+        let (mut all, none) = (Self::new(Seats::first(view.rules.players)), InfoState::new(view.rules.ranks));
+        if let Some(&own) = view.info {
+            all.states.extend(all.viewers.iter().map(|seat| if seat == view.seat { own } else { none }));
+        }
+        all
+    }
+
+    /// The seat's view, with its information state if it is a viewer.
+    #[inline(always)]
+    pub fn view<'a>(&'a self, rules: &'a Rules, state: &'a State, seat: usize) -> View<'a> {
+        let mut view = state.view(rules, seat);
+        view.info = self.states.get(self.viewers.position(seat)).filter(|_| self.viewers.has(seat));
+        view
+    }
+
+    #[inline(always)]
+    pub fn observe(&mut self, rules: &Rules, state: &State, event: Event) {
+        let knows_any = !self.states.is_empty();
+        let mut is_news = knows_any && matches!(event, Event::Turn { .. }) && state.public.ring.two_seats;
+        event.moves(
+            &state.public,
+            #[inline(always)]
+            |moved| {
+                is_news |= match moved {
+                    CardMove::One { from: Zone::DrawPile, to: Zone::Hand(_), .. } => event.seen_by(ONLOOKER) == event,
+                    CardMove::One { .. } | CardMove::Gathered => knows_any,
+                    CardMove::All { .. } | CardMove::Hands(_) => true,
+                }
+            },
+        );
+        if is_news && !self.viewers.is_empty() {
+            self.tell(rules, state, &{ event });
+        }
+    }
+
+    #[inline(never)]
+    fn tell(&mut self, rules: &Rules, state: &State, &event: &Event) {
+        self.states.resize_with(self.viewers.count() as usize, || InfoState::new(rules.ranks));
+        for (seat, info) in self.viewers.iter().zip(&mut self.states) {
+            let view = state.view(rules, seat);
+            if let Event::Turn { .. } = event {
+                info.begin_turn(&view);
+            }
+            event.seen_by(seat).moves(view.table, |moved| info.follow(&view, moved));
+        }
+    }
+}
