@@ -69,6 +69,12 @@ pub(crate) struct Stream {
 const MULTIPLIER: u128 = 0x2360_ed05_1fc6_5da4_4385_df64_9fcc_f645;
 const INVERSE_MULTIPLIER: u128 = 0x07dd_a22b_9397_9860_98ab_c8b0_716e_ac8d;
 
+impl Default for Stream {
+    fn default() -> Self {
+        Self::new(0)
+    }
+}
+
 impl Stream {
     #[inline(always)]
     pub fn new(key: u64) -> Self {

@@ -1,11 +1,13 @@
 //! The [`Strategy`] trait, the built-in bots and the one registry of their names and parameters.
 
+mod agent;
+mod arena;
 mod controller;
+mod evidence;
+mod evidence_by_seat;
 pub(crate) mod external;
 mod files;
 mod greedy;
-pub(crate) mod info_state;
-pub(crate) mod info_states;
 mod location;
 mod mcts;
 pub(crate) mod network;
@@ -18,11 +20,13 @@ mod spec;
 mod strategy;
 mod tempo;
 
+pub(crate) use agent::Agent;
+pub(crate) use arena::{Arena, Matchup};
 pub(crate) use controller::Controller;
 pub(crate) use external::Log;
 pub(crate) use greedy::{Greedy, Weights};
-pub(crate) use info_state::{Attribute, InfoState as Evidence};
-pub(crate) use info_states::InfoStates as EvidenceBySeat;
+pub(crate) use evidence::{Attribute, Evidence};
+pub(crate) use evidence_by_seat::EvidenceBySeat;
 pub(crate) use params::Param;
 pub(crate) use policy::{Never, Policy};
 pub(crate) use random::random as choose_at_random;
@@ -32,7 +36,7 @@ pub(crate) use spec::{BotSpec, consent_for};
 pub use strategy::{Advice, Context, Strategy};
 
 #[cfg(any(test, feature = "bench"))]
-pub(crate) use mcts::{Beliefs, Determinizer, Mcts, Tuning, search};
+pub(crate) use mcts::{Beliefs, Mcts, Tuning, search};
 
 #[cfg(test)]
 mod tests;

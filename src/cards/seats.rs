@@ -1,6 +1,6 @@
 //! Sets of seats.
 
-use std::ops::{BitAnd, BitOr, Not};
+use std::ops::{BitAnd, BitOr, BitOrAssign, Not};
 
 pub(crate) const MAX_SEATS: usize = 10;
 /// Arrays over seats have this length, so that a mask replaces bounds checks.
@@ -113,6 +113,13 @@ impl BitOr for Seats {
     #[inline(always)]
     fn bitor(self, other: Self) -> Self {
         Self(self.0 | other.0)
+    }
+}
+
+impl BitOrAssign for Seats {
+    #[inline(always)]
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 |= other.0;
     }
 }
 

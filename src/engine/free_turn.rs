@@ -18,7 +18,7 @@ impl State {
         let mut target = self.public.target;
         loop {
             let held = self.held::<H>(*seat);
-            // The mask and the assertion change nothing, but spare the bots and the watch their own.
+            // The mask and the assertion change nothing, but spare the bots and the observer their own.
             let fitting = self.public.fitting(rules, target, held) & Faces::ANY;
             // This branch is often mispredicted, so it must not wait for the restriction.
             if fitting.is_empty() {

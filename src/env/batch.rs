@@ -6,7 +6,7 @@ use super::options::EnvOptions;
 use super::prefetch;
 use super::setup::Setup;
 use super::step::{Endings, Move, Round, Share, Step};
-use super::table::{Bookmark, Table};
+use super::live_game::{Bookmark, LiveGame};
 use super::thread_pool::ThreadPool;
 use crate::engine::Pending;
 use crate::error::{Error, Result, refuse};
@@ -28,7 +28,7 @@ pub struct Env {
     pub(super) lineup: Arc<Lineup>,
     pub(super) seed: u64,
     /// None until the first reset.
-    pub(super) tables: Vec<Table>,
+    pub(super) tables: Vec<LiveGame>,
     /// By row. They are checked before any game moves, and so lie together.
     questions: Vec<Option<Pending>>,
     pool: ThreadPool,
@@ -51,7 +51,7 @@ impl Env {
     ) -> Result<Self> {
         let lineup = match (opponents, partner) {
             (Some(names), _) => Lineup::against(names, partner, &setup.rules)?,
-            (None, None) => Lineup::of_caller(&setup.rules),
+            (None, None) => Lineup::of_specs(vec![None; setup.rules.players], &setup.rules)?,
             (None, Some(_)) => {
                 refuse!("`partner` needs `opponents`; without them the caller plays every seat")
             }
@@ -103,7 +103,7 @@ impl Env {
 
     /// The games under way keep their opponents.
     pub fn set_opponents(&mut self, names: &[String], partner: Option<&str>) -> Result<()> {
-        if self.lineup.bots().next().is_none() {
+        if self.lineup.agents.iter().all(|agent| agent.is_caller()) {
             refuse!("the caller plays every seat here; make a new Env with `opponents`");
         }
         let lineup = Lineup::against(names, partner, &self.setup.rules)?;
@@ -118,7 +118,7 @@ impl Env {
         let size = self.options.size;
         let moves: Vec<Move> = match seed {
             None if !self.tables.is_empty() => {
-                self.tables.iter().map(|table| Move::Deal(table.game() + size as u64)).collect()
+                self.tables.iter().map(|table| Move::Deal(table.number + size as u64)).collect()
             }
             _ => (0..size as u64).map(Move::Deal).collect(),
         };
@@ -134,8 +134,8 @@ impl Env {
     /// The marked rows move on to their next game, and the others stay as they are.
     pub fn reset_rows(&mut self, rows: &[bool], step: Step, cancel: &AtomicBool) -> Result<Endings> {
         self.check_started()?;
-        let next = |(row, table): (usize, &Table)| match rows.get(row) {
-            Some(true) => Move::Deal(table.game() + self.options.size as u64),
+        let next = |(row, table): (usize, &LiveGame)| match rows.get(row) {
+            Some(true) => Move::Deal(table.number + self.options.size as u64),
             _ => Move::Rest,
         };
         let moves: Vec<Move> = self.tables.iter().enumerate().map(next).collect();
@@ -179,8 +179,8 @@ impl Env {
     pub fn close(&mut self) {
         // Side by side, since each program gets a moment to exit by itself.
         std::thread::scope(|scope| {
-            for table in self.tables.iter_mut().filter(|table| table.lineup().programs() > 0) {
-                let bots = table.take_bots();
+            for table in self.tables.iter_mut().filter(|table| table.lineup.programs() > 0) {
+                let bots = table.arena.dismiss();
                 _ = std::thread::Builder::new().spawn_scoped(scope, || drop(bots));
             }
         });
@@ -208,7 +208,7 @@ impl Env {
             None => format!("there is no action {action}, only 0 to {}", names.len() - 1),
         };
         // An evaluation's rows are none of the policy's business.
-        let game = if self.options.games.is_some() { self.tables[row].game() } else { row as u64 };
+        let game = if self.options.games.is_some() { self.tables[row].number } else { row as u64 };
         Error::input(format!("game {game}: {fault}; the legal actions are {legal}"))
     }
 
@@ -218,7 +218,7 @@ impl Env {
         }
         // Other bots neither fail nor give time for an interruption.
         let before: Option<Vec<Bookmark>> =
-            self.may_take_long.then(|| self.tables.iter().map(Table::bookmark).collect());
+            self.may_take_long.then(|| self.tables.iter().map(LiveGame::bookmark).collect());
         self.make_tables()?;
         let played = self.own_bots(moves).and_then(|()| self.play_shares(moves, seed, step, cancel));
         if self.lineup.programs() > 0 {
@@ -229,7 +229,7 @@ impl Env {
                 self.seed = seed;
                 self.may_take_long = self.may_take_long
                     && (self.lineup.may_take_long()
-                        || self.tables.iter().any(|it| it.lineup().may_take_long()));
+                        || self.tables.iter().any(|it| it.lineup.may_take_long()));
                 self.count(&std::mem::take(&mut endings.results));
                 Ok(endings)
             }
@@ -248,7 +248,7 @@ impl Env {
         }
         self.close();
         for (table, next) in self.tables.iter_mut().zip(moves) {
-            if table.lineup().programs() > 0 && !matches!(next, Move::Deal(_)) {
+            if table.lineup.programs() > 0 && !matches!(next, Move::Deal(_)) {
                 table.restore(&self.setup, &table.bookmark())?;
             }
         }
@@ -262,7 +262,7 @@ impl Env {
             refuse!("{size} games do not fit in memory; lower num_envs");
         }
         prefetch::use_large_pages(self.tables.spare_capacity_mut());
-        self.tables.resize_with(size, || Table::blank(&self.lineup));
+        self.tables.resize_with(size, || LiveGame::blank(&self.lineup));
         Ok(())
     }
 
@@ -350,7 +350,7 @@ impl Env {
     pub fn game(&self, row: usize) -> Result<OwnedGame> {
         self.check_started()?;
         match self.tables.get(row) {
-            Some(table) => Ok(OwnedGame::copy_of(&self.setup, &table.play)),
+            Some(table) => Ok(OwnedGame::copy_of(&self.setup, table)),
             None => refuse!("there is no game {row}, only 0 to {}", self.tables.len() - 1),
         }
     }

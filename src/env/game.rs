@@ -2,10 +2,11 @@
 
 use super::Encoding;
 use super::chance::Origin;
+use super::live_game::LiveGame;
 use super::play::{Play, unheard};
 use super::resample::resample;
 use super::setup::Setup;
-use crate::bots::{Advice, Context};
+use crate::bots::{Advice, Agent, Arena, Matchup};
 use crate::cards::{Action, Scope, Seats};
 use crate::engine::{Actions, Event, Legal, Outcome, State, View};
 use crate::error::{Error, refuse};
@@ -126,15 +127,39 @@ impl OwnedGame {
         self.ask_until(bot, None, &AtomicBool::new(false))
     }
 
-    fn tell(&self, seat: usize, mut hear: impl FnMut(&View, Event)) -> Result<(), Error> {
+    pub(crate) fn tell(&self, seat: usize, mut hear: impl FnMut(&View, Event)) -> Result<(), Error> {
         let rules = self.view(seat)?.rules;
         let mut listener = |state: &State, event: Event| hear(&state.view(rules, seat), event.seen_by(seat));
         self.play.retold(&self.setup, Seats::NONE, &mut listener);
         Ok(())
     }
 
-    pub(super) fn copy_of(setup: &Arc<Setup>, play: &Play) -> Self {
+    /// The caller plays every seat of the copy.
+    pub(crate) fn copy_of(setup: &Arc<Setup>, game: &LiveGame) -> Self {
+        Self::retelling(setup, &game.play)
+    }
+
+    fn retelling(setup: &Arc<Setup>, play: &Play) -> Self {
         Self { setup: setup.clone(), play: play.retold(setup, Seats::first(setup.rules.players), &mut unheard) }
+    }
+
+    /// The bot hears the game from its start. Without a seed, its chance comes from the game's.
+    pub(crate) fn advice_of(&self, bot: &Agent, seed: Option<u64>, cancel: &AtomicBool) -> Result<Advice, Error> {
+        let Some(question) = self.play.question() else { refuse!("no bot can be asked: the game is over") };
+        let (rules, seat, mut arena) = (self.rules(), usize::from(question.seat), Arena::default());
+        let matchup = Matchup { rules, agents: &[Agent::caller(""), bot.clone()], cancel };
+        let seed = seed.unwrap_or_else(|| self.play.origin().stream(Purpose::Bot(seat)).next_u64());
+        (arena.seating[seat], arena.streams[seat]) = (1, Stream::new(seed));
+        arena.start_game(matchup)?;
+        // The number of actions so far would tell who else has had a choice.
+        let (mut events, mut advice) = (0, Vec::new());
+        self.play.retold(&self.setup, Seats::NONE, &mut |state: &State, event| {
+            events += 1;
+            arena.observe(rules, state, event);
+        });
+        arena.streams[seat] = Stream::new(seed ^ mix(events));
+        arena.decide(matchup, &self.play.state, seat, question.legal, Some(&mut advice))?;
+        Ok(advice.swap_remove(0))
     }
 }
 
@@ -200,7 +225,7 @@ impl OwnedGame {
 
     pub fn resample_until(&self, seat: usize, seed: u64, cancel: &AtomicBool) -> Result<Self, Error> {
         let other = resample(&self.setup, &self.play, self.view(seat)?.seat, seed, cancel)?;
-        Ok(Self::copy_of(&self.setup, &other))
+        Ok(Self::retelling(&self.setup, &other))
     }
 
     pub fn may_take_long_to_ask(&self, bot: &str) -> Result<bool, Error> {
@@ -209,24 +234,6 @@ impl OwnedGame {
 
     /// Without a seed, the bot's chance comes from the game's.
     pub fn ask_until(&self, bot: &str, seed: Option<u64>, cancel: &AtomicBool) -> Result<Advice, Error> {
-        let (rules, bot) = (self.rules(), self.setup.adviser(bot)?);
-        let Some(question) = self.play.question() else { refuse!("no bot can be asked: the game is over") };
-        let (seat, mut instance) = (usize::from(question.seat), bot.instance(rules));
-        let seed = seed.unwrap_or_else(|| self.play.origin().stream(Purpose::Bot(seat)).next_u64());
-        if let Some(instance) = &mut instance {
-            let context = &mut Context { stream: &mut Stream::new(seed), cancel };
-            instance.start_game(rules, seat, context).map_err(|error| bot.failed(seat, error))?;
-        }
-        // The number of actions so far would tell who else has had a choice.
-        let mut events = 0;
-        self.tell(seat, |view, event| {
-            events += 1;
-            instance.iter_mut().filter(|bot| bot.wants_events()).for_each(|bot| bot.observe(view, event));
-        })?;
-        let (context, mut advice) =
-            (&mut Context { stream: &mut Stream::new(seed ^ mix(events)), cancel }, Vec::new());
-        let choice =
-            bot.choose(&mut instance, &self.view(seat)?, question.legal, context, Some(&mut advice))?;
-        Ok(advice.pop().unwrap_or_else(|| Advice::new(self.legal().action(choice))))
+        self.advice_of(&self.setup.adviser(bot)?, seed, cancel)
     }
 }

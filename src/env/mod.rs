@@ -9,6 +9,7 @@ mod encoding;
 mod features;
 mod game;
 mod lineup;
+mod live_game;
 mod memory;
 mod options;
 mod play;
@@ -18,12 +19,14 @@ mod samples;
 mod saved;
 mod setup;
 mod step;
-mod table;
 mod thread_pool;
 mod trail;
 
 pub use encoding::Encoding;
 pub use game::OwnedGame;
+pub(crate) use lineup::Lineup;
+pub(crate) use live_game::LiveGame;
+pub use setup::Setup;
 
 /// What the Python package needs beyond the library's interface.
 pub mod bindings;

@@ -4,7 +4,7 @@ use super::chance::{Calls, Origin};
 use super::lineup::Lineup;
 use super::play::Play;
 use super::setup::Setup;
-use super::table::Table;
+use super::live_game::LiveGame;
 use super::thread_pool::ThreadPool;
 use crate::bots::Advice;
 use crate::cards::Seats;
@@ -56,7 +56,7 @@ struct SelfPlay {
     keeps_records: bool,
     pool: ThreadPool,
     /// One for each thread.
-    tables: Vec<Table>,
+    tables: Vec<LiveGame>,
     /// The process that started the tables' bots.
     owner: u32,
 }
@@ -97,7 +97,7 @@ impl Samples {
     ) -> Result<Self> {
         let lineup = Lineup::of_bots(bots, &setup.rules)?;
         let pool = ThreadPool::new(threads.or_else(|| Some(default_threads().min(lineup.usual_tables()))));
-        let tables = (0..games.min(pool.threads as u64)).map(|_| Table::blank(&lineup)).collect();
+        let tables = (0..games.min(pool.threads as u64)).map(|_| LiveGame::blank(&lineup)).collect();
         Ok(Self::of(Source::SelfPlay(SelfPlay {
             setup,
             lineup,
@@ -188,12 +188,12 @@ impl SelfPlay {
     fn play_ahead(&mut self, waiting: &mut VecDeque<Played>, cancel: &AtomicBool) -> Result<()> {
         let Self { setup, lineup, seed, games_left, keeps_records, pool, tables, owner } = self;
         if std::mem::replace(owner, std::process::id()) != *owner {
-            tables.fill_with(|| Table::blank(lineup));
+            tables.fill_with(|| LiveGame::blank(lineup));
         }
         let ahead = if lineup.may_take_long() { SLOW_GAMES_AHEAD } else { GAMES_AHEAD };
         let end = games_left.end.min(games_left.start + ahead * tables.len() as u64);
         let next = AtomicU64::new(std::mem::replace(&mut games_left.start, end));
-        let play = |table: &mut Table, game: u64| {
+        let play = |table: &mut LiveGame, game: u64| {
             let mut advice = Vec::new();
             table.deal(setup, lineup, (*seed, game), cancel, Some(&mut advice))?;
             Ok(Played::of(setup, &table.play, advice, keeps_records.then(|| table.record(setup))))

@@ -8,7 +8,7 @@ use super::lineup::Lineup;
 use super::options::EnvOptions;
 use super::play::{Play, unheard};
 use super::setup::Setup;
-use super::table::Bookmark;
+use super::live_game::Bookmark;
 use crate::bots::BotSpec;
 use crate::cards::Seats;
 use crate::error::{Error, Result, refuse};
@@ -115,7 +115,7 @@ impl Env {
         };
         let tables = self.tables.iter().map(|table| save_table(table.bookmark())).collect();
         let specs =
-            |lineup: &Arc<Lineup>| lineup.0.iter().map(|bot| Some(bot.as_ref()?.spec.clone())).collect();
+            |lineup: &Arc<Lineup>| lineup.agents.iter().map(|agent| agent.spec.as_deref().cloned()).collect();
         let lineups = lineups.iter().map(specs).collect();
         save(&self.setup.rules, SavedEnv { options: self.options.clone(), seed: self.seed, lineups, tables })
     }

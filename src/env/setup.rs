@@ -2,8 +2,7 @@
 
 use super::Encoding;
 use super::features::{feature_names, hidden_names};
-use super::lineup::Contestant;
-use crate::bots::Supplies;
+use crate::bots::Agent;
 use crate::cards::MAX_SEATS;
 use crate::error::{Error, refuse};
 use crate::input::fold;
@@ -19,11 +18,11 @@ pub struct Setup {
     pub(super) encoding: Encoding,
     rules_json: OnceLock<String>,
     /// The bots that were last asked for advice, by the name that was given.
-    advisers: Mutex<Vec<(String, Arc<Contestant>)>>,
+    advisers: Mutex<Vec<(String, Agent)>>,
 }
 
 impl Setup {
-    pub(super) fn of(rules: Rules) -> Arc<Self> {
+    pub(crate) fn of(rules: Rules) -> Arc<Self> {
         Arc::new(Self {
             encoding: Encoding::new(&rules, feature_names(&rules), hidden_names(&rules)),
             rules,
@@ -68,13 +67,12 @@ impl Setup {
         self.rules_json.get_or_init(|| self.rules.options.to_json().to_string())
     }
 
-    pub(super) fn adviser(&self, name: &str) -> Result<Arc<Contestant>, Error> {
+    pub(super) fn adviser(&self, name: &str) -> Result<Agent, Error> {
         let mut advisers = self.advisers.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, known)) = advisers.iter().find(|(known, _)| known == name) {
             return Ok(known.clone());
         }
-        let spec = Contestant::find(name, &self.rules)?;
-        let adviser = Arc::new(Contestant::new(spec, &mut Supplies::default(), &self.rules)?);
+        let adviser = Agent::named(name, &self.rules)?;
         advisers.insert(0, (name.to_owned(), adviser.clone()));
         advisers.truncate(KEPT_ADVISERS);
         Ok(adviser)

@@ -3,7 +3,7 @@
 use super::lineup::Lineup;
 use super::options::EnvOptions;
 use super::setup::Setup;
-use super::table::Table;
+use super::live_game::LiveGame;
 use crate::cards::Choice;
 use crate::engine::{End, Pending};
 use crate::error::{Error, Result, refuse};
@@ -137,7 +137,7 @@ pub(super) struct Round<'a> {
 /// Some neighboring games: one thread's piece of a step.
 pub(super) struct Share<'a> {
     pub first_row: usize,
-    pub tables: &'a mut [Table],
+    pub tables: &'a mut [LiveGame],
     pub moves: &'a [Move],
     pub questions: &'a mut [Option<Pending>],
     pub step: Step<'a>,
@@ -155,7 +155,7 @@ impl Share<'_> {
     fn play_row(&mut self, round: &Round, row: usize) -> Result<()> {
         let players = round.setup.rules.players;
         // In small batches, since a processor can wait for only about ten lines at once.
-        self.tables.get(row + 2).into_iter().for_each(Table::prefetch_head);
+        self.tables.get(row + 2).into_iter().for_each(LiveGame::prefetch_head);
         let table = &mut self.tables[row];
         match self.moves[row] {
             Move::Choose(choice) => {
@@ -198,7 +198,7 @@ impl Share<'_> {
             observers.push([(self.first_row + row) as i64, seat as i64, (seat == actor).into()]);
         }
         self.keep_result(round, row);
-        self.deal(round, row, self.tables[row].game() + round.options.size as u64)
+        self.deal(round, row, self.tables[row].number + round.options.size as u64)
     }
 
     fn keep_result(&mut self, round: &Round, row: usize) {
@@ -207,7 +207,7 @@ impl Share<'_> {
             self.endings.records.push(table.record(round.setup));
         }
         if let Some(outcome) = table.play.state.outcome(rules).filter(|_| round.options.games.is_some()) {
-            let winning_entry = outcome.winner.map(|seat| table.entry_in(seat, rules));
+            let winning_entry = outcome.winner.map(|seat| usize::from(table.arena.seating[seat]) % rules.sides);
             self.endings.results.push((GameStats::of_outcome(&table.play.state, outcome), winning_entry));
         }
     }
@@ -241,7 +241,7 @@ impl Share<'_> {
         let (encoding, table, step) = (&round.setup.encoding, &self.tables[row], &mut self.step);
         let Some(question) = self.questions[row] else { return };
         let seat = usize::from(question.seat);
-        (step.seat[row], step.game[row]) = (seat as i64, table.game() as i64);
+        (step.seat[row], step.game[row]) = (seat as i64, table.number as i64);
         encoding.write_mask(Some(question), row_of(step.action_mask, row, encoding.actions().len()));
         table.play.observe(round.setup, seat, row_of(step.observation, row, encoding.features().len()));
         if round.options.hidden_state {

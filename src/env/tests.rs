@@ -309,8 +309,8 @@ fn a_limited_batch_plays_the_games_of_a_run() {
     for seed in 0..100 {
         let setup = Setup::of(arbitrary::rules(seed));
         let rival =
-            ["greedy:forget_uno=0.5:notice_jump=0.5", "network", "random:never=set", "random", "greedy"]
-                [seed as usize % 5];
+            ["greedy:forget_uno=0.5:notice_jump=0.5", "network", "random:never=set", "random", "greedy", "random:notice_jump=0.3"]
+                [seed as usize % 6];
         let options = options(7, 1, Some(40));
         let mut env = Env::new(setup.clone(), options, Some(&[rival.into()]), Some("self"), seed).unwrap();
         let mut arrays = Arrays::of(&env);

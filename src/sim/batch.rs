@@ -1,46 +1,34 @@
 //! Running a batch of games from Rust.
 
-use super::{Plan, Player, Seating, Table, default_threads, thread_pool};
-use crate::bots::{BotSpec, Brain, Factory, Strategy};
+use super::{Plan, Seating, Table, default_threads, thread_pool};
+use crate::bots::{Agent, Strategy};
 use crate::error::{Error, refuse};
 use crate::input::counted;
 use crate::random::Seed;
 use crate::rules::Rules;
 use crate::stats::{Estimate, FairShares, Metric, Tally, Topics};
-use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 /// A bot for one seat or team of a [`Batch`].
 #[derive(Clone)]
-pub struct Bot {
-    name: String,
-    factory: Option<Factory>,
+pub struct Bot(Source);
+
+#[derive(Clone)]
+enum Source {
+    Name(String),
+    Custom(Agent),
 }
 
 impl Bot {
     /// A bot as `--bots` names it: `greedy`, `mcts:iterations=500` or the path of a strategy file.
     /// The name is checked when the batch runs.
     pub fn named(name: &str) -> Self {
-        Self { name: name.to_owned(), factory: None }
+        Self(Source::Name(name.to_owned()))
     }
 
     /// A bot of your own. `make` is called once for each worker thread and seat.
     pub fn custom<S: Strategy + 'static>(name: &str, make: impl Fn() -> S + Send + Sync + 'static) -> Self {
-        Self { name: name.to_owned(), factory: Some(Arc::new(move |_| Box::new(make()))) }
-    }
-
-    fn player(&self, entry: usize, rules: &Rules) -> Result<Player, Error> {
-        match self.factory.clone() {
-            Some(factory) => Ok(Player::new(
-                &self.name,
-                Brain::Boxed { key: entry.to_string(), factory, is_process: false },
-            )),
-            None => Player::of_spec(
-                &BotSpec::parse(&self.name, Path::new(""), &rules.options, rules.players)?,
-                rules,
-            ),
-        }
+        Self(Source::Custom(Agent::custom(name, make)))
     }
 }
 
@@ -89,8 +77,11 @@ impl Batch {
             let bots = counted(self.bots.len() as u64, "bot");
             refuse!("the rules have {sides} {side}s, but the batch has {bots}; give one for each {side}");
         }
-        let players = self.bots.iter().enumerate().map(|(entry, bot)| bot.player(entry, &self.rules));
-        let table = Table::new(self.rules.clone(), players.collect::<Result<_, _>>()?, Seating::Rotate);
+        let agents = self.bots.iter().map(|bot| match &bot.0 {
+            Source::Name(name) => Agent::named(name, &self.rules),
+            Source::Custom(agent) => Ok(agent.clone()),
+        });
+        let table = Table::new(self.rules.clone(), agents.collect::<Result<_, _>>()?, Seating::Rotate);
         let plan = Plan { all_stats: true, ..Plan::new(Seed::for_play(self.seed), vec![table]) };
         let mut totals = plan.totals(0..self.games, &thread_pool(self.threads)?, &AtomicBool::new(false))?;
         let tally = totals.tables.pop().unwrap_or_default();

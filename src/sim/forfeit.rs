@@ -3,62 +3,37 @@
 //! A `random` stand-in plays the seat to the end, so the game is whole and its record replays.
 //! Only the win is then taken from the seat.
 
-use super::{OnFault, Role};
-use crate::cards::{MAX_SEATS, Seats};
+use super::Role;
+use crate::cards::Seats;
 use crate::engine::{End, State};
-use crate::error::Error;
 use crate::rules::Rules;
 use crate::stats::GameStats;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// The seats whose bots have failed in the current game.
-pub(super) struct Faults {
-    on_fault: OnFault,
-    by_seat: [bool; MAX_SEATS],
-}
+/// The seats whose bots have failed in a game.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Faults(pub Seats);
 
 impl Faults {
-    pub fn new(on_fault: OnFault) -> Self {
-        Self { on_fault, by_seat: [false; MAX_SEATS] }
-    }
-
-    pub fn clear(&mut self) {
-        *self = Self::new(self.on_fault);
-    }
-
-    pub fn has(&self, seat: usize) -> bool {
-        self.by_seat[seat]
-    }
-
-    pub fn any(&self) -> bool {
-        self.by_seat.contains(&true)
-    }
-
-    fn seats(&self) -> impl Iterator<Item = usize> {
-        (0..MAX_SEATS).filter(|&seat| self.has(seat))
-    }
-
-    /// Returns whether the error costs the seat its game. If not, it ends the run.
-    pub fn forfeits(&mut self, seat: usize, error: &Error) -> bool {
-        self.by_seat[seat] = self.on_fault == OnFault::Forfeit && !error.is_interruption();
-        self.has(seat)
+    pub fn any(self) -> bool {
+        !self.0.is_empty()
     }
 
     /// The game as it counts. A win that cannot stand goes to the seat with the fewest cards among those
     /// that can have it; of several, to the first after the failed seat. `entries` is by seat.
     pub fn settle(
-        &self,
+        self,
         played: GameStats,
         rules: &Rules,
         state: &State,
         role: Role,
         entries: &[u8],
     ) -> GameStats {
-        let Some(failed) = self.seats().next() else { return played };
+        let Some(failed) = self.0.iter().next() else { return played };
         // Where one bot plays among copies of another, the copies win and lose together.
         let side = |seat: usize| if role == Role::Main { entries[seat] } else { entries[seat].min(1) };
-        let can_win = |&seat: &usize| self.seats().all(|failed| side(failed) != side(seat));
+        let can_win = |&seat: &usize| self.0.iter().all(|failed| side(failed) != side(seat));
         if played.winner.as_ref().is_some_and(can_win) {
             return played;
         }
@@ -86,11 +61,11 @@ impl Faults {
     }
 
     /// What a record's name must add, since the record shows the game as the stand-in played it.
-    pub fn remark(&self, settled: &GameStats) -> String {
+    pub fn remark(self, settled: &GameStats) -> String {
         if !self.any() {
             return String::new();
         }
-        let seats: Vec<String> = self.seats().map(|seat| format!("seat {seat}")).collect();
+        let seats: Vec<String> = self.0.iter().map(|seat| format!("seat {seat}")).collect();
         let winner = settled.winner.map_or("nobody".into(), |seat| format!("seat {seat}"));
         format!(" (forfeited by {}, played out by `random`, counted for {winner})", seats.join(" and "))
     }
@@ -111,9 +86,9 @@ pub(crate) struct EntryForfeits {
 }
 
 impl Forfeits {
-    pub(super) fn add_game(&mut self, game: u64, faults: &Faults, entries: &[u8]) {
+    pub(super) fn add_game(&mut self, game: u64, faults: Faults, entries: &[u8]) {
         let once = EntryForfeits { games: 1, first_game: game };
-        let by_entry = faults.seats().map(|seat| (entries[seat].into(), once)).collect();
+        let by_entry = faults.0.iter().map(|seat| (entries[seat].into(), once)).collect();
         self.merge(Self { games: 1, by_entry });
     }
 

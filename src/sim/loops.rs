@@ -21,8 +21,8 @@ macro_rules! game_loop {
                 if const { crate::cpu::is_old_processor!() && ($needs == RANDOM || !Scope::$scope.is_full()) } {
                     return leanest_loop(Scope::Full, false, $stats)(rules, worker_state, counters, extras);
                 }
-                let WorkerState { state, chance, seats, watch } = worker_state;
-                Referee::<$stats, $needs, { Scope::$scope.is_full() }> { rules, chance, seats, watch, counters, extras }.play(state)
+                let WorkerState { state, chance, seats, observer } = worker_state;
+                Referee::<$stats, $needs, { Scope::$scope.is_full() }> { rules, chance, seats, observer, counters, extras }.play(state)
             }
         }
     };
@@ -31,21 +31,21 @@ macro_rules! game_loop {
 // Modules compile in parallel.
 mod basic_random {
     use super::*;
-    game_loop!(unwatched, false, RANDOM, Basic);
-    game_loop!(watched, true, RANDOM, Basic);
+    game_loop!(unobserved, false, RANDOM, Basic);
+    game_loop!(observed, true, RANDOM, Basic);
 }
 
 mod basic {
     use super::*;
-    game_loop!(unwatched, false, POLICIES, Basic);
-    game_loop!(watched, true, POLICIES, Basic);
+    game_loop!(unobserved, false, POLICIES, Basic);
+    game_loop!(observed, true, POLICIES, Basic);
 }
 
 mod full {
     use super::*;
-    game_loop!(random_watched, true, RANDOM, Full);
-    game_loop!(unwatched, false, POLICIES, Full);
-    game_loop!(watched, true, POLICIES, Full);
+    game_loop!(random_observed, true, RANDOM, Full);
+    game_loop!(unobserved, false, POLICIES, Full);
+    game_loop!(observed, true, POLICIES, Full);
     game_loop!(play_with_everything, true, EXTRAS, Full);
 }
 
@@ -55,14 +55,14 @@ pub(super) type GameLoop =
     for<'p> fn(&Rules, &mut WorkerState<'p>, &mut Counters, &mut Extras<'p>) -> Result<GameStats>;
 
 /// The leanest loop for a table that needs no extras.
-pub(super) fn leanest_loop(scope: Scope, is_all_random: bool, is_watched: bool) -> GameLoop {
-    match (scope, is_all_random, is_watched) {
-        (Scope::Basic, true, false) => basic_random::unwatched,
-        (Scope::Basic, true, true) => basic_random::watched,
-        (Scope::Basic, false, false) => basic::unwatched,
-        (Scope::Basic, false, true) => basic::watched,
-        (Scope::Full, true, true) => full::random_watched,
-        (Scope::Full, false, true) => full::watched,
-        (Scope::Full, _, false) => full::unwatched,
+pub(super) fn leanest_loop(scope: Scope, is_all_random: bool, is_observed: bool) -> GameLoop {
+    match (scope, is_all_random, is_observed) {
+        (Scope::Basic, true, false) => basic_random::unobserved,
+        (Scope::Basic, true, true) => basic_random::observed,
+        (Scope::Basic, false, false) => basic::unobserved,
+        (Scope::Basic, false, true) => basic::observed,
+        (Scope::Full, true, true) => full::random_observed,
+        (Scope::Full, false, true) => full::observed,
+        (Scope::Full, _, false) => full::unobserved,
     }
 }

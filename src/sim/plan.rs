@@ -1,21 +1,12 @@
 //! Settings compiled into what the workers need.
 
 use super::{OnFault, Role, Seating, Settings};
-use crate::bots::{BotSpec, Brain, Kind, Log, Never, Policy, Supplies};
-use crate::cards::MAX_SEATS;
-use crate::engine::Attention;
+use crate::bots::{Agent, Supplies};
 use crate::error::Result;
-use crate::input::quoted;
 use crate::random::{Seed, mix};
 use crate::rules::Rules;
 use crate::stats::Topics;
-use std::collections::HashMap;
 use std::path::Path;
-use std::sync::Arc;
-
-/// A worker keeps this many bots from game to game, besides programs, which are slow to start.
-/// A grid over a search bot's parameters would otherwise hold a tree for every variant and seat.
-const KEPT_INSTANCES: usize = 64;
 
 pub(crate) struct Plan {
     pub root: Seed,
@@ -35,7 +26,7 @@ pub(crate) struct Table {
     pub label: String,
     pub rules: Rules,
     /// One for each entry: a team, or without teams a seat.
-    pub players: Vec<Player>,
+    pub agents: Vec<Agent>,
     pub seating: Seating,
     pub role: Role,
     pub variant: usize,
@@ -48,98 +39,13 @@ pub(crate) struct Table {
     pub(super) rules_json: String,
 }
 
-#[derive(Clone)]
-pub(crate) struct Player {
-    pub label: String,
-    pub brain: Brain,
-    pub never: Never,
-    pub attention: Attention,
-    pub(super) may_remember: bool,
-    /// Where its faults are noted, if it is a program.
-    pub(super) log: Option<Arc<Log>>,
-    /// For each seat of its team: which of a worker's boxed bots plays it.
-    pub(super) instances: [usize; MAX_SEATS / 2],
-}
-
-impl Player {
-    pub fn new(label: &str, brain: Brain) -> Self {
-        Self {
-            label: label.to_owned(),
-            brain,
-            never: Never::default(),
-            attention: Attention::PERFECT,
-            may_remember: false,
-            log: None,
-            instances: Default::default(),
-        }
-    }
-
-    /// For a boxed bot, the one that plays on after a forfeit.
-    #[inline(always)]
-    pub(super) fn policy(&self) -> &Policy {
-        if let Brain::Policy(policy) = &self.brain { policy } else { &Policy::Random }
-    }
-
-    pub(super) fn is_offered_everything(&self) -> bool {
-        self.never == Never::NONE && self.attention.notice_jump == 1.0
-    }
-
-    pub(super) fn can_forget(&self) -> bool {
-        self.attention.forget_uno > 0.0
-    }
-
-    pub(super) fn is_plain_random(&self) -> bool {
-        matches!(self.brain, Brain::Policy(Policy::Random))
-            && self.is_offered_everything()
-            && !self.can_forget()
-    }
-
-    /// Whether this instance of it stays for the next game.
-    pub(super) fn keeps(&self, instance: usize) -> bool {
-        instance < KEPT_INSTANCES || matches!(self.brain, Brain::Boxed { is_process: true, .. })
-    }
-
-    pub fn of_spec(spec: &BotSpec, rules: &Rules) -> Result<Self> {
-        Self::supplied(spec, &mut Supplies::default(), rules)
-    }
-
-    /// Equal bots share their tables, which leaves more of the cache to the game.
-    pub fn of_specs<'s>(
-        specs: impl IntoIterator<Item = &'s BotSpec>,
-        supplies: &mut Supplies,
-        rules: &Rules,
-    ) -> Result<Vec<Self>> {
-        let (mut made, mut players) = (Vec::new(), Vec::<Self>::new());
-        for spec in specs {
-            players.push(match made.iter().position(|&earlier| earlier == spec) {
-                Some(earlier) => players[earlier].clone(),
-                None => Self::supplied(spec, supplies, rules)?,
-            });
-            made.push(spec);
-        }
-        Ok(players)
-    }
-
-    fn supplied(spec: &BotSpec, supplies: &mut Supplies, rules: &Rules) -> Result<Self> {
-        let brain =
-            spec.brain(supplies, rules).map_err(|error| error.at(format!("bot {}", quoted(&spec.label))))?;
-        Ok(Self {
-            never: Never::from_names(&spec.never)?,
-            attention: spec.attention(),
-            may_remember: spec.may_remember(),
-            log: (spec.kind == Kind::External).then(|| supplies.logs.of(spec)),
-            ..Self::new(&spec.label, brain)
-        })
-    }
-}
-
 impl Table {
-    pub fn new(rules: Rules, players: Vec<Player>, seating: Seating) -> Self {
+    pub fn new(rules: Rules, agents: Vec<Agent>, seating: Seating) -> Self {
         let (label, cell, rules_json) = Default::default();
         Self {
             label,
             rules,
-            players,
+            agents,
             seating,
             role: Role::Main,
             variant: 0,
@@ -167,25 +73,14 @@ impl Table {
 impl Plan {
     /// A plan that keeps only outcomes and streams nothing.
     pub fn new(root: Seed, mut tables: Vec<Table>) -> Self {
-        // Tables play one after another, so they can share instances; the seats of one table cannot.
-        let mut instances: HashMap<(String, usize), usize> = HashMap::new();
         // A table's number leaves out the skill tables, so that games can be found again without them.
         let (mut main_tables, mut step) = (0u64, 0);
         for table in &mut tables {
             (main_tables, step) =
                 if table.role == Role::Skill { (main_tables, step + 1) } else { (main_tables + 1, 0) };
             let number = main_tables.saturating_sub(1) << 32 | step;
-            table.own_deals = table.players.iter().any(|player| player.may_remember).then_some(number);
-            let mut copies: HashMap<String, usize> = HashMap::new();
-            for player in &mut table.players {
-                if let Brain::Boxed { key, .. } = &player.brain {
-                    for instance in &mut player.instances[..table.rules.players / table.rules.sides] {
-                        let (copy, next) = (copies.entry(key.clone()).or_default(), instances.len());
-                        *instance = *instances.entry((key.clone(), *copy)).or_insert(next);
-                        *copy += 1;
-                    }
-                }
-            }
+            let may_remember = table.agents.iter().flat_map(|agent| &agent.spec).any(|spec| spec.may_remember());
+            table.own_deals = may_remember.then_some(number);
         }
         Self {
             root,
@@ -206,7 +101,7 @@ impl Plan {
         let record = settings.record || settings.only_game.is_some();
         for spec in settings.tables() {
             let rules = spec.variant.compile()?;
-            let players = Player::of_specs(spec.bots.iter().copied(), &mut supplies, &rules)?;
+            let agents = Agent::of_specs(spec.bots.iter().copied(), &mut supplies, &rules)?;
             tables.push(Table {
                 cell: csv_cell(&spec.label),
                 rules_json: if record { rules.options.to_json().to_string() } else { String::new() },
@@ -215,7 +110,7 @@ impl Plan {
                 variant: spec.variant_index,
                 baseline: spec.baseline,
                 gives_skill_win: spec.gives_skill_win,
-                ..Table::new(rules, players, settings.seating_of(spec.role))
+                ..Table::new(rules, agents, settings.seating_of(spec.role))
             });
         }
         let is_tournament = settings.command == super::Question::Tournament;
@@ -245,13 +140,12 @@ impl Plan {
 
     /// Whether all statistics are kept at this table.
     #[inline(always)]
-    pub(super) fn watches(&self, table: &Table) -> bool {
+    pub(super) fn observes(&self, table: &Table) -> bool {
         self.all_stats && table.role != Role::Skill
     }
 
     pub(super) fn starts_processes(&self) -> bool {
-        let mut players = self.tables.iter().flat_map(|table| &table.players);
-        players.any(|player| matches!(player.brain, Brain::Boxed { is_process: true, .. }))
+        self.tables.iter().flat_map(|table| &table.agents).any(Agent::is_program)
     }
 }
 

@@ -2,38 +2,14 @@
 
 use super::extras::Extras;
 use super::worker_state::{GameChance, Seat};
-use crate::bots::{Never, choose_at_random};
-use crate::cards::{Choice, Choices, Face, SEAT_SLOTS, Scope, Seats};
-use crate::engine::{Attention, Chance, Event, Host, Legal, Phase, Pick, State, View};
+use crate::bots::choose_at_random;
+use crate::cards::{Choice, Face, SEAT_SLOTS, Scope, Seats};
+use crate::engine::{Attention, Chance, Event, Host, Legal, Phase, Pick, State};
 use crate::error::{Error, Result};
-use crate::random::Stream;
 use crate::rules::Rules;
-use crate::stats::{Counters, GameStats, Watch};
+use crate::stats::{Counters, GameStats, Observer};
 use std::mem::ManuallyDrop;
 use std::ops::DerefMut;
-
-impl Seat<'_> {
-    #[inline(always)]
-    pub fn offered(&mut self, view: &View, legal: Legal) -> Legal {
-        let player = self.habits.player;
-        offered(player.never, player.attention.notice_jump as f32, &mut self.stream, view, legal)
-    }
-}
-
-/// What is left for a bot to choose from, after `never=` and a chance to jump in that it overlooks.
-#[inline(always)]
-pub(crate) fn offered(
-    never: Never,
-    notice_jump: f32,
-    stream: &mut Stream,
-    view: &View,
-    legal: Legal,
-) -> Legal {
-    if legal.phase == Phase::JumpIn && notice_jump < 1.0 && !stream.chance(notice_jump.into()) {
-        return Legal { choices: Choices::of(Choice::PASS), ..legal };
-    }
-    never.filter(view.rules, view.table, legal).within(view.scope)
-}
 
 // What a table needs, from least to most.
 /// Plain `random` bots that miss nothing.
@@ -42,12 +18,12 @@ pub(super) const RANDOM: u8 = 0;
 pub(super) const POLICIES: u8 = 1;
 pub(super) const EXTRAS: u8 = 2;
 
-/// `STATS` turns the watch on, and `FULL` stands for the scope. What is off, or not needed, costs nothing.
+/// `STATS` turns the observer on, and `FULL` stands for the scope. What is off, or not needed, costs nothing.
 pub(super) struct Referee<'a, 'p, const STATS: bool, const NEEDS: u8, const FULL: bool> {
     pub rules: &'a Rules,
     pub chance: &'a mut GameChance,
     pub seats: &'a mut [Seat<'p>; SEAT_SLOTS],
-    pub watch: &'a mut Watch,
+    pub observer: &'a mut Observer,
     pub counters: &'a mut Counters,
     pub extras: &'a mut Extras<'p>,
 }
@@ -57,10 +33,10 @@ impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Referee<'_, '_, STATS
     pub fn play(mut self, state: &mut State) -> Result<GameStats> {
         let rules = self.rules;
         if NEEDS == EXTRAS {
-            self.extras.start_game(rules, self.seats)?;
+            self.extras.arena.start_game(self.extras.matchup)?;
         }
         if STATS {
-            self.watch.start(rules);
+            self.observer.start(rules);
         }
         state.start(rules, &mut self);
         let Some(outcome) = state.outcome(rules) else {
@@ -71,10 +47,10 @@ impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Referee<'_, '_, STATS
                 .unwrap_or_else(|| Error::new("the game stopped without an end")));
         };
         if NEEDS == EXTRAS {
-            self.extras.end_game(rules, self.seats, outcome)?;
+            self.extras.arena.end_game(self.extras.matchup, outcome)?;
         }
         Ok(if STATS {
-            self.watch.finish(rules, Self::SCOPE, state, outcome)
+            self.observer.finish(rules, Self::SCOPE, state, outcome)
         } else {
             GameStats::of_outcome(state, outcome)
         })
@@ -99,7 +75,7 @@ impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Chance for Referee<'_
 
     #[inline(always)]
     fn is_caught(&mut self, seat: usize, present: Seats, _turn: u32) -> bool {
-        let by_seat = self.seats.each_ref().map(|seat| seat.habits.player.attention);
+        let by_seat = self.seats.each_ref().map(|seat| seat.habits.agent.attention);
         Attention::is_caught(&by_seat, &mut self.chance.lapses, seat, present)
     }
 }
@@ -116,16 +92,16 @@ impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Host for Referee<'_, 
 
     #[inline(always)]
     fn lend(&mut self) -> impl DerefMut<Target = impl Host> {
-        let Self { rules, chance, seats, watch, counters, extras } = self;
-        ManuallyDrop::new(Referee::<STATS, NEEDS, FULL> { rules, chance, seats, watch, counters, extras })
+        let Self { rules, chance, seats, observer, counters, extras } = self;
+        ManuallyDrop::new(Referee::<STATS, NEEDS, FULL> { rules, chance, seats, observer, counters, extras })
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decide(&mut self, state: &State, seat: usize, legal: Legal) -> Option<Choice> {
-        let chair = &mut self.seats[seat % SEAT_SLOTS];
         if NEEDS == EXTRAS {
-            return self.extras.decide(self.rules, state, seat, chair, legal);
+            return self.extras.decide(state, seat, legal);
         }
+        let chair = &mut self.seats[seat % SEAT_SLOTS];
         if NEEDS == RANDOM {
             return Some(choose_at_random(legal, &mut chair.stream));
         }
@@ -135,31 +111,31 @@ impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Host for Referee<'_, 
         if let Some(greedy) = chair.habits.plain_greedy.filter(|_| !is_rare) {
             return Some(greedy.choose(&view(), legal, &mut chair.stream));
         }
-        let legal = chair.offered(&view(), legal);
-        Some(chair.habits.player.policy().choose(&view(), legal, &mut chair.stream))
+        let legal = chair.habits.agent.offered(&view(), legal, &mut chair.stream);
+        Some(chair.habits.policy().choose(&view(), legal, &mut chair.stream))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn event(&mut self, state: &State, event: Event) {
         if STATS {
-            self.watch.event(self.counters, self.rules, Self::SCOPE, state, event);
+            self.observer.event(self.counters, self.rules, Self::SCOPE, state, event);
         }
         if NEEDS == EXTRAS {
-            self.extras.event(self.rules, state, event);
+            self.extras.event(state, event);
         }
     }
 
     #[inline(always)]
     fn dealt(&mut self, state: &State) {
         if STATS {
-            self.watch.dealt(self.counters, self.rules, Self::SCOPE, state);
+            self.observer.dealt(self.counters, self.rules, Self::SCOPE, state);
         }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn acting(&mut self, state: &State, seat: usize, legal: Legal, choice: Choice) {
         if STATS {
-            self.watch.acting(
+            self.observer.acting(
                 self.counters,
                 &state.view(self.rules, seat).within(Self::SCOPE),
                 legal,
@@ -171,35 +147,35 @@ impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Host for Referee<'_, 
     #[inline(always)]
     fn attack_began(&mut self, state: &State) {
         if STATS {
-            self.watch.attack_began(state);
+            self.observer.attack_began(state);
         }
     }
 
     #[inline(always)]
     fn attack_answered(&mut self, state: &State, growth: u32) {
         if STATS {
-            self.watch.attack_answered(state, growth);
+            self.observer.attack_answered(state, growth);
         }
     }
 
     #[inline(always)]
     fn attack_drew(&mut self, _: &State, cards: u32) {
         if STATS {
-            self.watch.attack_drew(self.counters, cards);
+            self.observer.attack_drew(self.counters, cards);
         }
     }
 
     #[inline(always)]
     fn effect_drew(&mut self, state: &State, cards: u32) {
         if STATS {
-            self.watch.effect_drew(self.counters, &state.public, cards);
+            self.observer.effect_drew(self.counters, &state.public, cards);
         }
     }
 
     #[inline(always)]
     fn turn_passed(&mut self, state: &State) {
         if STATS {
-            self.watch.turn_passed(&state.public);
+            self.observer.turn_passed(&state.public);
         }
     }
 }

@@ -4,41 +4,8 @@ use super::Table;
 use crate::cards::Face;
 use crate::stats::{GameStats, Topics};
 
-type Measure = fn(&GameStats) -> u32;
-
-/// The columns that `--stats all` fills, after `points` and `opening_hand`.
-const MEASURES: [(&str, Measure); 8] = [
-    ("active_turns", |game| game.active_turns),
-    ("choice_turns", |game| game.choice_turns),
-    ("accept_turns", |game| game.accept_turns),
-    ("longest_wait", |game| game.longest_wait),
-    ("lead_changes", |game| game.lead_changes),
-    ("comeback", |game| game.comeback.into()),
-    ("largest_attack", |game| game.largest_attack),
-    ("largest_hand", |game| game.largest_hand),
-];
-
-/// The columns that follow those, in runs that have their topic.
-const FURTHER_MEASURES: [(Topics, &str, Measure); 5] = [
-    (Topics::KNOCKOUTS, "knockouts", |game| game.knockouts),
-    (Topics::KNOCKOUTS, "knockout_win", |game| game.won_by_knockout.into()),
-    (Topics::MATCHES, "rounds", |game| game.rounds),
-    (Topics::MATCHES, "margin", |game| game.margin),
-    (Topics::ANY_PACE, "cards_drawn", |game| game.cards_drawn),
-];
-
-#[inline(always)]
-fn further_measures(topics: Topics) -> impl Iterator<Item = (&'static str, Measure)> {
-    FURTHER_MEASURES
-        .into_iter()
-        .filter(move |(needs, ..)| topics.covers(*needs))
-        .map(|(_, name, measure)| (name, measure))
-}
-
 pub(crate) fn games_header(topics: Topics) -> String {
-    let names: Vec<&str> =
-        MEASURES.into_iter().chain(further_measures(topics)).map(|(name, _)| name).collect();
-    let measures = names.join(",");
+    let measures = topics.counts().map(|(name, _)| name).collect::<Vec<_>>().join(",");
     format!(
         "variant,game,deal,seating,end,winner_seat,winner_entry,turns,points,opening_hand,{measures},skill_win\n"
     )
@@ -84,13 +51,7 @@ impl PlayedGame {
             }
             ranks.write_name(face, out);
         }
-        for (_, measure) in MEASURES {
-            cell(out, winning_hands.map(|_| measure(stats).into()));
-        }
-        if topics != Topics::NONE {
-            further_measures(topics)
-                .for_each(|(_, measure)| cell(out, winning_hands.map(|_| measure(stats).into())));
-        }
+        topics.counts().for_each(|(_, count)| cell(out, winning_hands.map(|_| count(stats).into())));
         out.extend(b",\n");
     }
 }

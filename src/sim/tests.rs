@@ -1,5 +1,5 @@
 use super::*;
-use crate::bots::{Brain, Policy};
+use crate::bots::{Agent, Controller, Policy};
 use crate::cards::Scope;
 use crate::engine::{Attention, DrawReason, Event, State};
 use crate::notation::{Record, RecordFile, Story, replay};
@@ -13,9 +13,9 @@ use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
 fn plan(rules: &Rules, seed: u64, record: bool) -> Plan {
-    let player = |policy| Player {
+    let player = |policy| Agent {
         attention: Attention { forget_uno: 0.3, notice_uno: 0.5, notice_jump: 0.7 },
-        ..Player::new("bot", Brain::Policy(policy))
+        ..Agent::plain("bot".into(), Controller::Policy(policy))
     };
     let players =
         [Policy::Uniform, Policy::Random].into_iter().cycle().take(rules.sides).map(player).collect();
@@ -218,7 +218,7 @@ proptest! {
         let plain = Rules::without_shortcuts(rules.clone());
         let [fast, slow] = [rules, plain].map(|rules| {
             let mut plan = plan(&rules, seed, false);
-            plan.tables[0].players.iter_mut().for_each(|player| player.attention.forget_uno *= f64::from(forgets));
+            plan.tables[0].agents.iter_mut().for_each(|player| player.attention.forget_uno *= f64::from(forgets));
             let block = play_one_game(&plan, 0, &AtomicBool::new(false)).unwrap();
             (block.totals, block.streams)
         });

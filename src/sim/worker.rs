@@ -1,13 +1,14 @@
 //! One thread's share of a run: plays a block of deals at every table and tallies them.
 
-use super::extras::{Extras, Occupant, Place};
+use super::extras::Extras;
+use super::forfeit::Faults;
 use super::loops::{GameLoop, leanest_loop, play_with_everything};
 use super::rows::{PlayedGame, add_skill_win};
 use super::seating::SeatingChart;
 use super::worker_state::{Habits, WorkerState};
-use super::{Plan, Player, Role, Table, Totals};
-use crate::bots::Brain;
-use crate::cards::SEAT_SLOTS;
+use super::{OnFault, Plan, Role, Table, Totals};
+use crate::bots::{Agent, Controller, Matchup, Policy};
+use crate::cards::{SEAT_SLOTS, Seats};
 use crate::error::{Error, Result};
 use crate::notation::Recorder;
 use crate::stats::{BlockSums, Counters, GameStats, Sample, Scores, Tally};
@@ -44,18 +45,21 @@ struct Gathered<'p> {
 
 impl<'p> Gathered<'p> {
     fn new(plan: &Plan, table: &'p Table, games_per_deal: u64) -> Self {
-        let (rules, players, all_stats) = (&table.rules, &table.players, plan.watches(table));
+        let (rules, agents, all_stats) = (&table.rules, &table.agents, plan.observes(table));
+        let is_plain_random = |agent: &Agent| {
+            matches!(agent.controller, Controller::Policy(Policy::Random)) && agent.is_offered_everything() && !agent.can_forget()
+        };
         Self {
             table,
             chart: SeatingChart::new(table.seating, plan.root, rules.sides),
-            habits: std::array::from_fn(|entry| Habits::of(&players[entry % players.len()])),
+            habits: std::array::from_fn(|entry| Habits::of(&agents[entry % agents.len()])),
             sample: Sample::new(rules, all_stats, plan.topics, games_per_deal as u32),
             sums: BlockSums::EMPTY,
             counters: Counters::new(),
-            game_loop: leanest_loop(rules.scope, players.iter().all(Player::is_plain_random), all_stats),
+            game_loop: leanest_loop(rules.scope, agents.iter().all(is_plain_random), all_stats),
             all_stats,
-            has_bots_with_memory: players.iter().any(|player| !matches!(player.brain, Brain::Policy(_))),
-            can_forget: players.iter().any(Player::can_forget),
+            has_bots_with_memory: agents.iter().any(|agent| !matches!(agent.controller, Controller::Policy(_))),
+            can_forget: agents.iter().any(Agent::can_forget),
         }
     }
 }
@@ -72,11 +76,13 @@ pub(super) struct Worker<'p> {
 
 impl<'p> Worker<'p> {
     pub fn new(plan: &'p Plan, cancel: &'p AtomicBool) -> Box<Self> {
+        let mut extras = Extras::new(Matchup { rules: &plan.tables[0].rules, agents: &[], cancel });
+        (extras.recorder, extras.arena.forfeits) = (plan.record.then(Recorder::default), plan.on_fault == OnFault::Forfeit);
         Box::new(Self {
             plan,
             worker_state: WorkerState::new(),
             unwanted: Counters::new(),
-            extras: Extras::new(plan.record.then(Recorder::default), plan.on_fault, cancel),
+            extras,
             tables: Vec::new(),
             block: Block::default(),
         })
@@ -110,7 +116,7 @@ impl<'p> Worker<'p> {
 
     #[inline(always)]
     fn play_game(&mut self, index: usize, deal: u64, game: u64, keep: impl FnOnce(PlayedGame)) -> Result<()> {
-        if self.extras.cancel.load(Ordering::Relaxed) {
+        if self.extras.matchup.cancel.load(Ordering::Relaxed) {
             return Err(Error::interrupted("interrupted"));
         }
         let (plan, gathered) = (self.plan, &mut self.tables[index]);
@@ -124,25 +130,25 @@ impl<'p> Worker<'p> {
         let is_timed =
             !plan.entrants.is_empty() && (deal.is_multiple_of(TIMED_EVERY) || gathered.has_bots_with_memory);
         let played = if gathered.has_bots_with_memory || plan.record || is_timed {
-            self.play_with_extras(index, game, entries, is_timed)
+            self.play_with_extras(index, deal, game, entries, is_timed)
         } else {
             (gathered.game_loop)(rules, &mut self.worker_state, &mut gathered.counters, &mut self.extras)
         };
         // Read in place: a copy would wait for the fields that were just written.
         let (Ok(stats), gathered) = (&played, &mut self.tables[index]) else { return played.map(drop) };
 
-        let WorkerState { state, watch, .. } = &mut self.worker_state;
+        let WorkerState { state, observer, .. } = &mut self.worker_state;
         let winning_hands =
-            if gathered.all_stats { Some(watch.winning_hands(rules, state, stats)) } else { None };
+            if gathered.all_stats { Some(observer.winning_hands(rules, state, stats)) } else { None };
         let winning_entry = stats.winner.map(|seat| entries[seat].into());
         gathered.sample.add_game(stats, winning_entry, winning_hands.unwrap_or_default());
         gathered.counters.length(stats.end, stats.turns);
-        let (rows, faults) = (&mut self.block.streams[0], &self.extras.faults);
+        let (rows, faults) = (&mut self.block.streams[0], &self.extras.arena.faults);
         let played = || PlayedGame {
             deal: if table.own_deals.is_some() { game } else { deal },
             stats: *stats,
             winner_entry: winning_entry,
-            is_forfeit: gathered.has_bots_with_memory && faults.any(),
+            is_forfeit: gathered.has_bots_with_memory && !faults.is_empty(),
         };
         keep(played());
         if plan.per_game && table.role != Role::Skill {
@@ -157,31 +163,33 @@ impl<'p> Worker<'p> {
     fn play_with_extras(
         &mut self,
         index: usize,
+        deal: u64,
         game: u64,
         entries: &[u8],
         is_timed: bool,
     ) -> Result<GameStats> {
         let Gathered { table, all_stats, .. } = self.tables[index];
         let (rules, extras) = (&table.rules, &mut self.extras);
-        extras.place = Some(Place { table, game });
-        extras.occupants.clear();
-        extras.occupants.extend(entries.iter().enumerate().map(|(seat, &entry)| {
-            let player = &table.players[usize::from(entry)];
-            Occupant { player, instance: player.instances[seat / rules.sides] }
-        }));
+        extras.matchup = Matchup { rules, agents: &table.agents, ..extras.matchup };
+        extras.arena.seat(table.deal(self.plan.root, deal, game), entries.iter().copied());
+        extras.recorder.iter_mut().for_each(Recorder::clear);
         extras.clocks = is_timed.then(Default::default);
         let counters = if all_stats { &mut self.tables[index].counters } else { &mut self.unwanted };
-        let stats = play_with_everything(rules, &mut self.worker_state, counters, extras)
-            .map_err(|error| error.in_game(game))?;
+        let played = play_with_everything(rules, &mut self.worker_state, counters, extras);
+        let (agent_in, mut faults) = (|seat: usize| &table.agents[usize::from(entries[seat])], Faults::default());
+        for (seat, error) in &extras.arena.faults {
+            faults.0 |= Seats::of(*seat);
+            let skill = if table.role == Role::Skill { " (skill table)" } else { "" };
+            let place = format!("game {game}, seat {seat}, table `{}`{skill}", table.label);
+            agent_in(*seat).log.iter().for_each(|log| log.add_fault(&error.clone().at(&place)));
+        }
+        let stats = played.map_err(|error| error.in_game(game))?;
         let state = &self.worker_state.state;
         let outcome = state.outcome(rules).filter(|_| !all_stats);
         let stats = outcome.map_or(stats, |outcome| GameStats::of_outcome(state, outcome));
-        let stats = extras.faults.settle(stats, rules, state, table.role, entries);
-        if extras.faults.any() {
-            self.block.totals.forfeits.entry(index).or_default().add_game(game, &extras.faults, entries);
-        }
-        for occupant in extras.occupants.iter().filter(|it| !it.player.keeps(it.instance)) {
-            extras.instances[occupant.instance] = None;
+        let stats = faults.settle(stats, rules, state, table.role, entries);
+        if faults.any() {
+            self.block.totals.forfeits.entry(index).or_default().add_game(game, faults, entries);
         }
         if let Some(by_seat) = extras.clocks {
             let clocks = self.block.totals.clocks.entry(index).or_insert_with(|| vec![[0; 2]; rules.sides]);
@@ -192,9 +200,9 @@ impl<'p> Worker<'p> {
         }
         if let Some(recorder) = extras.recorder.as_ref().filter(|_| table.role != Role::Skill) {
             let name =
-                serde_json::json!(format!("{}, game {game}{}", table.label, extras.faults.remark(&stats)));
+                serde_json::json!(format!("{}, game {game}{}", table.label, faults.remark(&stats)));
             let bots: serde_json::Value =
-                extras.occupants.iter().map(|it| it.player.label.as_str()).collect();
+                (0..rules.players).map(|seat| agent_in(seat).label.as_str()).collect();
             let heading =
                 format_args!(r#""name":{name},"game":{game},"bots":{bots},"rules":{}"#, table.rules_json);
             recorder.write(&mut self.block.streams[1], heading, rules, state);
@@ -276,21 +284,21 @@ mod tests {
         for seed in 0..200 {
             let rules = &crate::rules::arbitrary::rules(seed);
             let players =
-                [Kind::Greedy, Kind::Random].map(|kind| Player::of_spec(&BotSpec::new(kind), rules).unwrap());
+                [Kind::Greedy, Kind::Random].map(|kind| Agent::of_spec(&BotSpec::new(kind), rules).unwrap());
             let [portable, dispatched] = [false, true].map(|is_dispatched| {
                 let (worker_state, counters) = (&mut WorkerState::new(), &mut Counters::new());
-                let extras = &mut Extras::new(None, crate::sim::OnFault::Stop, &cancel);
+                let extras = &mut Extras::new(Matchup { rules, agents: &[], cancel: &cancel });
                 let seated = players.iter().cycle().map(Habits::of);
                 worker_state.prepare(Seed::for_play(seed), seated.clone(), false);
-                let unwatched =
+                let unobserved =
                     || _ = leanest_loop(rules.scope, false, false)(rules, worker_state, counters, extras);
-                assert_eq!(allocation_counter::measure(unwatched).count_total, 0);
+                assert_eq!(allocation_counter::measure(unobserved).count_total, 0);
                 worker_state.prepare(Seed::for_play(seed), seated, false);
                 let stats = if is_dispatched {
                     leanest_loop(rules.scope, false, true)(rules, worker_state, counters, extras)
                 } else {
-                    let WorkerState { state, chance, seats, watch } = worker_state;
-                    Referee::<true, POLICIES, true> { rules, chance, seats, watch, counters, extras }
+                    let WorkerState { state, chance, seats, observer } = worker_state;
+                    Referee::<true, POLICIES, true> { rules, chance, seats, observer, counters, extras }
                         .play(state)
                 };
                 let sample = Sample::new(rules, true, Topics::NONE, 1);

@@ -1,11 +1,10 @@
 //! What a game loop works on, and setting it up for a game.
 
-use super::Player;
-use crate::bots::{Brain, Greedy, Never, Policy};
+use crate::bots::{Agent, Controller, Greedy, Policy};
 use crate::cards::SEAT_SLOTS;
-use crate::engine::{Attention, Dealer, State};
+use crate::engine::{Dealer, State};
 use crate::random::{Purpose, Seed, Stream};
-use crate::stats::Watch;
+use crate::stats::Observer;
 
 /// The game loop is short of registers, and one is enough to reach all of this.
 #[repr(C)]
@@ -13,7 +12,7 @@ pub(super) struct WorkerState<'p> {
     pub state: State,
     pub chance: GameChance,
     pub seats: [Seat<'p>; SEAT_SLOTS],
-    pub watch: Watch,
+    pub observer: Observer,
 }
 
 pub(super) struct GameChance {
@@ -28,33 +27,30 @@ pub(super) struct Seat<'p> {
     pub habits: Habits<'p>,
 }
 
-/// How a player decides where no boxed bot does it.
+/// How an agent decides in the loops for simple bots.
 #[derive(Clone, Copy)]
 pub(super) struct Habits<'p> {
     /// Its policy, if that is `greedy` and nothing is hidden from it.
     pub plain_greedy: Option<&'p Greedy>,
-    pub player: &'p Player,
+    pub agent: &'p Agent,
 }
 
 impl<'p> Habits<'p> {
-    pub fn of(player: &'p Player) -> Self {
-        let plain_greedy = match player.policy() {
-            Policy::Greedy(greedy) if player.is_offered_everything() => Some(&**greedy),
+    pub fn of(agent: &'p Agent) -> Self {
+        let plain_greedy = match &agent.controller {
+            Controller::Policy(Policy::Greedy(greedy)) if agent.is_offered_everything() => Some(&**greedy),
             _ => None,
         };
-        Self { plain_greedy, player }
+        Self { plain_greedy, agent }
+    }
+
+    #[inline(always)]
+    pub fn policy(self) -> &'p Policy {
+        if let Controller::Policy(policy) = &self.agent.controller { policy } else { &Policy::Random }
     }
 }
 
-static NOBODY: Player = Player {
-    label: String::new(),
-    brain: Brain::Policy(Policy::Random),
-    never: Never::NONE,
-    attention: Attention::PERFECT,
-    may_remember: false,
-    log: None,
-    instances: [0; _],
-};
+static NOBODY: Agent = Agent::plain(String::new(), Controller::Caller);
 
 impl<'p> WorkerState<'p> {
     pub fn new() -> Self {
@@ -66,11 +62,11 @@ impl<'p> WorkerState<'p> {
                 lapses: Stream::new(0),
             },
             seats: std::array::from_fn(|_| Seat { stream: Stream::new(0), habits: Habits::of(&NOBODY) }),
-            watch: Watch::new(),
+            observer: Observer::new(),
         }
     }
 
-    /// Seats the players in this order, and gives them and the dealer the streams of a deal.
+    /// Seats the agents in this order, and gives them and the dealer the streams of a deal.
     #[inline(always)]
     pub fn prepare(&mut self, deal: Seed, seated: impl Iterator<Item = Habits<'p>>, can_forget: bool) {
         for (seat, (chair, habits)) in self.seats.iter_mut().zip(seated).enumerate() {

@@ -1,7 +1,8 @@
 //! Lines from standard input, read so that Ctrl-C is heard meanwhile.
 
-use crate::bots::Context;
+use crate::cli::console;
 use std::io::{BufRead, Read};
+use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
@@ -10,7 +11,7 @@ const INTERRUPT_POLL: Duration = Duration::from_millis(20);
 const LONGEST_LINE: u64 = 200;
 
 /// `None` at the end of the input, or after an interruption.
-pub(super) fn read_line(context: &Context) -> Option<String> {
+pub(super) fn read_line() -> Option<String> {
     let (sender, receiver) = mpsc::channel();
     let read = move || -> std::io::Result<()> {
         let (mut input, mut line) = (std::io::stdin().lock(), Vec::new());
@@ -23,7 +24,7 @@ pub(super) fn read_line(context: &Context) -> Option<String> {
         Ok(())
     };
     std::thread::Builder::new().spawn(read).ok()?;
-    while !context.is_cancelled() {
+    while !console::interrupt().load(Ordering::Relaxed) {
         match receiver.recv_timeout(INTERRUPT_POLL) {
             Err(RecvTimeoutError::Timeout) => {}
             answer => return answer.ok(),

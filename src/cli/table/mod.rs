@@ -5,18 +5,19 @@ mod person;
 mod screen;
 
 use super::console;
-use crate::bots::{BotSpec, Brain};
+use crate::bots::{Agent, BotSpec};
 use crate::cards::MAX_SEATS;
+use crate::env::{Lineup, LiveGame, OwnedGame, Setup};
 use crate::error::{Error, Result, refuse};
 use crate::input::{count, counted, path_word, split_list};
+use crate::notation::Story;
 use crate::output::{RuleSheet, fitted};
 use crate::rules::Rules;
-use crate::sim::{Player, Variant, play_interactively};
+use crate::sim::{Seating, Variant};
 use crate::store::{Draft, Scaffold, create_new, read_if_there};
 use crate::study::{Request, Study, Transcript};
 use clap::ColorChoice;
-use person::{Person, Place};
-use std::cell::RefCell;
+use person::Person;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -110,10 +111,12 @@ pub(super) fn run(arguments: &Play) -> Result<()> {
     let adviser = BotSpec::parse(&arguments.hint, Path::new(""), &rules.options, rules.players);
     let adviser = adviser.map(|bot| BotSpec { may_start: bot.may_start || arguments.allow_programs, ..bot });
     let adviser =
-        adviser.and_then(|bot| Player::of_spec(&bot, &rules)).map_err(|error| error.at("--hint"))?;
+        adviser.and_then(|bot| Agent::of_spec(&bot, &rules)).map_err(|error| error.at("--hint"))?;
     let sheet = RuleSheet::new(name, &rules.options).markdown();
-    let place = Place { seat, adviser, sheet, paint: screen::paint(arguments.color) };
-    let seated = seat_everyone(variant, &rules, place)?;
+    let paint = screen::paint(arguments.color);
+    let story = Story::for_seat(rules.clone(), seat, paint);
+    let person = Person { seat, adviser, sheet, paint, story, events_told: 0 };
+    let seated = seat_everyone(variant, &rules, seat)?;
 
     let mut scaffold = Scaffold::default();
     let new_place = || scaffold.new_results_folder("play", "--record").map(|folder| folder.join(RECORD_NAME));
@@ -123,16 +126,16 @@ pub(super) fn run(arguments: &Play) -> Result<()> {
     }
     console::print(&fitted(&screen::welcome(name, &seated, seat, seed)))?;
     console::catch_interrupts();
-    let saved = RefCell::new(None);
-    let save = |record: Vec<u8>| match saved.replace(Some(record.clone())) {
+    let mut saved = None;
+    let save = |record: Vec<u8>| match saved.replace(record.clone()) {
         None => create_new(&path, &record),
         Some(own) if read_if_there(&path)?.is_none_or(|found| found == own) => {
             Draft::new(&path, &record, true)?.put_in_place()
         }
         Some(_) => refuse!("{} was changed by another program during the game", path.display()),
     };
-    let played = play_interactively(&seated, &rules, seed, console::interrupt(), &save);
-    let Some(record) = saved.take().filter(|_| path.exists()) else { return played };
+    let played = play(rules, seated, seed, person, save);
+    let Some(record) = saved.filter(|_| path.exists()) else { return played };
     scaffold.keep();
     let kept = format!("Seed {seed}. See the game with every hand open: unolab replay {}", path_word(&path));
     match played {
@@ -150,14 +153,26 @@ pub(super) fn run(arguments: &Play) -> Result<()> {
     Ok(())
 }
 
-fn seat_everyone(variant: &Variant, rules: &Rules, place: Place) -> Result<Vec<Player>> {
-    let own_seat = place.seat;
-    let factory = Arc::new(move |rules: &Rules| Box::new(Person::new(rules, place.clone())) as _);
-    let person = Player::new("you", Brain::Boxed { key: String::new(), factory, is_process: false });
-    let player = |seat: usize| match rules.has_teams() {
-        _ if seat == own_seat => Ok(person.clone()),
-        true => Player::of_spec(&variant.bots[rules.team_of(seat)], rules),
-        false => Player::of_spec(&variant.bots[seat - usize::from(seat > own_seat)], rules),
+/// Plays the first deal of the seed. `save` gets the record so far whenever the game stops.
+fn play(rules: Rules, agents: Vec<Agent>, seed: u64, mut person: Person, mut save: impl FnMut(Vec<u8>) -> Result<()>) -> Result<()> {
+    let (setup, lineup) = (Setup::of(rules), Arc::new(Lineup { agents, seating: Seating::Fixed }));
+    let mut game = LiveGame::blank(&lineup);
+    let mut played = game.deal(&setup, &lineup, (seed, 0), console::interrupt(), None);
+    loop {
+        if game.is_dealt() {
+            save(game.record(&setup).into_bytes())?;
+        }
+        let position = played.map(|()| OwnedGame::copy_of(&setup, &game))?;
+        let Some(action) = person.decide(&position)? else { return Ok(()) };
+        played = game.step(&setup, position.legal().require(action)?, console::interrupt());
+    }
+}
+
+fn seat_everyone(variant: &Variant, rules: &Rules, own_seat: usize) -> Result<Vec<Agent>> {
+    let agent = |seat: usize| match rules.has_teams() {
+        _ if seat == own_seat => Ok(Agent::caller("you")),
+        true => Agent::of_spec(&variant.bots[rules.team_of(seat)], rules),
+        false => Agent::of_spec(&variant.bots[seat - usize::from(seat > own_seat)], rules),
     };
-    (0..rules.players).map(player).collect()
+    (0..rules.players).map(agent).collect()
 }

@@ -1,35 +1,26 @@
-//! The user as a strategy. Like any bot, it is given only its seat's view and events.
+//! The user at the terminal. Like any bot, they are shown only their seat's view and events.
 
 use super::keyboard::read_line;
 use super::screen::{self, Paint};
-use crate::bots::{Brain, Context, Strategy};
+use crate::bots::Agent;
 use crate::cards::Action;
 use crate::cli::console;
-use crate::engine::{Actions, Event, Outcome, View};
+use crate::env::OwnedGame;
 use crate::error::{Error, Result};
 use crate::input::{fold, quoted};
 use crate::notation::Story;
 use crate::output::fitted;
-use crate::random::Stream;
-use crate::rules::Rules;
-use crate::sim::Player;
 use std::io::IsTerminal;
 
-/// What the user sits down with.
-#[derive(Clone)]
-pub(super) struct Place {
+pub(super) struct Person {
     pub seat: usize,
-    pub adviser: Player,
+    pub adviser: Agent,
     /// The rules in words.
     pub sheet: String,
     pub paint: Paint,
-}
-
-pub(super) struct Person {
-    place: Place,
-    story: Story<'static>,
-    /// The adviser, if it is one that follows the game.
-    follower: Option<Box<dyn Strategy>>,
+    pub story: Story<'static>,
+    /// How many of the game's events are in the story.
+    pub events_told: usize,
 }
 
 /// Leaving is no failure, so it ends the game as an interruption does.
@@ -42,44 +33,21 @@ fn show(text: &str) -> Result<()> {
 }
 
 impl Person {
-    pub fn new(rules: &Rules, place: Place) -> Self {
-        let follower = place.adviser.brain.instance(rules);
-        Self { story: Story::for_seat(rules.clone(), place.seat, place.paint), place, follower }
-    }
-
-    /// It has a random stream of its own, so that asking changes nothing, and asking again gives the same.
-    fn hint(&mut self, view: &View, legal: Actions, context: &Context) -> Result<Action> {
-        let (stream, adviser) = (&mut Stream::new(view.turns().into()), &self.place.adviser);
-        let offered = adviser.never.filter(view.rules, view.table, legal.legal).named_by(view.rules.ranks);
-        match (&mut self.follower, &adviser.brain) {
-            (Some(bot), _) if offered.len() > 1 => {
-                bot.decide(view, offered, &mut Context { stream, cancel: context.cancel })
+    /// Tells what has happened since the last call. Unless the game is over, it then asks for an action.
+    pub fn decide(&mut self, game: &OwnedGame) -> Result<Option<Action>> {
+        let mut events = 0;
+        game.tell(self.seat, |view, event| {
+            events += 1;
+            if events > self.events_told {
+                self.story.seen(view, event);
             }
-            (_, Brain::Policy(policy)) if offered.len() > 1 => {
-                Ok(offered.action(policy.choose(view, offered.legal, stream)))
-            }
-            _ => Ok(offered.action(offered.legal.choices.first())),
+        })?;
+        self.events_told = events;
+        if game.outcome().is_some() {
+            return console::print_styled(&fitted(&self.story.rest())).map(|_| None);
         }
-    }
-}
-
-impl Strategy for Person {
-    fn start_game(&mut self, rules: &Rules, seat: usize, context: &mut Context) -> Result<()> {
-        self.follower.iter_mut().try_for_each(|bot| bot.start_game(rules, seat, context))
-    }
-
-    fn wants_events(&self) -> bool {
-        true
-    }
-
-    fn observe(&mut self, view: &View, event: Event) {
-        self.story.seen(view, event);
-        self.follower.iter_mut().filter(|bot| bot.wants_events()).for_each(|bot| bot.observe(view, event));
-    }
-
-    fn decide(&mut self, view: &View, legal: Actions, context: &mut Context) -> Result<Action> {
-        let (choices, paint) = (screen::in_order(legal), self.place.paint);
-        let question = screen::question(view, legal, paint);
+        let (view, legal, paint) = (&game.view(self.seat)?, game.legal(), self.paint);
+        let (choices, question) = (screen::in_order(legal), screen::question(view, legal, paint));
         show(&(self.story.so_far() + &question))?;
         let numbered = |action: Action| {
             let number = 1 + choices.iter().position(|&choice| choice == action).unwrap_or(0);
@@ -87,7 +55,7 @@ impl Strategy for Person {
         };
         loop {
             show(&format!("Choose 1 to {} (hint, rules, quit): ", choices.len()))?;
-            let Some(answer) = read_line(context) else { return show("\n").and(Err(leave())) };
+            let Some(answer) = read_line() else { return show("\n").and(Err(leave())) };
             if !std::io::stdin().is_terminal() {
                 show(&format!("{}\n", answer.replace(char::is_control, "")))?;
             }
@@ -95,23 +63,18 @@ impl Strategy for Person {
                 answer.parse::<usize>().ok().and_then(|number| choices.get(number.checked_sub(1)?));
             let by_name = view.rules.ranks.read_action(&answer).ok();
             if let Some(action) = by_number.copied().or(by_name.filter(|&action| legal.contains(action))) {
-                return show("\n").map(|()| action);
+                return show("\n").map(|()| Some(action));
             }
             show(&match fold(&answer).as_str() {
                 "q" | "quit" | "exit" => return Err(leave()),
                 "h" | "hint" => {
-                    let action = self.hint(view, legal, context)?;
-                    format!("{} would choose {}\n", self.place.adviser.label, numbered(action))
+                    let action = game.advice_of(&self.adviser, None, console::interrupt())?.action;
+                    format!("{} would choose {}\n", self.adviser.label, numbered(action))
                 }
-                "r" | "rules" => format!("\n{}{question}", self.place.sheet),
+                "r" | "rules" => format!("\n{}{question}", self.sheet),
                 "" | "?" | "help" => question.clone(),
                 _ => format!("{} is not one of the choices.\n", quoted(&answer)),
             })?;
         }
-    }
-
-    fn end_game(&mut self, outcome: Outcome, context: &mut Context) -> Result<()> {
-        console::print_styled(&fitted(&self.story.rest()))?;
-        self.follower.iter_mut().try_for_each(|bot| bot.end_game(outcome, context))
     }
 }

@@ -1,5 +1,6 @@
 //! What the user at the table is shown.
 
+use crate::bots::Agent;
 use crate::cards::{Action, Card, Color, Rank};
 use crate::engine::{Actions, Ask, Attack, View};
 use crate::input::counted;
@@ -7,22 +8,15 @@ use crate::notation::Story;
 use crate::output::card_in_words;
 use crate::rules::EffectKind::{Again, Draw, PushBack, Reverse, ReverseDraw, ReverseSkip, Skip};
 use crate::rules::{AgainDeflects, Effect};
-use crate::sim::Player;
 use clap::ColorChoice;
 use clap::builder::styling::AnsiColor;
-use std::io::IsTerminal;
 
 /// Dresses the name of a card or a color, which is `None` for a wild.
 pub(super) type Paint = fn(String, Option<Color>) -> String;
 
 pub(super) fn paint(choice: ColorChoice) -> Paint {
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
-    match choice {
-        ColorChoice::Always => in_color,
-        ColorChoice::Auto if std::io::stdout().is_terminal() && !is_set("NO_COLOR") && !is_dumb => in_color,
-        _ => |name, _| name,
-    }
+    let is_wanted = anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
+    if choice == ColorChoice::Always || choice == ColorChoice::Auto && is_wanted { in_color } else { |name, _| name }
 }
 
 fn in_color(name: String, color: Option<Color>) -> String {
@@ -37,7 +31,7 @@ fn in_color(name: String, color: Option<Color>) -> String {
     format!("{style}{name}{style:#}")
 }
 
-pub(super) fn welcome(rules: &str, seated: &[Player], own_seat: usize, seed: u64) -> String {
+pub(super) fn welcome(rules: &str, seated: &[Agent], own_seat: usize, seed: u64) -> String {
     let others = seated.iter().enumerate().filter(|&(seat, _)| seat != own_seat);
     let others: Vec<String> =
         others.map(|(seat, player)| format!("seat {seat} is {}", player.label)).collect();
