@@ -13,11 +13,6 @@ fn with_game(preset: &str, measure: impl FnOnce(&Game)) {
     measure(&Game::new(&Rules::new(preset, 4).expect("a preset"), 1));
 }
 
-#[divan::bench(args = PRESETS)]
-fn legal_actions(bencher: Bencher, preset: &str) {
-    with_game(preset, |game| bencher.bench_local(|| bench::legal_cards(black_box(game))));
-}
-
 /// One action through the public interface, with the forced moves after it.
 // Left to itself, divan may time single steps, which are shorter than the timer's precision.
 #[divan::bench(args = PRESETS, sample_size = 32)]
@@ -30,7 +25,10 @@ fn step(bencher: Bencher, preset: &str) {
 
 #[divan::bench(args = PRESETS)]
 fn sample_a_world(bencher: Bencher, preset: &str) {
-    with_game(preset, |game| bencher.bench_local(bench::sampler(game)));
+    with_game(preset, |game| {
+        let view = game.view(game.to_act().expect("a decision")).expect("a seat");
+        bencher.bench_local(|| Game::sample(&view, game.legal(), black_box(0)).to_act());
+    });
 }
 
 /// All 1,000 iterations, with no early stop.

@@ -6,14 +6,14 @@ use std::path::Path;
 /// Why something was refused or went wrong, in words meant for the user.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
-    kind: Kind,
+    kind: ErrorKind,
     message: String,
     /// The game in which a bot failed.
     game: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind {
+enum ErrorKind {
     BadInput,
     Failure,
     Interrupted,
@@ -24,15 +24,15 @@ pub(crate) type Result<T> = std::result::Result<T, Error>;
 impl Error {
     /// A failure while running, such as a bot that cannot decide.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { kind: Kind::Failure, message: message.into(), game: None }
+        Self { kind: ErrorKind::Failure, message: message.into(), game: None }
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {
-        Self { kind: Kind::BadInput, message: message.into(), game: None }
+        Self { kind: ErrorKind::BadInput, message: message.into(), game: None }
     }
 
     pub(crate) fn interrupted(message: impl Into<String>) -> Self {
-        Self { kind: Kind::Interrupted, message: message.into(), game: None }
+        Self { kind: ErrorKind::Interrupted, message: message.into(), game: None }
     }
 
     pub(crate) fn unreadable(path: &Path, cause: impl Display) -> Self {
@@ -62,20 +62,25 @@ impl Error {
         self.game
     }
 
+    /// Whether the cause lies in what the user gave, such as rules or a name.
+    pub fn is_bad_input(&self) -> bool {
+        self.kind == ErrorKind::BadInput
+    }
+
     pub(crate) fn is_interruption(&self) -> bool {
-        self.kind == Kind::Interrupted
+        self.kind == ErrorKind::Interrupted
     }
 
     /// An interruption stays one.
     pub(crate) fn into_bad_input(self) -> Self {
-        if self.is_interruption() { self } else { Self { kind: Kind::BadInput, ..self } }
+        if self.is_interruption() { self } else { Self { kind: ErrorKind::BadInput, ..self } }
     }
 
     pub(crate) fn exit_status(&self) -> u8 {
         match self.kind {
-            Kind::Failure => 1,
-            Kind::BadInput => 2,
-            Kind::Interrupted => 130,
+            ErrorKind::Failure => 1,
+            ErrorKind::BadInput => 2,
+            ErrorKind::Interrupted => 130,
         }
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! Most studies need only the `unolab` command. This library is for writing a bot in Rust
 //! ([`Strategy`]), stepping a game by hand ([`Game`], or [`OwnedGame`] with its history and
-//! observations), running a batch ([`Batch`]) and carrying out a whole study ([`job`]).
+//! observations), running a batch ([`Batch`]), stepping many games for a learner ([`env`](mod@env))
+//! and carrying out a whole study ([`job`]).
 //!
 //! ```
 //! use unolab::{Batch, Bot, Rules};
@@ -16,7 +17,6 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, reason = "only commands use some parts"))]
 
 #[cfg(feature = "bench")]
-#[doc(hidden)]
 pub mod bench;
 mod bots;
 mod cards;
@@ -24,7 +24,7 @@ mod cards;
 mod cli;
 mod cpu;
 mod engine;
-mod env;
+pub mod env;
 mod error;
 mod input;
 pub mod job;
@@ -48,7 +48,3 @@ pub use stats::Estimate;
 
 #[cfg(feature = "cli")]
 pub use cli::run_command;
-
-/// For the Python package; no part of the library's interface.
-#[doc(hidden)]
-pub use env::bindings as __bindings;

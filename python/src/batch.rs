@@ -9,7 +9,7 @@ use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, MutexGuard};
-use unolab::__bindings::{self as library, EnvOptions, Step};
+use unolab::env::{self as library, EnvOptions, Step};
 
 /// A bot need not be `Sync`, and a step runs without the GIL.
 #[pyclass(frozen, module = "unolab._native")]

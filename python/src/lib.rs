@@ -11,7 +11,6 @@ mod waiting;
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use std::ffi::OsString;
-use unolab::__bindings::is_bad_input;
 
 /// Turns the library's errors into Python's.
 trait OrRaise<T> {
@@ -20,7 +19,7 @@ trait OrRaise<T> {
 
 impl<T> OrRaise<T> for Result<T, unolab::Error> {
     fn or_raise(self) -> PyResult<T> {
-        self.map_err(|error| match is_bad_input(&error) {
+        self.map_err(|error| match error.is_bad_input() {
             true => PyValueError::new_err(error.to_string()),
             false => PyRuntimeError::new_err(error.to_string()),
         })
@@ -36,7 +35,7 @@ fn main(py: Python, arguments: Vec<OsString>) -> u8 {
 #[cfg(unix)]
 #[pyfunction]
 fn after_fork() {
-    unolab::__bindings::leave_parents_bots();
+    unolab::env::leave_parents_bots();
 }
 
 #[pymodule]

@@ -8,7 +8,7 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard};
-use unolab::__bindings as library;
+use unolab::env as library;
 
 #[pyclass(frozen, module = "unolab._native")]
 pub struct Samples(Mutex<library::Samples>);

@@ -4,7 +4,7 @@ use crate::OrRaise;
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 use std::sync::Arc;
-use unolab::__bindings::{self as library, Number};
+use unolab::env::{self as library, Number};
 
 #[pyclass(frozen, module = "unolab._native")]
 pub struct Setup(pub Arc<library::Setup>);

@@ -1,6 +1,6 @@
 //! A bot, or the caller, that is ready to take a seat under one rule set.
 
-use super::{Advice, BotSpec, Context, Controller, Kind, Log, Never, Strategy, Supplies};
+use super::{Advice, BotKind, BotSpec, Context, Controller, Log, Never, Strategy, Supplies};
 use crate::cards::{Action, Choice, Choices};
 use crate::engine::{Actions, Attention, Event, Legal, Outcome, Phase, View};
 use crate::error::Result;
@@ -27,7 +27,15 @@ pub(crate) struct Agent {
 
 impl Agent {
     pub const fn plain(label: String, controller: Controller) -> Self {
-        Self { label, controller, never: Never::NONE, attention: Attention::PERFECT, spec: None, log: None, key: 0 }
+        Self {
+            label,
+            controller,
+            never: Never::NONE,
+            attention: Attention::PERFECT,
+            spec: None,
+            log: None,
+            key: 0,
+        }
     }
 
     pub fn caller(label: &str) -> Self {
@@ -49,7 +57,7 @@ impl Agent {
             never: Never::from_names(&spec.never)?,
             attention: spec.attention(),
             spec: Some(Arc::new(spec.clone())),
-            log: (spec.kind == Kind::External).then(|| supplies.logs.of(spec)),
+            log: (spec.kind == BotKind::External).then(|| supplies.logs.of(spec)),
             key: xxhash_rust::xxh3::xxh3_64(format!("{spec:?}").as_bytes()),
         })
     }

@@ -82,7 +82,8 @@ impl Arena {
             let agent = self.agent(agents, seat);
             if let Controller::Strategy(make) = &agent.controller {
                 let idle = self.idle.iter().position(|instance| instance.key == agent.key);
-                let new = || Instance { key: agent.key, is_program: agent.is_program(), strategy: make(rules) };
+                let new =
+                    || Instance { key: agent.key, is_program: agent.is_program(), strategy: make(rules) };
                 self.instances[seat] = Some(idle.map_or_else(new, |position| self.idle.remove(position)));
                 self.info_states.viewers |= Seats::of(seat);
                 let wants_events = self.call(matchup, seat, |bot, context| {
@@ -134,11 +135,15 @@ impl Arena {
             Controller::Network(evaluator) if legal.choices.has_several() => {
                 self.evidence.consult(seat, |evidence| match advice {
                     None => Ok(evaluator.favorite(&mut self.scratch, &view, evidence, legal)),
-                    Some(_) => actions.require(thought.insert(evaluator.advise(&mut self.scratch, &view, evidence, legal)).action),
+                    Some(_) => actions.require(
+                        thought.insert(evaluator.advise(&mut self.scratch, &view, evidence, legal)).action,
+                    ),
                 })?
             }
             Controller::Network(_) => legal.choices.first(),
-            Controller::Strategy(_) => self.ask_instance(matchup, state, seat, &{ legal }, advice.is_some().then_some(&mut thought))?,
+            Controller::Strategy(_) => {
+                self.ask_instance(matchup, state, seat, &{ legal }, advice.is_some().then_some(&mut thought))?
+            }
             Controller::Caller => unreachable!("a game waits for its caller"),
         };
         if let Some(list) = advice {
@@ -157,7 +162,8 @@ impl Arena {
         thought: Option<&mut Option<Advice>>,
     ) -> Result<Choice> {
         let info_states = std::mem::take(&mut self.info_states);
-        let (view, actions) = (info_states.view(matchup.rules, state, seat), legal.named_by(matchup.rules.ranks));
+        let (view, actions) =
+            (info_states.view(matchup.rules, state, seat), legal.named_by(matchup.rules.ranks));
         let answer = self.call(matchup, seat, |bot, context| {
             let action = match thought {
                 _ if actions.len() == 1 => return Ok(legal.choices.first()),
@@ -169,7 +175,9 @@ impl Arena {
                 return Err(Error::interrupted("interrupted"));
             }
             actions.choice_of(action).ok_or_else(|| {
-                Error::new(format!("it chose the illegal action `{action}`; the legal actions were {actions}"))
+                Error::new(format!(
+                    "it chose the illegal action `{action}`; the legal actions were {actions}"
+                ))
             })
         });
         self.info_states = info_states;
@@ -178,7 +186,9 @@ impl Arena {
 
     pub fn end_game(&mut self, matchup: Matchup, outcome: Outcome) -> Result<()> {
         let mut seats = self.info_states.viewers.iter();
-        seats.try_for_each(|seat| self.call(matchup, seat, |bot, context| bot.end_game(outcome, context)).map(drop))
+        seats.try_for_each(|seat| {
+            self.call(matchup, seat, |bot, context| bot.end_game(outcome, context)).map(drop)
+        })
     }
 
     /// Calls on the instance in `seat`, and puts its name on an error. `None` if the seat has forfeited.
@@ -189,7 +199,10 @@ impl Arena {
         call: impl FnOnce(&mut dyn Strategy, &mut Context) -> Result<T>,
     ) -> Result<Option<T>> {
         let Some(instance) = &mut self.instances[seat] else { return Ok(None) };
-        let error = match call(instance.strategy.as_mut(), &mut Context { stream: &mut self.streams[seat], cancel }) {
+        let error = match call(
+            instance.strategy.as_mut(),
+            &mut Context { stream: &mut self.streams[seat], cancel },
+        ) {
             Ok(answer) => return Ok(Some(answer)),
             Err(error) if error.is_interruption() => return Err(error),
             Err(error) => error,

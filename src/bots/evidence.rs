@@ -176,7 +176,9 @@ impl Evidence {
                 self.pending = Pending::Drew(seat as u8);
                 self.rule_out_playable(view, seat, view.table.barred_as_last(rules));
             }
-            Event::Drew { seat, reason: DrawReason::Turn, .. } if rules.options.draw == Draw::UntilPlayable => {
+            Event::Drew { seat, reason: DrawReason::Turn, .. }
+                if rules.options.draw == Draw::UntilPlayable =>
+            {
                 self.rule_out_playable(view, seat, rules.never_last)
             }
             Event::Played { .. } | Event::Discarded { .. } => self.pending = Pending::Nothing,

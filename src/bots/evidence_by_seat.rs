@@ -34,7 +34,14 @@ impl EvidenceBySeat {
 
     /// Goes on from copies of a seat's evidence and, if it is given, the onlooker's.
     #[inline(always)]
-    pub fn go_on_from(&mut self, seat: usize, own: &Evidence, public: Option<&Evidence>, rules: &Rules, scope: Scope) {
+    pub fn go_on_from(
+        &mut self,
+        seat: usize,
+        own: &Evidence,
+        public: Option<&Evidence>,
+        rules: &Rules,
+        scope: Scope,
+    ) {
         if self.all.is_empty() {
             self.all = vec![*own; 2];
         }
@@ -65,7 +72,9 @@ impl EvidenceBySeat {
         match event {
             // The opening card follows, and the whole deal is noted with it.
             Drew { reason: DrawReason::Deal, .. } => {}
-            Opened { card } => self.each_hears(rules, state, move |evidence, view| evidence.observe_deal(view, card)),
+            Opened { card } => {
+                self.each_hears(rules, state, move |evidence, view| evidence.observe_deal(view, card))
+            }
             Turn { seat } => self.tell(rules, state, move || Turn { seat }),
             Played { seat, card } => self.tell(rules, state, move || Played { seat, card }),
             Draws { seat } => self.tell(rules, state, move || Draws { seat }),

@@ -23,20 +23,20 @@ mod tempo;
 pub(crate) use agent::Agent;
 pub(crate) use arena::{Arena, Matchup};
 pub(crate) use controller::Controller;
-pub(crate) use external::Log;
-pub(crate) use greedy::{Greedy, Weights};
 pub(crate) use evidence::{Attribute, Evidence};
 pub(crate) use evidence_by_seat::EvidenceBySeat;
+pub(crate) use external::Log;
+pub(crate) use greedy::{Greedy, Weights};
 pub(crate) use params::Param;
 pub(crate) use policy::{Never, Policy};
 pub(crate) use random::random as choose_at_random;
-pub(crate) use registry::{Brain, COMMON_PARAMS, Factory, Kind, Maker, Supplies};
+pub(crate) use registry::{BotKind, COMMON_PARAMS, Kind, Maker, Supplies};
 pub(crate) use shipped::{ALIASES, GENERAL_NETWORK, STRATEGIES};
 pub(crate) use spec::{BotSpec, consent_for};
 pub use strategy::{Advice, Context, Strategy};
 
 #[cfg(any(test, feature = "bench"))]
-pub(crate) use mcts::{Beliefs, Mcts, Tuning, search};
+pub(crate) use mcts::{Mcts, Tuning, search};
 
 #[cfg(test)]
 mod tests;

@@ -1,11 +1,10 @@
-use super::info_state::{self, InfoState};
-use super::info_states::InfoStates;
-use super::{Strategy, *};
+use super::mcts::Beliefs;
+use super::*;
 use crate::cards::{Choice, Color, Hand, Scope};
 use crate::engine::tests::assert_cards_are_conserved;
-use crate::engine::{Attention, Dealer, Event, Host, Legal, State};
+use crate::engine::{Attention, Dealer, Determinizer, Event, Host, InfoState, Legal, State};
 use crate::notation::view_json;
-use crate::random::Stream;
+use crate::random::{Seed, Stream};
 use crate::rules::arbitrary::{rules, seeded};
 use crate::rules::{Options, Rules};
 use proptest::prelude::*;
@@ -23,18 +22,20 @@ fn context(stream: &mut Stream) -> Context<'_> {
     Context { stream, cancel: &NOT_CANCELLED }
 }
 
-type Check<'a> = &'a mut dyn FnMut(&State, Legal, &InfoState, &mut [Box<dyn Strategy>]);
+/// Asks each of the bots that follow the game in seat 0 what it would do there.
+type Ask<'a> = &'a mut dyn FnMut(&State, Legal) -> Vec<Choice>;
+type Check<'a> = &'a mut dyn FnMut(&State, Legal, &Evidence, Ask);
 /// It hears of an event as seat 0 sees it, before the information state does.
 type Listener<'a> = &'a mut dyn FnMut(&State, &InfoState, Event);
 
-/// Plays by `policy`, with seat 0 remembering and `bots` listening, and calls `check` at seat 0's decisions.
+/// Plays by `policy`, with seat 0 remembering and some bots following, and calls `check` at seat 0's decisions.
 struct Observed<'a> {
     rules: &'a Rules,
     policy: Policy,
     dealer: Dealer<'a>,
     stream: Stream,
-    info: InfoState,
-    bots: Vec<Box<dyn Strategy>>,
+    evidence: Evidence,
+    followers: Vec<(Matchup<'a>, Arena)>,
     check: Check<'a>,
     listener: Listener<'a>,
 }
@@ -48,16 +49,21 @@ impl<'a> Host for Observed<'a> {
 
     fn decide(&mut self, state: &State, seat: usize, legal: Legal) -> Option<Choice> {
         if seat == 0 {
-            (self.check)(state, legal, &self.info, &mut self.bots);
+            (self.check)(state, legal, &self.evidence, &mut |state, legal| {
+                let ask = |(matchup, arena): &mut (Matchup, Arena)| {
+                    arena.streams[0] = Stream::new(1);
+                    arena.decide(*matchup, state, 0, legal, None).unwrap()
+                };
+                self.followers.iter_mut().map(ask).collect()
+            });
         }
         Some(self.policy.choose(&state.view(self.rules, seat), legal, &mut self.stream))
     }
 
     fn event(&mut self, state: &State, event: Event) {
-        let view = state.view(self.rules, 0);
-        (self.listener)(state, &self.info, event.seen_by(0));
-        self.info.observe(&view, event.seen_by(0));
-        self.bots.iter_mut().for_each(|bot| bot.observe(&view, event.seen_by(0)));
+        (self.listener)(state, &self.evidence.info, event.seen_by(0));
+        self.evidence.observe_in_any_scope(&state.view(self.rules, 0), event.seen_by(0));
+        self.followers.iter_mut().for_each(|(_, arena)| arena.observe(self.rules, state, event));
     }
 }
 
@@ -70,16 +76,19 @@ pub(super) fn watch_events(rules: &Rules, seed: u64, policy: Policy, listener: L
 }
 
 fn watch(rules: &Rules, seed: u64, policy: Policy, bots: &[&str], check: Check, listener: Listener) {
-    let boxed = |name: &&str| {
-        spec(name, rules).brain(&mut Default::default(), rules).unwrap().instance(rules).unwrap()
-    };
-    let (attention, stream) = (
-        vec![Attention { forget_uno: 0.3, notice_uno: 0.5, notice_jump: 1.0 }; rules.players],
-        Stream::new(!seed),
-    );
+    let pairs: Vec<_> =
+        bots.iter().map(|name| [Agent::named(name, rules).unwrap(), Agent::caller("")]).collect();
+    let followers = pairs.iter().map(|agents| {
+        let (matchup, mut arena) = (Matchup { rules, agents, cancel: &NOT_CANCELLED }, Arena::default());
+        arena.seat(Seed::for_play(0), (0..rules.players).map(|seat| u8::from(seat > 0)));
+        arena.start_game(matchup).unwrap();
+        (matchup, arena)
+    });
+    let attention = vec![Attention { forget_uno: 0.3, notice_uno: 0.5, notice_jump: 1.0 }; rules.players];
     let dealer = Dealer::new(Stream::new(seed)).with_lapses(Stream::new(seed / 2), &attention);
-    let (info, bots) = (InfoState::new(rules), bots.iter().map(boxed).collect());
-    State::new().start(rules, &mut Observed { rules, policy, dealer, stream, info, bots, check, listener });
+    let (stream, evidence, followers) = (Stream::new(!seed), Evidence::new(rules), followers.collect());
+    State::new()
+        .start(rules, &mut Observed { rules, policy, dealer, stream, evidence, followers, check, listener });
 }
 
 /// Deals every card that seat 0 cannot see again.
@@ -102,25 +111,26 @@ fn with_hidden_cards_exchanged(state: &State, rules: &Rules, stream: &mut Stream
 }
 
 /// Each card that seat 0 is sure of lies where it thinks, and its counts of the cards in play are right.
-fn assert_certain_cards_are_there(rules: &Rules, info: &InfoState, game: &State) {
+fn assert_certain_cards_are_there(rules: &Rules, evidence: &Evidence, game: &State) {
+    let info = &evidence.info;
     let holds = |whole: &Hand, part: &Hand| part.cards().all(|card| whole.count(card) >= part.count(card));
     let (mut hidden, mut known) = (Hand::empty(rules.ranks), info.pooled);
-    for (seat, hand) in info.hands[..rules.players].iter().enumerate().skip(1) {
-        assert!(holds(game.hand(seat), &hand.known));
-        assert_eq!(hand.known.cards().count(), usize::from(hand.known_size));
+    for (seat, hand) in info.known[..rules.players].iter().enumerate().skip(1) {
+        assert!(holds(game.hand(seat), hand));
+        assert_eq!(hand.cards().count(), usize::from(info.known_sizes[seat]));
         hidden.add_all(game.hand(seat), Scope::Full);
-        known.add_all(&hand.known, Scope::Full);
+        known.add_all(hand, Scope::Full);
     }
     assert!(holds(&hidden, &known) && holds(&game.aside, &info.aside));
     let mut in_play = hidden;
     [game.hand(0), &game.aside].into_iter().for_each(|cards| in_play.add_all(cards, Scope::Full));
     game.pile.as_slice().iter().for_each(|&face| in_play.add(face));
     for (rank, _) in rules.options.ranks() {
-        assert_eq!(u32::from(info.in_play(info_state::Attribute::of_rank(rank))), in_play.count_rank(rank));
+        assert_eq!(u32::from(evidence.in_play(Attribute::of_rank(rank))), in_play.count_rank(rank));
     }
     for color in Color::ALL {
         let cards = in_play.count_among(rules.ranks.of_color(color));
-        assert_eq!(u32::from(info.in_play(info_state::Attribute::of_color(color))), cards);
+        assert_eq!(u32::from(evidence.in_play(Attribute::of_color(color))), cards);
     }
 }
 
@@ -130,17 +140,12 @@ proptest! {
     #[test]
     fn hidden_cards_change_neither_a_view_nor_a_decision(seed: u64) {
         let (rules, mut stream) = (rules(seed), Stream::new(seed));
-        let policies = ["random", "uniform", "greedy", "tuned"].map(|name| spec(name, &rules).brain(&mut Default::default(), &rules).unwrap());
-        watch_game(&rules, seed, Policy::Uniform, &["network", "mcts:iterations=30:adversary=0.5", "mcts:iterations=10:network=classic-table:blend=1"], &mut |state, legal, _, bots| {
+        let bots = ["random", "uniform", "greedy", "tuned", "network", "mcts:iterations=30:adversary=0.5", "mcts:iterations=10:network=classic-table:blend=1"];
+        watch_game(&rules, seed, Policy::Uniform, &bots, &mut |state, legal, _, ask| {
             let [real, other] = [state, &with_hidden_cards_exchanged(state, &rules, &mut stream)].map(|state| {
-                let (view, choices, legal) = (state.view(&rules, 0), legal, legal.named_by(rules.ranks));
-                let mut actions: Vec<_> = bots.iter_mut().map(|bot| bot.decide(&view, legal, &mut context(&mut Stream::new(1))).unwrap()).collect();
-                for brain in &policies {
-                    let Brain::Policy(policy) = brain else { panic!("not a policy") };
-                    actions.push(legal.action(policy.choose(&view, choices, &mut Stream::new(1))));
-                }
-                assert!(actions.iter().all(|&action| legal.contains(action)));
-                (view_json(&view), actions)
+                let choices = ask(state, legal);
+                assert!(choices.iter().all(|&choice| legal.choices.has(choice)));
+                (view_json(&state.view(&rules, 0)), choices)
             });
             assert_eq!(real, other);
         });
@@ -154,28 +159,29 @@ proptest! {
     fn what_a_bot_is_certain_of_is_true(seed: u64) {
         let rules = rules(seed);
         for policy in [Policy::Uniform, Policy::Random] {
-            watch_game(&rules, seed, policy, &[], &mut |state, _, info, _| assert_certain_cards_are_there(&rules, info, state));
+            watch_game(&rules, seed, policy, &[], &mut |state, _, evidence, _| assert_certain_cards_are_there(&rules, evidence, state));
         }
     }
 
     #[test]
     fn worlds_fit_the_view_and_information_state_and_differ(seed: u64) {
-        let (rules, mut stream, mut determinizer) = (rules(seed), Stream::new(seed), Determinizer::new());
+        let (rules, mut stream) = (rules(seed), Stream::new(seed));
+        let (mut determinizer, mut world) = (Determinizer::new(), State::new());
         let beliefs = RefCell::new(Beliefs::new(&Tuning::from_fn(|_| None)));
         let listener: Listener = &mut |state, info, event| beliefs.borrow_mut().observe(&state.view(&rules, 0), info, event);
-        watch(&rules, seed, Policy::Uniform, &[], &mut |state, legal, info, _| {
+        watch(&rules, seed, Policy::Uniform, &[], &mut |state, legal, evidence, _| {
             let (view, beliefs) = (state.view(&rules, 0), beliefs.borrow());
-            determinizer.prepare(&view, legal, info);
+            determinizer.prepare(&view, legal, &evidence.info);
             let samples: Vec<_> = (0..6).map(|_| {
                 let types = beliefs.sample_types(&view, &mut stream);
-                let world = determinizer.sample(&rules, rules.scope, info, (&beliefs, &types), &mut stream);
-                assert_cards_are_conserved(&rules, world);
+                determinizer.sample(&mut world, &rules, rules.scope, &mut stream, beliefs.chances_to_keep(&types));
+                assert_cards_are_conserved(&rules, &world);
                 assert_eq!(view_json(&world.view(&rules, 0)), view_json(&view));
-                assert_certain_cards_are_there(&rules, info, world);
+                assert_certain_cards_are_there(&rules, evidence, &world);
                 world.hands
             }).collect();
-            let unknown: u16 = (1..rules.players).map(|seat| state.public.size(seat) - info.hands[seat].known_size).sum();
-            if usize::from(unknown) >= 6 + info.pooled.cards().count() && state.pile.len() >= 40 {
+            let unknown: u16 = (1..rules.players).map(|seat| state.public.size(seat) - evidence.known_size(seat)).sum();
+            if usize::from(unknown) >= 6 + evidence.info.pooled.cards().count() && state.pile.len() >= 40 {
                 assert!(samples.iter().any(|hands| *hands != samples[0]));
             }
         }, listener);
@@ -194,13 +200,15 @@ proptest! {
 fn a_bot_that_draws_only_when_it_must_never_contradicts_the_evidence() {
     let (rules, mut ruled_out) = (Rules::new("classic", 3).unwrap(), 0);
     for seed in 0..200 {
-        watch_game(&rules, seed, Policy::Random, &[], &mut |state, _, info, _| {
+        watch_game(&rules, seed, Policy::Random, &[], &mut |state, _, evidence, _| {
             for seat in 1..3 {
-                let hand = &info.hands[seat];
-                assert!(state.hand(seat).each_copy().all(|face| hand.room_for(face) > 0), "seed {seed}");
-                assert_eq!(info.doubts[seat].colored + info.doubts[seat].wild, 0);
+                assert!(
+                    state.hand(seat).each_copy().all(|face| evidence.room_for(seat, face) > 0),
+                    "seed {seed}"
+                );
+                assert_eq!(evidence.doubts[seat].colored + evidence.doubts[seat].wild, 0);
                 ruled_out += usize::from(
-                    Color::ALL.iter().any(|&color| info.room_for_color(seat, color, Scope::Full) == 0),
+                    Color::ALL.iter().any(|&color| evidence.room_for_color(seat, color, Scope::Full) == 0),
                 );
             }
         });
@@ -212,8 +220,8 @@ fn a_bot_that_draws_only_when_it_must_never_contradicts_the_evidence() {
 fn a_swapped_hand_is_remembered() {
     let (rules, mut whole_hands) = (Rules::new("extreme", 2).unwrap(), 0);
     for seed in 0..20 {
-        watch_game(&rules, seed, Policy::Random, &[], &mut |state, _, info, _| {
-            whole_hands += usize::from(info.hands[1].known == *state.hand(1));
+        watch_game(&rules, seed, Policy::Random, &[], &mut |state, _, evidence, _| {
+            whole_hands += usize::from(evidence.known(1) == state.hand(1));
         });
     }
     assert!(whole_hands > 20, "{whole_hands}");
@@ -224,16 +232,16 @@ fn shuffled_cards_face_up_draws_and_cards_set_aside_are_remembered() {
     let known_after = |preset, changes: &[(&str, &str)], players, known: fn(&InfoState) -> &Hand| {
         let (rules, mut cards) = (Rules::with_options(preset, players, changes).unwrap(), 0);
         for seed in 0..20 {
-            watch_game(&rules, seed, Policy::Random, &[], &mut |_, _, info, _| {
-                cards += known(info).cards().count()
+            watch_game(&rules, seed, Policy::Random, &[], &mut |_, _, evidence, _| {
+                cards += known(&evidence.info).cards().count()
             });
         }
         cards
     };
     let shuffles = [("effects.5", "shuffle_hands")];
     assert!(known_after("classic", &shuffles, 4, |info| &info.pooled) > 100);
-    assert!(known_after("classic", &shuffles, 2, |info| &info.hands[1].known) > 100);
-    assert!(known_after("classic", &[("effects.5", "roulette")], 4, |info| &info.hands[1].known) > 100);
+    assert!(known_after("classic", &shuffles, 2, |info| &info.known[1]) > 100);
+    assert!(known_after("classic", &[("effects.5", "roulette")], 4, |info| &info.known[1]) > 100);
     assert!(known_after("no_mercy", &[], 4, |info| &info.aside) > 100);
 }
 
@@ -253,31 +261,22 @@ fn a_warm_search_allocates_nothing_and_is_the_same_on_every_cpu_and_in_every_sco
 }
 
 #[test]
-fn a_network_chooses_by_the_common_information_state_as_by_its_own() {
+fn a_network_chooses_by_the_common_evidence_as_by_its_own() {
     const NAMES: [&str; 2] = ["network", "network:network=classic-table"];
     let mut decisions = 0;
     for (seed, rules) in (0..400).map(|seed| (seed, rules(seed))) {
-        if InfoStates::seats_can_know_more(&rules) {
+        if EvidenceBySeat::seats_can_know_more(&rules) {
             continue;
         }
-        let common = RefCell::new(InfoStates::default());
-        common.borrow_mut().start_game(&rules, [0].into_iter().collect());
-        let evaluators = NAMES.map(|name| match spec(name, &rules).brain(&mut Default::default(), &rules) {
-            Ok(Brain::Network(evaluator)) => evaluator,
-            _ => panic!("{name} is no network"),
-        });
-        let check: Check = &mut |state, legal, _, bots| {
-            let (view, actions) = (state.view(&rules, 0), legal.named_by(rules.ranks));
-            for (bot, evaluator) in bots.iter_mut().zip(&evaluators) {
-                let by_own = bot.decide(&view, actions, &mut context(&mut Stream::new(1))).unwrap();
-                let choose =
-                    |info: &InfoState| evaluator.favorite(&mut Default::default(), &view, info, legal);
-                assert_eq!(actions.action(common.borrow_mut().consult(0, choose)), by_own, "seed {seed}");
+        let agents = NAMES.map(|name| Agent::named(name, &rules).unwrap());
+        watch_game(&rules, seed, Policy::Random, &NAMES, &mut |state, legal, own, ask| {
+            for (by_common, agent) in ask(state, legal).into_iter().zip(&agents) {
+                let Controller::Network(evaluator) = &agent.controller else { panic!("no network") };
+                let by_own = evaluator.favorite(&mut Default::default(), &state.view(&rules, 0), own, legal);
+                assert_eq!(by_common, by_own, "seed {seed}");
                 decisions += 1;
             }
-        };
-        let listener: Listener = &mut |state, _, event| common.borrow_mut().observe(&rules, state, event);
-        watch(&rules, seed, Policy::Random, &NAMES, check, listener);
+        });
     }
     assert!(decisions > 1000, "{decisions}");
 }

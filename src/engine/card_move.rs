@@ -81,7 +81,9 @@ impl Event {
             Self::Swapped { seat, other } => Hands(Cycle::new(seat, [other])),
             Self::Rotated => Hands(Cycle::new(table.seat(), table.others_in_order(table.seat()))),
             Self::RoundBegan { .. } => Gathered,
-            Self::Pooled => return table.ring.seats().for_each(|seat| each(All { from: Hand(seat), to: Pool })),
+            Self::Pooled => {
+                return table.ring.seats().for_each(|seat| each(All { from: Hand(seat), to: Pool }));
+            }
             Self::Reshuffled => {
                 return [Aside, PlayPile].into_iter().for_each(|from| each(All { from, to: DrawPile }));
             }

@@ -136,7 +136,9 @@ impl InfoStates {
             #[inline(always)]
             |moved| {
                 is_news |= match moved {
-                    CardMove::One { from: Zone::DrawPile, to: Zone::Hand(_), .. } => event.seen_by(ONLOOKER) == event,
+                    CardMove::One { from: Zone::DrawPile, to: Zone::Hand(_), .. } => {
+                        event.seen_by(ONLOOKER) == event
+                    }
                     CardMove::One { .. } | CardMove::Gathered => knows_any,
                     CardMove::All { .. } | CardMove::Hands(_) => true,
                 }

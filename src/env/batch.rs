@@ -2,11 +2,11 @@
 
 use super::OwnedGame;
 use super::lineup::{Lineup, MOST_PROGRAMS};
+use super::live_game::{Bookmark, LiveGame};
 use super::options::EnvOptions;
 use super::prefetch;
 use super::setup::Setup;
 use super::step::{Endings, Move, Round, Share, Step};
-use super::live_game::{Bookmark, LiveGame};
 use super::thread_pool::ThreadPool;
 use crate::engine::Pending;
 use crate::error::{Error, Result, refuse};

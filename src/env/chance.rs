@@ -29,6 +29,14 @@ pub(super) enum Calls {
     Listed(Vec<Caught>),
 }
 
+impl Calls {
+    pub fn listed(caught: impl IntoIterator<Item = Caught>) -> Self {
+        let mut caught = Vec::from_iter(caught);
+        caught.sort();
+        if caught.is_empty() { Self::NoneMissed } else { Self::Listed(caught) }
+    }
+}
+
 impl Origin {
     pub fn stream(&self, purpose: Purpose) -> Stream {
         Seed::for_play(self.seed).deal(self.game).stream(purpose)

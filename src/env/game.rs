@@ -1,7 +1,7 @@
 //! One game that owns its rules and knows its past.
 
 use super::Encoding;
-use super::chance::Origin;
+use super::chance::{Calls, Origin};
 use super::live_game::LiveGame;
 use super::play::{Play, unheard};
 use super::resample::resample;
@@ -10,7 +10,7 @@ use crate::bots::{Advice, Agent, Arena, Matchup};
 use crate::cards::{Action, Scope, Seats};
 use crate::engine::{Actions, Event, Legal, Outcome, State, View};
 use crate::error::{Error, refuse};
-use crate::notation::{event_json, names_json, view_json};
+use crate::notation::{Caught, event_json, names_json, view_json};
 use crate::random::{Purpose, Stream, mix};
 use crate::rules::Rules;
 use serde_json::{Value as Json, json};
@@ -44,9 +44,28 @@ impl OwnedGame {
         Self::with_setup(Setup::of(rules), seed)
     }
 
+    /// Sets up a position. `cards` are the first that are taken from the deck: each seat's hand in turn, the opening
+    /// card, and then the draws. `caught` has the turn and the seat of each UNO call that is missed.
+    pub fn dealt(rules: Rules, cards: &[&str], caught: &[(u32, u32)]) -> Result<Self, Error> {
+        let cards = cards.iter().map(|card| rules.ranks.read_card(card)).collect::<Result<_, _>>()?;
+        let calls = Calls::listed(caught.iter().map(|&(turn, seat)| Caught { turn, seat }));
+        Self::replayed(Setup::of(rules), &Origin { cards, calls, ..Origin::default() }, &[])
+    }
+
+    pub(super) fn replayed(setup: Arc<Setup>, origin: &Origin, actions: &[u8]) -> Result<Self, Error> {
+        let mut play = Box::new(Play::blank());
+        play.replay(&setup, (origin, actions), Seats::first(setup.rules.players), &mut unheard)?;
+        Ok(Self { setup, play })
+    }
+
     /// Deals a new game under the same rules.
     pub fn reset(&mut self, seed: u64) {
-        self.play.deal(&self.setup, Origin { seed, ..Origin::default() }, Seats::first(self.setup.rules.players), None);
+        self.play.deal(
+            &self.setup,
+            Origin { seed, ..Origin::default() },
+            Seats::first(self.setup.rules.players),
+            None,
+        );
     }
 
     /// The rules.
@@ -140,11 +159,19 @@ impl OwnedGame {
     }
 
     fn retelling(setup: &Arc<Setup>, play: &Play) -> Self {
-        Self { setup: setup.clone(), play: play.retold(setup, Seats::first(setup.rules.players), &mut unheard) }
+        Self {
+            setup: setup.clone(),
+            play: play.retold(setup, Seats::first(setup.rules.players), &mut unheard),
+        }
     }
 
-    /// The bot hears the game from its start. Without a seed, its chance comes from the game's.
-    pub(crate) fn advice_of(&self, bot: &Agent, seed: Option<u64>, cancel: &AtomicBool) -> Result<Advice, Error> {
+    /// The bot hears the game from its start.
+    pub(crate) fn advice_of(
+        &self,
+        bot: &Agent,
+        seed: Option<u64>,
+        cancel: &AtomicBool,
+    ) -> Result<Advice, Error> {
         let Some(question) = self.play.question() else { refuse!("no bot can be asked: the game is over") };
         let (rules, seat, mut arena) = (self.rules(), usize::from(question.seat), Arena::default());
         let matchup = Matchup { rules, agents: &[Agent::caller(""), bot.clone()], cancel };
@@ -161,31 +188,32 @@ impl OwnedGame {
         arena.decide(matchup, &self.play.state, seat, question.legal, Some(&mut advice))?;
         Ok(advice.swap_remove(0))
     }
-}
 
-/// For the Python package; no part of the library's interface.
-#[doc(hidden)]
-impl OwnedGame {
+    /// Like [`OwnedGame::new`], for many games that share their rules.
     pub fn with_setup(setup: Arc<Setup>, seed: u64) -> Self {
         let mut game = Self { setup, play: Box::new(Play::blank()) };
         game.reset(seed);
         game
     }
 
+    /// The rules with their encoding.
     pub fn setup(&self) -> &Arc<Setup> {
         &self.setup
     }
 
+    /// An action by its name in records, with this deck's cards.
     pub fn read_action(&self, name: &str) -> Result<Action, Error> {
         self.rules().ranks.read_action(name)
     }
 
+    /// What `seat` may not know, with a value for each of [`Setup::hidden_features`].
     pub fn hidden_state(&self, seat: usize) -> Result<Vec<u8>, Error> {
         let mut row = vec![0; self.setup.hidden_features().len()];
         self.encoding().reveal(&self.play.state, self.view(seat)?.seat, &mut row);
         Ok(row)
     }
 
+    /// The view as external bots get it, and the play pile.
     pub fn view_json(&self, seat: usize) -> Result<String, Error> {
         let view = self.view(seat)?;
         let mut all = view_json(&view);
@@ -212,6 +240,7 @@ impl OwnedGame {
         Ok(Json::from(events).to_string())
     }
 
+    /// The result with the winner's points and every seat's payoff, once the game is over.
     pub fn outcome_json(&self) -> Option<String> {
         let (rules, outcome) = (self.rules(), self.outcome()?);
         let payoffs: Json = (0..rules.players).map(|seat| outcome.payoff(seat)).collect();
@@ -223,16 +252,18 @@ impl OwnedGame {
         )
     }
 
+    /// Like [`OwnedGame::resample`], but it stops with an error once `cancel` is set.
     pub fn resample_until(&self, seat: usize, seed: u64, cancel: &AtomicBool) -> Result<Self, Error> {
         let other = resample(&self.setup, &self.play, self.view(seat)?.seat, seed, cancel)?;
         Ok(Self::retelling(&self.setup, &other))
     }
 
+    /// Whether the bot searches or is a program.
     pub fn may_take_long_to_ask(&self, bot: &str) -> Result<bool, Error> {
         Ok(self.setup.adviser(bot)?.may_take_long())
     }
 
-    /// Without a seed, the bot's chance comes from the game's.
+    /// Like [`OwnedGame::ask`], but it stops once `cancel` is set. Without a seed, the bot's chance comes from the game's.
     pub fn ask_until(&self, bot: &str, seed: Option<u64>, cancel: &AtomicBool) -> Result<Advice, Error> {
         self.advice_of(&self.setup.adviser(bot)?, seed, cancel)
     }

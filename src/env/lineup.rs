@@ -54,7 +54,8 @@ impl Lineup {
         let (players, sides) = (rules.players, rules.sides);
         let entries = SeatingChart::at_game(self.seating, root, sides, game).entries_of(game);
         // Partners take turns at being their entry's first.
-        let turned = if rules.has_teams() { ((game - game % sides as u64) % players as u64) as usize } else { 0 };
+        let turned =
+            if rules.has_teams() { ((game - game % sides as u64) % players as u64) as usize } else { 0 };
         (0..players).map(move |seat| {
             let team = rules.team_of(seat);
             let first = seat - team + turned;

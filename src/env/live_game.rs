@@ -42,7 +42,13 @@ fn listener<'a>(arena: &'a mut Arena, rules: &'a Rules) -> impl Listener + 'a {
 impl LiveGame {
     /// It must be dealt or restored before any other use.
     pub fn blank(lineup: &Arc<Lineup>) -> Self {
-        Self { lineup: lineup.clone(), number: 0, is_plain: false, arena: Arena::default(), play: Play::blank() }
+        Self {
+            lineup: lineup.clone(),
+            number: 0,
+            is_plain: false,
+            arena: Arena::default(),
+            play: Play::blank(),
+        }
     }
 
     pub fn is_dealt(&self) -> bool {
@@ -55,10 +61,18 @@ impl LiveGame {
     }
 
     /// Seats everyone, and returns the game's origin and the caller's seats.
-    fn sit_down(&mut self, rules: &Rules, seed: u64, game: u64, cancel: &AtomicBool) -> Result<(Origin, Seats)> {
+    fn sit_down(
+        &mut self,
+        rules: &Rules,
+        seed: u64,
+        game: u64,
+        cancel: &AtomicBool,
+    ) -> Result<(Origin, Seats)> {
         let (root, agents) = (Seed::for_play(seed), &self.lineup.agents[..]);
-        let is_simple = |agent: &Agent| matches!(agent.controller, Controller::Caller | Controller::Policy(_));
-        let is_plain = |agent: &Agent| is_simple(agent) && agent.is_offered_everything() && !agent.can_forget();
+        let is_simple =
+            |agent: &Agent| matches!(agent.controller, Controller::Caller | Controller::Policy(_));
+        let is_plain =
+            |agent: &Agent| is_simple(agent) && agent.is_offered_everything() && !agent.can_forget();
         (self.number, self.is_plain) = (game, rules.scope == Scope::Basic && agents.iter().all(is_plain));
         self.arena.seat(root.deal(game), self.lineup.seat(rules, root, game));
         if !agents.iter().all(is_simple) {
@@ -135,7 +149,8 @@ impl LiveGame {
         mut advice: Option<&mut Vec<Advice>>,
     ) -> Result<()> {
         let Self { lineup, number, arena, play, .. } = self;
-        let matchup @ Matchup { rules, agents, .. } = Matchup { rules: &setup.rules, agents: &lineup.agents, cancel };
+        let matchup @ Matchup { rules, agents, .. } =
+            Matchup { rules: &setup.rules, agents: &lineup.agents, cancel };
         loop {
             if let Some(choice) = choice {
                 play.apply(setup, choice, Some(&mut listener(arena, rules)));

@@ -91,9 +91,12 @@ impl Memory {
                 // The clues have already left out the drawn card that is played, and a discarded color.
                 Event::Played { .. } if self.has_drawn => clues[seat].limit(table.size(seat)),
                 Event::LaidUnder { .. } => clues[seat].limit(table.size(seat)),
-                _ => clues[seat].lose(rules.ranks.color(face).map_or(WILD, |color| color as usize), table.size(seat)),
+                _ => clues[seat]
+                    .lose(rules.ranks.color(face).map_or(WILD, |color| color as usize), table.size(seat)),
             },
-            CardMove::All { from: Zone::Discards, to: Zone::Hand(seat) } => clues[seat].gain(table.discards_size),
+            CardMove::All { from: Zone::Discards, to: Zone::Hand(seat) } => {
+                clues[seat].gain(table.discards_size)
+            }
             CardMove::All { from: Zone::Hand(seat), .. } => clues[seat] = Clues::default(),
             CardMove::All { from: Zone::PlayPile, .. } => {
                 self.played = [0; Face::COUNT];

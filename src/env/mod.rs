@@ -22,14 +22,17 @@ mod step;
 mod thread_pool;
 mod trail;
 
+#[cfg(unix)]
+pub use crate::bots::external::watchdog::leave_parents_bots;
+pub use batch::Env;
 pub use encoding::Encoding;
 pub use game::OwnedGame;
 pub(crate) use lineup::Lineup;
 pub(crate) use live_game::LiveGame;
+pub use options::{EnvOptions, Number};
+pub use samples::{Chunk, Samples};
 pub use setup::Setup;
-
-/// What the Python package needs beyond the library's interface.
-pub mod bindings;
+pub use step::{Endings, Step};
 
 #[cfg(test)]
 mod tests;

@@ -120,9 +120,7 @@ pub(super) fn resample(
 ) -> Result<Box<Play>> {
     let mut testimony = Testimony { viewer, ..Testimony::default() };
     let trial = real.retold(setup, Seats::NONE, &mut testimony);
-    testimony.caught.sort();
-    let calls =
-        if testimony.caught.is_empty() { Calls::NoneMissed } else { Calls::Listed(testimony.caught.clone()) };
+    let calls = Calls::listed(testimony.caught.clone());
     let mut stream = Stream::new(mix(seed));
     let origin = Origin { seed: stream.next_u64(), game: 0, cards: testimony.cards.clone(), calls };
     let mut search =

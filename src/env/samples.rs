@@ -2,9 +2,9 @@
 
 use super::chance::{Calls, Origin};
 use super::lineup::Lineup;
+use super::live_game::LiveGame;
 use super::play::Play;
 use super::setup::Setup;
-use super::live_game::LiveGame;
 use super::thread_pool::ThreadPool;
 use crate::bots::Advice;
 use crate::cards::Seats;
@@ -140,7 +140,12 @@ impl Samples {
         while chunk.as_ref().is_none_or(|chunk| chunk.action.len() < rows) && self.has_game(cancel) {
             let game = &mut self.waiting[0];
             if !std::mem::replace(&mut self.is_begun, true) {
-                self.play.deal(&game.setup, game.origin.clone(), Seats::first(game.setup.rules.players), None);
+                self.play.deal(
+                    &game.setup,
+                    game.origin.clone(),
+                    Seats::first(game.setup.rules.players),
+                    None,
+                );
                 self.records.extend(game.record.take());
                 self.cut_off += u64::from(game.outcome.is_some_and(|outcome| outcome.end == End::TurnLimit));
             }
@@ -243,9 +248,8 @@ impl Played {
 
     /// The record must replay.
     fn of_record(setup: &Arc<Setup>, record: &Record, game: u64) -> Self {
-        let (mut caught, mut play) = (record.caught.clone(), Play::blank());
-        caught.sort();
-        let origin = Origin { seed: 0, game, cards: record.cards.clone(), calls: Calls::Listed(caught) };
+        let (calls, mut play) = (Calls::listed(record.caught.clone()), Play::blank());
+        let origin = Origin { seed: 0, game, cards: record.cards.clone(), calls };
         play.deal(setup, origin, Seats::NONE, None);
         for action in record.actions() {
             let legal = play.state.pending.legal.named_by(setup.rules.ranks);

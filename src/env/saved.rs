@@ -2,15 +2,12 @@
 
 use super::OwnedGame;
 use super::batch::Env;
-use super::bindings::Number;
 use super::chance::{Calls, Origin};
 use super::lineup::Lineup;
-use super::options::EnvOptions;
-use super::play::{Play, unheard};
-use super::setup::Setup;
 use super::live_game::Bookmark;
+use super::options::{EnvOptions, Number};
+use super::setup::Setup;
 use crate::bots::BotSpec;
-use crate::cards::Seats;
 use crate::error::{Error, Result, refuse};
 use crate::input::limits;
 use crate::random::Stream;
@@ -81,24 +78,22 @@ fn load<T: DeserializeOwned, U>(text: &str, open: impl FnOnce(Arc<Setup>, T) -> 
     read().map_err(|error| error.at("cannot load the saved game"))
 }
 
-/// For the Python package; no part of the library's interface.
-#[doc(hidden)]
 impl OwnedGame {
+    /// The game as JSON, which every later release can load.
     pub fn save(&self) -> Result<String> {
         let Origin { seed, game, cards, calls } = self.play.origin().clone();
         let cards = cards.into_iter().map(|face| self.rules().ranks.card(face).to_string()).collect();
         save(self.rules(), SavedGame { seed, game, cards, calls, actions: self.play.actions.clone() })
     }
 
+    /// The inverse of [`OwnedGame::save`].
     pub fn load(text: &str) -> Result<Self> {
         load(text, |setup, SavedGame { seed, game, cards, calls, actions }| {
             if matches!(&calls, Calls::ByChance(seats) if seats.len() != setup.rules.players) {
                 refuse!("it is damaged");
             }
             let cards = cards.iter().map(|card| setup.rules.ranks.read_card(card)).collect::<Result<_>>()?;
-            let (origin, mut play) = (Origin { seed, game, cards, calls }, Box::new(Play::blank()));
-            play.replay(&setup, (&origin, &actions), Seats::first(setup.rules.players), &mut unheard)?;
-            Ok(Self { setup, play })
+            Self::replayed(setup, &Origin { seed, game, cards, calls }, &actions)
         })
     }
 }

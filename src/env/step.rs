@@ -1,9 +1,9 @@
 //! What a step gives back, and one game's part of it.
 
 use super::lineup::Lineup;
+use super::live_game::LiveGame;
 use super::options::EnvOptions;
 use super::setup::Setup;
-use super::live_game::LiveGame;
 use crate::cards::Choice;
 use crate::engine::{End, Pending};
 use crate::error::{Error, Result, refuse};
@@ -207,7 +207,8 @@ impl Share<'_> {
             self.endings.records.push(table.record(round.setup));
         }
         if let Some(outcome) = table.play.state.outcome(rules).filter(|_| round.options.games.is_some()) {
-            let winning_entry = outcome.winner.map(|seat| usize::from(table.arena.seating[seat]) % rules.sides);
+            let winning_entry =
+                outcome.winner.map(|seat| usize::from(table.arena.seating[seat]) % rules.sides);
             self.endings.results.push((GameStats::of_outcome(&table.play.state, outcome), winning_entry));
         }
     }

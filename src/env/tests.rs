@@ -1,7 +1,8 @@
-use super::bindings::{Env, EnvOptions, Samples, Setup, Step};
-use super::{Encoding, OwnedGame};
-use crate::cards::Action;
-use crate::engine::{Ask, Game};
+use super::trail::Trail;
+use super::{Encoding, Env, EnvOptions, OwnedGame, Samples, Setup, Step};
+use crate::cards::{Action, Face, Hand, Seats};
+use crate::engine::tests::assert_cards_are_conserved;
+use crate::engine::{Ask, Game, State, Zone};
 use crate::notation::{RecordFile, replay};
 use crate::random::Stream;
 use crate::rules::{PRESETS, Rules, arbitrary};
@@ -42,7 +43,11 @@ fn an_owned_game_is_the_borrowed_one_and_its_numbers_are_its_actions() {
         owned.reset(seed);
         while let Some(seat) = owned.to_act() {
             assert_eq!((Some(seat), owned.legal()), (borrowed.to_act(), borrowed.legal()));
-            let encoding = owned.encoding();
+            let (encoding, next) = (owned.encoding(), (seat + 1) % rules.players);
+            assert_eq!(
+                owned.view(seat).unwrap().known_cards(next),
+                borrowed.view(seat).unwrap().known_cards(next)
+            );
             for (number, is_legal) in owned.action_mask().into_iter().enumerate() {
                 let action = encoding.action(number, seat).unwrap();
                 assert_eq!(owned.legal().contains(action), is_legal);
@@ -56,6 +61,45 @@ fn an_owned_game_is_the_borrowed_one_and_its_numbers_are_its_actions() {
         assert_eq!(owned.outcome(), borrowed.outcome());
         assert_replays(owned.record());
     }
+}
+
+/// The trail follows every card with all of them in sight, and so shares no reasoning with the information state.
+#[test]
+fn what_a_seat_is_certain_of_is_true_and_a_sampled_world_has_every_card_that_it_has_seen() {
+    let holds = |whole: &Hand, part: Vec<Face>| {
+        part.iter()
+            .all(|face| part.iter().filter(|&other| other == face).count() as u32 <= whole.copies(*face))
+    };
+    let mut seen_cards = 0;
+    for (seed, game) in (0..600).map(|seed| (seed, game_under_way(seed))) {
+        let (Some(viewer), rules) = (game.to_act(), game.rules()) else { continue };
+        let (view, mut trail) = (game.view(viewer).unwrap(), Trail::new(rules, viewer, 0));
+        game.play
+            .retold(&game.setup, Seats::NONE, &mut |state: &State, event| trail.follow(&state.public, event));
+        let world = Game::sample(&view, game.legal(), seed);
+        assert_cards_are_conserved(rules, &world.state);
+        assert_eq!((world.state.public, world.legal()), (*view.table, game.legal()));
+        assert!(holds(&world.state.aside, trail.seen_in(Zone::Aside).collect()), "seed {seed}");
+        for seat in 0..rules.players {
+            let (known, seen) = (view.known_cards(seat), Vec::from_iter(trail.seen_in(Zone::Hand(seat))));
+            seen_cards += if seat == viewer { 0 } else { seen.len() };
+            assert!(holds(game.play.state.hand(seat), known.each_copy().collect()), "seed {seed}");
+            assert!(holds(world.state.hand(seat), seen), "seed {seed}");
+            assert_eq!(world.view(viewer).unwrap().known_cards(seat), known);
+        }
+    }
+    assert!(seen_cards > 500, "{seen_cards}");
+}
+
+#[test]
+fn a_color_named_for_a_wild_that_cancels_a_roulette_is_observed() {
+    let changes = [("effects.5", "roulette"), ("wild_cancels", "true"), ("hand_size", "3")];
+    let cards = ["r-5", "b-1", "b-2", "wild", "g-1", "g-2", "r-9"];
+    let mut game =
+        OwnedGame::dealt(Rules::with_options("classic", 2, &changes).unwrap(), &cards, &[]).unwrap();
+    ["r-5", "wild", "blue"].into_iter().for_each(|action| game.step(action.parse().unwrap()).unwrap());
+    let column = game.encoding().features().iter().position(|name| name == "seat-1.named.blue").unwrap();
+    assert_eq!(game.observation(0).unwrap()[column], 1);
 }
 
 #[test]
@@ -308,9 +352,14 @@ impl crate::Strategy for LowestNumber {
 fn a_limited_batch_plays_the_games_of_a_run() {
     for seed in 0..100 {
         let setup = Setup::of(arbitrary::rules(seed));
-        let rival =
-            ["greedy:forget_uno=0.5:notice_jump=0.5", "network", "random:never=set", "random", "greedy", "random:notice_jump=0.3"]
-                [seed as usize % 6];
+        let rival = [
+            "greedy:forget_uno=0.5:notice_jump=0.5",
+            "network",
+            "random:never=set",
+            "random",
+            "greedy",
+            "random:notice_jump=0.3",
+        ][seed as usize % 6];
         let options = options(7, 1, Some(40));
         let mut env = Env::new(setup.clone(), options, Some(&[rival.into()]), Some("self"), seed).unwrap();
         let mut arrays = Arrays::of(&env);

@@ -80,7 +80,10 @@ impl<'a> Trail<'a> {
                 }
             }
             CardMove::Hands(cycle) => self.move_heaps(|zone| {
-                cycle.pairs().find(|&(giver, _)| zone == Zone::Hand(giver)).map(|(_, taker)| Zone::Hand(taker))
+                cycle
+                    .pairs()
+                    .find(|&(giver, _)| zone == Zone::Hand(giver))
+                    .map(|(_, taker)| Zone::Hand(taker))
             }),
             CardMove::Gathered => *self = Self::new(self.rules, self.viewer, self.now()),
         });
@@ -88,7 +91,8 @@ impl<'a> Trail<'a> {
 
     /// Of equal cards, it moves the one that was seen last, and else the newest. That leaves the most hidden.
     fn move_card(&mut self, face: Option<Face>, from: Zone, to: Zone, is_seen: bool) -> usize {
-        let candidates = self.cards.iter_mut().enumerate().filter(|(_, it)| (Some(it.face), it.zone) == (face, from));
+        let candidates =
+            self.cards.iter_mut().enumerate().filter(|(_, it)| (Some(it.face), it.zone) == (face, from));
         let last_seen = |it: &Followed| it.shuffles.first().copied().unwrap_or(usize::MAX);
         let Some((index, moved)) = candidates.max_by_key(|(_, it)| (last_seen(it), it.taken)) else {
             unreachable!("the engine moves only cards that are there")

@@ -79,7 +79,8 @@ impl Plan {
             (main_tables, step) =
                 if table.role == Role::Skill { (main_tables, step + 1) } else { (main_tables + 1, 0) };
             let number = main_tables.saturating_sub(1) << 32 | step;
-            let may_remember = table.agents.iter().flat_map(|agent| &agent.spec).any(|spec| spec.may_remember());
+            let may_remember =
+                table.agents.iter().flat_map(|agent| &agent.spec).any(|spec| spec.may_remember());
             table.own_deals = may_remember.then_some(number);
         }
         Self {

@@ -1,6 +1,6 @@
 //! What a seat is told depends on nothing that it may not know.
 
-use crate::cards::{Action, Card, Choice, Face, Seats};
+use crate::cards::{Action, Card, Choice, Face, Hand, Seats};
 use crate::engine::{
     Actions, Ask, Chance, DrawReason, Event, Host, Legal, Phase, Pick, Public, Standing, State, View,
 };
@@ -8,8 +8,10 @@ use crate::notation::view_json;
 use crate::random::Stream;
 use crate::rules::Rules;
 use crate::rules::arbitrary::rules;
-use crate::{Batch, Bot, Context, Error, Strategy};
+use crate::{Batch, Bot, Context, Error, Game, Strategy};
 use std::collections::VecDeque;
+use std::rc::Rc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 /// All that a view leads to.
@@ -66,6 +68,42 @@ fn a_bot_is_shown_its_own_draws_and_those_made_face_up_and_no_others() {
     }
     // The deal, a turn, an attack, a join, an effect and a shuffle; spies never miss a call.
     assert_eq!(reasons_hidden.len(), 6, "{reasons_hidden:?}");
+}
+
+#[test]
+fn a_bot_that_has_given_its_hand_away_knows_it_and_samples_it() {
+    /// It is not `Send`.
+    struct Swapper(Rc<()>, Arc<AtomicUsize>, Option<Hand>);
+
+    impl Strategy for Swapper {
+        fn decide(&mut self, view: &View, legal: Actions, _: &mut Context) -> Result<Action, Error> {
+            let (other, world) =
+                (view.next_seat(), Game::sample(view, legal, Rc::strong_count(&self.0) as u64));
+            if let Some(given) = self.2.take() {
+                assert_eq!((view.known_cards(other), world.view(other).unwrap().hand()), (given, &given));
+                self.1.fetch_add(1, Ordering::Relaxed);
+            }
+            Ok(legal.iter().next().unwrap())
+        }
+
+        fn wants_events(&self) -> bool {
+            true
+        }
+
+        fn observe(&mut self, view: &View, event: Event) {
+            match event {
+                Event::Swapped { .. } => self.2 = Some(*view.hand()),
+                Event::Turn { .. } => {}
+                _ => self.2 = None,
+            }
+        }
+    }
+    let (rules, checked) =
+        (Rules::with_options("classic", 2, &[("effects.7", "swap")]).unwrap(), Arc::default());
+    let shared = Arc::clone(&checked);
+    let bot = Bot::custom("swapper", move || Swapper(Rc::default(), Arc::clone(&shared), None));
+    Batch::new(&rules, [bot, Bot::named("random")]).games(100).threads(2).run().unwrap();
+    assert!(checked.load(Ordering::Relaxed) > 20);
 }
 
 #[test]

@@ -47,7 +47,9 @@ impl<'p> Gathered<'p> {
     fn new(plan: &Plan, table: &'p Table, games_per_deal: u64) -> Self {
         let (rules, agents, all_stats) = (&table.rules, &table.agents, plan.observes(table));
         let is_plain_random = |agent: &Agent| {
-            matches!(agent.controller, Controller::Policy(Policy::Random)) && agent.is_offered_everything() && !agent.can_forget()
+            matches!(agent.controller, Controller::Policy(Policy::Random))
+                && agent.is_offered_everything()
+                && !agent.can_forget()
         };
         Self {
             table,
@@ -58,7 +60,9 @@ impl<'p> Gathered<'p> {
             counters: Counters::new(),
             game_loop: leanest_loop(rules.scope, agents.iter().all(is_plain_random), all_stats),
             all_stats,
-            has_bots_with_memory: agents.iter().any(|agent| !matches!(agent.controller, Controller::Policy(_))),
+            has_bots_with_memory: agents
+                .iter()
+                .any(|agent| !matches!(agent.controller, Controller::Policy(_))),
             can_forget: agents.iter().any(Agent::can_forget),
         }
     }
@@ -77,7 +81,8 @@ pub(super) struct Worker<'p> {
 impl<'p> Worker<'p> {
     pub fn new(plan: &'p Plan, cancel: &'p AtomicBool) -> Box<Self> {
         let mut extras = Extras::new(Matchup { rules: &plan.tables[0].rules, agents: &[], cancel });
-        (extras.recorder, extras.arena.forfeits) = (plan.record.then(Recorder::default), plan.on_fault == OnFault::Forfeit);
+        (extras.recorder, extras.arena.forfeits) =
+            (plan.record.then(Recorder::default), plan.on_fault == OnFault::Forfeit);
         Box::new(Self {
             plan,
             worker_state: WorkerState::new(),
@@ -176,7 +181,8 @@ impl<'p> Worker<'p> {
         extras.clocks = is_timed.then(Default::default);
         let counters = if all_stats { &mut self.tables[index].counters } else { &mut self.unwanted };
         let played = play_with_everything(rules, &mut self.worker_state, counters, extras);
-        let (agent_in, mut faults) = (|seat: usize| &table.agents[usize::from(entries[seat])], Faults::default());
+        let (agent_in, mut faults) =
+            (|seat: usize| &table.agents[usize::from(entries[seat])], Faults::default());
         for (seat, error) in &extras.arena.faults {
             faults.0 |= Seats::of(*seat);
             let skill = if table.role == Role::Skill { " (skill table)" } else { "" };
@@ -199,8 +205,7 @@ impl<'p> Worker<'p> {
             }
         }
         if let Some(recorder) = extras.recorder.as_ref().filter(|_| table.role != Role::Skill) {
-            let name =
-                serde_json::json!(format!("{}, game {game}{}", table.label, faults.remark(&stats)));
+            let name = serde_json::json!(format!("{}, game {game}{}", table.label, faults.remark(&stats)));
             let bots: serde_json::Value =
                 (0..rules.players).map(|seat| agent_in(seat).label.as_str()).collect();
             let heading =
@@ -273,7 +278,7 @@ pub(crate) fn play_one_game(plan: &Plan, game: u64, cancel: &AtomicBool) -> Resu
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bots::{BotSpec, Kind};
+    use crate::bots::{BotKind, BotSpec};
     use crate::random::Seed;
     use crate::sim::referee::{POLICIES, Referee};
     use crate::stats::Topics;
@@ -283,8 +288,8 @@ mod tests {
         let cancel = AtomicBool::new(false);
         for seed in 0..200 {
             let rules = &crate::rules::arbitrary::rules(seed);
-            let players =
-                [Kind::Greedy, Kind::Random].map(|kind| Agent::of_spec(&BotSpec::new(kind), rules).unwrap());
+            let players = [BotKind::Greedy, BotKind::Random]
+                .map(|kind| Agent::of_spec(&BotSpec::new(kind), rules).unwrap());
             let [portable, dispatched] = [false, true].map(|is_dispatched| {
                 let (worker_state, counters) = (&mut WorkerState::new(), &mut Counters::new());
                 let extras = &mut Extras::new(Matchup { rules, agents: &[], cancel: &cancel });

@@ -182,7 +182,18 @@ const COUNTS: &[(&str, Topics, Count)] = &[
 impl Metric {
     const fn new(name: &'static str, unit: Unit, method: Method, measure: Measure) -> Self {
         let (is_outcome, is_skill, needs) = (false, false, Topics::NONE);
-        Self { name, plain_name: "", suffix: "", definition: "", unit, is_outcome, is_skill, needs, method, measure }
+        Self {
+            name,
+            plain_name: "",
+            suffix: "",
+            definition: "",
+            unit,
+            is_outcome,
+            is_skill,
+            needs,
+            method,
+            measure,
+        }
     }
 
     const fn called(self, plain_name: &'static str, suffix: &'static str, definition: &'static str) -> Self {

@@ -20,12 +20,12 @@ pub(crate) use estimate::{Difference, gap_p_value, holm, stands_out};
 pub(crate) use fair::{FairShares, Showing};
 pub(crate) use game::GameStats;
 pub(crate) use metric::{METRICS, Metric, Topics, Unit};
+pub(crate) use observer::Observer;
 pub(crate) use pace::Pace;
 pub(crate) use ratings::{Pairing, Ratings, Scores, ratings};
 pub(crate) use sprt::{Sprt, Verdict};
 pub(crate) use sums::{BlockSums, Sample};
 pub(crate) use tally::Tally;
-pub(crate) use observer::Observer;
 pub(crate) type Watch = Observer;
 
 #[cfg(test)]

@@ -8,35 +8,6 @@ use imports::Imports;
 use std::path::Path;
 use std::sync::LazyLock;
 
-/// The groups of files that still import each other. Add none, and add no file to one.
-const KNOWN_CIRCLES: &[&[&str]] = &[
-    &[
-        "bots/external/log.rs",
-        "bots/external/mod.rs",
-        "bots/external/process.rs",
-        "bots/files.rs",
-        "bots/registry.rs",
-        "bots/shipped.rs",
-        "bots/spec.rs",
-    ],
-    &["bots/greedy/card_scores.rs", "bots/greedy/mod.rs"],
-    &[
-        "bots/network/early/features.rs",
-        "bots/network/early/layers.rs",
-        "bots/network/file.rs",
-        "bots/network/general/stored.rs",
-        "bots/network/mod.rs",
-    ],
-    &[
-        "bots/network/general/description.rs",
-        "bots/network/general/layers.rs",
-        "bots/network/general/mod.rs",
-        "bots/network/general/position.rs",
-        "bots/network/general/setting.rs",
-    ],
-    &["study/tune/mod.rs", "study/tune/network.rs"],
-];
-
 fn read(file: &str) -> Option<String> {
     std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(file)).ok()
 }
@@ -61,13 +32,9 @@ fn a_module_imports_only_from_those_above_it() {
 
 #[test]
 fn no_files_import_each_other() {
-    let circles = IMPORTS.circles();
-    let mut faults = Vec::new();
-    for circle in circles.iter().filter(|circle| !KNOWN_CIRCLES.contains(&circle.as_slice())) {
-        faults.push(format!("{circle:?} import each other:\n  {}", IMPORTS.among(circle).join("\n  ")));
-    }
-    for known in KNOWN_CIRCLES.iter().filter(|known| !circles.contains(&known.to_vec())) {
-        faults.push(format!("{known:?} is no longer one of the circles; take it off the list"));
-    }
+    let among = |circle: &Vec<&str>| {
+        format!("{circle:?} import each other:\n  {}", IMPORTS.among(circle).join("\n  "))
+    };
+    let faults: Vec<String> = IMPORTS.circles().iter().map(among).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }

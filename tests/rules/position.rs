@@ -3,7 +3,6 @@
 //!
 //! The engine makes forced moves itself. So give a seat a card that it can play wherever the game should stop.
 
-use serde_json::{Value as Json, json};
 use unolab::{Action, Attack, Card, Event, OwnedGame, Rules, View};
 
 /// A deal, seat 0 being the first seat.
@@ -13,7 +12,7 @@ pub struct Position<'a> {
     options: Vec<(&'a str, &'a str)>,
     hands: &'a [&'a str],
     draws: &'a str,
-    missed_calls: Vec<Json>,
+    missed_calls: Vec<(u32, u32)>,
 }
 
 impl<'a> Position<'a> {
@@ -34,8 +33,8 @@ impl<'a> Position<'a> {
     }
 
     /// `seat` will be caught not calling UNO in this turn, counted from 1.
-    pub fn caught(mut self, seat: usize, turn: u32) -> Self {
-        self.missed_calls.push(json!({"turn": turn, "seat": seat}));
+    pub fn caught(mut self, seat: u32, turn: u32) -> Self {
+        self.missed_calls.push((turn, seat));
         self
     }
 
@@ -47,14 +46,9 @@ impl<'a> Position<'a> {
         let size = size.to_string();
         let options = [&self.options[..], &[("hand_size", &size)]].concat();
         let rules = Rules::with_options(self.preset, self.hands.len(), &options).unwrap();
-
-        // A saved game can list the first cards that are taken, and the missed calls.
         let lists = self.hands.iter().copied().chain([card, self.draws]);
         let cards: Vec<&str> = lists.flat_map(str::split_whitespace).collect();
-        let mut saved: Json = OwnedGame::new(rules, 0).save().unwrap().parse().unwrap();
-        saved["content"]["cards"] = json!(cards);
-        saved["content"]["calls"] = json!({"listed": self.missed_calls});
-        Table(OwnedGame::load(&saved.to_string()).expect("the deck holds these cards"))
+        Table(OwnedGame::dealt(rules, &cards, &self.missed_calls).expect("the deck holds these cards"))
     }
 }
 

@@ -92,7 +92,8 @@ impl Beliefs {
                 self.update_with_card(view, info, seat, face).show(0)
             }
             CardMove::Hands(cycle) => {
-                let mut give_up = |(giver, taker): (usize, _)| (self.by_seat[giver].give_up_cards(self.expected), taker);
+                let mut give_up =
+                    |(giver, taker): (usize, _)| (self.by_seat[giver].give_up_cards(self.expected), taker);
                 let hands: Vec<_> = cycle.pairs().map(&mut give_up).collect();
                 hands.into_iter().for_each(|(hand, taker)| self.by_seat[taker].cards = hand);
             }
@@ -182,7 +183,7 @@ impl Beliefs {
 mod tests {
     use super::*;
     use crate::bots::tests::{spec, watch_events};
-    use crate::bots::{Brain, Policy};
+    use crate::bots::{Agent, Controller, Policy};
     use crate::rules::Rules;
 
     struct Findings {
@@ -193,7 +194,7 @@ mod tests {
     }
 
     fn infer(rules: &Rules, bot: &str, opponent: OpponentType) -> Findings {
-        let Brain::Policy(policy) = spec(bot, rules).brain(&mut Default::default(), rules).unwrap() else {
+        let Controller::Policy(policy) = Agent::named(bot, rules).unwrap().controller else {
             panic!("not a policy")
         };
         let (mut shares, mut turns, mut log_odds, mut cards) = ([0.0; 3], 0.0, 0.0, 0.0);

@@ -47,7 +47,8 @@ impl Mcts {
     pub fn new(tuning: Tuning, network: &Network, never: Never, rules: &Rules) -> Self {
         let model = Greedy::new(&Weights::from_fn(|_| None), rules);
         let searcher = Searcher::new(OwnedEvaluator::new(Evaluator::new(network, never, rules)), rules);
-        let (determinizer, world, game, tree) = (Determinizer::new(), State::new(), State::new(), Tree::default());
+        let (determinizer, world, game, tree) =
+            (Determinizer::new(), State::new(), State::new(), Tree::default());
         let (beliefs, race) = (Beliefs::new(&tuning), Race::new());
         Self { tuning, never, model, searcher, beliefs, race, determinizer, world, game, tree }
     }

@@ -110,8 +110,7 @@ pub(super) fn run(arguments: &Play) -> Result<()> {
         count(&arguments.seat, 0..=rules.players as u64 - 1).map_err(|error| error.at("--seat"))? as usize;
     let adviser = BotSpec::parse(&arguments.hint, Path::new(""), &rules.options, rules.players);
     let adviser = adviser.map(|bot| BotSpec { may_start: bot.may_start || arguments.allow_programs, ..bot });
-    let adviser =
-        adviser.and_then(|bot| Agent::of_spec(&bot, &rules)).map_err(|error| error.at("--hint"))?;
+    let adviser = adviser.and_then(|bot| Agent::of_spec(&bot, &rules)).map_err(|error| error.at("--hint"))?;
     let sheet = RuleSheet::new(name, &rules.options).markdown();
     let paint = screen::paint(arguments.color);
     let story = Story::for_seat(rules.clone(), seat, paint);
@@ -154,7 +153,13 @@ pub(super) fn run(arguments: &Play) -> Result<()> {
 }
 
 /// Plays the first deal of the seed. `save` gets the record so far whenever the game stops.
-fn play(rules: Rules, agents: Vec<Agent>, seed: u64, mut person: Person, mut save: impl FnMut(Vec<u8>) -> Result<()>) -> Result<()> {
+fn play(
+    rules: Rules,
+    agents: Vec<Agent>,
+    seed: u64,
+    mut person: Person,
+    mut save: impl FnMut(Vec<u8>) -> Result<()>,
+) -> Result<()> {
     let (setup, lineup) = (Setup::of(rules), Arc::new(Lineup { agents, seating: Seating::Fixed }));
     let mut game = LiveGame::blank(&lineup);
     let mut played = game.deal(&setup, &lineup, (seed, 0), console::interrupt(), None);

@@ -16,7 +16,11 @@ pub(super) type Paint = fn(String, Option<Color>) -> String;
 
 pub(super) fn paint(choice: ColorChoice) -> Paint {
     let is_wanted = anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
-    if choice == ColorChoice::Always || choice == ColorChoice::Auto && is_wanted { in_color } else { |name, _| name }
+    if choice == ColorChoice::Always || choice == ColorChoice::Auto && is_wanted {
+        in_color
+    } else {
+        |name, _| name
+    }
 }
 
 fn in_color(name: String, color: Option<Color>) -> String {
