@@ -25,37 +25,22 @@ pub(super) const NETWORKS: &[(&str, &[u8])] = shipped!(include_bytes, ".network"
 pub(crate) const ALIASES: &[(&str, &str)] =
     &[("tuned", "`greedy` with the shipped weights for the nearest preset and table size")];
 
-/// A network that is measurably better than the general one at two seats under one preset.
-struct Specialist {
-    network: &'static str,
-    preset: &'static str,
-    /// The changes under which it is better too, as keys and values; any value if that is `None`.
-    variations: &'static [(&'static str, Option<&'static str>)],
-}
-
-const SPECIALISTS: [Specialist; 2] = [
-    Specialist {
-        network: "classic-duel-2",
-        preset: "classic",
-        variations: &[("wild4", Some("free")), ("opening", None)],
-    },
-    Specialist { network: "super-duel", preset: "super", variations: &[] },
-];
-
-/// The network that plays these rules unless the user names another.
+/// The network that plays these rules unless the user names another. At two seats, a specialist is measurably
+/// better than the general one under two presets, and under a few changes to one of them.
 pub(super) fn network_for(options: &Options, players: usize) -> &'static str {
-    let knows_the_rules = |specialist: &&Specialist| {
-        let is_learned = |(key, value): &(String, String)| {
-            let is_this =
-                |(known, only): &(&str, Option<&str>)| known == key && only.is_none_or(|only| only == value);
-            specialist.variations.iter().any(is_this)
-        };
-        Options::preset(specialist.preset).is_ok_and(|preset| {
+    let is_like = |preset, is_learned: fn(&(String, String)) -> bool| {
+        Options::preset(preset).is_ok_and(|preset| {
             preset.declared().len() == options.declared().len()
                 && options.changes_from(&preset).iter().all(is_learned)
         })
     };
-    SPECIALISTS.iter().filter(|_| players == 2).find(knows_the_rules).map_or(GENERAL_NETWORK, |it| it.network)
+    match players {
+        2 if is_like("classic", |(key, value)| key == "opening" || key == "wild4" && value == "free") => {
+            "classic-duel-2"
+        }
+        2 if is_like("super", |_| false) => "super-duel",
+        _ => GENERAL_NETWORK,
+    }
 }
 
 /// Which shipped weights of `greedy` suit a game, such as `super-duel`.

@@ -69,10 +69,7 @@ impl Strategy for External {
     fn observe(&mut self, view: &View, event: Event) {
         self.note_new_hand(view);
         self.events.push(event_json(event));
-        self.awaits_hand = match event {
-            Event::Swapped { seat, other } => [seat, other].contains(&view.seat()),
-            other => other == Event::Rotated && view.table.ring.has(view.seat),
-        };
+        self.awaits_hand = event.giver(view.table, view.seat).is_some();
     }
 
     fn decide(&mut self, view: &View, legal: Actions, context: &mut Context) -> Result<Action> {

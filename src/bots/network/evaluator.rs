@@ -1,9 +1,8 @@
 //! The evaluator: a network that is fitted to a rule set, and gives the policy and the value of a position.
 
-use super::output::{PolicyAndValue, Query};
+use super::output::{PolicyAndValue, Query, Wanted};
 use super::{Network, early, general};
-use crate::bots::Evidence;
-use crate::bots::{Advice, Never};
+use crate::bots::{Advice, Evidence, Never};
 use crate::cards::{Choice, Choices};
 use crate::engine::{Legal, Mechanic, View};
 use crate::rules::{Options, Rules};
@@ -42,61 +41,35 @@ impl Evaluator {
         Self { model, origin: Arc::new((network.clone(), never, rules.options.clone(), rules.players)) }
     }
 
+    /// One bot may serve the tables of several variants.
+    pub fn fit_to(&mut self, rules: &Rules) {
+        let (network, never, options, players) = &*self.origin;
+        if (*players, options) != (rules.players, &rules.options) {
+            *self = Self::new(network, *never, rules);
+        }
+    }
+
+    /// The legal choices that it would ever make.
     #[inline(always)]
-    fn considered(&self, view: &View, evidence: &Evidence, legal: Legal) -> Choices {
-        if let Model::General(_) = self.model {
-            general::considered(view, evidence, legal)
-        } else {
-            legal.choices
+    pub fn considered(&self, view: &View, evidence: &Evidence, legal: Legal) -> Choices {
+        match self.model {
+            Model::Early(_) => legal.choices,
+            Model::General(_) => general::considered(view, evidence, legal),
         }
     }
 
     #[inline(always)]
-    pub fn favorite(&self, scratch: &mut Scratch, view: &View, evidence: &Evidence, legal: Legal) -> Choice {
-        let query = Query {
-            legal,
-            actions: self.considered(view, evidence, legal),
-            only_favorite: true,
-            value: false,
-        };
-        self.answer(scratch, view, evidence, &query).favorite()
-    }
-
-    pub fn advise(&self, scratch: &mut Scratch, view: &View, evidence: &Evidence, legal: Legal) -> Advice {
-        let (output, actions) = (self.rate(scratch, view, evidence, legal), legal.named_by(view.rules.ranks));
-        let probabilities = output.probabilities().map(|(choice, share)| (actions.action(choice), share));
-        Advice {
-            action: actions.action(output.favorite()),
-            probabilities: Some(probabilities.collect()),
-            value: Some(output.value()),
-        }
-    }
-
-    fn rate<'a>(
+    pub fn evaluate<'a>(
         &self,
-        scratch: &'a mut Scratch,
+        wanted: Wanted,
+        Scratch { sums, output }: &'a mut Scratch,
         view: &View,
         evidence: &Evidence,
         legal: Legal,
     ) -> &'a PolicyAndValue {
-        let query = Query {
-            legal,
-            actions: self.considered(view, evidence, legal),
-            only_favorite: false,
-            value: true,
-        };
-        self.answer(scratch, view, evidence, &query)
-    }
-
-    #[inline(always)]
-    fn answer<'a>(
-        &self,
-        scratch: &'a mut Scratch,
-        view: &View,
-        evidence: &Evidence,
-        query: &Query,
-    ) -> &'a PolicyAndValue {
-        let Scratch { sums, output } = scratch;
+        let actions =
+            if wanted == Wanted::Value { Choices::NONE } else { self.considered(view, evidence, legal) };
+        let query = &Query { legal, actions, wanted };
         output.logits.clear();
         match &self.model {
             Model::Early(model) => early::evaluate(model, view, evidence, query, output),
@@ -104,56 +77,56 @@ impl Evaluator {
         }
         output
     }
+
+    #[inline(always)]
+    pub fn favorite(&self, scratch: &mut Scratch, view: &View, evidence: &Evidence, legal: Legal) -> Choice {
+        self.evaluate(Wanted::Favorite, scratch, view, evidence, legal).favorite()
+    }
+
+    pub fn advise(&self, scratch: &mut Scratch, view: &View, evidence: &Evidence, legal: Legal) -> Advice {
+        let output = self.evaluate(Wanted::PolicyAndValue, scratch, view, evidence, legal);
+        let actions = legal.named_by(view.rules.ranks);
+        let probabilities = output.probabilities().map(|(choice, share)| (actions.action(choice), share));
+        Advice {
+            action: actions.action(output.favorite()),
+            probabilities: Some(probabilities.collect()),
+            value: Some(output.value()),
+        }
+    }
 }
 
 /// An evaluator with buffers of its own.
-pub(crate) struct OwnedEvaluator {
-    pub(super) evaluator: Evaluator,
-    pub(super) scratch: Scratch,
-}
+pub(crate) struct OwnedEvaluator(Evaluator, Scratch);
 
 impl OwnedEvaluator {
     pub fn new(evaluator: Evaluator) -> Self {
-        Self { evaluator, scratch: Scratch::default() }
+        Self(evaluator, Scratch::default())
     }
 
-    /// One bot may serve the tables of several variants.
     pub fn fit_to(&mut self, rules: &Rules) {
-        let (network, never, options, players) = &*self.evaluator.origin;
-        if (*players, options) != (rules.players, &rules.options) {
-            self.evaluator = Evaluator::new(network, *never, rules);
-        }
+        self.0.fit_to(rules);
     }
 
-    /// The legal choices that it would ever make.
     #[inline(always)]
     pub fn considered(&self, view: &View, evidence: &Evidence, legal: Legal) -> Choices {
-        self.evaluator.considered(view, evidence, legal)
+        self.0.considered(view, evidence, legal)
     }
 
-    /// Rates the position and each action that it considers.
     pub fn rate(&mut self, view: &View, evidence: &Evidence, legal: Legal) -> &PolicyAndValue {
-        self.evaluator.rate(&mut self.scratch, view, evidence, legal)
+        self.0.evaluate(Wanted::PolicyAndValue, &mut self.1, view, evidence, legal)
     }
 
     #[inline(always)]
     pub fn favorite(&mut self, view: &View, evidence: &Evidence, legal: Legal) -> Choice {
-        self.evaluator.favorite(&mut self.scratch, view, evidence, legal)
+        self.0.favorite(&mut self.1, view, evidence, legal)
     }
 
     pub fn favorite_and_value(&mut self, view: &View, evidence: &Evidence, legal: Legal) -> (Choice, f32) {
-        let query = Query {
-            legal,
-            actions: self.considered(view, evidence, legal),
-            only_favorite: true,
-            value: true,
-        };
-        let output = self.evaluator.answer(&mut self.scratch, view, evidence, &query);
+        let output = self.0.evaluate(Wanted::FavoriteAndValue, &mut self.1, view, evidence, legal);
         (output.favorite(), output.value())
     }
 
     pub fn value(&mut self, view: &View, evidence: &Evidence, legal: Legal) -> f32 {
-        let query = Query { legal, actions: Choices::NONE, only_favorite: false, value: true };
-        self.evaluator.answer(&mut self.scratch, view, evidence, &query).value()
+        self.0.evaluate(Wanted::Value, &mut self.1, view, evidence, legal).value()
     }
 }

@@ -43,6 +43,11 @@ impl Network {
         })
     }
 
+    /// Weights in training, as a file would hold them.
+    pub fn of(weights: &[f32]) -> Self {
+        Self::General(general::Quantized::of(&Vec::from_iter(weights.iter().copied().map(in_steps))).into())
+    }
+
     /// Its weights, to train them further.
     pub fn to_weights(&self) -> Result<general::Weights> {
         let Self::General(quantized) = self else {

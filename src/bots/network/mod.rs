@@ -1,6 +1,5 @@
 //! Small learned networks: a policy that rates actions, and an estimate of the chance to win.
 
-mod bot;
 mod early;
 mod evaluator;
 mod file;
@@ -9,8 +8,7 @@ mod groups;
 mod numbers;
 mod output;
 
-pub(crate) use bot::NetworkBot;
 pub(crate) use evaluator::{Evaluator, OwnedEvaluator, Scratch};
 pub(crate) use file::Network;
 pub(crate) use numbers::{NARROW, add, logistic, softmax};
-pub(crate) use output::favorite;
+pub(crate) use output::Wanted;

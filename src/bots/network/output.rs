@@ -4,14 +4,20 @@ use super::numbers::{logistic, softmax};
 use crate::cards::{Choice, Choices};
 use crate::engine::Legal;
 
-#[derive(Clone, Copy)]
+/// Where only the favorite is wanted, the logits may be a little off as long as it stays the same.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Wanted {
+    Favorite,
+    FavoriteAndValue,
+    PolicyAndValue,
+    Value,
+}
+
 pub(super) struct Query {
     /// The decision, and the actions of it to rate.
     pub legal: Legal,
     pub actions: Choices,
-    /// The logits may be a little off, as long as the favorite stays the same.
-    pub only_favorite: bool,
-    pub value: bool,
+    pub wanted: Wanted,
 }
 
 #[derive(Default)]
@@ -28,9 +34,12 @@ impl PolicyAndValue {
         logistic(self.value_logit)
     }
 
+    /// The first choice with the highest logit.
     #[inline(always)]
     pub fn favorite(&self) -> Choice {
-        favorite(self.logits.iter().copied())
+        let mut rated = self.logits.iter().copied();
+        let first = rated.next().unwrap_or((Choice::PASS, 0.0));
+        rated.fold(first, |best, next| std::hint::select_unpredictable(next.1 > best.1, next, best)).0
     }
 
     pub fn probabilities(&self) -> impl Iterator<Item = (Choice, f32)> {
@@ -39,11 +48,4 @@ impl PolicyAndValue {
         softmax(&mut chances[..self.logits.len()]);
         self.logits.iter().map(|rated| rated.0).zip(chances)
     }
-}
-
-/// The first choice with the highest logit.
-#[inline(always)]
-pub(crate) fn favorite(mut rated: impl Iterator<Item = (Choice, f32)>) -> Choice {
-    let first = rated.next().unwrap_or((Choice::PASS, 0.0));
-    rated.fold(first, |best, next| std::hint::select_unpredictable(next.1 > best.1, next, best)).0
 }

@@ -1,6 +1,6 @@
 //! Makes a bot from its spec, with the files and logs that the bots of one run share.
 
-use super::{BotKind, Brain, Make, Maker};
+use super::kinds::{BotKind, Make};
 use crate::bots::external::{Log, Program};
 use crate::bots::files::{fingerprint, text_fingerprint};
 use crate::bots::network::Network;
@@ -70,27 +70,6 @@ impl Supplies {
 }
 
 impl BotSpec {
-    pub fn brain(&self, supplies: &mut Supplies, rules: &Rules) -> Result<Brain> {
-        Ok(match self.maker(supplies, rules)? {
-            Maker::Policy(policy) => Brain::Policy(policy),
-            Maker::Network(evaluator) => Brain::Network(evaluator),
-            Maker::Boxed(make) => Brain::Boxed {
-                key: format!("{self:?}"),
-                factory: Arc::new(move |rules| make(rules)),
-                is_process: self.kind == BotKind::External,
-            },
-        })
-    }
-
-    pub fn maker(&self, supplies: &mut Supplies, rules: &Rules) -> Result<Maker> {
-        Ok(match self.controller(supplies, rules)? {
-            Controller::Policy(policy) => Maker::Policy(policy),
-            Controller::Network(evaluator) => Maker::Network(evaluator),
-            Controller::Strategy(factory) => Maker::Boxed(factory),
-            Controller::Caller => unreachable!("no spec names the caller"),
-        })
-    }
-
     pub fn controller(&self, supplies: &mut Supplies, rules: &Rules) -> Result<Controller> {
         self.check_not_retired()?;
         if self.kind == BotKind::External && !self.may_start {

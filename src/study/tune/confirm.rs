@@ -1,11 +1,11 @@
 //! Measures a tuned bot beside the bot that it started from, on deals that the tuning did not see.
 
-use crate::bots::BotSpec;
+use crate::bots::{Agent, BotSpec};
 use crate::engine::End;
 use crate::error::Result;
 use crate::random::Seed;
 use crate::rules::{Options, Rules};
-use crate::sim::{Plan, Player, Seating, Table};
+use crate::sim::{Plan, Seating, Table};
 use crate::stats::{Difference, Estimate};
 use crate::store::Manifest;
 use crate::study::Controls;
@@ -27,8 +27,8 @@ pub(crate) struct Confirmation {
 }
 
 pub(super) fn duplicate_table(rules: &Rules, hero: &BotSpec, rival: &BotSpec) -> Result<Table> {
-    let mut players = vec![Player::of_spec(rival, rules)?; rules.sides];
-    players[0] = Player::of_spec(hero, rules)?;
+    let mut players = vec![Agent::of_spec(rival, rules)?; rules.sides];
+    players[0] = Agent::of_spec(hero, rules)?;
     Ok(Table::new(rules.clone(), players, Seating::Duplicate))
 }
 

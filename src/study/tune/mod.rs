@@ -36,54 +36,37 @@ pub(crate) struct Tuned {
 /// A request that has been checked, with its place to write. Dropping it leaves nothing behind.
 pub(crate) struct TuneJob {
     destination: Destination,
-    fitting: Fitting,
-}
-
-enum Fitting {
-    Weights(Box<Manifest>),
-    Network(Box<Training>),
+    /// That of the checkpoint, if the job goes on from one.
+    manifest: Manifest,
+    /// `None` for the weights of `greedy`.
+    training: Option<Training>,
 }
 
 impl TuneJob {
     pub fn of(study: &Study, request: &Request) -> Result<Self> {
-        let prepare = |has_network| Destination::prepare(study, has_network).map_err(Error::into_bad_input);
-        let (destination, fitting) = match TuningMethod::of(request)? {
-            TuningMethod::Weights => {
-                check_for_weights(study, request)?;
-                (prepare(false)?, Fitting::Weights(study.manifest.clone().into()))
-            }
-            TuningMethod::Network => {
-                let (asked, destination) = (TrainingSettings::of(study, request)?, prepare(true)?);
-                let training = match destination.interrupted_training(request.get(Key::Method).is_some())? {
-                    Some(stored) => resumed(stored, asked, request)?,
-                    None => Training::begin(asked)?,
-                };
-                (destination, Fitting::Network(training.into()))
-            }
+        let asked = match TuningMethod::of(request)? {
+            TuningMethod::Weights => check_for_weights(study, request).map(|()| None)?,
+            TuningMethod::Network => Some(TrainingSettings::of(study, request)?),
         };
-        let job = Self { destination, fitting };
-        let settings = &job.manifest().settings;
-        let start = match &job.fitting {
-            Fitting::Weights(_) => settings.bots().next(),
-            Fitting::Network(training) => training.settings.start.as_ref(),
+        let destination = Destination::prepare(study, asked.is_some()).map_err(Error::into_bad_input)?;
+        let training = asked.map(|asked| begun_or_resumed(asked, &destination, request)).transpose()?;
+        let (manifest, start) = match &training {
+            Some(Training { settings, .. }) => (settings.manifest.clone(), settings.start.as_ref()),
+            None => (study.manifest.clone(), study.manifest.settings.bots().next()),
         };
-        job.destination.check_spares(settings.bots(), start)?;
-        Plan::of_settings(settings)?;
-        Ok(job)
+        destination.check_spares(manifest.settings.bots(), start)?;
+        Plan::of_settings(&manifest.settings)?;
+        Ok(Self { destination, manifest, training })
     }
 
-    /// That of the checkpoint, if the job goes on from one.
     pub fn manifest(&self) -> &Manifest {
-        match &self.fitting {
-            Fitting::Weights(manifest) => manifest,
-            Fitting::Network(training) => &training.settings.manifest,
-        }
+        &self.manifest
     }
 
     pub fn run(self, controls: &Controls) -> Result<Tuned> {
-        match self.fitting {
-            Fitting::Weights(manifest) => tune_weights(&manifest, self.destination, controls),
-            Fitting::Network(training) => train(*training, self.destination, controls),
+        match self.training {
+            Some(training) => train(training, self.destination, controls),
+            None => tune_weights(&self.manifest, self.destination, controls),
         }
     }
 }
@@ -105,7 +88,14 @@ fn check_for_weights(study: &Study, request: &Request) -> Result<()> {
 }
 
 /// The rates of learning fall over the whole training, so not even its length can change.
-fn resumed(mut stored: Training, mut asked: TrainingSettings, request: &Request) -> Result<Training> {
+fn begun_or_resumed(
+    mut asked: TrainingSettings,
+    destination: &Destination,
+    request: &Request,
+) -> Result<Training> {
+    let Some(mut stored) = destination.interrupted_training(request.get(Key::Method).is_some())? else {
+        return Training::begin(asked);
+    };
     let games = stored.settings.manifest.games;
     if request.names_a_study() && !asked.is_same_study(&stored.settings)
         || request.get(Key::Games).is_some() && asked.manifest.games != games

@@ -5,7 +5,7 @@ mod roles;
 
 use super::groups::Sink;
 use super::numbers::{NARROW, add, dot, in_units, rectified};
-use super::output::{PolicyAndValue, Query};
+use super::output::{PolicyAndValue, Query, Wanted};
 use crate::bots::Evidence;
 use crate::engine::View;
 use crate::rules::Rules;
@@ -83,7 +83,7 @@ crate::cpu::for_each_cpu! {
                 let (view, legal) = (view.within(scope), query.legal.within(scope));
                 let position = Position::new(&view, evidence, &model.roles);
                 let shared = position.describe(legal, Summing { rows: rows.as_chunks().0, sum: [0.0; WIDE] });
-                if query.value {
+                if query.wanted != Wanted::Favorite {
                     output.value_logit = run_head(&heads[1], shared.sum);
                 }
                 for choice in query.actions.within(scope).iter() {

@@ -2,11 +2,11 @@
 
 use super::considered;
 use super::features::Features;
-use super::layers::{Activity, Heads, Sum, WIDE, Weights, sum_of};
+use super::layers::{Head, Heads, Sum, WIDE, Weights, run_head, sum_of};
 use super::position::Position;
 use super::setting::Setting;
 use crate::bots::Evidence;
-use crate::bots::network::numbers::softmax;
+use crate::bots::network::numbers::{NARROW, rectified, softmax};
 use crate::cards::{Choice, Scope};
 use crate::engine::{Legal, View};
 use std::ops::Range;
@@ -28,14 +28,25 @@ impl<'a> Fitted<'a> {
 }
 
 /// A position or an action, and what a head made of it.
+#[repr(C, align(64))]
 pub(crate) struct Rated<const ROOM: usize> {
+    pub wide: Sum,
+    pub narrow: [f32; NARROW],
     pub features: Features<ROOM>,
-    pub activity: Activity,
     pub logit: f32,
 }
 
 impl<const ROOM: usize> Rated<ROOM> {
-    const NONE: Self = Self { features: Features::NONE, activity: Activity::NONE, logit: 0.0 };
+    const NONE: Self = Self { wide: [0.0; _], narrow: [0.0; _], features: Features::NONE, logit: 0.0 };
+
+    /// Adds its features' rows to `start`, and returns that sum.
+    #[inline(always)]
+    fn run(&mut self, rows: &[Sum], start: Sum, head: &Head) -> Sum {
+        let sum = sum_of(rows, start, &self.features);
+        self.wide = rectified(sum);
+        self.logit = run_head(head, &self.wide, &mut self.narrow);
+        sum
+    }
 }
 
 pub(crate) struct Decision {
@@ -87,10 +98,6 @@ impl Activations {
         }
         self.actions[decision.chosen].0
     }
-
-    pub fn logits(&self) -> impl Iterator<Item = (Choice, f32)> {
-        self.actions.iter().map(|(choice, action)| (*choice, action.logit))
-    }
 }
 
 crate::cpu::for_each_cpu! {
@@ -112,11 +119,9 @@ crate::cpu::for_each_cpu! {
 
 crate::cpu::for_each_vector_width! {
     fn forward(network: &Fitted, position: &mut Rated<64>, actions: &mut [(Choice, Rated<32>)]) {
-        let rows = network.weights.rows();
-        let sum = sum_of(rows, network.start, &position.features);
-        position.logit = position.activity.run(&network.heads.value, sum);
+        let sum = position.run(network.weights.rows(), network.start, &network.heads.value);
         for (_, action) in actions {
-            action.logit = action.activity.run(&network.heads.policy, sum_of(rows, sum, &action.features));
+            action.run(network.weights.rows(), sum, &network.heads.policy);
         }
     }
 }

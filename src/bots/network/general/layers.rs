@@ -2,7 +2,7 @@
 //! and one the position.
 
 use super::features::Features;
-use crate::bots::network::numbers::{NARROW, add, dot, rectified};
+use crate::bots::network::numbers::{NARROW, add, dot};
 use std::hint::black_box;
 use wide::bytemuck::{cast_slice, cast_slice_mut};
 use wide::f32x16;
@@ -104,24 +104,6 @@ pub(super) fn sum_of<const ROOM: usize>(rows: &[Sum], mut sum: Sum, features: &F
         add(&mut sum, &rows[feature]);
     }
     sum
-}
-
-/// One pass through a head, kept for the way back.
-#[repr(C, align(64))]
-pub(crate) struct Activity {
-    pub wide: Sum,
-    pub narrow: [f32; NARROW],
-}
-
-impl Activity {
-    pub const NONE: Self = Self { wide: [0.0; WIDE], narrow: [0.0; NARROW] };
-
-    /// Returns the head's output.
-    #[inline(always)]
-    pub(super) fn run(&mut self, head: &Head, sum: Sum) -> f32 {
-        self.wide = rectified(sum);
-        run_head(head, &self.wide, &mut self.narrow)
-    }
 }
 
 /// Fills `narrow`, and returns the head's output.

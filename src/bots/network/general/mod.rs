@@ -13,9 +13,9 @@ mod position;
 mod quantized;
 mod setting;
 
-pub(crate) use activations::{Activations, Fitted};
+pub(crate) use activations::{Activations, Fitted, Rated};
 pub(super) use lanes::WideSteps;
-pub(crate) use layers::{Activity, Head, Heads, LEAK, Sum, WIDE, Weights, add_head, add_scaled};
+pub(crate) use layers::{Head, Heads, LEAK, Sum, WIDE, Weights, add_head, add_scaled};
 pub(super) use model::{Model, evaluate};
 pub(super) use quantized::Quantized;
 pub(crate) use setting::Setting;

@@ -7,7 +7,7 @@ use super::{Quantized, Setting};
 use crate::bots::Evidence;
 use crate::bots::network::groups::Sink;
 use crate::bots::network::numbers::{NARROW, STEPS_PER_UNIT, in_steps};
-use crate::bots::network::output::{PolicyAndValue, Query};
+use crate::bots::network::output::{PolicyAndValue, Query, Wanted};
 use crate::cards::{Choice, Scope};
 use crate::engine::View;
 use std::hint::select_unpredictable;
@@ -156,11 +156,11 @@ crate::cpu::for_each_vector_width! {
                 shared.sum
             },
         );
-        if query.value {
+        if query.wanted != Wanted::Favorite {
             output.value_logit = run(&model.heads.value, &{ position_sum });
         }
         let policy = &model.heads.policy;
-        if let Some(quick) = model.quick_policy.as_ref().filter(|_| query.only_favorite) {
+        if let Some(quick) = model.quick_policy.as_ref().filter(|_| query.wanted != Wanted::PolicyAndValue) {
             for (rated, sum) in logits.iter_mut().zip(&*sums) {
                 rated.1 = QuickPolicy::logit(policy, widest!(dense(&quick.weights, sum)));
             }
@@ -201,14 +201,15 @@ mod tests {
                 let (view, mut activations) = (state.view(&rules, 0), Activations::default());
                 activations.sample(&fitted, &view, evidence, legal, 0.0);
                 let position = &activations.decisions[0].position;
-                let [exact, quick] = [false, true].map(|only_favorite| {
+                let [exact, quick] = [Wanted::PolicyAndValue, Wanted::Favorite].map(|wanted| {
                     let (actions, mut output) =
                         (considered(&view, evidence, legal), PolicyAndValue::default());
-                    let query = Query { legal, actions, only_favorite, value: true };
+                    let query = Query { legal, actions, wanted };
                     evaluate(&model, &view, evidence, &query, &mut Vec::new(), &mut output);
                     output
                 });
-                assert!(exact.logits.iter().copied().eq(activations.logits()));
+                let trained = activations.actions.iter().map(|(choice, action)| (*choice, action.logit));
+                assert!(exact.logits.iter().copied().eq(trained));
                 assert_eq!((exact.value_logit, exact.favorite()), (position.logit, quick.favorite()));
 
                 let features: Vec<usize> = position.features.iter().collect();

@@ -2,6 +2,7 @@
 //! a line of JSON, and little-endian `f32`s: the weights, Adam's state, and the earlier selves.
 
 use super::{Training, TrainingSettings};
+use crate::bots::network::Network;
 use crate::bots::network::general::Weights;
 use crate::error::{Error, Result, refuse};
 use crate::store::{Fingerprint, Manifest, Spec, hide_folders, restore_folders};
@@ -27,7 +28,8 @@ impl Training {
         let progress = Progress { settings, steps_done: self.steps_done };
         let mut body = serde_json::to_vec(&progress).map_err(|cause| Error::new(cause.to_string()))?;
         body.push(b'\n');
-        let earlier = self.earlier_selves.iter().flat_map(|weights| weights.all()).copied();
+        let earlier = self.earlier_selves.iter().map(Network::to_weights).collect::<Result<Vec<_>>>()?;
+        let earlier = earlier.iter().flat_map(Weights::all).copied();
         let floats = self.weights.all().iter().copied().chain(self.adam.state()).chain(earlier);
         body.extend(floats.flat_map(f32::to_le_bytes));
         Ok([HEADING, Fingerprint::of(&body).to_string().as_bytes(), &body].join(&b'\n'))
@@ -39,13 +41,11 @@ impl Training {
     }
 
     fn read(bytes: &[u8], path: &Path) -> Option<Self> {
-        fn line(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
-            bytes.iter().position(|&byte| byte == b'\n').map(|end| (&bytes[..end], &bytes[end + 1..]))
+        let lines = Vec::from_iter(bytes.splitn(4, |&byte| byte == b'\n'));
+        let [HEADING, seal, json, floats] = lines[..] else { return None };
+        if seal != Fingerprint::of(&[json, floats].join(&b'\n')).to_string().as_bytes() {
+            return None;
         }
-        let (_, rest) = line(bytes).filter(|(heading, _)| *heading == HEADING)?;
-        let (_, body) =
-            line(rest).filter(|(seal, body)| *seal == Fingerprint::of(body).to_string().as_bytes())?;
-        let (json, floats) = line(body)?;
         let mut json: Json = serde_json::from_slice(json).ok()?;
         let manifest = json.pointer_mut("/course/manifest")?;
         *manifest = serde_json::to_value(<Manifest>::of_json(manifest.take(), path).ok()?).ok()?;
@@ -54,7 +54,7 @@ impl Training {
         let floats: Vec<f32> = floats.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
         let (own, rest) = floats.split_at_checked(Weights::COUNT)?;
         let (adam, earlier) = Adam::from_state(Weights::COUNT, rest)?;
-        let earlier_selves = earlier.chunks_exact(Weights::COUNT).map(Weights::of).collect();
+        let earlier_selves = earlier.chunks_exact(Weights::COUNT).map(Network::of).collect();
         Some(Self { settings, steps_done, weights: Weights::of(own), adam, earlier_selves })
     }
 }

@@ -1,7 +1,7 @@
 //! Actor-critic learning: the value moves toward the λ-return, and the policy toward actions that beat the value.
 
 use crate::bots::network::general::{
-    Activations, Activity, Fitted, Head, Heads, LEAK, Sum, WIDE, Weights, add_head, add_scaled,
+    Activations, Fitted, Head, Heads, LEAK, Rated, Sum, WIDE, Weights, add_head, add_scaled,
 };
 use crate::bots::network::{NARROW, add, logistic};
 use crate::cards::SEAT_SLOTS;
@@ -30,28 +30,28 @@ impl Backward {
 
     /// Adds `slope` times the output's gradient to `changes`, and returns it for the wide layer.
     #[inline(always)]
-    fn run(&self, activity: &Activity, slope: f32, changes: &mut Head) -> Sum {
+    fn run<const ROOM: usize>(&self, rated: &Rated<ROOM>, slope: f32, changes: &mut Head) -> Sum {
         let (mut narrow, mut back) = ([0.0; NARROW], [0.0; WIDE]);
-        for ((change, output), &unit) in narrow.iter_mut().zip(&self.outputs).zip(&activity.narrow) {
+        for ((change, output), &unit) in narrow.iter_mut().zip(&self.outputs).zip(&rated.narrow) {
             *change = output * if unit > 0.0 { slope } else { LEAK * slope };
         }
         // Without the black box the compiler takes the vectors apart. The copy tells it that no row overlaps them.
         let narrow = &{ *black_box(&narrow) };
-        add_scaled(&mut changes[WIDE + 1], &activity.narrow, slope);
+        add_scaled(&mut changes[WIDE + 1], &rated.narrow, slope);
         add(&mut changes[WIDE], narrow);
         let mut active = 0;
-        for (first, &units) in (0..).step_by(4).zip(activity.wide.as_chunks().0) {
+        for (first, &units) in (0..).step_by(4).zip(rated.wide.as_chunks().0) {
             active |= u64::from(f32x4::new(units).simd_gt(f32x4::ZERO).to_bitmask()) << first;
         }
         while active != 0 {
             let row = active.trailing_zeros() as usize;
-            add_scaled(&mut changes[row], narrow, activity.wide[row]);
+            add_scaled(&mut changes[row], narrow, rated.wide[row]);
             active &= active - 1;
         }
         for (column, &change) in self.columns.iter().zip(narrow) {
             add_scaled(&mut back, column, change);
         }
-        for (change, &unit) in back.iter_mut().zip(&activity.wide) {
+        for (change, &unit) in back.iter_mut().zip(&rated.wide) {
             *change = if unit > 0.0 { *change } else { 0.0 };
         }
         back
@@ -95,14 +95,14 @@ crate::cpu::for_each_vector_width! {
             let (position, value) = (&decision.position, logistic(decision.position.logit));
             let advantage = returns[decision.seat] - value;
             returns[decision.seat] = value + LAMBDA * advantage;
-            let mut shared = back.value.run(&position.activity, advantage, &mut heads.value);
+            let mut shared = back.value.run(position, advantage, &mut heads.value);
             let options = || decision.actions.clone().map(|at| (at, &round.actions[at].1, round.chances[at]));
             let mean_logit: f32 = options().map(|(_, action, chance)| chance * action.logit).sum();
             for (at, action, chance) in options() {
                 let slope = back.advantage * advantage * (f32::from(at == decision.chosen) - chance)
                     - back.entropy * chance * (action.logit - mean_logit);
                 if slope.abs() > LEAST_SLOPE {
-                    let change = back.policy.run(&action.activity, slope, &mut heads.policy);
+                    let change = back.policy.run(action, slope, &mut heads.policy);
                     for feature in action.features.iter() {
                         add(&mut rows[feature], &change);
                     }

@@ -5,18 +5,17 @@ mod checkpoint;
 mod gradient;
 mod rollouts;
 mod settings;
-mod task;
 mod worker;
 
 use super::adam::Adam;
 use crate::bots::Supplies;
+use crate::bots::network::Network;
 use crate::bots::network::general::Weights;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::study::Controls;
 use rayon::prelude::*;
 pub(super) use settings::{TrainingSettings, network_bot};
 use std::sync::Mutex;
-use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 use worker::{GAMES_PER_BATCH, GradientStep, Worker};
 
@@ -42,7 +41,7 @@ pub(super) struct Training {
     steps_done: u64,
     pub weights: Weights,
     adam: Adam,
-    earlier_selves: Vec<Weights>,
+    earlier_selves: Vec<Network>,
 }
 
 impl Training {
@@ -97,12 +96,7 @@ impl Training {
         };
         workers.par_iter_mut().enumerate().try_for_each(|(number, worker)| {
             let first = (done * WORKERS + number as u64) * BATCHES_PER_WORKER;
-            (first..first + BATCHES_PER_WORKER).try_for_each(|batch| {
-                match controls.interrupt.load(Ordering::Relaxed) {
-                    true => Err(Error::interrupted("interrupted")),
-                    false => worker.play_batch(&step, batch),
-                }
-            })
+            (first..first + BATCHES_PER_WORKER).try_for_each(|batch| worker.play_batch(&step, batch))
         })?;
         let first_rate = if self.settings.start.is_none() { FIRST_RATES.0 } else { FIRST_RATES.1 };
         let rate = first_rate * left * ((done + 1) as f32 / WARM_UP as f32).min(1.0);
@@ -110,7 +104,7 @@ impl Training {
         self.adam.step(self.weights.all_mut(), gradients, rate, 0.02);
         self.steps_done += 1;
         if self.settings.league && self.steps_done.is_multiple_of(steps.div_ceil(STAGES)) {
-            self.earlier_selves.insert(0, self.weights.clone());
+            self.earlier_selves.insert(0, Network::of(self.weights.all()));
             self.earlier_selves.truncate(EARLIER_SELVES);
         }
         Ok(())

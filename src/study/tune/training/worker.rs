@@ -3,18 +3,18 @@
 use super::TrainingSettings;
 use super::any_rules::any_rules;
 use super::gradient::{Backpropagation, learn};
-use super::rollouts::{Instance, Rival, Rollouts};
-use super::task::Task;
-use crate::bots::EvidenceBySeat;
-use crate::bots::network::general::{Activations, Fitted, Setting, Weights, round_return};
-use crate::bots::{Maker, Never, Policy, Supplies};
-use crate::engine::{Attention, Mechanic, State};
-use crate::error::Result;
-use crate::random::{Purpose, Seed, Stream};
-use crate::rules::Rules;
-use std::collections::HashMap;
-use std::sync::Mutex;
-use std::sync::atomic::AtomicBool;
+use super::rollouts::Rollouts;
+use crate::bots::network::general::{Fitted, Setting, Weights};
+use crate::bots::network::{Evaluator, Network};
+use crate::bots::{Agent, Controller, Matchup, Never, Supplies};
+use crate::engine::{Mechanic, State};
+use crate::error::{Error, Result};
+use crate::random::{Purpose, Seed};
+use crate::rules::{Options, Rules};
+use crate::study::tune::short_games::with_short_games;
+use std::collections::hash_map::{Entry, HashMap};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 pub(super) const GAMES_PER_BATCH: u64 = 32;
 /// In a league of two sides: the shares of batches against itself and against an earlier self. They fall with more
@@ -30,127 +30,89 @@ const MATCH_EMPHASIS: f32 = 2.5;
 pub(super) struct GradientStep<'a> {
     pub settings: &'a TrainingSettings,
     pub weights: &'a Weights,
-    pub earlier_selves: &'a [Weights],
+    pub earlier_selves: &'a [Network],
     pub entropy: f32,
     pub supplies: &'a Mutex<Supplies>,
     pub cancel: &'a AtomicBool,
-}
-
-enum Opponent<'a> {
-    Itself,
-    Earlier(&'a Weights),
-    /// By its place among the variant's bots.
-    Listed(usize),
 }
 
 /// One thread's share of a step.
 pub(super) struct Worker {
     pub gradient: Weights,
     state: State,
-    trace: Activations,
-    evidence: EvidenceBySeat,
-    /// That of the last batch, with the number of its variant. Training on one rule set keeps it throughout.
-    task: Option<(usize, Task)>,
-    /// By a rival's description. They are kept, so that no batch starts a program anew.
-    instances: HashMap<String, Vec<Instance>>,
+    rollouts: Rollouts,
+    /// That of the last batch. Training on one rule set keeps it throughout.
+    task: Option<Task>,
 }
 
-impl GradientStep<'_> {
-    fn opponent(&self, rules: &Rules, listed: usize, stream: &mut Stream) -> Opponent<'_> {
-        let ticket = if self.settings.league { stream.unit() * rules.sides as f64 / 2.0 } else { 1.0 };
-        match self.earlier_selves {
-            _ if ticket < SELF_PLAY => Opponent::Itself,
-            selves @ [_, ..] if ticket < SELF_PLAY + EARLIER_SELF => {
-                Opponent::Earlier(&selves[stream.below(selves.len())])
-            }
-            _ => Opponent::Listed(stream.below(listed)),
-        }
+struct Task {
+    variant: usize,
+    rules: Rules,
+    /// Those that have been fitted to the rules, by their places among the variant's bots.
+    rivals: HashMap<usize, Agent>,
+}
+
+impl Task {
+    /// The network does not read a match's totals, so one round teaches it as much as another.
+    fn new(variant: usize, mut options: Options, players: usize) -> Result<Self> {
+        options.match_to.0 = options.match_to.0.min(1);
+        Ok(Self { variant, rules: with_short_games(options, players)?, rivals: HashMap::new() })
     }
 }
 
 impl Default for Worker {
     fn default() -> Self {
-        Self {
-            gradient: Weights::zeroed(),
-            state: State::new(),
-            trace: Activations::default(),
-            evidence: EvidenceBySeat::default(),
-            task: None,
-            instances: HashMap::new(),
-        }
+        Self { gradient: Weights::zeroed(), state: State::new(), rollouts: Rollouts::default(), task: None }
     }
 }
 
 impl Worker {
     /// Adds to the gradient.
     pub fn play_batch(&mut self, step: &GradientStep, batch: u64) -> Result<()> {
-        let (settings, first_deal) = (step.settings, batch * GAMES_PER_BATCH);
-        let (variants, seed) =
-            (&settings.manifest.settings.variants, Seed::for_tuning(settings.manifest.settings.seed));
+        if step.cancel.load(Ordering::Relaxed) {
+            return Err(Error::interrupted("interrupted"));
+        }
+        let (TrainingSettings { manifest, league, .. }, first_deal) =
+            (step.settings, batch * GAMES_PER_BATCH);
+        let (variants, seed) = (&manifest.settings.variants, Seed::for_tuning(manifest.settings.seed));
         let number = (batch % variants.len() as u64) as usize;
         let (variant, stream) = (&variants[number], &mut seed.deal(first_deal).stream(Purpose::Seating));
-        let task = match (settings.any_rules.then(|| any_rules(stream)), self.task.take()) {
-            (Some(rules), _) => Task::new(rules.options, rules.players)?,
-            (None, Some((last, task))) if last == number => task,
-            (None, _) => Task::new(variant.rules.clone(), variant.players)?,
+        let task = match (step.settings.any_rules.then(|| any_rules(stream)), self.task.take()) {
+            (Some(rules), _) => Task::new(number, rules.options, rules.players)?,
+            (None, Some(last)) if last.variant == number => last,
+            (None, _) => Task::new(number, variant.rules.clone(), variant.players)?,
         };
-        let (_, Task { rules, rivals }) = self.task.insert((number, task));
-        let rules = &*rules;
-        let draws_by_choice = !(settings.league && stream.chance(NO_DRAWING_BY_CHOICE));
-        let never = if draws_by_choice { Never::default() } else { Never::only(Mechanic::DrawByChoice) };
-        let setting = &Setting::new(rules, draws_by_choice);
-        let network = &Fitted::new(step.weights, setting);
+        let Task { rules, rivals, .. } = self.task.insert(task);
+        let draws_by_choice = !(*league && stream.chance(NO_DRAWING_BY_CHOICE));
+        let never = if draws_by_choice { Never::NONE } else { Never::only(Mechanic::DrawByChoice) };
+        let network_as = |controller| Agent { never, ..Agent::plain("network".into(), controller) };
 
-        let mut earlier = None;
-        let rival = match step.opponent(rules, variant.bots.len(), stream) {
-            Opponent::Itself => None,
-            Opponent::Earlier(weights) => {
-                earlier = Some((Fitted::new(weights, setting), Activations::default()));
-                let attention = Attention::PERFECT;
-                Some(Rival {
-                    label: "network",
-                    policy: &Policy::Random,
-                    instances: &mut [],
-                    never,
-                    attention,
-                })
+        let mut agents = vec![network_as(Controller::Caller)];
+        let ticket = if *league { stream.unit() * rules.sides as f64 / 2.0 } else { 1.0 };
+        match step.earlier_selves {
+            _ if ticket < SELF_PLAY => {}
+            selves @ [_, ..] if ticket < SELF_PLAY + EARLIER_SELF => {
+                let earlier = Evaluator::new(&selves[stream.below(selves.len())], never, rules);
+                agents.push(network_as(Controller::Network(earlier)));
             }
-            Opponent::Listed(position) => {
-                let bot = &variant.bots[position];
-                let maker = rivals.get(&variant.bots, position, rules, step.supplies)?;
-                let (policy, instances) = match maker {
-                    Maker::Policy(policy) => (policy, &mut [][..]),
-                    _ => {
-                        let instances = self.instances.entry(format!("{bot:?}")).or_default();
-                        instances
-                            .extend((instances.len()..rules.players).filter_map(|_| maker.instance(rules)));
-                        (&Policy::Random, &mut instances[..])
-                    }
-                };
-                let (never, attention) = (Never::from_names(&bot.never)?, bot.attention());
-                Some(Rival { label: &bot.label, policy, instances, never, attention })
-            }
-        };
+            _ => agents.push(match rivals.entry(stream.below(variant.bots.len())) {
+                Entry::Occupied(fitted) => fitted.get().clone(),
+                Entry::Vacant(place) => {
+                    let supplies = &mut step.supplies.lock().unwrap_or_else(PoisonError::into_inner);
+                    let rival = Agent::new(&variant.bots[*place.key()], supplies, rules)?;
+                    place.insert(rival).clone()
+                }
+            }),
+        }
 
-        let advantage =
-            rules.sides as f32 / 2.0 * if rules.options.is_match() { MATCH_EMPHASIS } else { 1.0 };
-        let mut back = Backpropagation::new(network, advantage, step.entropy);
-        let mut rollouts = Rollouts {
-            rules,
-            network,
-            never,
-            rival,
-            trace: &mut self.trace,
-            earlier,
-            evidence: &mut self.evidence,
-            cancel: step.cancel,
-        };
+        let matchup = Matchup { rules, agents: &agents, cancel: step.cancel };
+        let setting = Setting::new(rules, draws_by_choice);
+        let network = &Fitted::new(step.weights, &setting);
+        let emphasis = if rules.options.is_match() { MATCH_EMPHASIS } else { 1.0 };
+        let mut back = Backpropagation::new(network, rules.sides as f32 / 2.0 * emphasis, step.entropy);
         for deal in first_deal..first_deal + GAMES_PER_BATCH {
-            rollouts.play(seed.deal(deal), &mut self.state)?;
-            let returns = std::array::from_fn(|seat| {
-                if seat < rules.players { round_return(&self.state, rules, seat) } else { 0.0 }
-            });
-            learn(&mut back, rollouts.trace, returns, &mut self.gradient);
+            let returns = self.rollouts.play(matchup, network, seed.deal(deal), &mut self.state)?;
+            learn(&mut back, &self.rollouts.round, returns, &mut self.gradient);
         }
         back.finish(network, &mut self.gradient);
         Ok(())

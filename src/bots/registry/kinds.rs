@@ -1,17 +1,12 @@
 //! The kinds of bot, each with one description: what it does, its parameters and how it is made.
 
-mod supplies;
-
-pub(crate) use BotKind as Kind;
-pub(crate) use supplies::Supplies;
-
-use super::external::{self, ExternalParams, Program};
-use super::greedy::{Greedy, Weights};
-use super::mcts::{Mcts, Tuning};
-use super::network::{Evaluator, Network, NetworkBot};
-use super::params::{Range, params};
-use super::random::RandomParams;
-use super::{Controller, Never, Param, Policy, Strategy};
+use crate::bots::external::{self, ExternalParams, Program};
+use crate::bots::greedy::{Greedy, Weights};
+use crate::bots::mcts::{Mcts, Tuning};
+use crate::bots::network::{Evaluator, Network};
+use crate::bots::params::{Range, params};
+use crate::bots::random::RandomParams;
+use crate::bots::{Controller, Never, Param, Policy};
 use crate::error::Result;
 use crate::rules::Rules;
 use serde::{Deserialize, Serialize};
@@ -60,14 +55,14 @@ pub(crate) struct Description {
     pub about: &'static str,
     /// Those besides `COMMON_PARAMS`.
     pub params: &'static [Param],
-    make: Make,
+    pub(super) make: Make,
 }
 
 /// The value of a parameter, by its name.
 type Values<'a> = &'a dyn Fn(&str) -> Option<f64>;
 
 /// What a bot is made from, besides its parameters.
-enum Make {
+pub(super) enum Make {
     Plain(fn(Values, &Rules) -> Controller),
     WithNetwork(fn(Values, Network, Never, &Rules) -> Controller),
     WithProgram(fn(Values, Program) -> Result<Controller>),
@@ -144,51 +139,5 @@ impl BotKind {
 
     pub fn uses_network(self) -> bool {
         matches!(self.description().make, Make::WithNetwork(_))
-    }
-}
-
-/// Builds a bot's instance for one worker and seat.
-pub(crate) type Factory = Arc<dyn Fn(&Rules) -> Box<dyn Strategy> + Send + Sync>;
-
-/// A bot that is ready to play under one rule set.
-#[derive(Clone)]
-pub(crate) enum Brain {
-    Policy(Policy),
-    /// The table keeps its information state.
-    Network(Evaluator),
-    /// Bots with equal `key`s can share an instance between tables.
-    Boxed {
-        key: String,
-        factory: Factory,
-        is_process: bool,
-    },
-}
-
-impl Brain {
-    /// The bot with an information state of its own, if it needs one.
-    pub fn instance(&self, rules: &Rules) -> Option<Box<dyn Strategy>> {
-        match self {
-            Self::Policy(_) => None,
-            Self::Network(evaluator) => Some(Box::new(NetworkBot::new(evaluator.clone(), rules))),
-            Self::Boxed { factory, .. } => Some(factory(rules)),
-        }
-    }
-}
-
-/// How a bot that has a spec is made.
-pub(crate) enum Maker {
-    Policy(Policy),
-    Network(Evaluator),
-    Boxed(super::controller::Factory),
-}
-
-impl Maker {
-    /// Like [`Brain::instance`].
-    pub fn instance(&self, rules: &Rules) -> Option<Box<dyn Strategy + Send>> {
-        match self {
-            Self::Policy(_) => None,
-            Self::Network(evaluator) => Some(Box::new(NetworkBot::new(evaluator.clone(), rules))),
-            Self::Boxed(make) => Some(make(rules)),
-        }
     }
 }

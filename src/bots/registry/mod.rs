@@ -1,0 +1,9 @@
+//! The kinds of bot, and how a spec becomes one.
+
+mod kinds;
+mod supplies;
+
+pub(crate) use super::Controller as Maker;
+pub(crate) use BotKind as Kind;
+pub(crate) use kinds::{AttentionParams, BotKind, COMMON_PARAMS};
+pub(crate) use supplies::Supplies;
