@@ -38,6 +38,18 @@ fn a_run_goes_on_with_the_network_that_it_began_with() {
     desk.assert_same_data("whole", "out");
 }
 
+#[cfg(unix)]
+#[test]
+fn the_paths_of_a_bot_and_of_its_network_may_hold_colons() {
+    let (desk, run) = (Desk::new(), "run --players 2 --games 3 --bots");
+    desk.write("12:30/a:b.toml", "bot = 'network'");
+    std::fs::copy(project("strategies/classic-duel.network"), desk.path("12:30/c:d.network")).unwrap();
+    desk.run(&format!("{run} 12:30/a:b.toml:network=12:30/c:d.network:name=n --out own"));
+    desk.run(&format!("{run} network:network=classic-duel:name=n --out shipped"));
+    desk.assert_same_data("own", "shipped");
+    desk.refuses(&format!("{run} greedy:color"), &["KEY=VALUE"]);
+}
+
 #[test]
 fn a_blank_network_learns_to_beat_random() {
     let desk = Desk::new();
