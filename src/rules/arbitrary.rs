@@ -1,6 +1,6 @@
 //! Random rule sets for property tests.
 
-use super::{Options, PRESETS, Rules};
+use super::{Options, PRESETS, Rules, Span};
 use crate::cards::{Faces, RankSlot, Scope};
 use crate::input::Node;
 use crate::random::Stream;
@@ -30,14 +30,10 @@ pub(crate) fn rules(seed: u64) -> Rules {
     }
 }
 
-/// One of the values that the catalog lists. Low numbers are likelier.
-fn pick(values: &str, stream: &mut Stream) -> String {
-    let values: Vec<&str> = values.split(", ").collect();
-    let value = values[stream.below(values.len())];
-    let Some((low, high)) = value.split_once(" to ") else { return value.into() };
-    let stem = low.trim_end_matches(|c: char| c.is_ascii_digit());
-    let [low, high]: [usize; 2] = [low, high].map(|end| end[stem.len()..].parse().unwrap());
-    format!("{stem}{}", low + stream.below(high - low + 1).min(stream.below(high - low + 1)))
+/// Low numbers are likelier.
+fn pick(domain: &[Span], stream: &mut Stream) -> String {
+    let span = &domain[stream.below(domain.len())];
+    span.at(if span.count() > 1 { stream.below(span.count()).min(stream.below(span.count())) } else { 0 })
 }
 
 fn options(players: usize, is_basic: bool, stream: &mut Stream) -> Options {
@@ -66,7 +62,7 @@ fn options(players: usize, is_basic: bool, stream: &mut Stream) -> Options {
                     if table == "copies" && is_small_deck {
                         set(&mut options, &key, stream.below(3).saturating_sub(1).to_string());
                     } else if stream.chance(if position < RankSlot::BUILT_IN { 0.25 } else { 0.6 }) {
-                        set(&mut options, &key, pick(&option.values, stream));
+                        set(&mut options, &key, pick(&option.domain, stream));
                     }
                 }
                 continue;
@@ -83,7 +79,7 @@ fn options(players: usize, is_basic: bool, stream: &mut Stream) -> Options {
                 .to_string(),
             (_, "match_to") => (1 + stream.below(400)).to_string(),
             (_, "hand_size") if stream.chance(0.3) => (1 + stream.below(3)).to_string(),
-            _ if stream.chance(0.5) => pick(&option.values, stream),
+            _ if stream.chance(0.5) => pick(&option.domain, stream),
             _ => continue,
         };
         set(&mut options, option.name, value);

@@ -3,80 +3,69 @@
 use super::value::{Bounded, OptionValue, choices};
 use crate::cards::Seats;
 use crate::error::{Result, refuse};
-use crate::input::{Node, Value, choose, fold, limits, quoted};
-use serde_json::{Value as Json, json};
+use crate::input::{Node, Value, choose, fold, limits, parse_toml, quoted};
+use serde::Serialize;
 
-choices! { Change { Leave = "leave", Join = "join" } }
+choices! { Change { Leave, Join } }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub(crate) struct TableChange {
     pub turn: u32,
     pub seat: u8,
     pub change: Change,
 }
 
-const KEYS: [&str; 3] = ["turn", "seat", "change"];
-
 impl TableChange {
+    /// A table, or the form without commas for flags: `20:1:leave`.
     fn read(node: &Node) -> Result<Self> {
-        let mut fields = [None; 3];
-        for (key, field) in node.entries()? {
-            fields[choose("key of a table change", &key, &KEYS).map_err(|error| error.at(&field.place))?] =
-                Some(field);
-        }
-        let [Some(turn), Some(seat), Some(change)] = fields else {
-            return Err(node.error("a table change needs `turn`, `seat` and `change`"));
+        let fields: Vec<Node> = match &node.value {
+            Value::Text(text) => text.split(':').map(|field| Node::new(field, &node.place)).collect(),
+            _ => {
+                let mut fields = [None; 3];
+                for (key, field) in node.entries()? {
+                    let position = choose("key of a table change", &key, &["turn", "seat", "change"]);
+                    fields[position.map_err(|error| error.at(&field.place))?] = Some(field);
+                }
+                fields.into_iter().flatten().cloned().collect()
+            }
         };
-        Self::from_fields(turn, seat, change)
-    }
-
-    fn from_fields(turn: &Node, seat: &Node, change: &Node) -> Result<Self> {
+        let [turn, seat, change] = &fields[..] else {
+            return Err(node.error(node.text().map_or_else(
+                |_| "a table change needs `turn`, `seat` and `change`".into(),
+                |text| {
+                    format!("expected TURN:SEAT:CHANGE, as in 20:1:leave+40:1:join, found {}", quoted(text))
+                },
+            )));
+        };
         Ok(Self {
             turn: Bounded::<0, { u32::MAX }>::read(turn)?.0,
             seat: Bounded::<0, 9>::read(seat)?.0 as u8,
             change: Change::read(change)?,
         })
     }
-
-    /// The form without commas, for flags: `20:1:leave`.
-    fn read_short(text: &str) -> Result<Self> {
-        match text.split(':').map(|field| Node::new(field, "")).collect::<Vec<_>>().as_slice() {
-            [turn, seat, change] => Self::from_fields(turn, seat, change),
-            _ => refuse!("expected TURN:SEAT:CHANGE, as in 20:1:leave+40:1:join, found {}", quoted(text)),
-        }
-    }
 }
 
 impl OptionValue for Vec<TableChange> {
     fn read(node: &Node) -> Result<Self> {
-        let changes: Self = match &node.value {
+        let items = match &node.value {
             Value::Text(text) if ["", "none", "off"].contains(&fold(text).as_str()) => Vec::new(),
-            Value::Text(text) if text.trim_start().starts_with('[') => node.parse(|text| {
-                let list = match serde_json::from_str(text) {
-                    Ok(json) => Node::from_json(&json)?,
-                    Err(_) => crate::input::parse_toml(&format!("list = {text}"), "the list")?.entries()?[0]
-                        .1
-                        .clone(),
-                };
-                list.items()?.iter().map(TableChange::read).collect()
-            })?,
-            Value::Text(_) => node.parse(|text| text.split('+').map(TableChange::read_short).collect())?,
-            _ => node.items()?.iter().map(TableChange::read).collect::<Result<_>>()?,
+            Value::Text(text) if text.trim_start().starts_with('[') => {
+                return node.parse(|text| match serde_json::from_str(text) {
+                    Ok(json) => Self::read(&Node::from_json(&json)?),
+                    Err(_) => Self::read(parse_toml(&format!("list = {text}"), "the list")?.entries()?[0].1),
+                });
+            }
+            Value::Text(text) => text.split('+').map(|item| Node::new(item, &node.place)).collect(),
+            _ => node.items()?,
         };
-        if changes.len() > limits::TABLE_CHANGES {
+        if items.len() > limits::TABLE_CHANGES {
             return Err(node.error(format!("more than the limit of {} table changes", limits::TABLE_CHANGES)));
         }
-        Ok(changes)
+        items.iter().map(TableChange::read).collect()
     }
 
-    fn to_json(&self) -> Json {
-        self.iter()
-            .map(|it| json!({"turn": it.turn, "seat": it.seat, "change": it.change.to_json()}))
-            .collect()
-    }
-
-    fn values() -> String {
-        "a list of { turn, seat, change }, or 20:1:leave+40:1:join".into()
+    fn values() -> Vec<String> {
+        vec!["a list of { turn, seat, change }, or 20:1:leave+40:1:join".into()]
     }
 }
 

@@ -7,7 +7,9 @@ use super::*;
 use crate::cards::{
     Card, Color, Colors, DeckRanks, Face, FaceTable, Faces, Rank, RankSlot, SEAT_SLOTS, Scope, Seats, Target,
 };
-use crate::error::{Error, Result};
+use crate::error::Result;
+use serde_json::Value as Json;
+use std::sync::OnceLock;
 
 /// The faces that answer one kind of attack.
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +22,8 @@ pub(crate) struct Answering {
 #[derive(Clone, Debug)]
 pub struct Rules {
     pub(crate) options: Options,
+    /// In a box, so that the compiler still knows that nothing changes behind a `&Rules`.
+    json: Box<OnceLock<Json>>,
     pub(crate) players: usize,
     /// The teams, or without teams the seats.
     pub(crate) sides: usize,
@@ -85,16 +89,12 @@ pub struct Rules {
 
 impl Rules {
     /// A preset, such as `classic` or `no_mercy`, or the path of a rules file, for `players` seats.
-    pub fn new(name: &str, players: usize) -> std::result::Result<Self, Error> {
+    pub fn new(name: &str, players: usize) -> Result<Self> {
         Self::with_options(name, players, &[])
     }
 
     /// Like [`Rules::new`], with options changed as `--set` does: `[("effects.7", "swap")]`.
-    pub fn with_options(
-        name: &str,
-        players: usize,
-        changes: &[(&str, &str)],
-    ) -> std::result::Result<Self, Error> {
+    pub fn with_options(name: &str, players: usize, changes: &[(&str, &str)]) -> Result<Self> {
         Self::compile(Options::find_and_change(name, changes)?, players)
     }
 
@@ -133,6 +133,11 @@ impl Rules {
     /// An option's value as `--set` spells it, if there is such an option.
     pub fn option(&self, key: &str) -> Option<String> {
         self.options.get(key)
+    }
+
+    /// The options as every record and every message to a program holds them.
+    pub(crate) fn json(&self) -> &Json {
+        self.json.get_or_init(|| self.options.to_json())
     }
 
     #[inline(always)]
@@ -265,6 +270,7 @@ impl Rules {
             reactions: [false, options.two_player_reverse_skips]
                 .map(|reverse_skips| AttackKind::ALL.map(|attack| faces.reactions(attack, reverse_skips))),
             options,
+            json: Box::default(),
         })
     }
 }

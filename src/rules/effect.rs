@@ -1,14 +1,14 @@
 //! What a card does when it is played.
 
-use super::unknown_in_rules;
-use crate::error::{Error, refuse};
-use crate::input::{fold, quoted};
-use std::fmt;
-use std::ops::RangeInclusive;
+use super::value::{OptionValue, Span, unknown_in_rules};
+use crate::error::{Error, Result, refuse};
+use crate::input::{Node, fold, quoted};
+use serde::{Serialize, Serializer};
 use std::str::FromStr;
 
 /// The effect of a rank. `docs/rules.md` describes each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Effect {
     /// Nothing happens.
@@ -18,6 +18,7 @@ pub enum Effect {
     /// The direction flips.
     Reverse,
     /// A draw attack of this many cards.
+    #[strum(to_string = "draw{0}")]
     Draw(u8),
     /// The next seat must take the discard pile.
     Pickup,
@@ -36,12 +37,16 @@ pub enum Effect {
     /// Every seat may discard its cards that have this effect.
     Shed,
     /// A skip attack on this many turns, two or more.
+    #[strum(to_string = "skip{0}")]
     SkipSeveral(u8),
     /// The direction flips, then a draw attack of this many cards.
+    #[strum(to_string = "reverse_draw{0}")]
     ReverseDraw(u8),
     /// A seat of the player's choice draws this many cards at once.
+    #[strum(to_string = "aim_draw{0}")]
     AimDraw(u8),
     /// Every other seat draws this many cards at once.
+    #[strum(to_string = "all_draw{0}")]
     AllDraw(u8),
     /// The player's cards of the current color go under the top card.
     DiscardColor,
@@ -51,73 +56,40 @@ pub enum Effect {
     Roulette,
 }
 
-/// Declares the kinds and counts them, so that a table by kind has room for a new one.
-macro_rules! effect_kinds {
-    ($($kind:ident,)+) => {
-        /// An effect without its number.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(crate) enum EffectKind { $($kind),+ }
-
-        impl EffectKind {
-            pub const COUNT: usize = [$(Self::$kind),+].len();
-        }
-    };
-}
-
-effect_kinds! {
+/// An effect without its number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumCount)]
+#[rustfmt::skip]
+pub(crate) enum EffectKind {
     None, Skip, Reverse, Draw, Pickup, ReverseSkip, Again, PushBack, Rotate, Swap, Discard, Shed,
     ReverseDraw, AimDraw, AllDraw, DiscardColor, ShuffleHands, Roulette,
 }
 
-const PLAIN: [(&str, Effect); 14] = [
-    ("none", Effect::None),
-    ("skip", Effect::Skip),
-    ("reverse", Effect::Reverse),
-    ("pickup", Effect::Pickup),
-    ("reverse_skip", Effect::ReverseSkip),
-    ("again", Effect::Again),
-    ("push_back", Effect::PushBack),
-    ("rotate", Effect::Rotate),
-    ("swap", Effect::Swap),
-    ("discard", Effect::Discard),
-    ("shed", Effect::Shed),
-    ("discard_color", Effect::DiscardColor),
-    ("shuffle_hands", Effect::ShuffleHands),
-    ("roulette", Effect::Roulette),
-];
-
-/// Effects whose name ends in a number.
-struct Family {
-    stem: &'static str,
-    numbers: RangeInclusive<u8>,
-    with_number: fn(u8) -> Effect,
+impl EffectKind {
+    pub const COUNT: usize = <Self as strum::EnumCount>::COUNT;
 }
+
+#[rustfmt::skip]
+const PLAIN: &[Effect] = {
+    use Effect::*;
+    &[None, Skip, Reverse, Pickup, ReverseSkip, Again, PushBack, Rotate, Swap, Discard, Shed, DiscardColor, ShuffleHands, Roulette]
+};
 
 pub(crate) const MOST_DRAWN: u8 = 10;
 
-const FAMILIES: [Family; 5] = [
-    Family { stem: "draw", numbers: 1..=MOST_DRAWN, with_number: Effect::Draw },
-    Family { stem: "skip", numbers: 2..=9, with_number: Effect::SkipSeveral },
-    Family { stem: "reverse_draw", numbers: 1..=MOST_DRAWN, with_number: Effect::ReverseDraw },
-    Family { stem: "aim_draw", numbers: 1..=MOST_DRAWN, with_number: Effect::AimDraw },
-    Family { stem: "all_draw", numbers: 1..=MOST_DRAWN, with_number: Effect::AllDraw },
+type Numbered = fn(u8) -> Effect;
+
+/// The effects whose name ends in a number, each with its names.
+const FAMILIES: [(Numbered, Span); 5] = [
+    (Effect::Draw, Span::series("draw", 1, MOST_DRAWN as u32)),
+    (Effect::SkipSeveral, Span::series("skip", 2, 9)),
+    (Effect::ReverseDraw, Span::series("reverse_draw", 1, MOST_DRAWN as u32)),
+    (Effect::AimDraw, Span::series("aim_draw", 1, MOST_DRAWN as u32)),
+    (Effect::AllDraw, Span::series("all_draw", 1, MOST_DRAWN as u32)),
 ];
 
-impl Family {
-    fn range(&self) -> String {
-        format!("{0}{1} to {0}{2}", self.stem, self.numbers.start(), self.numbers.end())
-    }
-}
-
 impl Effect {
-    pub(super) fn all() -> impl Iterator<Item = Self> {
-        let numbered = FAMILIES.iter().flat_map(|family| family.numbers.clone().map(family.with_number));
-        PLAIN.iter().map(|(_, effect)| *effect).chain(numbered)
-    }
-
-    /// Each name, or range of names.
     pub(crate) fn names() -> Vec<String> {
-        PLAIN.iter().map(|(name, _)| (*name).to_owned()).chain(FAMILIES.iter().map(Family::range)).collect()
+        Self::values()
     }
 
     #[inline(always)]
@@ -163,41 +135,52 @@ impl Effect {
     }
 }
 
-impl fmt::Display for Effect {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match FAMILIES.iter().find(|family| (family.with_number)(self.strength()) == *self) {
-            Some(family) => write!(f, "{}{}", family.stem, self.strength()),
-            None => f.write_str(PLAIN.iter().find(|(_, effect)| effect == self).map_or("", |(name, _)| name)),
-        }
+impl Serialize for Effect {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl OptionValue for Effect {
+    fn read(node: &Node) -> Result<Self> {
+        node.parse(str::parse)
+    }
+
+    fn spans() -> Vec<Span> {
+        PLAIN.iter().map(|effect| Span::one(effect.into())).chain(FAMILIES.map(|(_, span)| span)).collect()
     }
 }
 
 impl FromStr for Effect {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self, Error> {
+    fn from_str(text: &str) -> Result<Self> {
         let squeezed = |name: &str| name.replace('_', "");
         let name = squeezed(&fold(text)).replace('+', "draw");
         let name = if name == "off" { "none" } else { &name };
-        if let Some((_, effect)) = PLAIN.iter().find(|(known, _)| squeezed(known) == name) {
-            return Ok(*effect);
+        if let Some(&effect) = PLAIN.iter().find(|&effect| squeezed(effect.into()) == name) {
+            return Ok(effect);
         }
         let (stem, digits) = name.split_at(name.trim_end_matches(|c: char| c.is_ascii_digit()).len());
-        let Some(family) = FAMILIES.iter().find(|family| squeezed(family.stem) == stem) else {
+        let Some((with_number, span)) = FAMILIES.into_iter().find(|(_, span)| squeezed(span.stem) == stem)
+        else {
             if ["skipall", "skipeveryone"].contains(&name) {
                 refuse!("there is no effect {}; to skip every other seat, use `again`", quoted(text));
             }
             // With the user's own number, so that a misspelt stem finds its family.
             let number = digits.parse().unwrap_or(2);
-            let numbered = FAMILIES.iter().filter(|family| family.numbers.contains(&number));
-            let candidates: Vec<String> = numbered.map(|family| format!("{}{number}", family.stem)).collect();
-            return Err(unknown_in_rules("effect", text, &Self::names(), &candidates));
+            let numbered = FAMILIES.iter().filter(|(_, span)| span.has(number));
+            let candidates: Vec<String> =
+                numbered.map(|(_, span)| format!("{}{number}", span.stem)).collect();
+            return Err(unknown_in_rules("effect", text, &Self::values(), &candidates));
         };
-        match digits.parse().ok().filter(|number| family.numbers.contains(number)) {
-            Some(number) => Ok((family.with_number)(number)),
-            None => {
-                refuse!("the effect {} needs a number in range; choose from {}", quoted(text), family.range())
-            }
-        }
+        let Some(number) = digits.parse().ok().filter(|&number| span.has(number)) else {
+            refuse!(
+                "the effect {} needs a number in range; choose from {}",
+                quoted(text),
+                span.written(" to ")
+            );
+        };
+        Ok(with_number(number as u8))
     }
 }

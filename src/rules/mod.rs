@@ -12,7 +12,6 @@ mod refusals;
 mod remarks;
 mod trains;
 mod turn_limit;
-mod unknown;
 mod value;
 mod writing;
 
@@ -26,7 +25,7 @@ pub(crate) use ranks::RankOptions;
 pub(crate) use reaction::{AttackKind, Direction, Hop, Reaction, Rung};
 pub(crate) use reading::setting_of;
 pub(crate) use turn_limit::TurnLimit;
-pub(crate) use unknown::unknown_in_rules;
+pub(crate) use value::{OptionValue, Span, unknown_in_rules};
 
 #[cfg(test)]
 pub(crate) mod arbitrary;

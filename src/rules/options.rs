@@ -2,65 +2,65 @@
 
 use super::changes::TableChange;
 use super::ranks::{Copies, Points};
-use super::value::{Bounded, OptionValue, choices};
+use super::value::{Bounded, OptionValue, Span, choices};
 use super::{Effect, RankOptions, TurnLimit};
 use crate::cards::{RankSlot, Scope};
 use crate::error::Result;
 use crate::input::Node;
-use serde_json::{Map, Value as Json};
+use serde_json::{Map, Value as Json, json};
 
 choices! {
-    OpeningCard { Official = "official", Acts = "acts", Inert = "inert", Number = "number" }
-    Draw { One = "one", UntilPlayable = "until_playable" }
-    Trains { Off = "off", Consecutive = "consecutive", Gapped = "gapped" }
-    DrawStacking { Off = "off", Same = "same", Any = "any", Rising = "rising" }
-    SkipStacking { Off = "off", FromSelf = "from_self", FromNext = "from_next" }
-    Deflect { Off = "off", SameColor = "same_color", Match = "match" }
-    SkipDeflects { OverSelf = "over_self", OverNext = "over_next" }
-    AgainDeflects { Stays = "stays", Passes = "passes" }
-    Wild4 { Free = "free", Restricted = "restricted", Challenge = "challenge" }
-    Wild4Color { OnPlay = "on_play", OnPickup = "on_pickup" }
-    JumpIn { Off = "off", Numbers = "numbers", Cancels = "cancels", Adds = "adds" }
-    Scoring { Winner = "winner", Lowest = "lowest" }
+    OpeningCard { Official, Acts, Inert, Number }
+    Draw { One, UntilPlayable }
+    Trains { Off, Consecutive, Gapped }
+    DrawStacking { Off, Same, Any, Rising }
+    SkipStacking { Off, FromSelf, FromNext }
+    Deflect { Off, SameColor, Match }
+    SkipDeflects { OverSelf, OverNext }
+    AgainDeflects { Stays, Passes }
+    Wild4 { Free, Restricted, Challenge }
+    Wild4Color { OnPlay, OnPickup }
+    JumpIn { Off, Numbers, Cancels, Adds }
+    Scoring { Winner, Lowest }
 }
 
 pub(crate) const MAX_HAND_SIZE: usize = 30;
 
+/// So many options come first that every record holds and every scope plays. The others are the further ones.
+pub(super) const BASIC_OPTIONS: usize = 25;
+
 /// How an option is listed.
 pub(crate) struct OptionInfo {
     pub name: &'static str,
+    /// The valid values, in words.
     pub values: String,
-    /// Every value, as items of `--vary`.
     pub spans: Vec<String>,
+    /// Every valid value; none if they are too many to try.
+    pub domain: Vec<Span>,
     pub meaning: &'static str,
+    governs: &'static [&'static str],
 }
 
 impl OptionInfo {
-    fn of<T: OptionValue>(name: &'static str, meaning: &'static str) -> Self {
-        Self { name, values: T::values(), spans: T::spans(), meaning }
+    fn of<T: OptionValue>(
+        name: &'static str,
+        meaning: &'static str,
+        governs: &'static [&'static str],
+    ) -> Self {
+        let spans = T::spans().iter().map(|span| span.written("..")).collect();
+        Self { name, values: T::values().join(", "), spans, domain: T::spans(), meaning, governs }
     }
 }
 
+/// The mechanics that an option governs. `key` is in its standard spelling.
+pub(crate) fn governed_by(key: &str) -> &'static [&'static str] {
+    let is_it = |option: &OptionInfo| option.name.split('.').next() == key.split('.').next();
+    Options::catalog().into_iter().find(is_it).map_or(&[], |option| option.governs)
+}
+
+/// Takes each option's meaning, name, type and classic value, and after `=>` the mechanics that it governs.
 macro_rules! options {
-    (
-        basic { $(#[doc = $basic_meaning:literal] $basic:ident: $basic_kind:ty = $basic_classic:expr,)+ }
-        further { $(#[doc = $meaning:literal] $further:ident: $kind:ty = $classic:expr,)+ }
-    ) => {
-        options! {
-            $(#[doc = $basic_meaning] $basic: $basic_kind = $basic_classic,)+
-            $(#[doc = $meaning] $further: $kind = $classic,)+
-        }
-
-        impl Options {
-            /// The options that a record leaves out while they are at their defaults.
-            pub(super) const FURTHER: &[&str] = &[$(stringify!($further)),+];
-
-            fn has_further_options(&self) -> bool {
-                $(self.$further != $classic)||+
-            }
-        }
-    };
-    ($(#[doc = $meaning:literal] $name:ident: $kind:ty = $classic:expr,)+) => {
+    ($(#[doc = $meaning:literal] $name:ident: $kind:ty = $classic:expr $(=> [$($mechanic:literal),+])?,)+) => {
         /// A rule set as users write it. `default()` is the `classic` preset.
         #[derive(Clone, Debug, PartialEq)]
         pub(crate) struct Options {
@@ -78,7 +78,7 @@ macro_rules! options {
 
         impl Options {
             fn plain_options() -> Vec<OptionInfo> {
-                vec![$(OptionInfo::of::<$kind>(stringify!($name), $meaning.trim())),+]
+                vec![$(OptionInfo::of::<$kind>(stringify!($name), $meaning.trim(), &[$($($mechanic),+)?])),+]
             }
 
             /// Returns the value, or `None` if no option that holds one value has this name.
@@ -86,20 +86,20 @@ macro_rules! options {
                 match key {
                     $(stringify!($name) => {
                         self.$name = OptionValue::read(node)?;
-                        Ok(Some(self.$name.to_json()))
+                        Ok(Some(json!(self.$name)))
                     })+
                     _ => Ok(None),
                 }
             }
 
             pub(super) fn given_json(&self) -> Map<String, Json> {
-                [$((stringify!($name).to_owned(), self.$name.to_json())),+].into_iter().collect()
+                [$((stringify!($name).to_owned(), json!(self.$name))),+].into_iter().collect()
             }
         }
     };
 }
 
-options! { basic {
+options! {
     /// Decks shuffled together
     decks: Bounded<1, 8> = Bounded(1),
     /// Cards dealt to each seat
@@ -111,29 +111,29 @@ options! { basic {
     /// A playable card that was just drawn may be played at once
     play_drawn: bool = true,
     /// A seat that can play may not draw
-    must_play: bool = false,
+    must_play: bool = false => ["draw_by_choice"],
     /// Colored cards of one rank may be played together
-    sets: bool = false,
+    sets: bool = false => ["set"],
     /// Three or more rising or falling numbers of one color may be played together
-    trains: Trains = Trains::Off,
+    trains: Trains = Trains::Off => ["train"],
     /// `2` and `draw2` count as one symbol
     two_matches_draw2: bool = false,
     /// Which cards add to a draw or pickup attack and pass it on
-    draw_stacking: DrawStacking = DrawStacking::Off,
+    draw_stacking: DrawStacking = DrawStacking::Off => ["draw_stack", "pickup_stack"],
     /// A skip answers a skip; the skips count from that seat or from the next
-    skip_stacking: SkipStacking = SkipStacking::Off,
+    skip_stacking: SkipStacking = SkipStacking::Off => ["skip_stack"],
     /// A reverse of the current color turns a skip attack around
-    skip_reversing: bool = false,
+    skip_reversing: bool = false => ["skip_reverse"],
     /// Which skips, reverses and the like move a draw or pickup attack
-    deflect: Deflect = Deflect::Off,
+    deflect: Deflect = Deflect::Off => ["deflect"],
     /// Whom a deflecting skip jumps over
-    skip_deflects: SkipDeflects = SkipDeflects::OverSelf,
+    skip_deflects: SkipDeflects = SkipDeflects::OverSelf => ["deflect"],
     /// Where the attack goes after a deflecting `again`
-    again_deflects: AgainDeflects = AgainDeflects::Stays,
+    again_deflects: AgainDeflects = AgainDeflects::Stays => ["deflect"],
     /// A `wild` ends any attack
-    wild_cancels: bool = false,
+    wild_cancels: bool = false => ["wild_cancel"],
     /// Whether a +4 may be played while holding the current color
-    wild4: Wild4 = Wild4::Restricted,
+    wild4: Wild4 = Wild4::Restricted => ["challenge"],
     /// When the color of a +4 is named
     wild4_color: Wild4Color = Wild4Color::OnPlay,
     /// A `wild` may be the last card
@@ -145,12 +145,13 @@ options! { basic {
     /// Accepting a draw attack ends the turn
     penalty_ends_turn: bool = true,
     /// Cards drawn for a missed UNO call that is caught
-    uno_penalty: Bounded<0, 10> = Bounded(2),
+    uno_penalty: Bounded<0, 10> = Bounded(2) => ["uno_caught"],
     /// Turns after which a game ends without a winner; `auto` is 10,000, and rises while a match goes on scoring
     max_turns: TurnLimit = TurnLimit::AUTO,
     /// Seats that leave and join during a game
-    table_changes: Vec<TableChange> = Vec::new(),
-} further {
+    table_changes: Vec<TableChange> = Vec::new() => ["leave", "join"],
+
+    // The further options. A new one goes last.
     /// Under `draw = until_playable`, the most cards that `draw` takes; 0 for no limit
     max_draw: Bounded<0, 30> = Bounded(0),
     /// A drawn card that may be played must be played
@@ -158,18 +159,18 @@ options! { basic {
     /// A colored card that is no number may be the last card
     finish_on_action: bool = true,
     /// A seat that draws up to this many cards is out; 0 for no limit
-    hand_limit: Bounded<0, 200> = Bounded(0),
+    hand_limit: Bounded<0, 200> = Bounded(0) => ["knockout"],
     /// Points scored for each seat that is out
     knockout_points: Bounded<0, 1000> = Bounded(0),
     /// A card equal to the top card may be played out of turn: only a number, or any, ending or adding to an attack
-    jump_in: JumpIn = JumpIn::Off,
+    jump_in: JumpIn = JumpIn::Off => ["jump_in"],
     /// Teams, whose partners sit evenly apart; 0 for none
     teams: Bounded<0, 5> = Bounded(0),
     /// Rounds are played until a total reaches this; 0 for one round
     match_to: Bounded<0, 100_000> = Bounded(0),
     /// In a match, the winner scores the other hands, or each scores its own and the lowest total wins
     scoring: Scoring = Scoring::Winner,
-} }
+}
 
 impl Options {
     pub fn catalog() -> Vec<OptionInfo> {
@@ -177,15 +178,22 @@ impl Options {
             OptionInfo::of::<Copies>(
                 "copies.RANK",
                 "Copies of a rank in each deck and color; a wild has no color",
+                &[],
             ),
-            OptionInfo::of::<Effect>("effects.RANK", "What a rank does"),
-            OptionInfo::of::<Points>("points.RANK", "What a card of this rank scores"),
-            OptionInfo::of::<bool>("stacks.RANK", "Whether this rank may add to a draw or pickup attack"),
+            OptionInfo::of::<Effect>("effects.RANK", "What a rank does", &[]),
+            OptionInfo::of::<Points>("points.RANK", "What a card of this rank scores", &[]),
+            OptionInfo::of::<bool>(
+                "stacks.RANK",
+                "Whether this rank may add to a draw or pickup attack",
+                &["draw_stack", "pickup_stack"],
+            ),
             OptionInfo {
                 name: "ranks.NAME",
                 values: "a table of wild, copies, effect, points".into(),
                 spans: Vec::new(),
+                domain: Vec::new(),
                 meaning: "A rank of your own; at most 16",
+                governs: &[],
             },
         ];
         Self::plain_options().into_iter().chain(by_rank).collect()
@@ -251,9 +259,10 @@ impl Options {
 
     /// The narrowest scope that plays these rules.
     pub(super) fn scope(&self) -> Scope {
-        // Every scope plays teams, matches and jump-in.
-        let Self { jump_in, teams, match_to, scoring, .. } = Self::default();
-        let is_basic = !Self { jump_in, teams, match_to, scoring, ..self.clone() }.has_further_options()
+        const IN_EVERY_SCOPE: [&str; 4] = ["jump_in", "teams", "match_to", "scoring"];
+        let classic = Self::default().given_json();
+        let mut further = self.given_json().into_iter().skip(BASIC_OPTIONS);
+        let is_basic = further.all(|(key, value)| value == classic[&key] || IN_EVERY_SCOPE.contains(&&*key))
             && self.draw_stacking != DrawStacking::Rising
             && self.declared().is_empty()
             && self.ranks.iter().all(|rank| rank.effect.is_basic());

@@ -39,12 +39,8 @@ impl Options {
         {
             refuse!("{} is no preset; for the rules file, give its path: {}", quoted(name), quoted(&file))
         } else {
-            Err(unknown_in_rules(
-                "preset",
-                name,
-                &[&PRESETS[..], &["or the path of a rules file"]].concat(),
-                &[],
-            ))
+            let valid = [&PRESETS[..], &["or the path of a rules file"]].concat();
+            Err(unknown_in_rules("preset", name, &valid, &[]))
         }
     }
 
@@ -129,10 +125,11 @@ impl Options {
 
     fn classic112() -> Self {
         let mut options = Self::default();
-        options.ranks.extend([
-            RankOptions::wild("shuffle", 1, Effect::ShuffleHands).worth(40),
-            RankOptions::wild("blank", 3, Effect::None).worth(40),
-        ]);
+        let wilds = [
+            RankOptions::wild("shuffle", 1, Effect::ShuffleHands),
+            RankOptions::wild("blank", 3, Effect::None),
+        ];
+        options.ranks.extend(wilds.map(|wild| RankOptions { points: Some(Bounded(40)), ..wild }));
         options
     }
 
@@ -150,7 +147,7 @@ impl Options {
         options.built_in("7").effect = Effect::Swap;
         for (name, copies) in [("0", 2), ("skip", 3), ("reverse", 3), ("draw2", 3), ("wild", 0), ("wild4", 0)]
         {
-            options.built_in(name).set_copies(copies);
+            options.built_in(name).copies = Some(Bounded(copies));
         }
         options.ranks.extend([
             RankOptions::colored("draw4", 2, Effect::Draw(4)),

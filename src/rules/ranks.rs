@@ -18,8 +18,8 @@ pub(crate) struct RankOptions {
     /// Whether it may add to a draw or pickup attack.
     pub stacks: bool,
     // Until they are given, these two follow `is_wild`, in whatever order the fields are set.
-    copies: Option<Copies>,
-    points: Option<Points>,
+    pub(super) copies: Option<Copies>,
+    pub(super) points: Option<Points>,
     /// Whether `effect` was set, if only to `none`.
     pub(super) is_effect_given: bool,
 }
@@ -68,10 +68,6 @@ impl RankOptions {
         Self { is_wild: true, ..Self::colored(name, copies, effect) }
     }
 
-    pub(super) fn worth(self, points: u32) -> Self {
-        Self { points: Some(Bounded(points)), ..self }
-    }
-
     /// As in the boxed game.
     pub(super) fn built_in(slot: RankSlot) -> Self {
         let rank = Rank::built_in(slot);
@@ -96,10 +92,6 @@ impl RankOptions {
         self.copies.map_or(if self.is_wild { 4 } else { 2 }, |copies| copies.0)
     }
 
-    pub(super) fn set_copies(&mut self, copies: u32) {
-        self.copies = Some(Bounded(copies));
-    }
-
     pub fn points(&self) -> u32 {
         self.points.map_or(if self.is_wild { 50 } else { 20 }, |points| points.0)
     }
@@ -119,7 +111,7 @@ impl RankOptions {
         match field {
             Field::Wild => self.is_wild.into(),
             Field::Copies => self.copies().into(),
-            Field::Effect => self.effect.to_json(),
+            Field::Effect => self.effect.to_string().into(),
             Field::Points => self.points().into(),
             Field::Stacks => self.stacks.into(),
         }

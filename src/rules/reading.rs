@@ -6,7 +6,7 @@ use super::{Options, RankOptions, unknown_in_rules};
 use crate::cards::{RankSlot, built_in_rank, name_clash};
 use crate::error::{Result, refuse};
 use crate::input::{Node, Value, fold, parse_toml, quoted, unknown_among, unmodelled};
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 const LONGEST_NAME: usize = 24;
 
@@ -25,12 +25,27 @@ pub(crate) fn setting_of(key: &str) -> String {
     }
 }
 
-fn refuse_repeats(spelled: &[(String, String)], entries: &[(String, &Node)]) -> Result<()> {
-    let mut seen = HashSet::new();
-    match spelled.iter().zip(entries).find(|((key, _), _)| !seen.insert(key)) {
-        Some(((key, _), (_, node))) => Err(node.error(format!("`{key}` is given twice; keep one"))),
-        None => Ok(()),
+/// Refuses a key that comes twice. Unless it `may_override`, `copies.NAME` and the like must also agree with `[ranks.NAME]`.
+fn refuse_repeats(
+    spelled: &[(String, String)],
+    entries: &[(String, &Node)],
+    may_override: bool,
+) -> Result<()> {
+    let mut seen = HashMap::new();
+    for ((key, value), (_, node)) in spelled.iter().zip(entries) {
+        match seen.insert(if may_override { key.clone() } else { setting_of(key) }, (key, value)) {
+            Some((first, _)) if first == key => {
+                return Err(node.error(format!("`{key}` is given twice; keep one")));
+            }
+            Some((first, other)) if other != value => {
+                return Err(
+                    node.error(format!("`{key}` is {value}, but `{first}` is {other}; keep one of them"))
+                );
+            }
+            _ => {}
+        }
     }
+    Ok(())
 }
 
 impl Options {
@@ -38,7 +53,7 @@ impl Options {
     pub fn from_table(table: &Node) -> Result<Self> {
         let (mut options, entries) = Self::base_and_overrides(table)?;
         let spelled = options.set_all(entries.iter().map(|(key, node)| (key.as_str(), *node)))?;
-        refuse_repeats(&spelled, &entries).map(|()| options)
+        refuse_repeats(&spelled, &entries, false).map(|()| options)
     }
 
     /// Reads the `rules` of a record or of stored settings. There a declaration replaces the preset's rank whole.
@@ -51,7 +66,7 @@ impl Options {
             }
         }
         let spelled = options.set_stored(entries.iter().map(|(key, node)| (key.as_str(), *node)))?;
-        refuse_repeats(&spelled, &entries).map(|()| options)
+        refuse_repeats(&spelled, &entries, true).map(|()| options)
     }
 
     /// The declarations come first, so that `copies.RANK` and the like override them.

@@ -151,6 +151,11 @@ fn faulty_ranks_and_wishes_beyond_the_model_name_their_cause() {
     let seventeen: String = (0..10).map(|rank| format!("[ranks.own{rank}]\n")).collect();
     let faults = [
         ("copies.storm = 2", "must be declared"),
+        ("copies.ace = 1\n[ranks.ace]\ncopies = 3", "`copies.ace` is 1, but `ranks.ace.copies` is 3"),
+        (
+            "effects.ace = skip\n[ranks.ace]\neffect = swap",
+            "`effects.ace` is skip, but `ranks.ace.effect` is swap",
+        ),
         ("[ranks.skip]", "taken by a built-in rank"),
         ("[ranks.red]", "reads as the color red"),
         ("[ranks.pass]", "reads as the action `pass`"),
@@ -180,6 +185,7 @@ fn faulty_ranks_and_wishes_beyond_the_model_name_their_cause() {
         assert!(error.starts_with("file, line ") && error.contains(cause), "{text}: {error}");
     }
     assert!(from_toml("[ranks.draw4]\neffect = none\n[ranks.seat2]\n[ranks.g]\n[ranks.r_5]").is_ok());
+    assert!(from_toml("copies.ace = 3\n[ranks.ace]\ncopies = 3").is_ok());
 }
 
 #[test]
@@ -215,11 +221,10 @@ fn options_that_cannot_go_together_are_refused() {
 #[test]
 fn a_record_has_a_further_option_only_where_it_or_the_base_departs_from_the_default() {
     let json = from_toml("base = no_mercy\nhand_limit = 0\nteams = 2").unwrap().to_json();
-    let further: Vec<_> = Options::FURTHER.iter().filter(|key| json.get(key).is_some()).collect();
-    assert_eq!(
-        (json["base"].as_str(), further),
-        (Some("no_mercy"), vec![&"hand_limit", &"knockout_points", &"teams"])
-    );
+    let further = Options::names().into_iter().skip(BASIC_OPTIONS).filter(|key| json.get(key).is_some());
+    assert_eq!(json["base"], "no_mercy");
+    assert_eq!(Vec::from_iter(further), ["hand_limit", "knockout_points", "teams"]);
+    assert_eq!(Options::names()[BASIC_OPTIONS - 1], "table_changes");
 }
 
 proptest! {

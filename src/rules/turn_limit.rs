@@ -3,7 +3,7 @@
 use super::value::{Bounded, OptionValue};
 use crate::error::Result;
 use crate::input::{Node, fold};
-use serde_json::Value as Json;
+use serde::{Serialize, Serializer};
 
 type Turns = Bounded<1, 1_000_000>;
 
@@ -39,11 +39,13 @@ impl OptionValue for TurnLimit {
         Ok(Self { turns: turns.0, is_auto: false })
     }
 
-    fn to_json(&self) -> Json {
-        if self.is_auto { AUTO.into() } else { self.turns.into() }
+    fn values() -> Vec<String> {
+        [vec![AUTO.into()], Turns::values()].concat()
     }
+}
 
-    fn values() -> String {
-        format!("{AUTO}, {}", Turns::values())
+impl Serialize for TurnLimit {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        if self.is_auto { AUTO.serialize(serializer) } else { self.turns.serialize(serializer) }
     }
 }

@@ -1,7 +1,7 @@
 //! Options as JSON, and as the keys and values of `--set`.
 
 use super::ranks::Field;
-use super::{Options, RankOptions};
+use super::{BASIC_OPTIONS, Options, RankOptions};
 use crate::cards::RankSlot;
 use serde_json::{Map, Value as Json};
 
@@ -20,32 +20,25 @@ impl Options {
     pub fn to_json(&self) -> Json {
         let (base_name, base) = self.base();
         let (defaults, of_base) = (Self::default().plain_json(), base.plain_json());
-        let is_needless = |(key, value): &(String, Json)| {
-            Self::FURTHER.contains(&key.as_str()) && *value == defaults[key] && *value == of_base[key]
+        let is_written = |(position, (key, value)): &(usize, (String, Json))| {
+            *position < BASIC_OPTIONS || *value != defaults[key] || *value != of_base[key]
         };
         let mut all = Map::from_iter([("base".to_owned(), base_name.into())]);
-        all.extend(self.plain_json().into_iter().filter(|option| !is_needless(option)));
-        let declared = self.declared().iter().map(|rank| (rank.name.clone(), rank.declaration()));
-        let by_rank = Field::TABLES.map(|(table, field)| {
-            let is_written = |(slot, rank): &(RankSlot, &RankOptions)| match field {
+        all.extend(self.plain_json().into_iter().enumerate().filter(is_written).map(|(_, option)| option));
+        let mut all = Json::from(all);
+        for rank in self.declared() {
+            all["ranks"][&rank.name] = rank.declaration();
+        }
+        for (table, field) in Field::TABLES {
+            let written = self.ranks().filter(|&(slot, rank)| match field {
                 Field::Stacks => !rank.stacks,
                 _ if slot.is_declared() => false,
-                Field::Points => rank.points() != base.rank(*slot).points(),
+                Field::Points => rank.points() != base.rank(slot).points(),
                 _ => true,
-            };
-            (
-                table,
-                self.ranks()
-                    .filter(is_written)
-                    .map(|(_, rank)| (rank.name.clone(), rank.get(field)))
-                    .collect(),
-            )
-        });
-        let tables = [("ranks", declared.collect::<Map<_, _>>())].into_iter().chain(by_rank);
-        all.extend(
-            tables.filter(|(_, table)| !table.is_empty()).map(|(key, table)| (key.into(), table.into())),
-        );
-        all.into()
+            });
+            written.for_each(|(_, rank)| all[table][&rank.name] = rank.get(field));
+        }
+        all
     }
 
     /// Like [`Self::to_json`], with every option that holds one value as it was given, and every built-in rank's points.
@@ -95,12 +88,11 @@ impl Options {
 }
 
 pub(super) fn plain_text(value: &Json) -> String {
-    let joined = |parts: Vec<String>, separator| parts.join(separator);
     match value {
         Json::String(text) => text.clone(),
         Json::Array(items) if items.is_empty() => "none".into(),
-        Json::Array(items) => joined(items.iter().map(plain_text).collect(), "+"),
-        Json::Object(fields) => joined(fields.values().map(plain_text).collect(), ":"),
+        Json::Array(items) => Vec::from_iter(items.iter().map(plain_text)).join("+"),
+        Json::Object(fields) => Vec::from_iter(fields.values().map(plain_text)).join(":"),
         other => other.to_string(),
     }
 }

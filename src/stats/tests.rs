@@ -56,6 +56,12 @@ fn a_bot_that_wins_every_game_gets_a_finite_rating_and_a_verdict() {
 }
 
 #[test]
+fn options_govern_only_mechanics_that_are_counted() {
+    let governed = crate::rules::Options::names().into_iter().flat_map(crate::rules::governed_by);
+    governed.for_each(|name| assert!(mechanic_names().any(|known| known == *name), "{name}"));
+}
+
+#[test]
 fn the_docs_list_every_metric_and_mechanic() {
     let docs = include_str!("../../docs/results.md");
     assert!(Metric::all().all(|metric| !metric.plain_name.is_empty() && !metric.definition.is_empty()));

@@ -3,6 +3,7 @@
 use super::TableResult;
 use crate::bots::BotSpec;
 use crate::input::counted;
+pub(crate) use crate::rules::governed_by;
 use crate::rules::{Options, Wild4};
 use crate::sim::Variant;
 
@@ -70,26 +71,6 @@ pub(crate) fn unused_rule(table: &TableResult, base: &TableResult) -> Option<Str
     let is_all_else_equal = (own.players, &own.bots) == (theirs.players, &theirs.bots);
     let reason = declined(key, table, base).filter(|_| is_all_else_equal)?;
     Some(format!("The bots never use the rule: {}", idle_remark(key, [own, theirs]).unwrap_or(reason)))
-}
-
-/// The mechanics that an option governs.
-pub(crate) fn governed_by(key: &str) -> &'static [&'static str] {
-    match key.split('.').next().unwrap_or(key) {
-        "sets" => &["set"],
-        "trains" => &["train"],
-        "draw_stacking" | "stacks" => &["draw_stack", "pickup_stack"],
-        "skip_stacking" => &["skip_stack"],
-        "skip_reversing" => &["skip_reverse"],
-        "deflect" | "skip_deflects" | "again_deflects" => &["deflect"],
-        "wild_cancels" => &["wild_cancel"],
-        "wild4" => &["challenge"],
-        "must_play" => &["draw_by_choice"],
-        "uno_penalty" => &["uno_caught"],
-        "hand_limit" => &["knockout"],
-        "jump_in" => &["jump_in"],
-        "table_changes" => &["leave", "join"],
-        _ => &[],
-    }
 }
 
 fn declined(key: &str, table: &TableResult, base: &TableResult) -> Option<String> {

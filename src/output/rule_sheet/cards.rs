@@ -2,7 +2,7 @@
 
 use super::section::{CardRule, FACE_VALUE, Section};
 use crate::input::{capitalized, counted, listed};
-use crate::rules::{Effect, EffectKind, Options, RankOptions};
+use crate::rules::{Change, Effect, EffectKind, Options, RankOptions};
 
 /// A rank as people call it.
 pub(crate) fn card_title(rank: &str) -> String {
@@ -83,6 +83,12 @@ pub(super) fn cards_with(rules: &Options, kinds: &[EffectKind]) -> Option<String
     cards_where(rules, |rank| kinds.contains(&rank.effect.kind()))
 }
 
+/// Whether anything puts cards on the discard pile.
+pub(super) fn has_discard_pile(rules: &Options) -> bool {
+    cards_with(rules, &[EffectKind::Discard, EffectKind::Shed]).is_some()
+        || rules.table_changes.iter().any(|it| it.change == Change::Leave)
+}
+
 pub(super) fn deck(rules: &Options) -> Section {
     let mut section = Section::new("The deck");
     let decks = match rules.decks.0 {
@@ -97,9 +103,17 @@ pub(super) fn deck(rules: &Options) -> Section {
 pub(super) fn each_card(rules: &Options) -> Section {
     let rule = |rank: &RankOptions| {
         let (name, copies) = (card_title(&rank.name), rank.copies() * rules.decks.0);
-        let to_shed = cards_with(rules, &[EffectKind::Shed]).filter(|_| rank.effect == Effect::Shed);
-        let does = card_in_words(rank.is_wild, rank.effect)
-            + &to_shed.map_or(String::new(), |cards| format!(" That is any {cards}."));
+        let does = match rank.effect {
+            Effect::Shed => {
+                let to_shed = cards_with(rules, &[EffectKind::Shed]).unwrap_or_default();
+                format!("{} That is any {to_shed}.", card_in_words(rank.is_wild, rank.effect))
+            }
+            Effect::Pickup if !has_discard_pile(rules) => format!(
+                "{}A pickup. Nothing is ever discarded in these rules, so the next player only loses a turn.",
+                if rank.is_wild { "Wild. " } else { "" }
+            ),
+            effect => card_in_words(rank.is_wild, effect),
+        };
         let points = rank.points().to_string();
         CardRule {
             topic: format!("The {name} card"),

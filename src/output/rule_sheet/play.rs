@@ -2,12 +2,9 @@
 
 use super::Section;
 use super::attacks::{allows_two_players, attack_of, is_answer};
-use super::cards::{cards_where, cards_with, in_deck, rank_named};
-use crate::input::{counted, listed};
-use crate::output::thousands;
-use crate::rules::EffectKind::{
-    self, AimDraw, AllDraw, Discard, Pickup, Reverse, ReverseDraw, Roulette, Shed, Skip,
-};
+use super::cards::{cards_where, cards_with, has_discard_pile, in_deck, rank_named};
+use crate::input::{counted, listed, thousands};
+use crate::rules::EffectKind::{self, AimDraw, AllDraw, Pickup, Reverse, ReverseDraw, Roulette, Skip};
 use crate::rules::{
     AttackKind, Change, Draw, Effect, JumpIn, OpeningCard, Options, RankOptions, Scoring, Trains, TurnLimit,
     Wild4,
@@ -27,16 +24,12 @@ pub(super) fn set_up(rules: &Options) -> Section {
     section.say("Hands", format!("Shuffle, and deal {hand} to each player. The rest is the draw pile."));
     section.say("First card", first_card(rules));
     section.say_if(
-        cards_with(rules, &[Discard, Shed, Pickup]).is_some() || has_change(rules, Change::Leave),
+        has_discard_pile(rules),
         "Discard pile",
         "Leave room for a face-up discard pile, apart from the play pile. It is never shuffled back.",
     );
     section.say("First player", "The player to the dealer's left starts, and play goes to the left.");
     section
-}
-
-fn has_change(rules: &Options, change: Change) -> bool {
-    rules.table_changes.iter().any(|it| it.change == change)
 }
 
 fn first_card(rules: &Options) -> String {
@@ -195,7 +188,8 @@ pub(super) fn at_any_time(rules: &Options) -> Section {
     };
     section.say("Calling UNO", call);
     jumping_in(rules, &mut section);
-    let picking_up = cards_with(rules, &[Pickup]).map_or("", |_| " or picking up");
+    let picking_up =
+        cards_with(rules, &[Pickup]).filter(|_| has_discard_pile(rules)).map_or("", |_| " or picking up");
     section.say_if(
         can_knock_out(rules),
         "Knock-outs",
@@ -213,8 +207,8 @@ pub(super) fn at_any_time(rules: &Options) -> Section {
         (Change::Leave, " Whoever leaves puts their hand on the discard pile."),
         (Change::Join, " Whoever joins has no cards until then, and draws a new hand."),
     ];
-    let how: String =
-        how.iter().filter(|(change, _)| has_change(rules, *change)).map(|(_, how)| *how).collect();
+    let occurs = |change| rules.table_changes.iter().any(|it| it.change == change);
+    let how: String = how.iter().filter(|(change, _)| occurs(*change)).map(|(_, how)| *how).collect();
     section.say_if(
         !rules.table_changes.is_empty(),
         "Leaving and joining",

@@ -1,7 +1,7 @@
 use super::*;
 use crate::input::Node;
-use crate::rules::Effect;
-use std::collections::HashSet;
+use crate::rules::{Effect, OptionValue, Span};
+use std::collections::{BTreeSet, HashSet};
 
 fn with(mut rules: Options, changes: &[(&str, &str)]) -> Options {
     changes.iter().for_each(|(key, value)| _ = rules.set(key, &Node::new(value, "")).unwrap());
@@ -12,9 +12,9 @@ fn sheet(rules: &Options) -> String {
     RuleSheet::new("it", rules).markdown()
 }
 
-/// Each name in the catalog's list of values, and both ends of each range.
-fn values_in(list: &str) -> Vec<&str> {
-    list.split(", ").flat_map(|value| value.split(" to ")).collect()
+/// Each name, and both ends of each series.
+fn ends(domain: &[Span]) -> BTreeSet<String> {
+    domain.iter().flat_map(|span| [span.at(0), span.at(span.count() - 1)]).collect()
 }
 
 #[test]
@@ -22,12 +22,14 @@ fn every_value_of_every_option_has_words_of_its_own() {
     let idle_nowhere = [("match_to", "500"), ("hand_limit", "30"), ("decks", "2")];
     let rules = with(Options::preset("extreme").unwrap(), &idle_nowhere);
     for option in Options::catalog() {
+        let of = |values: &[&str]| values.iter().map(|value| value.to_string()).collect();
         let (key, values) = match option.name {
             "table_changes" => {
-                (option.name.into(), vec!["none", "5:1:leave", "5:1:join", "6:1:join", "6:2:join"])
+                (option.name.into(), of(&["none", "5:1:leave", "5:1:join", "6:1:join", "6:2:join"]))
             }
-            "ranks.NAME" => ("ranks.storm.wild".into(), vec!["true", "false"]),
-            name => (name.replace("RANK", "draw2"), values_in(&option.values)),
+            "max_turns" => (option.name.into(), of(&["auto", "1", "1000000"])),
+            "ranks.NAME" => ("ranks.storm.wild".into(), of(&["true", "false"])),
+            name => (name.replace("RANK", "draw2"), ends(&option.domain)),
         };
         let sheets: HashSet<String> =
             values.iter().map(|value| sheet(&with(rules.clone(), &[(&key, value)]))).collect();
@@ -37,8 +39,8 @@ fn every_value_of_every_option_has_words_of_its_own() {
 
 #[test]
 fn every_effect_has_words_of_its_own_with_its_number() {
-    let (names, mut seen) = (Effect::names().join(", "), HashSet::new());
-    for name in values_in(&names) {
+    let mut seen = HashSet::new();
+    for name in ends(&Effect::spans()) {
         let words = effect_in_words(name.parse().unwrap());
         let number = name.trim_start_matches(|letter: char| !letter.is_ascii_digit());
         assert!(words.contains(number) && seen.insert(words), "{name}");
@@ -114,6 +116,9 @@ fn a_sheet_has_no_sentence_that_is_false_or_cannot_apply() {
         ("sets=true", "Each Skip, Reverse or +2 in such a set counts.", &["answer", "effect once"]),
         ("wild4_color=on_pickup", "only after its cards have been drawn.", &["Until then"]),
         ("copies.wild=0", "put a Wild +4 back", &["If it is wild"]),
+        ("effects.8=pickup", "so the next player only loses a turn", &["Leave room", "takes the whole"]),
+        ("effects.8=pickup hand_limit=20", "If drawing brings", &["picking up"]),
+        ("effects.8=pickup effects.1=discard", "takes the whole discard pile", &["only loses"]),
         ("teams=2", "2 equal teams", &["two players"]),
         (
             "copies.draw2=0 copies.wild4=0 penalty_ends_turn=false",
