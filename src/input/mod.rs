@@ -6,7 +6,6 @@ mod names;
 mod node;
 mod numbers;
 mod paths;
-mod raw_json;
 mod text;
 mod toml_file;
 mod unmodelled;
@@ -21,7 +20,6 @@ pub(crate) use numbers::{boolean, count, fraction, real};
 pub(crate) use paths::{
     SEPARATORS, command_without_folders, file_name, path_word, shell_word, without_folders,
 };
-pub(crate) use raw_json::RawJson;
 pub(crate) use text::{decoded, read_text};
 pub(crate) use toml_file::{parse_toml, read_toml};
 pub(crate) use unmodelled::unmodelled;

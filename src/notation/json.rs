@@ -1,39 +1,36 @@
 //! Views, events and states as JSON.
 
 use crate::cards::Scope;
-use crate::engine::{Attack, DrawReason, Event, State, View};
+use crate::engine::{Actions, Event, State, View};
 use crate::rules::Rules;
+use serde::{Serialize, Serializer};
 use serde_json::{Value as Json, json};
+
+impl Serialize for Actions {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter())
+    }
+}
 
 pub(crate) fn names_json(items: impl IntoIterator<Item = impl ToString>) -> Json {
     items.into_iter().map(|item| item.to_string()).collect()
 }
 
-fn attack_json(attack: Option<Attack>) -> Json {
-    match attack {
-        None => Json::Null,
-        Some(Attack::Draw { cards }) => json!({"kind": "draw", "cards": cards}),
-        Some(Attack::Pickup) => json!({"kind": "pickup"}),
-        Some(Attack::Roulette) => json!({"kind": "roulette"}),
-        Some(Attack::Skip { down, left }) => json!({"kind": "skip", "down": down, "left": left}),
-    }
-}
-
 pub(crate) fn view_json(view: &View) -> Json {
+    let rules = view.rules;
     let mut all = json!({
         "seat": view.seat(),
         "hand": names_json(view.hand().cards()),
-        "hand_sizes": (0..view.rules().players()).map(|seat| view.hand_size(seat)).collect::<Json>(),
-        "top": view.top().to_string(),
-        "color": view.color().map(|color| color.name()),
+        "hand_sizes": (0..rules.players).map(|seat| view.hand_size(seat)).collect::<Json>(),
+        "top": view.top(),
+        "color": view.color(),
         "direction": view.direction(),
         "next_seat": view.next_seat(),
-        "attack": attack_json(view.attack()),
+        "attack": view.attack(),
         "turns": view.turns(),
         "draw_pile": view.draw_pile_size(),
         "discards": names_json(view.discards().cards()),
     });
-    let rules = view.rules;
     if rules.options.has_knockouts() {
         all["out"] = view.table.out.iter().collect();
         all["set_aside"] = view.set_aside_size().into();
@@ -49,79 +46,49 @@ pub(crate) fn view_json(view: &View) -> Json {
 }
 
 pub(crate) fn event_json(event: Event) -> Json {
-    let by = |kind: &str, seat: usize| json!({"event": kind, "seat": seat});
-    let with =
-        |kind: &str, seat: usize, key: &str, value: Json| json!({"event": kind, "seat": seat, key: value});
-    match event {
-        Event::Opened { card } => json!({"event": "opened", "card": card.to_string()}),
-        Event::Turn { seat } => by("turn", seat),
-        Event::Draws { seat } => by("draws", seat),
-        Event::Drew { seat, card, reason } => {
-            let reason = match reason {
-                DrawReason::Deal => "deal",
-                DrawReason::Turn => "turn",
-                DrawReason::Attack => "attack",
-                DrawReason::Uno => "uno",
-                DrawReason::Join => "join",
-                DrawReason::Effect => "effect",
-                DrawReason::Roulette => "roulette",
-                DrawReason::Shuffle => "shuffle",
-            };
-            json!({"event": "drew", "seat": seat, "card": card.map(|card| card.to_string()), "reason": reason})
-        }
-        Event::Played { seat, card } => with("played", seat, "card", card.to_string().into()),
-        Event::Named { seat, color } => with("named", seat, "color", color.name().into()),
-        Event::Accepted { seat, attack } => with("accepted", seat, "attack", attack_json(Some(attack))),
-        Event::Challenged { seat, player, guilty } => {
-            json!({"event": "challenged", "seat": seat, "player": player, "guilty": guilty})
-        }
-        Event::Discarded { seat, card } => with("discarded", seat, "card", card.to_string().into()),
-        Event::Swapped { seat, other } => with("swapped", seat, "other", other.into()),
-        Event::Rotated => json!({"event": "rotated"}),
-        Event::Reshuffled => json!({"event": "reshuffled"}),
-        Event::Caught { seat } => by("caught", seat),
-        Event::Left { seat } => by("left", seat),
-        Event::Joined { seat } => by("joined", seat),
-        Event::Aimed { seat, target } => with("aimed", seat, "target", target.into()),
-        Event::DiscardsColor { seat, color } => with("discards_color", seat, "color", color.name().into()),
-        Event::LaidUnder { seat, card } => with("laid_under", seat, "card", card.to_string().into()),
-        Event::Pooled => json!({"event": "pooled"}),
-        Event::KnockedOut { seat } => by("knocked_out", seat),
-        Event::JumpedIn { seat } => by("jumped_in", seat),
-        Event::RoundEnded { end, winner } => {
-            json!({"event": "round_ended", "end": end.name(), "winner": winner})
-        }
-        Event::RoundBegan { round } => json!({"event": "round_began", "round": round}),
-    }
+    json!(event)
 }
 
-pub(super) const STATE_KEYS: [&str; 15] = [
-    "end",
-    "winner",
-    "points",
-    "turns",
-    "top",
-    "hands",
-    "discards",
-    "out",
-    "scores",
-    "rounds",
-    "to_act",
-    "legal",
-    "color",
-    "direction",
-    "attack",
-];
+/// One seat's events as programs get them. An event that gives the seat another hand lists its cards.
+#[derive(Default)]
+pub(crate) struct EventLog {
+    events: Vec<Json>,
+    /// The hands move only after their event, so the next view has the new one.
+    awaits_hand: bool,
+}
+
+impl EventLog {
+    pub fn observe(&mut self, view: &View, event: Event) {
+        self.note_new_hand(view);
+        self.events.push(json!(event));
+        self.awaits_hand = match event {
+            Event::Swapped { seat, other } => [seat, other].contains(&view.seat),
+            other => other == Event::Rotated && view.table.ring.has(view.seat),
+        };
+    }
+
+    /// Hands over the events so far. `view` is the seat's present one, if it has any.
+    pub fn take(&mut self, view: Option<&View>) -> Vec<Json> {
+        view.inspect(|view| self.note_new_hand(view));
+        std::mem::take(self).events
+    }
+
+    fn note_new_hand(&mut self, view: &View) {
+        if let Some(event) = self.events.last_mut().filter(|_| self.awaits_hand) {
+            event["hand"] = names_json(view.hand().cards());
+        }
+    }
+}
 
 /// The `state` of a record.
 pub(super) fn state_json(rules: &Rules, state: &State) -> Json {
     let outcome = state.outcome(rules);
     let mut all = json!({
-        "end": outcome.map(|outcome| outcome.end.name()),
+        "end": outcome.map(|outcome| outcome.end),
         "winner": outcome.and_then(|outcome| outcome.winner),
         "points": state.points(rules, Scope::Full),
         "turns": state.public.turns,
-        "top": rules.ranks.card(state.public.top).to_string(),
+        "top": rules.ranks.card(state.public.top),
         "hands": (0..rules.players).map(|seat| names_json(state.hand(seat).cards())).collect::<Json>(),
         "discards": names_json(state.discards.cards()),
     });
@@ -135,7 +102,7 @@ pub(super) fn state_json(rules: &Rules, state: &State) -> Json {
     if outcome.is_none() {
         let view = view_json(&state.view(rules, state.pending.seat.into()));
         all["to_act"] = state.pending.seat.into();
-        all["legal"] = names_json(state.pending.legal.named_by(rules.ranks).iter());
+        all["legal"] = json!(state.pending.legal.named_by(rules.ranks));
         for key in ["color", "direction", "attack"] {
             all[key] = view[key].clone();
         }

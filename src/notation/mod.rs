@@ -6,11 +6,11 @@ mod recorder;
 mod replay;
 mod story;
 
-pub(crate) use json::{event_json, names_json, view_json};
+pub(crate) use json::{EventLog, event_json, names_json, view_json};
 pub(crate) use record::{Caught, Record, RecordFile};
-pub(crate) use recorder::Recorder;
+pub(crate) use recorder::{Heading, Recorder};
 pub(crate) use replay::replay;
 pub(crate) use story::Story;
 
 /// The version of the record format that is written. Every older one is still read.
-const RECORD_FORMAT: u64 = 1;
+const RECORD_FORMAT: u32 = 1;

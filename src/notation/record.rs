@@ -1,32 +1,35 @@
-//! Reads records. One takes about twice its size in memory, so they need no limit.
+//! Reads records. One takes a few times its size in memory, so they need no limit.
 
 use super::RECORD_FORMAT;
-use super::json::STATE_KEYS;
 use crate::cards::{Action, DeckRanks, Face};
 use crate::error::{Error, Result, refuse};
-use crate::input::{Lines, RawJson, decoded, fold, quoted};
+use crate::input::{Lines, count, decoded, limits, quoted};
 use crate::rules::{Options, Rules};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use serde_json::Value as Json;
+use serde_json::value::RawValue;
+use serde_json::{Map, Value as Json};
+use std::borrow::Cow;
+use std::collections::hash_map::Entry;
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+const FORM: &str = "a record is a JSON object, whole on one line, in UTF-8 or UTF-16 with a byte-order mark";
 
 pub(crate) struct Record {
     pub name: Option<String>,
     pub rules: Arc<Rules>,
     pub cards: Vec<Face>,
-    pub(super) decisions: Decisions,
+    pub(super) decisions: Vec<Decision>,
     pub caught: Vec<Caught>,
-    /// The known keys of `state`.
-    pub state: Vec<(&'static str, Json)>,
+    pub(super) state: Map<String, Json>,
 }
 
 impl Record {
     /// The action of each decision.
     pub fn actions(&self) -> impl Iterator<Item = Action> {
-        (0..).map_while(|index| Some(self.decisions.get(index)?.action))
+        self.decisions.iter().map(|decision| decision.action)
     }
 }
 
@@ -37,69 +40,56 @@ pub(crate) struct Caught {
     pub seat: u32,
 }
 
-/// A record's decisions, with each action held as its place in a list of the different ones.
-#[derive(Default)]
-pub(super) struct Decisions {
-    actions: Vec<Action>,
-    /// For each decision in turn: the action taken, then the legal ones.
-    places: Vec<u16>,
-    headings: Vec<Heading>,
-}
-
-struct Heading {
-    start: usize,
-    seat: Option<u32>,
-    lists_legal: bool,
-}
-
-pub(super) struct Decision<L> {
-    pub seat: Option<usize>,
-    pub legal: Option<L>,
+pub(super) struct Decision {
+    pub seat: Option<u32>,
+    pub legal: Option<Box<[Action]>>,
     pub action: Action,
 }
 
-impl Decisions {
-    pub fn len(&self) -> usize {
-        self.headings.len()
-    }
+/// What is read before the line is put in lower case.
+#[derive(Deserialize)]
+struct Preamble<'a> {
+    #[serde(borrow, alias = "Format", alias = "FORMAT")]
+    format: Option<&'a RawValue>,
+    #[serde(alias = "Name", alias = "NAME")]
+    name: Option<&'a RawValue>,
+}
 
-    pub fn get(&self, index: usize) -> Option<Decision<impl Iterator<Item = Action> + Clone>> {
-        let Heading { start, seat, lists_legal } = *self.headings.get(index)?;
-        let span = start..self.headings.get(index + 1).map_or(self.places.len(), |next| next.start);
-        let mut actions = self.places[span].iter().map(|&place| self.actions[usize::from(place)]);
-        let action = actions.next()?;
-        Some(Decision { seat: seat.map(|seat| seat as usize), action, legal: lists_legal.then_some(actions) })
-    }
+/// The rest of a line. The rules decide what its cards and actions mean.
+#[derive(Deserialize)]
+struct Body<'a> {
+    players: Whole,
+    #[serde(borrow)]
+    rules: &'a RawValue,
+    cards: Vec<Text<'a>>,
+    decisions: Option<Vec<&'a RawValue>>,
+    caught: Option<Vec<Vec<Whole>>>,
+    state: Option<&'a RawValue>,
+}
 
-    fn read(list: RawJson, ranks: DeckRanks) -> Result<Self> {
-        let (mut all, mut spellings) = (Self::default(), FxHashMap::default());
-        list.each_item(|decision| {
-            let [seat, legal, action] = decision.fields(["seat", "legal", "action"])?;
-            let seat = seat.map(RawJson::whole).transpose().map_err(within("seat"))?;
-            all.headings.push(Heading { start: all.places.len(), seat, lists_legal: legal.is_some() });
-            all.add(required(action, "action")?, ranks, &mut spellings)?;
-            let add_legal =
-                |legal: RawJson<'_>| legal.each_item(|action| all.add(action, ranks, &mut spellings));
-            legal.map_or(Ok(()), add_legal).map_err(within("legal"))
-        })?;
-        Ok(all)
-    }
+#[derive(Deserialize)]
+#[serde(expecting = "an object with an `action`")]
+struct DecisionText<'a> {
+    seat: Option<Whole>,
+    #[serde(borrow)]
+    legal: Option<Vec<Text<'a>>>,
+    action: Text<'a>,
+}
 
-    fn add(
-        &mut self,
-        action: RawJson,
-        ranks: DeckRanks,
-        spellings: &mut FxHashMap<String, u16>,
-    ) -> Result<()> {
-        if !spellings.contains_key(action.source()) {
-            let Ok(place) = u16::try_from(self.actions.len()) else {
-                refuse!("the record spells more than {} different actions, which no game has", u16::MAX);
-            };
-            self.actions.push(ranks.read_action(&action.text())?);
-            spellings.insert(action.source().to_owned(), place);
-        }
-        self.places.push(spellings[action.source()]);
-        Ok(())
+#[derive(Deserialize, PartialEq, Eq, Hash)]
+struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
+
+/// Some tools write 3 as `3.0` or `"3"`.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "Box<RawValue>")]
+struct Whole(u32);
+
+impl TryFrom<Box<RawValue>> for Whole {
+    type Error = Error;
+
+    fn try_from(json: Box<RawValue>) -> Result<Self> {
+        let text = json.get().trim_matches('"');
+        text.parse().or_else(|_| Ok(count(text, 0..=u32::MAX.into())? as u32)).map(Self)
     }
 }
 
@@ -145,96 +135,99 @@ impl RecordFile {
             }
         }
         let place = format!("{}, line {}", self.path.display(), self.line);
-        Ok(Some((self.line, self.parse(content(&line)).map_err(|error| error.at(place))?)))
+        Ok(Some((self.line, self.parse(&mut line).map_err(|error| error.at(place))?)))
     }
 
-    fn parse(&mut self, line: &[u8]) -> Result<Record> {
-        let text = str::from_utf8(line).map_err(|fault| fault.to_string());
-        let record = match text.and_then(|text| RawJson::parse(text).map_err(|fault| fault.to_string())) {
-            Ok(record) if record.is_object() => record,
-            Ok(_) => refuse!("a record is a JSON object, one on each line"),
-            Err(cause) => refuse!(
-                "not valid JSON ({}); a record is a JSON object, whole on one line, in UTF-8 or UTF-16 with a byte-order mark",
-                cause.replace("line 1 ", "")
-            ),
+    fn parse(&mut self, line: &mut [u8]) -> Result<Record> {
+        if !content(line).starts_with(b"{") {
+            refuse!("{FORM}");
+        }
+        let Preamble { format, name } = typed(content(line))?;
+        let is_read = |format: &RawValue| {
+            typed(format.get().as_bytes()).is_ok_and(|Whole(it)| (1..=RECORD_FORMAT).contains(&it))
         };
-        let [format, name, players, rules, cards, decisions, caught, state] =
-            record.fields(["format", "name", "players", "rules", "cards", "decisions", "caught", "state"])?;
-        if let Some(format) = format
-            && !format.whole().is_ok_and(|format| (1..=RECORD_FORMAT).contains(&format.into()))
-        {
+        if let Some(format) = format.filter(|format| !is_read(format)) {
             refuse!(
                 "`format` is {}, but this version reads format {RECORD_FORMAT}; correct it, or upgrade unolab",
-                quoted(format.source())
+                quoted(format.get())
             );
         }
-        let rules = required(rules, "rules")?;
-        let rules = self.rules(rules, required(players, "players")?.whole().map_err(within("players"))?)?;
-        let decisions = decisions.map(|list| Decisions::read(list, rules.ranks));
+        let name = name.and_then(|name| serde_json::from_str(name.get()).ok());
+        line.make_ascii_lowercase();
+        let body: Body = typed(content(line))?;
+        let rules = self.rules(body.rules, body.players.0)?;
         Ok(Record {
-            name: name.filter(|name| name.source().starts_with('"')).map(|name| name.text().into_owned()),
-            cards: read_cards(required(cards, "cards")?, rules.ranks).map_err(within("cards"))?,
-            decisions: decisions.transpose().map_err(within("decisions"))?.unwrap_or_default(),
-            caught: caught.map(read_caught).transpose().map_err(within("caught"))?.unwrap_or_default(),
-            state: state.map(read_state).transpose().map_err(within("state"))?.unwrap_or_default(),
+            name,
+            cards: each("cards", body.cards, |card| rules.ranks.read_card(&card.0))?,
+            decisions: read_decisions(body.decisions.unwrap_or_default(), rules.ranks)?,
+            caught: each("caught", body.caught.unwrap_or_default(), |call| match call[..] {
+                [Whole(turn), Whole(seat)] => Ok(Caught { turn, seat }),
+                _ => refuse!("expected [turn, seat]"),
+            })?,
+            state: body.state.map(tree).transpose().map_err(|error| error.at("`state`"))?.unwrap_or_default(),
             rules,
         })
     }
 
-    fn rules(&mut self, json: RawJson, players: u32) -> Result<Arc<Rules>> {
+    fn rules(&mut self, json: &RawValue, players: u32) -> Result<Arc<Rules>> {
         if let Some((last, rules)) = &self.last_rules
-            && (last.as_str(), rules.players) == (json.source(), players as usize)
+            && (last.as_str(), rules.players) == (json.get(), players as usize)
         {
             return Ok(rules.clone());
         }
-        let options = json.tree().and_then(|tree| match tree {
+        let options = tree(json).and_then(|tree| match tree {
             Json::String(preset) => Options::preset(&preset),
             table => Options::from_stored(&table),
         });
-        let rules = Arc::new(Rules::compile(options.map_err(within("rules"))?, players as usize)?);
-        self.last_rules = Some((json.source().to_owned(), rules.clone()));
+        let rules =
+            Arc::new(Rules::compile(options.map_err(|error| error.at("`rules`"))?, players as usize)?);
+        self.last_rules = Some((json.get().to_owned(), rules.clone()));
         Ok(rules)
     }
 }
 
-fn within(key: &str) -> impl Fn(Error) -> Error {
-    move |error| error.at(format!("`{key}`"))
-}
-
-fn required<'a>(field: Option<RawJson<'a>>, key: &str) -> Result<RawJson<'a>> {
-    field.ok_or_else(|| Error::input(format!("`{key}` is missing")))
-}
-
-fn read_cards(list: RawJson, ranks: DeckRanks) -> Result<Vec<Face>> {
-    let mut cards = Vec::new();
-    list.each_item(|card| ranks.read_card(&card.text()).map(|face| cards.push(face)))?;
-    Ok(cards)
-}
-
-fn read_caught(list: RawJson) -> Result<Vec<Caught>> {
-    let mut calls = Vec::new();
-    list.each_item(|call| {
-        let mut numbers = Vec::new();
-        call.each_item(|number| number.whole().map(|number| numbers.push(number)))?;
-        let [turn, seat] = numbers[..] else { refuse!("expected [turn, seat]") };
-        calls.push(Caught { turn, seat });
-        Ok(())
-    })?;
-    Ok(calls)
-}
-
-fn read_state(state: RawJson) -> Result<Vec<(&'static str, Json)>> {
-    let mut known: Vec<(&str, Json)> = Vec::new();
-    state.each_field(|key, value| {
-        let folded = fold(key);
-        match STATE_KEYS.into_iter().find(|known| *known == folded) {
-            Some(key) if known.iter().any(|(seen, _)| *seen == key) => {
-                refuse!("`{key}` is given twice; keep one")
-            }
-            Some(key) => known.push((key, value.tree().map_err(within(key))?)),
-            None => {}
+/// An error names the key.
+fn typed<'a, T: Deserialize<'a>>(json: &'a [u8]) -> Result<T> {
+    let (mut reader, mut track) =
+        (serde_json::Deserializer::from_slice(json), serde_path_to_error::Track::new());
+    let value = T::deserialize(serde_path_to_error::Deserializer::new(&mut reader, &mut track));
+    value.and_then(|value| reader.end().map(|()| value)).map_err(|fault| {
+        let (path, told) = (track.path(), fault.to_string());
+        if !fault.is_data() {
+            return Error::input(format!("not valid JSON ({}); {FORM}", told.replace("line 1 ", "")));
         }
-        Ok(())
-    })?;
-    Ok(known)
+        let cause = told.rsplit_once(" at line ").map_or(&*told, |(cause, _)| cause);
+        let error = Error::input(format!("{cause:.200}; docs/records.md describes a record"));
+        if path.iter().len() == 0 { error } else { error.at(quoted(&path.to_string())) }
+    })
+}
+
+/// For a part that is small in any real file, since a tree takes twenty times the room of its text.
+fn tree<'a, T: Deserialize<'a>>(json: &'a RawValue) -> Result<T> {
+    if json.get().len() as u64 > limits::FILE_BYTES {
+        refuse!("it is larger than the limit of {} MiB", limits::FILE_BYTES >> 20);
+    }
+    typed(json.get().as_bytes())
+}
+
+fn each<T, U>(key: &str, items: Vec<T>, mut read: impl FnMut(T) -> Result<U>) -> Result<Vec<U>> {
+    let read = |(position, item)| read(item).map_err(|error: Error| error.at(format!("`{key}[{position}]`")));
+    items.into_iter().enumerate().map(read).collect()
+}
+
+fn read_decisions(list: Vec<&RawValue>, ranks: DeckRanks) -> Result<Vec<Decision>> {
+    // A game has few different actions, and reading one is slow.
+    let mut known = FxHashMap::default();
+    let mut read = |text| match known.entry(text) {
+        Entry::Occupied(known) => Ok(*known.get()),
+        Entry::Vacant(new) => {
+            let text: &Text = new.key();
+            ranks.read_action(&text.0).map(|action| *new.insert(action))
+        }
+    };
+    each("decisions", list, |json| {
+        let DecisionText { seat, legal, action } = typed(json.get().as_bytes())?;
+        let legal = legal.map(|legal| each("legal", legal, &mut read)).transpose()?;
+        Ok(Decision { seat: seat.map(|seat| seat.0), legal: legal.map(Box::from), action: read(action)? })
+    })
 }

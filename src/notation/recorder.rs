@@ -2,11 +2,46 @@
 
 use super::RECORD_FORMAT;
 use super::json::state_json;
-use crate::cards::{Card, Choice};
-use crate::engine::{Event, Legal, State};
+use crate::cards::{Action, Card, Choice};
+use crate::engine::{Actions, Event, Legal, State};
 use crate::rules::Rules;
+use serde::Serialize;
+use serde_json::Value as Json;
+use std::borrow::Cow;
 use std::fmt::Display;
-use std::io::Write;
+
+/// What a record says about where its game was played.
+#[derive(Default, Serialize)]
+pub(crate) struct Heading<'a> {
+    pub name: String,
+    /// Its number in the run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub game: Option<u64>,
+    /// By seat.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub bots: Vec<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    generator: &'static str,
+    format: u32,
+    players: usize,
+    #[serde(flatten)]
+    heading: &'a Heading<'a>,
+    rules: &'a Json,
+    cards: &'a [Card],
+    decisions: Vec<Decision>,
+    caught: &'a [(u32, usize)],
+    state: Json,
+}
+
+#[derive(Serialize)]
+struct Decision {
+    seat: usize,
+    legal: Actions,
+    action: Action,
+}
 
 /// Collects one game. It keeps its buffers from game to game.
 #[derive(Default)]
@@ -38,41 +73,38 @@ impl Recorder {
         self.decisions.push((seat, legal, choice));
     }
 
-    /// Appends one line. `heading` is JSON fields that include `name` and `rules`.
-    pub fn write(&self, out: &mut Vec<u8>, heading: impl Display, rules: &Rules, state: &State) {
-        let (start, limit) = (Self::SIGNATURE, rules.options.max_turns.turns);
-        let mut heading = heading.to_string();
+    /// Appends the record as one line.
+    pub fn write_line(&self, out: &mut Vec<u8>, heading: &Heading, rules: &Rules, state: &State) {
+        let (mut options, limit) = (Cow::Borrowed(rules.json()), rules.options.max_turns.turns);
         // A match that ended within the first limit is the same game under it, and so has the same record.
         if rules.options.has_rising_limit() && state.public.end.is_some() && state.public.turns <= limit {
-            heading = heading.replace(r#""max_turns":"auto""#, &format!(r#""max_turns":{limit}"#));
+            options.to_mut()["max_turns"] = limit.into();
         }
-        // Writing to a `Vec` cannot fail.
-        _ = write!(out, r#"{start}"format":{RECORD_FORMAT},"players":{},{heading},"cards":"#, rules.players);
-        write_list(out, &self.cards, |out, card| _ = write!(out, r#""{card}""#));
-        out.extend(br#","decisions":"#);
-        write_list(out, &self.decisions, |out, &(seat, legal, choice)| {
+        let decisions = self.decisions.iter().map(|&(seat, legal, choice)| {
             let legal = legal.named_by(rules.ranks);
-            _ = write!(out, r#"{{"seat":{seat},"legal":"#);
-            write_list(out, legal.iter(), |out, action| _ = write!(out, r#""{action}""#));
-            _ = write!(out, r#","action":"{}"}}"#, legal.action(choice));
+            Decision { seat, legal, action: legal.action(choice) }
         });
-        out.extend(br#","caught":"#);
-        write_list(out, &self.caught, |out, (turn, seat)| _ = write!(out, "[{turn},{seat}]"));
-        _ = writeln!(out, r#","state":{}}}"#, state_json(rules, state));
+        let line = Line {
+            generator: "unolab",
+            format: RECORD_FORMAT,
+            players: rules.players,
+            heading,
+            rules: &options,
+            cards: &self.cards,
+            decisions: decisions.collect(),
+            caught: &self.caught,
+            state: state_json(rules, state),
+        };
+        // Writing to a `Vec` cannot fail.
+        _ = serde_json::to_writer(&mut *out, &line);
+        out.push(b'\n');
     }
-}
 
-fn write_list<T>(
-    out: &mut Vec<u8>,
-    items: impl IntoIterator<Item = T>,
-    write_item: impl Fn(&mut Vec<u8>, T),
-) {
-    out.push(b'[');
-    for (position, item) in items.into_iter().enumerate() {
-        if position > 0 {
-            out.push(b',');
-        }
-        write_item(out, item);
+    /// Appends one line. `heading` is JSON fields that include `name` and `rules`.
+    pub fn write(&self, out: &mut Vec<u8>, heading: impl Display, rules: &Rules, state: &State) {
+        let given: Json = serde_json::from_str(&format!("{{{heading}}}")).unwrap_or_default();
+        let bots = given["bots"].as_array().into_iter().flatten().filter_map(Json::as_str).collect();
+        let name = given["name"].as_str().unwrap_or_default().into();
+        self.write_line(out, &Heading { name, game: given["game"].as_u64(), bots }, rules, state);
     }
-    out.push(b']');
 }

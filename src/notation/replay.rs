@@ -8,17 +8,13 @@ use crate::engine::{Chance, Event, Host, Legal, Pick, State};
 use crate::input::fold;
 use serde_json::Value as Json;
 
-/// Replays `record`, telling `watch` of each event. The error is the first difference.
-pub(crate) fn replay(record: &Record, mut watch: impl FnMut(&State, Event)) -> Result<State, String> {
-    replay_watched(record, &mut watch)
-}
-
-/// Not generic, so that the engine is compiled only once for replaying.
-fn replay_watched(record: &Record, watch: &mut dyn FnMut(&State, Event)) -> Result<State, String> {
+/// Replays `record`, telling `observe` of each event. The error is the first difference.
+pub(crate) fn replay(record: &Record, mut observe: impl FnMut(&State, Event)) -> Result<State, String> {
     let mut caught = record.caught.clone();
     caught.sort();
     caught.reverse();
-    let mut host = Replayer { record, watch, cards: 0, decisions: 0, caught, difference: None };
+    let mut host =
+        Replayer { record, observe: &mut observe, cards: 0, decisions: 0, caught, difference: None };
     let mut state = State::new();
     state.start(&record.rules, &mut host);
     if let Some(difference) = host.difference {
@@ -34,11 +30,12 @@ fn replay_watched(record: &Record, watch: &mut dyn FnMut(&State, Event)) -> Resu
         return Err(no_call(call));
     }
     let actual = state_json(&record.rules, &state);
-    let comparable = |value, key| comparable(value, key, record.rules.ranks);
-    for &(key, ref expected) in &record.state {
+    for (key, expected) in &record.state {
+        let key = &*fold(key);
+        let comparable = |value| comparable(value, key, record.rules.ranks);
         let is_known = actual.get(key).is_some()
             || ["to_act", "legal", "out"].contains(&key) && *expected != Json::Array(vec![]);
-        if is_known && comparable(expected, key) != comparable(&actual[key], key) {
+        if is_known && comparable(expected) != comparable(&actual[key]) {
             return Err(format!("state.{key}: the record has {expected}, the rules give {}", actual[key]));
         }
     }
@@ -76,7 +73,8 @@ fn comparable(value: &Json, key: &str, ranks: DeckRanks) -> String {
 
 struct Replayer<'a> {
     record: &'a Record,
-    watch: &'a mut dyn FnMut(&State, Event),
+    /// Not generic, so that the engine is compiled only once for replaying.
+    observe: &'a mut dyn FnMut(&State, Event),
     /// How many cards and decisions have been used.
     cards: usize,
     decisions: usize,
@@ -148,15 +146,15 @@ impl Host for Replayer<'_> {
         let decision = record.decisions.get(self.decisions).filter(|_| self.difference.is_none())?;
         self.decisions += 1;
         let actions = legal.named_by(record.rules.ranks);
-        let differing = decision.legal.filter(|listed| {
-            let add = |all, action| Some(all | Choices::of(actions.choice_of(action)?));
-            listed.clone().try_fold(Choices::NONE, add) != Some(legal.choices)
+        let differing = decision.legal.as_ref().filter(|listed| {
+            let add = |all, &action| Some(all | Choices::of(actions.choice_of(action)?));
+            listed.iter().try_fold(Choices::NONE, add) != Some(legal.choices)
         });
-        let fault = if let Some(listed) = decision.seat.filter(|&listed| listed != seat) {
+        let fault = if let Some(listed) = decision.seat.filter(|&listed| listed as usize != seat) {
             format!("the record has seat {listed} decide, the rules give seat {seat}")
         } else if let Some(listed) = differing {
             let listed: Vec<String> =
-                listed.take(2 * Choice::COUNT).map(|action| action.to_string()).collect();
+                listed.iter().take(2 * Choice::COUNT).map(|action| action.to_string()).collect();
             format!("the record's legal actions are {}; the rules give {actions}", listed.join(", "))
         } else if let Some(choice) = actions.choice_of(decision.action) {
             return Some(choice);
@@ -170,7 +168,7 @@ impl Host for Replayer<'_> {
     #[inline(never)]
     fn event(&mut self, state: &State, event: Event) {
         if self.difference.is_none() {
-            (self.watch)(state, event);
+            (self.observe)(state, event);
         }
     }
 }

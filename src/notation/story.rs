@@ -3,7 +3,7 @@
 use crate::cards::{Card, Color, Hand, MAX_SEATS, Rank, Scope};
 use crate::engine::{Attack, DrawReason, End, Event, Public, State, View};
 use crate::input::counted;
-use crate::rules::{Direction, Effect, OpeningCard, Options, Rules, Scoring};
+use crate::rules::{Direction, Effect, OpeningCard, RankOptions, Rules, Scoring};
 use std::borrow::Cow;
 
 /// Dresses the name of a card or a color, which is `None` for a wild.
@@ -12,7 +12,6 @@ type Paint = fn(String, Option<Color>) -> String;
 /// Builds the transcript, a line for each turn, from a game's events.
 pub(crate) struct Story<'a> {
     rules: Cow<'a, Rules>,
-    boxed_game: Options,
     /// The seat that it is told to, if it is not told in full.
     listener: Option<usize>,
     paint: Paint,
@@ -55,7 +54,6 @@ impl<'a> Story<'a> {
         Self {
             text: partners(&rules),
             rules,
-            boxed_game: Options::default(),
             listener: None,
             paint: |name, _| name,
             last: None,
@@ -307,15 +305,11 @@ impl<'a> Story<'a> {
     fn explain(&mut self, card: Card) {
         let effect = self.rules.effect(card.rank());
         let printed = match card.rank().built_in_slot() {
-            Some(slot) => self.boxed_game.rank(slot).effect,
+            Some(slot) => RankOptions::built_in(slot).effect,
             None => card.rank().name().parse().unwrap_or(Effect::None),
         };
         if effect != printed {
-            let name = if effect == Effect::None {
-                "no effect".into()
-            } else {
-                effect.to_string().replace('_', " ")
-            };
+            let name = effect.to_string().replace("none", "no effect").replace('_', " ");
             self.text += &format!(" ({name})");
         }
     }
@@ -368,10 +362,8 @@ impl<'a> Story<'a> {
         let points = counted(state.points(rules, Scope::Full).into(), "point");
         match (state.public.winner(), state.public.end) {
             (Some(seat), _) if rules.options.is_match() => {
-                format!(
-                    "{} {seat} wins the match with {points}",
-                    if rules.has_teams() { "Team" } else { "Seat" }
-                )
+                let side = if rules.has_teams() { "Team" } else { "Seat" };
+                format!("{side} {seat} wins the match with {points}")
             }
             (Some(seat), _) => format!("{} and scores {points}", self.wins(&state.public, seat)),
             (None, Some(End::Stalemate)) => "Nobody could draw for a whole round: stalemate".into(),

@@ -69,7 +69,7 @@ impl RankOptions {
     }
 
     /// As in the boxed game.
-    pub(super) fn built_in(slot: RankSlot) -> Self {
+    pub fn built_in(slot: RankSlot) -> Self {
         let rank = Rank::built_in(slot);
         let effect = match rank {
             Rank::SKIP => Effect::Skip,

@@ -3,10 +3,10 @@
 use crate::cards::{Hand, RankSlot, Scope};
 use crate::engine::{End, Mechanic};
 use std::collections::BTreeMap;
-use strum::VariantNames;
+use strum::{EnumCount, VariantNames};
 
 /// What is counted for each rank.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, EnumCount)]
 pub(crate) enum CardCount {
     Dealt,
     Drawn,
@@ -16,8 +16,6 @@ pub(crate) enum CardCount {
     DrawsCaused,
     TurnsCost,
 }
-
-pub(super) const CARD_COUNTS: usize = 7;
 
 /// Rows of `mechanics.csv` that are nobody's choice.
 #[derive(Clone, Copy, VariantNames)]
@@ -52,24 +50,24 @@ const DENSE_SIZES: usize = 32;
 const DENSE_LENGTHS: usize = 512;
 
 pub(crate) struct Counters {
-    pub(super) cards: [[u64; RankSlot::COUNT]; CARD_COUNTS],
+    pub(super) cards: [[u64; RankSlot::COUNT]; CardCount::COUNT],
     /// By size and kind. Side by side, the compiler would pack the two into a vector, which costs more.
     uses: [[u64; KINDS.next_power_of_two()]; DENSE_SIZES],
     offers: [[u64; KINDS.next_power_of_two()]; DENSE_SIZES],
     large_mechanics: BTreeMap<(usize, u32), [u64; 2]>,
     won_lengths: [u32; DENSE_LENGTHS],
-    other_lengths: BTreeMap<(End, u32), u64>,
+    other_lengths: [BTreeMap<u32, u64>; 3],
 }
 
 impl Counters {
     pub fn new() -> Self {
         Self {
-            cards: [[0; RankSlot::COUNT]; CARD_COUNTS],
+            cards: [[0; RankSlot::COUNT]; CardCount::COUNT],
             uses: [[0; _]; _],
             offers: [[0; _]; _],
             large_mechanics: BTreeMap::new(),
             won_lengths: [0; DENSE_LENGTHS],
-            other_lengths: BTreeMap::new(),
+            other_lengths: Default::default(),
         }
     }
 
@@ -115,23 +113,28 @@ impl Counters {
     pub fn length(&mut self, end: End, turns: u32) {
         match self.won_lengths.get_mut(turns as usize) {
             Some(games) if end == End::Won => *games += 1,
-            _ => *self.other_lengths.entry((end, turns)).or_default() += 1,
+            _ => *self.other_lengths[end as usize].entry(turns).or_default() += 1,
         }
     }
 
-    /// The rows that are not empty: name, size, occurrences and offers.
-    pub(super) fn mechanic_rows(&self) -> impl Iterator<Item = (&'static str, u32, [u64; 2])> {
-        let dense = (0..KINDS).flat_map(|kind| (0..DENSE_SIZES).map(move |size| (kind, size)));
-        let dense =
-            dense.map(|(kind, size)| ((kind, size as u32), [self.uses[size][kind], self.offers[size][kind]]));
-        let names: Vec<&str> = mechanic_names().collect();
-        let all = dense.chain(self.large_mechanics.iter().map(|(&key, &row)| (key, row)));
-        all.filter(|(_, row)| *row != [0; 2]).map(move |((kind, size), row)| (names[kind], size, row))
+    /// By name and size: occurrences and offers, unless there are none.
+    pub(super) fn mechanics(&self) -> BTreeMap<String, BTreeMap<u32, [u64; 2]>> {
+        let by_size = |kind: usize| {
+            let dense =
+                (0..DENSE_SIZES).map(|size| (size as u32, [self.uses[size][kind], self.offers[size][kind]]));
+            let large =
+                self.large_mechanics.range((kind, 0)..(kind + 1, 0)).map(|(&(_, size), &row)| (size, row));
+            BTreeMap::from_iter(dense.chain(large).filter(|(_, row)| *row != [0; 2]))
+        };
+        let all = mechanic_names().zip((0..).map(by_size));
+        all.filter(|(_, sizes)| !sizes.is_empty()).map(|(name, sizes)| (name.into(), sizes)).collect()
     }
 
-    pub(super) fn length_rows(&self) -> impl Iterator<Item = ((End, u32), u64)> {
-        let won = (0..).zip(self.won_lengths).filter(|&(_, games)| games > 0);
-        let won = won.map(|(turns, games)| ((End::Won, turns), games.into()));
-        won.chain(self.other_lengths.iter().map(|(&key, &games)| (key, games)))
+    /// By `End` and turns: games.
+    pub(super) fn lengths(&self) -> [BTreeMap<u32, u64>; 3] {
+        let mut all = self.other_lengths.clone();
+        all[End::Won as usize]
+            .extend((0..).zip(self.won_lengths.map(u64::from)).filter(|&(_, games)| games > 0));
+        all
     }
 }

@@ -4,7 +4,7 @@ use crate::cards::Seats;
 use crate::engine::{End, Outcome, State};
 
 /// With `--stats outcomes` only the first five are filled. In a match they cover all its rounds.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct GameStats {
     pub end: End,
     pub winner: Option<usize>,
@@ -28,30 +28,9 @@ pub(crate) struct GameStats {
 }
 
 impl GameStats {
-    pub(super) const BLANK: Self = Self {
-        end: End::Won,
-        winner: None,
-        winning_team: Seats::NONE,
-        turns: 0,
-        rounds: 1,
-        points: 0,
-        margin: 0,
-        active_turns: 0,
-        choice_turns: 0,
-        accept_turns: 0,
-        longest_wait: 0,
-        lead_changes: 0,
-        comeback: false,
-        largest_attack: 0,
-        largest_hand: 0,
-        cards_drawn: 0,
-        knockouts: 0,
-        won_by_knockout: false,
-    };
-
     #[inline(always)]
     pub fn of_outcome(state: &State, outcome: Outcome) -> Self {
-        Self::BLANK.with_outcome(state, outcome)
+        Self::default().with_outcome(state, outcome)
     }
 
     #[inline(always)]

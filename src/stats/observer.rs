@@ -37,7 +37,7 @@ pub(crate) struct Observer {
 impl Observer {
     pub fn new() -> Self {
         Self {
-            game: GameStats::BLANK,
+            game: GameStats::default(),
             last_active: [0; SEAT_SLOTS],
             longest_gap: 1,
             lost_turns: 0,
@@ -53,7 +53,7 @@ impl Observer {
 
     #[inline(always)]
     pub fn start(&mut self, rules: &Rules) {
-        self.game = GameStats { largest_hand: rules.options.hand_size.0, ..GameStats::BLANK };
+        self.game = GameStats { largest_hand: rules.options.hand_size.0, ..GameStats::default() };
         (self.last_active, self.lost_turns, self.turn_goes_on) = ([0; SEAT_SLOTS], 0, false);
         self.lead.start(rules.players);
         self.longest_gap = 1;

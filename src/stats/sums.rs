@@ -38,38 +38,36 @@ impl Layout {
         }
     }
 
-    /// Each column that is kept, with its name.
-    fn columns(self) -> impl Iterator<Item = (usize, String)> {
+    /// Each column that is kept, with its position.
+    fn columns(self) -> impl Iterator<Item = (usize, Column)> {
         let metrics = METRICS.iter().enumerate().filter(move |(_, metric)| self.topics.covers(metric.needs));
-        let group = |start: usize, end: usize, name: fn(usize) -> String| {
-            (start..end).map(move |at| (at, name(at - start)))
-        };
-        let ranks =
-            self.deck.slots().map(move |slot| (self.ranks + slot.index(), rank_column(self.deck.name(slot))));
+        let ranks = self
+            .deck
+            .slots()
+            .map(move |slot| (self.ranks + slot.index(), Column::Opening(self.deck.name(slot))));
         metrics
-            .map(|(column, metric)| (column, metric.name.to_owned()))
-            .chain(group(WINS, self.seats, win_column))
-            .chain(group(self.seats, self.points, seat_column))
-            .chain(group(self.points, self.ranks, points_column))
+            .map(|(position, metric)| (position, Column::Metric(metric.name)))
+            .chain((WINS..self.seats).zip((0..).map(Column::Wins)))
+            .chain((self.seats..self.points).zip((0..).map(Column::Seat)))
+            .chain((self.points..self.ranks).zip((0..).map(Column::Points)))
             .chain(ranks)
-            .filter(move |(column, _)| *column < self.end)
+            .filter(move |(position, _)| *position < self.end)
     }
 }
 
-pub(super) fn win_column(entry: usize) -> String {
-    format!("win_rate_{entry}")
-}
-
-pub(super) fn seat_column(seat: usize) -> String {
-    format!("seat_{seat}")
-}
-
-pub(super) fn points_column(entry: usize) -> String {
-    format!("points_{entry}")
-}
-
-pub(super) fn rank_column(rank: &str) -> String {
-    format!("opening_{rank}")
+/// What a column sums: a metric, an entry's wins, a seat's wins, an entry's points, or a rank in the winner's first hand.
+#[derive(Clone, Copy, strum::Display)]
+pub(super) enum Column {
+    #[strum(to_string = "{0}")]
+    Metric(&'static str),
+    #[strum(to_string = "win_rate_{0}")]
+    Wins(usize),
+    #[strum(to_string = "seat_{0}")]
+    Seat(usize),
+    #[strum(to_string = "points_{0}")]
+    Points(usize),
+    #[strum(to_string = "opening_{0}")]
+    Opening(&'static str),
 }
 
 /// One deal at one table. Its games are one sample, however many seatings it has.
@@ -183,7 +181,7 @@ impl BlockSums {
                 self.paired.get(column / 4).filter(|_| column < layout.seats).unwrap_or(&[[0; 4]; 4]);
             let sum =
                 |row: usize| if row < 5 { self.own[column / 4][row] } else { paired[row - 5] }[column % 4];
-            (name, std::array::from_fn(|row| sum(row).into()))
+            (name.to_string(), std::array::from_fn(|row| sum(row).into()))
         })
     }
 }

@@ -1,12 +1,11 @@
 //! All that is kept of one table's games. It is stored, so everything in it goes by name.
 
-use super::counters::CARD_COUNTS;
 use super::estimate::Ratio;
 use super::fair::presence;
 use super::metric::Method;
 use super::pace::TICKS_PER_MINUTE;
 use super::quantile::Quantile;
-use super::sums::{points_column, rank_column, seat_column, win_column};
+use super::sums::Column;
 use super::{
     BlockSums, CardCount, Counters, Difference, Estimate, FairShares, Metric, Pairing, Sample, Showing, Unit,
 };
@@ -15,16 +14,17 @@ use crate::engine::End;
 use crate::rules::Rules;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use strum::EnumCount;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Tally {
     pub deals: u64,
     columns: BTreeMap<String, [u128; 9]>,
     /// By `CardCount` and built-in rank.
-    cards: [[u64; 16]; CARD_COUNTS],
+    cards: [[u64; 16]; CardCount::COUNT],
     /// By declared rank and `CardCount`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    declared_cards: BTreeMap<String, [u64; CARD_COUNTS]>,
+    declared_cards: BTreeMap<String, [u64; CardCount::COUNT]>,
     /// By name and size: occurrences and offers.
     pub mechanics: BTreeMap<String, BTreeMap<u32, [u64; 2]>>,
     /// By `End` and turns: games.
@@ -45,22 +45,16 @@ impl Tally {
     pub fn of_block(deals: u64, sample: &Sample, sums: &BlockSums, counters: &Counters) -> Self {
         let (deck, counts) = (sample.deck(), &counters.cards);
         let declared = deck.slots().filter(|slot| slot.is_declared());
-        let mut tally = Self {
+        Self {
             deals,
             columns: sums.named(sample).collect(),
             cards: counts.map(|by_slot| std::array::from_fn(|slot| by_slot[slot])),
             declared_cards: declared
                 .map(|slot| (deck.name(slot).into(), counts.map(|by_slot| by_slot[slot.index()])))
                 .collect(),
-            ..Self::default()
-        };
-        for (name, size, row) in counters.mechanic_rows() {
-            tally.mechanics.entry(name.to_owned()).or_default().insert(size, row);
+            mechanics: counters.mechanics(),
+            lengths: counters.lengths(),
         }
-        for ((end, turns), games) in counters.length_rows() {
-            tally.lengths[end as usize].insert(turns, games);
-        }
-        tally
     }
 
     pub fn merge(&mut self, other: Self) {
@@ -117,26 +111,26 @@ impl Tally {
         Uses { occurrences: total(0), offered: total(1) }
     }
 
-    fn ratio(&self, column: &str) -> Option<Ratio> {
-        Ratio::new(self.columns.get(column)?)
+    fn ratio(&self, column: Column) -> Option<Ratio> {
+        Ratio::new(self.columns.get(&column.to_string())?)
     }
 
-    fn share(&self, column: &str) -> (u64, Estimate) {
-        let hits = self.columns.get(column).map_or(0, |sums| sums[0] as u64);
+    fn share(&self, column: Column) -> (u64, Estimate) {
+        let hits = self.columns.get(&column.to_string()).map_or(0, |sums| sums[0] as u64);
         (hits, self.ratio(column).map(|ratio| ratio.share()).unwrap_or_default())
     }
 
     /// Wins and win rate.
     pub fn entry(&self, entry: usize) -> (u64, Estimate) {
-        self.share(&win_column(entry))
+        self.share(Column::Wins(entry))
     }
 
     /// Wins and win rate.
     pub fn seat(&self, seat: usize) -> (u64, Estimate) {
-        self.share(&seat_column(seat))
+        self.share(Column::Seat(seat))
     }
 
-    fn showing(&self, column: &str, fair: f64) -> Showing {
+    fn showing(&self, column: Column, fair: f64) -> Showing {
         let judged = |ratio: Ratio| Showing { rate: ratio.share(), fair, p_value: ratio.share_p_value(fair) };
         self.ratio(column).map(judged).unwrap_or_default()
     }
@@ -147,29 +141,31 @@ impl Tally {
 
     /// Over all games.
     pub fn entry_showing(&self, entry: usize, shares: &FairShares) -> Showing {
-        self.showing(&win_column(entry), shares.of_entry(entry) * self.won_share())
+        self.showing(Column::Wins(entry), shares.of_entry(entry) * self.won_share())
     }
 
     /// Over all games.
     pub fn seat_showing(&self, seat: usize, shares: &FairShares) -> Showing {
-        self.showing(&seat_column(seat), shares.of_seat(seat) * self.won_share())
+        self.showing(Column::Seat(seat), shares.of_seat(seat) * self.won_share())
     }
 
     /// What lies behind a metric that is an edge. It is over won games.
     pub fn metric_showing(&self, metric: &Metric, shares: &FairShares) -> Option<Showing> {
-        matches!(metric.method, Method::Edge).then(|| self.showing(metric.name, metric.fair_share(shares)))
+        matches!(metric.method, Method::Edge)
+            .then(|| self.showing(Column::Metric(metric.name), metric.fair_share(shares)))
     }
 
     /// This table as one of a tournament, where entry 0 is the `hero`.
     pub fn pairing(&self, hero: usize, rival: usize) -> Pairing {
         // Every table has this column: entry 0's wins over the won games.
-        let scatter = self.ratio("skill_edge").and_then(|ratio| ratio.scatter()).unwrap_or(0.0);
+        let scatter =
+            self.ratio(Column::Metric("skill_edge")).and_then(|ratio| ratio.scatter()).unwrap_or(0.0);
         Pairing { hero, rival, hero_wins: self.entry(0).0, won_games: self.won_games(), scatter }
     }
 
     /// Points a game, lost games included.
     pub fn points(&self, entry: usize) -> Estimate {
-        self.ratio(&points_column(entry)).map(|ratio| ratio.mean(self.games())).unwrap_or_default()
+        self.ratio(Column::Points(entry)).map(|ratio| ratio.mean(self.games())).unwrap_or_default()
     }
 
     pub fn card_count(&self, rules: &Rules, count: CardCount, rank: RankSlot) -> u64 {
@@ -196,7 +192,7 @@ impl Tally {
         let (hand, deck) = (f64::from(rules.options.hand_size.0 * team_size), rules.deck.len() as f64);
         let share = f64::from(rules.options.cards_of(rank)) / deck;
         let Some(ratio) =
-            self.ratio(&rank_column(rules.ranks.name(rank))).filter(|_| share > 0.0 && share < 1.0)
+            self.ratio(Column::Opening(rules.ranks.name(rank))).filter(|_| share > 0.0 && share < 1.0)
         else {
             return Estimate::default();
         };
@@ -214,48 +210,41 @@ impl Tally {
     }
 
     pub fn metric(&self, metric: &Metric, shares: &FairShares) -> Estimate {
-        match (metric.method, self.ratio(metric.name)) {
-            (Method::Quantile(level), _) => self.quantile(level).estimate(),
-            (_, None) => Estimate::default(),
+        let estimate = match (metric.method, self.ratio(Column::Metric(metric.name))) {
+            (Method::Quantile(level), _) => return self.quantile(level).estimate(),
+            (_, None) => return Estimate::default(),
             (Method::Ratio, Some(ratio)) if metric.unit == Unit::Rate => {
                 ratio.mean(self.games()).within(0.0, 1.0)
             }
-            (Method::Ratio, Some(ratio)) => ratio.mean(self.games()),
-            (Method::Minutes, Some(ratio)) => ratio.mean(self.games()).map(|ticks| ticks / TICKS_PER_MINUTE),
-            (method, Some(ratio)) => {
-                ratio.share().map(|share| transform(method, share, metric.fair_share(shares)).0)
-            }
-        }
+            (Method::Ratio | Method::Minutes, Some(ratio)) => ratio.mean(self.games()),
+            (_, Some(ratio)) => ratio.share(),
+        };
+        estimate.map(|ratio| transform(metric.method, ratio, metric.fair_share(shares)).0)
     }
 
     /// `shares` are those of this table and of the baseline's.
     pub fn metric_difference(&self, base: &Self, metric: &Metric, shares: [&FairShares; 2]) -> Difference {
+        let fair = shares.map(|it| metric.fair_share(it));
         match metric.method {
             Method::Quantile(level) => self.quantile(level).difference(&base.quantile(level)),
-            method => self.difference(
-                base,
-                metric.name,
-                method,
-                metric.unit,
-                shares.map(|it| metric.fair_share(it)),
-            ),
+            method => self.difference(base, Column::Metric(metric.name), method, metric.unit, fair),
         }
     }
 
     pub fn entry_difference(&self, base: &Self, entry: usize) -> Difference {
-        self.difference(base, &win_column(entry), Method::Share, Unit::Rate, [0.0; 2])
+        self.difference(base, Column::Wins(entry), Method::Share, Unit::Rate, [0.0; 2])
     }
 
     /// The difference in an entry's win rate less its fair share. `shares` are those of this table and of the baseline's.
     pub fn entry_edge_difference(&self, base: &Self, entry: usize, shares: [&FairShares; 2]) -> Difference {
         let fair = [self.entry_showing(entry, shares[0]).fair, base.entry_showing(entry, shares[1]).fair];
-        self.difference(base, &win_column(entry), Method::Edge, Unit::Edge, fair)
+        self.difference(base, Column::Wins(entry), Method::Edge, Unit::Edge, fair)
     }
 
     fn difference(
         &self,
         base: &Self,
-        column: &str,
+        column: Column,
         method: Method,
         unit: Unit,
         [fair, base_fair]: [f64; 2],

@@ -103,7 +103,8 @@ fn a_design_without_a_figure_never_wins() {
 
 #[test]
 fn tune_names_the_turn_limit_when_games_are_cut_off() {
-    let said = Desk::new().expect(0, "tune --set max_turns=2 --games 100 --out t.toml").stderr;
+    let ran = Desk::new().expect(0, "tune --set max_turns=2 --games 100 --out t.toml");
+    let said = ran.stdout + &ran.stderr;
     assert_has(&said, &["The limit of 2 turns cut off 100.0%", "`max_turns`"]);
     assert_lacks(&said, &["more --games"]);
 }

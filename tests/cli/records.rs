@@ -31,6 +31,28 @@ fn a_check_names_the_first_difference() {
 }
 
 #[test]
+fn a_faulty_record_is_refused_with_its_line_and_key() {
+    let faults: [(&str, &str, &[&str]); 9] = [
+        (r#""format":1"#, r#""format":2"#, &["`format` is `2`", "upgrade"]),
+        (r#""players":3"#, r#""players":"three""#, &["`players`", "expected a whole number"]),
+        (r#""players":3,"#, "", &["missing field `players`", "records.md"]),
+        (r#""players":3"#, r#""players":3,"Players":4"#, &["duplicate field `players`"]),
+        (r#""hand_size""#, r#""hand_sise""#, &["`rules`", "did you mean `hand_size`"]),
+        (r#""g-4""#, r#""g-44""#, &["`cards[3]`", "g-44"]),
+        (r#""draw"]"#, "7]", &["`decisions[0]`: `legal[2]`", "expected a string"]),
+        (r#""caught":[]"#, r#""caught":[[1]]"#, &["`caught[0]`", "[turn, seat]"]),
+        ("]}}", "]}} {}", &["not valid JSON", "whole on one line"]),
+    ];
+    let desk = Desk::new();
+    for (right, wrong, words) in faults {
+        desk.write("games.jsonl", format!("{RECORD}\n{}\n", RECORD.replace(right, wrong)));
+        desk.refuses("replay --check games.jsonl", &[&["games.jsonl, line 2"], words].concat());
+    }
+    desk.write("games.jsonl", RECORD.replace(r#""players":3"#, r#""Name":"My Game","players":3.0"#));
+    assert!(desk.run("replay games.jsonl").contains("(`My Game`)"));
+}
+
+#[test]
 fn a_game_is_told_in_words() {
     let desk = Desk::new();
     desk.write("games.jsonl", RECORD);

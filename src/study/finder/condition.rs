@@ -1,10 +1,10 @@
 //! What `--find` asks of a game.
 
-use crate::engine::{End, Mechanic};
+use crate::engine::End;
 use crate::error::{Result, refuse};
 use crate::input::{choose, count, fold, quoted, real, unknown};
-use crate::sim::Settings;
-use crate::stats::{Happening, Pace, Tally};
+use crate::sim::{PlayedGame, Settings};
+use crate::stats::{Pace, Tally, Topics, mechanic_names};
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 /// The longer signs come first.
@@ -17,7 +17,6 @@ const SIGNS: [(&str, &[Ordering]); 7] = [
     ("<", &[Less]),
     ("=", &[Equal]),
 ];
-const COLUMNS_WITHOUT_A_NUMBER: [&str; 5] = ["variant", "seating", "end", "opening_hand", "skill_win"];
 const MINUTES: &str = "minutes";
 
 /// Finds the metric or mechanic that has a plain name in reports.
@@ -25,27 +24,39 @@ pub(crate) type KeyCalled = fn(&str) -> Option<&'static str>;
 
 /// One game at one table.
 pub(super) struct Facts<'a> {
+    pub number: u64,
     pub variant: usize,
-    pub columns: &'a [String],
-    /// Its row of `games.csv`.
-    pub cells: Vec<&'a str>,
+    pub game: &'a PlayedGame,
     pub tally: &'a Tally,
-    pub pace: Option<Pace>,
 }
 
-impl Facts<'_> {
-    fn cell(&self, name: &str) -> Option<&str> {
-        self.columns.iter().position(|column| column == name).map(|at| self.cells[at])
-    }
+/// A number of a game, if it has it.
+type Measure = Box<dyn Fn(&Facts) -> Option<f64> + Sync>;
 
-    fn number(&self, name: &str) -> Option<f64> {
-        let whole = |name| self.cell(name)?.parse().ok();
-        match self.cell(name) {
-            Some(cell) => cell.parse().ok(),
-            None if name == MINUTES => Some(self.pace?.minutes(whole("turns")?, whole("cards_drawn")?)),
-            None => Some(self.tally.mechanic(name).occurrences as f64),
-        }
+/// The columns of `games.csv` that hold a number, the minutes and the mechanics.
+fn measures(settings: &Settings) -> Vec<(&'static str, Measure)> {
+    let mut all: Vec<(_, Measure)> = vec![
+        ("game", Box::new(|it| Some(it.number as f64))),
+        ("deal", Box::new(|it| Some(it.game.deal as f64))),
+        ("winner_seat", Box::new(|it| Some(it.game.stats.winner? as f64))),
+        ("winner_entry", Box::new(|it| Some(it.game.winner_entry? as f64))),
+        ("turns", Box::new(|it| Some(it.game.stats.turns.into()))),
+        ("points", Box::new(|it| Some(it.game.stats.points.into()))),
+    ];
+    // The cards drawn can be asked for without a pace too.
+    for (name, count) in (Topics { pace: Some(Pace::default()), ..settings.topics() }).counts() {
+        all.push((name, Box::new(move |it| Some(count(&it.game.stats).into()))));
     }
+    if let Some(pace) = settings.pace {
+        all.push((
+            MINUTES,
+            Box::new(move |it| Some(pace.minutes(it.game.stats.turns, it.game.stats.cards_drawn))),
+        ));
+    }
+    for name in mechanic_names() {
+        all.push((name, Box::new(move |it| Some(it.tally.mechanic(name).occurrences as f64))));
+    }
+    all
 }
 
 pub(super) struct Condition {
@@ -57,36 +68,26 @@ pub(super) struct Condition {
 enum Subject {
     Variant(usize),
     End(&'static str),
-    Number { name: String, bound: f64 },
+    Number { name: &'static str, measure: Measure, bound: f64 },
 }
 
 impl Condition {
     /// A comma parts conditions, but may belong to a variant's name, or to a number, which is then refused.
-    pub fn parse_all(
-        text: &str,
-        columns: &[String],
-        settings: &Settings,
-        key_called: KeyCalled,
-    ) -> Result<Vec<Self>> {
+    pub fn parse_all(text: &str, settings: &Settings, key_called: KeyCalled) -> Result<Vec<Self>> {
         let (mut conditions, mut rest) = (Vec::new(), Some(text));
         while let Some(text) = rest {
             let is_in_a_number = |rest: &str| rest.starts_with(|letter: char| letter.is_ascii_digit());
             let parted = text
                 .split_once(',')
                 .filter(|(_, rest)| !is_in_a_number(rest) && !fold(text).starts_with("variant"));
-            conditions.push(Self::parse(
-                parted.map_or(text, |(first, _)| first),
-                columns,
-                settings,
-                key_called,
-            )?);
+            conditions.push(Self::parse(parted.map_or(text, |(first, _)| first), settings, key_called)?);
             rest = parted.map(|(_, rest)| rest);
         }
         Ok(conditions)
     }
 
     /// A name alone asks for it to have happened.
-    fn parse(text: &str, columns: &[String], settings: &Settings, key_called: KeyCalled) -> Result<Self> {
+    fn parse(text: &str, settings: &Settings, key_called: KeyCalled) -> Result<Self> {
         let (name, comparison) = text.find(['<', '>', '=', '!']).map_or((text, ">0"), |at| text.split_at(at));
         let sign =
             SIGNS.iter().find_map(|&(sign, sides)| Some((comparison.strip_prefix(sign)?.trim(), sides)));
@@ -119,24 +120,26 @@ impl Condition {
             MINUTES | "minutes_mean" if settings.pace.is_none() => {
                 refuse!("`{MINUTES}` needs a run that was played with --pace")
             }
-            _ => Subject::Number { name: measure_named(&name, columns, settings)?, bound: bound(value)? },
+            _ => {
+                let (name, measure) = measure_named(&name, settings)?;
+                Subject::Number { name, measure, bound: bound(value)? }
+            }
         };
         Ok(Self { subject, sides })
     }
 
     /// `None` unless the game meets it. The inner value is worth showing, if there is one.
-    pub fn met_by(&self, game: &Facts) -> Option<Option<String>> {
+    pub fn met_by(&self, facts: &Facts) -> Option<Option<String>> {
         let (side, shown) = match &self.subject {
-            Subject::Variant(variant) => (game.variant.cmp(variant), None),
-            Subject::End(end) => (game.cell("end")?.cmp(end), None),
-            Subject::Number { name, bound } => {
-                let value = game.number(name)?;
-                (value.total_cmp(bound), Some((name, value)))
+            Subject::Variant(variant) => (facts.variant.cmp(variant), None),
+            Subject::End(end) if facts.game.is_forfeit => ("forfeit".cmp(end), None),
+            Subject::End(end) => (facts.game.stats.end.name().cmp(end), None),
+            Subject::Number { name, measure, bound } => {
+                let value = measure(facts)?;
+                (value.total_cmp(bound), Some(format!("{name} = {}", (value * 100.0).round() / 100.0)))
             }
         };
-        let in_words =
-            |(name, value): (&String, f64)| format!("{name} = {}", (value * 100.0).round() / 100.0);
-        self.sides.contains(&side).then(|| shown.map(in_words))
+        self.sides.contains(&side).then_some(shown)
     }
 }
 
@@ -149,11 +152,10 @@ fn bound(text: &str) -> Result<f64> {
 }
 
 /// A metric's name stands for what it is the mean or the rate of.
-fn measure_named(name: &str, columns: &[String], settings: &Settings) -> Result<String> {
-    let columns =
-        columns.iter().map(String::as_str).filter(|column| !COLUMNS_WITHOUT_A_NUMBER.contains(column));
-    let names = columns.chain(settings.pace.map(|_| MINUTES)).chain(Mechanic::NAMES).chain(Happening::NAMES);
-    let names: Vec<&str> = names.chain(["end", "variant"]).collect();
-    let stem = name.strip_suffix("_mean").or(name.strip_suffix("_rate")).filter(|stem| names.contains(stem));
-    Ok(names[choose("measure of a game", stem.unwrap_or(name), &names)?].to_owned())
+fn measure_named(name: &str, settings: &Settings) -> Result<(&'static str, Measure)> {
+    let mut all = measures(settings);
+    let names: Vec<&str> = all.iter().map(|(name, _)| *name).chain(["end", "variant"]).collect();
+    let stem = name.strip_suffix("_mean").or(name.strip_suffix("_rate"));
+    let position = all.iter().position(|&(known, _)| known == name || Some(known) == stem);
+    Ok(all.swap_remove(position.ok_or_else(|| unknown("measure of a game", name, &names))?))
 }

@@ -2,26 +2,23 @@
 
 mod condition;
 
-use super::parallel::in_parallel_until_failure;
 use super::transcript::main_tables;
 use super::{Controls, Transcript};
-use crate::error::{Error, Result, refuse};
+use crate::error::{Result, refuse};
 use crate::input::counted;
-use crate::sim::{Block, PLAY_VERSION, Plan, Settings, Shard, games_header, play_one_game};
-use crate::stats::Pace;
+use crate::sim::{PLAY_VERSION, Plan, Settings, Shard, play_one_game};
 use crate::store::Manifest;
 use condition::{Condition, Facts, KeyCalled};
+use rayon::prelude::*;
 use std::ops::Range;
 
 /// Batches of games grow to this size, so that an early find is quick and a late one uses every thread.
 const LARGEST_BATCH: u64 = 4096;
 
 pub(crate) struct GameFinder {
-    /// One writes each game's row, and one its record.
+    /// Only the games that fit are recorded, since that is slow.
     measuring: Plan,
     recording: Plan,
-    columns: Vec<String>,
-    pace: Option<Pace>,
     conditions: Vec<Condition>,
     numbers: Range<u64>,
     /// The deals that were played, unless one game was asked for.
@@ -48,19 +45,12 @@ impl GameFinder {
             );
         }
         let stored = &manifest.settings;
-        // Any pace has the cards drawn counted.
-        let settings =
-            Settings { all_stats: true, pace: stored.pace.or(Some(Pace::default())), ..main_tables(stored) };
-        let columns: Vec<String> =
-            games_header(settings.topics()).trim_end().split(',').map(String::from).collect();
-        let conditions =
-            conditions.iter().map(|text| Condition::parse_all(text, &columns, stored, key_called));
+        let settings = Settings { all_stats: true, ..main_tables(stored) };
+        let conditions = conditions.iter().map(|text| Condition::parse_all(text, stored, key_called));
         let conditions = conditions.collect::<Result<Vec<_>>>().map_err(|error| error.at("--find"))?;
         let mut finder = Self {
-            measuring: Plan::of_settings(&Settings { per_game: true, ..settings.clone() })?,
+            measuring: Plan::of_settings(&settings)?,
             recording: Plan::of_settings(&Settings { record: true, ..settings })?,
-            columns,
-            pace: stored.pace,
             conditions: conditions.into_iter().flatten().collect(),
             numbers: 0..0,
             played: None,
@@ -108,12 +98,10 @@ impl GameFinder {
     pub fn first(&self, limit: usize, controls: &Controls) -> Result<Vec<Transcript>> {
         let (mut finds, mut start, mut size) = (Vec::new(), self.numbers.start, 1);
         while start < self.numbers.end && finds.len() < limit {
-            let games = size.min(self.numbers.end - start);
-            let look = |index: usize| self.finds_in(start + index as u64, controls);
-            let (found, failure) = in_parallel_until_failure(controls.pool, games as usize, &look);
-            failure.map_or(Ok(()), Err)?;
-            finds.extend(found.into_iter().flatten());
-            (start, size) = (start + games, LARGEST_BATCH.min(2 * size));
+            let end = start + size.min(self.numbers.end - start);
+            let batch = (start..end).into_par_iter().map(|game| self.finds_in(game, controls));
+            finds.extend(controls.pool.install(|| batch.collect::<Result<Vec<_>>>())?.into_iter().flatten());
+            (start, size) = (end, LARGEST_BATCH.min(2 * size));
             (controls.progress)(start, self.numbers.end);
         }
         finds.truncate(limit);
@@ -135,20 +123,10 @@ impl GameFinder {
         if self.tables_of(game).next().is_none() {
             return Ok(Vec::new());
         }
-        let block: Block = play_one_game(&self.measuring, game, controls.interrupt)?;
-        let rows = str::from_utf8(block.rows()).map_err(|cause| Error::new(cause.to_string()))?;
-        let rows: Vec<&str> = rows.lines().collect();
+        let block = play_one_game(&self.measuring, game, controls.interrupt)?;
         let find = |table: usize| {
-            // Only the first cell can hold a comma.
-            let mut cells: Vec<&str> = rows[table].rsplitn(self.columns.len(), ',').collect();
-            cells.reverse();
-            let facts = Facts {
-                variant: self.measuring.tables[table].variant,
-                columns: &self.columns,
-                cells,
-                tally: &block.totals.tables[table],
-                pace: self.pace,
-            };
+            let (variant, tally) = (self.measuring.tables[table].variant, &block.totals.tables[table]);
+            let facts = Facts { number: game, variant, game: &block.games[table], tally };
             let values: Option<Vec<_>> = self.conditions.iter().map(|it| it.met_by(&facts)).collect();
             Some(Find { game, table, values: values?.into_iter().flatten().collect() })
         };
