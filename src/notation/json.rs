@@ -61,10 +61,7 @@ impl EventLog {
     pub fn observe(&mut self, view: &View, event: Event) {
         self.note_new_hand(view);
         self.events.push(json!(event));
-        self.awaits_hand = match event {
-            Event::Swapped { seat, other } => [seat, other].contains(&view.seat),
-            other => other == Event::Rotated && view.table.ring.has(view.seat),
-        };
+        self.awaits_hand = event.giver(view.table, view.seat).is_some();
     }
 
     /// Hands over the events so far. `view` is the seat's present one, if it has any.

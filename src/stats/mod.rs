@@ -26,7 +26,6 @@ pub(crate) use ratings::{Pairing, Ratings, Scores, ratings};
 pub(crate) use sprt::{Sprt, Verdict};
 pub(crate) use sums::{BlockSums, Sample};
 pub(crate) use tally::Tally;
-pub(crate) type Watch = Observer;
 
 #[cfg(test)]
 mod tests;

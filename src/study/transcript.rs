@@ -1,6 +1,6 @@
 //! Plays games of a stored run again, to tell them in words.
 
-use crate::bots::{BotSpec, Kind};
+use crate::bots::{BotSpec, registry::BotKind};
 use crate::engine::Event;
 use crate::error::{Error, Result};
 use crate::notation::{RecordFile, Story, replay};
@@ -57,7 +57,7 @@ pub(super) fn main_tables(settings: &Settings) -> Settings {
 /// How many deals a report can play again at these tables. The error says why it can play none.
 pub(super) fn affordable_deals(manifest: &Manifest, tables: &[&TableResult]) -> Result<u64> {
     let bots = || tables.iter().flat_map(|table| &table.spec.bots);
-    if bots().any(|bot| bot.kind == Kind::External) {
+    if bots().any(|bot| bot.kind == BotKind::External) {
         return Err(Error::new("a bot is a program, which drawing a report does not start"));
     }
     if bots().any(|bot| !bot.files.is_empty()) {
