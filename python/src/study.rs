@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
-use unolab::job::{self, Drawing, Monitor, Request};
+use unolab::job::{self, Answer, Monitor, Request};
 
 #[pyclass(frozen, module = "unolab._native")]
 pub struct Study {
@@ -25,10 +25,8 @@ impl Study {
         work: fn(&Request, &Monitor) -> Result<T, unolab::Error>,
     ) -> PyResult<T> {
         wait_for(py, true, |interrupt| {
-            work(
-                &self.request,
-                &Monitor { interrupt, ready: &|notes| self.note(notes), ..Monitor::default() },
-            )
+            let remark = &|notes: &[String]| self.note(notes);
+            work(&self.request, &Monitor { interrupt, remark, is_quiet: true, ..Monitor::default() })
         })
     }
 }
@@ -37,8 +35,8 @@ impl Study {
 impl Study {
     #[new]
     fn new(command: &str, file: Option<PathBuf>, flags: Vec<(String, Option<String>)>) -> PyResult<Self> {
-        let mut request = Request::new(command, file.as_deref()).or_raise()?;
-        flags.iter().try_for_each(|(name, value)| request.flag(name, value.as_deref())).or_raise()?;
+        let flags = flags.iter().map(|(name, value)| (name.as_str(), value.as_deref()));
+        let request = Request::read(command, file.as_deref(), flags).or_raise()?;
         Ok(Self { request, notes: Mutex::default() })
     }
 
@@ -48,7 +46,7 @@ impl Study {
 
     fn run(&self, py: Python) -> PyResult<PathBuf> {
         let answer = self.carry_out(py, job::run)?;
-        self.note(&[answer.warnings, answer.remarks].concat());
+        self.note(&answer.warnings);
         Ok(answer.path)
     }
 
@@ -63,6 +61,7 @@ type Files<'py> = Vec<(String, Bound<'py, PyBytes>)>;
 /// A results folder's derived files by name, and the warnings that go with them.
 #[pyfunction]
 pub fn draw(py: Python<'_>, folder: PathBuf) -> PyResult<(Files<'_>, Vec<String>)> {
-    let Drawing { files, warnings, .. } = py.detach(|| job::draw(&folder)).or_raise()?;
+    let quiet = || Monitor { is_quiet: true, ..Monitor::default() };
+    let Answer { files, warnings, .. } = py.detach(|| job::draw(&folder, &quiet())).or_raise()?;
     Ok((files.into_iter().map(|(name, bytes)| (name, PyBytes::new(py, &bytes))).collect(), warnings))
 }

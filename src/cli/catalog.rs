@@ -1,7 +1,8 @@
 //! `rules` and `bots`: what a user can choose.
 
 use super::console;
-use crate::bots::{ALIASES, BotSpec, COMMON_PARAMS, Kind, Param, STRATEGIES};
+use crate::bots::registry::BotKind;
+use crate::bots::{ALIASES, BotSpec, COMMON_PARAMS, Param, STRATEGIES};
 use crate::cards::MAX_SEATS;
 use crate::engine::Mechanic;
 use crate::error::Result;
@@ -10,6 +11,7 @@ use crate::output::{RuleSheet, Sheet, render_sheet, rules_file};
 use crate::rules::{Options, PRESETS, RankOptions, Rules};
 use crate::store::{create_new, is_page};
 use std::path::{Path, PathBuf};
+use strum::VariantArray;
 
 #[derive(clap::Args)]
 pub(super) struct RulesArgs {
@@ -156,7 +158,7 @@ pub(super) fn bots(name: Option<&str>) -> Result<()> {
     let sheets = match name {
         Some(name) => {
             let bot = BotSpec::parse(name, Path::new(""), &Options::default(), 4)?;
-            let title = format!("{} ({}): {}", bot.label, bot.kind.name(), bot.kind.describe().1);
+            let title = format!("{} ({}): {}", bot.label, bot.kind.name(), bot.kind.description().about);
             vec![parameters(&title, "value", bot.kind.params(), &bot)]
         }
         None => overview()?,
@@ -165,8 +167,10 @@ pub(super) fn bots(name: Option<&str>) -> Result<()> {
 }
 
 fn overview() -> Result<Vec<Sheet>> {
-    let mut names: Vec<Vec<String>> =
-        Kind::ALL.iter().map(|kind| vec![kind.name().into(), kind.describe().1.into()]).collect();
+    let mut names: Vec<Vec<String>> = BotKind::VARIANTS
+        .iter()
+        .map(|kind| vec![kind.name().into(), kind.description().about.into()])
+        .collect();
     names.extend(ALIASES.iter().map(|&(name, about)| vec![name.into(), about.into()]));
     for (name, text) in STRATEGIES {
         let file = parse_toml(text, name)?;
@@ -182,8 +186,12 @@ fn overview() -> Result<Vec<Sheet>> {
         2,
         names,
     )];
-    let mut common =
-        parameters("Parameters of every bot", "default", COMMON_PARAMS.iter(), &BotSpec::new(Kind::Uniform));
+    let mut common = parameters(
+        "Parameters of every bot",
+        "default",
+        COMMON_PARAMS.iter(),
+        &BotSpec::new(BotKind::Uniform),
+    );
     let row = |cells: [&str; 4]| cells.map(String::from).to_vec();
     common.rows.push(row([
         "never",
@@ -193,11 +201,11 @@ fn overview() -> Result<Vec<Sheet>> {
     ]));
     common.rows.push(row(["name", "as written", "text", "Its name in the results"]));
     sheets.push(common);
-    for kind in Kind::ALL {
+    for &kind in BotKind::VARIANTS {
         let mut sheet = parameters(
             &format!("Parameters of {}", kind.name()),
             "default",
-            kind.describe().2.iter(),
+            kind.description().params.iter(),
             &BotSpec::new(kind),
         );
         sheet.rows.extend(kind.uses_network().then(|| {

@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result, printable};
 use crate::job::Monitor;
+use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressStyle};
 use signal_hook::consts::signal;
 use std::ffi::c_int;
@@ -26,9 +27,13 @@ pub(super) fn print(text: &str) -> Result<bool> {
     print_styled(&printable(text))
 }
 
-/// For text with colors, in which no word comes from a file unchecked.
 pub(super) fn print_styled(text: &str) -> Result<bool> {
-    let mut out = std::io::stdout().lock();
+    print_in_color(text, ColorChoice::AlwaysAnsi)
+}
+
+/// For text in which no word comes from a file unchecked.
+pub(super) fn print_in_color(text: &str, choice: ColorChoice) -> Result<bool> {
+    let mut out = AutoStream::new(std::io::stdout().lock(), choice);
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
         Ok(()) => Ok(true),
         Err(cause) if cause.kind() == ErrorKind::BrokenPipe => Ok(false),
@@ -88,11 +93,12 @@ pub(super) fn with_progress<T>(quiet: bool, job: impl FnOnce(&Monitor) -> Result
             state.set_pos(done);
         });
     };
-    let ready = |remarks: &[String]| {
-        remark(remarks);
+    let remark = |remarks: &[String]| {
+        bar.suspend(|| remark(remarks));
         catch_interrupts();
     };
-    let result = job(&Monitor { interrupt: &INTERRUPT, ready: &ready, progress: &progress });
+    let result =
+        job(&Monitor { interrupt: &INTERRUPT, remark: &remark, progress: &progress, is_quiet: quiet });
     bar.finish_and_clear();
     result
 }

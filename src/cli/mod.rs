@@ -8,8 +8,7 @@ mod study;
 mod table;
 
 use crate::error::Result;
-use clap::{CommandFactory, Parser};
-use flags::{CompareFlags, DesignFlags, RunFlags, TournamentFlags, TuneFlags};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -18,17 +17,17 @@ use std::path::PathBuf;
 #[command(name = "unolab", version, args_override_self = true, max_term_width = 110, after_help = EXAMPLES)]
 enum Command {
     /// What happens when these bots play these rules? Also runs an experiment file of any kind
-    Run(RunFlags),
+    Run,
     /// What does this rule change do?
-    Compare(CompareFlags),
+    Compare,
     /// What does each card do for the game?
-    Cards(CompareFlags),
+    Cards,
     /// Which rules give the game that I want?
-    Design(DesignFlags),
+    Design,
     /// Which bot is stronger, and by how much?
-    Tournament(TournamentFlags),
+    Tournament,
     /// Which weights make a bot strongest under these rules?
-    Tune(TuneFlags),
+    Tune,
     /// Play a game yourself, against bots
     Play(table::Play),
     /// Tell games in words: recorded ones, or those of a run that fit a condition
@@ -71,27 +70,25 @@ UNO is a trademark of Mattel, which is not affiliated with unolab.";
 /// Runs the `unolab` command with these arguments, the first of which names the program, and returns its exit status.
 /// It prints, handles Ctrl-C, and ends the process after a usage error or `--help`.
 pub fn run_command(arguments: Vec<OsString>) -> u8 {
-    match run(Command::parse_from(flags::respelled(arguments.into_iter()))) {
-        Ok(()) => 0,
-        Err(error) => {
-            console::note(if error.is_interruption() {
-                error.to_string()
-            } else {
-                format!("error: {error}")
-            });
-            error.exit_status()
-        }
-    }
+    let Err(error) = run(&parser().get_matches_from(flags::respelled(arguments.into_iter()))) else {
+        return 0;
+    };
+    console::note(format!("{}{error}", if error.is_interruption() { "" } else { "error: " }));
+    error.exit_status()
 }
 
-fn run(command: Command) -> Result<()> {
-    match command {
-        Command::Run(flags) => study::run("run", &flags.common, flags.pairs()),
-        Command::Compare(flags) => study::run("compare", &flags.common, flags.pairs()),
-        Command::Cards(flags) => study::run("cards", &flags.common, flags.pairs()),
-        Command::Design(flags) => study::run("design", &flags.common, flags.pairs()),
-        Command::Tournament(flags) => study::run("tournament", &flags.common, flags.pairs()),
-        Command::Tune(flags) => study::run("tune", &flags.common, flags.pairs()),
+fn parser() -> clap::Command {
+    Command::command().mut_subcommands(flags::with_study_flags)
+}
+
+fn run(matches: &ArgMatches) -> Result<()> {
+    match Command::from_arg_matches(matches).unwrap_or_else(|error| error.exit()) {
+        Command::Run
+        | Command::Compare
+        | Command::Cards
+        | Command::Design
+        | Command::Tournament
+        | Command::Tune => matches.subcommand().map_or(Ok(()), study::run),
         Command::Play(arguments) => table::run(&arguments),
         Command::Replay(arguments) => replay::run(&arguments),
         Command::Rules(arguments) => catalog::rules(&arguments),
@@ -100,7 +97,7 @@ fn run(command: Command) -> Result<()> {
         Command::Report { dir, quiet } => study::report(&dir, quiet),
         Command::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Command::command(), "unolab", &mut script);
+            clap_complete::generate(shell, &mut parser(), "unolab", &mut script);
             console::print(&String::from_utf8_lossy(&script)).map(drop)
         }
     }

@@ -3,11 +3,11 @@
 use super::console;
 use super::table::RECORD_NAME;
 use crate::error::{Error, Result, refuse};
-use crate::input::{count, limits, quoted_up_to};
+use crate::input::{count, limits, quoted_up_to, thousands};
 use crate::notation::{RecordFile, Story, replay};
-use crate::output::{key_called, thousands};
+use crate::output::key_called;
 use crate::sim::{default_threads, thread_pool};
-use crate::store::{Manifest, Spec, is_page, is_study, manifest_in};
+use crate::store::{Document, Manifest, Spec, is_page, is_study};
 use crate::study::GameFinder;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use std::ops::RangeInclusive;
@@ -83,10 +83,8 @@ fn games_of_run(arguments: &Replay, path: &Path, only: Option<u64>) -> Result<()
             path.display()
         );
     }
-    if path.is_dir() && !is_study(path) {
-        refuse!("{} is no results folder: it has no run.json", path.display());
-    }
-    let mut manifest = <Manifest>::read(&if path.is_dir() { manifest_in(path) } else { path.to_owned() })?;
+    let document = if path.is_dir() { Document::in_folder(path) } else { Document::read(path) };
+    let mut manifest: Manifest = document?.playable()?;
     manifest.settings.bots_mut().into_iter().for_each(|bot| bot.may_start = arguments.allow_programs);
     let finder = GameFinder::new(&manifest, &arguments.find, only, key_called)?;
     let limit = number(&arguments.limit, "--limit", 1..=limits::TOLD_GAMES)?;

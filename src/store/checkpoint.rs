@@ -1,20 +1,20 @@
 //! `tallies.json`: how far a study has come, and the proof that its files belong together.
 
-use super::format::{FORMAT, damaged};
-use super::names::CHECKPOINT;
+use super::Fingerprint;
 use super::stream::Extent;
-use super::{Fingerprint, Spec};
 use crate::error::{Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 use std::collections::BTreeSet;
-use std::path::Path;
+
+/// The version of `run.json` and `tallies.json`. `migration` reads the older ones.
+pub(super) const FORMAT: u64 = 2;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Checkpoint {
     pub format: u64,
-    /// Of the manifest's settings, in each spelling that the folder has had.
+    /// Of the manifest's settings, as they are stored, and as they were before if the manifest may lag behind.
     pub settings: BTreeSet<Fingerprint>,
     /// The parts of `games.csv` and of the record file that the progress counts.
     pub streams: [Extent; 2],
@@ -30,19 +30,17 @@ impl Checkpoint {
     /// It counts no stream, and belongs to no manifest yet.
     pub fn new(progress: &impl Serialize) -> Result<Self> {
         let progress = to_raw_value(progress).map_err(|cause| Error::new(cause.to_string()))?;
-        let (settings, streams, earlier) = Default::default();
-        Ok(Self {
-            format: FORMAT,
-            settings,
-            streams,
-            fingerprint: fingerprint_of(&progress),
-            progress,
-            earlier,
-        })
+        let ((settings, streams, earlier), fingerprint) = (Default::default(), fingerprint_of(&progress));
+        Ok(Self { format: FORMAT, settings, streams, fingerprint, progress, earlier })
     }
 
-    pub fn progress<S: Spec>(&self, folder: &Path) -> Result<S::Progress> {
-        serde_json::from_str(self.progress.get()).map_err(|cause| damaged(&folder.join(CHECKPOINT), cause))
+    /// The latest that streams of these lengths reach, or else itself.
+    pub fn reached_by(mut self, lengths: [u64; 2]) -> Self {
+        let is_reached = |it: &Self| it.streams.iter().zip(lengths).all(|(it, length)| it.bytes <= length);
+        match std::mem::take(&mut self.earlier).into_iter().find(is_reached) {
+            Some(earlier) if !is_reached(&self) => Self { settings: self.settings, ..earlier },
+            _ => self,
+        }
     }
 }
 

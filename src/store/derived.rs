@@ -1,11 +1,11 @@
 //! The tables, charts and report that a study draws, and telling them from files that someone wrote or edited.
 
 use super::files::{read_if_there, remove_if_there, set_aside, stranger};
-use super::fingerprint::Fingerprints;
+use super::manifest::Fingerprints;
 use super::names::CHART_FOLDER;
-use super::{Draft, Fingerprint, Folder, Spec};
+use super::{Draft, Fingerprint, Folder, Scaffold, Spec};
 use crate::error::{Error, Result, refuse};
-use std::fs;
+use std::collections::btree_map::Entry;
 use std::path::Path;
 
 /// Files by their names in the folder.
@@ -32,51 +32,33 @@ pub(super) fn check_room(folder: &Path, names: &[String], known: &Fingerprints) 
 }
 
 impl<S: Spec> Folder<S> {
-    /// Makes these the derived files. The manifest knows each content before it is there.
-    pub fn publish(&mut self, files: &Drawn) -> Result<()> {
-        let mut names = S::derived_files();
+    /// Makes these the derived files, and takes away the others. The manifest knows each content before it is there.
+    pub fn publish(&mut self, files: &[(String, Vec<u8>)]) -> Result<()> {
+        let (mut names, known) = (S::derived_files(), &mut self.manifest.fingerprints);
         debug_assert!(files.iter().all(|(name, _)| names.contains(name)));
         let drawn = |name: &String| files.iter().find(|(drawn, _)| drawn == name).map(|(_, bytes)| bytes);
-        names.retain(|name| self.manifest.fingerprints.contains_key(name) || drawn(name).is_some());
-        check_room(&self.path, &names, &self.manifest.fingerprints)?;
+        names.retain(|name| known.contains_key(name) || drawn(name).is_some());
+        check_room(&self.path, &names, known)?;
         for name in &names {
-            let path = self.path.join(name);
-            let is_unproven = self.manifest.fingerprints.get(name).is_some_and(Vec::is_empty);
+            let (path, known) = (self.path.join(name), known.entry(name.clone()));
+            let is_unproven = matches!(&known, Entry::Occupied(contents) if contents.get().is_empty());
             if is_unproven && read_if_there(&path)?.is_some_and(|bytes| Some(&bytes) != drawn(name)) {
-                self.set_aside.push(set_aside(&path)?);
+                self.backups.push(set_aside(&path)?);
             }
+            known.or_default().extend(drawn(name).map(|bytes| Fingerprint::of(bytes)));
         }
-        let settled: Fingerprints =
-            files.iter().map(|(name, bytes)| (name.clone(), vec![Fingerprint::of(bytes)])).collect();
-        for (name, fingerprints) in settled.clone() {
-            self.manifest.fingerprints.entry(name).or_default().extend(fingerprints);
-        }
-        self.write_both(false)?;
+        self.write_manifest(false)?;
         for name in &names {
             let path = self.path.join(name);
             let Some(bytes) = drawn(name) else {
                 remove_if_there(&path)?;
                 continue;
             };
-            fs::create_dir_all(path.parent().unwrap_or(&path))
-                .map_err(|cause| Error::unwritable(&path, cause))?;
+            let _folder = Scaffold::for_file(&path).map_err(|cause| Error::unwritable(&path, cause))?;
             Draft::new(&path, bytes, false)?.put_in_place()?;
         }
-        self.manifest.fingerprints = settled;
+        self.manifest.fingerprints =
+            files.iter().map(|(name, bytes)| (name.clone(), vec![Fingerprint::of(bytes)])).collect();
         self.write_manifest(false)
-    }
-
-    /// Takes away the derived files, since they tell of other games than the folder will hold.
-    pub(super) fn unpublish(&mut self, known: &Fingerprints) -> Result<()> {
-        // Checking the streams can take long, so this looks at the files once more.
-        check_room(&self.path, &S::derived_files(), known)?;
-        for name in S::derived_files() {
-            let path = self.path.join(&name);
-            match known.get(&name) {
-                Some(known) if known.is_empty() && path.exists() => self.set_aside.push(set_aside(&path)?),
-                _ => remove_if_there(&path)?,
-            }
-        }
-        Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! Whether two studies play the same games, and where they differ.
 
-use super::format::list_ranks;
+use super::fingerprint::list_ranks;
 use super::{Manifest, Spec};
 use crate::input::{counted, quoted};
 use serde_json::Value as Json;
@@ -24,7 +24,6 @@ impl<S: Spec> Manifest<S> {
             // Where its files lie, and what a strategy file is called, changes no game.
             bot.take_location();
             bot.location = None;
-            bot.retired.take_if(|reason| reason == super::migration::search::UNREAD_NETWORK);
             bot.strategy_files.iter_mut().for_each(|source| source.path.clear());
         }
         let mut json = serde_json::to_value(settings).unwrap_or_default();

@@ -1,7 +1,7 @@
 //! Ways to make and replace files that harm no other file.
 
 use crate::error::{Error, Result, refuse};
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
@@ -13,60 +13,39 @@ const PAUSE: Duration = Duration::from_millis(50);
 
 /// New content beside the file that it is for. Dropping it leaves that file as it was.
 pub(crate) struct Draft {
-    path: TempPath,
-    target: PathBuf,
+    pub(super) path: TempPath,
+    pub target: PathBuf,
 }
 
 impl Draft {
-    pub fn new(target: &Path, mut bytes: &[u8], is_durable: bool) -> Result<Self> {
-        Self::of_reader(target, &mut bytes, is_durable)
+    pub fn new(target: &Path, bytes: &[u8], is_durable: bool) -> Result<Self> {
+        Self::of_reader(target, bytes, is_durable)
     }
 
-    pub(super) fn of_reader(target: &Path, content: &mut dyn Read, is_durable: bool) -> Result<Self> {
+    pub(super) fn of_reader(target: &Path, mut content: impl Read, is_durable: bool) -> Result<Self> {
         let mut write = || {
             let prefix = format!(".{}.", target.file_name().unwrap_or_default().display());
-            let mut names = tempfile::Builder::new();
-            // Its own way of making a file would keep other users from reading the results.
-            let folder = target.parent().unwrap_or(target);
-            let mut file = names
+            // tempfile's own way of making a file would keep other users from reading the results.
+            let mut file = tempfile::Builder::new()
                 .prefix(&prefix)
                 .suffix(".unolab-draft")
-                .make_in(folder, |path| fs::File::create_new(path))?;
-            io::copy(content, file.as_file_mut())?;
+                .make_in(target.parent().unwrap_or(target), |path| File::create_new(path))?;
+            io::copy(&mut content, file.as_file_mut())?;
             if is_durable {
                 file.as_file().sync_data()?;
             }
             io::Result::Ok(file.into_temp_path())
         };
-        Ok(Self {
-            path: write().map_err(|cause| Error::unwritable(target, cause))?,
-            target: target.to_owned(),
-        })
+        Ok(Self { path: write().map_err(|cause| Error::unwritable(target, cause))?, target: target.into() })
     }
 
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// For another file in the same folder.
-    pub fn for_file(self, target: &Path) -> Self {
-        Self { target: target.to_owned(), ..self }
-    }
-
-    /// Leaves the draft beside its file, and returns where it is.
-    pub(super) fn keep(mut self) -> PathBuf {
-        self.path.disable_cleanup(true);
-        self.path.to_path_buf()
-    }
-
     /// A reader sees the old file or the new one, never a part.
     pub fn put_in_place(self) -> Result<()> {
         patiently(&self.target, || fs::rename(&self.path, &self.target))
-    }
-
-    /// One attempt, for content that can wait until the next time.
-    pub(super) fn try_to_put_in_place(self) -> bool {
-        self.path.persist(self.target).is_ok()
     }
 }
 
@@ -85,55 +64,42 @@ fn patiently(path: &Path, change: impl Fn() -> io::Result<()>) -> Result<()> {
 }
 
 /// Makes the first of the numbered paths, from 1, that does not exist yet.
-fn first_free<T>(
+fn first_free(
     numbered: impl Fn(u64) -> PathBuf,
-    make: impl Fn(&Path) -> io::Result<T>,
-) -> io::Result<(PathBuf, T)> {
-    let mut number = 0;
-    loop {
-        number += 1;
-        let path = numbered(number);
-        match make(&path) {
-            Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {}
-            made => return made.map(|made| (path, made)),
-        }
-    }
+    make: impl Fn(&Path) -> io::Result<()>,
+) -> io::Result<PathBuf> {
+    let mut attempts = (1..).map(numbered).map(|path| make(&path).map(|()| path));
+    let found = attempts.find(|made| !made.as_ref().is_err_and(|it| it.kind() == ErrorKind::AlreadyExists));
+    found.unwrap_or_else(|| Err(ErrorKind::AlreadyExists.into()))
 }
 
-/// The folders and files made for a job that may yet be refused. Dropping it takes them away.
+/// The folders made for a job that may yet be refused. Dropping it takes away those that are still empty.
 #[derive(Default)]
 pub(crate) struct Scaffold(Vec<PathBuf>);
 
 impl Scaffold {
-    pub fn make_folder(&mut self, folder: &Path) -> io::Result<()> {
-        let mut path = PathBuf::new();
-        for part in folder.components() {
+    pub(super) fn for_file(file: &Path) -> io::Result<Self> {
+        let (mut made, mut path) = (Self::default(), PathBuf::new());
+        for part in file.parent().into_iter().flat_map(Path::components) {
             path.push(part);
             match fs::create_dir(&path) {
-                Ok(()) => self.0.push(path.clone()),
+                Ok(()) => made.0.push(path.clone()),
                 Err(_) if path.is_dir() => {}
                 Err(cause) => return Err(cause),
             }
         }
-        Ok(())
+        Ok(made)
     }
 
     /// Makes `results/NAME-1`, or the first such folder that does not exist yet. `flag` names another place.
     pub fn new_results_folder(&mut self, name: &str, flag: &str) -> Result<PathBuf> {
-        let parent = Path::new("results");
-        let numbered = |number| parent.join(format!("{name}-{number}"));
-        let made = self.make_folder(parent).and_then(|()| first_free(numbered, |path| fs::create_dir(path)));
-        let (path, ()) = made.map_err(|cause| {
-            Error::unwritable(parent, cause)
-                .advise(format!("Choose another place with {flag}."))
-                .into_bad_input()
-        })?;
+        let numbered = |number| Path::new("results").join(format!("{name}-{number}"));
+        let unwritable =
+            |cause| Error::input(format!("cannot write results: {cause}\nChoose another place with {flag}."));
+        *self = Self::for_file(&numbered(1)).map_err(unwritable)?;
+        let path = first_free(numbered, |path| fs::create_dir(path)).map_err(unwritable)?;
         self.0.push(path.clone());
         Ok(path)
-    }
-
-    pub(super) fn add_file(&mut self, path: &Path) {
-        self.0.push(path.to_owned());
     }
 
     pub fn keep(&mut self) {
@@ -143,35 +109,34 @@ impl Scaffold {
 
 impl Drop for Scaffold {
     fn drop(&mut self) {
-        for path in self.0.iter().rev() {
-            // A folder that has gained a file stays.
-            _ = if path.is_dir() { fs::remove_dir(path) } else { fs::remove_file(path) };
-        }
+        self.0.iter().rev().for_each(|folder| _ = fs::remove_dir(folder));
     }
 }
 
 /// Writes a whole file, and makes its folder, where there is none yet.
 pub(crate) fn create_new(path: &Path, bytes: &[u8]) -> Result<()> {
-    let (mut scaffold, unwritable) =
-        (Scaffold::default(), |cause| Error::unwritable(path, cause).into_bad_input());
-    scaffold.make_folder(path.parent().unwrap_or(Path::new(""))).map_err(unwritable)?;
-    let draft = Draft::new(path, bytes, true).map_err(Error::into_bad_input)?;
-    draft.path.persist_noclobber(path).map_err(|failure| match failure.error.kind() {
-        ErrorKind::AlreadyExists => {
+    let unwritable = |cause: io::Error| match cause.kind() {
+        ErrorKind::AlreadyExists if path.exists() => {
             Error::input(format!("{} exists; move it, or choose another path", path.display()))
         }
-        _ => unwritable(failure.error),
-    })?;
-    scaffold.keep();
-    Ok(())
+        _ => Error::unwritable(path, cause).into_bad_input(),
+    };
+    let _folders = Scaffold::for_file(path).map_err(unwritable)?;
+    let draft = Draft::new(path, bytes, true).map_err(Error::into_bad_input)?;
+    draft.path.persist_noclobber(path).map_err(|failure| unwritable(failure.error))
 }
 
-/// Moves a file that nothing vouches for out of the way, and returns its new path.
-pub(crate) fn set_aside(path: &Path) -> Result<PathBuf> {
+/// Reserves the name under which content of this file is kept that nothing vouches for.
+pub(super) fn backup_of(path: &Path) -> Result<PathBuf> {
     let numbered = |number| path.with_added_extension(format!("{number}.bak"));
-    let (free, _) = first_free(numbered, |path| fs::File::create_new(path).map(drop))
-        .map_err(|cause| Error::unwritable(path, cause))?;
-    patiently(path, || fs::rename(path, &free)).map(|()| free)
+    first_free(numbered, |path| File::create_new(path).map(drop))
+        .map_err(|cause| Error::unwritable(path, cause))
+}
+
+/// Moves such a file out of the way, and returns its new path.
+pub(crate) fn set_aside(path: &Path) -> Result<PathBuf> {
+    let backup = backup_of(path)?;
+    patiently(path, || fs::rename(path, &backup)).map(|()| backup)
 }
 
 pub(crate) fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>> {

@@ -52,6 +52,5 @@ pub(crate) fn restore_folders<'a>(bots: impl IntoIterator<Item = &'a mut BotSpec
         if !bot.folder.is_dir() {
             bot.look_in(&nearby);
         }
-        super::migration::search::located(bot);
     }
 }

@@ -1,6 +1,6 @@
 //! One writer at a time. The system releases a lock when the process ends, however it ends.
 
-use super::files::plain_file_exists;
+use super::files::{Scaffold, plain_file_exists};
 use super::names::LOCK;
 use crate::error::{Error, Result, refuse};
 use same_file::Handle;
@@ -8,12 +8,12 @@ use std::fs::{self, File, TryLockError};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-/// It has a file of its own, since on Windows a lock keeps readers out too. Dropping it takes that file away.
+/// It has a file of its own, since on Windows a lock keeps readers out too. Dropping it takes away that file, and
+/// the folders that were made for it if they are still empty.
 pub(crate) struct Lock {
     path: PathBuf,
     file: File,
-    /// A job that is refused leaves even what a killed one has left.
-    is_leftover: bool,
+    _folders: Scaffold,
 }
 
 impl Lock {
@@ -23,19 +23,18 @@ impl Lock {
 
     /// The file need not exist.
     pub fn of_file(file: &Path) -> Result<Self> {
-        Self::take(
-            file.with_file_name(format!(".{}{LOCK}", file.file_name().unwrap_or_default().display())),
-            file,
-        )
+        let name = format!(".{}{LOCK}", file.file_name().unwrap_or_default().display());
+        Self::take(file.with_file_name(name), file)
     }
 
     fn take(path: PathBuf, guarded: &Path) -> Result<Self> {
-        let is_leftover = plain_file_exists(&path)?;
-        if is_leftover && path.metadata().is_ok_and(|file| file.len() > 0) {
+        let unwritable = |cause| Error::unwritable(guarded, cause).advise("Choose another path.");
+        let _folders = Scaffold::for_file(&path).map_err(unwritable)?;
+        if plain_file_exists(&path)? && path.metadata().is_ok_and(|file| file.len() > 0) {
             refuse!("{} exists and is no lock of unolab's; move it", path.display());
         }
         let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
-        let file = file.map_err(|cause| Error::unwritable(guarded, cause))?;
+        let file = file.map_err(unwritable)?;
         // The last holder may have taken the file away, and a lock on that one guards nothing.
         if is_taken(file.try_lock()) || !is_at(&file, &path) {
             refuse!(
@@ -43,18 +42,13 @@ impl Lock {
                 guarded.display()
             );
         }
-        Ok(Self { path, file, is_leftover })
-    }
-
-    /// Once the job has begun.
-    pub fn take_over(&mut self) {
-        self.is_leftover = false;
+        Ok(Self { path, file, _folders })
     }
 }
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        if !self.is_leftover && is_at(&self.file, &self.path) {
+        if is_at(&self.file, &self.path) {
             _ = fs::remove_file(&self.path);
         }
     }

@@ -1,19 +1,21 @@
 //! `run.json`: what a study is.
 
-use super::fingerprint::Fingerprints;
-use super::format::{FORMAT, check_format, damaged, settings_fingerprint, stored_json};
-use super::lines::Layout;
+use super::checkpoint::FORMAT;
 use super::local::hide_folders;
 use super::record_file::RecordFile;
-use super::{Fingerprint, Portion, Spec, migration, seed};
+use super::{Fingerprint, Portion, Spec};
+use crate::bots::consent_for;
 use crate::error::{Error, Result, refuse};
-use crate::input::{command_without_folders, limits};
+use crate::input::{command_without_folders, limits, path_word};
 use crate::sim::{PLAY_VERSION, Settings, Shard};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
+use std::collections::BTreeMap;
 use std::path::Path;
 
-const PROGRAM: &str = "unolab";
+pub(super) const PROGRAM: &str = "unolab";
+
+pub(super) type Fingerprints = BTreeMap<String, Vec<Fingerprint>>;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Manifest<S = Settings> {
@@ -75,29 +77,7 @@ impl<S: Spec> Manifest<S> {
         }
     }
 
-    /// As it was stored, in any format.
-    pub fn of_json(mut json: Json, path: &Path) -> Result<Self> {
-        check_format(json["format"].as_u64().unwrap_or(0), path)?;
-        seed::restore(&mut json).map_err(|error| error.at(path.display()))?;
-        migration::manifest(&mut json);
-        match is_design(&json) {
-            true if !S::IS_DESIGN => refuse!(
-                "{} is from `unolab design`, which only `design`, `run` and `report` can go on with. Give this study a \
-                 folder of its own, and play a design with --rules best.toml",
-                path.display()
-            ),
-            false if S::IS_DESIGN => refuse!(
-                "{} is from another kind of study, which `unolab run` repeats. Give this search a folder of its own",
-                path.display()
-            ),
-            _ => {}
-        }
-        let manifest = Self::deserialize(&json).map_err(|cause| damaged(path, cause))?;
-        manifest.check().map_err(|error| error.at(format!("{} is damaged", path.display())))?;
-        Ok(manifest)
-    }
-
-    fn check(&self) -> Result<()> {
+    pub(super) fn check(&self) -> Result<()> {
         let shard_is_valid =
             (1..=self.shard.count).contains(&self.shard.index) && self.shard.count <= limits::SHARDS;
         if self.program != PROGRAM || !shard_is_valid || self.games > limits::GAMES {
@@ -108,10 +88,6 @@ impl<S: Spec> Manifest<S> {
 
     pub(super) fn portion(&self) -> Portion {
         Portion { games: self.games, shard: self.shard }
-    }
-
-    pub(super) fn layout(&self, progress: &S::Progress) -> Layout {
-        self.settings.layout(self.portion(), progress)
     }
 
     /// Takes note of how far it has come.
@@ -133,14 +109,14 @@ impl<S: Spec> Manifest<S> {
         serde_json::to_string_pretty(&shown).map_err(|cause| Error::new(cause.to_string()))
     }
 
-    /// Ties a checkpoint to the settings as they are stored.
-    pub(super) fn fingerprint(&self) -> Fingerprint {
-        settings_fingerprint(&serde_json::to_value(self).unwrap_or_default())
+    /// The command that goes on with it in this folder.
+    pub fn resume_command(&self, folder: &Path) -> String {
+        let consent = consent_for(self.settings.clone().bots_mut().into_iter().map(|bot| &*bot));
+        format!("unolab run --resume --out {}{consent}", path_word(folder))
     }
 
     /// Takes over the question and the added keys of an edited file. Returns false if more than those was edited.
-    pub(super) fn take_notes_from(&mut self, path: &Path) -> bool {
-        let Ok(edited) = stored_json(path).and_then(|json| Self::of_json(json, path)) else { return false };
+    pub(super) fn take_notes_from(&mut self, edited: Self) -> bool {
         let noted =
             Self { question: edited.question.clone(), additions: edited.additions.clone(), ..self.clone() };
         // An editor saves the progress as it was when it opened the file.
@@ -152,15 +128,4 @@ impl<S: Spec> Manifest<S> {
         }
         is_rest_same
     }
-}
-
-/// Whether a `run.json` or a report is that of a design study.
-pub(crate) fn holds_design(path: &Path) -> Result<bool> {
-    let mut json = stored_json(path)?;
-    migration::manifest(&mut json);
-    Ok(is_design(&json))
-}
-
-fn is_design(manifest: &Json) -> bool {
-    manifest["settings"]["command"] == "design"
 }

@@ -1,14 +1,10 @@
 //! Joins the shards of one run.
 
-use super::checkpoint::Checkpoint;
 use super::files::resolved;
-use super::lines::Kind;
 use super::names::{GAMES, RECORDS};
-use super::stream::{Reader, check_interrupt};
-use super::{Folder, Opening, Run, is_study};
-use crate::bots::consent_for;
+use super::stream::check_interrupt;
+use super::{Document, Folder, Opening, Run, Spec, is_study};
 use crate::error::{Error, Result, refuse};
-use crate::input::path_word;
 use crate::sim::{Settings, Shard, Totals};
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -18,26 +14,31 @@ use std::sync::atomic::AtomicBool;
 
 const BUFFER_BYTES: usize = 32 << 10;
 
+/// A finished shard whose streams are as it left them.
 struct Part<'a> {
     folder: &'a Path,
     run: Run,
-    checkpoint: Checkpoint,
+    /// Its `games.csv` and its record file.
+    streams: [Option<PathBuf>; 2],
 }
 
-impl Part<'_> {
-    /// Where the stream is, if the run has one.
-    fn stream(&self, kind: Kind) -> Result<Option<PathBuf>> {
-        let manifest = &self.run.manifest;
-        match (kind, &manifest.record) {
-            (Kind::Games, _) => Ok(manifest.settings.per_game.then(|| self.folder.join(GAMES))),
-            (Kind::Records, None) => Ok(None),
-            (Kind::Records, Some(record)) => record.place(self.folder).map(Some).ok_or_else(|| {
-                let name = path_word(self.folder);
-                Error::input(format!(
-                    "the record file of {name} lies outside it; name that with: unolab run --resume --out {name} --record FILE"
-                ))
-            }),
+impl<'a> Part<'a> {
+    fn read(folder: &'a Path, interrupt: &AtomicBool) -> Result<Self> {
+        let (run, checkpoint) = Run::with_checkpoint(&Document::in_folder(folder)?)?;
+        let (name, manifest, Shard { index, count }) = (folder.display(), &run.manifest, run.manifest.shard);
+        let records = manifest.record.as_ref().map(|record| record.place(folder));
+        if !manifest.complete {
+            let resume = manifest.resume_command(folder);
+            refuse!("{name} (shard {index}/{count}) is not complete; finish it with `{resume}`");
+        } else if records == Some(None) {
+            let resume = manifest.resume_command(folder);
+            refuse!("the record file of {name} lies outside it; name that with: {resume} --record FILE");
         }
+        let streams = [manifest.settings.per_game.then(|| folder.join(GAMES)), records.flatten()];
+        for (path, expected) in streams.iter().zip(run.expected(&checkpoint)) {
+            path.as_ref().map(|path| expected.check(path, interrupt)).transpose()?;
+        }
+        Ok(Self { folder, run, streams })
     }
 }
 
@@ -49,27 +50,18 @@ pub(crate) fn merge(
     opening: Opening,
     interrupt: &AtomicBool,
 ) -> Result<(Folder<Settings>, Totals)> {
-    let shards = read_shards(folders)?;
+    let shards = in_order(folders.iter().map(|it| Part::read(it, interrupt)))?;
     let mut manifest = shards[0].run.manifest.clone();
     (manifest.shard, manifest.games_done, manifest.complete) = (Shard::WHOLE, 0, false);
-    (manifest.fingerprints, manifest.additions) = Default::default();
+    manifest.additions.clear();
     let record = manifest.settings.record.then(|| record.map_or(out.join(RECORDS), Path::to_owned));
-    for shard in &shards {
-        check_apart(shard, out, record.as_deref())?;
-        for kind in [Kind::Games, Kind::Records] {
-            let Some(path) = shard.stream(kind)? else { continue };
-            let layout = shard.run.manifest.layout(shard.run.totals());
-            Reader::open(&path, interrupt)?.check(kind, &shard.checkpoint.streams[kind as usize], &layout)?;
-        }
-    }
+    shards.iter().try_for_each(|shard| check_apart(shard, out, record.as_deref()))?;
     if opening == Opening::Refuse && is_study(out) {
         refuse!("{} already holds a run; choose another --out, or replace it with --force", out.display());
     }
     let (mut folder, mut totals) = Folder::open(out, manifest, record.as_deref(), opening, interrupt)?;
-    for kind in [Kind::Games, Kind::Records] {
-        interleave(&shards, kind, &mut folder, interrupt)?;
-    }
-    shards.into_iter().for_each(|shard| totals.merge(shard.run.progress));
+    shards.iter().for_each(|shard| totals.merge(shard.run.progress.clone()));
+    interleave(&shards, &totals, &mut folder, interrupt)?;
     folder.manifest.complete = true;
     folder.save(&totals).map(|()| (folder, totals))
 }
@@ -80,8 +72,8 @@ fn check_apart(shard: &Part, out: &Path, record: Option<&Path>) -> Result<()> {
     if resolved(out)?.starts_with(&place) {
         refuse!("--out is the shard {name}, or inside it; choose a folder of its own");
     }
-    let Some((record, input)) = record.zip(shard.stream(Kind::Records)?) else { return Ok(()) };
-    if same_file::is_same_file(record, &input).unwrap_or(false) {
+    let Some((record, input)) = record.zip(shard.streams[1].as_ref()) else { return Ok(()) };
+    if same_file::is_same_file(record, input).unwrap_or(false) {
         refuse!("--record is {}, which the merge reads; choose another path", input.display());
     }
     if resolved(record)?.starts_with(&place) {
@@ -90,12 +82,13 @@ fn check_apart(shard: &Part, out: &Path, record: Option<&Path>) -> Result<()> {
     Ok(())
 }
 
-/// All shards of one run, in order.
-fn read_shards(folders: &[PathBuf]) -> Result<Vec<Part<'_>>> {
+/// Refuses anything but all shards of one run.
+fn in_order<'a>(parts: impl Iterator<Item = Result<Part<'a>>>) -> Result<Vec<Part<'a>>> {
     let mut shards: BTreeMap<u64, Part> = BTreeMap::new();
-    for folder in folders {
-        let (run, checkpoint) = Run::read_with_checkpoint(folder)?;
-        let (name, own, Shard { index, count }) = (folder.display(), &run.manifest, run.manifest.shard);
+    for part in parts {
+        let part = part?;
+        let (name, own) = (part.folder.display(), &part.run.manifest);
+        let Shard { index, count } = own.shard;
         if let Some(Part { folder: first, run: Run { manifest: other, .. }, .. }) = shards.values().next() {
             let mut differences = own.differences_from(other);
             for (what, was, now) in
@@ -104,24 +97,13 @@ fn read_shards(folders: &[PathBuf]) -> Result<Vec<Part<'_>>> {
                 differences.extend((was != now).then(|| format!("  {what}: was {was}, now {now}")));
             }
             if !differences.is_empty() {
-                refuse!(
-                    "{} and {name} are shards of different runs:\n{}",
-                    first.display(),
-                    differences.join("\n")
-                );
+                let first = first.display();
+                refuse!("{first} and {name} are shards of different runs:\n{}", differences.join("\n"));
             }
         }
-        if let Some(Part { folder: twin, .. }) = shards.get(&index) {
+        if let Some(Part { folder: twin, .. }) = shards.insert(index, part) {
             refuse!("{} and {name} overlap: both are shard {index}/{count}; leave one out", twin.display());
         }
-        if !own.complete {
-            refuse!(
-                "{name} (shard {index}/{count}) is not complete; finish it with `unolab run --resume --out {}{}`",
-                path_word(folder),
-                consent_for(own.settings.bots())
-            );
-        }
-        shards.insert(index, Part { folder, run, checkpoint });
     }
     let count = shards.values().next().map_or(1, |shard| shard.run.manifest.shard.count);
     let missing: Vec<_> = (1..=count)
@@ -140,37 +122,33 @@ fn read_shards(folders: &[PathBuf]) -> Result<Vec<Part<'_>>> {
 /// Shards took the deals in turn, and every deal has the same number of lines.
 fn interleave(
     shards: &[Part],
-    kind: Kind,
+    totals: &Totals,
     folder: &mut Folder<Settings>,
     interrupt: &AtomicBool,
 ) -> Result<()> {
-    let mut readers = Vec::new();
-    for shard in shards {
-        let Some(path) = shard.stream(kind)? else { return Ok(()) };
-        let mut reader = BufReader::with_capacity(BUFFER_BYTES, Bookmark { path: path.clone(), offset: 0 });
-        if kind == Kind::Games {
-            reader.skip_until(b'\n').map_err(|cause| Error::unreadable(&path, cause))?;
-        }
-        readers.push((path, reader));
-    }
-    let mut append =
-        |lines: &[u8]| folder.append(if kind == Kind::Games { [lines, &[]] } else { [&[], lines] });
-    let Run { manifest, progress } = &shards[0].run;
-    let (lines_per_deal, mut lines) = (manifest.layout(progress).lines_per_deal(), Vec::new());
-    for deal in 0..shards.iter().map(|shard| shard.run.totals().deals).sum::<u64>() {
-        let (path, reader) = &mut readers[(deal % shards.len() as u64) as usize];
-        for _ in 0..lines_per_deal {
-            if reader.read_until(b'\n', &mut lines).map_err(|cause| Error::unreadable(path, cause))? == 0 {
-                refuse!("{} ends before deal {deal}; copy it again", path.display());
+    let settings = &shards[0].run.manifest.settings;
+    let header = settings.games_header().unwrap_or_default().len() as u64;
+    for (stream, offset) in [header, 0].into_iter().enumerate() {
+        let reader = |path| BufReader::with_capacity(BUFFER_BYTES, Bookmark { path, offset });
+        let readers = shards.iter().map(|shard| shard.streams[stream].clone().map(reader));
+        let Some(mut readers) = readers.collect::<Option<Vec<_>>>() else { continue };
+        let (lines_per_deal, mut lines) = (settings.lines(totals) / totals.deals.max(1), [vec![], vec![]]);
+        for deal in 0..totals.deals {
+            let reader = &mut readers[(deal % shards.len() as u64) as usize];
+            for _ in 0..lines_per_deal {
+                let (read, path) = (reader.read_until(b'\n', &mut lines[stream]), &reader.get_ref().path);
+                if read.map_err(|cause| Error::unreadable(path, cause))? == 0 {
+                    refuse!("{} ends before deal {deal}; copy it again", path.display());
+                }
+            }
+            if lines[stream].len() > BUFFER_BYTES || deal + 1 == totals.deals {
+                check_interrupt(interrupt)?;
+                folder.append([&lines[0], &lines[1]])?;
+                lines[stream].clear();
             }
         }
-        if lines.len() > BUFFER_BYTES {
-            check_interrupt(interrupt)?;
-            append(&lines)?;
-            lines.clear();
-        }
     }
-    append(&lines)
+    Ok(())
 }
 
 /// Holds its file open only during a read, since there can be more shards than a process may open files.

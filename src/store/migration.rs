@@ -1,23 +1,38 @@
 //! Brings `run.json` and `tallies.json` of format 1 to the current one. No other code knows of versions.
 
-pub(super) mod search;
+mod search;
+
+pub(super) use search::settle_searches;
 
 use super::Fingerprint;
-use super::checkpoint::{Checkpoint, fingerprint_of};
-use super::format::{FORMAT, list_ranks, settings_fingerprint, spelled};
+use super::checkpoint::{Checkpoint, FORMAT, fingerprint_of};
+use super::fingerprint::{list_ranks, spelled};
 use super::names::{CHECKPOINT, GAMES, MANIFEST};
 use super::stream::Extent;
-use crate::bots::{COMMON_PARAMS, Kind};
+use crate::bots::COMMON_PARAMS;
+use crate::bots::registry::BotKind;
+use crate::error::{Result, refuse};
+use crate::input::command_without_folders;
 use crate::sim::Shard;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value as Json, json};
 
-/// Leaves any other JSON as it is.
-pub(super) fn manifest(json: &mut Json) {
-    if json["format"] != 1 || !json["settings"].is_object() {
-        return;
+fn check_format(format: u64) -> Result<()> {
+    if format > FORMAT {
+        refuse!("it has format {format}, but this version reads up to {FORMAT}; upgrade unolab");
     }
+    Ok(())
+}
+
+/// Returns the fingerprints by which a checkpoint of format 1 knows it. Leaves any other JSON as it is.
+pub(super) fn manifest(json: &mut Json) -> Result<Vec<Fingerprint>> {
+    check_format(json["format"].as_u64().unwrap_or(0))?;
+    if json["format"] != 1 || !json["settings"].is_object() {
+        return Ok(Vec::new());
+    }
+    let known_by = vec![first_identity(json), any_first_manifest()];
+    json["command_line"] = json["command_line"].as_str().map(command_without_folders).into();
     json["format"] = FORMAT.into();
     if json["command"] == "design" && json["settings"]["variants"].is_null() {
         json["settings"]["command"] = json.as_object_mut().and_then(|it| it.shift_remove("command")).into();
@@ -43,6 +58,7 @@ pub(super) fn manifest(json: &mut Json) {
             bots_in(table, repeats_deals, jumps_in);
         }
     }
+    Ok(known_by)
 }
 
 fn has_jump_in(rules: &Json) -> bool {
@@ -50,19 +66,19 @@ fn has_jump_in(rules: &Json) -> bool {
 }
 
 fn bots_in(json: &mut Json, repeats_deals: bool, jumps_in: bool) {
-    if let (Ok(kind), true) = (Kind::deserialize(&json["kind"]), json["params"].is_object()) {
+    if let (Ok(kind), true) = (BotKind::deserialize(&json["kind"]), json["params"].is_object()) {
         // A search that lacks one of its own is retired, and keeps the values that it had.
-        let own = if kind == Kind::Mcts { &[] } else { kind.describe().2 };
+        let own = if kind == BotKind::Mcts { &[] } else { kind.description().params };
         for param in own.iter().chain(COMMON_PARAMS) {
             if json["params"][param.name].is_null() {
                 json["params"][param.name] = param.default.into();
             }
         }
-        if kind == Kind::Mcts {
+        if kind == BotKind::Mcts {
             search::migrate(json, jumps_in);
         }
         // Every program was given the same deals again, and its stored games are still those.
-        if kind == Kind::External && repeats_deals {
+        if kind == BotKind::External && repeats_deals {
             json["shares_deals"] = true.into();
         }
     } else if let Json::Object(fields) = json {
@@ -96,25 +112,36 @@ struct Proof {
     streams: [Option<Fingerprint>; 2],
 }
 
-/// `manifest` is the one beside it, as it is stored.
-pub(super) fn checkpoint(text: &[u8], manifest: &Json) -> serde_json::Result<Checkpoint> {
-    serde_json::from_slice(text).map(|first| migrated(first, manifest))
+/// The outer error is for a format that is too new.
+pub(super) fn checkpoint(text: &str) -> Result<serde_json::Result<Checkpoint>> {
+    #[derive(Deserialize)]
+    struct Heading {
+        format: u64,
+    }
+    match serde_json::from_str(text) {
+        Ok(Heading { format: 1 }) => Ok(serde_json::from_str(text).map(migrated)),
+        heading => check_format(heading.map_or(0, |it| it.format)).map(|()| serde_json::from_str(text)),
+    }
 }
 
-fn migrated(first: FirstCheckpoint, manifest: &Json) -> Checkpoint {
+fn migrated(first: FirstCheckpoint) -> Checkpoint {
     let Proof { mut settings, mut streams } = first.proof.unwrap_or_default();
     settings.extend(first.settings_fingerprint);
-    let belongs =
-        manifest["format"] == 1 && (settings.is_empty() || settings.contains(&first_identity(manifest)));
+    settings.extend(settings.is_empty().then(any_first_manifest));
     Checkpoint {
         format: FORMAT,
-        settings: belongs.then(|| settings_fingerprint(manifest)).into_iter().collect(),
+        settings: settings.into_iter().collect(),
         streams: [0, 1]
             .map(|kind| Extent { bytes: first.stream_bytes[kind], fingerprint: streams[kind].take() }),
         fingerprint: first.progress_fingerprint.unwrap_or_else(|| fingerprint_of(&first.progress)),
         progress: first.progress,
-        earlier: first.earlier.into_iter().map(|earlier| migrated(earlier, manifest)).collect(),
+        earlier: first.earlier.into_iter().map(migrated).collect(),
     }
+}
+
+/// A checkpoint that names no settings is taken to be of the manifest beside it, if that is as old.
+fn any_first_manifest() -> Fingerprint {
+    Fingerprint::of(b"format 1")
 }
 
 /// What tied a checkpoint to its manifest.

@@ -40,6 +40,10 @@ pub(crate) fn is_study(folder: &Path) -> bool {
     manifest_in(folder).exists()
 }
 
+pub(crate) fn is_page(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ["html", "htm"].iter().any(|it| ending.eq_ignore_ascii_case(it)))
+}
+
 /// Every chart that a report can have.
 pub(crate) fn chart_names() -> impl Iterator<Item = String> {
     run_charts().chain(DESIGN_CHARTS.map(String::from))
@@ -59,16 +63,9 @@ pub(super) fn run_files() -> Vec<String> {
 
 /// The same, for a design study.
 pub(crate) fn design_files() -> Vec<String> {
-    let charts = DESIGN_CHARTS.map(|chart| format!("{CHART_FOLDER}/{chart}.svg"));
+    let charts = chart_names().map(|chart| format!("{CHART_FOLDER}/{chart}.svg"));
     let rules = (2..=crate::input::limits::FINALISTS).map(|place| format!("design-{place}.toml"));
     DESIGN_FILES.map(String::from).into_iter().chain(charts).chain(rules).collect()
-}
-
-/// A manifest's list of files: the two that every folder has, and the `others`.
-pub(super) fn file_list(mut others: Vec<String>) -> Vec<String> {
-    others.extend([MANIFEST, CHECKPOINT].map(String::from));
-    others.sort();
-    others
 }
 
 /// Whether a path from the folder is, or lies under, one of these. Some file systems ignore letter case.

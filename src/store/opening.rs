@@ -2,16 +2,16 @@
 
 use super::checkpoint::Checkpoint;
 use super::derived::check_room;
-use super::files::{plain_file_exists, remove_if_there, resolved, set_aside, stranger};
-use super::lines::{Kind, Layout};
-use super::names::GAMES;
-use super::record_file::{RecordFile, is_as_claimed, other_owner};
-use super::stored::read_both;
-use super::stream::{Counted, Reader, Stream, check_writable};
-use super::{Folder, Lock, Manifest, Spec, Stored};
-use crate::bots::consent_for;
+use super::files::{Draft, plain_file_exists, remove_if_there, resolved, set_aside, stranger};
+use super::names::{CHECKPOINT, GAMES, RECORDS, is_study};
+use super::record_file::{Claim, RecordFile};
+use super::stream::{Counted, Expected, Stream, check_writable, length_of};
+use super::{Document, Folder, Lock, Manifest, Spec, Stored};
 use crate::error::{Error, Result, refuse};
 use crate::input::{counted, path_word};
+use crate::notation::Recorder;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
@@ -21,16 +21,6 @@ pub(crate) enum Opening {
     Refuse,
     Replace,
     Resume,
-}
-
-/// The resolved paths of `games.csv` and of the record file, for those that a study has.
-type StreamPaths = [Option<PathBuf>; 2];
-
-fn each_stream(paths: &StreamPaths) -> impl Iterator<Item = (Kind, &PathBuf)> {
-    [Kind::Games, Kind::Records]
-        .into_iter()
-        .zip(paths)
-        .filter_map(|(kind, path)| Some((kind, path.as_ref()?)))
 }
 
 impl<S: Spec> Folder<S> {
@@ -43,121 +33,106 @@ impl<S: Spec> Folder<S> {
         interrupt: &AtomicBool,
     ) -> Result<(Self, S::Progress)> {
         let open = || {
-            let record = record.map(resolved).transpose()?;
-            let mut folder = Self::hold(path, manifest)?;
-            let progress = match (folder.has_manifest()?, opening) {
-                (true, Opening::Refuse) => refuse!(
+            let (record, mut folder) = (record.map(resolved).transpose()?, Self::hold(path, manifest)?);
+            let progress = match opening {
+                // A study writes its manifest first.
+                _ if !is_study(path) && path.join(CHECKPOINT).exists() => {
+                    Err(stranger(&path.join(CHECKPOINT)))
+                }
+                Opening::Refuse if is_study(path) => refuse!(
                     "{} already holds {}; choose another --out, go on with --resume, or replace it with --force",
                     path.display(),
                     if S::IS_DESIGN { "a search" } else { "a run" }
                 ),
-                (true, Opening::Resume) => folder.resume(record, interrupt)?,
-                (has_manifest, _) => folder.begin(has_manifest, record, opening, interrupt)?,
-            };
-            folder.scaffold.keep();
-            folder.locks.iter_mut().for_each(Lock::take_over);
-            let header = folder.manifest.layout(&progress).header;
-            if let Some(header) = header.filter(|_| folder.streams[0].counted.bytes == 0) {
-                folder.append([header.as_bytes(), &[]])?;
+                Opening::Resume if is_study(path) => folder.resume(record, interrupt),
+                _ => folder.begin(record, opening, interrupt),
+            }?;
+            if folder.streams[0].as_ref().is_some_and(|games| games.counted.bytes == 0) {
+                folder
+                    .append([folder.manifest.settings.games_header().unwrap_or_default().as_bytes(), &[]])?;
             }
-            folder.save(&progress).map(|()| (folder, progress))
+            folder.save(&progress)?;
+            // The derived files tell of other games than the folder will hold.
+            if !folder.manifest.fingerprints.is_empty() {
+                folder.publish(&[])?;
+            }
+            Ok((folder, progress))
         };
         open().map_err(Error::into_bad_input)
     }
 
-    /// Holds a stored study, to write its derived files again.
-    pub fn reopen(path: &Path) -> Result<(Self, S::Progress)> {
-        let mut folder = Self::hold(path, Stored::read(path)?.manifest).map_err(Error::into_bad_input)?;
-        folder.has_manifest()?;
-        // Another process may have gone on before the lock was taken.
-        let (Stored { manifest, progress }, checkpoint) = Stored::<S>::read_with_checkpoint(path)?;
-        check_room(path, &S::derived_files(), &manifest.fingerprints)?;
-        (folder.manifest, folder.checkpoint) = (manifest.without_folders(), checkpoint);
-        if let Some(place) = folder.manifest.record.as_ref().and_then(|record| record.place(path)) {
-            folder.manifest.record = Some(RecordFile::new(&resolved(path)?, &place)?);
+    /// Holds the folder of this manifest, to write its derived files again.
+    pub fn reopen(path: &Path, document: &Document) -> Result<(Self, S::Progress)> {
+        let mut folder = Self::hold(path, document.manifest()?).map_err(Error::into_bad_input)?;
+        let (Stored { mut manifest, progress }, checkpoint) = folder.stored()?;
+        if let Some(place) = manifest.record.as_ref().and_then(|record| record.place(path)) {
+            manifest.record = Some(RecordFile::new(&resolved(path)?, &place)?);
         }
-        Ok((folder, progress))
+        folder.checkpoint = checkpoint;
+        folder.adopt(manifest);
+        folder.write_tallies(false).map(|_| (folder, progress))
     }
 
-    /// Refuses a checkpoint that stands alone, since a study writes its manifest first.
-    fn has_manifest(&self) -> Result<bool> {
-        match (plain_file_exists(&self.checkpoint_file.path)?, plain_file_exists(&self.manifest_file.path)?) {
-            (true, false) => Err(stranger(&self.checkpoint_file.path)),
-            (_, has_manifest) => Ok(has_manifest),
-        }
+    /// Read anew, since another process may have gone on before the lock was taken.
+    fn stored(&self) -> Result<(Stored<S>, Checkpoint)> {
+        let (stored, checkpoint) = Stored::with_checkpoint(&Document::in_folder(&self.path)?)?;
+        check_room(&self.path, &S::derived_files(), &stored.manifest.fingerprints)
+            .map(|()| (stored, checkpoint))
     }
 
-    /// Makes sure that the streams can be written, and changes nothing in them.
-    fn reserve_streams(&mut self, layout: &Layout, record: Option<PathBuf>) -> Result<StreamPaths> {
+    /// Makes sure that the streams can be written, and changes nothing in them. Returns their resolved paths.
+    fn reserve_streams(&mut self, record: Option<PathBuf>) -> Result<[Option<PathBuf>; 2]> {
         let folder = resolved(&self.path)?;
         self.manifest.record = record.as_ref().map(|place| RecordFile::new(&folder, place)).transpose()?;
-        if let Some(place) = &record {
-            let parent = place.parent().unwrap_or(&folder);
-            self.scaffold.make_folder(parent).map_err(|cause| Error::unwritable(place, cause))?;
-            self.locks.push(Lock::of_file(place)?);
-        }
-        let paths = [layout.header.as_ref().map(|_| folder.join(GAMES)), record];
-        each_stream(&paths).try_for_each(|(_, path)| check_writable(path))?;
-        Ok(paths)
+        self.record_lock = record.as_deref().map(Lock::of_file).transpose()?;
+        let paths = [self.manifest.settings.games_header().map(|_| folder.join(GAMES)), record];
+        paths.iter().flatten().try_for_each(|path| check_writable(path)).map(|()| paths)
     }
 
     fn resume(&mut self, record: Option<PathBuf>, interrupt: &AtomicBool) -> Result<S::Progress> {
-        let (stored, checkpoint) = Stored::<S>::read_with_checkpoint(&self.path)?;
-        let (old, folder) = (stored.manifest, resolved(&self.path)?);
-        check_room(&self.path, &S::derived_files(), &old.fingerprints)?;
-        self.check_continues(&old)?;
-        if let Some((place, owner)) = record.as_ref().and_then(|it| Some((it, other_owner(it, &folder)?))) {
+        let ((mut old, checkpoint), folder) = (self.stored()?, resolved(&self.path)?);
+        self.check_continues(&old.manifest)?;
+        let place = match (&record, &old.manifest.record) {
+            (None, Some(file)) if let Some(place) = file.place(&folder) => Some(place),
+            (None, Some(_)) => {
+                refuse!("the record file of {} lies outside it; name that with --record", folder.display())
+            }
+            _ => record.clone(),
+        };
+        // A file outside that is not this folder's own is only read, and the run goes on in a copy.
+        let claim = place.as_deref().filter(|place| !place.starts_with(&folder)).map(Claim::on);
+        let foreign =
+            claim.filter(|it| it.rival_of(&folder).is_some() || record.is_none() && it.owner.is_none());
+        if let (Some(Claim { path, owner: Some(owner), .. }), Some(_)) = (&foreign, &record) {
             refuse!(
                 "{} is the record file of {}; give --record a copy of it",
-                place.display(),
+                path.display(),
                 owner.display()
             );
         }
-        let record = match (record, &old.record) {
-            (None, Some(file)) => {
-                let place = file.own_place(&folder, checkpoint.streams[1].bytes, &mut self.scaffold)?;
-                self.has_copied_records = Some(&place) != file.place(&folder).as_ref();
-                Some(place)
-            }
-            (record, _) => record,
-        };
-        let paths = self.reserve_streams(&old.layout(&stored.progress), record)?;
-        self.checkpoint = reached_by(checkpoint, &paths);
-        let progress = self.checkpoint.progress::<S>(&self.path)?;
-        let (layout, mut streams) = (old.layout(&progress), Vec::new());
-        if layout.done > self.manifest.layout(&progress).all {
-            let done = counted(old.games_done, "game");
-            refuse!(
-                "{} already has {done}; --games can only grow (it was {})",
-                self.path.display(),
-                old.games
-            );
-        }
-        for (kind, path) in each_stream(&paths) {
-            let extent = &self.checkpoint.streams[kind as usize];
-            let counted = Reader::open(path, interrupt)?.check(kind, extent, &layout);
-            if kind == Kind::Records
-                && self.has_copied_records
-                && counted.as_ref().is_err_and(|it| !it.is_interruption())
-            {
-                let place = old.record.and_then(|file| file.place(&folder)).unwrap_or_default();
-                refuse!(
-                    "{} no longer holds this run's records; name the file that does with --record",
-                    place.display()
-                );
-            }
-            streams.push((kind, path.clone(), counted?));
-        }
+        let paths =
+            self.reserve_streams(if foreign.is_some() { Some(folder.join(RECORDS)) } else { place })?;
+        let source = foreign.map(|claim| claim.path).filter(|_| length_of(&folder.join(RECORDS)) == 0);
 
-        self.scaffold.keep();
-        self.unpublish(&old.fingerprints)?;
-        for (kind, path, counted) in streams {
-            self.streams.push(Stream::open(kind, path, counted)?);
+        let lengths = [&paths[0], if source.is_some() { &source } else { &paths[1] }];
+        self.checkpoint = checkpoint.reached_by(lengths.map(|path| path.as_deref().map_or(0, length_of)));
+        old.progress = self.checkpoint.progress::<S>(&self.path.join(CHECKPOINT))?;
+        if self.manifest.settings.is_beyond(self.manifest.portion(), &old.progress) {
+            let (name, done) = (self.path.display(), counted(old.manifest.games_done, "game"));
+            refuse!("{name} already has {done}; --games can only grow (it was {})", old.manifest.games);
         }
-        let question = self.manifest.question.take().or(old.question);
-        self.manifest =
-            Manifest { question, additions: old.additions, ..self.manifest.clone() }.without_folders();
-        Ok(progress)
+        let ([games, records], check) = (old.expected(&self.checkpoint), Expected::check);
+        let games = paths[0].as_ref().map(|path| check(&games, path, interrupt)).transpose()?;
+        let records = match (&source, &paths[1]) {
+            (Some(source), Some(copy)) => Some(self.copy_records(source, copy, records, interrupt)?),
+            (_, path) => path.as_ref().map(|path| check(&records, path, interrupt)).transpose()?,
+        };
+
+        self.open_streams(paths, [games, records])?;
+        let Manifest { question, additions, fingerprints, .. } = old.manifest;
+        let question = self.manifest.question.take().or(question);
+        self.adopt(Manifest { question, additions, fingerprints, ..self.manifest.clone() });
+        Ok(old.progress)
     }
 
     fn check_continues(&self, old: &Manifest<S>) -> Result<()> {
@@ -170,11 +145,41 @@ impl<S: Spec> Folder<S> {
             let mut advice = "Restore them, or start anew in another folder.".to_owned();
             // The same command can mean other settings than it did to the version that began the study.
             if manifest.play_version == old.play_version {
-                let consent = consent_for(old.settings.clone().bots_mut().into_iter().map(|bot| &*bot));
                 advice += "\nTo go on with the settings that it has stored, give no others: ";
-                advice += &format!("unolab run --resume --out {}{consent}", path_word(&self.path));
+                advice += &old.resume_command(&self.path);
             }
             refuse!("cannot resume {folder}, since these differ:\n{}\n{advice}", differences.join("\n"));
+        }
+        Ok(())
+    }
+
+    /// The file's owner may have added games of its own.
+    fn copy_records(
+        &mut self,
+        from: &Path,
+        to: &Path,
+        own: Expected,
+        interrupt: &AtomicBool,
+    ) -> Result<Counted> {
+        let Some(counted) =
+            Expected { is_final: false, ..own }.find(from, interrupt)?.filter(|_| from.is_file())
+        else {
+            refuse!(
+                "{} no longer holds this run's records; name the file that does with --record",
+                from.display()
+            );
+        };
+        let file = File::open(from).map_err(|cause| Error::unreadable(from, cause))?;
+        Draft::of_reader(to, file.take(counted.bytes), true)?.put_in_place()?;
+        let place = path_word(to);
+        self.remarks
+            .push(format!("The record file may be another folder's, so the records go on in {place}."));
+        Ok(counted)
+    }
+
+    fn open_streams(&mut self, paths: [Option<PathBuf>; 2], counted: [Option<Counted>; 2]) -> Result<()> {
+        for ((stream, path), counted) in self.streams.iter_mut().zip(paths).zip(counted) {
+            *stream = path.map(|path| Stream::open(path, counted.unwrap_or_default())).transpose()?;
         }
         Ok(())
     }
@@ -182,100 +187,66 @@ impl<S: Spec> Folder<S> {
     /// Makes room for a study from its start.
     fn begin(
         &mut self,
-        has_manifest: bool,
         record: Option<PathBuf>,
         opening: Opening,
         interrupt: &AtomicBool,
     ) -> Result<S::Progress> {
-        let progress = self.manifest.settings.start();
-        let paths = self.reserve_streams(&self.manifest.layout(&progress), record)?;
-        // A study that is to be replaced need not go on. Its checkpoint may be gone, or be of other settings.
-        let old = has_manifest.then(|| read_both::<S>(&self.path)).transpose()?;
-        let known = old.as_ref().map(|(old, ..)| old.fingerprints.clone()).unwrap_or_default();
-        check_room(&self.path, &S::derived_files(), &known)?;
-        if let Some(key) = old.as_ref().and_then(|(old, ..)| old.additions.keys().next()) {
-            let path = self.manifest_file.path.display();
-            refuse!("{path} holds `{key}`, which unolab did not write; remove it, or choose another --out");
+        let (paths, folder) = (self.reserve_streams(record)?, resolved(&self.path)?);
+        let (mut known, mut own) = (Default::default(), [None, None]);
+        if is_study(&self.path) {
+            // A study that is to be replaced need not go on. Its checkpoint may be gone, or be of other settings.
+            let (document, tallies) = (Document::in_folder(&self.path)?, self.path.join(CHECKPOINT));
+            let mut manifest = document.manifest::<S>()?;
+            if let Some(key) = manifest.additions.keys().next() {
+                let path = document.path.display();
+                refuse!(
+                    "{path} holds `{key}`, which unolab did not write; remove it, or choose another --out"
+                );
+            }
+            manifest.complete &= tallies.exists();
+            let checkpoint = Checkpoint::read(&tallies, &manifest.settings)?;
+            let old = Stored { progress: checkpoint.progress::<S>(&tallies)?, manifest };
+            let [games, records] = old.expected(&checkpoint);
+            let has_same_records = old.manifest.record.and_then(|it| it.place(&folder)) == paths[1];
+            own = [old.manifest.settings.games_header().map(|_| games), has_same_records.then_some(records)];
+            known = old.manifest.fingerprints;
         }
-        let in_the_way = [Some(resolved(&self.path)?.join(GAMES)), paths[1].clone()];
-        let mut unproven = Vec::new();
-        for (kind, path) in each_stream(&in_the_way) {
-            let old = old.as_ref().map(|(old, checkpoint, _)| (old, checkpoint.as_ref()));
-            let is_proven = self.check_stream_to_replace(kind, path, old, interrupt)?;
-            if opening != Opening::Replace && path.metadata().is_ok_and(|file| file.len() > 0) {
+        check_room(&self.path, &S::derived_files(), &known)?;
+        let mut in_the_way = Vec::new();
+        for (path, own) in [Some(folder.join(GAMES)), paths[1].clone()].into_iter().zip(own) {
+            let Some(path) = path else { continue };
+            if !plain_file_exists(&path)? || length_of(&path) == 0 {
+                continue;
+            }
+            let may_go = may_go(&path, own, &folder, interrupt)?;
+            if opening != Opening::Replace {
                 refuse!("{} exists; choose another path, or replace it with --force", path.display());
             }
-            unproven.extend((!is_proven).then_some(path));
+            in_the_way.push((path, may_go));
         }
 
-        // Each step leaves a study that can be resumed: the old one, then the old one at its start, then the new one.
-        self.scaffold.keep();
-        self.unpublish(&known)?;
-        for path in unproven {
-            self.set_aside.push(set_aside(path)?);
+        for (path, may_go) in in_the_way {
+            if may_go { remove_if_there(&path)? } else { self.backups.push(set_aside(&path)?) }
         }
-        if let Some((old, ..)) = old {
-            let at_start = Manifest { games_done: 0, complete: false, ..old };
-            self.manifest_file.replace(serde_json::to_vec_pretty(&at_start), false)?;
-            self.checkpoint_file.remove()?;
-        }
-        each_stream(&in_the_way).try_for_each(|(_, path)| remove_if_there(path))?;
-        self.manifest = self.manifest.clone().without_folders();
+        remove_if_there(&self.path.join(CHECKPOINT))?;
+        self.adopt(Manifest { fingerprints: known, ..self.manifest.clone() });
         self.write_manifest(false)?;
-        for (kind, path) in each_stream(&paths) {
-            self.streams.push(Stream::open(kind, path.clone(), Counted::default())?);
-        }
-        Ok(progress)
-    }
-
-    /// Refuses a file that is no stream. Returns whether it may go: it is unedited, and no other run needs it.
-    fn check_stream_to_replace(
-        &self,
-        kind: Kind,
-        path: &Path,
-        old: Option<(&Manifest<S>, Option<&Checkpoint>)>,
-        interrupt: &AtomicBool,
-    ) -> Result<bool> {
-        if !plain_file_exists(path)? || path.metadata().is_ok_and(|file| file.len() == 0) {
-            return Ok(true);
-        }
-        let (reader, folder) = (Reader::open(path, interrupt)?, resolved(&self.path)?);
-        if let Some((old, checkpoint)) = old {
-            let mut paths = StreamPaths::default();
-            paths[kind as usize] = Some(path.to_owned());
-            let checkpoint = checkpoint.map(|checkpoint| reached_by(checkpoint.clone(), &paths));
-            let progress = checkpoint.as_ref().map(|it| it.progress::<S>(&self.path)).transpose()?;
-            let layout = old.layout(&progress.unwrap_or_else(|| old.settings.start()));
-            let is_its_stream = match kind {
-                Kind::Games => layout.header.is_some(),
-                Kind::Records => {
-                    old.record.as_ref().and_then(|it| it.place(&folder)).as_deref() == Some(path)
-                        && other_owner(path, &folder).is_none()
-                }
-            };
-            if is_its_stream {
-                let extent = checkpoint.map(|it| it.streams[kind as usize].clone()).unwrap_or_default();
-                return reader.check(kind, &extent, &layout).map(|_| extent.fingerprint.is_some());
-            }
-        }
-        match kind {
-            Kind::Games => Err(stranger(path)),
-            Kind::Records if is_as_claimed(path) && other_owner(path, &folder).is_none() => Ok(true),
-            Kind::Records => reader.check_records().map(|()| false),
-        }
+        self.open_streams(paths, [None, None]).map(|()| self.manifest.settings.start())
     }
 }
 
-/// Goes back to an earlier checkpoint, if the streams are too short for the last but not for that one.
-fn reached_by(mut checkpoint: Checkpoint, paths: &StreamPaths) -> Checkpoint {
-    let is_reached = |it: &Checkpoint| {
-        each_stream(paths).all(|(kind, path)| {
-            path.metadata().is_ok_and(|file| file.len() >= it.streams[kind as usize].bytes)
-        })
-    };
-    let earlier = std::mem::take(&mut checkpoint.earlier).into_iter().find(is_reached);
-    match earlier.filter(|_| !is_reached(&checkpoint)) {
-        Some(earlier) => Checkpoint { settings: checkpoint.settings, ..earlier },
-        None => checkpoint,
+/// Refuses a file that is no stream. Returns whether all of it is proven, and no other run needs it.
+/// `own` is what the study that is to be replaced has left there.
+fn may_go(path: &Path, own: Option<Expected>, folder: &Path, interrupt: &AtomicBool) -> Result<bool> {
+    let (claim, start) = (Claim::on(path), || Recorder::SIGNATURE.to_owned());
+    let is_free = claim.rival_of(folder).is_none();
+    if let Some(own) = own.filter(|_| is_free) {
+        return Ok(own.check(path, interrupt)?.bytes == length_of(path) && own.extent.fingerprint.is_some());
+    } else if path == folder.join(GAMES) {
+        return Err(stranger(path));
+    } else if (Expected { start: start(), ..Expected::default() }).find(path, interrupt)?.is_none() {
+        refuse!("{} exists and unolab did not write it; move it, or choose another path", path.display());
     }
+    let claimed = Expected { start: start(), extent: claim.extent, lines: 0, is_final: true };
+    Ok(is_free && claimed.find(path, interrupt)?.is_some())
 }

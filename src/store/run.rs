@@ -1,12 +1,11 @@
 //! How a `run`, `compare`, `cards` or `tournament` is stored.
 
-use super::lines::{Layout, Portion};
 use super::names::run_files;
-use super::{Manifest, Spec, Stored};
+use super::{Manifest, Portion, Spec, Stored};
 use crate::bots::BotSpec;
 use crate::error::{Result, refuse};
 use crate::input::{limits, quoted};
-use crate::sim::{OnFault, Question, Settings, Shard, TableSpec, Totals};
+use crate::sim::{OnFault, Question, Role, Settings, Shard, TableSpec, Totals, games_header};
 use crate::stats::Tally;
 
 pub(crate) type Run = Stored<Settings>;
@@ -14,6 +13,15 @@ pub(crate) type Run = Stored<Settings>;
 impl Run {
     pub fn totals(&self) -> &Totals {
         &self.progress
+    }
+}
+
+impl Portion {
+    fn deals(self, settings: &Settings) -> u64 {
+        match settings.only_game {
+            Some(_) => 1,
+            None => self.shard.share_of(self.games.div_ceil(settings.games_per_deal())),
+        }
     }
 }
 
@@ -105,7 +113,20 @@ impl Spec for Settings {
         totals.deals >= portion.deals(self)
     }
 
-    fn layout(&self, portion: Portion, totals: &Totals) -> Layout {
-        Layout::new(self, portion, totals.deals)
+    fn is_beyond(&self, portion: Portion, totals: &Totals) -> bool {
+        totals.deals > portion.deals(self)
+    }
+
+    fn games_header(&self) -> Option<String> {
+        self.per_game.then(|| games_header(self.topics()))
+    }
+
+    fn lines(&self, totals: &Totals) -> u64 {
+        let seatings = |table: &TableSpec| match self.only_game {
+            Some(_) => 1,
+            None => self.seating.games_per_deal(table.variant.sides()),
+        };
+        let per_deal = self.tables().iter().filter(|table| table.role != Role::Skill).map(seatings).sum();
+        totals.deals.saturating_mul(per_deal)
     }
 }

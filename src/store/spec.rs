@@ -1,10 +1,17 @@
 //! What the store must know of a kind of study.
 
-use super::lines::{Layout, Portion};
 use crate::bots::BotSpec;
 use crate::error::Result;
+use crate::sim::Shard;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+
+/// The part of a study that one folder is to hold.
+#[derive(Clone, Copy)]
+pub(crate) struct Portion {
+    pub(super) games: u64,
+    pub(super) shard: Shard,
+}
 
 /// A study with every setting resolved: the `settings` of its `run.json`.
 pub(crate) trait Spec: Clone + Serialize + DeserializeOwned {
@@ -39,8 +46,18 @@ pub(crate) trait Spec: Clone + Serialize + DeserializeOwned {
     /// Whether no game is left to play.
     fn is_complete(&self, portion: Portion, progress: &Self::Progress) -> bool;
 
-    /// The lines of `games.csv` and the record file, if it can have those.
-    fn layout(&self, _portion: Portion, _progress: &Self::Progress) -> Layout {
-        Layout::default()
+    /// Whether it has come further than was asked for.
+    fn is_beyond(&self, _portion: Portion, _progress: &Self::Progress) -> bool {
+        false
+    }
+
+    /// The first line of `games.csv`, if it writes one.
+    fn games_header(&self) -> Option<String> {
+        None
+    }
+
+    /// The games that have a line in `games.csv` and in the record file.
+    fn lines(&self, _progress: &Self::Progress) -> u64 {
+        0
     }
 }

@@ -1,11 +1,12 @@
 //! Reads a study from its folder, and makes sure that its manifest and its checkpoint belong together.
 
 use super::checkpoint::{Checkpoint, fingerprint_of};
-use super::format::{FORMAT, damaged, read_versioned, settings_fingerprint, stored_json};
-use super::names::{CHECKPOINT, MANIFEST, is_study, manifest_in};
-use super::{Fingerprint, Manifest, Spec, migration, seed};
-use crate::error::{Error, Result, refuse};
-use serde_json::Value as Json;
+use super::document::{damaged, stored_text};
+use super::names::{CHECKPOINT, MANIFEST};
+use super::stream::Expected;
+use super::{Document, Manifest, Spec, migration};
+use crate::error::{Result, refuse};
+use crate::notation::Recorder;
 use std::path::Path;
 
 /// A study as a folder holds it.
@@ -16,70 +17,65 @@ pub(crate) struct Stored<S: Spec> {
 }
 
 impl<S: Spec> Stored<S> {
-    pub fn read(folder: &Path) -> Result<Self> {
-        Self::read_with_checkpoint(folder).map(|(stored, _)| stored)
+    /// `document` is the folder's manifest.
+    pub fn read(document: &Document) -> Result<Self> {
+        Self::with_checkpoint(document).map(|(stored, _)| stored)
     }
 
-    pub(super) fn read_with_checkpoint(folder: &Path) -> Result<(Self, Checkpoint)> {
-        let (mut manifest, checkpoint, settings) = read_both::<S>(folder)?;
-        let path = folder.join(CHECKPOINT);
-        let checkpoint = match checkpoint {
-            Some(checkpoint) => checkpoint,
-            None if manifest.games_done > 0 => {
-                refuse!("{} is missing; restore it, or play the study again with --force", path.display())
-            }
-            // A study that was killed at once has a manifest and nothing else.
-            None => Checkpoint {
-                settings: [settings.clone()].into(),
-                ..Checkpoint::new(&manifest.settings.start())?
-            },
-        };
-        let of_another = || {
-            let path = path.display();
-            Error::input(format!(
-                "{path} does not belong to the {MANIFEST} beside it; restore the one that was changed"
-            ))
-        };
-        if !checkpoint.settings.contains(&settings) {
-            return Err(of_another());
+    pub(super) fn with_checkpoint(document: &Document) -> Result<(Self, Checkpoint)> {
+        let (mut manifest, path) = (document.manifest::<S>()?, document.path.with_file_name(CHECKPOINT));
+        let mut checkpoint = Checkpoint::read(&path, &manifest.settings)?;
+        if !path.exists() && manifest.games_done > 0 {
+            refuse!("{} is missing; restore it, or play the study again with --force", path.display());
         }
-        let progress = checkpoint.progress::<S>(folder)?;
+        let (mut names, progress) =
+            (document.aliases.iter().chain([&document.fingerprint]), checkpoint.progress::<S>(&path)?);
         // The checkpoint is written first, so it can be ahead of the manifest, but not of what was asked for.
-        let (done, lines) = (manifest.settings.games_done(&progress), manifest.layout(&progress));
-        if !manifest.settings.fits(&progress)
-            || lines.done > lines.all
-            || manifest.complete && manifest.games_done != done
+        if path.exists() && !names.any(|name| checkpoint.settings.contains(name))
+            || !manifest.settings.fits(&progress)
+            || manifest.settings.is_beyond(manifest.portion(), &progress)
+            || manifest.complete && manifest.games_done != manifest.settings.games_done(&progress)
         {
-            return Err(of_another());
+            refuse!(
+                "{} does not belong to the {MANIFEST} beside it; restore the one that was changed",
+                path.display()
+            );
         }
+        checkpoint.settings = [document.fingerprint.clone()].into();
         manifest.follow(&progress);
         Ok((Self { manifest, progress }, checkpoint))
     }
+
+    /// What `games.csv` and the record file must hold.
+    pub(super) fn expected(&self, checkpoint: &Checkpoint) -> [Expected; 2] {
+        let (settings, is_final) = (&self.manifest.settings, self.manifest.complete);
+        let (lines, [games, records]) = (settings.lines(&self.progress), checkpoint.streams.clone());
+        let header = settings.games_header().unwrap_or_default();
+        [
+            Expected { start: header, extent: games, lines: lines + 1, is_final },
+            Expected { start: Recorder::SIGNATURE.into(), extent: records, lines, is_final },
+        ]
+    }
 }
 
-/// A folder's two files, each whole by itself, and the fingerprint of the settings as they are stored.
-pub(super) fn read_both<S: Spec>(folder: &Path) -> Result<(Manifest<S>, Option<Checkpoint>, Fingerprint)> {
-    if !is_study(folder) {
-        refuse!("{} is no results folder: it has no {MANIFEST}", folder.display());
+impl Checkpoint {
+    /// A study that was killed at once has none, and stands at its start.
+    pub fn read(path: &Path, settings: &impl Spec) -> Result<Self> {
+        if !path.exists() {
+            return Self::new(&settings.start());
+        }
+        let read = migration::checkpoint(&stored_text(path)?).map_err(|error| error.at(path.display()))?;
+        let read = read.map_err(|cause| damaged(path, cause))?;
+        if read.earlier.iter().chain([&read]).any(|it| it.fingerprint != fingerprint_of(&it.progress)) {
+            refuse!(
+                "{} has changed since unolab wrote it; restore it, or choose another folder",
+                path.display()
+            );
+        }
+        Ok(read)
     }
-    let (path, beside) = (manifest_in(folder), folder.join(CHECKPOINT));
-    let mut json = stored_json(&path)?;
-    let manifest = Manifest::of_json(json.clone(), &path)?;
-    seed::restore(&mut json)?;
-    let checkpoint = beside.exists().then(|| read_checkpoint(&beside, &json)).transpose()?;
-    Ok((manifest, checkpoint, settings_fingerprint(&json)))
-}
 
-/// `manifest` is the one beside it, as it is stored.
-fn read_checkpoint(path: &Path, manifest: &Json) -> Result<Checkpoint> {
-    let checkpoint = match read_versioned(path)? {
-        (FORMAT, text) => serde_json::from_slice(&text),
-        (_, text) => migration::checkpoint(&text, manifest),
-    };
-    let checkpoint: Checkpoint = checkpoint.map_err(|cause| damaged(path, cause))?;
-    if checkpoint.earlier.iter().chain([&checkpoint]).any(|it| it.fingerprint != fingerprint_of(&it.progress))
-    {
-        refuse!("{} has changed since unolab wrote it; restore it, or choose another folder", path.display());
+    pub fn progress<S: Spec>(&self, path: &Path) -> Result<S::Progress> {
+        serde_json::from_str(self.progress.get()).map_err(|cause| damaged(path, cause))
     }
-    Ok(checkpoint)
 }

@@ -1,12 +1,15 @@
-//! `games.csv` and the record file, which grow while a run plays, and whether one holds only what its run wrote.
+//! `games.csv` and the record file, which grow while a run plays. A checkpoint has a length and a fingerprint of each.
+//!
+//! A crash leaves a tail beyond that length. Its proof is that the same games give the same bytes again, and what
+//! they do not give is kept under another name.
 
 use super::Fingerprint;
-use super::lines::{Kind, Layout, may_be_record};
+use super::files::{Draft, backup_of, plain_file_exists};
 use super::lock::is_at;
 use crate::error::{Error, Result, refuse};
 use serde::{Deserialize, Serialize};
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use xxhash_rust::xxh3::Xxh3;
@@ -17,7 +20,7 @@ const BUFFER_BYTES: usize = 128 << 10;
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Extent {
     pub bytes: u64,
-    /// Without one, its lines are known only by sight.
+    /// Without one, only the number of its lines is known.
     pub fingerprint: Option<Fingerprint>,
 }
 
@@ -29,7 +32,7 @@ pub(super) struct Counted {
 }
 
 impl Counted {
-    pub fn add(&mut self, bytes: &[u8]) {
+    fn add(&mut self, bytes: &[u8]) {
         self.bytes += bytes.len() as u64;
         self.hasher.update(bytes);
     }
@@ -39,33 +42,78 @@ impl Counted {
     }
 }
 
+/// What a stream holds if only its run has written it.
+#[derive(Default)]
+pub(super) struct Expected {
+    /// Its first bytes.
+    pub start: String,
+    pub extent: Extent,
+    pub lines: u64,
+    /// Whether its run has ended, so that no crash can have left a tail.
+    pub is_final: bool,
+}
+
+impl Expected {
+    /// Reads the counted part, and gives `None` if the file differs. A missing file is an empty one.
+    pub fn find(&self, path: &Path, interrupt: &AtomicBool) -> Result<Option<Counted>> {
+        let (mut counted, mut lines, Extent { bytes, fingerprint }) = (Counted::default(), 0, &self.extent);
+        if length_of(path) == 0 {
+            return Ok((*bytes == 0).then_some(counted));
+        }
+        let unreadable = |cause| Error::unreadable(path, cause);
+        let mut file = BufReader::with_capacity(BUFFER_BYTES, File::open(path).map_err(unreadable)?);
+        // After a power cut, some file systems fill what was not yet written with zeros.
+        let mut start = file.fill_buf().map_err(unreadable)?.iter().zip(self.start.bytes());
+        let starts_well = start.all(|(&found, due)| found == due || found == 0);
+        let mut part = file.take(*bytes);
+        while let buffer @ [_, ..] = part.fill_buf().map_err(unreadable)? {
+            check_interrupt(interrupt)?;
+            counted.add(buffer);
+            lines += buffer.iter().filter(|&&byte| fingerprint.is_none() && byte == b'\n').count() as u64;
+            let (length, ends_a_line) = (buffer.len(), buffer.ends_with(b"\n"));
+            if counted.bytes == *bytes && !ends_a_line {
+                return Ok(None);
+            }
+            part.consume(length);
+        }
+        let is_same = match fingerprint {
+            Some(_) => counted.extent().fingerprint == *fingerprint,
+            None => counted.bytes == *bytes && (*bytes == 0 || lines == self.lines),
+        };
+        Ok((starts_well && is_same && !(self.is_final && length_of(path) > *bytes)).then_some(counted))
+    }
+
+    pub fn check(&self, path: &Path, interrupt: &AtomicBool) -> Result<Counted> {
+        match self.find(path, interrupt)? {
+            Some(counted) => Ok(counted),
+            None => refuse!(
+                "{} is not as its run left it; restore it, or move it away and play the run again with --force",
+                path.display()
+            ),
+        }
+    }
+}
+
 pub(super) struct Stream {
-    pub kind: Kind,
     pub path: PathBuf,
     pub counted: Counted,
+    /// With the tail.
+    length: u64,
     file: File,
+    /// Where a tail went that the games did not give again.
+    pub backup: Option<PathBuf>,
 }
 
 impl Stream {
-    /// Opens or makes the file, and drops what is not counted.
-    pub fn open(kind: Kind, path: PathBuf, counted: Counted) -> Result<Self> {
-        let file = File::options().write(true).create(true).truncate(false).open(&path);
-        let mut stream =
-            Self { file: file.map_err(|cause| Error::unwritable(&path, cause))?, kind, path, counted };
-        stream.cut_back().map(|()| stream)
-    }
-
-    /// Drops what a crash or a failed write has left.
-    pub fn cut_back(&mut self) -> Result<()> {
-        let end = self.counted.bytes;
-        let cut = self.file.set_len(end).and_then(|()| self.file.seek(SeekFrom::Start(end)));
-        cut.map(drop).map_err(|cause| Error::unwritable(&self.path, cause))
+    pub fn open(path: PathBuf, counted: Counted) -> Result<Self> {
+        let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
+        let file = file.map_err(|cause| Error::unwritable(&path, cause))?;
+        Ok(Self { length: length_of(&path), path, counted, file, backup: None })
     }
 
     /// Locks do not keep other programs out.
     pub fn check_untouched(&self) -> Result<()> {
-        let length = self.file.metadata().map_err(|cause| Error::unwritable(&self.path, cause))?.len();
-        if length != self.counted.bytes || !is_at(&self.file, &self.path) {
+        if length_of(&self.path) != self.length || !is_at(&self.file, &self.path) {
             refuse!(
                 "{} was changed by another program during the run; undo that change",
                 self.path.display()
@@ -74,18 +122,54 @@ impl Stream {
         Ok(())
     }
 
+    /// Writes after the counted part. Then either [`Self::count`] or [`Self::undo`] must follow.
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        self.file.write_all(bytes).map_err(|cause| Error::unwritable(&self.path, cause))
+        let mut tail = Vec::new();
+        self.at_end(|file| file.take(bytes.len() as u64).read_to_end(&mut tail))?;
+        if !bytes.starts_with(&tail) {
+            self.set_tail_aside()?;
+        }
+        self.at_end(|mut file| file.write_all(bytes))
+    }
+
+    pub fn count(&mut self, written: &[u8]) {
+        self.counted.add(written);
+        self.length = self.length.max(self.counted.bytes);
+    }
+
+    pub fn undo(&self) -> Result<()> {
+        self.at_end(|file| file.set_len(self.length))
+    }
+
+    pub fn set_tail_aside(&mut self) -> Result<()> {
+        if self.length > self.counted.bytes {
+            let backup = backup_of(&self.path)?;
+            Draft::of_reader(&backup, self.at_end(Ok)?, true)?.put_in_place()?;
+            (self.backup, self.length) = (Some(backup), self.counted.bytes);
+            self.undo()?;
+        }
+        Ok(())
     }
 
     pub fn sync(&self) -> Result<()> {
-        self.file.sync_data().map_err(|cause| Error::unwritable(&self.path, cause))
+        self.at_end(File::sync_data)
     }
+
+    /// Works on the file from the end of its counted part.
+    fn at_end<'a, T>(&'a self, work: impl FnOnce(&'a File) -> io::Result<T>) -> Result<T> {
+        let done = (&self.file).seek(SeekFrom::Start(self.counted.bytes)).and_then(|_| work(&self.file));
+        done.map_err(|cause| Error::unwritable(&self.path, cause))
+    }
+}
+
+/// 0 for a missing file.
+pub(super) fn length_of(path: &Path) -> u64 {
+    path.metadata().map_or(0, |file| file.len())
 }
 
 /// Refuses a file that cannot be written, or not without changing it under its other names too.
 pub(super) fn check_writable(path: &Path) -> Result<()> {
-    if !super::files::plain_file_exists(path)? {
+    if !plain_file_exists(path)? {
         return Ok(());
     }
     let found = File::options().write(true).open(path).and_then(|file| file.metadata());
@@ -102,83 +186,4 @@ pub(super) fn check_writable(path: &Path) -> Result<()> {
 
 pub(super) fn check_interrupt(interrupt: &AtomicBool) -> Result<()> {
     if interrupt.load(Ordering::Relaxed) { Err(Error::interrupted("Interrupted.")) } else { Ok(()) }
-}
-
-/// Reads a stream to check it. A missing file is an empty one.
-pub(super) struct Reader<'a> {
-    path: &'a Path,
-    source: BufReader<Box<dyn Read>>,
-    interrupt: &'a AtomicBool,
-}
-
-impl<'a> Reader<'a> {
-    pub fn open(path: &'a Path, interrupt: &'a AtomicBool) -> Result<Self> {
-        let file: Box<dyn Read> = match File::open(path) {
-            Err(cause) if cause.kind() == ErrorKind::NotFound => Box::new(io::empty()),
-            file => Box::new(file.map_err(|cause| Error::unreadable(path, cause))?),
-        };
-        Ok(Self { path, source: BufReader::with_capacity(BUFFER_BYTES, file), interrupt })
-    }
-
-    /// With its line end, if it has one.
-    fn next_line(&mut self, line: &mut Vec<u8>) -> Result<bool> {
-        check_interrupt(self.interrupt)?;
-        line.clear();
-        self.source.read_until(b'\n', line).map_err(|cause| Error::unreadable(self.path, cause))?;
-        // After a power cut, some file systems fill what was not yet written with zeros.
-        line.truncate(line.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1));
-        Ok(!line.is_empty())
-    }
-
-    /// Refuses the file unless all of it is its run's: the extent, then the next games, which a crash can leave.
-    pub fn check(mut self, kind: Kind, extent: &Extent, layout: &Layout) -> Result<Counted> {
-        let (path, mut counted, mut line) = (self.path, Counted::default(), Vec::new());
-        let changed = |how: &str| {
-            Error::input(format!(
-                "{} is not as its run left it: {how}; restore it, or move it away and play the run again with --force",
-                path.display()
-            ))
-        };
-        let mut header = layout.header.as_deref().filter(|_| kind == Kind::Games);
-        let mut number = 0;
-        while self.next_line(&mut line)? {
-            let is_counted = counted.bytes < extent.bytes;
-            let is_own = match header.take() {
-                Some(header) => header.as_bytes().starts_with(&line),
-                None => {
-                    number += 1;
-                    is_counted && extent.fingerprint.is_some() || layout.may_be(kind, number - 1, &line)
-                }
-            };
-            if !is_own {
-                return Err(changed("it holds lines that the run did not write"));
-            } else if is_counted {
-                counted.add(&line);
-                let is_as_counted = || {
-                    (counted.bytes, number) == (extent.bytes, layout.done)
-                        && (extent.fingerprint.is_none()
-                            || extent.fingerprint == counted.extent().fingerprint)
-                };
-                if counted.bytes >= extent.bytes && !is_as_counted() {
-                    return Err(changed("its content differs"));
-                }
-            }
-        }
-        if counted.bytes < extent.bytes { Err(changed("it is missing or shorter")) } else { Ok(counted) }
-    }
-
-    /// For a record file whose run is not at hand: refuses it unless each line looks like a record.
-    pub fn check_records(mut self) -> Result<()> {
-        let (mut line, mut number) = (Vec::new(), 0);
-        while self.next_line(&mut line)? {
-            number += 1;
-            if !may_be_record(&line, None) {
-                refuse!(
-                    "{} exists and unolab did not write it as it is (line {number}); move it, or choose another path",
-                    self.path.display()
-                );
-            }
-        }
-        Ok(())
-    }
 }

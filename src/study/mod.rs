@@ -19,7 +19,6 @@ mod standings;
 mod stopping;
 mod transcript;
 pub(crate) mod tune;
-mod tuning_method;
 mod values;
 mod variants;
 
@@ -28,7 +27,7 @@ pub(crate) use divergence::{Divergence, Sampled};
 pub(crate) use execute::{Controls, play};
 pub(crate) use finder::GameFinder;
 pub(crate) use idle::{governed_by, idle_remark, unused_rule, why_identical};
-pub(crate) use key::Key;
+pub(crate) use key::{COMMANDS, DESIGN, Key};
 pub(crate) use ladder::{SKILL_EDGE, Step, step_of, without_step};
 pub(crate) use order::{highest_first, lowest_first};
 pub(crate) use origin::origin_name;

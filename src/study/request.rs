@@ -1,21 +1,20 @@
-//! What the user wrote, from an experiment file and from flags, before any of it is interpreted.
+//! A study as its user asks for it. Files, flags and Python's keywords all come in through [`Request::set`].
 
-use super::Key;
-use crate::error::{Result, refuse};
+use super::key::{COMMANDS, DESIGN, Key};
+use crate::error::{Error, Result, refuse};
 use crate::input::{
-    Node, Value, choose, fold, key_value, path_word, quoted, read_toml, shell_word, unknown, valid_label,
-    without_folders,
+    Node, Value, boolean, choose, count, fold, fraction, key_value, limits, path_word, quoted, read_toml,
+    shell_word, unknown, valid_label, without_folders,
 };
 use crate::rules::Options;
-use crate::sim::Question;
-use crate::store::{is_page, resolved};
+use crate::sim::{OnFault, Shard};
+use crate::stats::Pace;
+use crate::store::{Document, is_page, is_study, resolved};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use strum::VariantArray;
 
 const EXPERIMENT_FORMAT: u64 = 1;
-pub(super) const DESIGN: &str = "design";
-/// The flags that may be repeated, and so are no [`Key`].
-const REPEATED: [&str; 6] = ["set", "vary", "variant", "want", "maximize", "minimize"];
 
 /// A value, and the folder that paths in it start from.
 #[derive(Clone, Debug)]
@@ -67,15 +66,41 @@ pub(super) type Edit = (String, Given);
 /// A study as its user asks for it: a command, a file, and flags.
 #[derive(Clone, Debug, Default)]
 pub struct Request {
-    /// As typed, such as `compare`.
-    pub(super) command: String,
+    /// As typed, and as the file names it.
+    typed_command: &'static str,
+    named_command: Option<&'static str>,
     /// The part of the command that says what is played.
     pub(super) command_line: String,
     /// A `run.json` or a report to take the settings from.
-    pub(crate) stored: Option<PathBuf>,
+    pub(super) stored: Option<Document>,
+    /// That of the folder to go on in.
+    pub(super) resumed: Option<Document>,
     /// On what the user may not have meant.
     pub(super) remarks: Vec<String>,
-    values: BTreeMap<Key, Given>,
+    /// Where each key was set. Paths, and what depends on the rules or the bots, are read from here.
+    given: BTreeMap<Key, Given>,
+
+    pub(super) question: Option<String>,
+    pub(super) games: Option<u64>,
+    pub(super) seed: u64,
+    pub(super) threads: Option<usize>,
+    pub(super) force: bool,
+    pub(super) resume: bool,
+    pub(crate) allows_programs: bool,
+    pub(crate) quiet: bool,
+    pub(super) outcomes_only: bool,
+    pub(super) pace: Option<Pace>,
+    pub(super) on_fault: Option<OnFault>,
+    pub(super) shard: Option<Shard>,
+    pub(super) per_game: bool,
+    pub(super) fixed_seating: bool,
+    pub(super) alpha: Option<f64>,
+    pub(super) beta: Option<f64>,
+    pub(super) gauntlet: bool,
+    method_is_network: Option<bool>,
+    pub(super) league: bool,
+    pub(super) any_rules: bool,
+    pub(super) max_changes: Option<usize>,
     /// The file's rules, bots, players and `set`; then the same from flags.
     pub(super) edits: Vec<Edit>,
     pub(super) vary: Vec<Edit>,
@@ -90,221 +115,208 @@ pub struct Request {
 
 impl Request {
     /// `command` is `run`, `compare`, `cards`, `design`, `tournament` or `tune`. `file` is an experiment file, or
-    /// a `run.json` or report to repeat.
-    pub fn new(command: &str, file: Option<&Path>) -> Result<Self> {
-        let commands = [&Question::NAMES[..], &[DESIGN]].concat();
-        let command = commands[choose("command", command, &commands)?];
+    /// a `run.json` or report to repeat. The flags override it. They are named without the dashes, such as `games`
+    /// or `vary`, and a switch needs no value.
+    pub fn read<'a>(
+        command: &str,
+        file: Option<&Path>,
+        flags: impl IntoIterator<Item = (&'a str, Option<&'a str>)>,
+    ) -> Result<Self> {
+        let mut request = Self::new(command, file)?;
+        flags.into_iter().try_for_each(|(name, value)| request.flag(name, value))?;
+        let out = request.get(Key::Out).filter(|_| request.resume).map(Given::path).transpose()?;
+        request.resumed = out.filter(|out| is_study(out)).map(|out| Document::in_folder(&out)).transpose()?;
+        Ok(request)
+    }
+
+    pub(crate) fn new(command: &str, file: Option<&Path>) -> Result<Self> {
+        let typed_command = COMMANDS[choose("command", command, &COMMANDS)?];
         let request = match file {
             Some(path) if is_page(path) || path.extension().is_some_and(|ending| ending == "json") => {
-                Self { stored: Some(path.to_owned()), ..Self::default() }
+                Self { stored: Some(Document::read(path)?), ..Self::default() }
             }
             Some(path) => Self::from_table(&read_toml(path)?, path.parent().unwrap_or(Path::new("")))?,
             None => Self::default(),
         };
-        let words = ["unolab".to_owned(), command.to_owned()].into_iter().chain(file.map(path_word));
-        Ok(Self { command: command.to_owned(), command_line: words.collect::<Vec<_>>().join(" "), ..request })
+        let file = file.map_or(String::new(), |file| format!(" {}", path_word(file)));
+        Ok(Self { typed_command, command_line: format!("unolab {typed_command}{file}"), ..request })
     }
 
-    /// Adds a flag by its name without the dashes, such as `games` or `vary`. A switch needs no value.
-    /// Flags override the file.
-    pub fn flag(&mut self, name: &str, value: Option<&str>) -> Result<()> {
-        let name = fold(name).replace("imise", "imize");
-        let keys =
-            Key::ALL.iter().copied().filter(|key| !matches!(key, Key::Format | Key::Question | Key::Command));
-        let (key, flag) =
-            (keys.clone().find(|key| key.name() == name), format!("--{}", name.replace('_', "-")));
-        if key.is_none() && !REPEATED.contains(&name.as_str()) {
-            let valid: Vec<&str> = keys.map(Key::name).chain(REPEATED).collect();
-            return Err(unknown("setting", &name, &valid).at(flag));
+    pub(crate) fn flag(&mut self, name: &str, value: Option<&str>) -> Result<()> {
+        let Some(key) = Key::flags().find(|&key| Key::named(name) == Some(key)) else {
+            let valid: Vec<&str> = Key::flags().map(Key::name).collect();
+            return Err(unknown("setting", name, &valid).at(format!("--{}", name.replace('_', "-"))));
+        };
+        let Some(text) = value.or(key.implied()) else { refuse!("{} needs a value", key.flag()) };
+        // A flag that fixes a setting also stops the file from varying it.
+        let earlier = self.edits.len();
+        self.set(key, Given::flag(text, &key.flag()))?;
+        self.vary.retain(|(varied, it)| it.is_flag || self.edits[earlier..].iter().all(|it| it.0 != *varied));
+        if key == Key::OnlyGame {
+            // One game must not take the place of the file's whole run.
+            self.given.retain(|key, given| given.is_flag || !matches!(key, Key::Out | Key::Record));
         }
-        let Some(text) = value.or(key.and_then(Key::implied)) else { refuse!("{flag} needs a value") };
-        match (key, name.as_str()) {
-            (Some(key), _) => self.add_flag(key, text),
-            (_, "set") => self.add_set_flag(text)?,
-            (_, "vary") => self.add_vary_flag(text)?,
-            (_, "variant") => self.add_variant_flag(text)?,
-            (_, "want") => self.add_want_flag(text)?,
-            (_, goal) => self.add_goal_flag(goal == "maximize", text),
-        }
-        if !key.is_some_and(|key| key.is_logistics() || matches!(key, Key::Seed | Key::Record)) {
+        if !key.is_logistics() && key != Key::Seed {
             // A value that stood alone and began with a dash would be taken for a flag.
             let value =
                 value.map(|it| format!("{}{}", if it.starts_with('-') { "=" } else { " " }, shell_word(it)));
-            self.command_line += &format!(" {flag}{}", value.unwrap_or_default());
+            self.command_line += &format!(" {}{}", key.flag(), value.unwrap_or_default());
         }
         Ok(())
     }
 
-    pub(crate) fn from_table(table: &Node, folder: &Path) -> Result<Self> {
-        let mut request = Self { command: Question::Run.name().into(), ..Self::default() };
+    pub(super) fn from_table(table: &Node, folder: &Path) -> Result<Self> {
+        let mut request = Self { typed_command: "run", ..Self::default() };
         for (name, node) in table.entries()? {
-            let given = Given { node: node.clone(), folder: folder.to_owned(), is_flag: false };
-            match name.as_str() {
-                "set" => request.edits.extend(pairs(&given)?),
-                "vary" => request.vary = pairs(&given)?,
-                "want" => request.wants = pairs(&given)?,
-                "maximize" | "maximise" => request.goals.push((true, given)),
-                "minimize" | "minimise" => request.goals.push((false, given)),
-                "variants" | "variant" => request.variants.extend(named_variants(&given)?),
-                _ => match find_key(&name, node)? {
-                    key if key.is_consent() => request.remarks.push(format!(
-                        "{}: `{name}` is ignored in a file; give {} if you want it.",
-                        node.place,
-                        key.flag()
-                    )),
-                    key => request.put(key, given),
-                },
+            match Key::named(&name).ok_or_else(|| unknown_key(&name).at(&node.place))? {
+                key if key.is_consent() => request.remarks.push(format!(
+                    "{}: `{name}` is ignored in a file; give {} if you want it.",
+                    node.place,
+                    key.flag()
+                )),
+                key => {
+                    request.set(key, Given { node: node.clone(), folder: folder.into(), is_flag: false })?
+                }
             }
         }
-        let is_top_level =
-            |(key, _): &&Edit| ["maximize", "minimize", "max_changes", "games", "seed"].contains(&&**key);
-        if let Some((key, given)) =
-            request.edits.iter().chain(&request.vary).chain(&request.wants).find(is_top_level)
-        {
-            return Err(given
-                .node
-                .error(format!("`{key}` belongs to the whole study; move it above the first [table]")));
+        let top_level = ["maximize", "minimize", "max_changes", "games", "seed"];
+        let mut in_tables = request.edits.iter().chain(&request.vary).chain(&request.wants);
+        if let Some((key, Given { node, .. })) = in_tables.find(|(key, _)| top_level.contains(&&**key)) {
+            return Err(
+                node.error(format!("`{key}` belongs to the whole study; move it above the first [table]"))
+            );
         }
-        match request.get(Key::Format).filter(|format| !format.node.is_number(EXPERIMENT_FORMAT)) {
-            Some(format) => Err(format
-                .node
-                .error(format!("this version reads experiments of format {EXPERIMENT_FORMAT}"))),
-            None => Ok(request),
-        }
+        Ok(request)
     }
 
-    fn put(&mut self, key: Key, given: Given) {
-        if matches!(key, Key::Rules | Key::Bots | Key::Players) {
-            self.edits.push((key.name().to_owned(), given.clone()));
+    fn set(&mut self, key: Key, given: Given) -> Result<()> {
+        let node = &given.node;
+        let number = |range| node.parse(|text| count(text, range));
+        let choice = |names: &[&str]| node.parse(|text| choose("value", text, names));
+        let is_overridden = |earlier: &Given| given.is_flag && !earlier.is_flag;
+        match key {
+            Key::Format if !node.is_number(EXPERIMENT_FORMAT) => {
+                return Err(
+                    node.error(format!("this version reads experiments of format {EXPERIMENT_FORMAT}"))
+                );
+            }
+            Key::Question => self.question = Some(node.text()?.to_owned()),
+            Key::Command => self.named_command = Some(COMMANDS[choice(&COMMANDS)?]),
+            Key::Rules | Key::Bots | Key::Players => self.edits.push((key.name().to_owned(), given.clone())),
+            Key::Games => self.games = Some(number(1..=limits::GAMES)?),
+            Key::Seed => self.seed = number(0..=u64::MAX)?,
+            Key::Threads => self.threads = Some(number(1..=limits::THREADS)? as usize),
+            Key::Force => self.force = node.parse(boolean)?,
+            Key::Resume => self.resume = node.parse(boolean)?,
+            Key::AllowPrograms => self.allows_programs = node.parse(boolean)?,
+            Key::Quiet => self.quiet = node.parse(boolean)?,
+            Key::Stats => self.outcomes_only = choice(&["all", "outcomes"])? == 1,
+            Key::Pace => self.pace = Some(pace(node)?),
+            Key::OnFault => self.on_fault = Some(OnFault::ALL[choice(&OnFault::NAMES)?]),
+            Key::Shard => self.shard = Some(node.parse(Shard::parse)?),
+            Key::PerGame => self.per_game = node.parse(boolean)?,
+            Key::Seating => self.fixed_seating = choice(&["rotate", "fixed"])? == 1,
+            Key::Alpha => self.alpha = Some(node.parse(error_rate)?),
+            Key::Beta => self.beta = Some(node.parse(error_rate)?),
+            Key::Gauntlet => self.gauntlet = node.parse(boolean)?,
+            Key::Method => self.method_is_network = Some(choice(&["weights", "network"])? == 1),
+            Key::League => self.league = node.parse(boolean)?,
+            Key::AnyRules => self.any_rules = node.parse(boolean)?,
+            Key::MaxChanges => self.max_changes = Some(number(0..=1000)? as usize),
+            Key::Set => self.edits.extend(pairs(&given)?),
+            Key::Variant if given.is_flag => {
+                self.lacks_baseline |= self.variants.is_empty();
+                self.variants.push(variant_in_flag(&given)?);
+            }
+            Key::Variant => self.variants.extend(named_variants(&given)?),
+            Key::Vary | Key::Want => {
+                let list = if key == Key::Vary { &mut self.vary } else { &mut self.wants };
+                let form = "Write a constraint as METRIC=LOW..HIGH; either end may be left out.";
+                for edit in pairs(&given).map_err(|it| if key == Key::Want { it.advise(form) } else { it })? {
+                    match list.iter_mut().find(|(name, earlier)| *name == edit.0 && is_overridden(earlier)) {
+                        Some(earlier) => *earlier = edit,
+                        None => list.push(edit),
+                    }
+                }
+            }
+            Key::Maximize | Key::Minimize => {
+                self.goals.retain(|(_, earlier)| !is_overridden(earlier));
+                self.goals.push((key == Key::Maximize, given.clone()));
+            }
+            Key::Format | Key::Out | Key::Record => {}
+            Key::Precision | Key::OnlyGame | Key::Skill | Key::Sprt | Key::Start => {}
         }
-        self.values.insert(key, given);
+        self.given.insert(key, given);
+        Ok(())
     }
 
-    pub(crate) fn get(&self, key: Key) -> Option<&Given> {
-        self.values.get(&key)
+    pub(super) fn get(&self, key: Key) -> Option<&Given> {
+        self.given.get(&key)
     }
 
     pub(super) fn parse<T>(&self, key: Key, parser: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
         self.get(key).map(|given| given.node.parse(parser)).transpose()
     }
 
-    pub(super) fn choice(&self, key: Key, names: &[&str]) -> Result<Option<usize>> {
-        self.parse(key, |text| choose("value", text, names))
+    /// What kind of study it is. `run` takes that from the file, or from the keys.
+    pub(crate) fn command(&self) -> &'static str {
+        let stored = self.stored.as_ref().or(self.resumed.as_ref().filter(|_| !self.names_a_study()));
+        match self.named_command {
+            _ if stored.is_some_and(Document::is_design) => DESIGN,
+            _ if self.typed_command != "run" => self.typed_command,
+            Some(named) => named,
+            None if self.given.keys().any(|key| key.commands() == [DESIGN]) => DESIGN,
+            None if self.get(Key::Sprt).or(self.get(Key::Gauntlet)).is_some() => "tournament",
+            None if self.vary.is_empty() && self.variants.is_empty() => "run",
+            None => "compare",
+        }
     }
 
-    pub(crate) fn is_on(&self, key: Key) -> Result<bool> {
-        Ok(self.parse(key, crate::input::boolean)? == Some(true))
-    }
-
-    pub(super) fn any_but(&self, keys: &[Key]) -> Option<&Given> {
-        self.values.iter().find(|(key, _)| !keys.contains(key)).map(|(_, given)| given)
-    }
-
-    /// Something that only `design` takes.
-    pub(super) fn design_setting(&self) -> Option<&Given> {
-        let (want, goal) = (self.wants.first().map(|(_, it)| it), self.goals.first().map(|(_, it)| it));
-        want.or(goal).or(self.get(Key::MaxChanges))
-    }
-
-    /// Whether the command or the file asks for a design study.
-    pub(super) fn names_a_design(&self) -> bool {
-        match self.get(Key::Command) {
-            _ if self.command != Question::Run.name() => self.command == DESIGN,
-            Some(command) => command.node.text().is_ok_and(|name| fold(name) == DESIGN),
-            None => self.design_setting().is_some(),
+    pub(super) fn refuse_other_commands_keys(&self) -> Result<()> {
+        let command = self.command();
+        match self.given.iter().find(|(key, _)| !key.commands().contains(&command)) {
+            Some((key, given)) => {
+                Err(given.node.error(format!("this is for {}, not for {command}", key.commands().join(", "))))
+            }
+            None => Ok(()),
         }
     }
 
     /// Whether anything says what to play.
     pub(crate) fn names_a_study(&self) -> bool {
-        !(self.edits.is_empty() && self.vary.is_empty() && self.variants.is_empty())
-            || self.design_setting().is_some()
-            || self.values.keys().any(|&key| !key.is_logistics() && key != Key::Record)
+        self.given.keys().any(|key| !key.is_logistics())
     }
 
-    /// Whether it says what or how much to play, as the command that starts a run does.
-    pub(super) fn could_start_a_run(&self) -> bool {
-        let sizes = [Key::Games, Key::OnlyGame, Key::Shard, Key::Record];
-        self.names_a_study() || sizes.iter().any(|key| self.values.contains_key(key))
-    }
-
-    fn add_flag(&mut self, key: Key, text: &str) {
-        if key == Key::OnlyGame {
-            // One game must not take the place of the file's whole run.
-            self.values.retain(|key, given| given.is_flag || !matches!(key, Key::Out | Key::Record));
-        }
-        self.put(key, Given::flag(text, &key.flag()));
-        self.pin(key.name());
-    }
-
-    fn add_set_flag(&mut self, text: &str) -> Result<()> {
-        let edit = pair(&Given::flag(text, "--set"))?;
-        self.pin(&edit.0);
-        self.edits.push(edit);
-        Ok(())
-    }
-
-    fn add_vary_flag(&mut self, text: &str) -> Result<()> {
-        let edit = pair(&Given::flag(text, "--vary"))?;
-        match self.vary.iter_mut().find(|(key, given)| *key == edit.0 && !given.is_flag) {
-            Some(axis) => *axis = edit,
-            None => self.vary.push(edit),
-        }
-        Ok(())
-    }
-
-    /// It replaces the file's range for the same metric.
-    fn add_want_flag(&mut self, text: &str) -> Result<()> {
-        let want = pair(&Given::flag(text, "--want"));
-        let want = want
-            .map_err(|error| error.advise("Write a wish as METRIC=LOW..HIGH; either end may be left out."))?;
-        self.wants.retain(|(metric, given)| given.is_flag || *metric != want.0);
-        self.wants.push(want);
-        Ok(())
-    }
-
-    /// Goals from flags replace all of the file's.
-    fn add_goal_flag(&mut self, maximize: bool, text: &str) {
-        self.goals.retain(|(_, given)| given.is_flag);
-        self.goals.push((maximize, Given::flag(text, if maximize { "--maximize" } else { "--minimize" })));
-    }
-
-    /// `NAME:KEY=VALUE,KEY=VALUE`. Without a name, its settings name it.
-    fn add_variant_flag(&mut self, text: &str) -> Result<()> {
-        let named = text.split_once(':').filter(|(name, _)| !name.contains('='));
-        let unnamed = without_folders(text);
-        let (name, settings) = named.unwrap_or((&unnamed, text));
-        let (given, form) =
-            (Given::flag(settings, "--variant"), "Write a variant as NAME:KEY=VALUE,KEY=VALUE.");
-        let edits =
-            given.node.items().and_then(|items| items.iter().map(|it| pair(&given.with(it))).collect());
-        let edits: Vec<Edit> = edits.map_err(|error| error.advise(form))?;
-        if let Some((key, _)) =
-            edits.iter().find(|(key, _)| edits.iter().filter(|it| it.0 == *key).count() > 1)
-        {
-            return Err(given.node.error(format!("{} is given twice; keep one", quoted(key))));
-        }
-        self.lacks_baseline |= self.variants.is_empty();
-        self.variants.push((valid_label(name).map_err(|error| error.at("--variant"))?, edits));
-        Ok(())
-    }
-
-    /// A flag that fixes a setting also stops the file from varying it.
-    fn pin(&mut self, key: &str) {
-        self.vary.retain(|(varied, given)| given.is_flag || varied != key);
+    /// Only the training of a network can be resumed, so `--resume` implies it.
+    pub(super) fn trains_network(&self) -> bool {
+        self.method_is_network.unwrap_or(self.resume)
     }
 }
 
-fn find_key(name: &str, node: &Node) -> Result<Key> {
-    let valid = [Key::NAMES, &["set", "vary", "variants", "want", "maximize", "minimize"]].concat();
-    match Key::NAMES.iter().position(|known| *known == name) {
-        Some(position) => Ok(Key::ALL[position]),
-        None if name == "base" => Err(node.error("`base` belongs in a rules file, which goes after --rules")),
-        None if Options::names().contains(&name) => {
-            Err(node.error(format!("`{name}` is a rule option; put it under [set]")))
+fn unknown_key(name: &str) -> Error {
+    match name {
+        "base" => Error::input("`base` belongs in a rules file, which goes after --rules"),
+        _ if Options::names().contains(&name) => {
+            Error::input(format!("`{name}` is a rule option; put it under [set]"))
         }
-        None => Err(unknown("key", name, &valid).at(&node.place)),
+        _ => unknown("key", name, &Key::VARIANTS.iter().map(|key| key.name()).collect::<Vec<_>>()),
     }
+}
+
+fn error_rate(text: &str) -> Result<f64> {
+    match fraction(text)? {
+        rate if rate > 0.0 && rate < 0.5 => Ok(rate),
+        _ => refuse!("an error rate must be above 0 and below 0.5"),
+    }
+}
+
+/// A file may also give it as a table or a list.
+pub(super) fn pace(node: &Node) -> Result<Pace> {
+    let parts: Result<Vec<String>> = match node.entries() {
+        Ok(entries) => entries.iter().map(|(key, node)| Ok(format!("{key}={}", node.text()?))).collect(),
+        Err(_) => node.items()?.iter().map(|item| item.text().map(String::from)).collect(),
+    };
+    Pace::parse(&parts?.join(",")).map_err(|error| error.at(&node.place))
 }
 
 fn pair(given: &Given) -> Result<Edit> {
@@ -326,33 +338,51 @@ fn pairs(given: &Given) -> Result<Vec<Edit>> {
     }
 }
 
+/// `NAME:KEY=VALUE,KEY=VALUE`. Without a name, its settings name it.
+fn variant_in_flag(given: &Given) -> Result<(String, Vec<Edit>)> {
+    let text = given.node.text()?;
+    let (unnamed, named) =
+        (without_folders(text), text.split_once(':').filter(|(name, _)| !name.contains('=')));
+    let (name, settings) = named.unwrap_or((&unnamed, text));
+    let items = Node::new(settings, &given.node.place).items();
+    let edits = items.and_then(|items| items.iter().map(|item| pair(&given.with(item))).collect());
+    let edits: Vec<Edit> =
+        edits.map_err(|error| error.advise("Write a variant as NAME:KEY=VALUE,KEY=VALUE."))?;
+    match edits.iter().find(|(key, _)| edits.iter().filter(|it| it.0 == *key).count() > 1) {
+        Some((key, _)) => Err(given.node.error(format!("{} is given twice; keep one", quoted(key)))),
+        None => Ok((given.node.parse(|_| valid_label(name))?, edits)),
+    }
+}
+
 /// `[[variants]]` with a `name` in each, or `[variants.NAME]`.
 fn named_variants(given: &Given) -> Result<Vec<(String, Vec<Edit>)>> {
-    let tables: Vec<(Option<&String>, Node)> = match &given.node.value {
-        Value::Table(tables) => tables.iter().map(|(name, table)| (Some(name), table.clone())).collect(),
-        _ => given.node.items()?.into_iter().map(|table| (None, table)).collect(),
-    };
-    let read = |(name, table): &(Option<&String>, Node)| {
-        let mut name =
-            name.map(|name| valid_label(name).map_err(|error| error.at(&table.place))).transpose()?;
-        let mut edits = Vec::new();
+    const KEYS: [&str; 5] = ["name", "rules", "set", "bots", "players"];
+    let read = |name: Option<&String>, table: &Node| {
+        let (mut name, mut edits) = (name.map(|name| Node::new(name, &table.place)), Vec::new());
         for (key, node) in table.entries()? {
             match key.as_str() {
-                "name" => name = Some(node.parse(valid_label)?),
+                "name" => name = Some(node.clone()),
                 "set" => edits.extend(pairs(&given.with(node))?),
-                "rules" | "bots" | "players" => edits.push((key, given.with(node))),
-                option if Options::names().contains(&option) => edits.push((key, given.with(node))),
-                _ => {
-                    return Err(unknown(
-                        "key of a variant",
-                        &key,
-                        &["name", "rules", "set", "bots", "players"],
-                    )
-                    .at(&node.place));
+                other if KEYS.contains(&other) || Options::names().contains(&other) => {
+                    edits.push((key, given.with(node)))
                 }
+                _ => return Err(unknown("key of a variant", &key, &KEYS).at(&node.place)),
             }
         }
-        Ok((name.ok_or_else(|| table.error("a variant needs a `name`"))?, edits))
+        Ok((name.ok_or_else(|| table.error("a variant needs a `name`"))?.parse(valid_label)?, edits))
     };
-    tables.iter().map(read).collect()
+    match &given.node.value {
+        Value::Table(tables) => tables.iter().map(|(name, table)| read(Some(name), table)).collect(),
+        _ => given.node.items()?.iter().map(|table| read(None, table)).collect(),
+    }
+}
+
+impl Request {
+    pub(super) fn games(&self) -> Result<Option<u64>> {
+        Ok(self.games)
+    }
+
+    pub(super) fn any_but(&self, keys: &[Key]) -> Option<&Given> {
+        self.given.iter().find(|(key, _)| **key < Key::Set && !keys.contains(key)).map(|(_, given)| given)
+    }
 }

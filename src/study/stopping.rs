@@ -26,12 +26,8 @@ pub(super) fn read_rule(request: &Request, settings: &Settings) -> Result<Option
     if precision.is_some() {
         refuse!("--sprt and --precision are two ways to stop; choose one");
     }
-    let error_rate = |text: &str| match fraction(text)? {
-        rate if rate > 0.0 && rate < 0.5 => Ok(rate),
-        _ => refuse!("an error rate must be above 0 and below 0.5"),
-    };
-    let rate = |key| request.parse(key, error_rate).map(|rate| rate.unwrap_or(0.05));
-    Ok(Some(Stop::Sprt(Sprt { margin, alpha: rate(Key::Alpha)?, beta: rate(Key::Beta)? })))
+    let [alpha, beta] = [request.alpha, request.beta].map(|rate| rate.unwrap_or(0.05));
+    Ok(Some(Stop::Sprt(Sprt { margin, alpha, beta })))
 }
 
 fn precision(text: &str, settings: &Settings) -> Result<Stop> {

@@ -35,6 +35,12 @@ fn an_extended_run_is_the_longer_run() {
         desk.run(&format!("{study} --games 101 {} --force", streams("whole")));
         desk.run(&format!("{study} --games 30 {} --force", streams("out")));
         // What a crash leaves after the last checkpoint.
+        desk.write(
+            "out/run.json",
+            desk.read("out/run.json")
+                .replace("\"games\": 30", "\"games\": 55")
+                .replace("\"complete\": true", "\"complete\": false"),
+        );
         for name in ["games.csv", "records.jsonl"] {
             let kept = desk.read(&format!("out/{name}")).len();
             desk.write(&format!("out/{name}"), &desk.read(&format!("whole/{name}")).as_bytes()[..kept + 40]);
@@ -55,7 +61,8 @@ fn a_killed_run_resumes_to_the_same_bytes_and_holds_its_folder_until_then() {
     child.wait().unwrap();
     let games = desk.read("out/games.csv").lines().count() + 5;
     desk.write("out/ratings.csv", "mine");
-    desk.refuses("run --resume --out out", &["out/ratings.csv"]);
+    desk.fails(2, "run --resume --out out", &["out/ratings.csv"]);
+    assert_eq!(desk.read("out/ratings.csv"), "mine");
     std::fs::remove_file(desk.path("out/ratings.csv")).unwrap();
     desk.run(&format!("{study} --games {games} {} --resume", streams("out")));
     desk.run(&format!("{study} --games {games} {}", streams("whole")));

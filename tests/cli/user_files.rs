@@ -1,7 +1,7 @@
 //! No command cuts, replaces, deletes, extends or merges a file that unolab did not write as it is.
 
-use crate::Desk;
 use crate::samples::with_samples;
+use crate::{Desk, assert_has};
 use serde_json::{Value as Json, json};
 
 const RUN: &str = "run --games 20 --per-game --out out --record out/records.jsonl";
@@ -67,7 +67,33 @@ fn what_a_crash_leaves_after_the_checkpoint_is_known_wherever_it_ends() {
         }
         desk.run(&format!("run --resume --out {out} --allow-programs"));
         desk.assert_same_data("whole", &out);
+        assert!(
+            ["games.csv", "records.jsonl"].iter().all(|it| !desk.path(format!("{out}/{it}.1.bak")).exists())
+        );
     }
+}
+
+#[test]
+fn a_tail_that_the_games_do_not_give_again_is_kept() {
+    for tail in ["my note".to_owned(), "mine\n".repeat(100_000)] {
+        let desk = with_samples("format-1");
+        desk.write("checkpoint/games.csv", desk.read("checkpoint/games.csv") + &tail);
+        assert_has(&desk.expect(0, "run --resume --out checkpoint").stderr, &["checkpoint/games.csv.1.bak"]);
+        assert!(desk.read("checkpoint/games.csv.1.bak").ends_with(&tail));
+        assert_eq!(desk.read("checkpoint/games.csv"), desk.read("tournament/games.csv"));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_that_stops_still_names_the_files_that_it_set_aside() {
+    let desk = with_samples("format-1");
+    desk.write("dead.toml", "command = ['false']");
+    desk.fails(
+        1,
+        "run --bots dead.toml,random --out compare --force",
+        &["compare/games.csv.1.bak", "crashed"],
+    );
 }
 
 #[test]
@@ -114,7 +140,7 @@ fn a_folder_without_fingerprints_loses_no_edit() {
     let desk = with_samples("format-1");
     let resume = ["run --resume --out checkpoint"];
     let renamed_column: Edit = |text| text.replacen("turns", "moves", 1);
-    for edit in EDITS.into_iter().chain([renamed_column]) {
+    for edit in [EDITS[0], EDITS[3], EDITS[5], renamed_column] {
         desk.refuses_edit("checkpoint/games.csv", edit, &resume);
     }
     for edit in EDITS {
@@ -219,14 +245,18 @@ fn any_other_edit_of_the_manifest_or_tallies_stops_the_run_and_loses_nothing() {
 }
 
 #[test]
-fn a_stream_saved_from_an_editor_during_a_run_resumes_once_the_edit_is_undone() {
+fn a_stream_saved_from_an_editor_during_a_run_resumes_and_keeps_the_edit() {
     for (name, save) in [("games.csv", "replace"), ("records.jsonl", "overwrite")] {
         let path = format!("out/{name}");
         let (desk, said) = meddled(2, &format!("{save}('{path}', opened['{name}'] + 'mine')"));
         assert!(said.contains(name), "{said}");
-        desk.refuses("run --resume --out out --allow-programs", &[name]);
-        desk.write(&path, desk.read(&path).replace("mine", ""));
+        if name == "records.jsonl" {
+            // It does not even begin as a record.
+            desk.refuses("run --resume --out out --allow-programs", &[name]);
+            desk.write(&path, "");
+        }
         desk.resumes_to_the_unbroken_run();
+        assert!(name != "games.csv" || desk.read("out/games.csv.1.bak") == "mine");
     }
 }
 
@@ -239,15 +269,15 @@ fn a_stored_run_goes_back_to_the_checkpoint_that_its_games_reach() {
 }
 
 #[test]
-fn a_record_file_is_replaced_only_if_every_line_is_a_record() {
+fn a_record_file_is_replaced_only_if_it_is_as_a_run_left_it() {
     let desk = Desk::new();
     desk.run("run --games 2 --record g.jsonl --out out");
-    let signed: Edit = |_| "{\"generator\":\"unolab\",\"note\":\"mine\"}\n".into();
     let annotated: Edit = |text| text.replacen("}\n", ",\"note\":1}\n", 1);
-    for edit in [EDITS[0], EDITS[1], EDITS[2], EDITS[5], signed, annotated] {
-        desk.refuses_edit("g.jsonl", edit, &["run --games 2 --record g.jsonl --force", RESUME]);
+    for edit in EDITS.into_iter().chain([annotated]) {
+        desk.refuses_edit("g.jsonl", edit, &[RESUME, "run --games 2 --record g.jsonl --force --out out"]);
     }
-    let edited = desk.read("g.jsonl").replacen("greedy", "random", 1);
+    desk.refuses_edit("g.jsonl", EDITS[5], &["run --games 2 --record g.jsonl --force"]);
+    let edited = EDITS[1](&annotated(&desk.read("g.jsonl")));
     desk.write("g.jsonl", &edited);
     desk.run("run --games 3 --record g.jsonl --force --out gone");
     assert_eq!(desk.read("g.jsonl.1.bak"), edited);

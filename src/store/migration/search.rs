@@ -1,15 +1,17 @@
 //! Retires the stored searches that this version would play differently.
 
-use crate::bots::network::Network;
-use crate::bots::{BotSpec, Kind};
+use crate::bots::BotSpec;
+use crate::bots::registry::BotKind;
+use crate::store::local::restore_folders;
 use serde_json::Value as Json;
+use std::path::Path;
 
 const NO_INFERENCE: &str = "it searched without inference (`infer=0`), which this version no longer does";
 const FIRST_NETWORK: &str =
     "it searched with a network of format 1, in a way that this version no longer has";
 const JUMP_IN: &str = "its search took a jump-in for a free choice, which this version no longer does";
-/// Only the file tells its format, so this mark stays until somebody wants to play the bot.
-pub(in crate::store) const UNREAD_NETWORK: &str = "it may have searched with a network of format 1";
+/// Only the file tells its format, so this mark stays until that is found.
+const UNREAD_NETWORK: &str = "it may have searched with a network of format 1, whose file is not as it was";
 
 /// Marks a search that can no longer be played.
 pub(super) fn migrate(bot: &mut Json, jumps_in: bool) {
@@ -18,7 +20,7 @@ pub(super) fn migrate(bot: &mut Json, jumps_in: bool) {
         return;
     }
     if let Some(params) = bot["params"].as_object_mut() {
-        params.retain(|name, _| !Kind::Mcts.removed_params().contains(&name.as_str()));
+        params.retain(|name, _| !BotKind::Mcts.removed_params().contains(&name.as_str()));
     }
     if jumps_in {
         bot["retired"] = JUMP_IN.into();
@@ -29,9 +31,13 @@ pub(super) fn migrate(bot: &mut Json, jumps_in: bool) {
     }
 }
 
-/// For a bot whose files have been looked for. One whose file is missing or changed is refused for that.
-pub(in crate::store) fn located(bot: &mut BotSpec) {
-    if bot.retired.as_deref() == Some(UNREAD_NETWORK) {
-        bot.retired = matches!(bot.load_network(), Ok(Network::Early(_))).then(|| FIRST_NETWORK.into());
+/// Looks into the network files of the searches in a manifest at `path`.
+pub(in crate::store) fn settle_searches(bots: Vec<&mut BotSpec>, path: &Path) {
+    for bot in bots.into_iter().filter(|bot| bot.retired.as_deref() == Some(UNREAD_NETWORK)) {
+        let mut located = bot.clone();
+        restore_folders([&mut located], path);
+        if let Ok(is_early) = located.has_early_network() {
+            bot.retired = is_early.then(|| FIRST_NETWORK.into());
+        }
     }
 }

@@ -4,11 +4,11 @@ use super::training::Training;
 use crate::bots::BotSpec;
 use crate::bots::network::Network;
 use crate::bots::network::general::Weights;
-use crate::error::{Error, Result, refuse};
+use crate::error::{Result, refuse};
 use crate::input::{path_word, quoted};
 use crate::store::{Draft, Fingerprint, Lock, Opening, Scaffold, read_if_there, remove_if_there, set_aside};
 use crate::study::Study;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 const SIGNATURE: &str = "# Written by `unolab tune";
 /// Begins the line that holds the fingerprint of all other lines.
@@ -20,8 +20,8 @@ pub(super) struct Destination {
     has_network: bool,
     opening: Opening,
     /// Before the scaffold, which takes away only folders that are empty.
-    lock: Lock,
-    scaffold: Scaffold,
+    _lock: Lock,
+    _scaffold: Scaffold,
 }
 
 /// A trained network that has not yet taken the old one's place.
@@ -32,21 +32,15 @@ pub(super) struct NetworkDraft {
 
 impl Destination {
     pub fn prepare(study: &Study, has_network: bool) -> Result<Self> {
-        let mut scaffold = Scaffold::default();
-        let strategy = match &study.out {
-            Some(file)
-                if file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) =>
-            {
-                file.clone()
-            }
-            Some(folder) => folder.join("tuned.toml"),
-            None => scaffold.new_results_folder("tune", "--out")?.join("tuned.toml"),
-        };
-        let folder = strategy.parent().unwrap_or(Path::new(""));
-        scaffold.make_folder(folder).map_err(|cause| Error::unwritable(&strategy, cause))?;
+        let mut _scaffold = Scaffold::default();
+        let mut strategy =
+            study.out.clone().map_or_else(|| _scaffold.new_results_folder("tune", "--out"), Ok)?;
+        if !strategy.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
+            strategy.push("tuned.toml");
+        }
         // The three files share their stem, whatever the letter case of `.toml`.
-        let lock = Lock::of_file(&strategy.with_extension("toml"))?;
-        let destination = Self { strategy, has_network, opening: study.opening, lock, scaffold };
+        let _lock = Lock::of_file(&strategy.with_extension("toml"))?;
+        let destination = Self { strategy, has_network, opening: study.opening, _lock, _scaffold };
         destination.unproven_files().map(|_| destination)
     }
 
@@ -84,36 +78,29 @@ impl Destination {
     /// Refuses a file in the way that is not `tune`'s. Returns those that are, but have no fingerprint.
     fn unproven_files(&self) -> Result<Vec<PathBuf>> {
         let strategy =
-            self.replaceable(&self.strategy, |bytes| str::from_utf8(bytes).is_ok_and(may_be_unedited))?;
-        let strategy = String::from_utf8_lossy(&strategy);
+            String::from_utf8_lossy(&read_if_there(&self.strategy)?.unwrap_or_default()).into_owned();
         let seal = |start: &str| strategy.lines().find_map(|line| line.strip_prefix(start));
-        let mut unproven =
-            Vec::from_iter((!strategy.is_empty() && seal(SEAL).is_none()).then(|| self.strategy.clone()));
-        if self.has_network {
-            let is_own = |bytes: &[u8]| {
-                Network::from_bytes(bytes).is_ok()
-                    && seal(NETWORK_SEAL).is_none_or(|it| it == Fingerprint::of(bytes).to_string())
+        let mut unproven = Vec::new();
+        for path in self.files() {
+            let Some(bytes) = read_if_there(&path)?.filter(|bytes| !bytes.is_empty()) else { continue };
+            let (seal, is_of_its_kind, sealed) = if path == self.strategy {
+                let sealed: String =
+                    strategy.split_inclusive('\n').filter(|it| !it.starts_with(SEAL)).collect();
+                (seal(SEAL), strategy.starts_with(SIGNATURE), sealed.into_bytes())
+            } else {
+                (seal(NETWORK_SEAL), Network::from_bytes(&bytes).is_ok(), bytes)
             };
-            let network = self.replaceable(&self.network_path(), is_own)?;
-            unproven
-                .extend((!network.is_empty() && seal(NETWORK_SEAL).is_none()).then(|| self.network_path()));
+            let name = path.display();
+            if !is_of_its_kind || seal.is_some_and(|seal| seal != Fingerprint::of(&sealed).to_string()) {
+                refuse!(
+                    "{name} exists and unolab did not write it as it is; move it, or choose another path"
+                );
+            } else if self.opening == Opening::Refuse {
+                refuse!("{name} exists; choose another path, or replace it with --force");
+            }
+            unproven.extend(seal.is_none().then_some(path));
         }
         Ok(unproven)
-    }
-
-    /// Returns what the file holds, if it may go.
-    fn replaceable(&self, path: &Path, is_own: impl Fn(&[u8]) -> bool) -> Result<Vec<u8>> {
-        let bytes = read_if_there(path)?.unwrap_or_default();
-        if !bytes.is_empty() && !is_own(&bytes) {
-            refuse!(
-                "{} exists and unolab did not write it as it is; move it, or choose another path",
-                path.display()
-            );
-        }
-        if !bytes.is_empty() && self.opening == Opening::Refuse {
-            refuse!("{} exists; choose another path, or replace it with --force", path.display());
-        }
-        Ok(bytes)
     }
 
     fn network_path(&self) -> PathBuf {
@@ -158,9 +145,7 @@ impl Destination {
 
     pub fn save(&mut self, training: &Training) -> Result<()> {
         self.checkpoint()?;
-        Draft::new(&self.checkpoint_path(), &training.to_bytes()?, true)?.put_in_place()?;
-        self.scaffold.keep();
-        Ok(())
+        Draft::new(&self.checkpoint_path(), &training.to_bytes()?, true)?.put_in_place()
     }
 
     pub fn draft_network(&self, weights: &Weights) -> Result<NetworkDraft> {
@@ -199,13 +184,12 @@ impl Destination {
         let seal = Fingerprint::of(format!("{comments}{settings}").as_bytes());
         let strategy =
             Draft::new(&self.strategy, format!("{comments}{SEAL}{seal}\n{settings}").as_bytes(), true)?;
-        self.scaffold.keep();
-        self.lock.take_over();
         let set_aside = unproven.iter().flatten().map(|path| set_aside(path)).collect::<Result<_>>()?;
-        if let Some(network) = network {
+        if let Some(mut network) = network {
             // So that even a crash cannot leave the old strategy file beside the new network.
             remove_if_there(&self.strategy)?;
-            network.draft.for_file(&self.network_path()).put_in_place()?;
+            network.draft.target = self.network_path();
+            network.draft.put_in_place()?;
         }
         strategy.put_in_place()?;
         if has_checkpoint {
@@ -222,10 +206,4 @@ pub(crate) struct Written {
     pub spared: Option<PathBuf>,
     /// Where the files went that no fingerprint vouched for.
     pub set_aside: Vec<PathBuf>,
-}
-
-fn may_be_unedited(text: &str) -> bool {
-    let (seals, rest): (Vec<_>, Vec<_>) = text.split_inclusive('\n').partition(|line| line.starts_with(SEAL));
-    let due = format!("{SEAL}{}\n", Fingerprint::of(rest.concat().as_bytes()));
-    text.starts_with(SIGNATURE) && seals.iter().all(|seal| *seal == due)
 }

@@ -7,7 +7,6 @@ mod short_games;
 mod training;
 mod weights;
 
-use super::tuning_method::TuningMethod;
 use super::{Controls, Key, Request, Study};
 use crate::bots::registry::BotKind;
 use crate::bots::{BotSpec, consent_for};
@@ -44,9 +43,9 @@ pub(crate) struct TuneJob {
 
 impl TuneJob {
     pub fn of(study: &Study, request: &Request) -> Result<Self> {
-        let asked = match TuningMethod::of(request)? {
-            TuningMethod::Weights => check_for_weights(study, request).map(|()| None)?,
-            TuningMethod::Network => Some(TrainingSettings::of(study, request)?),
+        let asked = match request.trains_network() {
+            false => check_for_weights(study, request).map(|()| None)?,
+            true => Some(TrainingSettings::of(study, request)?),
         };
         let destination = Destination::prepare(study, asked.is_some()).map_err(Error::into_bad_input)?;
         let training = asked.map(|asked| begun_or_resumed(asked, &destination, request)).transpose()?;
@@ -98,7 +97,7 @@ fn begun_or_resumed(
     };
     let games = stored.settings.manifest.games;
     if request.names_a_study() && !asked.is_same_study(&stored.settings)
-        || request.get(Key::Games).is_some() && asked.manifest.games != games
+        || request.games.is_some_and(|asked| asked != games)
     {
         refuse!(
             "the interrupted training is another one: `{}`. Give only --resume and --out to go on with it, or replace it with --force",
@@ -109,7 +108,7 @@ fn begun_or_resumed(
         asked.manifest.games = games;
         stored.settings = asked;
     }
-    request.allow_programs(stored.settings.manifest.settings.bots_mut())?;
+    request.allow_programs(stored.settings.manifest.settings.bots_mut());
     Ok(stored)
 }
 

@@ -31,8 +31,8 @@ impl TrainingSettings {
                 Some(given) => given.node.parse(|name| start(name, &given.folder))?,
                 None => start(GENERAL_NETWORK, Path::new(""))?,
             },
-            league: request.is_on(Key::League)?,
-            any_rules: request.is_on(Key::AnyRules)?,
+            league: request.league,
+            any_rules: request.any_rules,
         })
     }
 
