@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Makes the shipped weights and networks in strategies/ again. Rebuild afterwards, since they are built in.
-# The networks take about 40 minutes of one core. Those of format 1 were made by this script at dee0617.
+# Trains weights and networks like those in strategies/. Rebuild afterwards, since they are built in.
+# The networks take about 40 minutes of one core. The same seed gives the shipped ones only at the commit that
+# added them: dee0617 for format 1, and 9663c6b for the others.
 # Usage: scripts/tune.sh [weights] [networks]
 set -euo pipefail
 cd "$(dirname "$0")/.."

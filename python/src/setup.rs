@@ -29,7 +29,7 @@ impl Setup {
         self.0.rules().teams()
     }
 
-    fn rules_json(&self) -> &str {
+    fn rules_json(&self) -> String {
         self.0.rules_json()
     }
 

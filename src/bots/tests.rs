@@ -32,7 +32,7 @@ type Listener<'a> = &'a mut dyn FnMut(&State, &InfoState, Event);
 struct Observed<'a> {
     rules: &'a Rules,
     policy: Policy,
-    dealer: Dealer<'a>,
+    dealer: Dealer,
     stream: Stream,
     evidence: Evidence,
     followers: Vec<(Matchup<'a>, Arena)>,
@@ -40,10 +40,10 @@ struct Observed<'a> {
     listener: Listener<'a>,
 }
 
-impl<'a> Host for Observed<'a> {
-    type Chance = Dealer<'a>;
+impl Host for Observed<'_> {
+    type Chance = Dealer;
 
-    fn chance(&mut self) -> &mut Dealer<'a> {
+    fn chance(&mut self) -> &mut Dealer {
         &mut self.dealer
     }
 
@@ -84,8 +84,8 @@ fn watch(rules: &Rules, seed: u64, policy: Policy, bots: &[&str], check: Check, 
         arena.start_game(matchup).unwrap();
         (matchup, arena)
     });
-    let attention = vec![Attention { forget_uno: 0.3, notice_uno: 0.5, notice_jump: 1.0 }; rules.players];
-    let dealer = Dealer::new(Stream::new(seed)).with_lapses(Stream::new(seed / 2), &attention);
+    let attention = Attention { forget_uno: 0.3, notice_uno: 0.5, notice_jump: 1.0 };
+    let dealer = Dealer::of_deal(Seed::for_play(seed), std::iter::repeat_n(attention, rules.players));
     let (stream, evidence, followers) = (Stream::new(!seed), Evidence::new(rules), followers.collect());
     State::new()
         .start(rules, &mut Observed { rules, policy, dealer, stream, evidence, followers, check, listener });

@@ -34,7 +34,7 @@ impl State {
     pub(super) fn begin_moving_cards<H: Host>(&mut self, rules: &Rules, host: &mut H) -> Phase {
         let table = &mut self.public;
         let player = table.seat();
-        if host.chance().calls_can_be_missed() {
+        if host.calls_can_be_missed() {
             // The player held more before its play, whatever it holds now.
             table.had_one =
                 table.ring.seats().filter(|&seat| table.size(seat) == 1).collect::<Seats>().without(player);
@@ -191,7 +191,7 @@ impl State {
     #[inline(always)]
     fn end_moving_cards(&mut self, rules: &Rules, host: &mut impl Host) {
         self.close_play();
-        if host.chance().calls_can_be_missed() {
+        if host.calls_can_be_missed() {
             self.check_calls(rules, &mut *host.lend(), !self.public.had_one);
         }
         self.public.pass_turn();

@@ -1,7 +1,7 @@
 //! A turn that faces no attack: play a card, or draw.
 
 use super::legal::unrestricted;
-use super::{Chance, DrawReason, End, Event, Host, Phase, State};
+use super::{DrawReason, End, Event, Host, Phase, State};
 use crate::cards::{Choice, Choices, Colors, Faces, Target};
 use crate::rules::{Draw, EffectKind, Rules};
 
@@ -45,7 +45,7 @@ impl State {
             if !self.public.is_quiet(rules, face) {
                 return Some(self.prepare_effect(rules, *seat, face));
             }
-            if self.public.turns >= self.public.next_check || host.chance().calls_can_be_missed() {
+            if self.public.turns >= self.public.next_check || host.calls_can_be_missed() {
                 std::hint::cold_path();
                 return Some(at);
             }

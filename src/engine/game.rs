@@ -12,20 +12,20 @@ use crate::rules::Rules;
 pub struct Game<'r> {
     rules: &'r Rules,
     pub(crate) state: State,
-    dealer: Dealer<'static>,
+    dealer: Dealer,
     info_states: InfoStates,
 }
 
 /// Gives one action, then suspends the game at the next decision.
 struct OneAction<'a> {
     rules: &'a Rules,
-    dealer: &'a mut Dealer<'static>,
+    dealer: &'a mut Dealer,
     info_states: &'a mut InfoStates,
     action: Option<Choice>,
 }
 
 impl Host for OneAction<'_> {
-    type Chance = Dealer<'static>;
+    type Chance = Dealer;
 
     fn chance(&mut self) -> &mut Self::Chance {
         self.dealer

@@ -2,7 +2,7 @@
 
 use super::{Event, Legal, State};
 use crate::cards::{Choice, Face, Faces, Scope, Seats};
-use crate::random::{Stream, mix};
+use crate::random::{Purpose, Seed, Stream, mix};
 use serde::{Deserialize, Serialize};
 use std::ops::DerefMut;
 
@@ -37,10 +37,15 @@ pub(crate) trait Chance {
     fn begin_round(&mut self, _round: u32) {}
 
     /// False if no call can be missed, which spares the engine the check.
-    fn calls_can_be_missed(&self) -> bool;
+    #[inline(always)]
+    fn calls_can_be_missed(&self) -> bool {
+        false
+    }
 
     /// Whether `seat`, which must call UNO now, is caught not doing so.
-    fn is_caught(&mut self, seat: usize, present: Seats, turn: u32) -> bool;
+    fn is_caught(&mut self, _seat: usize, _present: Seats, _turn: u32) -> bool {
+        false
+    }
 }
 
 /// Drives one game. Hosts see the whole state; bots get only a view from them.
@@ -49,10 +54,17 @@ pub(crate) trait Host: Sized {
     const SCOPE: Scope = Scope::Full;
     /// A plain constant, so that the code that it rules out is never handed to the optimizer.
     const IS_FULL: bool = Self::SCOPE.is_full();
+    /// True if its chance never lets a call be missed, so that the compiler drops the checks.
+    const IS_ATTENTIVE: bool = false;
 
     type Chance: Chance;
 
     fn chance(&mut self) -> &mut Self::Chance;
+
+    #[inline(always)]
+    fn calls_can_be_missed(&mut self) -> bool {
+        !Self::IS_ATTENTIVE && self.chance().calls_can_be_missed()
+    }
 
     /// Itself, for rare work that is out of line. A host that is only references can hand out a copy of them:
     /// once its own address is passed on, the game loop must read them from memory at every use.
@@ -114,45 +126,38 @@ pub(crate) struct Attention {
 
 impl Attention {
     pub const PERFECT: Self = Self { forget_uno: 0.0, notice_uno: 1.0, notice_jump: 1.0 };
-
-    /// Whether `seat` forgets to call UNO, and another notices.
-    #[inline(always)]
-    pub fn is_caught(by_seat: &[Self], stream: &mut Stream, seat: usize, present: Seats) -> bool {
-        stream.chance(by_seat[seat].forget_uno)
-            && present.without(seat).iter().any(|other| stream.chance(by_seat[other].notice_uno))
-    }
 }
 
 /// Chance from generators.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 #[repr(C)]
-pub(crate) struct Dealer<'a> {
+pub(crate) struct Dealer {
     cards: Stream,
     /// Later rounds take their streams from this, so that variants share every round's deal.
     origin: u64,
-    lapses: Option<Lapses<'a>>,
+    /// By seat; empty if nobody forgets to call UNO.
+    attention: Vec<Attention>,
+    lapses: Stream,
 }
 
-#[derive(Clone)]
-struct Lapses<'a> {
-    stream: Stream,
-    /// By seat.
-    attention: &'a [Attention],
-}
-
-impl<'a> Dealer<'a> {
-    /// Nobody forgets to call UNO.
+impl Dealer {
     #[inline(always)]
     pub fn new(cards: Stream) -> Self {
-        Self { origin: cards.clone().next_u64(), cards, lapses: None }
+        Self { origin: cards.clone().next_u64(), lapses: cards.clone(), cards, attention: Vec::new() }
     }
 
-    pub fn with_lapses(self, stream: Stream, attention: &'a [Attention]) -> Self {
-        Self { lapses: Some(Lapses { stream, attention }), ..self }
+    /// With the streams of one deal. `attention` is by seat, and may be empty.
+    #[inline(always)]
+    pub fn of_deal(deal: Seed, attention: impl Iterator<Item = Attention> + Clone) -> Self {
+        let mut dealer = Self::new(deal.stream(Purpose::Cards));
+        if attention.clone().any(|seat| seat.forget_uno > 0.0) {
+            (dealer.attention, dealer.lapses) = (attention.collect(), deal.stream(Purpose::Uno));
+        }
+        dealer
     }
 }
 
-impl Chance for Dealer<'_> {
+impl Chance for Dealer {
     #[inline(always)]
     fn pick(&mut self, _: Pick, pile: &[Face]) -> usize {
         self.cards.below(pile.len())
@@ -165,12 +170,13 @@ impl Chance for Dealer<'_> {
 
     #[inline(always)]
     fn calls_can_be_missed(&self) -> bool {
-        self.lapses.is_some()
+        !self.attention.is_empty()
     }
 
     #[inline(always)]
     fn is_caught(&mut self, seat: usize, present: Seats, _turn: u32) -> bool {
-        let Some(Lapses { stream, attention }) = &mut self.lapses else { return false };
-        Attention::is_caught(attention, stream, seat, present)
+        let Self { attention, lapses, .. } = self;
+        lapses.chance(attention[seat].forget_uno)
+            && present.without(seat).iter().any(|other| lapses.chance(attention[other].notice_uno))
     }
 }

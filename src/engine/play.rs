@@ -65,7 +65,7 @@ impl State {
         let cards = self.close_play();
         self.public.layer = Some(seat as u8);
         self.public.turn_if_reverse(rules, top, cards);
-        if host.chance().calls_can_be_missed() {
+        if host.calls_can_be_missed() {
             self.check_calls(rules, &mut *host.lend(), Seats::of(seat));
         }
         self.public.seat = self.public.next(seat);
@@ -173,7 +173,7 @@ impl State {
         // The next seat is fixed before a missed call can put the player out.
         self.public.seat = self.public.hop(seat, reaction.hop);
         (0..further).for_each(|_| self.public.pass_turn());
-        if host.chance().calls_can_be_missed() {
+        if host.calls_can_be_missed() {
             self.check_calls(rules, &mut *host.lend(), Seats::of(seat));
         }
         Phase::Done

@@ -3,7 +3,7 @@
 use crate::cards::{Face, Faces, Seats};
 use crate::engine::{Attention, Chance, Dealer, Pick};
 use crate::notation::Caught;
-use crate::random::{Purpose, Seed, Stream};
+use crate::random::Seed;
 use serde::{Deserialize, Serialize};
 
 /// With the rules and the actions, this fixes a game.
@@ -38,17 +38,16 @@ impl Calls {
 }
 
 impl Origin {
-    pub fn stream(&self, purpose: Purpose) -> Stream {
-        Seed::for_play(self.seed).deal(self.game).stream(purpose)
+    pub fn deal(&self) -> Seed {
+        Seed::for_play(self.seed).deal(self.game)
     }
 }
 
 #[derive(Clone)]
 #[repr(C)]
 pub(super) struct GameChance {
-    pub dealer: Dealer<'static>,
+    pub dealer: Dealer,
     pub origin: Origin,
-    lapses: Stream,
     cards_used: usize,
     /// A card of the origin was not where it should be taken from.
     pub has_strayed: bool,
@@ -56,8 +55,9 @@ pub(super) struct GameChance {
 
 impl GameChance {
     pub fn new(origin: Origin) -> Self {
-        let (dealer, lapses) = (Dealer::new(origin.stream(Purpose::Cards)), origin.stream(Purpose::Uno));
-        Self { origin, dealer, lapses, cards_used: 0, has_strayed: false }
+        let attention = if let Calls::ByChance(attention) = &origin.calls { &attention[..] } else { &[] };
+        let dealer = Dealer::of_deal(origin.deal(), attention.iter().copied());
+        Self { origin, dealer, cards_used: 0, has_strayed: false }
     }
 
     #[inline(always)]
@@ -96,14 +96,13 @@ impl Chance for GameChance {
 
     #[inline(always)]
     fn calls_can_be_missed(&self) -> bool {
-        !matches!(self.origin.calls, Calls::NoneMissed)
+        self.dealer.calls_can_be_missed() || matches!(self.origin.calls, Calls::Listed(_))
     }
 
     fn is_caught(&mut self, seat: usize, present: Seats, turn: u32) -> bool {
-        match &self.origin.calls {
-            Calls::NoneMissed => false,
-            Calls::ByChance(attention) => Attention::is_caught(attention, &mut self.lapses, seat, present),
-            Calls::Listed(calls) => calls.binary_search(&Caught { turn, seat: seat as u32 }).is_ok(),
-        }
+        let Calls::Listed(calls) = &self.origin.calls else {
+            return self.dealer.is_caught(seat, present, turn);
+        };
+        calls.binary_search(&Caught { turn, seat: seat as u32 }).is_ok()
     }
 }

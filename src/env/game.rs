@@ -10,7 +10,7 @@ use crate::bots::{Advice, Agent, Arena, Matchup};
 use crate::cards::{Action, Scope, Seats};
 use crate::engine::{Actions, Event, Legal, Outcome, State, View};
 use crate::error::{Error, refuse};
-use crate::notation::{Caught, event_json, names_json, view_json};
+use crate::notation::{Caught, EventLog, Heading, names_json, view_json};
 use crate::random::{Purpose, Stream, mix};
 use crate::rules::Rules;
 use serde_json::{Value as Json, json};
@@ -131,7 +131,7 @@ impl OwnedGame {
 
     /// The game so far as one line of a record file.
     pub fn record(&self) -> String {
-        self.play.record(&self.setup, r#""name":"game""#)
+        self.play.record(&self.setup, &Heading { name: "game".into(), ..Heading::default() })
     }
 
     /// A game with other hidden cards and later draws, in which `seat` has seen the same events. Its whole history
@@ -175,7 +175,7 @@ impl OwnedGame {
         let Some(question) = self.play.question() else { refuse!("no bot can be asked: the game is over") };
         let (rules, seat, mut arena) = (self.rules(), usize::from(question.seat), Arena::default());
         let matchup = Matchup { rules, agents: &[Agent::caller(""), bot.clone()], cancel };
-        let seed = seed.unwrap_or_else(|| self.play.origin().stream(Purpose::Bot(seat)).next_u64());
+        let seed = seed.unwrap_or_else(|| self.play.origin().deal().stream(Purpose::Bot(seat)).next_u64());
         (arena.seating[seat], arena.streams[seat]) = (1, Stream::new(seed));
         arena.start_game(matchup)?;
         // The number of actions so far would tell who else has had a choice.
@@ -223,21 +223,9 @@ impl OwnedGame {
 
     /// As external bots get them: an event that gives the seat another hand lists its cards.
     pub fn events_json(&self, seat: usize) -> Result<String, Error> {
-        fn add_hand(events: &mut [Json], view: &View) {
-            events.last_mut().into_iter().for_each(|event| event["hand"] = names_json(view.hand().cards()));
-        }
-        let (mut events, mut awaits_hand) = (Vec::new(), false);
-        self.tell(seat, |view, event| {
-            if awaits_hand {
-                add_hand(&mut events, view);
-            }
-            events.push(event_json(event));
-            awaits_hand = event.giver(view.table, seat).is_some();
-        })?;
-        if awaits_hand {
-            add_hand(&mut events, &self.view(seat)?);
-        }
-        Ok(Json::from(events).to_string())
+        let mut log = EventLog::default();
+        self.tell(seat, |view, event| log.observe(view, event))?;
+        Ok(Json::from(log.take(Some(&self.view(seat)?))).to_string())
     }
 
     /// The result with the winner's points and every seat's payoff, once the game is over.

@@ -9,6 +9,7 @@ use crate::bots::{Advice, Agent, Arena, Controller, Matchup};
 use crate::cards::{Choice, Scope, Seats};
 use crate::engine::{Event, State};
 use crate::error::{Error, Result};
+use crate::notation::Heading;
 use crate::random::{Seed, Stream};
 use crate::rules::Rules;
 use std::sync::Arc;
@@ -172,10 +173,9 @@ impl LiveGame {
 
     /// The game so far as one line, with its end.
     pub fn record(&self, setup: &Setup) -> String {
-        let bots: serde_json::Value = self.agents().map(|agent| agent.label.as_str()).collect();
-        let Origin { seed, game, .. } = self.play.origin();
-        self.play
-            .record(setup, format_args!(r#""name":"seed {seed}, game {game}","game":{game},"bots":{bots}"#))
+        let (bots, game) = (self.agents().map(|agent| agent.label.as_str()).collect(), self.number);
+        let name = format!("seed {}, game {game}", self.play.origin().seed);
+        self.play.record(setup, &Heading { name, game: Some(game), bots })
     }
 
     pub(super) fn bookmark(&self) -> Bookmark {

@@ -7,9 +7,8 @@ use super::setup::Setup;
 use crate::cards::{Choice, Scope, Seats};
 use crate::engine::{Dealer, Event, Host, Legal, Pending, State, View};
 use crate::error::{Result, refuse};
-use crate::notation::Recorder;
+use crate::notation::{Heading, Recorder};
 use crate::rules::Rules;
-use std::fmt::Display;
 use std::mem::ManuallyDrop;
 use std::ops::DerefMut;
 
@@ -93,7 +92,7 @@ impl Host for OneChoice<'_, '_> {
 /// A shortcut for the commonest steps: basic rules, nobody who listens or misses a call, and bots that answer
 /// inside the engine's loop.
 struct Shortcut<'a, F> {
-    dealer: &'a mut Dealer<'static>,
+    dealer: &'a mut Dealer,
     setup: &'a Setup,
     memory: &'a mut Memory,
     actions: &'a mut Vec<u8>,
@@ -103,8 +102,9 @@ struct Shortcut<'a, F> {
 
 impl<F: FnMut(&State, usize, Legal) -> Option<Choice>> Host for Shortcut<'_, F> {
     const SCOPE: Scope = Scope::Basic;
+    const IS_ATTENTIVE: bool = true;
 
-    type Chance = Dealer<'static>;
+    type Chance = Dealer;
 
     #[inline(always)]
     fn chance(&mut self) -> &mut Self::Chance {
@@ -239,12 +239,11 @@ impl Play {
         copy
     }
 
-    /// One line, with its end. `heading` is JSON fields that include `name`.
-    pub fn record(&self, setup: &Setup, heading: impl Display) -> String {
+    /// One line, with its end.
+    pub fn record(&self, setup: &Setup, heading: &Heading) -> String {
         let (mut recorder, mut line) = (Recorder::default(), Vec::new());
         self.retold(setup, Seats::NONE, &mut recorder);
-        let heading = format_args!(r#"{heading},"rules":{}"#, setup.rules_json());
-        recorder.write(&mut line, heading, &setup.rules, &self.state);
+        recorder.write_line(&mut line, heading, &setup.rules, &self.state);
         String::from_utf8_lossy(&line).into_owned()
     }
 

@@ -7,7 +7,7 @@ use crate::cards::MAX_SEATS;
 use crate::error::{Error, refuse};
 use crate::input::fold;
 use crate::rules::{Options, Rules};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// A sweep over a bot's parameters must not keep a network for each value.
 const KEPT_ADVISERS: usize = 8;
@@ -16,7 +16,6 @@ const KEPT_ADVISERS: usize = 8;
 pub struct Setup {
     pub(super) rules: Rules,
     pub(super) encoding: Encoding,
-    rules_json: OnceLock<String>,
     /// The bots that were last asked for advice, by the name that was given.
     advisers: Mutex<Vec<(String, Agent)>>,
 }
@@ -26,7 +25,6 @@ impl Setup {
         Arc::new(Self {
             encoding: Encoding::new(&rules, feature_names(&rules), hidden_names(&rules)),
             rules,
-            rules_json: OnceLock::new(),
             advisers: Mutex::default(),
         })
     }
@@ -63,8 +61,8 @@ impl Setup {
     }
 
     /// The options as records hold them.
-    pub fn rules_json(&self) -> &str {
-        self.rules_json.get_or_init(|| self.rules.options.to_json().to_string())
+    pub fn rules_json(&self) -> String {
+        self.rules.json().to_string()
     }
 
     pub(super) fn adviser(&self, name: &str) -> Result<Agent, Error> {

@@ -34,14 +34,13 @@ pub(crate) struct Table {
     pub(super) gives_skill_win: bool,
     /// If a bot here may remember hands: a number that no other table of the study has, for deals of its own.
     pub(super) own_deals: Option<u64>,
-    /// The label as a CSV cell, and the rules as JSON, if games are streamed.
+    /// The label as a CSV cell.
     pub(super) cell: String,
-    pub(super) rules_json: String,
 }
 
 impl Table {
     pub fn new(rules: Rules, agents: Vec<Agent>, seating: Seating) -> Self {
-        let (label, cell, rules_json) = Default::default();
+        let (label, cell) = Default::default();
         Self {
             label,
             rules,
@@ -53,7 +52,6 @@ impl Table {
             gives_skill_win: false,
             own_deals: None,
             cell,
-            rules_json,
         }
     }
 
@@ -105,7 +103,6 @@ impl Plan {
             let agents = Agent::of_specs(spec.bots.iter().copied(), &mut supplies, &rules)?;
             tables.push(Table {
                 cell: csv_cell(&spec.label),
-                rules_json: if record { rules.options.to_json().to_string() } else { String::new() },
                 label: spec.label,
                 role: spec.role,
                 variant: spec.variant_index,

@@ -1,10 +1,10 @@
 //! Runs one game: asks the bots, and tells the observers.
 
 use super::extras::Extras;
-use super::worker_state::{GameChance, Seat};
+use super::worker_state::Seat;
 use crate::bots::choose_at_random;
-use crate::cards::{Choice, Face, SEAT_SLOTS, Scope, Seats};
-use crate::engine::{Attention, Chance, Event, Host, Legal, Phase, Pick, State};
+use crate::cards::{Choice, SEAT_SLOTS, Scope};
+use crate::engine::{Dealer, Event, Host, Legal, Phase, State};
 use crate::error::{Error, Result};
 use crate::rules::Rules;
 use crate::stats::{Counters, GameStats, Observer};
@@ -21,7 +21,7 @@ pub(super) const EXTRAS: u8 = 2;
 /// `STATS` turns the observer on, and `FULL` stands for the scope. What is off, or not needed, costs nothing.
 pub(super) struct Referee<'a, 'p, const STATS: bool, const NEEDS: u8, const FULL: bool> {
     pub rules: &'a Rules,
-    pub chance: &'a mut GameChance,
+    pub chance: &'a mut Dealer,
     pub seats: &'a mut [Seat<'p>; SEAT_SLOTS],
     pub observer: &'a mut Observer,
     pub counters: &'a mut Counters,
@@ -57,37 +57,15 @@ impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Referee<'_, '_, STATS
     }
 }
 
-impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Chance for Referee<'_, '_, STATS, NEEDS, FULL> {
-    #[inline(always)]
-    fn pick(&mut self, purpose: Pick, pile: &[Face]) -> usize {
-        self.chance.dealer.pick(purpose, pile)
-    }
-
-    #[inline(always)]
-    fn begin_round(&mut self, round: u32) {
-        self.chance.dealer.begin_round(round)
-    }
-
-    #[inline(always)]
-    fn calls_can_be_missed(&self) -> bool {
-        NEEDS != RANDOM && self.chance.can_forget
-    }
-
-    #[inline(always)]
-    fn is_caught(&mut self, seat: usize, present: Seats, _turn: u32) -> bool {
-        let by_seat = self.seats.each_ref().map(|seat| seat.habits.agent.attention);
-        Attention::is_caught(&by_seat, &mut self.chance.lapses, seat, present)
-    }
-}
-
 impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Host for Referee<'_, '_, STATS, NEEDS, FULL> {
     const SCOPE: Scope = if FULL { Scope::Full } else { Scope::Basic };
+    const IS_ATTENTIVE: bool = NEEDS == RANDOM;
 
-    type Chance = Self;
+    type Chance = Dealer;
 
     #[inline(always)]
-    fn chance(&mut self) -> &mut Self {
-        self
+    fn chance(&mut self) -> &mut Dealer {
+        self.chance
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! What a seat is told depends on nothing that it may not know.
 
-use crate::cards::{Action, Card, Choice, Face, Hand, Seats};
+use crate::cards::{Action, Card, Choice, Face, Hand};
 use crate::engine::{
     Actions, Ask, Chance, DrawReason, Event, Host, Legal, Phase, Pick, Public, Standing, State, View,
 };
@@ -163,14 +163,6 @@ impl Chance for Table<'_> {
         let position = position.flatten().unwrap_or_else(|| self.stream.below(pile.len()));
         self.cards.push(pile[position]);
         position
-    }
-
-    fn calls_can_be_missed(&self) -> bool {
-        false
-    }
-
-    fn is_caught(&mut self, _: usize, _: Seats, _: u32) -> bool {
-        false
     }
 }
 

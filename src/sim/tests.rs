@@ -19,8 +19,7 @@ fn plan(rules: &Rules, seed: u64, record: bool) -> Plan {
     };
     let players =
         [Policy::Uniform, Policy::Random].into_iter().cycle().take(rules.sides).map(player).collect();
-    let mut table = Table::new(rules.clone(), players, Seating::Rotate);
-    table.rules_json = rules.options.to_json().to_string();
+    let table = Table::new(rules.clone(), players, Seating::Rotate);
     Plan { all_stats: true, per_game: true, record, ..Plan::new(Seed::for_play(seed), vec![table]) }
 }
 

@@ -10,7 +10,7 @@ use super::{OnFault, Plan, Role, Table, Totals};
 use crate::bots::{Agent, Controller, Matchup, Policy};
 use crate::cards::{SEAT_SLOTS, Seats};
 use crate::error::{Error, Result};
-use crate::notation::Recorder;
+use crate::notation::{Heading, Recorder};
 use crate::stats::{BlockSums, Counters, GameStats, Sample, Scores, Tally};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -205,12 +205,14 @@ impl<'p> Worker<'p> {
             }
         }
         if let Some(recorder) = extras.recorder.as_ref().filter(|_| table.role != Role::Skill) {
-            let name = serde_json::json!(format!("{}, game {game}{}", table.label, faults.remark(&stats)));
-            let bots: serde_json::Value =
-                (0..rules.players).map(|seat| agent_in(seat).label.as_str()).collect();
-            let heading =
-                format_args!(r#""name":{name},"game":{game},"bots":{bots},"rules":{}"#, table.rules_json);
-            recorder.write(&mut self.block.streams[1], heading, rules, state);
+            let name = format!("{}, game {game}{}", table.label, faults.remark(&stats));
+            let bots = (0..rules.players).map(|seat| agent_in(seat).label.as_str()).collect();
+            recorder.write_line(
+                &mut self.block.streams[1],
+                &Heading { name, game: Some(game), bots },
+                rules,
+                state,
+            );
         }
         Ok(stats)
     }
@@ -293,7 +295,7 @@ mod tests {
             let [portable, dispatched] = [false, true].map(|is_dispatched| {
                 let (worker_state, counters) = (&mut WorkerState::new(), &mut Counters::new());
                 let extras = &mut Extras::new(Matchup { rules, agents: &[], cancel: &cancel });
-                let seated = players.iter().cycle().map(Habits::of);
+                let seated = (0..rules.players).map(|seat| Habits::of(&players[seat % 2]));
                 worker_state.prepare(Seed::for_play(seed), seated.clone(), false);
                 let unobserved =
                     || _ = leanest_loop(rules.scope, false, false)(rules, worker_state, counters, extras);

@@ -10,16 +10,9 @@ use crate::stats::Observer;
 #[repr(C)]
 pub(super) struct WorkerState<'p> {
     pub state: State,
-    pub chance: GameChance,
+    pub chance: Dealer,
     pub seats: [Seat<'p>; SEAT_SLOTS],
     pub observer: Observer,
-}
-
-pub(super) struct GameChance {
-    pub dealer: Dealer<'static>,
-    pub can_forget: bool,
-    /// Decides who is caught not calling UNO, if anyone can forget.
-    pub lapses: Stream,
 }
 
 pub(super) struct Seat<'p> {
@@ -56,11 +49,7 @@ impl<'p> WorkerState<'p> {
     pub fn new() -> Self {
         Self {
             state: State::new(),
-            chance: GameChance {
-                dealer: Dealer::new(Stream::new(0)),
-                can_forget: false,
-                lapses: Stream::new(0),
-            },
+            chance: Dealer::default(),
             seats: std::array::from_fn(|_| Seat { stream: Stream::new(0), habits: Habits::of(&NOBODY) }),
             observer: Observer::new(),
         }
@@ -68,14 +57,18 @@ impl<'p> WorkerState<'p> {
 
     /// Seats the agents in this order, and gives them and the dealer the streams of a deal.
     #[inline(always)]
-    pub fn prepare(&mut self, deal: Seed, seated: impl Iterator<Item = Habits<'p>>, can_forget: bool) {
+    pub fn prepare(
+        &mut self,
+        deal: Seed,
+        seated: impl ExactSizeIterator<Item = Habits<'p>>,
+        can_forget: bool,
+    ) {
+        let players = seated.len();
         for (seat, (chair, habits)) in self.seats.iter_mut().zip(seated).enumerate() {
             *chair = Seat { stream: deal.stream(Purpose::Bot(seat)), habits };
         }
-        self.chance.dealer = Dealer::new(deal.stream(Purpose::Cards));
-        self.chance.can_forget = can_forget;
-        if can_forget {
-            self.chance.lapses = deal.stream(Purpose::Uno);
-        }
+        let attention =
+            self.seats[..if can_forget { players } else { 0 }].iter().map(|seat| seat.habits.agent.attention);
+        self.chance = Dealer::of_deal(deal, attention);
     }
 }

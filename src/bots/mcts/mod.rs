@@ -15,7 +15,7 @@ mod tree;
 mod tuning;
 
 use super::greedy::{Greedy, Weights};
-use super::network::{Evaluator, Network, OwnedEvaluator};
+use super::network::{Evaluator, Network, Wanted};
 use super::{Advice, Context, Never, Strategy};
 use crate::cards::{Action, Choice};
 use crate::engine::{Actions, Determinizer, Event, Host, Legal, State, View};
@@ -46,7 +46,7 @@ pub(crate) struct Mcts {
 impl Mcts {
     pub fn new(tuning: Tuning, network: &Network, never: Never, rules: &Rules) -> Self {
         let model = Greedy::new(&Weights::from_fn(|_| None), rules);
-        let searcher = Searcher::new(OwnedEvaluator::new(Evaluator::new(network, never, rules)), rules);
+        let searcher = Searcher::new(Evaluator::new(network, never, rules), rules);
         let (determinizer, world, game, tree) =
             (Determinizer::new(), State::new(), State::new(), Tree::default());
         let (beliefs, race) = (Beliefs::new(&tuning), Race::new());
@@ -62,7 +62,8 @@ impl Mcts {
         context: &mut Context,
     ) -> (Choice, u64) {
         let (scope, mut race) = (Simulation::<FULL>::SCOPE, Race::new());
-        let output = self.searcher.evaluator.rate(view, &self.searcher.evidence, legal);
+        let Searcher { evaluator, scratch, evidence, .. } = &mut self.searcher;
+        let output = evaluator.evaluate(Wanted::PolicyAndValue, scratch, view, evidence, legal);
         output.logits.iter().for_each(|&(action, logit)| race.enter(action, logit));
         let (rules, tuning) = (view.rules, &self.tuning);
         let guide = Guide { rules, tuning, model: &self.model, never: self.never, me: view.seat };
@@ -129,10 +130,12 @@ impl Strategy for Mcts {
 
     fn advise(&mut self, view: &View, legal: Actions, context: &mut Context) -> Result<Advice> {
         let action = self.decide(view, legal, context)?;
-        let Self { race, tuning, searcher: Searcher { evaluator, evidence, .. }, .. } = self;
+        let Self { race, tuning, searcher: Searcher { evaluator, scratch, evidence, .. }, .. } = self;
         let shares = race.policy(tuning).map(|(choice, share)| (legal.action(choice), share)).collect();
         // With one action worth trying, or too few iterations for a round, nothing was simulated.
-        let value = race.value(tuning).unwrap_or_else(|| evaluator.value(view, evidence, legal.legal));
+        let value = race.value(tuning).unwrap_or_else(|| {
+            evaluator.evaluate(Wanted::Value, scratch, view, evidence, legal.legal).value()
+        });
         Ok(Advice { action, probabilities: Some(shares), value: Some(value) })
     }
 }

@@ -1,13 +1,14 @@
 //! The evaluator and the evidence that a search plays by: as it is, and as it becomes in one simulation.
 
-use crate::bots::network::OwnedEvaluator;
+use crate::bots::network::{Evaluator, Scratch};
 use crate::bots::{Evidence, EvidenceBySeat};
 use crate::cards::{Choice, Scope};
 use crate::engine::{Event, Legal, ONLOOKER, View};
 use crate::rules::Rules;
 
 pub(super) struct Searcher {
-    pub evaluator: OwnedEvaluator,
+    pub evaluator: Evaluator,
+    pub scratch: Scratch,
     pub evidence: Evidence,
     /// What every seat knows, which stands in for the evidence of a mirrored opponent.
     public: Evidence,
@@ -15,9 +16,15 @@ pub(super) struct Searcher {
 }
 
 impl Searcher {
-    pub fn new(evaluator: OwnedEvaluator, rules: &Rules) -> Self {
+    pub fn new(evaluator: Evaluator, rules: &Rules) -> Self {
         let evidence = Evidence::new(rules);
-        Self { evaluator, evidence, public: evidence, simulated: EvidenceBySeat::default() }
+        Self {
+            evaluator,
+            scratch: Scratch::default(),
+            evidence,
+            public: evidence,
+            simulated: EvidenceBySeat::default(),
+        }
     }
 
     pub fn start_game(&mut self, rules: &Rules) {
@@ -38,6 +45,6 @@ impl Searcher {
 
     #[inline(never)]
     pub fn mirrored_move(&mut self, view: &View, legal: Legal) -> Choice {
-        self.evaluator.favorite(view, self.simulated.of(ONLOOKER), legal)
+        self.evaluator.favorite(&mut self.scratch, view, self.simulated.of(ONLOOKER), legal)
     }
 }

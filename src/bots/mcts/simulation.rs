@@ -6,9 +6,10 @@ use super::likelihoods::OpponentType;
 use super::searcher::Searcher;
 use super::tree::{Tree, Visit};
 use crate::bots::greedy::{Greedy, choose_greedily};
+use crate::bots::network::Wanted;
 use crate::bots::network::general::round_return;
 use crate::bots::{Never, random};
-use crate::cards::{Choice, Face, SEAT_SLOTS, Scope, Seats};
+use crate::cards::{Choice, Face, SEAT_SLOTS, Scope};
 use crate::engine::{Chance, Event, Host, Legal, Phase, Pick, State, View};
 use crate::random::{Stream, mix};
 use crate::rules::Rules;
@@ -66,16 +67,6 @@ impl Chance for SeatChance {
         let draws = &mut self.draws[seat % SEAT_SLOTS];
         *draws += 1;
         (((mix(self.seed ^ (u64::from(*draws) << 4 | seat as u64)) >> 32) * pile.len() as u64) >> 32) as usize
-    }
-
-    #[inline(always)]
-    fn calls_can_be_missed(&self) -> bool {
-        false
-    }
-
-    #[inline(always)]
-    fn is_caught(&mut self, _: usize, _: Seats, _: u32) -> bool {
-        false
     }
 }
 
@@ -156,7 +147,8 @@ crate::cpu::for_each_cpu! {
         let Guide { rules, tuning, never, me, .. } = *simulation.guide;
         let view = simulation.view(state, me);
         let legal = never.filter(rules, &state.public, legal).within(view.scope);
-        let (evaluator, evidence) = (&mut simulation.searcher.evaluator, simulation.searcher.simulated.of(me));
+        let Searcher { evaluator, scratch, simulated, .. } = &mut *simulation.searcher;
+        let evidence = simulated.of(me);
         let considered = evaluator.considered(&view, evidence, legal);
         let visit = if simulation.in_tree { simulation.tree.visit(simulation.history) } else { Visit::First };
         if let Visit::Expanded(value) = visit {
@@ -164,24 +156,24 @@ crate::cpu::for_each_cpu! {
         }
         simulation.in_tree = false;
         if let Visit::Second = visit {
-            let output = evaluator.rate(&view, evidence, legal);
+            let output = evaluator.evaluate(Wanted::PolicyAndValue, scratch, &view, evidence, legal);
             let value = output.value();
             simulation.tree.expand(simulation.history, value, output.probabilities());
             return Some(simulation.tree.select(simulation.history, considered, value, 1.0, tuning.exploration as f32));
         }
         // Estimates err differently in the middle of a turn, which would favor some actions over others.
         if !matches!(legal.phase, Phase::Free | Phase::Attacked) {
-            return Some(evaluator.favorite(&view, evidence, legal));
+            return Some(evaluator.favorite(scratch, &view, evidence, legal));
         }
         let (value, choice) = if simulation.rollout_left == 0 || simulation.cancel.load(Ordering::Relaxed) {
-            (evaluator.value(&view, evidence, legal), None)
+            (evaluator.evaluate(Wanted::Value, scratch, &view, evidence, legal).value(), None)
         } else {
             simulation.rollout_left -= 1;
             if simulation.rollout_left + 1 >= simulation.estimates_left {
-                return Some(evaluator.favorite(&view, evidence, legal));
+                return Some(evaluator.favorite(scratch, &view, evidence, legal));
             }
-            let (favorite, value) = evaluator.favorite_and_value(&view, evidence, legal);
-            (value, Some(favorite))
+            let output = evaluator.evaluate(Wanted::FavoriteAndValue, scratch, &view, evidence, legal);
+            (output.value(), Some(output.favorite()))
         };
         simulation.estimated += value;
         simulation.estimates_left -= 1;

@@ -18,7 +18,7 @@ struct Rollout<'a> {
     rollouts: &'a mut Rollouts,
     matchup: Matchup<'a>,
     network: &'a Fitted<'a>,
-    dealer: Dealer<'a>,
+    dealer: Dealer,
     failure: Option<Error>,
 }
 
@@ -39,17 +39,11 @@ impl Rollouts {
         let agent = |seat| self.arena.agent(agents, seat);
         let is_network =
             |&seat: &usize| matches!(agent(seat).controller, Controller::Caller | Controller::Network(_));
-        let (networks, attention) = (
-            seats.clone().filter(is_network).collect(),
-            Vec::from_iter(seats.clone().map(|seat| agent(seat).attention)),
-        );
+        let dealer = Dealer::of_deal(seed, seats.clone().map(|seat| agent(seat).attention));
+        let networks = seats.clone().filter(is_network).collect();
         self.arena.evidence.start_game(rules, networks);
         self.round.clear();
 
-        let mut dealer = Dealer::new(seed.stream(Purpose::Cards));
-        if agents[rival].can_forget() {
-            dealer = dealer.with_lapses(seed.stream(Purpose::Uno), &attention);
-        }
         let mut rollout = Rollout { rollouts: self, matchup, network, dealer, failure: None };
         state.start(rules, &mut rollout);
         let outcome = state
@@ -62,8 +56,8 @@ impl Rollouts {
     }
 }
 
-impl<'a> Host for Rollout<'a> {
-    type Chance = Dealer<'a>;
+impl Host for Rollout<'_> {
+    type Chance = Dealer;
 
     #[inline(always)]
     fn chance(&mut self) -> &mut Self::Chance {
