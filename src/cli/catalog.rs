@@ -32,55 +32,36 @@ pub(super) struct RulesArgs {
     out: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy)]
-enum SheetFormat {
-    Markdown,
-    Html,
-}
-
 impl RulesArgs {
-    /// The rules' name and the sheet's format. In `rules --sheet super`, the flag's value is the name.
-    fn name_and_format(&self) -> Result<(Option<&str>, Option<SheetFormat>)> {
-        let name = self.name.as_deref();
-        let Some(given) = &self.sheet else { return Ok((name, None)) };
-        let by_ending =
-            if self.out.as_deref().is_some_and(is_page) { SheetFormat::Html } else { SheetFormat::Markdown };
-        let Some(given) = given else { return Ok((name, Some(by_ending))) };
+    /// The rules' name, and whether a sheet is to be HTML. In `rules --sheet super`, the flag's value is the name.
+    fn name_and_format(&self) -> Result<(Option<&str>, bool)> {
+        let (name, is_html) = (self.name.as_deref(), self.out.as_deref().is_some_and(is_page));
+        let Some(Some(given)) = &self.sheet else { return Ok((name, is_html)) };
         match choose("format", given, &["html", "markdown", "md"]) {
-            Ok(0) => Ok((name, Some(SheetFormat::Html))),
-            Ok(_) => Ok((name, Some(SheetFormat::Markdown))),
-            Err(_) if name.is_none() => Ok((Some(given), Some(by_ending))),
+            Ok(format) => Ok((name, format == 0)),
+            Err(_) if name.is_none() => Ok((Some(given), is_html)),
             Err(error) => Err(error.at("--sheet")),
         }
     }
 }
 
 pub(super) fn rules(arguments: &RulesArgs) -> Result<()> {
-    let (name, format) = arguments.name_and_format()?;
-    let names = match name {
-        Some(name) => vec![name],
-        None if arguments.toml || format.is_some() || !arguments.set.is_empty() => vec![PRESETS[0]],
-        None => PRESETS.to_vec(),
-    };
-    let mut sets = names.iter().map(|name| Options::find(name, Path::new(""))).collect::<Result<Vec<_>>>()?;
-    let change = |text| key_value(text).map(|(key, value)| (key, Node::new(value, "--set")));
-    let changes = arguments
-        .set
-        .iter()
-        .map(|text| change(text))
-        .collect::<Result<Vec<_>>>()
-        .map_err(|error| error.at("--set"))?;
-    let unchanged = sets[0].1.clone();
-    for (_, options) in &mut sets {
-        let base = options.clone();
-        options.set_all(changes.iter().map(|(key, node)| (*key, node)))?;
-        console::remark(&options.remarks_on_new_ranks(&base));
+    let (name, is_html) = arguments.name_and_format()?;
+    if name.is_none() && !arguments.toml && arguments.sheet.is_none() && arguments.set.is_empty() {
+        let presets = PRESETS.iter().map(|name| Options::find(name, Path::new("")));
+        return console::print(&rules_tables(&presets.collect::<Result<Vec<_>>>()?)).map(drop);
     }
-    let (label, options) = &sets[0];
-    let text = match format {
-        Some(format) => rule_sheet(label, options, &unchanged, format)?,
-        None if arguments.toml => rules_file(options),
-        None => rules_tables(&sets),
+    let (label, unchanged) = Options::find(name.unwrap_or(PRESETS[0]), Path::new(""))?;
+    let changes =
+        arguments.set.iter().map(|text| key_value(text).map(|(key, it)| (key, Node::new(it, "--set"))));
+    let changes = changes.collect::<Result<Vec<_>>>().map_err(|error| error.at("--set"))?;
+    let mut options = unchanged.clone();
+    options.set_all(changes.iter().map(|(key, node)| (*key, node)))?;
+    console::remark(&options.remarks_on_new_ranks(&unchanged));
+    let text = match arguments.sheet {
+        Some(_) => rule_sheet(&label, &options, &unchanged, is_html)?,
+        None if arguments.toml => rules_file(&options),
+        None => rules_tables(&[(label, options)]),
     };
     let Some(path) = &arguments.out else { return console::print(&text).map(drop) };
     create_new(path, text.as_bytes())?;
@@ -88,7 +69,7 @@ pub(super) fn rules(arguments: &RulesArgs) -> Result<()> {
     Ok(())
 }
 
-fn rule_sheet(label: &str, options: &Options, unchanged: &Options, format: SheetFormat) -> Result<String> {
+fn rule_sheet(label: &str, options: &Options, unchanged: &Options, is_html: bool) -> Result<String> {
     // Rules that no table can play are refused, with the reason that a likely table gives.
     let named_seats = options.table_changes.iter().map(|change| usize::from(change.seat) + 2).max();
     let smallest = (2 * options.teams.0 as usize).max(named_seats.unwrap_or(2)).min(MAX_SEATS);
@@ -96,10 +77,7 @@ fn rule_sheet(label: &str, options: &Options, unchanged: &Options, format: Sheet
     (2..=MAX_SEATS).find_map(|players| compiled(players).ok()).map_or_else(|| compiled(smallest), Ok)?;
     let name = if options == unchanged { label.to_owned() } else { format!("{label}, with house rules") };
     let sheet = RuleSheet::new(&name, options);
-    match format {
-        SheetFormat::Markdown => Ok(sheet.markdown()),
-        SheetFormat::Html => sheet.html(),
-    }
+    if is_html { sheet.html() } else { Ok(sheet.markdown()) }
 }
 
 fn rules_tables(sets: &[(String, Options)]) -> String {

@@ -59,7 +59,7 @@ fn publish_run((mut folder, totals): (Folder<Settings>, Totals), monitor: &Monit
     answer
 }
 
-fn answer_of(run: &Run, records: Option<Vec<u8>>, is_quiet: bool) -> Result<Answer> {
+pub(super) fn answer_of(run: &Run, records: Option<Vec<u8>>, is_quiet: bool) -> Result<Answer> {
     let analysis = Analysis::new(&run.manifest.settings, run.totals());
     let report = Report::new(run, &analysis, records);
     Ok(Answer { files: report.files()?, ..Answer::new(is_quiet, || report.summary(), &report.warnings()) })

@@ -12,10 +12,12 @@
 
 mod answer;
 mod drawing;
+mod experiment;
 mod playing;
 
 pub use crate::study::Request;
 pub use answer::{Answer, Monitor};
 pub use drawing::draw;
 pub(crate) use drawing::{merge, report};
+pub use experiment::Experiment;
 pub use playing::{check, run};

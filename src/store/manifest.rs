@@ -91,7 +91,7 @@ impl<S: Spec> Manifest<S> {
     }
 
     /// Takes note of how far it has come.
-    pub(super) fn follow(&mut self, progress: &S::Progress) {
+    pub fn follow(&mut self, progress: &S::Progress) {
         self.games_done = self.settings.games_done(progress);
         self.complete |= self.settings.is_complete(self.portion(), progress);
     }

@@ -5,7 +5,7 @@ use super::names::{GAMES, RECORDS};
 use super::stream::check_interrupt;
 use super::{Document, Folder, Opening, Run, Spec, is_study};
 use crate::error::{Error, Result, refuse};
-use crate::sim::{Settings, Shard, Totals};
+use crate::sim::{Role, Settings, Shard, Totals};
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
@@ -35,7 +35,7 @@ impl<'a> Part<'a> {
             refuse!("the record file of {name} lies outside it; name that with: {resume} --record FILE");
         }
         let streams = [manifest.settings.per_game.then(|| folder.join(GAMES)), records.flatten()];
-        for (path, expected) in streams.iter().zip(run.expected(&checkpoint)) {
+        for (path, expected) in streams.iter().zip(checkpoint.expected(manifest)) {
             path.as_ref().map(|path| expected.check(path, interrupt)).transpose()?;
         }
         Ok(Self { folder, run, streams })
@@ -128,11 +128,15 @@ fn interleave(
 ) -> Result<()> {
     let settings = &shards[0].run.manifest.settings;
     let header = settings.games_header().unwrap_or_default().len() as u64;
+    let seatings =
+        |sides| if settings.only_game.is_some() { 1 } else { settings.seating.games_per_deal(sides) };
+    let tables = settings.tables().into_iter().filter(|table| table.role != Role::Skill);
+    let lines_per_deal: u64 = tables.map(|table| seatings(table.variant.sides())).sum();
     for (stream, offset) in [header, 0].into_iter().enumerate() {
         let reader = |path| BufReader::with_capacity(BUFFER_BYTES, Bookmark { path, offset });
         let readers = shards.iter().map(|shard| shard.streams[stream].clone().map(reader));
         let Some(mut readers) = readers.collect::<Option<Vec<_>>>() else { continue };
-        let (lines_per_deal, mut lines) = (settings.lines(totals) / totals.deals.max(1), [vec![], vec![]]);
+        let mut lines = [vec![], vec![]];
         for deal in 0..totals.deals {
             let reader = &mut readers[(deal % shards.len() as u64) as usize];
             for _ in 0..lines_per_deal {

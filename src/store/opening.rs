@@ -2,16 +2,14 @@
 
 use super::checkpoint::Checkpoint;
 use super::derived::check_room;
-use super::files::{Draft, plain_file_exists, remove_if_there, resolved, set_aside, stranger};
-use super::names::{CHECKPOINT, GAMES, RECORDS, is_study};
-use super::record_file::{Claim, RecordFile};
+use super::files::{plain_file_exists, remove_if_there, resolved, set_aside, stranger};
+use super::names::{CHECKPOINT, GAMES, MANIFEST, is_study};
+use super::record_file::{Claim, RecordFile, continued};
 use super::stream::{Counted, Expected, Stream, check_writable, length_of};
 use super::{Document, Folder, Lock, Manifest, Spec, Stored};
 use crate::error::{Error, Result, refuse};
 use crate::input::{counted, path_word};
 use crate::notation::Recorder;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
@@ -90,49 +88,32 @@ impl<S: Spec> Folder<S> {
     }
 
     fn resume(&mut self, record: Option<PathBuf>, interrupt: &AtomicBool) -> Result<S::Progress> {
-        let ((mut old, checkpoint), folder) = (self.stored()?, resolved(&self.path)?);
-        self.check_continues(&old.manifest)?;
-        let place = match (&record, &old.manifest.record) {
-            (None, Some(file)) if let Some(place) = file.place(&folder) => Some(place),
-            (None, Some(_)) => {
-                refuse!("the record file of {} lies outside it; name that with --record", folder.display())
-            }
-            _ => record.clone(),
-        };
-        // A file outside that is not this folder's own is only read, and the run goes on in a copy.
-        let claim = place.as_deref().filter(|place| !place.starts_with(&folder)).map(Claim::on);
-        let foreign =
-            claim.filter(|it| it.rival_of(&folder).is_some() || record.is_none() && it.owner.is_none());
-        if let (Some(Claim { path, owner: Some(owner), .. }), Some(_)) = (&foreign, &record) {
-            refuse!(
-                "{} is the record file of {}; give --record a copy of it",
-                path.display(),
-                owner.display()
-            );
+        let (Stored { manifest: old, .. }, checkpoint) = self.stored()?;
+        self.check_continues(&old)?;
+        let [record, original] = continued(record, old.record.as_ref(), &resolved(&self.path)?)?;
+        let paths = self.reserve_streams(record)?;
+        let lengths = [paths[0].as_deref(), original.as_deref().or(paths[1].as_deref())];
+        self.checkpoint = checkpoint.reached_by(lengths.map(|path| path.map_or(0, length_of)));
+        let progress = self.checkpoint.progress::<S>(&self.path.join(CHECKPOINT))?;
+        if self.manifest.settings.is_beyond(self.manifest.portion(), &progress) {
+            let (name, done) = (self.path.display(), counted(old.games_done, "game"));
+            refuse!("{name} already has {done}; --games can only grow (it was {})", old.games);
         }
-        let paths =
-            self.reserve_streams(if foreign.is_some() { Some(folder.join(RECORDS)) } else { place })?;
-        let source = foreign.map(|claim| claim.path).filter(|_| length_of(&folder.join(RECORDS)) == 0);
-
-        let lengths = [&paths[0], if source.is_some() { &source } else { &paths[1] }];
-        self.checkpoint = checkpoint.reached_by(lengths.map(|path| path.as_deref().map_or(0, length_of)));
-        old.progress = self.checkpoint.progress::<S>(&self.path.join(CHECKPOINT))?;
-        if self.manifest.settings.is_beyond(self.manifest.portion(), &old.progress) {
-            let (name, done) = (self.path.display(), counted(old.manifest.games_done, "game"));
-            refuse!("{name} already has {done}; --games can only grow (it was {})", old.manifest.games);
-        }
-        let ([games, records], check) = (old.expected(&self.checkpoint), Expected::check);
-        let games = paths[0].as_ref().map(|path| check(&games, path, interrupt)).transpose()?;
-        let records = match (&source, &paths[1]) {
-            (Some(source), Some(copy)) => Some(self.copy_records(source, copy, records, interrupt)?),
-            (_, path) => path.as_ref().map(|path| check(&records, path, interrupt)).transpose()?,
-        };
-
-        self.open_streams(paths, [games, records])?;
-        let Manifest { question, additions, fingerprints, .. } = old.manifest;
+        let [games, records] = self.checkpoint.expected(&old);
+        let games = paths[0].as_ref().map(|path| games.check(path, interrupt)).transpose()?;
+        let records = paths[1].as_ref().map(|path| match original {
+            Some(original) => records.copy(&original, path, interrupt).inspect(|_| {
+                let whose = "The record file may be another folder's";
+                self.remarks.push(format!("{whose}, so the records go on in {}.", path_word(path)));
+            }),
+            None => records.check(path, interrupt),
+        });
+        let counted = [games, records.transpose()?];
+        self.open_streams(paths, counted)?;
+        let Manifest { question, additions, fingerprints, .. } = old;
         let question = self.manifest.question.take().or(question);
         self.adopt(Manifest { question, additions, fingerprints, ..self.manifest.clone() });
-        Ok(old.progress)
+        Ok(progress)
     }
 
     fn check_continues(&self, old: &Manifest<S>) -> Result<()> {
@@ -153,30 +134,6 @@ impl<S: Spec> Folder<S> {
         Ok(())
     }
 
-    /// The file's owner may have added games of its own.
-    fn copy_records(
-        &mut self,
-        from: &Path,
-        to: &Path,
-        own: Expected,
-        interrupt: &AtomicBool,
-    ) -> Result<Counted> {
-        let Some(counted) =
-            Expected { is_final: false, ..own }.find(from, interrupt)?.filter(|_| from.is_file())
-        else {
-            refuse!(
-                "{} no longer holds this run's records; name the file that does with --record",
-                from.display()
-            );
-        };
-        let file = File::open(from).map_err(|cause| Error::unreadable(from, cause))?;
-        Draft::of_reader(to, file.take(counted.bytes), true)?.put_in_place()?;
-        let place = path_word(to);
-        self.remarks
-            .push(format!("The record file may be another folder's, so the records go on in {place}."));
-        Ok(counted)
-    }
-
     fn open_streams(&mut self, paths: [Option<PathBuf>; 2], counted: [Option<Counted>; 2]) -> Result<()> {
         for ((stream, path), counted) in self.streams.iter_mut().zip(paths).zip(counted) {
             *stream = path.map(|path| Stream::open(path, counted.unwrap_or_default())).transpose()?;
@@ -192,24 +149,21 @@ impl<S: Spec> Folder<S> {
         interrupt: &AtomicBool,
     ) -> Result<S::Progress> {
         let (paths, folder) = (self.reserve_streams(record)?, resolved(&self.path)?);
-        let (mut known, mut own) = (Default::default(), [None, None]);
+        let (mut known, mut own, tallies) = (Default::default(), [None, None], self.path.join(CHECKPOINT));
         if is_study(&self.path) {
             // A study that is to be replaced need not go on. Its checkpoint may be gone, or be of other settings.
-            let (document, tallies) = (Document::in_folder(&self.path)?, self.path.join(CHECKPOINT));
-            let mut manifest = document.manifest::<S>()?;
-            if let Some(key) = manifest.additions.keys().next() {
-                let path = document.path.display();
+            let mut old = Document::in_folder(&self.path)?.manifest::<S>()?;
+            if let Some(key) = old.additions.keys().next() {
+                let name = self.path.display();
                 refuse!(
-                    "{path} holds `{key}`, which unolab did not write; remove it, or choose another --out"
+                    "{name}/{MANIFEST} holds `{key}`, which unolab did not write; remove it, or choose another --out"
                 );
             }
-            manifest.complete &= tallies.exists();
-            let checkpoint = Checkpoint::read(&tallies, &manifest.settings)?;
-            let old = Stored { progress: checkpoint.progress::<S>(&tallies)?, manifest };
-            let [games, records] = old.expected(&checkpoint);
-            let has_same_records = old.manifest.record.and_then(|it| it.place(&folder)) == paths[1];
-            own = [old.manifest.settings.games_header().map(|_| games), has_same_records.then_some(records)];
-            known = old.manifest.fingerprints;
+            old.complete &= tallies.exists();
+            let [games, records] = Checkpoint::read(&tallies, &old.settings)?.expected(&old);
+            let has_same_records = old.record.and_then(|it| it.place(&folder)) == paths[1];
+            own = [old.settings.games_header().map(|_| games), has_same_records.then_some(records)];
+            known = old.fingerprints;
         }
         check_room(&self.path, &S::derived_files(), &known)?;
         let mut in_the_way = Vec::new();
@@ -228,7 +182,7 @@ impl<S: Spec> Folder<S> {
         for (path, may_go) in in_the_way {
             if may_go { remove_if_there(&path)? } else { self.backups.push(set_aside(&path)?) }
         }
-        remove_if_there(&self.path.join(CHECKPOINT))?;
+        remove_if_there(&tallies)?;
         self.adopt(Manifest { fingerprints: known, ..self.manifest.clone() });
         self.write_manifest(false)?;
         self.open_streams(paths, [None, None]).map(|()| self.manifest.settings.start())
@@ -247,6 +201,6 @@ fn may_go(path: &Path, own: Option<Expected>, folder: &Path, interrupt: &AtomicB
     } else if (Expected { start: start(), ..Expected::default() }).find(path, interrupt)?.is_none() {
         refuse!("{} exists and unolab did not write it; move it, or choose another path", path.display());
     }
-    let claimed = Expected { start: start(), extent: claim.extent, lines: 0, is_final: true };
+    let claimed = Expected { start: start(), extent: claim.extent, is_final: true };
     Ok(is_free && claimed.find(path, interrupt)?.is_some())
 }

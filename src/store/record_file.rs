@@ -3,8 +3,8 @@
 use super::Fingerprint;
 use super::files::resolved;
 use super::local::{recall, remember};
-use super::names::{is_reserved, manifest_in};
-use super::stream::Extent;
+use super::names::{RECORDS, is_reserved, manifest_in};
+use super::stream::{Extent, length_of};
 use crate::error::{Result, refuse};
 use serde::{Deserialize, Serialize};
 use std::fs;
@@ -54,6 +54,33 @@ impl RecordFile {
         match self {
             Self::Path(name) => resolved(&folder.join(name)).ok(),
             Self::Outside { location } => recall::<Claim>(location).map(|claim| claim.path),
+        }
+    }
+}
+
+/// Where a resumed run's records go on: in the file that is `named`, in its `own`, or else in a copy of that inside
+/// its `folder`. With the last comes the file to copy.
+pub(super) fn continued(
+    named: Option<PathBuf>,
+    own: Option<&RecordFile>,
+    folder: &Path,
+) -> Result<[Option<PathBuf>; 2]> {
+    let Some(place) = named.clone().or(own.and_then(|file| file.place(folder))) else {
+        if own.is_some() {
+            refuse!("the record file of {} lies outside it; name that with --record", folder.display());
+        }
+        return Ok([None, None]);
+    };
+    let (claim, name) = (Claim::on(&place), place.display());
+    match (claim.rival_of(folder), named) {
+        _ if place.starts_with(folder) => Ok([Some(place), None]),
+        (Some(rival), Some(_)) => {
+            refuse!("{name} is the record file of {}; give --record a copy of it", rival.display())
+        }
+        (None, named) if named.is_some() || claim.owner.is_some() => Ok([Some(place), None]),
+        _ => {
+            let copy = folder.join(RECORDS);
+            Ok([Some(copy.clone()), (length_of(&copy) == 0).then_some(place)])
         }
     }
 }

@@ -5,7 +5,7 @@ use super::{Manifest, Portion, Spec, Stored};
 use crate::bots::BotSpec;
 use crate::error::{Result, refuse};
 use crate::input::{limits, quoted};
-use crate::sim::{OnFault, Question, Role, Settings, Shard, TableSpec, Totals, games_header};
+use crate::sim::{OnFault, Question, Settings, Shard, TableSpec, Totals, games_header};
 use crate::stats::Tally;
 
 pub(crate) type Run = Stored<Settings>;
@@ -119,14 +119,5 @@ impl Spec for Settings {
 
     fn games_header(&self) -> Option<String> {
         self.per_game.then(|| games_header(self.topics()))
-    }
-
-    fn lines(&self, totals: &Totals) -> u64 {
-        let seatings = |table: &TableSpec| match self.only_game {
-            Some(_) => 1,
-            None => self.seating.games_per_deal(table.variant.sides()),
-        };
-        let per_deal = self.tables().iter().filter(|table| table.role != Role::Skill).map(seatings).sum();
-        totals.deals.saturating_mul(per_deal)
     }
 }

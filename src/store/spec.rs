@@ -55,9 +55,4 @@ pub(crate) trait Spec: Clone + Serialize + DeserializeOwned {
     fn games_header(&self) -> Option<String> {
         None
     }
-
-    /// The games that have a line in `games.csv` and in the record file.
-    fn lines(&self, _progress: &Self::Progress) -> u64 {
-        0
-    }
 }

@@ -45,17 +45,6 @@ impl<S: Spec> Stored<S> {
         manifest.follow(&progress);
         Ok((Self { manifest, progress }, checkpoint))
     }
-
-    /// What `games.csv` and the record file must hold.
-    pub(super) fn expected(&self, checkpoint: &Checkpoint) -> [Expected; 2] {
-        let (settings, is_final) = (&self.manifest.settings, self.manifest.complete);
-        let (lines, [games, records]) = (settings.lines(&self.progress), checkpoint.streams.clone());
-        let header = settings.games_header().unwrap_or_default();
-        [
-            Expected { start: header, extent: games, lines: lines + 1, is_final },
-            Expected { start: Recorder::SIGNATURE.into(), extent: records, lines, is_final },
-        ]
-    }
 }
 
 impl Checkpoint {
@@ -73,6 +62,15 @@ impl Checkpoint {
             );
         }
         Ok(read)
+    }
+
+    /// What `games.csv` and the record file must hold.
+    pub fn expected<S: Spec>(&self, manifest: &Manifest<S>) -> [Expected; 2] {
+        let ([games, records], is_final) = (self.streams.clone(), manifest.complete);
+        [
+            Expected { start: manifest.settings.games_header().unwrap_or_default(), extent: games, is_final },
+            Expected { start: Recorder::SIGNATURE.into(), extent: records, is_final },
+        ]
     }
 
     pub fn progress<S: Spec>(&self, path: &Path) -> Result<S::Progress> {

@@ -20,7 +20,7 @@ const BUFFER_BYTES: usize = 128 << 10;
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Extent {
     pub bytes: u64,
-    /// Without one, only the number of its lines is known.
+    /// Without one, it is known only by how it begins, and that it ends with a line.
     pub fingerprint: Option<Fingerprint>,
 }
 
@@ -48,7 +48,6 @@ pub(super) struct Expected {
     /// Its first bytes.
     pub start: String,
     pub extent: Extent,
-    pub lines: u64,
     /// Whether its run has ended, so that no crash can have left a tail.
     pub is_final: bool,
 }
@@ -56,31 +55,26 @@ pub(super) struct Expected {
 impl Expected {
     /// Reads the counted part, and gives `None` if the file differs. A missing file is an empty one.
     pub fn find(&self, path: &Path, interrupt: &AtomicBool) -> Result<Option<Counted>> {
-        let (mut counted, mut lines, Extent { bytes, fingerprint }) = (Counted::default(), 0, &self.extent);
-        if length_of(path) == 0 {
-            return Ok((*bytes == 0).then_some(counted));
+        let (mut counted, Extent { bytes, fingerprint }) = (Counted::default(), &self.extent);
+        let length = length_of(path);
+        if length == 0 || length < *bytes || length > *bytes && self.is_final {
+            return Ok((length == *bytes).then_some(counted));
         }
         let unreadable = |cause| Error::unreadable(path, cause);
         let mut file = BufReader::with_capacity(BUFFER_BYTES, File::open(path).map_err(unreadable)?);
         // After a power cut, some file systems fill what was not yet written with zeros.
         let mut start = file.fill_buf().map_err(unreadable)?.iter().zip(self.start.bytes());
         let starts_well = start.all(|(&found, due)| found == due || found == 0);
-        let mut part = file.take(*bytes);
-        while let buffer @ [_, ..] = part.fill_buf().map_err(unreadable)? {
+        let (mut part, mut last) = (file.take(*bytes), b'\n');
+        while let buffer @ &[.., end] = part.fill_buf().map_err(unreadable)? {
             check_interrupt(interrupt)?;
             counted.add(buffer);
-            lines += buffer.iter().filter(|&&byte| fingerprint.is_none() && byte == b'\n').count() as u64;
-            let (length, ends_a_line) = (buffer.len(), buffer.ends_with(b"\n"));
-            if counted.bytes == *bytes && !ends_a_line {
-                return Ok(None);
-            }
-            part.consume(length);
+            let read = buffer.len();
+            part.consume(read);
+            last = end;
         }
-        let is_same = match fingerprint {
-            Some(_) => counted.extent().fingerprint == *fingerprint,
-            None => counted.bytes == *bytes && (*bytes == 0 || lines == self.lines),
-        };
-        Ok((starts_well && is_same && !(self.is_final && length_of(path) > *bytes)).then_some(counted))
+        let is_same = fingerprint.is_none() || counted.extent().fingerprint == *fingerprint;
+        Ok((starts_well && last == b'\n' && is_same).then_some(counted))
     }
 
     pub fn check(&self, path: &Path, interrupt: &AtomicBool) -> Result<Counted> {
@@ -91,6 +85,15 @@ impl Expected {
                 path.display()
             ),
         }
+    }
+
+    /// Copies the counted part out of a record file to which another run may have added its own games.
+    pub fn copy(self, from: &Path, to: &Path, interrupt: &AtomicBool) -> Result<Counted> {
+        let (found, name) = (Self { is_final: false, ..self }.find(from, interrupt)?, from.display());
+        let (Some(counted), Ok(file)) = (found, File::open(from)) else {
+            refuse!("{name} no longer holds this run's records; name the file that does with --record");
+        };
+        Draft::of_reader(to, file.take(counted.bytes), true)?.put_in_place().map(|()| counted)
     }
 }
 

@@ -5,7 +5,7 @@ use super::request::{Edit, Given};
 use crate::bots::BotSpec;
 use crate::cards::MAX_SEATS;
 use crate::error::{Error, Result, refuse};
-use crate::input::{Value, count, limits};
+use crate::input::{Node, Value, count, limits};
 use crate::rules::{Options, unknown_in_rules};
 use crate::sim::Question;
 use std::collections::HashSet;
@@ -48,58 +48,45 @@ pub(super) fn edit_like_all(bot: &mut BotSpec, edits: &[&Edit]) -> Result<()> {
 impl Draft {
     /// `shared_size` is the number of players, unless an edit gives one.
     pub fn new(edits: &[&Edit], command: Question, shared_size: Option<usize>) -> Result<Self> {
-        let base = Options::default();
-        let spelled = edits.iter().map(|(key, _)| (key.clone(), String::new())).collect();
-        let mut draft = Self {
-            rules_label: "classic".into(),
-            options: base.clone(),
-            base,
-            players: 0,
-            is_sized: false,
-            bots: Vec::new(),
-            spelled,
+        let last = |name: &str| edits.iter().rfind(|(key, _)| key == name).map(|(_, given)| given);
+        let (rules_label, base) = match last("rules") {
+            Some(Given { node: table @ Node { value: Value::Table(_), .. }, .. }) => {
+                ("custom".into(), Options::from_table(table)?)
+            }
+            Some(given) => given.node.parse(|name| Options::find(name, &given.folder))?,
+            None => ("classic".into(), Options::default()),
         };
-        let last = |name: &str| edits.iter().rposition(|(key, _)| key == name).map(|at| (at, &edits[at].1));
-        if let Some((at, given)) = last("rules") {
-            (draft.rules_label, draft.base) = match given.node.value {
-                Value::Table(_) => ("custom".into(), Options::from_table(&given.node)?),
-                _ => given.node.parse(|name| Options::find(name, &given.folder))?,
-            };
-            (draft.options, draft.spelled[at].1) = (draft.base.clone(), draft.rules_label.clone());
-        }
-        let is_about_bots = |key: &str| bot_key(key).is_some();
-        let is_option = |key: &str| !["rules", "bots", "players"].contains(&key) && !is_about_bots(key);
-        let of_options = || edits.iter().enumerate().filter(|(_, (key, _))| is_option(key));
-        of_options().try_for_each(|(_, (key, given))| check_option_name(key, given))?;
-        let spelled =
-            draft.options.set_all(of_options().map(|(_, (key, given))| (key.as_str(), &given.node)))?;
-        of_options().zip(spelled).for_each(|((at, _), spelled)| draft.spelled[at] = spelled);
+        let is_option = |key: &str| !["rules", "bots", "players"].contains(&key) && bot_key(key).is_none();
+        let (mut options, of_options) = (base.clone(), edits.iter().filter(|(key, _)| is_option(key)));
+        of_options.clone().try_for_each(|(key, given)| check_option_name(key, given))?;
+        let mut of_options =
+            options.set_all(of_options.map(|(key, it)| (key.as_str(), &it.node)))?.into_iter();
 
-        let lists_entrants = matches!(command, Question::Tournament | Question::Tune);
-        let listed =
-            last("bots").map(|(_, given)| given.node.items()).transpose()?.map_or(1, |bots| bots.len());
-        let own_size = match command {
-            // The smallest table with partners.
-            _ if draft.options.teams.0 > 0 => 2 * draft.options.teams.0 as usize,
-            Question::Tournament => 2,
-            _ if listed <= 1 || lists_entrants => 4,
-            _ => listed.min(MAX_SEATS),
-        };
-        draft.is_sized = last("players").is_some();
-        draft.players = match last("players") {
-            Some((_, given)) => given.node.parse(|text| count(text, 2..=MAX_SEATS as u64))? as usize,
-            None => shared_size.unwrap_or(own_size),
-        };
-        last("players").into_iter().for_each(|(at, _)| draft.spelled[at].1 = draft.players.to_string());
-        draft.options.check_teams(draft.players)?;
         let default = Given::flag("greedy", "");
-        draft.seat_bots(last("bots").map_or(&default, |(_, given)| given), command)?;
-        if let Some((at, _)) = last("bots") {
-            draft.spelled[at].1 =
-                draft.bots.iter().map(|bot| bot.label.as_str()).collect::<Vec<_>>().join(",");
-        }
-        for (at, (key, given)) in edits.iter().enumerate().filter(|(_, (key, _))| is_about_bots(key)) {
-            draft.spelled[at].1 = given.node.parse(|value| draft.edit_bots(key, value, given))?;
+        let bots = last("bots").unwrap_or(&default);
+        let players = match (last("players"), shared_size, bots.node.items()?.len()) {
+            (Some(given), ..) => given.node.parse(|text| count(text, 2..=MAX_SEATS as u64))? as usize,
+            (_, Some(size), _) => size,
+            // The smallest table with partners.
+            _ if options.teams.0 > 0 => 2 * options.teams.0 as usize,
+            _ if command == Question::Tournament => 2,
+            (.., listed) if listed > 1 && command != Question::Tune => listed.min(MAX_SEATS),
+            _ => 4,
+        };
+        options.check_teams(players)?;
+        let is_sized = last("players").is_some();
+        let mut draft = Self { rules_label, base, options, players, is_sized, bots: vec![], spelled: vec![] };
+        draft.seat_bots(bots, command)?;
+        let seated = draft.bots.iter().map(|bot| bot.label.as_str()).collect::<Vec<_>>().join(",");
+        for (key, given) in edits {
+            let spelled = match key.as_str() {
+                "rules" => (key.clone(), draft.rules_label.clone()),
+                "players" => (key.clone(), players.to_string()),
+                "bots" => (key.clone(), seated.clone()),
+                _ if is_option(key) => of_options.next().unwrap_or_default(),
+                _ => (key.clone(), given.node.parse(|value| draft.edit_bots(key, value, given))?),
+            };
+            draft.spelled.push(spelled);
         }
         if command == Question::Tournament {
             let mut labels = HashSet::new();
@@ -110,12 +97,8 @@ impl Draft {
 
     pub fn parse_bots(&self, given: &Given) -> Result<Vec<BotSpec>> {
         let items = given.node.items()?;
-        if items.is_empty() || items.len() > limits::ENTRANTS {
-            return Err(given.node.error(format!(
-                "expected 1 to {} bots, found {}",
-                limits::ENTRANTS,
-                items.len()
-            )));
+        if !(1..=limits::ENTRANTS).contains(&items.len()) {
+            refuse!("{}: expected 1 to {} bots, found {}", given.node.place, limits::ENTRANTS, items.len());
         }
         items.iter().map(|bot| bot.parse(|text| self.parse_bot(text, given))).collect()
     }
@@ -128,26 +111,17 @@ impl Draft {
 
     fn seat_bots(&mut self, given: &Given, command: Question) -> Result<()> {
         self.bots = self.parse_bots(given)?;
-        let (listed, players) = (self.bots.len(), self.options.sides(self.players));
+        let (listed, sides) = (self.bots.len(), self.options.sides(self.players));
+        let misfit = |places| Err(given.node.error(format!("{listed} bots do not fit {sides} {places}")));
         match command {
             Question::Tournament if listed < 2 => {
                 refuse!("a tournament needs two or more entrants, as in --bots mcts,greedy")
             }
             Question::Tournament | Question::Tune => {}
-            _ if listed > players && players < self.players => {
-                return Err(given
-                    .node
-                    .error(format!("{listed} bots do not fit {players} teams; name one bot for each team")));
-            }
-            _ if listed > players => {
-                let fix = if listed > MAX_SEATS {
-                    "a table has at most 10"
-                } else {
-                    "name fewer, or raise the number of players"
-                };
-                return Err(given.node.error(format!("{listed} bots do not fit {players} seats; {fix}")));
-            }
-            _ => self.bots.resize(players, self.bots[listed - 1].clone()),
+            _ if listed <= sides => self.bots.resize(sides, self.bots[listed - 1].clone()),
+            _ if sides < self.players => return misfit("teams; name one bot for each team"),
+            _ if listed > MAX_SEATS => return misfit("seats; a table has at most 10"),
+            _ => return misfit("seats; name fewer, or raise the number of players"),
         }
         Ok(())
     }
@@ -189,25 +163,16 @@ impl Draft {
 
     /// For a variant that has no name and varies nothing.
     pub fn label(&self) -> String {
-        match self.options.changes_from(&self.base).as_slice() {
-            [] => self.rules_label.clone(),
-            changes => changes.iter().fold(format!("rules={}", self.rules_label), |label, (key, value)| {
-                format!("{label};{key}={value}")
-            }),
-        }
+        let changes = self.options.changes_from(&self.base);
+        let listed: String = changes.iter().map(|(key, value)| format!(";{key}={value}")).collect();
+        format!("{}{}{listed}", if changes.is_empty() { "" } else { "rules=" }, self.rules_label)
     }
 }
 
 /// Numbers a label that is taken.
 pub(super) fn unique(label: &str, taken: &mut HashSet<String>) -> String {
-    let mut candidate = label.to_owned();
-    for copy in 2.. {
-        if taken.insert(candidate.clone()) {
-            break;
-        }
-        candidate = format!("{label} #{copy}");
-    }
-    candidate
+    let mut candidates = [label.to_owned()].into_iter().chain((2..).map(|copy| format!("{label} #{copy}")));
+    candidates.find(|candidate| taken.insert(candidate.clone())).unwrap_or_default()
 }
 
 /// A study can set more than rule options, so its list of what is valid is longer.

@@ -7,6 +7,8 @@ use crate::store::{Folder, Spec};
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
 
+const BLOCK_DEALS: u64 = 4096;
+
 /// How a long job is run, watched and stopped.
 pub(crate) struct Controls<'a> {
     pub pool: &'a rayon::ThreadPool,
@@ -51,4 +53,14 @@ pub(crate) fn play(
     }
     folder.manifest.complete = true;
     Ok(records)
+}
+
+/// Plays on this thread until there are `deals`, or a stopping rule is met. Returns whether one is.
+pub(crate) fn play_here(plan: &Plan, settings: &Settings, totals: &mut Totals, deals: u64) -> Result<bool> {
+    while totals.deals < deals && !should_stop(settings, totals) {
+        let look = if settings.stop.is_some() { next_look(totals.deals) } else { deals };
+        let end = look.min(deals).min(totals.deals + BLOCK_DEALS);
+        totals.merge(plan.block(totals.deals..end)?.totals);
+    }
+    Ok(should_stop(settings, totals))
 }

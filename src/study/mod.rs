@@ -24,7 +24,7 @@ mod variants;
 
 pub(crate) use analysis::{Analysis, Contrast, ENTRY_EDGE, TableResult};
 pub(crate) use divergence::{Divergence, Sampled};
-pub(crate) use execute::{Controls, play};
+pub(crate) use execute::{Controls, play, play_here};
 pub(crate) use finder::GameFinder;
 pub(crate) use idle::{governed_by, idle_remark, unused_rule, why_identical};
 pub(crate) use key::{COMMANDS, DESIGN, Key};

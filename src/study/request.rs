@@ -3,8 +3,8 @@
 use super::key::{COMMANDS, DESIGN, Key};
 use crate::error::{Error, Result, refuse};
 use crate::input::{
-    Node, Value, boolean, choose, count, fold, fraction, key_value, limits, path_word, quoted, read_toml,
-    shell_word, unknown, valid_label, without_folders,
+    Node, Value, boolean, choose, count, fold, fraction, key_value, limits, parse_toml, path_word, quoted,
+    read_toml, shell_word, unknown, valid_label, without_folders,
 };
 use crate::rules::Options;
 use crate::sim::{OnFault, Shard};
@@ -165,8 +165,13 @@ impl Request {
         Ok(())
     }
 
-    pub(super) fn from_table(table: &Node, folder: &Path) -> Result<Self> {
-        let mut request = Self { typed_command: "run", ..Self::default() };
+    /// An experiment that is no file. `source` names it in messages.
+    pub(crate) fn from_text(text: &str, source: &str) -> Result<Self> {
+        Self::from_table(&parse_toml(text, source)?, Path::new(""))
+    }
+
+    fn from_table(table: &Node, folder: &Path) -> Result<Self> {
+        let mut request = Self { typed_command: "run", command_line: "unolab run".into(), ..Self::default() };
         for (name, node) in table.entries()? {
             match Key::named(&name).ok_or_else(|| unknown_key(&name).at(&node.place))? {
                 key if key.is_consent() => request.remarks.push(format!(

@@ -1,11 +1,11 @@
 //! Turns a request into a study, and refuses what cannot be played.
 
-use super::variants::{Grid, grid};
+use super::variants::grid;
 use super::{Key, Request, same_bots, stopping};
 use crate::bots::BotSpec;
 use crate::error::{Result, refuse};
 use crate::input::{count, limits, quoted};
-use crate::sim::{OnFault, Question, Seating, Settings, Shard, Variant, default_threads};
+use crate::sim::{OnFault, Question, Seating, Settings, Shard, default_threads};
 use crate::store::{Manifest, Opening, Spec, is_page};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -104,8 +104,8 @@ impl Study {
         let command = command.unwrap_or(Question::Run);
         // `tune` keeps no results folder, and goes on from files of its own.
         let mut study = Self::of(request, command != Question::Tune, |resumed: Option<&Settings>| {
-            let Grid { axes, variants, remarks } = grid(request, command)?;
-            let mut settings = settings(request, command, axes, variants)?;
+            let mut remarks = Vec::new();
+            let mut settings = settings(request, command, &mut remarks)?;
             if let Some(stored) = resumed {
                 (settings.on_fault, settings.skill_seating) = (stored.on_fault, stored.skill_seating);
                 same_bots::keep_as_begun(&mut settings.variants, &stored.variants);
@@ -157,12 +157,8 @@ fn games_told_of(manifest: &Manifest) -> u64 {
     manifest.games.min(deals.saturating_mul(per_deal))
 }
 
-fn settings(
-    request: &Request,
-    command: Question,
-    axes: Vec<String>,
-    variants: Vec<Variant>,
-) -> Result<Settings> {
+fn settings(request: &Request, command: Question, remarks: &mut Vec<String>) -> Result<Settings> {
+    let (axes, variants) = grid(request, command, remarks)?;
     let mut settings = Settings {
         command,
         seed: request.seed,

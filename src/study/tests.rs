@@ -1,29 +1,20 @@
-use super::stopping::{next_look, should_stop};
 use super::*;
 use crate::cards::RankSlot;
 use crate::error::Result;
-use crate::input::parse_toml;
 use crate::rules::Rules;
 use crate::rules::arbitrary::seeded;
-use crate::sim::{Plan, Settings, Totals, thread_pool};
+use crate::sim::{Plan, Settings, Totals};
 use crate::stats::{Estimate, Verdict};
 use proptest::prelude::*;
-use std::path::Path;
-use std::sync::atomic::AtomicBool;
 
 pub(crate) fn resolve(experiment: &str) -> Result<Settings> {
-    let request = Request::from_table(&parse_toml(experiment, "file")?, Path::new(""))?;
-    Ok(Study::resolve(&request)?.manifest.settings)
+    Ok(Study::resolve(&Request::from_text(experiment, "file")?)?.manifest.settings)
 }
 
 /// Plays until the deals run out or the stopping rule says so.
 pub(crate) fn play(settings: &Settings, deals: u64) -> Totals {
-    let (plan, pool, mut totals) =
-        (Plan::of_settings(settings).unwrap(), thread_pool(1).unwrap(), Totals::default());
-    while totals.deals < deals && !should_stop(settings, &totals) {
-        let end = if settings.stop.is_some() { next_look(totals.deals) } else { deals };
-        totals.merge(plan.totals(totals.deals..end, &pool, &AtomicBool::new(false)).unwrap());
-    }
+    let mut totals = Totals::default();
+    play_here(&Plan::of_settings(settings).unwrap(), settings, &mut totals, deals).unwrap();
     totals
 }
 

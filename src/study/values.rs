@@ -42,19 +42,17 @@ fn every_value(key: &str, own: Option<&str>) -> Result<Vec<String>> {
         [] => key,
     };
     let option = Options::catalog().into_iter().find(|option| option.name.split('.').next() == Some(table));
-    let spans = match option {
+    let all: Vec<String> = match option {
         _ if key == "rules" => PRESETS.map(String::from).into(),
-        _ if key == "players" => vec![format!("2..{MAX_SEATS}")],
-        Some(option) if !option.spans.is_empty() => option.spans,
+        _ if key == "players" => (2..=MAX_SEATS).map(|players| players.to_string()).collect(),
+        Some(option) if !option.domain.is_empty() => {
+            option.domain.iter().flat_map(|span| (0..span.count()).map(|index| span.at(index))).collect()
+        }
         // Setting it says best what is wrong with the key.
         None if !table.starts_with("bot") => return Ok(vec!["all".into()]),
         _ => refuse!("`all` is for rule options with a fixed set of values; list the values instead"),
     };
-    let mut values: Vec<String> = own.into_iter().map(String::from).collect();
-    for span in spans {
-        values.extend(range(key, &span).unwrap_or(Ok(vec![span]))?);
-    }
-    Ok(values)
+    Ok(own.map(String::from).into_iter().chain(all).collect())
 }
 
 /// `4..10`, `10..4`, `100..500:50`, `0..0.5:0.1` or `draw1..draw4`, both ends included. `None` for any other text.

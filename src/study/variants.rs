@@ -7,7 +7,7 @@ use super::{Key, Request, idle_remark};
 use crate::bots::BotSpec;
 use crate::cards::MAX_SEATS;
 use crate::error::{Result, refuse};
-use crate::input::{Node, fold, limits, quoted};
+use crate::input::{fold, limits, quoted};
 use crate::rules::{Effect, Rules, setting_of};
 use crate::sim::{Question, Variant};
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -18,15 +18,12 @@ struct Level {
     edits: Vec<Edit>,
 }
 
-pub(super) struct Grid {
-    pub axes: Vec<String>,
-    /// The treatment changes fastest, so each baseline leads its group.
-    pub variants: Vec<Variant>,
-    /// On what the user may not have meant.
-    pub remarks: Vec<String>,
-}
-
-pub(super) fn grid(request: &Request, command: Question) -> Result<Grid> {
+/// The names of the axes, and the variants. The treatment changes fastest, so each baseline leads its group.
+pub(super) fn grid(
+    request: &Request,
+    command: Question,
+    remarks: &mut Vec<String>,
+) -> Result<(Vec<String>, Vec<Variant>)> {
     let axes = axes(request, command)?;
     let cells = axes.iter().fold(1usize, |cells, (_, levels)| cells.saturating_mul(levels.len()));
     if cells > limits::VARIANTS {
@@ -44,26 +41,25 @@ pub(super) fn grid(request: &Request, command: Question) -> Result<Grid> {
         });
         levels.collect()
     };
-    let draft_all = |size| -> Result<Vec<Draft>> {
-        (0..cells).map(|cell| Draft::new(&edits_of(request, &levels_of(cell)), command, size)).collect()
-    };
-    let drafts = draft_all(None)?;
-    let drafts = shared_size(&drafts).map_or(Ok(drafts), |size| draft_all(Some(size)))?;
-    let mut remarks: BTreeSet<String> = drafts.iter().flat_map(Draft::remarks_on_new_ranks).collect();
+    let cells: Vec<Cell> = (0..cells).map(|cell| Cell::new(request, levels_of(cell))).collect();
+    let draft_all = |size| cells.iter().map(|cell| Draft::new(&cell.edits, command, size)).collect();
+    let drafts: Result<Vec<Draft>> = draft_all(None);
+    let drafts =
+        drafts.and_then(|drafts| shared_size(&drafts).map_or(Ok(drafts), |size| draft_all(Some(size))))?;
+    let mut noted: BTreeSet<String> = drafts.iter().flat_map(Draft::remarks_on_new_ranks).collect();
     let keys: BTreeSet<String> =
         drafts.iter().flat_map(|it| &it.spelled).map(|(key, _)| key.clone()).collect();
     let (mut variants, mut labels) = (Vec::new(), HashSet::new());
-    for (cell, draft) in drafts.into_iter().enumerate() {
-        let mut variant = build(request, command, &levels_of(cell), draft)?;
-        variant.label = unique(&variant.label, &mut labels);
-        let is_compared = matches!(command, Question::Compare | Question::Cards) && cell % treatments > 0;
-        variant.baseline = is_compared.then(|| cell - cell % treatments);
-        variants.push(variant);
+    for (index, (cell, draft)) in cells.iter().zip(drafts).enumerate() {
+        let variant = cell.variant(request, command, draft)?;
+        let is_compared = matches!(command, Question::Compare | Question::Cards) && index % treatments > 0;
+        let baseline = is_compared.then(|| index - index % treatments);
+        variants.push(Variant { label: unique(&variant.label, &mut labels), baseline, ..variant });
     }
     variants.chunks_mut(treatments).for_each(super::same_bots::share_a_network);
-    remarks.extend(keys.iter().filter_map(|key| idle_remark(key, &variants)));
-    let names = axes.into_iter().map(|(name, _)| name).collect();
-    Ok(Grid { axes: names, variants, remarks: remarks.into_iter().collect() })
+    noted.extend(keys.iter().filter_map(|key| idle_remark(key, &variants)));
+    remarks.extend(noted);
+    Ok((axes.iter().map(|(name, _)| name.clone()).collect(), variants))
 }
 
 /// Teams need more seats than a table has by default. So that they are not compared with a smaller table, all
@@ -76,24 +72,38 @@ fn shared_size(drafts: &[Draft]) -> Option<usize> {
 }
 
 fn axes(request: &Request, command: Question) -> Result<Vec<(String, Vec<Level>)>> {
-    let mut axes = Vec::new();
+    let (mut axes, unvaried) = (Vec::new(), Draft::new(&Vec::from_iter(&request.edits), command, None));
+    let named = |name: String, edits: &[Edit]| Level { name: Some(name), edits: edits.to_vec() };
+    let setting = |key: String, value| Level { name: None, edits: vec![(key, value)] };
     if command == Question::Cards {
-        axes.push(("effects".to_owned(), effects_switched_off(request)?));
+        let base = unvaried.as_ref().map_err(Clone::clone)?;
+        let ranks = base.options.ranks();
+        let acting =
+            ranks.filter(|(slot, rank)| rank.effect != Effect::None && base.options.cards_of(*slot) > 0);
+        let off = acting.map(|(_, rank)| setting(format!("effects.{}", rank.name), Given::flag("none", "")));
+        axes.push((
+            "effects".to_owned(),
+            [named(base.label(), &[])].into_iter().chain(off).collect::<Vec<_>>(),
+        ));
     }
     if !request.variants.is_empty() {
-        let named = request
-            .variants
-            .iter()
-            .map(|(name, edits)| Level { name: Some(name.clone()), edits: edits.clone() });
-        let baseline =
-            request.lacks_baseline.then(|| Level { name: Some(baseline_name(request)), edits: Vec::new() });
-        axes.push(("variant".to_owned(), baseline.into_iter().chain(named).collect()));
+        // The baseline has the name of the rules, if that says all about them.
+        let says_all =
+            |label: &String| !label.contains('=') && request.vary.iter().all(|(key, _)| key != "rules");
+        let name = unvaried.as_ref().ok().map(Draft::label).filter(says_all).unwrap_or("baseline".into());
+        let others = request.variants.iter().map(|(name, edits)| named(name.clone(), edits));
+        axes.push((
+            "variant".to_owned(),
+            request.lacks_baseline.then(|| named(name, &[])).into_iter().chain(others).collect(),
+        ));
     }
-    let unvaried = Draft::new(&request.edits.iter().collect::<Vec<_>>(), command, None).ok();
     for (key, given) in &request.vary {
-        let level = |node: &Node| Level { name: None, edits: vec![(key.clone(), given.with(node))] };
-        let own = unvaried.as_ref().and_then(|draft| draft.options.get(key));
-        axes.push((key.clone(), values(key, &given.node, own.as_deref())?.iter().map(level).collect()));
+        let own = unvaried.as_ref().ok().and_then(|draft| draft.options.get(key));
+        let values = values(key, &given.node, own.as_deref())?;
+        axes.push((
+            key.clone(),
+            values.iter().map(|value| setting(key.clone(), given.with(value))).collect(),
+        ));
     }
     if command == Question::Compare && axes.first().is_none_or(|(_, levels)| levels.len() < 2) {
         refuse!(
@@ -104,103 +114,61 @@ fn axes(request: &Request, command: Question) -> Result<Vec<(String, Vec<Level>)
     Ok(axes)
 }
 
-/// The name of the rules, if it says all about them.
-fn baseline_name(request: &Request) -> String {
-    let draft = Draft::new(&request.edits.iter().collect::<Vec<_>>(), Question::Run, None).ok();
-    let is_named =
-        |label: &String| !label.contains('=') && request.vary.iter().all(|(key, _)| key != "rules");
-    draft.map(|draft| draft.label()).filter(is_named).unwrap_or("baseline".into())
+/// One level of each axis.
+struct Cell<'a> {
+    levels: Vec<&'a Level>,
+    /// Later ones win: the file, its variant, flags, a variant from a flag, and what is varied.
+    edits: Vec<&'a Edit>,
+    /// The axis that each edit comes from.
+    sources: Vec<Option<usize>>,
 }
 
-fn effects_switched_off(request: &Request) -> Result<Vec<Level>> {
-    let base = Draft::new(&request.edits.iter().collect::<Vec<_>>(), Question::Cards, None)?;
-    let with_effect = base
-        .options
-        .ranks()
-        .filter(|(slot, rank)| rank.effect != Effect::None && base.options.cards_of(*slot) > 0);
-    let none = Given::flag("none", "");
-    let off = |rank: &str| Level { name: None, edits: vec![(format!("effects.{rank}"), none.clone())] };
-    Ok([Level { name: Some(base.label()), edits: Vec::new() }]
-        .into_iter()
-        .chain(with_effect.map(|(_, rank)| off(&rank.name)))
-        .collect())
-}
-
-/// Later edits win: the file, its variant, flags, a variant from a flag, and what is varied.
-fn edits_of<'a>(request: &'a Request, levels: &[&'a Level]) -> Vec<&'a Edit> {
-    let of_levels = |named: bool| {
-        levels.iter().filter(move |level| level.name.is_some() == named).flat_map(|level| &level.edits)
-    };
-    let from = |is_flag: bool| {
-        request.edits.iter().chain(of_levels(true)).filter(move |(_, given)| given.is_flag == is_flag)
-    };
-    from(false).chain(from(true)).chain(of_levels(false)).collect()
-}
-
-fn build(request: &Request, command: Question, levels: &[&Level], draft: Draft) -> Result<Variant> {
-    let edits = edits_of(request, levels);
-    let varied_edits = levels.iter().filter(|level| level.name.is_none()).flat_map(|level| &level.edits);
-    let mut varied = draft.spelled[edits.len() - varied_edits.count()..].iter().cloned();
-    let parts = levels.iter().map(|level| match &level.name {
-        Some(name) => (name.clone(), name.clone()),
-        None => varied.next().map(|(key, value)| (format!("{key}={value}"), value)).unwrap_or_default(),
-    });
-    let (labels, mut values): (Vec<String>, Vec<String>) = parts.unzip();
-    if command == Question::Cards {
-        values[0] = labels[0].clone();
+impl<'a> Cell<'a> {
+    fn new(request: &'a Request, levels: Vec<&'a Level>) -> Self {
+        let own =
+            levels.iter().enumerate().flat_map(|(axis, it)| it.edits.iter().map(move |it| (it, Some(axis))));
+        let mut all: Vec<_> = request.edits.iter().map(|edit| (edit, None)).chain(own).collect();
+        let is_varied = |axis: usize| levels[axis].name.is_none();
+        all.sort_by_key(
+            |((_, given), axis)| if axis.is_some_and(is_varied) { 2 } else { u8::from(given.is_flag) },
+        );
+        let (edits, sources) = all.into_iter().unzip();
+        Self { levels, edits, sources }
     }
-    let label = if labels.is_empty() { draft.label() } else { labels.join(";") };
-    let place = if labels.is_empty() { String::new() } else { format!("variant {}", quoted(&label)) };
-    Rules::compile(draft.options.clone(), draft.players).map_err(|error| error.at(place))?;
 
-    check_levels_apart(levels, &edits, &draft)?;
-    let mut changes: Vec<(String, String)> = Vec::new();
-    let is_own = |edit: &Edit| {
-        levels.is_empty() || levels.iter().flat_map(|level| &level.edits).any(|own| std::ptr::eq(own, edit))
-    };
-    for (key, _) in
-        edits.iter().zip(&draft.spelled).filter(|(edit, _)| is_own(edit)).map(|(_, spelled)| spelled)
-    {
-        let last =
-            draft.spelled.iter().rfind(|(other, _)| other == key).filter(|&last| !changes.contains(last));
-        changes.extend(last.cloned());
-    }
-    let skill = skill_bots(request, command, &draft, &edits)?;
-    Ok(Variant {
-        label,
-        levels: values,
-        changes,
-        baseline: None,
-        players: draft.players,
-        base: Some(draft.origin()),
-        rules: draft.options,
-        bots: draft.bots,
-        skill,
-    })
-}
-
-/// If two axes set the same thing, one would win, and the other's label would be false.
-fn check_levels_apart(levels: &[&Level], edits: &[&Edit], draft: &Draft) -> Result<()> {
-    let mut setters: HashMap<String, usize> = HashMap::new();
-    for (edit, (key, _)) in edits.iter().zip(&draft.spelled) {
-        let Some(axis) =
-            levels.iter().position(|level| level.edits.iter().any(|own| std::ptr::eq(own, *edit)))
-        else {
-            continue;
-        };
-        match setters
-            .insert(setting_of(key), axis)
-            .filter(|&other| other != axis)
-            .map(|other| &levels[other].name)
-        {
-            Some(Some(name)) => {
-                refuse!("`{key}` is varied, and the variant {} sets it too; keep one", quoted(name))
+    fn variant(&self, request: &Request, command: Question, draft: Draft) -> Result<Variant> {
+        let mut labels: Vec<String> =
+            self.levels.iter().map(|it| it.name.clone().unwrap_or_default()).collect();
+        let (mut levels, mut changes, mut setters) = (labels.clone(), Vec::new(), HashMap::new());
+        for (&source, (key, value)) in self.sources.iter().zip(&draft.spelled) {
+            let last = draft.spelled.iter().rfind(|(other, _)| other == key);
+            let is_own = source.is_some() || self.levels.is_empty();
+            changes.extend(last.filter(|&last| is_own && !changes.contains(last)).cloned());
+            let Some(axis) = source else { continue };
+            // If two axes set the same thing, one would win, and the other's label would be false.
+            match setters
+                .insert(setting_of(key), axis)
+                .filter(|&it| it != axis)
+                .map(|it| &self.levels[it].name)
+            {
+                Some(Some(name)) => {
+                    refuse!("`{key}` is varied, and the variant {} sets it too; keep one", quoted(name))
+                }
+                Some(None) => refuse!("`{key}` is varied twice; give all its values in one list"),
+                None if self.levels[axis].name.is_some() => {}
+                None => (labels[axis], levels[axis]) = (format!("{key}={value}"), value.clone()),
             }
-            Some(None) => refuse!("`{key}` is varied twice; give all its values in one list"),
-            None => {}
         }
+        if command == Question::Cards {
+            levels[0] = labels[0].clone();
+        }
+        let label = if labels.is_empty() { draft.label() } else { labels.join(";") };
+        let place = if labels.is_empty() { String::new() } else { format!("variant {}", quoted(&label)) };
+        Rules::compile(draft.options.clone(), draft.players).map_err(|error| error.at(place))?;
+        let (skill, base) = (skill_bots(request, command, &draft, &self.edits)?, Some(draft.origin()));
+        let Draft { players, options: rules, bots, .. } = draft;
+        Ok(Variant { label, levels, changes, baseline: None, players, base, rules, bots, skill })
     }
-    Ok(())
 }
 
 pub(super) fn skill_bots(

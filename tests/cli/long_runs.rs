@@ -5,7 +5,7 @@ use std::time::Duration;
 const STUDIES: [&str; 3] = [
     "compare --rules super --bots forgetful,random --vary decks=1,2 --per-game",
     "tournament --bots greedy,random,uniform --players 3 --per-game",
-    "compare --rules no_mercy --set ranks.storm.effect=all_draw1 --set teams=2 --set match_to=600 \
+    "compare --rules no_mercy --set ranks.storm.effect=all_draw1 --set teams=2 --set match_to=200 \
      --bots greedy:notice_jump=0.5,random --vary jump_in=cancels,adds --per-game",
 ];
 

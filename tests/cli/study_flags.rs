@@ -1,4 +1,4 @@
-//! `--variant` and `--pace`.
+//! `--variant` and `--pace`, and studies that are called from Rust.
 
 use crate::{Desk, assert_has, number};
 
@@ -92,4 +92,31 @@ fn minutes_are_the_paced_turns_and_draws_of_won_games() {
         desk.data("plain").values().all(|text| !text.contains("minutes") && !text.contains("cards_drawn"))
     );
     desk.refuses(&format!("{study} --pace 5,1 --out out --resume"), &["pace"]);
+}
+
+#[test]
+fn an_experiment_in_memory_gives_the_figures_of_the_command() {
+    for text in ["games = 70\nvary.hand_size = [3, 4]", "bots = 'greedy,random'\nsprt = '10%'"] {
+        let desk = Desk::new();
+        desk.write("study.toml", text);
+        desk.run("run study.toml --out out");
+        let mut experiment = unolab::job::Experiment::from_text(text).unwrap();
+        while !experiment.play(13).unwrap() {}
+        let files = experiment.answer().unwrap().files;
+        let tables = files.iter().filter(|(name, _)| name.ends_with(".csv"));
+        let tables = tables.map(|(name, bytes)| (name.clone(), String::from_utf8(bytes.clone()).unwrap()));
+        assert_eq!(tables.collect::<std::collections::BTreeMap<_, _>>(), desk.data("out"));
+        assert!(files.iter().any(|(name, _)| name == "report.html"));
+    }
+    assert!(unolab::job::Experiment::from_text("command = 'tune'").is_err());
+}
+
+#[test]
+fn a_tuning_gives_its_warnings_to_its_caller() {
+    use unolab::job::{Monitor, Request, run};
+    let desk = Desk::new();
+    let out = desk.path("t.toml").display().to_string();
+    let flags = [("set", Some("max_turns=2")), ("games", Some("100")), ("out", Some(&*out))];
+    let answer = run(&Request::read("tune", None, flags).unwrap(), &Monitor::default()).unwrap();
+    assert_has(&answer.warnings.concat(), &["The limit of 2 turns cut off"]);
 }
