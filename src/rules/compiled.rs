@@ -182,10 +182,6 @@ impl Rules {
         let copies = |face: Face| (options.decks.0 * options.rank(face.rank()).copies()) as usize;
         let deck: Vec<Face> =
             ranks.faces().iter().flat_map(|face| std::iter::repeat_n(face, copies(face))).collect();
-        let mut by_effect = [Faces::NONE; EffectKind::COUNT];
-        options
-            .ranks()
-            .for_each(|(slot, rank)| by_effect[rank.effect.kind() as usize] |= ranks.faces().of_rank(slot));
         let (mut fitting, mut colors) = ([Faces::ANY; Target::COUNT], [None; Target::COUNT]);
         let cards = ranks
             .colored()
@@ -213,7 +209,7 @@ impl Rules {
             teams: std::array::from_fn(|seat| (seat % sides..players).step_by(sides).collect()),
             effects: faces.by_rank(Effect::None, |_, rank| rank.effect),
             points: faces.by_rank(0, |_, rank| rank.points()),
-            by_effect,
+            by_effect: std::array::from_fn(|kind| faces.of_ranks(|rank| rank.effect.kind() as usize == kind)),
             further_effects: faces.of_ranks(|rank| !rank.effect.is_basic()),
             may_open: match options.opening {
                 OpeningCard::Official => !wild4,
@@ -238,9 +234,7 @@ impl Rules {
                 !(if_color | if_symbol).is_empty()
                     || is_rising && matches!(attack, AttackKind::Draw | AttackKind::Pickup)
             }),
-            never_last: (ranks.wilds() & !wild4).when(!options.finish_on_wild)
-                | wild4.when(!options.finish_on_wild4)
-                | (ranks.colored() & !Faces::NUMBERS).when(!options.finish_on_action),
+            never_last: faces.of_ranks(|rank| !options.may_be_last(rank)),
             restricted: wild4.when(options.wild4 == Wild4::Restricted),
             cancels,
             names_color: ranks.wilds()

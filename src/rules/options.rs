@@ -216,6 +216,19 @@ impl Options {
         &self.ranks[RankSlot::BUILT_IN..]
     }
 
+    /// The ranks of which the deck has any.
+    pub fn in_deck(&self) -> impl Iterator<Item = &RankOptions> {
+        self.ranks.iter().filter(|rank| rank.copies() > 0)
+    }
+
+    pub fn may_be_last(&self, rank: &RankOptions) -> bool {
+        match (rank.is_wild, rank.name.as_str()) {
+            (true, "wild4") => self.finish_on_wild4,
+            (true, _) => self.finish_on_wild,
+            (false, _) => self.finish_on_action || rank.number().is_some(),
+        }
+    }
+
     /// Cards of this rank in the whole deck.
     pub fn cards_of(&self, slot: RankSlot) -> u32 {
         let rank = self.rank(slot);

@@ -1,10 +1,8 @@
 //! The presets, and finding a rule set by name or path.
 
-use super::value::Bounded;
-use super::*;
-use crate::cards::built_in_rank;
+use super::{Options, RankOptions, unknown_in_rules};
 use crate::error::{Result, refuse};
-use crate::input::{Node, fold, quoted, read_toml};
+use crate::input::{Node, fold, parse_toml, quoted, read_toml, valid_label};
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -12,8 +10,64 @@ pub(crate) const PRESETS: [&str; 5] = ["classic", "super", "extreme", "classic11
 /// The presets that declare no rank. Only these have weights of their own for the bots.
 const BASIC_PRESETS: usize = 3;
 
+/// What the two house variants have in common.
+const HOUSE: &str = "
+    draw_stacking = 'any'
+    wild4 = 'free'
+    finish_on_wild = false
+    finish_on_wild4 = false
+    two_player_reverse_skips = false";
+
+const SUPER: &str = "
+    decks = 3
+    hand_size = 9
+    opening = 'acts'
+    play_drawn = false
+    sets = true
+    trains = 'consecutive'
+    skip_stacking = 'from_self'
+    skip_reversing = true
+    deflect = 'same_color'
+    wild_cancels = true";
+
+const EXTREME: &str = "
+    opening = 'inert'
+    draw = 'until_playable'
+    two_matches_draw2 = true
+    deflect = 'match'
+    skip_deflects = 'over_next'
+    wild4_color = 'on_pickup'
+    effects = { 0 = 'rotate', 1 = 'discard', 2 = 'draw2', 3 = 'again', 4 = 'reverse_skip',
+                5 = 'push_back', 6 = 'shed', 7 = 'swap', 8 = 'pickup', 9 = 'shed' }";
+
+const CLASSIC112: &str = "
+    ranks.shuffle = { wild = true, copies = 1, effect = 'shuffle_hands', points = 40 }
+    ranks.blank = { wild = true, copies = 3, effect = 'none', points = 40 }";
+
+const NO_MERCY: &str = "
+    opening = 'number'
+    draw = 'until_playable'
+    must_play = true
+    draw_stacking = 'rising'
+    hand_limit = 25
+    knockout_points = 250
+    effects = { 0 = 'rotate', 7 = 'swap' }
+    copies = { 0 = 2, skip = 3, reverse = 3, draw2 = 3, wild = 0, wild4 = 0 }
+    ranks.draw4 = { copies = 2, effect = 'draw4' }
+    ranks.skip_all = { copies = 2, effect = 'again' }
+    ranks.discard_all = { copies = 3, effect = 'discard_color' }
+    ranks.wild_reverse4 = { wild = true, copies = 8, effect = 'reverse_draw4' }
+    ranks.roulette = { wild = true, copies = 8, effect = 'roulette' }
+    ranks.wild6 = { wild = true, copies = 4, effect = 'draw6' }
+    ranks.wild10 = { wild = true, copies = 4, effect = 'draw10' }";
+
+/// Each preset is a rules file on top of `classic`, and is read as any other.
 static ALL: LazyLock<[Options; PRESETS.len()]> = LazyLock::new(|| {
-    [Options::default(), Options::super_uno(), Options::extreme(), Options::classic112(), Options::no_mercy()]
+    ["", &[HOUSE, SUPER].concat(), &[HOUSE, EXTREME].concat(), CLASSIC112, NO_MERCY].map(|text| {
+        parse_toml(text, "a preset")
+            .and_then(|table| Options::from_table(&table))
+            .expect("the presets are valid")
+    })
 });
 
 impl Options {
@@ -32,7 +86,7 @@ impl Options {
             Ok((preset.base().0.to_owned(), preset))
         } else if path.is_file() || name.contains(['.', '/', '\\']) {
             let options = Self::from_table(&read_toml(&path)?)?;
-            Ok((crate::input::valid_label(&path.file_stem().unwrap_or_default().to_string_lossy())?, options))
+            Ok((valid_label(&path.file_stem().unwrap_or_default().to_string_lossy())?, options))
         } else if let Some(file) = [format!("{name}.toml"), format!("rules/{name}.toml")]
             .into_iter()
             .find(|file| folder.join(file).is_file())
@@ -71,93 +125,5 @@ impl Options {
     fn nearest(&self, presets: impl Iterator<Item = usize>) -> (&'static str, &'static Self) {
         let nearest = presets.min_by_key(|&preset| self.changes_from(&ALL[preset]).len()).unwrap_or(0);
         (PRESETS[nearest], &ALL[nearest])
-    }
-
-    fn built_in(&mut self, name: &str) -> &mut RankOptions {
-        let slot = built_in_rank(name).unwrap_or_else(|| unreachable!("presets name built-in ranks"));
-        &mut self.ranks[slot.position()]
-    }
-
-    /// What the two house variants have in common.
-    fn house() -> Self {
-        Self {
-            draw_stacking: DrawStacking::Any,
-            wild4: Wild4::Free,
-            finish_on_wild: false,
-            finish_on_wild4: false,
-            two_player_reverse_skips: false,
-            ..Self::default()
-        }
-    }
-
-    fn super_uno() -> Self {
-        Self {
-            decks: Bounded(3),
-            hand_size: Bounded(9),
-            opening: OpeningCard::Acts,
-            play_drawn: false,
-            sets: true,
-            trains: Trains::Consecutive,
-            skip_stacking: SkipStacking::FromSelf,
-            skip_reversing: true,
-            deflect: Deflect::SameColor,
-            wild_cancels: true,
-            ..Self::house()
-        }
-    }
-
-    fn extreme() -> Self {
-        use Effect::{Again, Discard, Pickup, PushBack, ReverseSkip, Rotate, Shed, Swap};
-        let mut options = Self {
-            opening: OpeningCard::Inert,
-            draw: Draw::UntilPlayable,
-            two_matches_draw2: true,
-            deflect: Deflect::Match,
-            skip_deflects: SkipDeflects::OverNext,
-            wild4_color: Wild4Color::OnPickup,
-            ..Self::house()
-        };
-        let numbers =
-            [Rotate, Discard, Effect::Draw(2), Again, ReverseSkip, PushBack, Shed, Swap, Pickup, Shed];
-        options.ranks.iter_mut().zip(numbers).for_each(|(rank, effect)| rank.effect = effect);
-        options
-    }
-
-    fn classic112() -> Self {
-        let mut options = Self::default();
-        let wilds = [
-            RankOptions::wild("shuffle", 1, Effect::ShuffleHands),
-            RankOptions::wild("blank", 3, Effect::None),
-        ];
-        options.ranks.extend(wilds.map(|wild| RankOptions { points: Some(Bounded(40)), ..wild }));
-        options
-    }
-
-    fn no_mercy() -> Self {
-        let mut options = Self {
-            opening: OpeningCard::Number,
-            draw: Draw::UntilPlayable,
-            must_play: true,
-            draw_stacking: DrawStacking::Rising,
-            hand_limit: Bounded(25),
-            knockout_points: Bounded(250),
-            ..Self::default()
-        };
-        options.built_in("0").effect = Effect::Rotate;
-        options.built_in("7").effect = Effect::Swap;
-        for (name, copies) in [("0", 2), ("skip", 3), ("reverse", 3), ("draw2", 3), ("wild", 0), ("wild4", 0)]
-        {
-            options.built_in(name).copies = Some(Bounded(copies));
-        }
-        options.ranks.extend([
-            RankOptions::colored("draw4", 2, Effect::Draw(4)),
-            RankOptions::colored("skip_all", 2, Effect::Again),
-            RankOptions::colored("discard_all", 3, Effect::DiscardColor),
-            RankOptions::wild("wild_reverse4", 8, Effect::ReverseDraw(4)),
-            RankOptions::wild("roulette", 8, Effect::Roulette),
-            RankOptions::wild("wild6", 4, Effect::Draw(6)),
-            RankOptions::wild("wild10", 4, Effect::Draw(10)),
-        ]);
-        options
     }
 }

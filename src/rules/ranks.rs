@@ -18,8 +18,8 @@ pub(crate) struct RankOptions {
     /// Whether it may add to a draw or pickup attack.
     pub stacks: bool,
     // Until they are given, these two follow `is_wild`, in whatever order the fields are set.
-    pub(super) copies: Option<Copies>,
-    pub(super) points: Option<Points>,
+    copies: Option<Copies>,
+    points: Option<Points>,
     /// Whether `effect` was set, if only to `none`.
     pub(super) is_effect_given: bool,
 }
@@ -58,14 +58,6 @@ impl RankOptions {
             points: None,
             is_effect_given: false,
         }
-    }
-
-    pub(super) fn colored(name: &str, copies: u32, effect: Effect) -> Self {
-        Self { copies: Some(Bounded(copies)), effect, ..Self::new(name) }
-    }
-
-    pub(super) fn wild(name: &str, copies: u32, effect: Effect) -> Self {
-        Self { is_wild: true, ..Self::colored(name, copies, effect) }
     }
 
     /// As in the boxed game.

@@ -156,7 +156,7 @@ impl Reaction {
     }
 
     /// `reverse_skips` is true at a table of two under `two_player_reverse_skips`.
-    pub(super) fn on_free_turn(effect: Effect, reverse_skips: bool) -> Self {
+    pub fn on_free_turn(effect: Effect, reverse_skips: bool) -> Self {
         let plain = Self { rung: Rung::of(effect), ..Self::default() };
         let attack = |attack| Self { attack, growth: effect.strength(), grows_again: true, ..plain };
         let single = |kind| Self { grows_again: false, ..attack(kind) };

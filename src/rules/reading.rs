@@ -25,56 +25,42 @@ pub(crate) fn setting_of(key: &str) -> String {
     }
 }
 
-/// Refuses a key that comes twice. Unless it `may_override`, `copies.NAME` and the like must also agree with `[ranks.NAME]`.
-fn refuse_repeats(
-    spelled: &[(String, String)],
-    entries: &[(String, &Node)],
-    may_override: bool,
-) -> Result<()> {
-    let mut seen = HashMap::new();
-    for ((key, value), (_, node)) in spelled.iter().zip(entries) {
-        match seen.insert(if may_override { key.clone() } else { setting_of(key) }, (key, value)) {
-            Some((first, _)) if first == key => {
-                return Err(node.error(format!("`{key}` is given twice; keep one")));
-            }
-            Some((first, other)) if other != value => {
-                return Err(
-                    node.error(format!("`{key}` is {value}, but `{first}` is {other}; keep one of them"))
-                );
-            }
-            _ => {}
-        }
-    }
-    Ok(())
-}
-
 impl Options {
     /// Reads a table of `base` and overrides, as a user writes it. Each key changes one thing.
     pub fn from_table(table: &Node) -> Result<Self> {
-        let (mut options, entries) = Self::base_and_overrides(table)?;
-        let spelled = options.set_all(entries.iter().map(|(key, node)| (key.as_str(), *node)))?;
-        refuse_repeats(&spelled, &entries, false).map(|()| options)
+        Self::read(table, false)
     }
 
-    /// Reads the `rules` of a record or of stored settings. There a declaration replaces the preset's rank whole.
+    /// Reads the `rules` of a record or of stored settings. There a declaration replaces the preset's rank whole,
+    /// and `copies.RANK` and the like override it.
     pub fn from_stored(json: &serde_json::Value) -> Result<Self> {
-        let table = Node::from_json(json)?;
-        let (mut options, entries) = Self::base_and_overrides(&table)?;
-        for (key, node) in &entries {
+        Self::read(&Node::from_json(json)?, true)
+    }
+
+    fn read(table: &Node, is_stored: bool) -> Result<Self> {
+        let mut entries = table.dotted_entries()?;
+        let base = entries.iter().position(|(key, _)| key == "base").map(|at| entries.remove(at));
+        let mut options = base.map_or(Ok(Self::default()), |(_, node)| node.parse(Self::preset))?;
+        entries.sort_by_key(|(key, _)| declaration_key(key).is_none());
+        let changes = entries.iter().map(|(key, node)| (key.as_str(), *node));
+        for (key, node) in changes.clone().filter(|_| is_stored) {
             if let Some(slot) = options.declare_named_in(key, node)? {
                 options.ranks[slot.position()] = RankOptions::new(&options.rank(slot).name);
             }
         }
-        let spelled = options.set_stored(entries.iter().map(|(key, node)| (key.as_str(), *node)))?;
-        refuse_repeats(&spelled, &entries, true).map(|()| options)
-    }
-
-    /// The declarations come first, so that `copies.RANK` and the like override them.
-    fn base_and_overrides(table: &Node) -> Result<(Self, Vec<(String, &Node)>)> {
-        let mut entries = table.dotted_entries()?;
-        let base = entries.iter().position(|(key, _)| key == "base").map(|at| entries.remove(at));
-        entries.sort_by_key(|(key, _)| declaration_key(key).is_none());
-        Ok((base.map_or(Ok(Self::default()), |(_, node)| node.parse(Self::preset))?, entries))
+        let spelled = if is_stored { options.set_stored(changes)? } else { options.set_all(changes)? };
+        let mut seen = HashMap::new();
+        for ((key, value), (_, node)) in spelled.iter().zip(&entries) {
+            let fault = match seen.insert(setting_of(key), (key, value)) {
+                Some((first, _)) if first == key => "is given twice".into(),
+                Some((first, other)) if other != value && !is_stored => {
+                    format!("is {value}, but `{first}` is {other}")
+                }
+                _ => continue,
+            };
+            return Err(node.error(format!("`{key}` {fault}; keep one")));
+        }
+        Ok(options)
     }
 
     /// Sets options in turn, and returns each as [`Self::set`] does. A key may name a rank that a later one declares.
@@ -192,10 +178,10 @@ impl Options {
         let name = self.rank(slot).name.clone();
         let Some(key) = field else {
             let table = match &node.value {
+                Value::Table(_) => node.clone(),
                 Value::Text(text) if text.trim_start().starts_with('{') => {
                     parse_toml(&format!("rank = {text}"), &node.place)?.entries()?[0].1.clone()
                 }
-                Value::Table(_) => node.clone(),
                 _ => {
                     return Err(
                         node.error(format!("expected a table, or one field: ranks.{name}.effect=skip2"))

@@ -14,8 +14,7 @@ impl Options {
         use EffectKind::{Again, Pickup, Reverse, ReverseDraw, Skip};
         let unless = |is_met: bool, words: &str| (!is_met).then(|| words.to_owned());
         let card = |what: &str, test: &dyn Fn(&RankOptions) -> bool| {
-            let is_in_deck = self.ranks.iter().any(|rank| rank.copies() > 0 && test(rank));
-            unless(is_in_deck, &format!("with no {what} in the deck"))
+            unless(self.in_deck().any(test), &format!("with no {what} in the deck"))
         };
         let rank = |name: &str| card(&format!("`{name}`"), &|rank| rank.name == name);
         let effect = |what, kinds: &[EffectKind]| card(what, &|rank| kinds.contains(&rank.effect.kind()));

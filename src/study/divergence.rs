@@ -1,6 +1,6 @@
 //! Where a variant's games first differ from its baseline's on the same deals.
 
-use super::transcript::{affordable_deals, main_tables};
+use super::transcript::{affordable_deals, recording};
 use super::{TableResult, Transcript};
 use crate::engine::Event;
 use crate::error::Result;
@@ -12,6 +12,7 @@ use std::mem::discriminant;
 const SAMPLE: u64 = 200;
 
 /// The first deals of a run, played again under a variant and its baseline.
+#[derive(Default)]
 pub(crate) struct Sampled {
     pub deals: u64,
     pub parted: u64,
@@ -47,20 +48,13 @@ impl Divergence {
         !rest.any(|line| Transcript::is_turn(line))
     }
 
-    /// Whether something else happens, where a bot might merely have preferred another card.
-    fn shows_the_rule(&self) -> bool {
+    /// Whether the same kind of thing happens in both, so that a bot might merely have preferred another card.
+    fn is_by_choice(&self) -> bool {
+        use Event::{Aimed, Discarded, Named, Played, Swapped};
         let mut events = self.baseline.events.iter().zip(&self.variant.events);
-        let first = events.find(|(before, after)| before != after);
-        first.is_none_or(|(before, after)| {
-            let is_a_choice = matches!(
-                before,
-                Event::Played { .. }
-                    | Event::Named { .. }
-                    | Event::Swapped { .. }
-                    | Event::Aimed { .. }
-                    | Event::Discarded { .. }
-            );
-            !is_a_choice || discriminant(before) != discriminant(after)
+        events.find(|(before, after)| before != after).is_some_and(|(before, after)| {
+            matches!(before, Played { .. } | Named { .. } | Swapped { .. } | Aimed { .. } | Discarded { .. })
+                && discriminant(before) == discriminant(after)
         })
     }
 }
@@ -70,30 +64,26 @@ impl Sampled {
     pub fn new(run: &Run, table: &TableResult, base: &TableResult) -> Result<Self> {
         let most = affordable_deals(&run.manifest, &[table, base])?.min(run.totals().deals);
         let plan = |table: &TableResult| {
-            let settings =
-                Settings { variants: vec![table.spec.variant.clone()], ..run.manifest.settings.clone() };
-            Plan::of_settings(&Settings { record: true, ..main_tables(&settings) })
+            recording(&Settings {
+                variants: vec![table.spec.variant.clone()],
+                ..run.manifest.settings.clone()
+            })
         };
         let (base_plan, own_plan) = (plan(base)?, plan(table)?);
-        let mut sampled = Self { deals: 0, parted: 0, parted_at_once: 0, parted_by_choice: 0, example: None };
+        let mut sampled = Self::default();
         while sampled.deals < most && sampled.example.is_none() {
             let deals = sampled.deals..most.min(sampled.deals + SAMPLE);
             let told = |plan: &Plan| Transcript::of_records(plan.block(deals.clone())?.records().to_vec());
             let pairs = deals.clone().zip(told(&base_plan)?.into_iter().zip(told(&own_plan)?));
-            let divergences: Vec<Divergence> = pairs
-                .filter_map(|(deal, (baseline, variant))| Divergence::of(deal, baseline, variant))
-                .collect();
+            let all = Vec::from_iter(pairs.filter_map(|(deal, (base, own))| Divergence::of(deal, base, own)));
+            let count = |test: fn(&&Divergence) -> bool| all.iter().filter(test).count() as u64;
+            let dullness = |it: &Divergence| (it.is_at_once(), it.is_by_choice(), it.is_at_the_end());
             sampled = Self {
                 deals: deals.end,
-                parted: divergences.len() as u64,
-                parted_at_once: divergences.iter().filter(|it| it.is_at_once()).count() as u64,
-                parted_by_choice: divergences
-                    .iter()
-                    .filter(|it| !it.is_at_once() && !it.shows_the_rule())
-                    .count() as u64,
-                example: divergences
-                    .into_iter()
-                    .min_by_key(|it| (it.is_at_once(), !it.shows_the_rule(), it.is_at_the_end())),
+                parted: all.len() as u64,
+                parted_at_once: count(|it| it.is_at_once()),
+                parted_by_choice: count(|it| !it.is_at_once() && it.is_by_choice()),
+                example: all.into_iter().min_by_key(dullness),
             };
         }
         Ok(sampled)

@@ -9,12 +9,9 @@ use crate::sim::Variant;
 
 /// A sentence on why `key` has no effect, if it has none in any of these variants.
 pub(crate) fn idle_remark<'a>(key: &str, variants: impl IntoIterator<Item = &'a Variant>) -> Option<String> {
-    let reasons = variants.into_iter().map(|variant| why_idle(key, variant)).collect::<Option<Vec<_>>>()?;
+    let why = |it: &Variant| why_idle_among(&Vec::from_iter(it.all_bots()), key, &it.rules, it.players);
+    let reasons = variants.into_iter().map(why).collect::<Option<Vec<_>>>()?;
     Some(format!("`{key}` has no effect {}.", reasons.first()?))
-}
-
-fn why_idle(key: &str, variant: &Variant) -> Option<String> {
-    why_idle_among(&variant.all_bots().collect::<Vec<_>>(), key, &variant.rules, variant.players)
 }
 
 /// Words to follow "has no effect".

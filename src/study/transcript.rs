@@ -54,6 +54,11 @@ pub(super) fn main_tables(settings: &Settings) -> Settings {
     settings
 }
 
+/// Plays the same games, and records them.
+pub(super) fn recording(settings: &Settings) -> Result<Plan> {
+    Plan::of_settings(&Settings { record: true, ..main_tables(settings) })
+}
+
 /// How many deals a report can play again at these tables. The error says why it can play none.
 pub(super) fn affordable_deals(manifest: &Manifest, tables: &[&TableResult]) -> Result<u64> {
     let bots = || tables.iter().flat_map(|table| &table.spec.bots);
@@ -82,7 +87,7 @@ pub(super) fn affordable_deals(manifest: &Manifest, tables: &[&TableResult]) -> 
 /// The game of an `--only-game` run at each of its tables.
 pub(crate) fn only_game(manifest: &Manifest, tables: &[TableResult]) -> Result<Vec<Transcript>> {
     affordable_deals(manifest, &tables.iter().collect::<Vec<_>>())?;
-    let plan = Plan::of_settings(&Settings { record: true, ..main_tables(&manifest.settings) })?;
+    let plan = recording(&manifest.settings)?;
     let block = play_one_game(&plan, manifest.settings.only_game.unwrap_or(0), &AtomicBool::new(false))?;
     Transcript::of_records(block.records().to_vec())
 }

@@ -1,12 +1,12 @@
 //! What a player may do about a skip, a draw or a pickup.
 
 use super::Section;
-use super::cards::{cards_where, cards_with, in_deck, rank_named};
+use super::cards::{cards_where, cards_with, rank_named};
 use crate::input::listed;
 use crate::rules::EffectKind::{self, Again, Draw, Pickup, PushBack, Reverse, ReverseDraw, ReverseSkip};
-use crate::rules::EffectKind::{AimDraw, AllDraw, Roulette, Skip};
+use crate::rules::EffectKind::{AimDraw, AllDraw, Skip};
 use crate::rules::{
-    AgainDeflects, AttackKind, Deflect, DrawStacking, Effect, Options, RankOptions, SkipDeflects,
+    AgainDeflects, AttackKind, Deflect, DrawStacking, Effect, Options, RankOptions, Reaction, SkipDeflects,
     SkipStacking, Wild4, Wild4Color,
 };
 
@@ -19,19 +19,12 @@ pub(super) fn allows_two_players(rules: &Options) -> bool {
 }
 
 /// The kind of attack that a card of this rank can make.
-pub(super) fn attack_of(rules: &Options, rank: &RankOptions) -> Option<AttackKind> {
-    match rank.effect.kind() {
-        Skip | ReverseSkip => Some(AttackKind::Skip),
-        Reverse if rules.two_player_reverse_skips && allows_two_players(rules) => Some(AttackKind::Skip),
-        Draw | ReverseDraw => Some(AttackKind::Draw),
-        Pickup => Some(AttackKind::Pickup),
-        Roulette => Some(AttackKind::Roulette),
-        _ => None,
-    }
+pub(super) fn attack_of(rules: &Options, rank: &RankOptions) -> AttackKind {
+    Reaction::on_free_turn(rank.effect, rules.two_player_reverse_skips && allows_two_players(rules)).attack
 }
 
 fn attacks_in_deck(rules: &Options) -> impl Iterator<Item = AttackKind> {
-    in_deck(rules).filter_map(|rank| attack_of(rules, rank))
+    rules.in_deck().map(|rank| attack_of(rules, rank)).filter(|&attack| attack != AttackKind::None)
 }
 
 /// Whether this rank answers any attack that the deck can make.
@@ -57,7 +50,7 @@ pub(super) fn attacks(rules: &Options) -> Section {
         format!("A card that makes the next player {} is an attack.{but}", listed(&suffered, "or")),
     );
     section.say_if(
-        in_deck(rules).any(|rank| is_answer(rules, rank)),
+        rules.in_deck().any(|rank| is_answer(rules, rank)),
         "Answers",
         "You may always take an attack, and may answer it only as said here.",
     );
@@ -116,7 +109,7 @@ fn movable_attacks(rules: &Options) -> String {
 fn stacking_draws(rules: &Options, section: &mut Section) {
     let stacking = |kinds: &[EffectKind]| -> Vec<&RankOptions> {
         let stacks = |it: &&RankOptions| it.stacks && kinds.contains(&it.effect.kind());
-        in_deck(rules).filter(stacks).collect()
+        rules.in_deck().filter(stacks).collect()
     };
     let (draws, pickups) = (stacking(&DRAWS), stacking(&[Pickup]));
     if rules.draw_stacking == DrawStacking::Off || draws.is_empty() && pickups.is_empty() {
@@ -157,7 +150,7 @@ fn deflecting(rules: &Options, section: &mut Section) {
         Deflect::SameColor => "the current color",
         Deflect::Match => "the current color or symbol",
     };
-    let skips_several = in_deck(rules).any(|it| match it.effect {
+    let skips_several = rules.in_deck().any(|it| match it.effect {
         Effect::Skip => rules.sets && !it.is_wild,
         effect => effect.kind() == Skip,
     });

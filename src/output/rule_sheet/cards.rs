@@ -63,19 +63,14 @@ pub(crate) fn card_in_words(is_wild: bool, effect: Effect) -> String {
     }
 }
 
-/// The ranks of which the deck has any.
-pub(super) fn in_deck(rules: &Options) -> impl Iterator<Item = &RankOptions> {
-    rules.ranks().map(|(_, rank)| rank).filter(|rank| rank.copies() > 0)
-}
-
 pub(super) fn rank_named<'a>(rules: &'a Options, name: &str) -> Option<&'a RankOptions> {
-    in_deck(rules).find(|rank| rank.name == name)
+    rules.in_deck().find(|rank| rank.name == name)
 }
 
 /// `Skip, Reverse or 4`; `None` if the deck has no such card.
 pub(super) fn cards_where(rules: &Options, test: impl Fn(&RankOptions) -> bool) -> Option<String> {
     let titles: Vec<String> =
-        in_deck(rules).filter(|rank| test(rank)).map(|it| card_title(&it.name)).collect();
+        rules.in_deck().filter(|rank| test(rank)).map(|it| card_title(&it.name)).collect();
     (!titles.is_empty()).then(|| listed(&titles, "or"))
 }
 
@@ -124,7 +119,7 @@ pub(super) fn each_card(rules: &Options) -> Section {
             is_marked: false,
         }
     };
-    Section { cards: in_deck(rules).map(rule).collect(), ..Section::new("The cards") }
+    Section { cards: rules.in_deck().map(rule).collect(), ..Section::new("The cards") }
 }
 
 pub(super) fn with_numbers_joined(cards: Vec<CardRule>) -> Vec<CardRule> {

@@ -14,6 +14,7 @@ use crate::rules::Options;
 use minijinja::{context, value::Serde};
 use section::Section;
 use serde::Serialize;
+use std::collections::HashMap;
 
 #[derive(Serialize)]
 pub(crate) struct RuleSheet {
@@ -49,11 +50,9 @@ impl RuleSheet {
     /// Each topic with its sentences, the cards included.
     fn statements(&self) -> Vec<(&str, Vec<String>)> {
         let mut all = Vec::new();
-        for section in &self.sections {
-            all.extend(
-                section.clauses.iter().map(|clause| (clause.topic.as_str(), vec![clause.text.clone()])),
-            );
-            all.extend(section.cards.iter().map(|card| (card.topic.as_str(), card.sentences())));
+        for Section { clauses, cards, .. } in &self.sections {
+            all.extend(clauses.iter().map(|clause| (clause.topic.as_str(), vec![clause.text.clone()])));
+            all.extend(cards.iter().map(|card| (card.topic.as_str(), card.sentences())));
         }
         all
     }
@@ -61,23 +60,17 @@ impl RuleSheet {
     /// Where these rules say something else than `other`.
     pub fn departures_from(&self, other: &Self) -> Vec<Departure> {
         let (own, theirs) = (self.statements(), other.statements());
-        let on = |statements: &[(&str, Vec<String>)], topic: &str| {
-            let found = statements.iter().find(|(known, _)| *known == topic);
-            found.map(|(_, sentences)| sentences.clone()).unwrap_or_default()
+        let [after, before] = [&own, &theirs].map(|all| HashMap::<_, _>::from_iter(all.iter().cloned()));
+        let only_in = |one: &HashMap<&str, Vec<String>>, other: &HashMap<&str, Vec<String>>, topic: &str| {
+            let mut sentences = one.get(topic)?.clone();
+            sentences.retain(|it| other.get(topic).is_none_or(|others| !others.contains(it)));
+            (!sentences.is_empty()).then(|| sentences.join(" "))
         };
-        let only_in = |sentences: &[String], others: &[String]| {
-            let differing: Vec<&str> =
-                sentences.iter().filter(|it| !others.contains(it)).map(|it| &**it).collect();
-            (!differing.is_empty()).then(|| differing.join(" "))
-        };
-        let dropped = theirs.iter().filter(|(topic, _)| on(&own, topic).is_empty());
-        let all = own.iter().chain(dropped).map(|&(topic, _)| {
-            let (before, after) = (on(&theirs, topic), on(&own, topic));
-            Departure {
-                topic: topic.to_owned(),
-                before: only_in(&before, &after),
-                after: only_in(&after, &before),
-            }
+        let dropped = theirs.iter().filter(|(topic, _)| !after.contains_key(topic));
+        let all = own.iter().chain(dropped).map(|&(topic, _)| Departure {
+            topic: topic.to_owned(),
+            before: only_in(&before, &after, topic),
+            after: only_in(&after, &before, topic),
         });
         all.filter(|departure| departure.before != departure.after).collect()
     }

@@ -2,7 +2,7 @@
 
 use super::Section;
 use super::attacks::{allows_two_players, attack_of, is_answer};
-use super::cards::{cards_where, cards_with, has_discard_pile, in_deck, rank_named};
+use super::cards::{cards_where, cards_with, has_discard_pile, rank_named};
 use crate::input::{counted, listed, thousands};
 use crate::rules::EffectKind::{self, AimDraw, AllDraw, Pickup, Reverse, ReverseDraw, Roulette, Skip};
 use crate::rules::{
@@ -39,7 +39,7 @@ fn first_card(rules: &Options) -> String {
         OpeningCard::Acts | OpeningCard::Inert => true,
     };
     // If no card qualifies, any will do.
-    let is_any = in_deck(rules).all(qualifies) || !in_deck(rules).any(qualifies);
+    let is_any = rules.in_deck().all(qualifies) || !rules.in_deck().any(qualifies);
     let opening =
         |test: &dyn Fn(&RankOptions) -> bool| cards_where(rules, |it| (is_any || qualifies(it)) && test(it));
     let which = match rules.opening {
@@ -131,7 +131,7 @@ fn sets(rules: &Options, section: &mut Section) {
 }
 
 fn trains(rules: &Options, section: &mut Section) {
-    let numbers: Vec<u8> = in_deck(rules).filter_map(RankOptions::number).collect();
+    let numbers: Vec<u8> = rules.in_deck().filter_map(RankOptions::number).collect();
     let steps = match rules.trains {
         Trains::Consecutive if numbers.windows(3).any(|three| three[0] + 2 == three[2]) => "one at a time",
         Trains::Gapped if numbers.len() >= 3 => "by any steps",
@@ -227,11 +227,11 @@ fn can_knock_out(rules: &Options) -> bool {
 fn jumping_in(rules: &Options, section: &mut Section) {
     let is_for_numbers = rules.jump_in == JumpIn::Numbers;
     let has_twin = |it: &&RankOptions| !it.is_wild && it.copies() * rules.decks.0 > 1;
-    let jumpable = || in_deck(rules).filter(has_twin).filter(|it| !is_for_numbers || it.number().is_some());
-    let makes = |kind| jumpable().any(|it| attack_of(rules, it) == Some(kind));
+    let jumpable = || rules.in_deck().filter(has_twin).filter(|it| !is_for_numbers || it.number().is_some());
+    let makes = |kind| jumpable().any(|it| attack_of(rules, it) == kind);
     let meets_others = jumpable().any(|it| match attack_of(rules, it) {
-        Some(AttackKind::Draw) => false,
-        attack => attack.is_some() || is_answer(rules, it),
+        AttackKind::Draw => false,
+        attack => attack != AttackKind::None || is_answer(rules, it),
     });
     let attack = match (rules.jump_in, makes(AttackKind::Draw), meets_others) {
         (JumpIn::Off, ..) => return,
@@ -258,15 +258,10 @@ pub(super) fn winning(rules: &Options) -> Section {
     let (round, has_teams) = (if rules.is_match() { "round" } else { "game" }, rules.teams.0 > 0);
     let for_team = if has_teams { " for their team" } else { "" };
     section.say("Going out", format!("Whoever plays their last card wins the {round}{for_team}."));
-    let may_be_last = |rank: &RankOptions| match (rank.is_wild, rank.name.as_str()) {
-        (true, "wild4") => rules.finish_on_wild4,
-        (true, _) => rules.finish_on_wild,
-        (false, _) => rules.finish_on_action || rank.number().is_some(),
-    };
     let last = |draws: bool| {
         let is_such =
             |it: &RankOptions| it.effect != Effect::None && (it.effect.kind() == EffectKind::Draw) == draws;
-        cards_where(rules, |it| may_be_last(it) && is_such(it))
+        cards_where(rules, |it| rules.may_be_last(it) && is_such(it))
     };
     match (last(true), last(false)) {
         (None, None) => {}
@@ -276,7 +271,7 @@ pub(super) fn winning(rules: &Options) -> Section {
             format!("That last card has no effect, except that the next player still draws for a {cards}."),
         ),
     }
-    let barred = cards_where(rules, |rank| !may_be_last(rank));
+    let barred = cards_where(rules, |rank| !rules.may_be_last(rank));
     let last_card = barred
         .map_or("Any card may be your last.".into(), |cards| format!("You may not go out on a {cards}."));
     section.say("Last card", last_card);

@@ -74,15 +74,15 @@ enum Subject {
 impl Condition {
     /// A comma parts conditions, but may belong to a variant's name, or to a number, which is then refused.
     pub fn parse_all(text: &str, settings: &Settings, key_called: KeyCalled) -> Result<Vec<Self>> {
-        let (mut conditions, mut rest) = (Vec::new(), Some(text));
-        while let Some(text) = rest {
-            let is_in_a_number = |rest: &str| rest.starts_with(|letter: char| letter.is_ascii_digit());
-            let parted = text
-                .split_once(',')
-                .filter(|(_, rest)| !is_in_a_number(rest) && !fold(text).starts_with("variant"));
-            conditions.push(Self::parse(parted.map_or(text, |(first, _)| first), settings, key_called)?);
-            rest = parted.map(|(_, rest)| rest);
+        let is_in_a_number = |rest: &str| rest.starts_with(|letter: char| letter.is_ascii_digit());
+        let (mut conditions, mut rest) = (Vec::new(), text);
+        while let Some((first, others)) = rest.split_once(',')
+            && !(is_in_a_number(others) || fold(rest).starts_with("variant"))
+        {
+            conditions.push(Self::parse(first, settings, key_called)?);
+            rest = others;
         }
+        conditions.push(Self::parse(rest, settings, key_called)?);
         Ok(conditions)
     }
 

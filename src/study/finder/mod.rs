@@ -2,7 +2,7 @@
 
 mod condition;
 
-use super::transcript::main_tables;
+use super::transcript::{main_tables, recording};
 use super::{Controls, Transcript};
 use crate::error::{Result, refuse};
 use crate::input::counted;
@@ -45,12 +45,11 @@ impl GameFinder {
             );
         }
         let stored = &manifest.settings;
-        let settings = Settings { all_stats: true, ..main_tables(stored) };
         let conditions = conditions.iter().map(|text| Condition::parse_all(text, stored, key_called));
         let conditions = conditions.collect::<Result<Vec<_>>>().map_err(|error| error.at("--find"))?;
         let mut finder = Self {
-            measuring: Plan::of_settings(&settings)?,
-            recording: Plan::of_settings(&Settings { record: true, ..settings })?,
+            measuring: Plan::of_settings(&Settings { all_stats: true, ..main_tables(stored) })?,
+            recording: recording(stored)?,
             conditions: conditions.into_iter().flatten().collect(),
             numbers: 0..0,
             played: None,
