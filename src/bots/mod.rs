@@ -30,7 +30,7 @@ pub(crate) use greedy::{Greedy, Weights};
 pub(crate) use params::Param;
 pub(crate) use policy::{Never, Policy};
 pub(crate) use random::random as choose_at_random;
-pub(crate) use registry::{BotKind, COMMON_PARAMS, Kind, Supplies};
+pub(crate) use registry::{BotKind, COMMON_PARAMS, Supplies};
 pub(crate) use shipped::{ALIASES, GENERAL_NETWORK, STRATEGIES};
 pub(crate) use spec::{BotSpec, consent_for};
 pub use strategy::{Advice, Context, Strategy};

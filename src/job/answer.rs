@@ -1,6 +1,7 @@
 //! What a study tells its caller, on the way and in the end. Its texts are safe to show on a terminal.
 
-use crate::error::printable;
+use crate::error::{Result, printable};
+use crate::output::Report;
 use crate::study::Controls;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
@@ -28,6 +29,10 @@ impl Answer {
     pub(super) fn new(is_quiet: bool, summary: impl FnOnce() -> String, warnings: &[String]) -> Self {
         let summary = if is_quiet { String::new() } else { printable(&summary()) };
         Self { summary, warnings: warnings.iter().map(|it| printable(it)).collect(), ..Self::default() }
+    }
+
+    pub(super) fn of(report: Report, is_quiet: bool) -> Result<Self> {
+        Ok(Self { files: report.files()?, ..Self::new(is_quiet, || report.summary(), &report.warnings) })
     }
 }
 

@@ -3,11 +3,10 @@
 use super::{Answer, Monitor};
 use crate::error::{Error, Result, printable, refuse};
 use crate::input::path_word;
-use crate::output::{DesignReport, Report};
+use crate::output::Report;
 use crate::sim::{Settings, Totals};
 use crate::store::{self, Document, Folder, Manifest, Opening, Run, Spec, Stored};
-use crate::study::Analysis;
-use crate::study::design::{DesignSpec, Outcome, Progress};
+use crate::study::design::{DesignSpec, Progress};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -60,9 +59,7 @@ fn publish_run((mut folder, totals): (Folder<Settings>, Totals), monitor: &Monit
 }
 
 pub(super) fn answer_of(run: &Run, records: Option<Vec<u8>>, is_quiet: bool) -> Result<Answer> {
-    let analysis = Analysis::new(&run.manifest.settings, run.totals());
-    let report = Report::new(run, &analysis, records);
-    Ok(Answer { files: report.files()?, ..Answer::new(is_quiet, || report.summary(), &report.warnings()) })
+    Answer::of(Report::of_run(run, records)?, is_quiet)
 }
 
 pub(super) fn draw_design(
@@ -75,12 +72,7 @@ pub(super) fn draw_design(
         let resume = manifest.resume_command(folder);
         refuse!("the search in {} has no results yet. Go on with: {resume}", folder.display());
     }
-    let outcome = Outcome::new(&manifest.settings, progress)?;
-    let report = DesignReport::new(&outcome, manifest);
-    Ok(Answer {
-        files: report.files()?,
-        ..Answer::new(monitor.is_quiet, || report.summary(), &report.warnings())
-    })
+    Answer::of(Report::of_design(manifest, progress)?, monitor.is_quiet)
 }
 
 /// `records` are those of `--only-game`. Drawing writes nothing, so it runs on a thread that Ctrl-C can leave behind.

@@ -40,7 +40,7 @@ pub fn run(request: &Request, monitor: &Monitor) -> Result<Answer> {
         return play_games(request, &study, monitor);
     }
     let tuned = TuneJob::of(&study, request)?.run(&monitor.controls(&thread_pool(study.threads)?))?;
-    let answer = Answer::new(monitor.is_quiet, || tuned.summary(), &[]);
+    let answer = Answer::new(monitor.is_quiet, || tuned.summary(), &tuned.warnings());
     Ok(Answer { closing: printable(&tuned.closing()), path: tuned.written.path, ..answer })
 }
 

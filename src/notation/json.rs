@@ -45,10 +45,6 @@ pub(crate) fn view_json(view: &View) -> Json {
     all
 }
 
-pub(crate) fn event_json(event: Event) -> Json {
-    json!(event)
-}
-
 /// One seat's events as programs get them. An event that gives the seat another hand lists its cards.
 #[derive(Default)]
 pub(crate) struct EventLog {

@@ -8,7 +8,6 @@ use crate::rules::Rules;
 use serde::Serialize;
 use serde_json::Value as Json;
 use std::borrow::Cow;
-use std::fmt::Display;
 
 /// What a record says about where its game was played.
 #[derive(Default, Serialize)]
@@ -98,13 +97,5 @@ impl Recorder {
         // Writing to a `Vec` cannot fail.
         _ = serde_json::to_writer(&mut *out, &line);
         out.push(b'\n');
-    }
-
-    /// Appends one line. `heading` is JSON fields that include `name` and `rules`.
-    pub fn write(&self, out: &mut Vec<u8>, heading: impl Display, rules: &Rules, state: &State) {
-        let given: Json = serde_json::from_str(&format!("{{{heading}}}")).unwrap_or_default();
-        let bots = given["bots"].as_array().into_iter().flatten().filter_map(Json::as_str).collect();
-        let name = given["name"].as_str().unwrap_or_default().into();
-        self.write_line(out, &Heading { name, game: given["game"].as_u64(), bots }, rules, state);
     }
 }

@@ -1,31 +1,11 @@
 //! The definitions at the end of a page.
 
-use super::changes::Judged;
-use super::size::Size;
-use super::vocabulary::Words;
-use crate::bots::Kind;
+use super::changes::{Judged, Size};
+use super::report::Term;
+use super::vocabulary::Emphasis;
 use crate::input::capitalized;
 use crate::sim::Question;
-use serde::Serialize;
 use std::collections::BTreeMap;
-
-#[derive(Serialize)]
-pub(super) struct Term {
-    pub name: String,
-    definition: String,
-    /// What the CSV files call it.
-    column: Option<String>,
-}
-
-impl Term {
-    pub fn new((name, definition): (&str, &str)) -> Self {
-        Self { name: name.into(), definition: definition.into(), column: None }
-    }
-
-    pub fn of_measure(words: &Words) -> Self {
-        Self { column: Some(words.key.clone()), ..Self::new((&capitalized(&words.name), &words.definition)) }
-    }
-}
 
 const GENERAL: [(&str, &str); 5] = [
     (
@@ -62,35 +42,32 @@ const OF_TOURNAMENTS: (&str, &str) = (
     "Strength on the Elo scale, with the first entrant at 0. A lead of 100 Elo wins about 64% of two-player games.",
 );
 
-pub(super) fn glossary(judged: &Judged) -> Vec<Term> {
-    let settings = judged.analysis.settings;
-    let mut terms = Vec::new();
+pub(super) fn term((name, definition): (&str, &str)) -> Term {
+    Term { name: name.into(), definition: definition.into(), column: None }
+}
+
+pub(super) fn terms(judged: &Judged) -> Vec<Term> {
+    let (settings, mut terms) = (judged.analysis.settings, Vec::new());
     if !judged.comparisons.is_empty() {
-        terms.push(Term::new(("Size", &Size::thresholds_in_words())));
-        terms.extend(OF_COMPARISONS.map(Term::new));
+        terms.push(term(("Size", &Size::thresholds_in_words())));
+        terms.extend(OF_COMPARISONS.map(term));
     }
-    terms.extend(general_terms());
+    terms.extend(GENERAL.map(term));
     if settings.command == Question::Tournament {
-        terms.push(Term::new(OF_TOURNAMENTS));
+        terms.push(term(OF_TOURNAMENTS));
     } else {
-        let is_used = |key: &str| !key.starts_with("win_rate_") || judged.told.iter().any(|it| it.key == key);
-        terms.extend(
-            judged.words.iter().filter(|words| is_used(&words.key)).map(|words| Term::of_measure(words)),
-        );
-        terms.extend(settings.all_stats.then(|| Term::new(OF_CARDS)));
+        let used = judged
+            .words
+            .iter()
+            .filter(|it| it.emphasis > Emphasis::Untold || !it.key.starts_with("win_rate_"));
+        terms.extend(used.map(|it| Term {
+            column: Some(it.key.clone()),
+            ..term((&capitalized(&it.name), &it.definition))
+        }));
+        terms.extend(settings.all_stats.then(|| term(OF_CARDS)));
     }
-    terms.extend(bot_terms(settings.bots().map(|bot| bot.kind).collect()));
+    let kinds: BTreeMap<&str, &str> =
+        settings.bots().map(|bot| (bot.kind.name(), bot.kind.description().about)).collect();
+    terms.extend(kinds.iter().map(|(kind, about)| term((&format!("A “{kind}” bot"), &format!("{about}.")))));
     terms
-}
-
-pub(super) fn general_terms() -> Vec<Term> {
-    GENERAL.map(Term::new).into()
-}
-
-pub(super) fn bot_terms(kinds: Vec<Kind>) -> Vec<Term> {
-    let kinds: BTreeMap<&str, &str> = kinds.iter().map(|kind| (kind.name(), kind.describe().1)).collect();
-    kinds
-        .into_iter()
-        .map(|(kind, about)| Term::new((&format!("A “{kind}” bot"), &format!("{about}."))))
-        .collect()
 }

@@ -3,59 +3,50 @@
 use crate::stats::{Estimate, Unit};
 
 pub(super) const UNDEFINED: &str = "-";
-const POINTS: &str = " pp";
+
+pub(super) const PLAIN: Style = Style { scale: 1.0, suffix: "", is_signed: false, decimals: 1 };
+pub(super) const PERCENT: Style = Style { scale: 100.0, suffix: "%", ..PLAIN };
+pub(super) const POINTS: Style = Style { suffix: " pp", is_signed: true, ..PERCENT };
+pub(super) const ELO: Style = Style { suffix: " Elo", decimals: 0, ..PLAIN };
 
 /// How one estimate and its bounds are written.
 #[derive(Clone, Copy)]
-pub(crate) struct Style {
-    scale: f64,
-    suffix: &'static str,
-    is_signed: bool,
-    decimals: usize,
+pub(super) struct Style {
+    pub scale: f64,
+    pub suffix: &'static str,
+    pub is_signed: bool,
+    pub decimals: usize,
 }
 
 impl Style {
-    pub fn of(unit: Unit) -> Self {
-        let plain = Self { scale: 1.0, suffix: "", is_signed: false, decimals: 1 };
+    /// `suffix` is what a plain number counts, after a space.
+    pub fn of(unit: Unit, suffix: &'static str) -> Self {
         match unit {
-            Unit::Rate => Self { scale: 100.0, suffix: "%", ..plain },
-            Unit::Edge => Self { scale: 100.0, suffix: POINTS, is_signed: true, ..plain },
-            Unit::Plain => plain,
+            Unit::Rate => PERCENT,
+            Unit::Edge => POINTS,
+            Unit::Plain => Self { suffix, ..PLAIN },
         }
     }
 
-    pub fn of_difference(unit: Unit) -> Self {
-        Self { is_signed: true, decimals: 2, ..Self::of(if unit == Unit::Plain { unit } else { Unit::Edge }) }
-    }
-
-    /// `suffix` is what a plain number counts, after a space.
-    pub(super) fn counting(self, suffix: &'static str) -> Self {
-        if self.suffix.is_empty() { Self { suffix, ..self } } else { self }
-    }
-
-    pub(super) fn with_decimals(self, decimals: usize) -> Self {
-        Self { decimals, ..self }
-    }
-
-    pub(super) fn signed(self) -> Self {
-        Self { is_signed: true, ..self }
+    pub fn of_changes(self) -> Self {
+        Self { is_signed: true, decimals: 2, ..if self.suffix == PERCENT.suffix { POINTS } else { self } }
     }
 
     /// For a sentence.
-    pub(super) fn spelled_out(self) -> Self {
-        if self.suffix == POINTS { Self { suffix: " percentage points", ..self } } else { self }
+    pub fn spelled_out(self) -> Self {
+        if self.suffix == POINTS.suffix { Self { suffix: " percentage points", ..self } } else { self }
     }
 
-    pub(super) fn scaled(self, estimate: Estimate) -> Estimate {
+    pub fn scaled(self, estimate: Estimate) -> Estimate {
         estimate.map(|value| value * self.scale)
     }
 
-    pub(super) fn unit_name(self) -> &'static str {
+    pub fn unit_name(self) -> &'static str {
         self.spelled_out().suffix.trim_start()
     }
 
     /// Without its unit, unless that is the percent sign.
-    pub(super) fn bare(self, value: f64) -> String {
+    pub fn bare(self, value: f64) -> String {
         self.number(value) + if self.suffix == "%" { "%" } else { "" }
     }
 
@@ -72,12 +63,12 @@ impl Style {
         }
     }
 
-    pub(super) fn exact(self, value: f64) -> String {
+    pub fn exact(self, value: f64) -> String {
         self.number(value) + self.suffix
     }
 
     /// A number that the user gave, with as many decimals as it has.
-    pub(super) fn as_given(self, value: f64) -> String {
+    pub fn as_given(self, value: f64) -> String {
         let number = (value * self.scale * 1e9).round() / 1e9;
         format!("{number}{}", if number == 1.0 { self.suffix.trim_end_matches('s') } else { self.suffix })
     }
@@ -91,7 +82,7 @@ impl Style {
         estimate.interval.map_or(UNDEFINED.into(), range)
     }
 
-    pub(super) fn interval_with_unit(self, estimate: Estimate) -> String {
+    pub fn interval_with_unit(self, estimate: Estimate) -> String {
         self.interval(estimate) + estimate.interval.map_or("", |_| self.suffix)
     }
 
@@ -105,7 +96,7 @@ impl Style {
 
     /// `57.8 ±0.2 turns`, for a crowded table. The margin is the longer side, rounded up. Where that would
     /// reach beyond what the quantity can be, the bounds are given instead.
-    pub(super) fn short(self, estimate: Estimate) -> String {
+    pub fn short(self, estimate: Estimate) -> String {
         let (Some(value), Some(margin)) = (estimate.value, estimate.margin()) else {
             return self.value(estimate);
         };
@@ -116,10 +107,6 @@ impl Style {
         let margin = (margin * self.scale * steps).ceil() / steps;
         format!("{} ±{margin:.*}{}", self.number(value), self.decimals, self.suffix)
     }
-}
-
-pub(super) fn elo() -> Style {
-    Style::of(Unit::Plain).counting(" Elo").with_decimals(0)
 }
 
 /// A mean count for each game.
@@ -140,7 +127,7 @@ mod tests {
 
     #[test]
     fn a_given_number_agrees_with_its_unit() {
-        let turns = Style::of(Unit::Plain).counting(" turns");
+        let turns = Style::of(Unit::Plain, " turns");
         assert_eq!([1.0, 1.5, 30.0].map(|value| turns.as_given(value)), ["1 turn", "1.5 turns", "30 turns"]);
     }
 }

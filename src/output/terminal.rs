@@ -1,8 +1,8 @@
 //! The summary on standard output: the page's findings, in its order and its words.
 
-use super::findings::{ChangeRow, Finding};
-use super::{Account, Sheet};
+use super::report::{ChangeRow, Finding, Report, Sheet};
 use comfy_table::{CellAlignment, ContentArrangement, Table, presets};
+use textwrap::{Options, WordSplitter};
 
 /// Where lines wrap when the output is no terminal.
 const WIDTH: u16 = 160;
@@ -19,27 +19,10 @@ pub(crate) fn fitted(text: &str) -> String {
 }
 
 fn wrapped(text: &str, width: usize) -> String {
-    // The codes for colors take no room.
-    let length = |word: &str| {
-        let mut parts = word.split('\u{1b}');
-        let plain = parts
-            .next()
-            .into_iter()
-            .chain(parts.map(|part| part.split_once('m').map_or(part, |(_, rest)| rest)));
-        plain.map(|part| part.chars().count()).sum::<usize>()
-    };
     let wrap = |line: &str| {
         let indent = " ".repeat(line.len() - line.trim_start().len() + 2);
-        let (mut lines, mut column) = (String::new(), 0);
-        for word in line.split_inclusive(' ') {
-            if column > indent.len() && column + length(word.trim_end()) > width {
-                lines = format!("{}\n{indent}", lines.trim_end());
-                column = indent.len();
-            }
-            lines += word;
-            column += length(word);
-        }
-        lines
+        let options = Options::new(width).subsequent_indent(&indent).break_words(false);
+        textwrap::fill(line, options.word_splitter(WordSplitter::NoHyphenation))
     };
     text.split('\n').map(wrap).collect::<Vec<_>>().join("\n")
 }
@@ -58,32 +41,27 @@ pub(crate) fn render_sheet(sheet: &Sheet) -> String {
     if sheet.title.is_empty() { format!("{table}\n") } else { format!("{}\n{table}\n", sheet.title) }
 }
 
-fn changes_sheet(changes: &[ChangeRow], is_narrow: bool) -> Sheet {
-    let cells = |row: &ChangeRow| match is_narrow {
-        true => {
-            let from = row.before.split(' ').next().unwrap_or_default();
-            let verdict = format!("{}; {}", row.size, row.certainty);
-            vec![row.name.clone(), format!("{from} → {}", row.after), row.change.clone(), verdict]
-        }
-        false => [&row.name, &row.before, &row.after, &row.change, &row.size, row.certainty, &row.range]
+fn changes_sheet(changes: &[ChangeRow]) -> Sheet {
+    if terminal_width().is_some_and(|width| width < FULL_TABLE) {
+        let rows = changes.iter().map(|row| {
+            let span = format!("{} → {}", row.before.split(' ').next().unwrap_or_default(), row.after);
+            vec![row.name.clone(), span, row.change.clone(), format!("{}; {}", row.size, row.certainty)]
+        });
+        return Sheet::new("", &["Measure", "Baseline → variant", "Change", "Size; how sure"], 1, rows);
+    }
+    let rows = changes.iter().map(|it| {
+        [&it.name, &it.before, &it.after, &it.change, &it.size, it.certainty, &it.range]
             .map(String::from)
-            .into(),
-    };
-    let header: &[&str] = match is_narrow {
-        true => &["Measure", "Baseline → variant", "Change", "Size; how sure"],
-        false => &["Measure", "Baseline", "Variant", "Change", "Size", "How sure", "95% range"],
-    };
-    Sheet::new("", header, 1, changes.iter().map(cells))
+            .into()
+    });
+    Sheet::new("", &["Measure", "Baseline", "Variant", "Change", "Size", "How sure", "95% range"], 1, rows)
 }
 
 fn render_finding(finding: &Finding) -> String {
     let indented = |lines: &[String]| lines.iter().map(|line| format!("  {line}\n")).collect::<String>();
     let mut text = format!("{}\n{}", finding.heading, indented(&finding.lines));
     if !finding.changes.is_empty() {
-        text += &render_sheet(&changes_sheet(
-            &finding.changes,
-            terminal_width().is_some_and(|width| width < FULL_TABLE),
-        ));
+        text += &render_sheet(&changes_sheet(&finding.changes));
     }
     text.extend(finding.sheet.iter().map(render_sheet));
     for excerpt in &finding.excerpts {
@@ -95,13 +73,11 @@ fn render_finding(finding: &Finding) -> String {
     text + &indented(&finding.remarks)
 }
 
-impl Account {
-    /// `footnote` is whole lines on how to read the figures.
-    pub fn summary(&self, footnote: &str) -> String {
-        let mut parts =
-            vec![format!("{}\n{}\n", self.question, self.findings.answer), format!("{}.\n", self.scope)];
+impl Report {
+    pub fn summary(&self) -> String {
+        let mut parts = vec![format!("{}\n{}\n", self.question, self.answer), format!("{}.\n", self.scope)];
         parts.extend(self.warnings.iter().map(|warning| format!("Note: {warning}\n")));
-        for chapter in &self.findings.chapters {
+        for chapter in &self.chapters {
             let shown: Vec<String> =
                 chapter.findings.iter().filter(|it| !it.is_detail).map(render_finding).collect();
             parts.extend((!shown.is_empty()).then(|| format!("== {} ==\n", chapter.heading)));
@@ -110,9 +86,11 @@ impl Account {
         if !self.sheets.is_empty() {
             parts.push("== Figures ==\n".into());
             parts.extend(self.sheets.iter().map(render_sheet));
+            let sizes = self.terms.iter().find(|term| term.name == "Size");
+            let sizes = sizes.map_or(String::new(), |term| format!("{}\n", term.definition));
+            parts.push(format!("{sizes}pp means percentage points. report.html defines every term.\n"));
             // The answer has scrolled away by now.
-            parts.push(format!("{footnote}pp means percentage points. report.html defines every term.\n"));
-            parts.push(format!("In short: {}\n", self.findings.answer));
+            parts.push(format!("In short: {}\n", self.answer));
         }
         fitted(&parts.join("\n"))
     }
@@ -124,7 +102,7 @@ mod tests {
 
     #[test]
     fn lines_break_between_words_whatever_their_colors() {
-        assert_eq!(wrapped("  one two three four\n\nfive ", 11), "  one two\n    three\n    four\n\nfive ");
+        assert_eq!(wrapped("  one two three four\n\nfive ", 11), "  one two\n    three\n    four\n\nfive");
         let colored = "\u{1b}[1m\u{1b}[31mred 5\u{1b}[0m, wild";
         assert_eq!(wrapped(colored, 11), colored);
     }

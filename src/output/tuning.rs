@@ -1,20 +1,32 @@
 //! What `tune` says of its result.
 
+use super::numbers::PERCENT;
 use super::warnings::cut_off_warning;
-use super::{Sheet, Style, render_sheet};
+use super::{Sheet, render_sheet};
 use crate::input::{path_word, quoted};
-use crate::stats::Unit;
 use crate::study::tune::{Tuned, is_confirmed};
 
 impl Tuned {
     pub fn summary(&self) -> String {
-        let rate = Style::of(Unit::Rate);
         let rows = self.confirmations.iter().map(|it| {
-            let gain = Style::of_difference(Unit::Rate).full(it.gain.estimate);
-            vec![it.variant.clone(), it.opponent.clone(), rate.full(it.before), rate.full(it.after), gain]
+            let gain = PERCENT.of_changes().full(it.gain.estimate);
+            vec![
+                it.variant.clone(),
+                it.opponent.clone(),
+                PERCENT.full(it.before),
+                PERCENT.full(it.after),
+                gain,
+            ]
         });
         let header = ["rules", "opponent", &self.start, "the result", "gain"];
         render_sheet(&Sheet::new("Win rates on fresh deals", &header, 2, rows))
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let worst = self.confirmations.iter().max_by(|a, b| a.cut_off.total_cmp(&b.cut_off));
+        let warning = worst
+            .and_then(|it| cut_off_warning(&it.rules, it.cut_off, &format!("the test ({})", it.variant)));
+        Vec::from_iter(warning)
     }
 
     /// Lines that end with the verdict.
@@ -23,7 +35,7 @@ impl Tuned {
             format!(
                 "As a best response to {} it wins {}, where {:.1}% is a fair share of the games that were won. A longer training may find more.",
                 quoted(&it.opponent),
-                Style::of(Unit::Rate).full(it.after),
+                PERCENT.full(it.after),
                 100.0 * it.fair_share
             )
         });
@@ -34,17 +46,7 @@ impl Tuned {
                 path_word(path)
             )
         });
-        let cut_off =
-            self.confirmations.iter().max_by(|a, b| a.cut_off.total_cmp(&b.cut_off)).and_then(|worst| {
-                cut_off_warning(&worst.rules, worst.cut_off, &format!("the test ({})", worst.variant))
-            });
-        as_response
-            .chain(cut_off.map(|words| format!("warning: {words}")))
-            .chain(spared)
-            .chain(kept)
-            .chain([self.verdict()])
-            .collect::<Vec<_>>()
-            .join("\n")
+        as_response.chain(spared).chain(kept).chain([self.verdict()]).collect::<Vec<_>>().join("\n")
     }
 
     fn verdict(&self) -> String {

@@ -1,37 +1,17 @@
-//! The plain name, unit and definition of each metric and mechanic.
+//! What each measure and mechanic is called, and how much the findings make of it.
 
-use super::{Style, Terms};
+use super::names::Nouns;
+use super::numbers::Style;
 use crate::input::fold;
-use crate::stats::Unit;
-use crate::study::{Analysis, ENTRY_EDGE, step_of, without_step};
+use crate::stats::{Metric, Unit, stands_out};
+use crate::study::{Analysis, ENTRY_EDGE, SKILL_EDGE, Step, step_of, without_step};
 
-/// A metric, its name, what it counts and its definition. "game" becomes "match", and "player's" "team's", where they are.
+/// The measures that are no metrics, with their plain names and definitions.
 #[rustfmt::skip]
-const METRICS: [[&str; 4]; 24] = [
-    ["stalemate_rate", "stalemates", "", "The share of games that nobody wins because no cards are left to draw."],
-    ["turn_limit_rate", "games cut off", "", "The share of games that reach the turn limit with no winner."],
-    ["turns_mean", "game length", " turns", "The average number of turns in a game that somebody wins. Being skipped counts as a turn."],
-    ["turns_median", "typical game length", " turns", "Half of the won games are over within this many turns."],
-    ["turns_p99", "length of a very long game", " turns", "Only one won game in a hundred lasts longer."],
-    ["active_turns_mean", "turns really played", " turns", "The game length without the turns that are lost to skips and other attacks."],
-    ["first_seat_edge", "first player's advantage", "", "How much more often than their fair share those who start win."],
-    ["choice_rate", "turns with a choice", "", "The share of turns that begin with a choice between different cards."],
-    ["accept_rate", "turns taking an attack", "", "The share of turns in which a player is skipped, or has to draw or pick up for an attack."],
-    ["longest_wait_mean", "longest wait", " turns", "The most turns in a row that anyone has to sit through in a game without really playing, on average."],
-    ["lead_changes_mean", "lead changes", " times", "How often in a game the smallest hand passes to another player."],
-    ["comeback_rate", "comebacks", "", "The share of won games in which the winner, or a partner, once held five or more cards above the smallest hand."],
-    ["largest_attack_mean", "biggest draw attack", " cards", "The most cards that anyone is told to draw at once in a game, on average."],
-    ["largest_hand_mean", "biggest hand", " cards", "The most cards that anyone holds during a game, on average."],
-    ["knockouts_mean", "knock-outs", " players", "How many are put out by the hand limit in a game, on average."],
-    ["knockout_win_rate", "wins by knock-out", "", "The share of games that are won because no opponent is left."],
-    ["rounds_mean", "rounds played", " rounds", "How many rounds it takes until somebody has won, on average."],
-    ["margin_mean", "winning margin", " score points", "How far the winner's score lies from the next best, on average."],
-    ["minutes_mean", "playing time", " minutes", "The average time of a won game at the stated pace, without shuffling, dealing and scoring."],
-    ["skill_edge", "reward for skill", "", "How much more often than its fair share a stronger bot wins at a table of weaker ones. With pure luck it is zero."],
-    ["skill_log_odds", "reward for skill in log odds", "", "The reward for skill on a scale that can be compared between tables of different sizes."],
-    [ENTRY_EDGE, "first bot's advantage", "", "How much more often than its fair share the bot that is named first wins."],
-    ["finish_rate", "games finished", "", "The share of games that somebody wins."],
-    ["changes", "changes", "", "How many settings differ from the starting rules."],
+const OTHER_MEASURES: [(&str, Unit, &str, &str); 3] = [
+    (ENTRY_EDGE, Unit::Edge, "first bot's advantage", "How much more often than its fair share the bot that is named first wins."),
+    ("finish_rate", Unit::Rate, "games finished", "The share of games that somebody wins."),
+    ("changes", Unit::Plain, "changes", "How many settings differ from the starting rules."),
 ];
 
 const MECHANICS: [(&str, &str); 31] = [
@@ -82,11 +62,59 @@ pub(super) fn mechanic_in_words(name: &str) -> &str {
 /// The metric or mechanic that a report calls so.
 pub(crate) fn key_called(plain_name: &str) -> Option<&'static str> {
     let wanted = fold(plain_name).replace("match", "game");
-    let mut all = METRICS.iter().map(|&[key, name, ..]| (key, name)).chain(MECHANICS);
+    let mut all = Metric::all().map(|metric| (metric.name, metric.plain_name)).chain(MECHANICS);
     all.find(|(_, name)| fold(name) == wanted).map(|(key, _)| key)
 }
 
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Emphasis {
+    /// It repeats another measure, or would mislead.
+    Untold,
+    /// It mostly goes with the game's length, so that a sentence need not name both.
+    Echo,
+    Told,
+    /// It answers a designer's first questions, so it has a column and a chart even where it does not change.
+    Headline,
+}
+
+impl Emphasis {
+    pub fn of(analysis: &Analysis, key: &str) -> Self {
+        let (tables, first) = (|| analysis.tables.iter(), &analysis.tables[0]);
+        let only_if = |is_told: bool, emphasis| if is_told { emphasis } else { Self::Untold };
+        // The first bot is news only if it differs from the others somewhere.
+        let has_unequal_bots = || tables().any(|table| table.has_unequal_bots());
+        // A maximum grows with the rounds that it is taken over.
+        let has_same_rounds =
+            || !tables().filter_map(|it| it.measure("rounds_mean")).any(|it| stands_out(it.p_adjusted, 1));
+        match without_step(key) {
+            "turns_mean" | "minutes_mean" | "rounds_mean" | "knockouts_mean" => Self::Headline,
+            "win_rate_0" => {
+                only_if(has_unequal_bots() && first.measure(ENTRY_EDGE).is_none(), Self::Headline)
+            }
+            ENTRY_EDGE => only_if(has_unequal_bots(), Self::Headline),
+            "first_seat_edge" => {
+                only_if(!tables().any(|it| analysis.confounds_seats_with_bots(it)), Self::Headline)
+            }
+            SKILL_EDGE if analysis.has_skill_forfeits => Self::Untold,
+            SKILL_EDGE => {
+                only_if(Step::all(first.spec.variant).iter().any(|it| it.edge == key), Self::Headline)
+            }
+            "longest_wait_mean" => only_if(has_same_rounds(), Self::Headline),
+            "largest_attack_mean" | "largest_hand_mean" | "comeback_rate" => {
+                only_if(has_same_rounds(), Self::Told)
+            }
+            "stalemate_rate" | "turn_limit_rate" => {
+                only_if(tables().any(|it| it.estimate(key).value > Some(0.0)), Self::Told)
+            }
+            "active_turns_mean" | "turns_p99" => Self::Echo,
+            "turns_median" | "skill_log_odds" | "finish_rate" => Self::Untold,
+            key => only_if(!key.starts_with("win_rate_"), Self::Told),
+        }
+    }
+}
+
 /// How one measure is called and written.
+#[derive(Clone)]
 pub(super) struct Words {
     /// Its name in the CSV files.
     pub key: String,
@@ -96,81 +124,62 @@ pub(super) struct Words {
     pub definition: String,
     pub unit: Unit,
     pub style: Style,
-    pub change_style: Style,
+    pub emphasis: Emphasis,
 }
 
 impl Words {
+    pub fn new(key: &str, nouns: Nouns, emphasis: Emphasis) -> Self {
+        let (metric, place) =
+            (without_step(key), ordinal(key.trim_start_matches("win_rate_").parse().unwrap_or(0)));
+        let of_entry = [
+            format!("{place} bot's win rate"),
+            format!("The share of all games won by the bot that is named {place}."),
+        ];
+        let (unit, suffix, name, definition) =
+            match (Metric::named(metric), OTHER_MEASURES.iter().find(|it| it.0 == key)) {
+                (Some(it), _) => (it.unit, it.suffix, it.plain_name, it.definition),
+                (_, Some(&(_, unit, name, definition))) => (unit, "", name, definition),
+                _ => (Unit::Rate, "", &*of_entry[0], &*of_entry[1]),
+            };
+        let [metric_name, definition] = [name, definition].map(|text| {
+            text.replace("games", nouns.games).replace("game", nouns.game).replace("player's", nouns.owner)
+        });
+        let name = step_of(key).map_or(metric_name.clone(), |step| format!("{metric_name} at step {step}"));
+        let style = match (metric, Style::of(unit, suffix)) {
+            ("skill_log_odds", style) => style.of_changes(),
+            ("changes", style) => Style { decimals: 0, ..style },
+            (_, style) => style,
+        };
+        Self { key: key.into(), name, metric_name, definition, unit, style, emphasis }
+    }
+
+    /// Whether it is the reward for skill, at whichever step.
+    pub fn is_skill(&self) -> bool {
+        without_step(&self.key) == SKILL_EDGE
+    }
+
     pub fn is_plural(&self) -> bool {
-        let is_plural = |word: Option<&str>| word.is_some_and(|word| word.ends_with('s'));
         let mut words = self.metric_name.split(' ');
-        is_plural(words.next()) || is_plural(words.next_back())
+        [words.next(), words.next_back()].iter().flatten().any(|word| word.ends_with('s'))
     }
 
     /// `comebacks`, `the longest wait`.
     pub fn in_a_sentence(&self) -> String {
-        format!("{}{}", self.article(), self.name)
+        format!("{}{}", if self.is_plural() { "" } else { "the " }, self.name)
     }
 
     /// The same, without the step of the ladder.
     pub fn metric_in_a_sentence(&self) -> String {
-        format!("{}{}", self.article(), self.metric_name)
-    }
-
-    fn article(&self) -> &'static str {
-        if self.is_plural() { "" } else { "the " }
-    }
-
-    /// For each measure of the run's first table.
-    pub fn all(analysis: &Analysis) -> Vec<Self> {
-        let (settings, first) = (analysis.settings, &analysis.tables[0]);
-        let terms = Terms::of_all(&settings.variants);
-        let owner = match (terms.has_teams, settings.variants.iter().all(|it| Terms::of(it).has_teams)) {
-            (false, _) => "player's",
-            (true, true) => "team's",
-            (true, false) => "player's or team's",
-        };
-        first.measures.iter().map(|measure| Self::of(&measure.name, measure.unit, terms, owner)).collect()
-    }
-
-    /// `owner` stands for "player's".
-    pub fn of(key: &str, unit: Unit, terms: Terms, owner: &str) -> Self {
-        let fitted = |text: &str| {
-            text.replace("games", terms.games).replace("game", terms.game).replace("player's", owner)
-        };
-        let metric = without_step(key);
-        let (metric_name, counts, definition) = match METRICS.iter().find(|[known, ..]| *known == metric) {
-            Some(&[_, name, counts, definition]) => (fitted(name), counts, fitted(definition)),
-            None => {
-                let place = ordinal(key.trim_start_matches("win_rate_").parse().unwrap_or(0));
-                let definition =
-                    format!("The share of all {} won by the bot that is named {place}.", terms.games);
-                (format!("{place} bot's win rate"), "", definition)
-            }
-        };
-        let name = step_of(key).map_or(metric_name.clone(), |step| format!("{metric_name} at step {step}"));
-        let style = match (metric, Style::of(unit).counting(counts)) {
-            ("skill_log_odds", style) => style.with_decimals(2).signed(),
-            ("changes", style) => style.with_decimals(0),
-            (_, style) => style,
-        };
-        let change_style = Style::of_difference(unit).counting(counts);
-        Self { key: key.into(), name, metric_name, definition, unit, style, change_style }
+        self.in_a_sentence().replace(&self.name, &self.metric_name)
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::engine::Mechanic;
-    use crate::stats::{Happening, Metric};
-
     #[test]
-    fn every_metric_and_mechanic_has_plain_words() {
-        for metric in Metric::all() {
-            assert!(METRICS.iter().any(|[key, ..]| *key == metric.name), "{}", metric.name);
-        }
-        for name in Mechanic::NAMES.into_iter().chain(Happening::NAMES) {
-            assert_ne!(mechanic_in_words(name), name);
+    fn every_mechanic_has_plain_words() {
+        for name in crate::stats::mechanic_names() {
+            assert_ne!(super::mechanic_in_words(name), name);
         }
     }
 }

@@ -1,61 +1,83 @@
 //! What a reader must know before trusting the numbers.
 
-use super::{Terms, thousands};
+use super::names::{Nouns, table_name};
+use super::numbers::PERCENT;
 use crate::engine::End;
-use crate::input::counted;
+use crate::input::{counted, thousands};
 use crate::rules::Options;
-use crate::sim::{Role, Shard, TableSpec};
+use crate::sim::{Role, Seating, Shard, TableSpec};
 use crate::stats::{Tally, stands_out};
 use crate::store::Run;
-use crate::study::{Analysis, ENTRY_EDGE, TableResult, highest_first};
+use crate::study::{Analysis, ENTRY_EDGE, TableResult};
 
 /// Games that are cut off swamp the rest if they hold this share of all turns, and twice their share of the games.
 const SWAMPING_SHARE: f64 = 0.1;
 
-pub(super) fn warnings(run: &Run, analysis: &Analysis) -> Vec<String> {
-    let (manifest, mut warnings) = (&run.manifest, Vec::new());
-    if !manifest.complete {
-        warnings.push(format!(
-            "These results are partial: the run stopped after {}. --resume goes on.",
-            counted(manifest.games_done, "game")
-        ));
-    }
-    if manifest.settings.only_game.is_some() {
+/// On how much of the run there is.
+pub(super) fn of_run(run: &Run, analysis: &Analysis) -> impl Iterator<Item = String> {
+    let (manifest, Shard { index, count }) = (&run.manifest, run.manifest.shard);
+    let games = counted(manifest.games_done, "game");
+    let all = [
+        (!manifest.complete).then(|| format!("These results are partial: the run stopped after {games}. --resume goes on.")),
+        (count > 1 && manifest.settings.only_game.is_none())
+            .then(|| format!("This is shard {index} of {count}; `unolab merge` joins the shards.")),
+        (manifest.complete && manifest.settings.only_game.is_none() && analysis.misses_precision()).then(|| {
+            "The games ran out before the interval was as narrow as --precision asks; raise --games and --resume.".into()
+        }),
+    ];
+    all.into_iter().flatten()
+}
+
+pub(super) fn of_figures(analysis: &Analysis) -> Vec<String> {
+    let (settings, forfeited) = (analysis.settings, analysis.forfeited_games());
+    let mut warnings = Vec::from_iter((forfeited > 0).then(|| {
+        format!(
+            "A bot's fault forfeited {}. Each is a loss for the bot that failed; `random` played its seat to the end, \
+             and lengths and all other figures include that play.",
+            counted(forfeited, "game")
+        )
+    }));
+    if settings.only_game.is_some() {
         return warnings;
     }
-    if manifest.shard != Shard::WHOLE {
-        warnings.push(format!(
-            "This is shard {} of {}; `unolab merge` joins the shards.",
-            manifest.shard.index, manifest.shard.count
-        ));
-    }
-    if analysis.totals.deals == 1 {
-        warnings.push("One deal is too few to judge anything, and most ranges need at least two.".into());
-    }
-    if manifest.complete && analysis.misses_precision() {
-        warnings.push("The games ran out before the interval was as narrow as --precision asks; raise --games and --resume.".into());
-    }
-    warnings.extend(unequal_sizes(analysis));
-    warnings.extend(unequal_shares(analysis));
-    warnings.extend(turn_limit(analysis));
-    warnings.extend(maxima_of_matches(analysis));
-    let unwon =
-        |table: &TableResult| 1.0 - table.tally.won_games() as f64 / table.tally.games().max(1) as f64;
-    let differs = |&(table, base): &(&TableResult, &TableResult)| {
-        let tests = ["stalemate_rate", "turn_limit_rate"]
-            .map(|name| table.contrast(name).and_then(|it| it.p_adjusted));
-        match tests {
-            [None, None] => unwon(table) != unwon(base),
-            _ => tests.iter().any(|&p_value| stands_out(p_value, tests.len())),
-        }
-    };
-    for (table, base) in analysis.comparisons().filter(differs) {
-        warnings.push(format!(
-            "{} and {} differ in how many games are won ({:.2}% and {:.2}% have no winner). Lengths count only won games, so compare them with care.",
-            table.spec.label, base.spec.label, 100.0 * unwon(table), 100.0 * unwon(base)
-        ));
-    }
+    let fixed = [
+        (analysis.has_skill_forfeits, "A bot of the skill table forfeited, so there is no verdict on skill."),
+        (
+            settings.skill_seating == Seating::Fixed,
+            "This run kept the stronger bot of the skill table in seat 0, so its skill figures include that seat's \
+             advantage; play it afresh to measure skill.",
+        ),
+        (
+            analysis.totals.deals == 1,
+            "One deal is too few to judge anything, and most ranges need at least two.",
+        ),
+        (
+            settings.topics().matches && settings.all_stats,
+            "In a match, the longest wait, the biggest draw attack and the biggest hand are the most in any round, and \
+             a comeback counts being five cards behind in any round. All of these grow with the number of rounds.",
+        ),
+    ];
+    warnings.extend(fixed.into_iter().filter(|(applies, _)| *applies).map(|(_, words)| words.into()));
+    warnings.extend(
+        unequal_sizes(analysis).into_iter().chain(unequal_shares(analysis)).chain(turn_limit(analysis)),
+    );
+    warnings.extend(analysis.comparisons().filter_map(|(table, base)| unequal_endings(table, base)));
     warnings
+}
+
+fn unequal_endings(table: &TableResult, base: &TableResult) -> Option<String> {
+    let [own, theirs] =
+        [table, base].map(|it| 100.0 - 100.0 * it.tally.won_games() as f64 / it.tally.games().max(1) as f64);
+    let differ = match ["stalemate_rate", "turn_limit_rate"].map(|name| table.measure(name)?.p_adjusted) {
+        [None, None] => own != theirs,
+        tests => tests.iter().any(|&p_value| stands_out(p_value, tests.len())),
+    };
+    differ.then(|| {
+        format!(
+            "{} and {} differ in how many games are won ({own:.2}% and {theirs:.2}% have no winner). Lengths count only won games, so compare them with care.",
+            table.spec.label, base.spec.label
+        )
+    })
 }
 
 /// For table sizes that the user did not choose.
@@ -103,78 +125,41 @@ fn remedy(rules: &Options) -> &'static str {
 }
 
 /// For a study that keeps only the `share` of `whose` games that were cut off. `None` if there were none.
-pub(crate) fn cut_off_warning(rules: &Options, share: f64, whose: &str) -> Option<String> {
-    let (limit, games) = (limit_in_words(rules), Terms::new(rules.is_match(), false).games);
-    let percent = if share < 0.001 { "under 0.1".into() } else { format!("{:.1}", 100.0 * share) };
-    (share > 0.0).then(|| format!("{limit} cut off {percent}% of the {games} of {whose}. {}", remedy(rules)))
+pub(super) fn cut_off_warning(rules: &Options, share: f64, whose: &str) -> Option<String> {
+    let (limit, percent) = (limit_in_words(rules), PERCENT.exact(share));
+    let games = if rules.is_match() { "matches" } else { "games" };
+    (share > 0.0).then(|| format!("{limit} cut off {percent} of the {games} of {whose}. {}", remedy(rules)))
 }
 
-/// The games of one table that the turn limit ended.
-struct CutOff<'a> {
-    table: TableSpec<'a>,
-    games: u64,
-    all_games: u64,
-    share_of_turns: f64,
-}
-
-impl<'a> CutOff<'a> {
-    fn at(table: TableSpec<'a>, tally: &Tally) -> Option<Self> {
-        let cut = tally.ended(End::TurnLimit);
-        let share_of_turns = cut.turns / tally.turns();
-        (cut.games > 0).then(|| Self { table, games: cut.games, all_games: tally.games(), share_of_turns })
-    }
-
-    fn swamps(&self) -> bool {
-        let share_of_games = self.games as f64 / self.all_games as f64;
-        self.table.role != Role::Skill && self.share_of_turns >= SWAMPING_SHARE.max(2.0 * share_of_games)
-    }
-
-    fn in_words(&self) -> String {
-        format!(
-            "{} cut off {} of {} in {}{}",
-            limit_in_words(&self.table.variant.rules),
-            thousands(self.games),
-            Terms::of(self.table.variant).counted(self.all_games),
-            self.table.label,
-            if self.table.role == Role::Skill { " (skill table)" } else { "" }
-        )
-    }
-}
-
-/// Tells of the worst table whose counts are swamped, and of the worst among the rest.
-fn turn_limit(analysis: &Analysis) -> impl Iterator<Item = String> {
-    let tables = analysis.settings.tables().into_iter().zip(&analysis.totals.tables);
-    let all = tables.filter_map(|(table, tally)| CutOff::at(table, tally)).collect();
-    let all = highest_first(all, |cut: &CutOff| cut.share_of_turns);
-    let (swamped, rest): (Vec<_>, Vec<_>) =
-        all.into_iter().partition(|cut| analysis.settings.all_stats && cut.swamps());
-    let others = |tables: &[CutOff]| match tables.len() as u64 - 1 {
-        0 => String::new(),
-        more => format!(" The same goes for {}.", counted(more, "more table")),
+/// Tells of the worst table whose counts are swamped by games that were cut off, and of the worst among the rest.
+fn turn_limit(analysis: &Analysis) -> Vec<String> {
+    let share_of_turns = |tally: &Tally| tally.ended(End::TurnLimit).turns / tally.turns();
+    let games = |tally: &Tally| tally.ended(End::TurnLimit).games;
+    let swamps = |(table, tally): &(TableSpec, &Tally)| {
+        let least = SWAMPING_SHARE.max(2.0 * games(tally) as f64 / tally.games() as f64);
+        analysis.settings.all_stats && table.role != Role::Skill && share_of_turns(tally) >= least
     };
-    let swamping = swamped.first().map(|worst| {
-        format!(
-            "{}. They hold {:.0}% of all turns, so they swamp the counts of cards and mechanics and the rates \
-             for each turn.{} {}",
-            worst.in_words(),
-            100.0 * worst.share_of_turns,
-            others(&swamped),
-            match &worst.table.variant.rules {
-                rules if rules.has_rising_limit() => remedy(rules),
-                _ => "Lower `max_turns` if such games never end, or raise it to let them finish.",
-            }
-        )
-    });
-    let cutting = rest.first().map(|worst| {
-        format!("{}.{} {}", worst.in_words(), others(&rest), remedy(&worst.table.variant.rules))
-    });
-    swamping.into_iter().chain(cutting)
-}
-
-fn maxima_of_matches(analysis: &Analysis) -> Option<String> {
-    (analysis.settings.topics().matches && analysis.settings.all_stats).then(|| {
-        "In a match, the longest wait, the biggest draw attack and the biggest hand are the most in any round, and \
-         a comeback counts being five cards behind in any round. All of these grow with the number of rounds."
-            .into()
-    })
+    let tables = analysis.settings.tables().into_iter().zip(&analysis.totals.tables);
+    let (swamped, rest): (Vec<_>, Vec<_>) = tables.filter(|(_, tally)| games(tally) > 0).partition(swamps);
+    let told = |tables: Vec<(TableSpec, &Tally)>| {
+        let worst = tables.iter().min_by(|a, b| share_of_turns(b.1).total_cmp(&share_of_turns(a.1)))?;
+        let ((table, tally), rules) = (worst, &worst.0.variant.rules);
+        let (limit, all) = (limit_in_words(rules), Nouns::of(table.variant).counted(tally.games()));
+        let mut words =
+            format!("{limit} cut off {} of {all} in {}.", thousands(games(tally)), table_name(table));
+        if swamps(worst) {
+            let percent = 100.0 * share_of_turns(tally);
+            words += &format!(
+                " They hold {percent:.0}% of all turns, so they swamp the counts of cards and mechanics and the rates for each turn."
+            );
+        }
+        if tables.len() > 1 {
+            words += &format!(" The same goes for {}.", counted(tables.len() as u64 - 1, "more table"));
+        }
+        Some(match swamps(worst) && !rules.has_rising_limit() {
+            true => words + " Lower `max_turns` if such games never end, or raise it to let them finish.",
+            false => format!("{words} {}", remedy(rules)),
+        })
+    };
+    [swamped, rest].into_iter().filter_map(told).collect()
 }

@@ -25,7 +25,9 @@ pub(crate) use ranks::RankOptions;
 pub(crate) use reaction::{AttackKind, Direction, Hop, Reaction, Rung};
 pub(crate) use reading::setting_of;
 pub(crate) use turn_limit::TurnLimit;
-pub(crate) use value::{OptionValue, Span, unknown_in_rules};
+pub(crate) use value::unknown_in_rules;
+#[cfg(test)]
+pub(crate) use value::{OptionValue, Span};
 
 #[cfg(test)]
 pub(crate) mod arbitrary;

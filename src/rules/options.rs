@@ -34,7 +34,6 @@ pub(crate) struct OptionInfo {
     pub name: &'static str,
     /// The valid values, in words.
     pub values: String,
-    pub spans: Vec<String>,
     /// Every valid value; none if they are too many to try.
     pub domain: Vec<Span>,
     pub meaning: &'static str,
@@ -47,8 +46,7 @@ impl OptionInfo {
         meaning: &'static str,
         governs: &'static [&'static str],
     ) -> Self {
-        let spans = T::spans().iter().map(|span| span.written("..")).collect();
-        Self { name, values: T::values().join(", "), spans, domain: T::spans(), meaning, governs }
+        Self { name, values: T::values().join(", "), domain: T::spans(), meaning, governs }
     }
 }
 
@@ -190,7 +188,6 @@ impl Options {
             OptionInfo {
                 name: "ranks.NAME",
                 values: "a table of wild, copies, effect, points".into(),
-                spans: Vec::new(),
                 domain: Vec::new(),
                 meaning: "A rank of your own; at most 16",
                 governs: &[],

@@ -14,10 +14,9 @@ mod totals;
 mod worker;
 mod worker_state;
 
-pub(crate) use crate::bots::Agent as Player;
 pub use batch::{Batch, Bot, Results};
 pub(crate) use forfeit::Forfeits;
-pub(crate) use plan::{Plan, Table, csv_cell, csv_text};
+pub(crate) use plan::{Plan, Table, csv_text};
 pub(crate) use rows::{PlayedGame, games_header};
 pub(crate) use runner::{Schedule, Shard, default_threads, run, thread_pool};
 pub(crate) use seating::{Seating, SeatingChart};

@@ -152,7 +152,7 @@ pub(crate) fn csv_text(text: &str) -> String {
     if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text.to_owned() }
 }
 
-pub(crate) fn csv_cell(label: &str) -> String {
+fn csv_cell(label: &str) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
     // Writing to a `Vec` cannot fail.
     _ = writer.write_record([csv_text(label)]);

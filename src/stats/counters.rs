@@ -36,10 +36,6 @@ pub(crate) enum Happening {
     ColorDiscarded,
 }
 
-impl Happening {
-    pub const NAMES: [&str; 13] = *Self::VARIANTS.first_chunk().unwrap();
-}
-
 /// The name of every row of `mechanics.csv`.
 pub(crate) fn mechanic_names() -> impl Iterator<Item = &'static str> {
     Mechanic::NAMES.iter().chain(Happening::VARIANTS).copied()

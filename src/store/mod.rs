@@ -34,7 +34,7 @@ pub(crate) use local::{hide_folders, restore_folders};
 pub(crate) use lock::Lock;
 pub(crate) use manifest::Manifest;
 pub(crate) use merge::merge;
-pub(crate) use names::{chart_names, design_files, is_page, is_study, manifest_in};
+pub(crate) use names::{design_files, is_page, is_study, manifest_in};
 pub(crate) use opening::Opening;
 pub(crate) use run::Run;
 pub(crate) use spec::{Portion, Spec};

@@ -45,7 +45,7 @@ pub(crate) fn is_page(path: &Path) -> bool {
 }
 
 /// Every chart that a report can have.
-pub(crate) fn chart_names() -> impl Iterator<Item = String> {
+fn chart_names() -> impl Iterator<Item = String> {
     run_charts().chain(DESIGN_CHARTS.map(String::from))
 }
 

@@ -3,7 +3,7 @@
 use super::ladder::{Reading, readings};
 use crate::rules::Rules;
 use crate::sim::{Role, Seating, Settings, TableSpec, Totals};
-use crate::stats::{Difference, Estimate, FairShares, Showing, Tally, Unit, holm, stands_out};
+use crate::stats::{Difference, Estimate, FairShares, Showing, Tally, holm};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -27,28 +27,30 @@ pub(crate) struct TableResult<'a> {
     pub shares: FairShares,
     /// The metrics, then each entry's win rate.
     pub measures: Vec<Measure>,
-    /// The same, less the baseline's.
     pub contrasts: Vec<Contrast>,
 }
 
-pub(crate) struct Measure {
-    pub name: String,
-    pub unit: Unit,
-    pub estimate: Estimate,
-    /// For an edge.
-    pub showing: Option<Showing>,
-}
-
+/// Only study/stopping.rs still reads these.
 pub(crate) struct Contrast {
     pub name: String,
     pub difference: Difference,
+}
+
+#[derive(Default)]
+pub(crate) struct Measure {
+    pub name: String,
+    pub estimate: Estimate,
+    /// For an edge.
+    pub showing: Option<Showing>,
+    /// From the baseline's, if that has one.
+    pub difference: Option<Difference>,
+    /// Of that difference, among those of the same measure.
     pub p_adjusted: Option<f64>,
 }
 
-impl Contrast {
-    /// Whether the difference stands out from noise. One that was the same in every game has no test.
-    pub fn is_clear(&self) -> bool {
-        stands_out(self.p_adjusted, 1)
+impl Measure {
+    pub(super) fn new(name: &str, estimate: Estimate) -> Self {
+        Self { name: name.into(), estimate, ..Self::default() }
     }
 }
 
@@ -61,6 +63,20 @@ impl TableResult<'_> {
         self.measure(name).map(|measure| measure.estimate).unwrap_or_default()
     }
 
+    #[cfg(test)]
+    pub fn contrast(&self, name: &str) -> Option<&Contrast> {
+        self.contrasts.iter().find(|contrast| contrast.name == name)
+    }
+
+    pub fn difference(&self, name: &str) -> Option<Difference> {
+        self.measure(name)?.difference
+    }
+
+    /// Of an edge, if there are games enough to test it.
+    pub fn showing(&self, name: &str) -> Option<Showing> {
+        self.measure(name)?.showing.filter(|showing| showing.p_value.is_some())
+    }
+
     pub fn entry(&self, entry: usize) -> Showing {
         self.tally.entry_showing(entry, &self.shares)
     }
@@ -69,25 +85,22 @@ impl TableResult<'_> {
         self.tally.seat_showing(seat, &self.shares)
     }
 
-    pub fn contrast(&self, name: &str) -> Option<&Contrast> {
-        self.contrasts.iter().find(|contrast| contrast.name == name)
-    }
-
     pub fn has_unequal_bots(&self) -> bool {
         self.spec.bots.iter().any(|bot| *bot != self.spec.bots[0])
     }
 }
 
 impl<'a> Analysis<'a> {
-    /// Whether a seat's wins are also a bot's, so that neither edge can be told from the other.
-    pub fn confounds_seats_with_bots(&self, table: &TableResult) -> bool {
-        self.settings.seating == Seating::Fixed && table.has_unequal_bots()
+    pub fn new(settings: &'a Settings, totals: &'a Totals) -> Self {
+        Self::of_readings(settings, totals, &readings(settings))
     }
 
-    pub fn new(settings: &'a Settings, totals: &'a Totals) -> Self {
+    pub(super) fn of_readings(settings: &'a Settings, totals: &'a Totals, readings: &[Reading]) -> Self {
         let specs = settings.tables();
         let has_skill_forfeits = totals.forfeits.keys().any(|&table| specs[table].role == Role::Skill);
-        let sizes: Vec<usize> = specs.iter().map(|spec| spec.variant.sides()).collect();
+        let sides: Vec<usize> = specs.iter().map(|spec| spec.variant.sides()).collect();
+        let has_unequal_shares =
+            specs.iter().any(|spec| spec.baseline.is_some_and(|base| sides[base] != spec.variant.sides()));
         let rules: Vec<Option<Rc<Rules>>> =
             settings.variants.iter().map(|it| it.compile().ok().map(Rc::new)).collect();
         let fair_shares = |(spec, tally): (&TableSpec, &Tally)| {
@@ -96,89 +109,72 @@ impl<'a> Analysis<'a> {
         };
         let shares: Vec<FairShares> =
             specs.iter().zip(&totals.tables).map(fair_shares).map(Option::unwrap_or_default).collect();
-        let has_unequal_shares = specs
-            .iter()
-            .zip(&sizes)
-            .any(|(spec, &size)| spec.baseline.is_some_and(|base| sizes[base] != size));
-        let (readings, mut tables) = (readings(settings), Vec::new());
+        let at = |table: usize| (&totals.tables[table], &shares[table]);
+
+        let mut tables = Vec::new();
         for (index, spec) in specs.into_iter().enumerate().filter(|(_, spec)| spec.role != Role::Skill) {
-            let (mut measures, mut contrasts) = (Vec::new(), Vec::new());
-            let contrast =
-                |name: &str, difference| Contrast { name: name.to_owned(), difference, p_adjusted: None };
-            for &Reading { ref name, metric, step } in &readings {
-                let measured_at = |table: usize| table + step.unwrap_or(0);
-                let (tally, own_shares) = (&totals.tables[measured_at(index)], &shares[measured_at(index)]);
+            let mut measures = Vec::new();
+            for &Reading { ref name, metric, step } in readings {
+                let offset = step.unwrap_or(0);
+                let ((tally, own), base) = (at(index + offset), spec.baseline.map(|base| at(base + offset)));
+                let is_confounded = metric.is_skill && settings.skill_seating == Seating::Fixed;
                 measures.push(Measure {
-                    name: name.clone(),
-                    unit: metric.unit,
-                    estimate: tally.metric(metric, own_shares),
-                    showing: tally
-                        .metric_showing(metric, own_shares)
-                        .filter(|_| !(metric.is_skill && settings.skill_seating == Seating::Fixed)),
-                });
-                contrasts.extend(spec.baseline.map(measured_at).map(|base| {
-                    let both = [own_shares, &shares[base]];
-                    contrast(name, tally.metric_difference(&totals.tables[base], metric, both))
-                }));
-            }
-            let tally = &totals.tables[index];
-            if has_unequal_shares {
-                let showing = tally.entry_showing(0, &shares[index]);
-                measures.push(Measure {
-                    name: ENTRY_EDGE.into(),
-                    unit: Unit::Edge,
-                    estimate: showing.edge(),
-                    showing: Some(showing),
-                });
-                contrasts.extend(spec.baseline.map(|base| {
-                    let both = [&shares[index], &shares[base]];
-                    contrast(ENTRY_EDGE, tally.entry_edge_difference(&totals.tables[base], 0, both))
-                }));
-            }
-            for entry in 0..sizes[index] {
-                let name = format!("win_rate_{entry}");
-                let base = spec.baseline.filter(|&base| entry < sizes[base]);
-                contrasts.extend(
-                    base.map(|base| contrast(&name, tally.entry_difference(&totals.tables[base], entry))),
-                );
-                measures.push(Measure {
-                    name,
-                    unit: Unit::Rate,
-                    estimate: tally.entry(entry).1,
-                    showing: None,
+                    showing: tally.metric_showing(metric, own).filter(|_| !is_confounded),
+                    difference: base
+                        .map(|(base, theirs)| tally.metric_difference(base, metric, [own, theirs])),
+                    ..Measure::new(name, tally.metric(metric, own))
                 });
             }
+            let ((tally, own), base) = (at(index), spec.baseline.map(at));
+            measures.extend(has_unequal_shares.then(|| Measure {
+                difference: base.map(|(base, theirs)| tally.entry_edge_difference(base, 0, [own, theirs])),
+                ..Measure::new(ENTRY_EDGE, tally.entry_showing(0, own).edge())
+            }));
+            for entry in 0..sides[index] {
+                let base = spec.baseline.filter(|&base| entry < sides[base]);
+                measures.push(Measure {
+                    difference: base.map(|base| tally.entry_difference(&totals.tables[base], entry)),
+                    ..Measure::new(&format!("win_rate_{entry}"), tally.entry(entry).1)
+                });
+            }
+            let contrasts = measures
+                .iter()
+                .filter_map(|it| Some(Contrast { name: it.name.clone(), difference: it.difference? }))
+                .collect();
             let rules = rules[spec.variant_index].clone();
-            tables.push(TableResult {
-                spec,
-                rules,
-                tally,
-                shares: shares[index].clone(),
-                measures,
-                contrasts,
-            });
+            tables.push(TableResult { spec, rules, tally, shares: own.clone(), measures, contrasts });
         }
         adjust_p_values(&mut tables);
         Self { settings, totals, tables, has_skill_forfeits }
     }
 
-    pub fn is_comparison(&self) -> bool {
-        self.tables.iter().any(|table| table.spec.baseline.is_some())
+    /// Whether a seat's wins are also a bot's, so that neither edge can be told from the other.
+    pub fn confounds_seats_with_bots(&self, table: &TableResult) -> bool {
+        self.settings.seating == Seating::Fixed && table.has_unequal_bots()
+    }
+
+    pub fn forfeited_games(&self) -> u64 {
+        self.totals.forfeits.values().map(|table| table.games).sum()
     }
 
     /// Each compared variant, with its baseline.
     pub fn comparisons(&self) -> impl Iterator<Item = (&TableResult<'a>, &TableResult<'a>)> {
         self.tables.iter().filter_map(|table| Some((table, &self.tables[table.spec.variant.baseline?])))
     }
+
+    /// The tables that are compared with no other.
+    pub fn baselines(&self) -> impl Iterator<Item = &TableResult<'a>> {
+        self.tables.iter().filter(|table| table.spec.baseline.is_none())
+    }
 }
 
 fn adjust_p_values(tables: &mut [TableResult]) {
-    let mut families: BTreeMap<String, Vec<&mut Contrast>> = BTreeMap::new();
-    for contrast in tables.iter_mut().flat_map(|table| &mut table.contrasts) {
-        families.entry(contrast.name.clone()).or_default().push(contrast);
+    let mut families: BTreeMap<String, Vec<&mut Measure>> = BTreeMap::new();
+    for measure in tables.iter_mut().flat_map(|table| &mut table.measures) {
+        families.entry(measure.name.clone()).or_default().push(measure);
     }
     for family in families.into_values() {
-        let adjusted = holm(&family.iter().map(|contrast| contrast.difference.p_value).collect::<Vec<_>>());
-        family.into_iter().zip(adjusted).for_each(|(contrast, p)| contrast.p_adjusted = p);
+        let adjusted = holm(&family.iter().map(|measure| measure.difference?.p_value).collect::<Vec<_>>());
+        family.into_iter().zip(adjusted).for_each(|(measure, p)| measure.p_adjusted = p);
     }
 }

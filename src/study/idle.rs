@@ -3,7 +3,7 @@
 use super::TableResult;
 use crate::bots::BotSpec;
 use crate::input::counted;
-pub(crate) use crate::rules::governed_by;
+use crate::rules::governed_by;
 use crate::rules::{Options, Wild4};
 use crate::sim::Variant;
 

@@ -381,13 +381,3 @@ fn named_variants(given: &Given) -> Result<Vec<(String, Vec<Edit>)>> {
         _ => given.node.items()?.iter().map(|table| read(None, table)).collect(),
     }
 }
-
-impl Request {
-    pub(super) fn games(&self) -> Result<Option<u64>> {
-        Ok(self.games)
-    }
-
-    pub(super) fn any_but(&self, keys: &[Key]) -> Option<&Given> {
-        self.given.iter().find(|(key, _)| **key < Key::Set && !keys.contains(key)).map(|(_, given)| given)
-    }
-}

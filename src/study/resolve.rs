@@ -198,7 +198,3 @@ fn settings(request: &Request, command: Question, remarks: &mut Vec<String>) -> 
     settings.stop = stopping::read_rule(request, &settings)?;
     Ok(settings)
 }
-
-pub(super) fn read_pace(given: &super::request::Given) -> Result<crate::stats::Pace> {
-    super::request::pace(&given.node)
-}

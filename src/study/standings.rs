@@ -1,7 +1,6 @@
 //! The ratings and matchups of a tournament.
 
 use super::Analysis;
-use super::order::best_first;
 use crate::sim::{Question, Role, Variant};
 use crate::stats::{Estimate, Pairing, Ratings, Scores, Showing, Tally, ratings};
 use std::collections::BTreeMap;
@@ -36,7 +35,9 @@ impl Standings<'_> {
 }
 
 fn strongest_first(ratings: &[Estimate]) -> Vec<usize> {
-    best_first(&ratings.iter().map(|rating| rating.value.unwrap_or(0.0)).collect::<Vec<_>>())
+    let mut order: Vec<usize> = (0..ratings.len()).collect();
+    order.sort_by(|&a, &b| ratings[b].value.unwrap_or(0.0).total_cmp(&ratings[a].value.unwrap_or(0.0)));
+    order
 }
 
 fn lead_p_value(ratings: &Ratings) -> Option<f64> {

@@ -9,15 +9,15 @@ fn best(desk: &Desk, folder: &str) -> Row {
 }
 
 #[test]
-fn it_finds_the_rules_that_were_wished_for_within_its_budget() {
+fn it_finds_the_rules_that_were_asked_for_within_its_budget() {
     let desk = Desk::new();
-    let wishes = "--want turns_mean=30..40 --maximize skill_edge --minimize longest_wait_mean";
-    let said = desk.run(&format!("design {SPACE} {wishes} --games 150k --out out"));
+    let constraints = "--want turns_mean=30..40 --maximize skill_edge --minimize longest_wait_mean";
+    let said = desk.run(&format!("design {SPACE} {constraints} --games 150k --out out"));
     let (winner, manifest) = (best(&desk, "out"), desk.manifest("out"));
     assert_eq!(winner["effects.7"], "swap");
     assert!((30.0..=40.0).contains(&number(&winner, "turns_mean")));
     assert!((140_000..=150_000).contains(&manifest["games_done"].as_u64().unwrap()));
-    assert_has(&said, &["and meets every wish", "of 42 rule sets", "What each change contributes"]);
+    assert_has(&said, &["and meets every constraint", "of 42 rule sets", "What each change contributes"]);
     assert_has(&desk.read("out/report.html"), &["How to play the best design", "The trade-off", "<mark>"]);
 
     let designs = desk.rows("out/designs.csv");
@@ -65,20 +65,20 @@ fn if_nothing_fits_it_shows_the_nearest() {
     let desk = Desk::new();
     let search = "design --vary hand_size=4..10 --want turns_mean=..10 --maximize skill_edge --games 10k";
     let said = desk.run(&format!("{search} --out out"));
-    assert_has(&said, &["No design was found that meets every wish", "rules by hand_size=4", "MISSED"]);
+    assert_has(&said, &["No design was found that meets every constraint", "rules by hand_size=4", "MISSED"]);
     assert!(!desk.path("out/best.toml").exists() && desk.read("out/nearest.toml").contains("hand_size = 4"));
     assert!(desk.column("out/designs.csv", "on_front").iter().all(|cell| cell == "false"));
-    assert_has(&desk.expect(0, &format!("{search} --quiet")).stderr, &["warning: no design was found"]);
+    assert_has(&desk.expect(0, &format!("{search} --quiet")).stderr, &["warning: There is no best.toml"]);
 }
 
 #[test]
-fn games_must_end_unless_a_wish_says_otherwise() {
+fn games_must_end_unless_a_constraint_says_otherwise() {
     let desk = Desk::new();
     let search = "design --vary max_turns=20,40,10000 --minimize turns_mean --games 10k --force --out out";
-    for (wish, limit) in [("", "10000"), ("finish_rate=20%..", "40"), ("turn_limit_rate=..80%", "40")] {
-        let wish = if wish.is_empty() { String::new() } else { format!("--want {wish}") };
-        desk.run(&format!("{search} {wish}"));
-        assert_eq!(best(&desk, "out")["max_turns"], limit, "{wish}");
+    for (constraint, limit) in [("", "10000"), ("finish_rate=20%..", "40"), ("turn_limit_rate=..80%", "40")] {
+        let constraint = if constraint.is_empty() { String::new() } else { format!("--want {constraint}") };
+        desk.run(&format!("{search} {constraint}"));
+        assert_eq!(best(&desk, "out")["max_turns"], limit, "{constraint}");
     }
 }
 
@@ -104,7 +104,7 @@ fn a_file_can_ask_for_several_table_sizes_in_a_space_of_billions() {
 fn it_searches_own_cards_teams_and_matches() {
     let desk = Desk::new();
     desk.run(
-        "design --vary ranks.storm.effect=skip,all_draw1..3 --vary copies.storm=0..2 --vary teams=0,2,3 \
+        "design --vary ranks.storm.effect=skip,all_draw1..3 --vary copies.storm=1..2 --vary teams=0,2,3 \
          --vary match_to=0..100:50 --vary scoring=all --bots tuned,greedy --players 4 --pace 6,2 \
          --want rounds_mean=1.5.. --minimize minutes_mean --games 10k --out out",
     );
@@ -139,10 +139,10 @@ fn what_does_nothing_is_neither_a_change_nor_a_gain() {
     let ran = desk.expect(0, &format!("{search} --want first_seat_edge=-9%..9% --games 2k --out out"));
     assert_has(&ran.stderr, &["`uno_penalty` has no effect", "`points.7` has no effect", "is narrower than"]);
     assert_eq!(desk.column("out/designs.csv", "variant"), ["max_turns=9000"]);
-    assert_has(&ran.stdout, &["no clear change in the reward for skill", "max_turns made no difference"]);
+    assert_has(&ran.stdout, &["no clear change in the reward for skill", "No difference at all"]);
     let said =
         desk.run("design --vary hand_size=7,9 --skill random,greedy --maximize skill_edge --games 30k");
-    assert_has(&said, &["random does worse than greedy"]);
+    assert_has(&said, &["random is not stronger than greedy"]);
 }
 
 #[test]
@@ -154,14 +154,14 @@ fn a_gain_that_the_second_step_lacks_is_called_a_quirk() {
     assert_eq!(best(&desk, "quirk")["skill_check"], "quirk");
     let said = desk.run(&format!("{search} --skill greedy,random,uniform --set max_turns=300"));
     assert_lacks(&said, &["quirk of one bot"]);
-    assert_eq!(printed_row(&said, "Design").len(), 5);
+    assert_eq!(printed_row(&said, "Design").len(), 4);
 }
 
 #[test]
 fn what_cannot_be_searched_is_refused_before_any_game() {
     let desk = Desk::new();
     for (flags, words) in [
-        ("", "needs a wish"),
+        ("", "needs a constraint"),
         ("--maximize skil_edge", "did you mean `skill_edge`"),
         ("--maximize turns_mean --minimize turns_mean", "contradicts"),
         ("--maximize skill_edge --minimize skill_log_odds", "contradicts"),

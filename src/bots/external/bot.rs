@@ -7,9 +7,9 @@ use crate::cards::Action;
 use crate::engine::{Actions, Event, Outcome, View};
 use crate::error::Result;
 use crate::input::quoted;
-use crate::notation::{event_json, names_json, view_json};
+use crate::notation::{EventLog, names_json, view_json};
 use crate::rules::Rules;
-use serde_json::{Value as Json, json};
+use serde_json::json;
 use std::time::Duration;
 
 const PROTOCOL: u64 = 1;
@@ -19,14 +19,12 @@ pub(super) struct External {
     timeout: Duration,
     /// Started with the first game, so that a worker without work starts none.
     process: Option<Process>,
-    events: Vec<Json>,
-    /// This seat's hand has been exchanged, and the last event lacks the new one.
-    awaits_hand: bool,
+    events: EventLog,
 }
 
 impl External {
     pub fn new(program: Program, timeout: Duration) -> Self {
-        Self { program, timeout, process: None, events: Vec::new(), awaits_hand: false }
+        Self { program, timeout, process: None, events: EventLog::default() }
     }
 
     fn process(&mut self, context: &Context) -> Result<&mut Process> {
@@ -44,17 +42,11 @@ impl External {
         }
         Ok(self.process.insert(process))
     }
-
-    fn note_new_hand(&mut self, view: &View) {
-        if let Some(event) = self.events.last_mut().filter(|_| std::mem::take(&mut self.awaits_hand)) {
-            event["hand"] = names_json(view.hand().cards());
-        }
-    }
 }
 
 impl Strategy for External {
     fn start_game(&mut self, rules: &Rules, seat: usize, context: &mut Context) -> Result<()> {
-        self.events.clear();
+        self.events = EventLog::default();
         // 53 bits are exact in every language's JSON numbers.
         let seed = context.next_u64() >> 11;
         let start = json!({"type": "start", "seat": seat, "players": rules.players, "seed": seed, "rules": rules.options.to_json()});
@@ -67,18 +59,15 @@ impl Strategy for External {
     }
 
     fn observe(&mut self, view: &View, event: Event) {
-        self.note_new_hand(view);
-        self.events.push(event_json(event));
-        self.awaits_hand = event.giver(view.table, view.seat).is_some();
+        self.events.observe(view, event);
     }
 
     fn decide(&mut self, view: &View, legal: Actions, context: &mut Context) -> Result<Action> {
-        self.note_new_hand(view);
         let question = json!({
             "type": "decide",
             "asks": legal.asks().map(|ask| ask.to_string()),
             "view": view_json(view),
-            "events": std::mem::take(&mut self.events),
+            "events": self.events.take(Some(view)),
             "legal": names_json(legal.iter()),
         });
         let timeout = self.timeout;
@@ -96,7 +85,7 @@ impl Strategy for External {
     }
 
     fn end_game(&mut self, outcome: Outcome, context: &mut Context) -> Result<()> {
-        let events = std::mem::take(&mut self.events);
+        let events = self.events.take(None);
         let end =
             json!({"type": "end", "end": outcome.end.name(), "winner": outcome.winner, "events": events});
         self.process(context)?.tell(&end);

@@ -94,39 +94,3 @@ impl Evaluator {
         }
     }
 }
-
-/// An evaluator with buffers of its own.
-pub(crate) struct OwnedEvaluator(Evaluator, Scratch);
-
-impl OwnedEvaluator {
-    pub fn new(evaluator: Evaluator) -> Self {
-        Self(evaluator, Scratch::default())
-    }
-
-    pub fn fit_to(&mut self, rules: &Rules) {
-        self.0.fit_to(rules);
-    }
-
-    #[inline(always)]
-    pub fn considered(&self, view: &View, evidence: &Evidence, legal: Legal) -> Choices {
-        self.0.considered(view, evidence, legal)
-    }
-
-    pub fn rate(&mut self, view: &View, evidence: &Evidence, legal: Legal) -> &PolicyAndValue {
-        self.0.evaluate(Wanted::PolicyAndValue, &mut self.1, view, evidence, legal)
-    }
-
-    #[inline(always)]
-    pub fn favorite(&mut self, view: &View, evidence: &Evidence, legal: Legal) -> Choice {
-        self.0.favorite(&mut self.1, view, evidence, legal)
-    }
-
-    pub fn favorite_and_value(&mut self, view: &View, evidence: &Evidence, legal: Legal) -> (Choice, f32) {
-        let output = self.0.evaluate(Wanted::FavoriteAndValue, &mut self.1, view, evidence, legal);
-        (output.favorite(), output.value())
-    }
-
-    pub fn value(&mut self, view: &View, evidence: &Evidence, legal: Legal) -> f32 {
-        self.0.evaluate(Wanted::Value, &mut self.1, view, evidence, legal).value()
-    }
-}

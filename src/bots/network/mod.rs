@@ -8,7 +8,7 @@ mod groups;
 mod numbers;
 mod output;
 
-pub(crate) use evaluator::{Evaluator, OwnedEvaluator, Scratch};
+pub(crate) use evaluator::{Evaluator, Scratch};
 pub(crate) use file::Network;
 pub(crate) use numbers::{NARROW, add, logistic, softmax};
 pub(crate) use output::Wanted;

@@ -118,12 +118,6 @@ impl BotKind {
         }
     }
 
-    pub const ALL: [Self; 6] = *Self::VARIANTS.first_chunk().unwrap();
-
-    pub fn describe(self) -> (&'static str, &'static str, &'static [Param]) {
-        (self.name(), self.description().about, self.description().params)
-    }
-
     pub fn name(self) -> &'static str {
         self.into()
     }

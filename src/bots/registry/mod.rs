@@ -3,7 +3,5 @@
 mod kinds;
 mod supplies;
 
-pub(crate) use super::Controller as Maker;
-pub(crate) use BotKind as Kind;
 pub(crate) use kinds::{AttentionParams, BotKind, COMMON_PARAMS};
 pub(crate) use supplies::Supplies;

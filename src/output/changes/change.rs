@@ -1,13 +1,11 @@
 //! One measure of a variant beside its baseline's.
 
-use crate::output::Style;
-use crate::output::numbers::UNDEFINED;
-use crate::output::size::{LEAST_BASELINE, Size, Yardstick};
+use super::size::{LEAST_BASELINE, Size, Yardstick};
+use crate::output::numbers::{PERCENT, Style, UNDEFINED};
 use crate::output::vocabulary::Words;
 use crate::stats::{Estimate, Unit};
 use crate::study::TableResult;
 use std::cmp::Ordering;
-use std::rc::Rc;
 
 /// A change without any variation has no test. The same one in this many games is no luck.
 const FEWEST_FOR_A_CONSTANT: u64 = 30;
@@ -30,7 +28,7 @@ impl Certainty {
 }
 
 pub(in crate::output) struct Change {
-    pub words: Rc<Words>,
+    pub words: Words,
     pub before: Estimate,
     pub after: Estimate,
     pub difference: Estimate,
@@ -42,22 +40,21 @@ pub(in crate::output) struct Change {
 
 impl Change {
     pub(super) fn new(
-        words: &Rc<Words>,
+        words: &Words,
         table: &TableResult,
         base: &TableResult,
         stands_out: bool,
     ) -> Option<Self> {
-        let (contrast, before, after) =
-            (table.contrast(&words.key)?, base.estimate(&words.key), table.estimate(&words.key));
-        let difference = contrast.difference.estimate;
+        let [before, after] = [base, table].map(|it| it.estimate(&words.key));
+        let difference = table.difference(&words.key)?.estimate;
         let has_many_games =
             [before, after].iter().all(|it| it.games >= FEWEST_FOR_A_CONSTANT && it.interval.is_some());
         let certainty = match (difference.value, difference.interval) {
             (Some(0.0), None) if has_many_games => Certainty::Unchanged,
             (Some(_), None) if has_many_games => Certainty::Clear,
             (None, _) | (_, None) => Certainty::Unknown,
-            _ if contrast.is_clear() && stands_out => Certainty::Clear,
-            (_, Some((low, high))) if contrast.is_clear() || low > 0.0 || high < 0.0 => Certainty::Doubtful,
+            _ if stands_out => Certainty::Clear,
+            (_, Some((low, high))) if low > 0.0 || high < 0.0 => Certainty::Doubtful,
             _ => Certainty::Noise,
         };
         let yardstick = Yardstick::new(words.unit, before.value.unwrap_or(0.0));
@@ -118,28 +115,24 @@ impl Change {
     }
 
     fn percent(&self) -> Option<String> {
-        Some(Style::of(Unit::Rate).signed().exact(self.difference.value? / self.whole()?))
+        Some(Style { is_signed: true, ..PERCENT }.exact(self.difference.value? / self.whole()?))
     }
 
     /// `+12.5%`, `-3.10 pp`.
     pub fn relative(&self) -> String {
-        self.percent().unwrap_or_else(|| self.words.change_style.value(self.difference))
+        self.percent().unwrap_or_else(|| self.words.style.of_changes().value(self.difference))
     }
 
     pub fn verb(&self) -> &'static str {
         if self.value() > 0.0 { "raises" } else { "lowers" }
     }
 
-    /// `raises the game length from 47.0 to 61.2 turns (+30.2%)`.
+    /// `the game length from 47.0 to 61.2 turns (+30.2%)`.
     pub fn in_words(&self) -> String {
-        format!("{} {}", self.verb(), self.without_verb())
-    }
-
-    pub fn without_verb(&self) -> String {
         let style = self.words.style.spelled_out();
         let [from, to] = [self.before, self.after].map(|it| it.value.unwrap_or(0.0));
         // A change too small for one decimal would read as none.
-        let style = if style.bare(from) == style.bare(to) { style.with_decimals(2) } else { style };
+        let style = if style.bare(from) == style.bare(to) { Style { decimals: 2, ..style } } else { style };
         let percent = self.percent().map_or(String::new(), |percent| format!(" ({percent})"));
         format!("{} from {} to {}{percent}", self.words.in_a_sentence(), style.bare(from), style.exact(to))
     }

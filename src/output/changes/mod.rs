@@ -2,27 +2,22 @@
 
 mod agreement;
 mod change;
+mod size;
 
 pub(super) use agreement::Agreement;
 pub(super) use change::Change;
+pub(super) use size::{Size, Yardstick};
 
-use super::headlines::{echoes_length, told};
-use super::names::full_name;
-use super::size::Size;
-use super::vocabulary::Words;
-use crate::stats::{holm, stands_out};
-use crate::study::{
-    Analysis, Contrast, ENTRY_EDGE, SKILL_EDGE, Step, TableResult, highest_first, lowest_first, without_step,
-};
+use super::vocabulary::{Emphasis, Words};
+use crate::rules::Options;
+use crate::stats::{Difference, holm, stands_out};
+use crate::study::{Analysis, ENTRY_EDGE, SKILL_EDGE, Step, TableResult, without_step};
 use std::cmp::Ordering::{Equal, Greater, Less};
-use std::rc::Rc;
 
 pub(super) struct Judged<'a> {
     pub analysis: &'a Analysis<'a>,
     /// For every measure.
-    pub words: Vec<Rc<Words>>,
-    /// For those that the findings speak of.
-    pub told: Vec<Rc<Words>>,
+    pub words: Vec<Words>,
     /// In the order of the variants.
     pub comparisons: Vec<Comparison<'a>>,
 }
@@ -39,44 +34,41 @@ pub(super) struct Comparison<'a> {
 }
 
 impl<'a> Judged<'a> {
-    /// A reader looks for a change anywhere, so Holm's method runs over all variants and measures at once.
-    pub fn new(analysis: &'a Analysis<'a>) -> Self {
-        let (words, keys): (Vec<Rc<Words>>, _) =
-            (Words::all(analysis).into_iter().map(Rc::new).collect(), told(analysis));
-        let told: Vec<Rc<Words>> = words.iter().filter(|it| keys.contains(&&*it.key)).cloned().collect();
-        let p_values = analysis.comparisons().flat_map(|(table, _)| {
-            told.iter().map(|words| table.contrast(&words.key).and_then(|it| it.difference.p_value))
-        });
+    /// The measures that the user has `asked` about are headlines.
+    pub fn new(analysis: &'a Analysis<'a>, asked: &[&str]) -> Self {
+        let emphasis =
+            |key| if asked.contains(&key) { Emphasis::Headline } else { Emphasis::of(analysis, key) };
+        let keys = analysis.tables[0].measures.iter().map(|measure| &*measure.name);
+        let words: Vec<Words> = keys.map(|key| Words::new(key, analysis.nouns(), emphasis(key))).collect();
+        let told = || words.iter().filter(|words| words.emphasis > Emphasis::Untold);
+        // A reader looks for a change anywhere, so Holm's method runs over all variants and measures at once.
+        let p_values =
+            analysis.comparisons().flat_map(|(table, _)| told().map(|it| table.difference(&it.key)?.p_value));
         let mut adjusted = holm(&p_values.collect::<Vec<_>>()).into_iter();
         let compare = |(table, base)| {
-            let judge = |words: &Rc<Words>| Change::new(words, table, base, stands_out(adjusted.next()?, 1));
-            Comparison::new(analysis, table, base, told.iter().filter_map(judge).collect())
+            let judge = |words| Change::new(words, table, base, stands_out(adjusted.next()?, 1));
+            Comparison::new(analysis, table, base, told().filter_map(judge).collect())
         };
         let comparisons = analysis.comparisons().map(compare).collect();
-        Self { analysis, words, told, comparisons }
+        Self { analysis, words, comparisons }
     }
 
     pub fn words(&self, key: &str) -> Option<&Words> {
-        self.words.iter().find(|words| words.key == key).map(|words| &**words)
+        self.words.iter().find(|words| words.key == key)
+    }
+
+    /// The measures that have at least this emphasis.
+    pub fn from(&self, least: Emphasis) -> impl Iterator<Item = &Words> {
+        self.words.iter().filter(move |words| words.emphasis >= least)
     }
 }
 
 /// The one that changes the game most comes first.
-pub(super) fn ranked<'c, 'a>(
-    comparisons: impl IntoIterator<Item = &'c Comparison<'a>>,
-) -> Vec<&'c Comparison<'a>> {
-    let weight = |it: &&Comparison| it.leading().first().map_or(-1.0, |change| change.weight());
-    highest_first(comparisons.into_iter().collect(), weight)
-}
-
-/// A comeback by any partner counts, so larger teams have more of them for that alone.
-pub(super) fn team_sizes_differ(table: &TableResult, base: &TableResult) -> bool {
-    let [own, theirs] = [table, base].map(|it| it.spec.variant.players / it.spec.variant.sides());
-    own != theirs
-}
-
-fn is_skill(change: &Change) -> bool {
-    without_step(&change.words.key) == SKILL_EDGE
+pub(super) fn ranked<'c, 'a>(all: impl IntoIterator<Item = &'c Comparison<'a>>) -> Vec<&'c Comparison<'a>> {
+    let weight = |it: &Comparison| it.leading().first().map_or(-1.0, |change| change.weight());
+    let mut all = Vec::from_iter(all);
+    all.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
+    all
 }
 
 impl<'a> Comparison<'a> {
@@ -87,32 +79,36 @@ impl<'a> Comparison<'a> {
         mut changes: Vec<Change>,
     ) -> Self {
         let variant = table.spec.variant;
-        let steps: Vec<_> = changes.iter().filter(|it| is_skill(it)).map(Change::clear_side).collect();
+        let steps: Vec<_> = changes.iter().filter(|it| it.words.is_skill()).map(Change::clear_side).collect();
         let ladder = (variant.has_ladder() && !steps.is_empty()).then(|| Agreement::of(steps));
         let steps_agree = ladder.is_none_or(|it| matches!(it, Agreement::AllUp | Agreement::AllDown));
         let tests = analysis.tables.len() * variant.skill_steps().count();
         let is_stronger = |step: &Step| {
-            let side = |table: &TableResult| {
-                table.measure(&step.edge).and_then(|it| it.showing).map_or(Equal, |it| it.side(tests))
-            };
-            let sides = [table, base].map(side);
+            let sides = [table, base].map(|it| it.showing(&step.edge).map_or(Equal, |it| it.side(tests)));
             sides.contains(&Greater) && !sides.contains(&Less)
         };
         let are_stronger = Step::all(variant).iter().all(is_stronger);
         // A fair share alone can change an edge.
         let has_same_shares = variant.sides() == base.spec.variant.sides();
+        // A comeback by any partner counts, so larger teams have more of them for that alone.
+        let [partners, base_partners] = [variant, base.spec.variant].map(|it| it.players / it.sides());
         for change in &mut changes {
             change.objection = match without_step(&change.words.key) {
                 SKILL_EDGE | ENTRY_EDGE if !has_same_shares => Some("the fair shares differ"),
                 SKILL_EDGE if !steps_agree => Some("the steps of the ladder do not agree"),
                 SKILL_EDGE if !are_stronger => Some("a bot that should be stronger is not clearly so"),
-                "comeback_rate" if team_sizes_differ(table, base) => Some("any partner's comeback counts"),
+                "comeback_rate" if partners != base_partners => Some("any partner's comeback counts"),
                 _ => None,
             };
         }
-        let by_weight = highest_first(changes, |it| if it.is_clear() { it.weight() } else { 0.0 });
-        let changes = lowest_first(by_weight, |it| f64::from(it.certainty as u8));
-        Self { table, base, name: full_name(analysis.settings, variant), changes, ladder }
+        let weight = |change: &Change| if change.is_clear() { change.weight() } else { 0.0 };
+        changes.sort_by(|a, b| a.certainty.cmp(&b.certainty).then(weight(b).total_cmp(&weight(a))));
+        Self { table, base, name: analysis.name(table), changes, ladder }
+    }
+
+    /// Its own, and the baseline's.
+    pub fn rules(&self) -> [&Options; 2] {
+        [self.table, self.base].map(|table| &table.spec.variant.rules)
     }
 
     pub fn change(&self, key: &str) -> Option<&Change> {
@@ -123,10 +119,10 @@ impl<'a> Comparison<'a> {
     pub fn leading(&self) -> Vec<&Change> {
         let deciding = || self.changes.iter().filter(|change| change.is_clear() && change.decides());
         let length = deciding().find(|change| change.words.key == "turns_mean").map(Change::size);
-        let least_step = deciding().rfind(|change| is_skill(change)).map(|change| &change.words.key);
-        let adds_something = |change: &&Change| match &change.words.key {
-            key if is_skill(change) => least_step == Some(key),
-            key => !echoes_length(key) || length < Some(change.size()),
+        let least_step = deciding().rfind(|change| change.words.is_skill()).map(|change| &change.words.key);
+        let adds_something = |change: &&Change| match &change.words {
+            words if words.is_skill() => least_step == Some(&words.key),
+            words => words.emphasis > Emphasis::Echo || length < Some(change.size()),
         };
         deciding().filter(adds_something).collect()
     }
@@ -144,17 +140,17 @@ impl<'a> Comparison<'a> {
     /// The largest size that these games leave room for, and where; `None` if they are too few to say.
     pub fn room(&self) -> Option<(Size, &Change)> {
         let is_open = |change: &&Change| change.decides() || !change.is_clear();
-        let main = self.changes.iter().filter(is_open).filter(|change| !echoes_length(&change.words.key));
+        let main =
+            self.changes.iter().filter(is_open).filter(|change| change.words.emphasis > Emphasis::Echo);
         let rooms: Option<Vec<_>> = main.map(|change| Some((change.largest_possible()?, change))).collect();
         rooms?.into_iter().rev().max_by_key(|&(size, _)| size)
     }
 
     /// Whether each deal gave the same results as in the baseline, the skill tables aside.
     pub fn is_identical(&self) -> bool {
-        let is_zero = |it: &Contrast| {
-            it.difference.p_value.is_none() && it.difference.estimate.value.is_none_or(|value| value == 0.0)
-        };
-        let mut own = self.table.contrasts.iter().filter(|it| !it.name.starts_with("skill_"));
-        self.table.tally.lengths == self.base.tally.lengths && own.all(is_zero)
+        let is_zero =
+            |it: Difference| it.p_value.is_none() && it.estimate.value.is_none_or(|value| value == 0.0);
+        let own = self.table.measures.iter().filter(|it| !it.name.starts_with("skill_"));
+        self.table.tally.lengths == self.base.tally.lengths && own.filter_map(|it| it.difference).all(is_zero)
     }
 }

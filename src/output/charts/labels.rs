@@ -20,9 +20,9 @@ fn around_difference(label: &str, all: &[&str], most: usize) -> String {
     format!("{start}…{part}…")
 }
 
-/// Each has at most `most` characters, and no two are alike.
-pub(super) fn distinct<'a>(labels: impl Iterator<Item = &'a String>, most: usize) -> Vec<String> {
-    let labels: Vec<&str> = labels.map(String::as_str).collect();
+/// Afterwards each has at most `most` characters, and no two are alike.
+pub(super) fn shorten_all(mut all: Vec<&mut String>, most: usize) {
+    let labels: Vec<&str> = all.iter().map(|label| label.as_str()).collect();
     let has_twin = |all: &[String], at: usize| all.iter().filter(|other| **other == all[at]).count() > 1;
     let short: Vec<String> = labels.iter().map(|label| shorten(label, most)).collect();
     let mend = |(at, label): (usize, &&str)| match has_twin(&short, at) && short[at] != *label {
@@ -30,11 +30,10 @@ pub(super) fn distinct<'a>(labels: impl Iterator<Item = &'a String>, most: usize
         false => short[at].clone(),
     };
     let mended: Vec<String> = labels.iter().enumerate().map(mend).collect();
-    let numbered = |at: usize| match has_twin(&mended, at) {
-        true => shorten(&format!("{} ({})", mended[at], at + 1), most),
-        false => mended[at].clone(),
-    };
-    (0..labels.len()).map(numbered).collect()
+    for (at, label) in all.iter_mut().enumerate() {
+        let number = if has_twin(&mended, at) { format!(" ({})", at + 1) } else { String::new() };
+        **label = shorten(&format!("{}{number}", mended[at]), most);
+    }
 }
 
 #[cfg(test)]
@@ -44,9 +43,9 @@ mod tests {
     #[test]
     fn labels_that_differ_only_in_the_middle_stay_apart() {
         let pad = "x".repeat(60);
-        let labels =
+        let mut short =
             ["a-1", "a-2", "b-1", "b-2", "b-2"].map(|part| format!("{pad}{}{pad}", part.replace('-', &pad)));
-        let short = distinct(labels.iter(), 40);
+        shorten_all(short.iter_mut().collect(), 40);
         assert_eq!(short.iter().collect::<std::collections::HashSet<_>>().len(), 5, "{short:?}");
         assert!(short.iter().all(|label| label.chars().count() <= 40) && short[1].contains('2'), "{short:?}");
     }

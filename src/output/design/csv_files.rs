@@ -1,26 +1,26 @@
 //! The CSV files of a design study. `docs/design.md` describes every column.
 
-use super::{changes_in_words, rules_file_name};
 use crate::error::Result;
-use crate::output::csv_files::{Cells, file, row};
+use crate::output::csv_files::{cells, file};
+use crate::sim::csv_text;
+use crate::stats::Estimate;
 use crate::store::Drawn;
-use crate::study::SKILL_EDGE;
-use crate::study::design::{Design, Outcome, Quantity, SECOND_STEP};
+use crate::study::design::{Design, DesignResults, DesignSpec, Quantity, SECOND_STEP};
+use crate::study::{Analysis, SKILL_EDGE};
 
 /// With the steps whose gains they hold.
 const GAINS: [(&str, &str); 2] = [("skill_gain", SKILL_EDGE), ("skill_gain_step_2", SECOND_STEP)];
 
-pub(super) fn all(outcome: &Outcome) -> Result<Drawn> {
-    let start = std::slice::from_ref(&outcome.start);
+pub(super) fn all(results: &DesignResults, parts: &Analysis) -> Result<Drawn> {
     Ok(vec![
-        designs("designs", outcome, &outcome.designs)?,
-        designs("baseline", outcome, start)?,
-        contributions(outcome)?,
+        designs("designs", results.spec, &results.designs)?,
+        designs("baseline", results.spec, std::slice::from_ref(&results.start))?,
+        contributions(results.spec, &results.designs[0], parts)?,
     ])
 }
 
-fn designs(name: &str, outcome: &Outcome, designs: &[Design]) -> Result<(String, Vec<u8>)> {
-    let (spec, has_skill) = (outcome.spec, outcome.spec.has_skill());
+fn designs(name: &str, spec: &DesignSpec, designs: &[Design]) -> Result<(String, Vec<u8>)> {
+    let has_skill = spec.has_skill();
     let figures: Vec<&str> =
         spec.measured().iter().map(|it| it.name()).chain(has_skill.then_some(SECOND_STEP)).collect();
     let gains = &GAINS[..if has_skill { GAINS.len() } else { 0 }];
@@ -33,47 +33,38 @@ fn designs(name: &str, outcome: &Outcome, designs: &[Design]) -> Result<(String,
 
     let mut rows = Vec::new();
     for design in designs {
-        let (label, rules_file) = (changes_in_words(design, ";"), rules_file_name(outcome, design));
-        let is_best = design.fits() && design.name == outcome.designs[0].name;
+        let standing = (design.name == "best", design.fits(), design.is_on_front);
         for (size, table) in spec.tables.iter().enumerate() {
-            let mut cells = row![
-                &*label,
-                &*design.name,
-                table.players as u64,
-                is_best,
-                design.fits(),
-                design.is_on_front
-            ];
-            cells.extend(row![rules_file.as_deref(), design.changes.len() as u64]);
-            cells
-                .extend(spec.vary.iter().flat_map(|varied| design.rules.get(&varied.key).as_deref().cells()));
-            cells.extend(design.figures.at(Quantity::Finished.name(), size).games.cells());
-            cells.extend(figures.iter().flat_map(|name| design.figures.at(name, size).cells()));
-            cells.extend(gains.iter().flat_map(|(_, step)| design.gains.at(step, size).cells()));
-            cells.extend(has_skill.then(|| design.skill_check().name().into()));
-            rows.push(cells);
+            let about = (&design.name, table.players, standing, design.rules_file(), design.changes.len());
+            let values: Vec<_> =
+                spec.vary.iter().map(|it| design.rules.get(&it.key).map(|it| csv_text(&it))).collect();
+            let estimates = figures.iter().map(|name| design.figure(name, size));
+            let estimates: Vec<_> =
+                estimates.chain(gains.iter().map(|it| design.gain(it.1, size))).map(cells).collect();
+            let games = design.figure(Quantity::Finished.name(), size).games;
+            let check: Vec<&str> = Vec::from_iter(has_skill.then(|| design.skill_check().into()));
+            rows.push((design.changes_in_words(";"), (about, values, games, estimates, check)));
         }
     }
     file(name, &columns.join(","), rows)
 }
 
-fn contributions(outcome: &Outcome) -> Result<(String, Vec<u8>)> {
-    let (label, mut rows) = (changes_in_words(&outcome.designs[0], ";"), Vec::new());
-    let metrics: Vec<Quantity> =
-        outcome.spec.measured().into_iter().filter(|&it| it != Quantity::Finished).collect();
-    for part in &outcome.contributions {
-        for (size, table) in outcome.spec.tables.iter().enumerate() {
-            rows.extend(metrics.iter().map(|metric| {
-                let effect = part.effects.as_ref().map(|it| it.at(metric.name(), size)).unwrap_or_default();
-                row![
-                    &*label,
-                    table.players as u64,
-                    &*part.change.key,
-                    &*part.change.value,
-                    metric.name(),
-                    effect
-                ]
-            }));
+/// What a change contributes is what is lost without it.
+fn contributions(spec: &DesignSpec, design: &Design, parts: &Analysis) -> Result<(String, Vec<u8>)> {
+    let (label, mut rows) = (design.changes_in_words(";"), Vec::new());
+    for change in &design.changes {
+        let mut tables = parts.tables.iter().filter(|it| it.spec.variant.levels[0] == change.name_without());
+        for (players, table) in spec.tables.iter().map(|size| (size.players, tables.next())) {
+            for metric in spec.measured().into_iter().filter(|&it| it != Quantity::Finished) {
+                let lost =
+                    table.and_then(|table| table.difference(metric.name())).unwrap_or_default().estimate;
+                let interval = lost.interval.map(|(low, high)| (-high, -low));
+                let effect = cells(Estimate { value: lost.value.map(|value| -value), interval, ..lost });
+                rows.push((
+                    &label,
+                    (players, csv_text(&change.key), csv_text(&change.value), metric.name(), effect),
+                ));
+            }
         }
     }
     file("contributions", "players,setting,value,metric,difference,ci_low,ci_high", rows)

@@ -1,72 +1,97 @@
-//! The results of a design study: its tables, its rules files, and its report.
+//! The report of a design study: that of its finals, which are a comparison, and what the search adds to it.
 
 mod answer;
-mod appendix;
-mod charts;
 mod csv_files;
-mod sheets;
-mod wording;
+mod findings;
 
-use super::account::Account;
-use super::findings::Findings;
-use super::html::Provenance;
-use super::rules_file;
+use super::changes::{Judged, ranked};
+use super::charts::by_variant;
+use super::findings::{each_in_full, ranking};
+use super::glossary::term;
+use super::report::{Chapter, Provenance, Report};
+use super::setup::{departures, scope};
+use super::{RuleSheet, rules_file};
 use crate::error::Result;
-use crate::store::{Drawn, Manifest};
-use crate::study::design::{DesignSpec, Outcome};
-use wording::{Wording, changes_in_words, rules_file_name};
+use crate::store::Manifest;
+use crate::study::SKILL_EDGE;
+use crate::study::design::{DesignResults, DesignSpec, Progress, Quantity};
+use answer::Wording;
 
-pub(crate) struct DesignReport<'a> {
-    wording: Wording<'a>,
-    manifest: &'a Manifest<DesignSpec>,
-    account: Account,
-}
+const TERMS: [(&str, &str); 3] = [
+    (
+        "Design",
+        "One rule set among those that were searched. The finalists are the few that were measured again, on deals that the search never saw.",
+    ),
+    (
+        "Pareto front",
+        "The finalists that meet every constraint, and that no other such finalist beats on all goals at once. The winner was chosen before the fresh deals, so by their luck it can fall just behind.",
+    ),
+    (
+        "Standing",
+        "Whether a design is on the Pareto front, only meets the constraints, or misses one of them.",
+    ),
+];
 
-impl<'a> DesignReport<'a> {
-    pub fn new(outcome: &'a Outcome<'a>, manifest: &'a Manifest<DesignSpec>) -> Self {
-        let wording = Wording::new(outcome);
-        let account = Account {
-            question: manifest.question.clone().unwrap_or_else(|| answer::question(&wording)),
-            findings: Findings { answer: answer::answer(&wording), chapters: sheets::chapters(&wording) },
-            scope: answer::scope(&wording),
-            warnings: answer::warnings(&wording),
-            sheets: sheets::by_size(&wording),
-        };
-        Self { wording, manifest, account }
-    }
+impl Report {
+    /// The study must be complete.
+    pub fn of_design(manifest: &Manifest<DesignSpec>, progress: &Progress) -> Result<Self> {
+        let (spec, results) = (&manifest.settings, &DesignResults::new(&manifest.settings, progress)?);
+        // That nearly all games end goes without saying.
+        let is_implied =
+            |it: Quantity| it == Quantity::Finished && spec.goals.iter().all(|goal| goal.metric != it);
+        let mut keys: Vec<&str> =
+            spec.quantities().into_iter().filter(|&it| !is_implied(it)).map(Quantity::name).collect();
+        for usual in ["turns_mean"].into_iter().chain(spec.has_skill().then_some(SKILL_EDGE)) {
+            keys.extend((!keys.contains(&usual)).then_some(usual));
+        }
+        let analyses = [&results.finals, &results.parts].map(|trial| trial.analysis(&spec.measured()));
+        let [mut finals, parts] = analyses.each_ref().map(|analysis| Judged::new(analysis, &keys));
+        finals.comparisons.retain(|it| it.rules()[0] != it.rules()[1]);
+        let (wording, best) = (Wording { results, finals: &finals, keys: &keys }, &results.designs[0]);
 
-    pub fn summary(&self) -> String {
-        self.account.summary("")
-    }
+        let mut report = Self::of_figures(&finals);
+        report.question = manifest.question.clone().unwrap_or_else(|| wording.question());
+        report.answer = wording.answer();
+        report.scope = format!("{}. {}", scope(&analyses[0], analyses[0].totals.deals), wording.scope());
+        report.warnings.splice(..0, wording.warnings());
 
-    pub fn warnings(&self) -> Vec<String> {
-        let has_no_winner = !self.wording.outcome.has_winner();
-        let none = has_no_winner
-            .then_some("no design was found that meets every wish; nearest.toml has the nearest.");
-        none.map(String::from).into_iter().chain(self.account.warnings.clone()).collect()
-    }
+        let mut of_best = vec![findings::asked_for(&wording)];
+        if !best.changes.is_empty() {
+            let ranked = ranked(&parts.comparisons);
+            let mut contributions = ranking(&parts, &ranked, "What each change contributes");
+            contributions.lines.splice(..0, findings::about_contributions(best));
+            of_best.push(contributions);
+            of_best.extend(each_in_full(&parts, &ranked).into_iter().map(|finding| finding.folded_if(true)));
+        }
+        let heading = if best.fits() { "The best design" } else { "The nearest design" };
+        let finalists =
+            [findings::finalists(&wording)].into_iter().chain(findings::skill(&wording)).collect();
+        report.chapters.splice(..0, Chapter::all([(heading, of_best), ("The finalists", finalists)]));
 
-    /// Every file that is made from the stored study, by its name in the folder.
-    pub fn files(&self) -> Result<Drawn> {
-        let (wording, outcome) = (&self.wording, self.wording.outcome);
-        let mut files = csv_files::all(outcome)?;
-        for design in &outcome.designs {
-            let origin = format!("# From `unolab design`: {}.\n", changes_in_words(design, ", "));
+        let contributions =
+            keys.iter().find_map(|key| by_variant(&parts, parts.words(key)?, "contributions"));
+        let contributions = contributions.map(|mut chart| {
+            chart.title = chart.title.replace("from the baseline", &format!("from the {} design", best.name));
+            chart
+        });
+        report.charts.splice(..0, findings::trade_off(&wording).into_iter().chain(contributions));
+        report.setup.insert(0, findings::searched(results));
+        let mut sheet = RuleSheet::new(&format!("the {} design", best.name), &best.rules);
+        sheet.mark(&departures(&best.rules, &spec.rules));
+        report.marks = sheet.has_marks().then_some("The marked rules differ from the starting rules.");
+        report.rules = vec![sheet.shortened()];
+        report.terms.splice(..0, TERMS.map(term));
+        let command =
+            format!("{} --seed {} --games {}", manifest.command_line, manifest.seed, manifest.games);
+        report.provenance = Provenance::of(manifest, command)?;
+
+        report.data = csv_files::all(results, &analyses[1])?;
+        for (design, name) in results.designs.iter().filter_map(|it| Some((it, it.rules_file()?))) {
+            let origin = format!("# From `unolab design`: {}.\n", design.changes_in_words(", "));
             let mut rules = design.rules.clone();
             rules.max_turns.is_auto = rules.has_default_limit();
-            files.extend(
-                rules_file_name(outcome, design).map(|name| (name, (origin + &rules_file(&rules)).into())),
-            );
+            report.data.push((name, (origin + &rules_file(&rules)).into()));
         }
-        let charts = charts::all(wording);
-        let (setup, terms) = (appendix::setup(wording), appendix::terms(wording));
-        files.extend(self.account.page_and_charts(&charts, &setup, &terms, self.provenance()?)?);
-        Ok(files)
-    }
-
-    fn provenance(&self) -> Result<Provenance> {
-        let page = self.manifest.for_page();
-        let command = format!("{} --seed {} --games {}", page.command_line, page.seed, page.games);
-        Provenance::of(&page, command)
+        Ok(report)
     }
 }

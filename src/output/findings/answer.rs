@@ -1,9 +1,8 @@
 //! The opening words of a comparison, and each variant's verdict in brief.
 
 use crate::input::{capitalized, listed};
-use crate::output::changes::{Change, Comparison, Judged, ranked};
+use crate::output::changes::{Change, Comparison, Judged, Size, ranked};
 use crate::output::names::treatment;
-use crate::output::size::Size;
 use crate::sim::Question;
 use crate::study::{unused_rule, why_identical};
 use std::collections::BTreeSet;
@@ -11,22 +10,26 @@ use std::collections::BTreeSet;
 /// A sentence names this many changes.
 const MOST_NAMED: usize = 2;
 
-/// `raises comebacks from ... and lowers ...`. A negligible change is named only if there is no other.
-fn deeds(comparison: &Comparison, most: usize) -> String {
-    let leading = comparison.leading().into_iter().take(most).enumerate();
-    let named = leading.filter(|(place, change)| *place == 0 || change.size() > Size::Negligible);
-    let named: Vec<&Change> = named.map(|(_, change)| change).collect();
+/// `raises comebacks from ... and lowers ...`.
+pub(in crate::output) fn deeds(changes: &[&Change]) -> String {
     let deed = |alike: &[&Change]| {
-        let objects: Vec<String> = alike.iter().map(|change| change.without_verb()).collect();
+        let objects: Vec<String> = alike.iter().map(|change| change.in_words()).collect();
         format!("{} {}", alike[0].verb(), listed(&objects, "and"))
     };
-    named.chunk_by(|a, b| a.verb() == b.verb()).map(deed).collect::<Vec<_>>().join(", and ")
+    changes.chunk_by(|a, b| a.verb() == b.verb()).map(deed).collect::<Vec<_>>().join(", and ")
+}
+
+/// A negligible change is named only if there is no other.
+fn leading_deeds(comparison: &Comparison, most: usize) -> String {
+    let leading = comparison.leading();
+    let named = leading.iter().filter(|change| change.size() > Size::Negligible).count().clamp(1, most);
+    deeds(&leading[..named.min(leading.len())])
 }
 
 /// What the games leave open, where no change that matters is clear.
-fn room<'c>(comparisons: impl Iterator<Item = &'c Comparison<'c>>) -> Option<String> {
-    let open = comparisons.filter(|it| !it.is_identical());
-    let Some(rooms) = open.map(Comparison::room).collect::<Option<Vec<_>>>() else {
+fn room(comparisons: &[&Comparison]) -> Option<String> {
+    let open = comparisons.iter().filter(|it| !it.is_identical());
+    let Some(rooms) = open.map(|it| it.room()).collect::<Option<Vec<_>>>() else {
         return Some("There are too few won games to say how large a change may be.".into());
     };
     match rooms.into_iter().rev().max_by_key(|&(size, _)| size)? {
@@ -69,19 +72,18 @@ pub(super) fn of_comparisons(judged: &Judged) -> String {
     let name = if is_about_cards { format!("playing {}", first.name) } else { set_off(&first.name) };
     let count = all.len();
     if all.iter().all(|it| it.is_identical()) && first.size().is_none() {
-        let has_other_rules = first.table.spec.variant.rules != first.base.spec.variant.rules;
+        let has_other_rules = first.rules()[0] != first.rules()[1];
         let cause = if has_other_rules { ", because the bots never meet the rule" } else { "" };
         return format!("No difference at all in these games{cause}. {}", never_met(first));
     }
-    let against =
-        format!("against {}, ", set_off(&treatment(judged.analysis.settings, first.base.spec.variant)));
-    let (subject, base) = match judged.analysis.settings.axes.len() {
-        2.. if is_about_cards => ("comparisons", String::new()),
-        2.. => ("comparisons", against),
-        _ if is_about_cards => ("cards with an effect", String::new()),
-        _ => ("variants", against),
+    let base = set_off(&treatment(judged.analysis.settings, first.base.spec.variant));
+    let base = if is_about_cards { String::new() } else { format!("against {base}, ") };
+    let subject = match judged.analysis.settings.axes.len() {
+        2.. => "comparisons",
+        _ if is_about_cards => "cards with an effect",
+        _ => "variants",
     };
-    let deeds = deeds(first, MOST_NAMED);
+    let deeds = leading_deeds(first, MOST_NAMED);
     let sentence = match (first.size(), count) {
         (None, 1) => format!("{base}{name} makes no clear difference."),
         (None, _) => format!("{base}none of the {count} {subject} shows a clear difference."),
@@ -100,26 +102,26 @@ pub(super) fn of_comparisons(judged: &Judged) -> String {
     let open = match unused(first).filter(|_| count == 1) {
         Some(reason) => [Some(reason), disputed(first.disputed())],
         None if first.size() > Some(Size::Negligible) => [None, None],
-        None => [disputed(all.iter().flat_map(|it| it.disputed())), room(all.iter().copied())],
+        None => [disputed(all.iter().flat_map(|it| it.disputed())), room(&all)],
     };
     [capitalized(&sentence)].into_iter().chain(open.into_iter().flatten()).collect::<Vec<_>>().join(" ")
 }
 
 /// The size of a comparison's largest change, and what it does, for a row of a ranking.
 pub(super) fn in_brief(comparison: &Comparison) -> [String; 2] {
-    let size = match comparison.leading().first() {
-        Some(change) => change.size_in_words(),
+    let (size, verdict, open) = match comparison.leading().first() {
+        Some(change) => {
+            (change.size_in_words(), format!("It {}.", leading_deeds(comparison, MOST_NAMED + 1)), None)
+        }
         None if comparison.is_identical() => {
             return ["none".into(), format!("No difference at all. {}", never_met(comparison))];
         }
-        None => "not clear".into(),
+        None => (
+            "not clear".into(),
+            "No clear change.".into(),
+            unused(comparison).or_else(|| room(&[comparison])),
+        ),
     };
-    let verdict = match comparison.size() {
-        Some(_) => Some(format!("It {}.", deeds(comparison, MOST_NAMED + 1))),
-        None => Some("No clear change.".into()),
-    };
-    let open =
-        unused(comparison).or_else(|| room([comparison].into_iter())).filter(|_| comparison.size().is_none());
-    let sentences = [verdict, disputed(comparison.disputed()), open];
+    let sentences = [Some(verdict), disputed(comparison.disputed()), open];
     [size, sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")]
 }

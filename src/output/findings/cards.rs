@@ -1,21 +1,19 @@
 //! Findings of `cards`.
 
 use super::comparison::each_in_full;
-use super::{Finding, answer, grid, skill};
-use crate::output::changes::{Comparison, Judged, ranked};
-use crate::output::names::{full_name, switched_off};
-use crate::output::rule_sheet::card_title;
-use crate::output::size::Size;
-use crate::output::{Sheet, effect_in_words};
+use super::{answer, grid, skill};
+use crate::output::changes::{Comparison, Judged, Size, ranked};
+use crate::output::names::switched_off;
+use crate::output::report::Finding;
+use crate::output::rule_sheet::{card_title, effect_in_words};
 use crate::rules::Effect;
 use crate::study::TableResult;
 
 pub(super) fn findings(judged: &Judged) -> Vec<Finding> {
-    let baselines = judged.analysis.tables.iter().filter(|table| table.spec.baseline.is_none());
-    let rankings = baselines.map(|base| ranking(judged, base));
+    let rankings = judged.analysis.baselines().map(|base| ranking(judged, base));
     let details =
         grid::dependence(judged).into_iter().chain(each_in_full(judged, &ranked(&judged.comparisons)));
-    rankings.chain(details.map(|finding| Finding { is_detail: true, ..finding })).collect()
+    rankings.chain(details.map(|finding| finding.folded_if(true))).collect()
 }
 
 fn ranking(judged: &Judged, base: &TableResult) -> Finding {
@@ -37,10 +35,8 @@ fn ranking(judged: &Judged, base: &TableResult) -> Finding {
     let is_disputed = |it: &Comparison| it.size() <= Some(Size::Negligible) && it.disputed().next().is_some();
     let others = |is_in_deck: bool| {
         let ranks = rules.ranks().map(|(_, rank)| rank).filter(|rank| (rank.copies() > 0) == is_in_deck);
-        ranks
-            .filter(|rank| !is_in_deck || rank.effect == Effect::None)
-            .map(|rank| card_title(&rank.name))
-            .collect()
+        let blank = ranks.filter(|rank| !is_in_deck || rank.effect == Effect::None);
+        blank.map(|rank| card_title(&rank.name)).collect()
     };
     let groups: [(&str, Vec<String>); 6] = [
         ("These clearly matter, the most first", switched(&|it| it.size() > Some(Size::Negligible))),
@@ -55,12 +51,7 @@ fn ranking(judged: &Judged, base: &TableResult) -> Finding {
     ];
     let groups = groups.iter().filter(|(_, cards)| !cards.is_empty());
     let lines = groups.map(|(words, cards)| format!("{words}: {}.", cards.join(", ")));
-    Finding {
-        sheet: (!all.is_empty()).then(|| Sheet::new("", &header, usize::MAX, all.iter().map(row))),
-        remarks: skill::overview(judged, &all),
-        ..Finding::new(
-            format!("Do all the cards matter in {}?", full_name(settings, base.spec.variant)),
-            lines.collect(),
-        )
-    }
+    let heading = format!("Do all the cards matter in {}?", judged.analysis.name(base));
+    let finding = Finding::new(heading, lines).with_table(&header, all.iter().map(row));
+    Finding { remarks: skill::overview(judged, &all), ..finding }
 }

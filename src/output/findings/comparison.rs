@@ -1,12 +1,11 @@
 //! Findings of `compare`.
 
-use super::ChangeRow;
-use super::{Finding, answer, grid, skill};
-use crate::input::capitalized;
-use crate::output::changes::{Change, Comparison, Judged, ranked, team_sizes_differ};
+use super::{answer, grid, skill};
+use crate::input::{capitalized, thousands};
+use crate::output::changes::{Change, Comparison, Judged, ranked};
 use crate::output::names::treatment;
+use crate::output::report::{ChangeRow, Finding};
 use crate::output::setup::departures;
-use crate::output::{Sheet, thousands};
 use crate::sim::Question;
 
 /// With more comparisons than this, each one's table is folded away.
@@ -26,7 +25,7 @@ impl ChangeRow {
             before: words.style.value(change.before),
             after: words.style.value(change.after),
             change: change.relative(),
-            range: words.change_style.interval_with_unit(change.difference),
+            range: words.style.of_changes().interval_with_unit(change.difference),
             size: change.size_in_words(),
             certainty: change.certainty.name(),
             bar: change.is_clear().then_some((bar * 1000.0).round() / 1000.0),
@@ -37,26 +36,24 @@ impl ChangeRow {
 
 pub(super) fn findings(judged: &Judged) -> Vec<Finding> {
     let all = ranked(&judged.comparisons);
-    let ranking = (all.len() > 1).then(|| {
-        let row = |it: &&Comparison| [vec![it.name.clone()], answer::in_brief(it).into()].concat();
-        let rows = all.iter().take(MOST_RANKED).map(row);
-        let sheet = Sheet::new("", &["Variant", "Size", "What changes most"], usize::MAX, rows);
-        let remarks = if all.len() > MOST_IN_FULL { skill::overview(judged, &all) } else { Vec::new() };
-        let heading = "The variants, ranked by their largest change";
-        Finding { sheet: Some(sheet), remarks, ..Finding::new(heading, left_out(all.len())) }
-    });
+    let ranking =
+        (all.len() > 1).then(|| ranking(judged, &all, "The variants, ranked by their largest change"));
     let overviews = ranking.into_iter().chain(grid::dependence(judged)).chain(grid::leaders(judged));
     overviews.chain(each_in_full(judged, &all)).collect()
 }
 
-fn left_out(comparisons: usize) -> Vec<String> {
-    let all = thousands(comparisons as u64);
-    let line = format!("These are the first {MOST_RANKED} of {all}; differences.csv has them all.");
-    Vec::from_iter((comparisons > MOST_RANKED).then_some(line))
+pub(in crate::output) fn ranking(judged: &Judged, ranked: &[&Comparison], heading: &str) -> Finding {
+    let all = thousands(ranked.len() as u64);
+    let left_out = (ranked.len() > MOST_RANKED)
+        .then(|| format!("These are the first {MOST_RANKED} of {all}; the CSV files have them all."));
+    let row = |it: &&Comparison| [vec![it.name.clone()], answer::in_brief(it).into()].concat();
+    let (header, rows) = (["Variant", "Size", "What changes most"], ranked.iter().take(MOST_RANKED).map(row));
+    let remarks = if ranked.len() > MOST_IN_FULL { skill::overview(judged, ranked) } else { Vec::new() };
+    Finding { remarks, ..Finding::new(heading, left_out).with_table(&header, rows) }
 }
 
-pub(super) fn each_in_full(judged: &Judged, ranked: &[&Comparison]) -> Vec<Finding> {
-    let told = |it: &&Comparison| Finding { is_detail: ranked.len() > MOST_IN_FULL, ..in_full(judged, it) };
+pub(in crate::output) fn each_in_full(judged: &Judged, ranked: &[&Comparison]) -> Vec<Finding> {
+    let told = |it: &&Comparison| in_full(judged, it).folded_if(ranked.len() > MOST_IN_FULL);
     ranked.iter().take(MOST_RANKED).map(told).collect()
 }
 
@@ -70,13 +67,10 @@ pub(super) fn heading(judged: &Judged, comparison: &Comparison) -> String {
 
 fn in_full(judged: &Judged, comparison: &Comparison) -> Finding {
     let base = treatment(judged.analysis.settings, comparison.base.spec.variant);
-    let quoted = Some(departures(comparison)).filter(|all| all.len() <= MOST_QUOTED).unwrap_or_default();
-    let rules = quoted.into_iter().map(|it| match it.after {
-        Some(text) => format!("{}: {text}", it.topic),
-        None => format!("{}: left out.", it.topic),
-    });
-    let mut finding =
-        Finding::new(format!("{}, against {base}", heading(judged, comparison)), rules.collect());
+    let rules = departures(comparison.rules()[0], comparison.rules()[1]);
+    let quoted = rules.iter().filter(|_| rules.len() <= MOST_QUOTED);
+    let quoted = quoted.map(|it| format!("{}: {}", it.topic, it.after.as_deref().unwrap_or("left out.")));
+    let mut finding = Finding::new(format!("{}, against {base}", heading(judged, comparison)), quoted);
     if comparison.is_identical() {
         let same = "No difference at all: each deal gave the same results as in the baseline.";
         finding.lines.push(format!("{same} {}", answer::never_met(comparison)));
@@ -85,13 +79,9 @@ fn in_full(judged: &Judged, comparison: &Comparison) -> Finding {
     if !comparison.is_identical() || comparison.changes.iter().any(Change::is_clear) {
         finding.changes = comparison.changes.iter().map(ChangeRow::of).collect();
         finding.remarks = skill::remarks(judged, comparison);
-        if comparison.change("comeback_rate").is_some()
-            && team_sizes_differ(comparison.table, comparison.base)
-        {
-            finding
-                .remarks
-                .push("A comeback by any partner counts, so larger teams have more for that alone.".into());
-        }
+        let partners = "A comeback by any partner counts, so larger teams have more for that alone.";
+        let comebacks = comparison.change("comeback_rate").filter(|change| !change.decides());
+        finding.remarks.extend(comebacks.map(|_| partners.into()));
     }
     finding
 }

@@ -1,19 +1,19 @@
 //! Games in words: how often a change comes into play, and a deal in which it does.
 
-use super::Excerpt;
+use super::answer;
 use super::comparison::{MOST_IN_FULL, heading};
-use super::{Chapter, Finding, Findings, answer};
-use crate::input::{capitalized, counted};
+use crate::input::{capitalized, counted, thousands};
 use crate::output::changes::{Comparison, Judged, ranked};
-use crate::output::names::full_name;
+use crate::output::names::Nouns;
 use crate::output::numbers::per_game;
+use crate::output::report::{Chapter, Excerpt, Finding};
 use crate::output::rule_sheet::card_title;
 use crate::output::vocabulary::mechanic_in_words;
-use crate::output::{Terms, thousands};
+use crate::rules::governed_by;
 use crate::sim::Shard;
 use crate::stats::CardCount;
 use crate::store::Run;
-use crate::study::{self, Analysis, Divergence, Sampled, TableResult, Transcript, governed_by};
+use crate::study::{self, Analysis, Divergence, Sampled, TableResult, Transcript};
 use std::collections::BTreeSet;
 
 /// Of an example, the lines before the games part, and the turns from there on.
@@ -23,7 +23,11 @@ const FEWEST_FOR_A_SHARE: u64 = 30;
 /// More counts than this would bury the example.
 const MOST_COUNTS: usize = 6;
 
-pub(super) fn only_game(run: &Run, analysis: &Analysis, records: Option<Vec<u8>>) -> Findings {
+pub(in crate::output) fn only_game(
+    run: &Run,
+    analysis: &Analysis,
+    records: Option<Vec<u8>>,
+) -> (String, Vec<Chapter>) {
     let told =
         records.map_or_else(|| study::only_game(&run.manifest, &analysis.tables), Transcript::of_records);
     let answer = match told.as_deref() {
@@ -36,20 +40,15 @@ pub(super) fn only_game(run: &Run, analysis: &Analysis, records: Option<Vec<u8>>
     };
     let finding = |Transcript { name, lines, .. }| Finding {
         excerpts: vec![Excerpt { title: String::new(), lines, is_branch: false }],
-        ..Finding::new(name, Vec::new())
+        ..Finding::new(name, [])
     };
-    let findings: Vec<Finding> = told.unwrap_or_default().into_iter().map(finding).collect();
-    let chapters =
-        Vec::from_iter((!findings.is_empty()).then_some(Chapter { heading: "The game", findings }));
-    Findings { answer, chapters }
+    (answer, Chapter::all([("The game", told.unwrap_or_default().into_iter().map(finding).collect())]))
 }
 
 /// For the variants that change most.
-pub(super) fn in_play(run: &Run, judged: &Judged) -> Vec<Finding> {
-    let differing = judged
-        .comparisons
-        .iter()
-        .filter(|it| run.totals().deals > 0 && !it.is_identical() && answer::unused(it).is_none());
+pub(in crate::output) fn in_play(run: &Run, judged: &Judged) -> Option<Chapter> {
+    let differs =
+        |it: &&Comparison| run.totals().deals > 0 && !it.is_identical() && answer::unused(it).is_none();
     let finding = |(place, comparison): (usize, &Comparison)| {
         let mut finding = Finding::new(heading(judged, comparison), counts(comparison));
         finding.is_detail = place > 0 && judged.comparisons.len() > MOST_IN_FULL;
@@ -62,7 +61,8 @@ pub(super) fn in_play(run: &Run, judged: &Judged) -> Vec<Finding> {
         }
         Some(finding).filter(|finding| !finding.lines.is_empty())
     };
-    ranked(differing).into_iter().take(MOST_IN_FULL).enumerate().filter_map(finding).collect()
+    let shown = ranked(judged.comparisons.iter().filter(differs)).into_iter().take(MOST_IN_FULL);
+    Chapter::all([("The change in play", shown.enumerate().filter_map(finding).collect())]).pop()
 }
 
 /// How often, over the whole run, the changed cards are played and the changed rules are used.
@@ -71,7 +71,7 @@ fn counts(&Comparison { table, base, .. }: &Comparison) -> Vec<String> {
     let changes = [own.changes_from(theirs), theirs.changes_from(own)].concat();
     let line = |what: String, count: &dyn Fn(&TableResult) -> u64| {
         let [now, before] = [table, base].map(|it| per_game(count(it), it.tally.games()));
-        let game = Terms::of(table.spec.variant).game;
+        let game = Nouns::of(table.spec.variant).game;
         (count(table) + count(base) > 0)
             .then(|| format!("{what}: {now} times a {game}, against {before} in the baseline."))
     };
@@ -108,40 +108,35 @@ fn add_sample(finding: &mut Finding, judged: &Judged, comparison: &Comparison, s
             " In {some} of those, the first difference is only which card or color a bot picks, which may be chance."
         ),
     };
-    finding.lines.insert(
-        0,
-        match parted {
-            0 => format!("The change does not come into play in {first}, so no game is shown."),
-            _ if parted_at_once == deals => {
-                "The change is there from the start of every game, before the first turn.".into()
-            }
-            _ if deals < FEWEST_FOR_A_SHARE => {
-                format!(
-                    "The games part in {parted} of {} played again, too few to say how often.",
-                    counted(deals, "deal")
-                )
-            }
-            _ => format!(
-                "The change alters the course of the game in {} of {first} ({:.0}%).{by_choice}",
-                thousands(parted),
-                100.0 * parted as f64 / deals as f64
-            ),
-        },
-    );
+    let how_often = match parted {
+        0 => format!("The change does not come into play in {first}, so no game is shown."),
+        _ if parted_at_once == deals => {
+            "The change is there from the start of every game, before the first turn.".into()
+        }
+        _ if deals < FEWEST_FOR_A_SHARE => {
+            format!(
+                "The games part in {parted} of {} played again, too few to say how often.",
+                counted(deals, "deal")
+            )
+        }
+        _ => format!(
+            "The change alters the course of the game in {} of {first} ({:.0}%).{by_choice}",
+            thousands(parted),
+            100.0 * parted as f64 / deals as f64
+        ),
+    };
+    finding.lines.insert(0, how_often);
     let Some(example) = example else { return };
     let Divergence { deal, line, baseline, variant } = &example;
     let start = if example.is_at_once() { 0 } else { *line };
-    let before = baseline.lines[start.saturating_sub(LINES_BEFORE)..start].to_vec();
-    let shared = Excerpt {
-        title: format!("Deal {deal} goes the same way up to here"),
-        lines: before,
-        is_branch: false,
-    };
-    finding.excerpts.extend((start > 0).then_some(shared));
-    let base = full_name(judged.analysis.settings, comparison.base.spec.variant);
-    for (name, transcript) in [(&base, baseline), (&comparison.name, variant)] {
-        let title =
-            if start > 0 { format!("Then, with {name}") } else { format!("Deal {deal}, with {name}") };
+    if start > 0 {
+        let title = format!("Deal {deal} goes the same way up to here");
+        let lines = baseline.lines[start.saturating_sub(LINES_BEFORE)..start].to_vec();
+        finding.excerpts.push(Excerpt { title, lines, is_branch: false });
+    }
+    let when = if start > 0 { "Then".into() } else { format!("Deal {deal}") };
+    for (table, transcript) in [(comparison.base, baseline), (comparison.table, variant)] {
+        let title = format!("{when}, with {}", judged.analysis.name(table));
         finding.excerpts.push(Excerpt {
             title,
             lines: opening_of(&transcript.lines[start..]),

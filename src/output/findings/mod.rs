@@ -3,18 +3,22 @@
 mod answer;
 mod cards;
 mod comparison;
-mod finding;
 mod games;
 mod grid;
 mod skill;
 mod table;
 mod tournament;
 
+pub(super) use answer::deeds;
+pub(super) use comparison::{each_in_full, ranking};
+pub(super) use games::{in_play, only_game};
+pub(super) use skill::doubts;
+
 use super::changes::Judged;
 use super::names::treatment;
+use super::report::Chapter;
 use crate::sim::Question;
 use crate::store::Run;
-pub(super) use finding::{ChangeRow, Chapter, Excerpt, Finding, Findings};
 
 /// The user's own question, or the one that the command asks.
 pub(super) fn question(run: &Run) -> String {
@@ -33,37 +37,18 @@ pub(super) fn question(run: &Run) -> String {
     settings.only_game.map(|game| format!("How does game {game} go?")).or(own).unwrap_or_else(asked)
 }
 
-impl Findings {
-    /// `records` are those of `--only-game`, if it has just been played.
-    pub fn new(run: &Run, judged: &Judged, records: Option<Vec<u8>>) -> Self {
-        if run.manifest.settings.only_game.is_some() && run.totals().deals > 0 {
-            return games::only_game(run, judged.analysis, records);
-        }
-        let mut findings = Self::of_figures(judged);
-        let in_play = Chapter { heading: "The change in play", findings: games::in_play(run, judged) };
-        findings.chapters.insert(findings.chapters.len().min(1), in_play);
-        findings.chapters.retain(|chapter| !chapter.findings.is_empty());
-        findings
-    }
-
-    fn of_figures(judged: &Judged) -> Self {
-        let analysis = judged.analysis;
-        let described = |heading| Chapter { heading, findings: table::baselines(judged) };
-        let (answer, chapters) = match analysis.settings.command {
-            _ if analysis.totals.deals == 0 => ("No game has finished yet.".into(), Vec::new()),
-            Question::Tournament => return tournament::findings(analysis),
-            Question::Cards | Question::Compare => {
-                let is_about_cards = analysis.settings.command == Question::Cards;
-                let findings =
-                    if is_about_cards { cards::findings(judged) } else { comparison::findings(judged) };
-                (
-                    answer::of_comparisons(judged),
-                    vec![Chapter { heading: "What changes", findings }, described("The baseline")],
-                )
-            }
-            _ => (table::answer(judged), vec![described("What happens")]),
-        };
-        Self { answer, chapters }
+/// The answer, and the chapters that back it.
+pub(super) fn of_figures(judged: &Judged) -> (String, Vec<Chapter>) {
+    let compared = |findings| {
+        let chapters = [("What changes", findings), ("The baseline", table::baselines(judged))];
+        (answer::of_comparisons(judged), Chapter::all(chapters))
+    };
+    match judged.analysis.settings.command {
+        _ if judged.analysis.totals.deals == 0 => ("No game has finished yet.".into(), Vec::new()),
+        Question::Tournament => tournament::findings(judged.analysis),
+        Question::Cards => compared(cards::findings(judged)),
+        Question::Compare => compared(comparison::findings(judged)),
+        _ => (table::answer(judged), Chapter::all([("What happens", table::baselines(judged))])),
     }
 }
 

@@ -3,11 +3,9 @@
 use crate::input::{capitalized, listed};
 use crate::output::changes::Agreement::{self, AllDown, AllNoise, AllUp, Opposed, Partial};
 use crate::output::changes::{Comparison, Judged};
-use crate::output::names::full_name;
-use crate::output::terms::team_against;
-use crate::output::{Style, Terms};
-use crate::stats::{Showing, Unit};
-use crate::study::{Analysis, ENTRY_EDGE, SKILL_EDGE, Step, TableResult, lowest_first};
+use crate::output::names::{Nouns, team_against};
+use crate::output::numbers::{PERCENT, POINTS};
+use crate::study::{Analysis, ENTRY_EDGE, SKILL_EDGE, Step, TableResult};
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 /// A sentence names this many variants, and counts the rest.
@@ -15,23 +13,19 @@ const MOST_NAMED: usize = 3;
 
 fn seating(table: &TableResult, step: &Step) -> String {
     let (variant, stronger, weaker) = (table.spec.variant, &step.stronger.label, &step.weaker.label);
-    match Terms::of(variant).has_teams {
+    match Nouns::of(variant).has_teams {
         true => team_against(variant, stronger, weaker),
         false => format!("one {stronger} among {weaker} bots"),
     }
 }
 
-fn tested(table: &TableResult, step: &Step) -> Option<Showing> {
-    table.measure(&step.edge)?.showing.filter(|it| it.p_value.is_some())
-}
-
 /// Whether skill pays at one of so many `tables` that are told of.
 pub(super) fn reward(table: &TableResult, tables: usize) -> Vec<String> {
     let steps = Step::all(table.spec.variant);
-    if steps.iter().all(|step| tested(table, step).is_none()) {
+    if steps.iter().all(|step| table.showing(&step.edge).is_none()) {
         return Vec::new();
     }
-    let side = |step: &Step| tested(table, step).map_or(Equal, |it| it.side(tables * steps.len()));
+    let side = |step: &Step| table.showing(&step.edge).map_or(Equal, |it| it.side(tables * steps.len()));
     let verdict = match Agreement::of(steps.iter().map(side)) {
         AllUp => "Skill pays",
         AllDown => "The bot meant to be stronger does worse",
@@ -39,9 +33,9 @@ pub(super) fn reward(table: &TableResult, tables: usize) -> Vec<String> {
         Opposed => "The steps disagree on whether skill pays",
         Partial => "Only some steps show a clear gap between their bots",
     };
-    let told = |step: &Step| match tested(table, step) {
+    let told = |step: &Step| match table.showing(&step.edge) {
         Some(showing) => {
-            let (rate, fair) = (Style::of(Unit::Rate).full(showing.rate), 100.0 * showing.fair);
+            let (rate, fair) = (PERCENT.full(showing.rate), 100.0 * showing.fair);
             format!("{} wins {rate}, where luck alone would give {fair:.1}%", seating(table, step))
         }
         None => format!("too few games were won to judge {}", seating(table, step)),
@@ -79,7 +73,7 @@ fn unequal_shares(judged: &Judged, comparison: &Comparison, steps: &[Step]) -> O
     let steps = || steps.iter().filter(|step| comparison.change(&step.edge).is_some());
     let log_odds = steps().filter_map(|step| {
         let words = judged.words(&step.edge.replace(SKILL_EDGE, "skill_log_odds"))?;
-        let change = words.change_style.full(comparison.table.contrast(&words.key)?.difference.estimate);
+        let change = words.style.of_changes().full(comparison.table.difference(&words.key)?.estimate);
         Some(format!(" The {}, which allows for that, changes by {change}.", words.name))
     });
     (from != to && (steps().next().is_some() || comparison.change(ENTRY_EDGE).is_some())).then(|| {
@@ -100,23 +94,23 @@ pub(super) fn overview(judged: &Judged, comparisons: &[&Comparison]) -> Vec<Stri
     if lines.is_empty() && comparisons.iter().any(|it| it.ladder.is_some()) {
         lines.push(format!("{}.", capitalized(AllNoise.of_change())));
     }
-    let tables: Vec<&TableResult> = comparisons.iter().flat_map(|it| [it.base, it.table]).collect();
-    let mut tables = lowest_first(tables, |table| table.spec.variant_index as f64);
+    let mut tables: Vec<&TableResult> = comparisons.iter().flat_map(|it| [it.base, it.table]).collect();
+    tables.sort_by_key(|table| table.spec.variant_index);
     tables.dedup_by_key(|table| table.spec.variant_index);
     lines.extend(doubts(judged.analysis, &tables));
     lines
 }
 
 /// Sentences on each step whose first bot is not the stronger at some of these `tables`.
-fn doubts(analysis: &Analysis, tables: &[&TableResult]) -> Vec<String> {
+pub(in crate::output) fn doubts(analysis: &Analysis, tables: &[&TableResult]) -> Vec<String> {
     let Some(first) = tables.first().filter(|_| !analysis.has_skill_forfeits) else { return Vec::new() };
     let steps = first.spec.variant.skill_steps().count();
     let doubt = |index: usize, side: Ordering, words: &str| {
         let failing = tables.iter().filter_map(|table| {
             let step = Step::all(table.spec.variant).into_iter().nth(index)?;
-            let showing = tested(table, &step).filter(|it| it.side(analysis.tables.len() * steps) == side)?;
-            let edge = Style::of(Unit::Edge).value(showing.edge());
-            Some((step, format!("{} ({edge})", full_name(analysis.settings, table.spec.variant))))
+            let showing =
+                table.showing(&step.edge).filter(|it| it.side(analysis.tables.len() * steps) == side)?;
+            Some((step, format!("{} ({})", analysis.name(table), POINTS.value(showing.edge()))))
         });
         let (failing, places): (Vec<Step>, Vec<String>) = failing.unzip();
         let (step, places) = (failing.first()?, some_of(places)?);

@@ -1,6 +1,5 @@
 //! Between equals, every claim of a difference is false. `scripts/check_intervals.py` is the long form.
 
-use super::Findings;
 use crate::output::changes::Judged;
 use crate::sim::{Question, Settings};
 use crate::study::Analysis;
@@ -20,7 +19,7 @@ fn assert_rarely_claims(mut settings: Settings, deals: u64, kinds: &[&[&str]]) {
         settings.seed = seed;
         let totals = play(&settings, deals);
         let analysis = Analysis::new(&settings, &totals);
-        serde_json::to_string(&Findings::of_figures(&Judged::new(&analysis))).unwrap()
+        serde_json::to_string(&super::of_figures(&Judged::new(&analysis, &[]))).unwrap()
     };
     let answers: Vec<String> = (0..SEEDS).map(said).collect();
     for words in kinds {

@@ -1,16 +1,15 @@
 //! Findings of `tournament`.
 
-use super::{Chapter, Finding, Findings};
 use crate::input::listed;
-use crate::output::names::full_name;
-use crate::output::numbers::elo;
-use crate::output::{Style, Terms};
+use crate::output::names::{Nouns, full_name};
+use crate::output::numbers::{ELO, PERCENT};
+use crate::output::report::{Chapter, Finding};
 use crate::sim::Stop;
-use crate::stats::{Unit, Verdict, stands_out};
+use crate::stats::{Verdict, stands_out};
 use crate::study::{Analysis, Standings};
 use std::collections::BTreeMap;
 
-pub(super) fn findings(analysis: &Analysis) -> Findings {
+pub(super) fn findings(analysis: &Analysis) -> (String, Vec<Chapter>) {
     let all = analysis.standings();
     let finding = |standings: &Standings| {
         Finding::new(full_name(analysis.settings, standings.variant), leader(analysis, standings))
@@ -21,8 +20,7 @@ pub(super) fn findings(analysis: &Analysis) -> Findings {
         (None, [only]) => only.lines[..only.lines.len().min(2)].join(" "),
         _ => leaders(analysis, &all),
     };
-    let findings = test.into_iter().chain(by_variant).collect();
-    Findings { answer, chapters: vec![Chapter { heading: "Who leads", findings }] }
+    (answer, Chapter::all([("Who leads", test.into_iter().chain(by_variant).collect())]))
 }
 
 /// Any entrant could have come first, so every pair and every table of the run counts as a test.
@@ -54,8 +52,7 @@ fn sequential_test(analysis: &Analysis) -> Option<Finding> {
         Verdict::WithinMargin => format!("Neither bot leads by the margin of {margin} Elo"),
         Verdict::Undecided => "Undecided: more games are needed".into(),
     };
-    let games = Terms::of_all(&analysis.settings.variants)
-        .counted(analysis.totals.deals * analysis.settings.games_per_deal());
+    let games = analysis.nouns().counted(analysis.totals.deals * analysis.settings.games_per_deal());
     let lines = vec![
         format!("{verdict} ({games}; margin {margin} Elo, alpha {}, beta {}).", test.alpha, test.beta),
         "A test that stops early overstates a lead. To measure its size, play a fixed number of games."
@@ -66,43 +63,32 @@ fn sequential_test(analysis: &Analysis) -> Option<Finding> {
 
 fn leader(analysis: &Analysis, standings: &Standings) -> Vec<String> {
     let (order, name) = (standings.order(), |entrant: usize| &standings.variant.bots[entrant].label);
-    let first = order[0];
+    let (first, leader, next) = (order[0], name(order[0]), name(order[1]));
     if standings.ratings[first].value.is_none() {
-        return vec![format!(
-            "No {} had a winner, so there are no ratings.",
-            Terms::of(standings.variant).game
-        )];
+        let game = Nouns::of(standings.variant).game;
+        return vec![format!("No {game} had a winner, so there are no ratings.")];
     }
+    let [own, nexts] = [first, order[1]].map(|entrant| ELO.full(standings.ratings[entrant]));
     let rating = match first {
-        _ if !has_leader(analysis, standings) => format!(
-            "No bot clearly leads: {} comes first, but its lead over {} in the ratings could be luck.",
-            name(first),
-            name(order[1])
-        ),
-        0 => format!(
-            "{} has the highest rating; the next, {}, is at {} from it.",
-            name(first),
-            name(order[1]),
-            elo().full(standings.ratings[order[1]])
-        ),
-        _ => format!(
-            "{} has the highest rating: {} above {}.",
-            name(first),
-            elo().full(standings.ratings[first]),
-            name(0)
-        ),
+        _ if !has_leader(analysis, standings) => {
+            format!(
+                "No bot clearly leads: {leader} comes first, but its lead over {next} in the ratings could be luck."
+            )
+        }
+        0 => format!("{leader} has the highest rating; the next, {next}, is at {nexts} from it."),
+        _ => format!("{leader} has the highest rating: {own} above {}.", name(0)),
     };
     let matchups =
         order.iter().filter_map(|&other| Some((other, standings.matchups.get(&(first, other))?.showing)));
     let against = matchups.take(5).map(|(other, showing)| {
         let noise = if showing.side(analysis.tables.len()).is_eq() { ", which is within noise" } else { "" };
-        let (rate, fair, other_name) = (Style::of(Unit::Rate), 100.0 * showing.fair, name(other));
-        let own = format!("it wins {}, where {fair:.1}% is fair{noise}", rate.full(showing.rate));
+        let (fair, other_name) = (100.0 * showing.fair, name(other));
+        let own = format!("it wins {}, where {fair:.1}% is fair{noise}", PERCENT.full(showing.rate));
         // With more than two sides a pairing has two tables, and the ratings count both.
         match standings.matchups.get(&(other, first)).filter(|_| standings.variant.sides() > 2) {
             Some(reverse) => format!(
                 "Alone against {other_name} {own}; alone against it, {other_name} wins {}.",
-                rate.full(reverse.showing.rate)
+                PERCENT.full(reverse.showing.rate)
             ),
             None => format!("Against {other_name} {own}."),
         }

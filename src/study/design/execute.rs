@@ -1,14 +1,12 @@
 //! Carries out a design study, stage by stage.
 
-use super::DesignSpec;
-use super::outcome::{Finals, parts_entrants};
 use super::progress::{Progress, Tracker};
 use super::rule_sets::RuleSets;
 use super::searching::{Searcher, finalist_count};
-use super::trials::{Stage, Trial};
+use super::stages::{Entrant, Stage, Trial};
+use super::{DesignResults, DesignSpec};
 use crate::error::Result;
 use crate::random::Seed;
-use crate::rules::Options;
 use crate::sim::{Schedule, Totals, run};
 use crate::stats::Unit;
 use crate::store::Folder;
@@ -25,10 +23,9 @@ impl<'a> Designer<'a> {
     /// Plays nothing, and refuses what cannot be played.
     pub fn new(spec: &'a DesignSpec, pool: &rayon::ThreadPool) -> Result<Self> {
         let rule_sets = RuleSets::new(spec)?;
-        for table_size in &spec.tables {
-            let table_kinds = [Stage::Finals, Stage::Check].map(|stage| stage.table_kinds(spec)).concat();
-            Trial::new(table_size, &table_kinds, std::slice::from_ref(&spec.rules))?
-                .plan(table_size, Seed::for_play(0))?;
+        for stage in [Stage::Finals, Stage::Check] {
+            let trial = Trial::new(spec, stage.tables(spec), &spec.tables, &rule_sets.entrants(&[])?);
+            trial.plan(spec, Seed::for_play(0), 0)?;
         }
         Ok(Self { spec, searcher: Searcher::new(spec, rule_sets, pool)? })
     }
@@ -36,16 +33,16 @@ impl<'a> Designer<'a> {
     /// On what the user may not have meant.
     pub fn remarks(&self) -> Vec<String> {
         let (spec, mut remarks) = (self.spec, self.searcher.idle_remarks());
-        let tables = spec.tables.len() * (1 + finalist_count(spec)) * Stage::Finals.table_kinds(spec).len();
+        let tables = spec.tables.len() * (1 + finalist_count(spec)) * Stage::Finals.tables(spec).count();
         let deals = Stage::Finals.games(spec) as f64 / tables as f64;
         // An edge is a share of the games, whose 95% margin is nearly one over the root of their number.
-        for wish in spec.want.iter().filter(|wish| wish.metric.unit() == Unit::Edge) {
-            let (low, high) = wish.range(None);
+        for constraint in spec.want.iter().filter(|constraint| constraint.metric.unit() == Unit::Edge) {
+            let (low, high) = constraint.range(None);
             let shortfall = 1.0 / deals / ((high - low).max(1e-3) / 2.0).powi(2);
             remarks.extend((shortfall > 1.0).then(|| {
                 format!(
                     "The range of `{}` is narrower than the interval that a finalist will have. To tell whether it is met takes about {} times the --games.",
-                    wish.metric.name(),
+                    constraint.metric.name(),
                     shortfall.ceil()
                 )
             }));
@@ -71,17 +68,14 @@ impl<'a> Designer<'a> {
         }
         let (spec, rule_sets) = (self.spec, &self.searcher.rule_sets);
         let tracker = &mut Tracker { progress, controls, folder };
-        let start = std::slice::from_ref(&spec.rules);
-        self.play_stage(Stage::Reference, start, tracker)?;
+        self.play_stage(Stage::Reference, &rule_sets.entrants(&[])?, tracker)?;
         if tracker.progress.finalists.is_empty() {
             self.searcher.search(tracker)?;
         }
-        let finalists = tracker.progress.finalists.iter().map(|point| rule_sets.options(point));
-        let entrants = [start, &finalists.collect::<Result<Vec<_>>>()?].concat();
+        let entrants = rule_sets.entrants(&tracker.progress.finalists)?;
         self.play_stage(Stage::Finals, &entrants, tracker)?;
         self.play_stage(Stage::Check, &entrants, tracker)?;
-        let leader = Finals::new(spec, tracker.progress, rule_sets)?.designs.remove(0).point;
-        let parts: Vec<Options> = parts_entrants(rule_sets, &leader).into_iter().flatten().collect();
+        let parts = DesignResults::new(spec, tracker.progress)?.designs[0].parts();
         if parts.len() > 1 {
             self.play_stage(Stage::Parts, &parts, tracker)?;
         }
@@ -89,25 +83,27 @@ impl<'a> Designer<'a> {
         Ok(())
     }
 
-    fn play_stage(&self, stage: Stage, entrants: &[Options], tracker: &mut Tracker) -> Result<()> {
-        let (spec, table_kinds) = (self.spec, stage.table_kinds(self.spec));
+    fn play_stage(&self, stage: Stage, entrants: &[Entrant], tracker: &mut Tracker) -> Result<()> {
+        let (spec, tables) = (self.spec, stage.tables(self.spec));
         tracker.progress.stages[stage as usize].resize_with(spec.tables.len(), Totals::default);
         // The search has other deals than what is reported.
         let root =
             if stage == Stage::Reference { Seed::for_tuning(!spec.seed) } else { Seed::for_play(spec.seed) };
-        for (size, table_size) in spec.tables.iter().enumerate().filter(|_| !table_kinds.is_empty()) {
-            let trial = Trial::new(table_size, &table_kinds, entrants)?;
-            let mut plan = trial.plan(table_size, root)?.apart(stage as u64);
-            (plan.all_stats, plan.topics) = (true, spec.topics());
+        for size in (0..spec.tables.len()).filter(|_| tables.count() > 0) {
+            let plan = Trial::new(spec, tables, &spec.tables[size..=size], entrants).plan(
+                spec,
+                root,
+                stage as u64,
+            )?;
             // Each size has its own deals, so that a mean over sizes has a simple interval.
             let first = size as u64 * spec.games;
-            let deals = stage.games(spec) / (spec.tables.len() * trial.tables()) as u64;
+            let deals = stage.games(spec) / (spec.tables.len() * plan.tables.len()) as u64;
             let schedule =
                 Schedule::whole(first + tracker.progress.stages[stage as usize][size].deals..first + deals);
             run(&plan, &schedule, tracker.controls.pool, tracker.controls.interrupt, |block| {
-                block
-                    .into_iter()
-                    .for_each(|it| tracker.progress.stages[stage as usize][size].merge(it.totals));
+                if let Some(block) = block {
+                    tracker.progress.stages[stage as usize][size].merge(block.totals);
+                }
                 tracker.note_progress().map(ControlFlow::Continue)
             })?;
         }

@@ -1,20 +1,21 @@
-//! `design`: searches a space of rule sets for those that meet a designer's wishes, and measures the best afresh.
+//! `design`: searches a space of rule sets for those that meet a designer's constraints, and compares the best afresh.
 
+mod constraints;
 mod execute;
-mod figures;
-mod outcome;
 mod progress;
 mod reading;
+mod results;
 mod rule_sets;
 mod search;
 mod searching;
+mod skill_check;
 mod spec;
-mod trials;
-mod wishes;
+mod stages;
 
+pub(crate) use constraints::{Bound, Goal, Quantity};
 pub(crate) use execute::Designer;
-pub(crate) use figures::{SECOND_STEP, SkillCheck};
-pub(crate) use outcome::{Contribution, Demand, Design, Outcome};
 pub(crate) use progress::Progress;
+pub(crate) use results::{ConstraintCheck, Design, DesignResults};
+pub(crate) use skill_check::SkillCheck;
 pub(crate) use spec::DesignSpec;
-pub(crate) use wishes::{Bound, Goal, Quantity, Wish};
+pub(crate) use stages::SECOND_STEP;

@@ -2,7 +2,7 @@
 
 use super::search::{Job, Point, Search};
 use super::spec::{DesignSpec, Pair, TableSize};
-use super::trials::Stage;
+use super::stages::{Entrant, Stage, Trial};
 use crate::bots::BotSpec;
 use crate::error::Result;
 use crate::sim::Totals;
@@ -17,7 +17,7 @@ pub(crate) struct Progress {
     pub(super) search: Search,
     /// What is left of the search's round.
     pub(super) pending: Vec<Piece>,
-    pub(super) rule_sets_tried: usize,
+    pub rule_sets_tried: usize,
     /// In the order in which they may win.
     pub(super) finalists: Vec<Point>,
     /// By stage and table size.
@@ -34,8 +34,8 @@ pub(super) struct Piece {
 }
 
 impl Progress {
-    pub fn search_games(&self) -> u64 {
-        self.search.games
+    pub(super) fn trial(&self, spec: &DesignSpec, stage: Stage, entrants: &[Entrant]) -> Trial {
+        Trial::new(spec, stage.tables(spec), &spec.tables, entrants).played(&self.stages[stage as usize])
     }
 
     pub fn games(&self) -> u64 {

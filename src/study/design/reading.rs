@@ -1,9 +1,9 @@
 //! Turns a request into a design study, and refuses what cannot be searched.
 
+use super::constraints::{Constraint, require_finishing};
 use super::spec::{Pair, TableSize, Varied};
-use super::wishes::require_finishing;
-use super::{DesignSpec, Goal, Quantity, Wish};
-use crate::bots::{BotSpec, GENERAL_NETWORK, Kind};
+use super::{DesignSpec, Goal, Quantity};
+use crate::bots::{BotKind, BotSpec, GENERAL_NETWORK};
 use crate::cards::MAX_SEATS;
 use crate::error::{Result, refuse};
 use crate::input::{Node, count};
@@ -12,37 +12,14 @@ use crate::sim::Question;
 use crate::store::{Spec, design_files};
 use crate::study::draft::{Draft, check_option_name, edit_like_all};
 use crate::study::request::{Edit, Given};
-use crate::study::resolve::read_pace;
 use crate::study::values::values;
 use crate::study::variants::skill_bots;
-use crate::study::{Key, Request, Study, lowest_first};
+use crate::study::{Key, Request, Study};
 
 const DEFAULT_GAMES: u64 = 2_000_000;
-const KEYS: [Key; 17] = [
-    Key::Format,
-    Key::Question,
-    Key::Command,
-    Key::Rules,
-    Key::Bots,
-    Key::Players,
-    Key::Games,
-    Key::Seed,
-    Key::Skill,
-    Key::Pace,
-    Key::MaxChanges,
-    Key::Threads,
-    Key::Out,
-    Key::Resume,
-    Key::Force,
-    Key::AllowPrograms,
-    Key::Quiet,
-];
 
 impl Study<DesignSpec> {
     pub fn of_design(request: &Request) -> Result<Self> {
-        if let Some(given) = request.any_but(&KEYS) {
-            return Err(given.node.error("this is not for design; leave it out"));
-        }
         let mut study = Self::of(request, true, |_| {
             let mut remarks = Vec::new();
             Ok((read_spec(request, &mut remarks)?, DEFAULT_GAMES, remarks))
@@ -58,7 +35,7 @@ impl Study<DesignSpec> {
             );
         }
         study.manifest = study.manifest.repeated();
-        study.manifest.games = request.games()?.unwrap_or(study.manifest.games);
+        study.manifest.games = request.games.unwrap_or(study.manifest.games);
         study.manifest.settings.games = study.manifest.games;
         study.manifest.settings.check().map(|()| study)
     }
@@ -81,8 +58,11 @@ fn read_spec(request: &Request, remarks: &mut Vec<String>) -> Result<DesignSpec>
         start = Some(draft);
     }
     let Some(start) = start else { refuse!("there is no table to play at") };
-    let mut want =
-        request.wants.iter().map(|(name, it)| Wish::read(name, &it.node)).collect::<Result<Vec<_>>>()?;
+    let mut want = request
+        .wants
+        .iter()
+        .map(|(name, it)| Constraint::read(name, &it.node))
+        .collect::<Result<Vec<_>>>()?;
     let goals = goals(request)?;
     require_finishing(&mut want);
     remarks.extend(start.remarks_on_new_ranks());
@@ -94,15 +74,15 @@ fn read_spec(request: &Request, remarks: &mut Vec<String>) -> Result<DesignSpec>
         );
     }
     let mut spec = DesignSpec {
-        seed: request.parse(Key::Seed, |text| count(text, 0..=u64::MAX))?.unwrap_or(0),
+        seed: request.seed,
         games: DEFAULT_GAMES,
         base: start.origin(),
         rules: start.options,
         vary,
-        max_changes: request.parse(Key::MaxChanges, |text| count(text, 0..=1000))?.map(|most| most as usize),
+        max_changes: request.max_changes,
         want,
         goals,
-        pace: request.get(Key::Pace).map(read_pace).transpose()?,
+        pace: request.pace,
         tables,
     };
     // A specialist would play the starting rules better than their rivals.
@@ -132,7 +112,9 @@ fn table_size(request: &Request, draft: &Draft, edits: &[&Edit]) -> Result<Table
         |stronger: &BotSpec, weaker: &BotSpec| Pair { stronger: stronger.clone(), weaker: weaker.clone() };
     let steps = match &ladder[..] {
         [] => Vec::new(),
-        [stronger, weaker] if matches!(stronger.kind, Kind::Random | Kind::Uniform | Kind::Greedy) => {
+        [stronger, weaker]
+            if matches!(stronger.kind, BotKind::Random | BotKind::Uniform | BotKind::Greedy) =>
+        {
             vec![pair(stronger, weaker), pair(&shipped("network")?, stronger)]
         }
         [stronger, weaker] => vec![pair(stronger, weaker), pair(&shipped("greedy")?, &shipped("random")?)],
@@ -149,7 +131,7 @@ fn goals(request: &Request) -> Result<Vec<Goal>> {
     }
     if goals.is_empty() && request.wants.is_empty() {
         refuse!(
-            "design needs a wish: a range such as --want turns_mean=30..40, a goal such as --maximize skill_edge, or both"
+            "design needs a constraint such as --want turns_mean=30..40, a goal such as --maximize skill_edge, or both"
         );
     }
     goals.extend(goals.is_empty().then_some(Goal { metric: Quantity::Changes, maximize: false }));
@@ -191,7 +173,7 @@ fn varied_options(request: &Request, start: &Options, remarks: &mut Vec<String>)
         } else if all.iter().any(|known| setting_of(&known.key) == setting_of(&varied.key)) {
             refuse!("`{}` is varied twice; give all its values in one list", varied.key);
         }
-        varied.values = lowest_first(varied.values, |value| value.parse::<u32>().map_or(-1.0, f64::from));
+        varied.values.sort_by_key(|value| value.parse::<u32>().ok());
         all.push(varied);
     }
     Ok(all)

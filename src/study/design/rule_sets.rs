@@ -1,8 +1,9 @@
 //! The rule sets that a spec spans, as points of a space.
 
 use super::DesignSpec;
-use super::search::{Axis, Judge, Point, Space};
+use super::search::{Axis, Playable, Point, Space};
 use super::spec::Varied;
+use super::stages::Entrant;
 use crate::error::{Error, Result, refuse};
 use crate::input::{Node, listed};
 use crate::rules::{Effect, Options, Rules};
@@ -18,12 +19,20 @@ pub(super) struct RuleSets<'a> {
 }
 
 /// One departure from the starting rules.
-#[derive(Clone)]
-pub(crate) struct Change {
+pub(crate) struct RuleChange {
     pub key: String,
     pub value: String,
     /// As `key=value`. A new rank is one change, with all that is varied about it.
     pub settings: Vec<String>,
+    /// The design's rules with this one undone, if they can be played.
+    pub without: Option<Options>,
+}
+
+impl RuleChange {
+    /// That of the variant in which it is undone.
+    pub fn name_without(&self) -> String {
+        format!("without {}", self.settings.join(", "))
+    }
 }
 
 /// The rank that a key in its standard spelling is about, and what it says of it.
@@ -88,8 +97,16 @@ impl<'a> RuleSets<'a> {
         self.options_without(point, None)
     }
 
+    /// The starting rules, and then these finalists.
+    pub fn entrants(&self, finalists: &[Point]) -> Result<Vec<Entrant>> {
+        let finalist =
+            |(place, point): (u32, &Point)| Ok((format!("finalist {place}"), self.options(point)?));
+        let start = ("the starting rules".to_owned(), self.spec.rules.clone());
+        [Ok(start)].into_iter().chain((1..).zip(finalists).map(finalist)).collect()
+    }
+
     /// With the `undone` axis as in the starting rules.
-    pub fn options_without(&self, point: &[u16], undone: Option<usize>) -> Result<Options> {
+    fn options_without(&self, point: &[u16], undone: Option<usize>) -> Result<Options> {
         let mut options = self.spec.rules.clone();
         let kept =
             (0..point.len()).filter(|&axis| Some(axis) != undone && !self.is_left_out(point, axis, undone));
@@ -105,25 +122,21 @@ impl<'a> RuleSets<'a> {
             .is_some_and(|adding| Some(adding) == undone || !self.space.axes[adding].is_change(point[adding]))
     }
 
-    /// One for each of the changed axes.
-    pub fn changes(&self, point: &[u16]) -> Vec<Change> {
+    /// One for each axis on which it departs from the starting rules.
+    pub fn changes(&self, point: &[u16]) -> Vec<RuleChange> {
         let setting =
             |axis: usize| (&self.spec.vary[axis].key, &self.spec.vary[axis].values[usize::from(point[axis])]);
         let change = |axis: usize| {
             let own = (0..point.len()).filter(|&other| self.adding_axes[other].unwrap_or(other) == axis);
             let settings = own.map(setting).map(|(key, value)| format!("{key}={value}")).collect();
-            Change { key: setting(axis).0.clone(), value: setting(axis).1.clone(), settings }
+            let without = self.options_without(point, Some(axis)).and_then(|it| self.playable(it)).ok();
+            RuleChange { key: setting(axis).0.clone(), value: setting(axis).1.clone(), settings, without }
         };
-        self.changed_axes(point).into_iter().map(change).collect()
-    }
-
-    /// The axes on which it departs from the starting rules.
-    pub fn changed_axes(&self, point: &[u16]) -> Vec<usize> {
-        (0..point.len()).filter(|&axis| self.space.axes[axis].is_change(point[axis])).collect()
+        (0..point.len()).filter(|&axis| self.space.axes[axis].is_change(point[axis])).map(change).collect()
     }
 
     /// Refuses them unless they can be played at every table size.
-    pub fn playable(&self, options: Options) -> Result<Options> {
+    fn playable(&self, options: Options) -> Result<Options> {
         for table in &self.spec.tables {
             options.check(table.players)?;
             // Compiling takes longer, and only this option can still fail it.
@@ -168,7 +181,7 @@ impl<'a> RuleSets<'a> {
     }
 }
 
-impl Judge for RuleSets<'_> {
+impl Playable for RuleSets<'_> {
     fn allows(&self, point: &[u16]) -> bool {
         self.options(point).and_then(|options| self.playable(options)).is_ok()
     }

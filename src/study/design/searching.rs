@@ -3,15 +3,14 @@
 use super::progress::{Piece, Progress, Tracker};
 use super::rule_sets::RuleSets;
 use super::search::{self, Evidence, Job, Metric, Objective, Point, Problem, Search};
-use super::trials::{Stage, TableKind, Trial};
+use super::stages::{Stage, Tables, Trial};
 use super::{DesignSpec, Quantity};
 use crate::error::Result;
 use crate::input::limits;
 use crate::random::Seed;
-use crate::sim::Totals;
-use crate::stats::Topics;
-use crate::study::parallel::in_parallel_until_failure;
-use crate::study::{Controls, highest_first};
+use crate::study::{Controls, TableResult};
+use rayon::prelude::*;
+use std::cmp::Reverse;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 /// The search's games come in about so many pieces, each for one thread.
@@ -21,8 +20,8 @@ const PIECE_DEALS: (u64, u64) = (100, 4000);
 const PIECES_AT_ONCE: usize = 256;
 /// A game that never ends costs as much as hundreds of others, so a new rule set first plays only these.
 const PROBING_DEALS: u64 = 8;
-/// The tables of one size in the search: the main one and the first step.
-const TABLE_KINDS: [TableKind; 2] = [TableKind::Main, TableKind::FirstStep];
+/// The search's tables at each size. It reads skill at the second, and all else at the first.
+const TABLES: [Tables; 2] = [Tables { main: true, step: None }, Tables { main: false, step: Some(0) }];
 
 pub(super) struct Searcher<'a> {
     spec: &'a DesignSpec,
@@ -31,10 +30,10 @@ pub(super) struct Searcher<'a> {
     opening: Vec<Point>,
     /// What it measures at each table size. Its metrics go by size, then by these.
     sought: Vec<Quantity>,
-    topics: Topics,
 }
 
 /// What a piece showed, by metric.
+#[derive(Clone)]
 struct Played {
     games: u64,
     evidence: Vec<Evidence>,
@@ -54,12 +53,12 @@ impl<'a> Searcher<'a> {
     /// Refuses the rule sets if it finds none that can be played.
     pub fn new(spec: &'a DesignSpec, rule_sets: RuleSets<'a>, pool: &rayon::ThreadPool) -> Result<Self> {
         let games = search_games(spec) / spec.tables.len() as u64;
-        let opening = search::opening(&rule_sets.space, &rule_sets, games, spec.seed, pool);
+        let opening = pool.install(|| search::opening(&rule_sets.space, &rule_sets, games, spec.seed));
         if opening.is_empty() {
             return Err(rule_sets.none_playable());
         }
         let sought = spec.quantities().into_iter().filter(|&it| it != Quantity::Changes).collect();
-        Ok(Self { spec, rule_sets, opening, sought, topics: spec.topics() })
+        Ok(Self { spec, rule_sets, opening, sought })
     }
 
     /// A sentence for each option that has no effect.
@@ -67,15 +66,14 @@ impl<'a> Searcher<'a> {
         self.rule_sets.idle_remarks(&self.opening)
     }
 
-    fn metric(&self, size: usize, quantity: Quantity, reference: &Totals) -> Result<Metric> {
-        let (spec, kind, scale) = (self.spec, TableKind::of(quantity), quantity.scale());
-        let start = Trial::new(
-            &spec.tables[size],
-            &Stage::Reference.table_kinds(spec),
-            std::slice::from_ref(&spec.rules),
-        )?;
-        let base = start.value(reference, 0, kind, quantity).value;
-        let ranges = spec.want.iter().filter(|wish| wish.metric == quantity).map(|wish| wish.range(base));
+    /// `start` is the starting rules' table of that size.
+    fn metric(&self, size: usize, quantity: Quantity, start: &TableResult) -> Metric {
+        let (spec, scale, base) = (self.spec, quantity.scale(), start.estimate(quantity.name()).value);
+        let ranges = spec
+            .want
+            .iter()
+            .filter(|constraint| constraint.metric == quantity)
+            .map(|constraint| constraint.range(base));
         let (low, high) =
             ranges.fold((f64::NEG_INFINITY, f64::INFINITY), |all, it| (all.0.max(it.0), all.1.min(it.1)));
         // A figure that sits right on a bound meets it, which the model must not take for a toss-up.
@@ -83,21 +81,16 @@ impl<'a> Searcher<'a> {
         let slack = if quantity.is_whole() { 0.5 } else { 0.0 };
         let low = if low <= least { f64::NEG_INFINITY } else { (low - slack).min(most - 1e-4) };
         let high = if high >= most { f64::INFINITY } else { (high + slack).max(least + 1e-4) };
-        Ok(Metric {
-            table: size * TABLE_KINDS.len() + kind as usize,
-            scale,
-            low: scale.of(low),
-            high: scale.of(high),
-        })
+        let table = size * TABLES.len() + usize::from(quantity.is_skill());
+        Metric { table, scale, low: scale.of(low), high: scale.of(high) }
     }
 
     /// Plays the rounds that are left, and chooses the finalists.
     pub fn search(&self, tracker: &mut Tracker) -> Result<()> {
         let (spec, controls, mut metrics) = (self.spec, tracker.controls, Vec::new());
-        for (size, reference) in tracker.progress.stages[Stage::Reference as usize].iter().enumerate() {
-            for &quantity in &self.sought {
-                metrics.push(self.metric(size, quantity, reference)?);
-            }
+        let reference = tracker.progress.trial(spec, Stage::Reference, &self.rule_sets.entrants(&[])?);
+        for (size, start) in reference.analysis(&self.sought).tables.iter().enumerate() {
+            metrics.extend(self.sought.iter().map(|&quantity| self.metric(size, quantity, start)));
         }
         let objectives = spec.goals.iter().map(|goal| Objective {
             sign: goal.sign(),
@@ -105,23 +98,24 @@ impl<'a> Searcher<'a> {
         });
         let problem = Problem {
             space: &self.rule_sets.space,
-            judge: &self.rule_sets,
+            playable: &self.rule_sets,
             opening: &self.opening,
             objectives: objectives.collect(),
             metrics,
             games: search_games(spec),
             seed: spec.seed,
-            pool: controls.pool,
         };
         loop {
             while !tracker.progress.pending.is_empty() {
                 self.play_some_pieces(&problem, tracker)?;
             }
-            let Some(jobs) = tracker.progress.search.next_round(&problem) else { break };
+            let search = &mut tracker.progress.search;
+            let Some(jobs) = controls.pool.install(|| search.next_round(&problem)) else { break };
             tracker.progress.pending = self.pieces(&jobs, &tracker.progress.search);
         }
         let progress = &mut *tracker.progress;
-        progress.finalists = progress.search.finalists(&problem, finalist_count(spec));
+        progress.finalists =
+            controls.pool.install(|| progress.search.finalists(&problem, finalist_count(spec)));
         progress.rule_sets_tried = std::mem::take(&mut progress.search.tried).len();
         Ok(())
     }
@@ -145,7 +139,8 @@ impl<'a> Searcher<'a> {
             }));
         }
         // The threads finish together if the last pieces are small.
-        highest_first(pieces, |piece| (piece.job.deals.end - piece.job.deals.start) as f64)
+        pieces.sort_by_key(|piece| Reverse(piece.job.deals.end - piece.job.deals.start));
+        pieces
     }
 
     /// Sums of floats depend on their order, so the pieces count in theirs, and only up to the first that failed.
@@ -153,23 +148,24 @@ impl<'a> Searcher<'a> {
         let (controls, progress) = (tracker.controls, &*tracker.progress);
         let count = progress.pending.len().min(PIECES_AT_ONCE * controls.pool.current_num_threads());
         let games = AtomicU64::new(progress.games());
-        let (played, failure) = in_parallel_until_failure(controls.pool, count, &|index| {
-            let piece = &progress.pending[index];
-            let played =
-                self.play_piece(piece, &progress.search.tried[piece.job.tried].point, problem, controls)?;
-            (controls.progress)(
-                games.fetch_add(played.games, Ordering::Relaxed) + played.games,
-                self.spec.games,
-            );
-            Ok(played)
-        });
+        let mut results: Vec<Option<Played>> = vec![None; count];
+        // A bridge begins them in their order, so that an interruption loses little.
+        let pieces = progress.pending.iter().zip(&mut results).par_bridge();
+        let play = |(piece, result): (&Piece, &mut Option<Played>)| {
+            let point = &progress.search.tried[piece.job.tried].point;
+            let played = result.insert(self.play_piece(piece, point, problem, controls)?).games;
+            (controls.progress)(games.fetch_add(played, Ordering::Relaxed) + played, self.spec.games);
+            Ok(())
+        };
+        let ended: Result<()> = controls.pool.install(|| pieces.try_for_each(play));
+        let played: Vec<Played> = results.into_iter().map_while(|result| result).collect();
         let Progress { search, pending, .. } = &mut *tracker.progress;
         for (piece, played) in pending.drain(..played.len()).zip(played) {
             search.games += played.games;
             let known = &mut search.tried[piece.job.tried].evidence;
             known.iter_mut().zip(played.evidence).for_each(|(known, more)| known.add(more));
         }
-        failure.map_or_else(|| tracker.note_progress(), Err)
+        ended.and_then(|()| tracker.note_progress())
     }
 
     fn play_piece(
@@ -180,24 +176,26 @@ impl<'a> Searcher<'a> {
         controls: &Controls,
     ) -> Result<Played> {
         let Job { table, ref deals, .. } = piece.job;
-        let (table_size, kind) =
-            (&self.spec.tables[table / TABLE_KINDS.len()], TABLE_KINDS[table % TABLE_KINDS.len()]);
-        let trial = Trial::new(table_size, &[kind], &[self.rule_sets.options(point)?])?;
-        let key = (piece.job.tried * self.spec.tables.len() * TABLE_KINDS.len() + table) as u64;
-        let mut plan = trial.plan(table_size, Seed::for_tuning(self.spec.seed))?.apart(key);
-        (plan.all_stats, plan.topics) = (!self.sought.iter().all(|it| it.is_outcome()), self.topics);
+        let (size, entrant) = (table / TABLES.len(), ("a design".into(), self.rule_sets.options(point)?));
+        let trial =
+            Trial::new(self.spec, TABLES[table % TABLES.len()], &self.spec.tables[size..=size], &[entrant]);
+        let key = (piece.job.tried * self.spec.tables.len() * TABLES.len() + table) as u64;
+        let mut plan = trial.plan(self.spec, Seed::for_tuning(self.spec.seed), key)?;
+        plan.all_stats &= !self.sought.iter().all(|it| it.is_outcome());
         let probed = if piece.is_probed { deals.start + PROBING_DEALS } else { deals.end };
         let mut totals = plan.block_unless(controls.interrupt, deals.start..probed)?.totals;
         if probed < deals.end && 4 * totals.tables[0].won_games() > PROBING_DEALS {
             totals.merge(plan.block_unless(controls.interrupt, probed..deals.end)?.totals);
         }
-        let evidence = problem.metrics.iter().enumerate().map(|(index, metric)| {
-            let estimate =
-                (metric.table == table).then(|| trial.value(&totals, 0, kind, self.quantity_of(index)));
-            let evidence =
-                estimate.and_then(|it| Some(Evidence::new(it.value?, it.interval, it.games, metric.scale)));
-            evidence.unwrap_or_default()
-        });
-        Ok(Played { games: totals.deals, evidence: evidence.collect() })
+        let (games, trial) = (totals.deals, trial.played(&[totals]));
+        let measured = &trial.analysis(&self.sought).tables[0];
+        let evidence = |(index, metric): (usize, &Metric)| {
+            let it = measured.estimate(self.quantity_of(index).name());
+            let value = it.value.filter(|_| metric.table == table);
+            value.map_or_else(Evidence::default, |value| {
+                Evidence::new(value, it.interval, it.games, metric.scale)
+            })
+        };
+        Ok(Played { games, evidence: problem.metrics.iter().enumerate().map(evidence).collect() })
     }
 }

@@ -1,6 +1,6 @@
 //! A design study with every setting resolved. This is what its `run.json` stores.
 
-use super::{Goal, Quantity, Wish};
+use super::constraints::{Constraint, Goal, Quantity, check_constraints};
 use crate::bots::BotSpec;
 use crate::error::{Result, refuse};
 use crate::input::{Node, counted, limits};
@@ -23,7 +23,7 @@ pub(crate) struct DesignSpec {
     pub rules: Options,
     pub vary: Vec<Varied>,
     pub max_changes: Option<usize>,
-    pub want: Vec<Wish>,
+    pub want: Vec<Constraint>,
     /// The first one decides.
     pub goals: Vec<Goal>,
     pub pace: Option<Pace>,
@@ -71,15 +71,11 @@ impl TableSize {
 }
 
 impl DesignSpec {
-    pub fn bots(&self) -> Vec<&BotSpec> {
-        self.tables.iter().flat_map(TableSize::all_bots).collect()
-    }
-
     pub fn has_skill(&self) -> bool {
         !self.tables[0].steps.is_empty()
     }
 
-    /// What the goals and then the wishes name, each once.
+    /// What the goals and then the constraints name, each once.
     pub fn quantities(&self) -> Vec<Quantity> {
         let mut all = Vec::new();
         for quantity in self.goals.iter().map(|it| it.metric).chain(self.want.iter().map(|it| it.metric)) {
@@ -112,7 +108,7 @@ impl DesignSpec {
         if ![0, 2].contains(&steps)
             || self.tables.iter().any(|table| table.bots.is_empty() || table.steps.len() != steps)
             || self.vary.iter().any(|varied| !(1..=limits::VALUES).contains(&varied.values.len()))
-            || self.want.iter().any(|wish| wish.metric == Quantity::Changes)
+            || self.want.iter().any(|constraint| constraint.metric == Quantity::Changes)
             || self.vary.is_empty()
             || self.goals.is_empty()
             || self.games > limits::GAMES
@@ -130,7 +126,7 @@ impl DesignSpec {
                 counted(FEWEST_GAMES, "game")
             );
         }
-        super::wishes::check_wishes(&self.want)?;
+        check_constraints(&self.want)?;
         let (measured, topics) = (self.measured(), self.topics());
         let is_lacking = |it: &Quantity| *it != Quantity::Changes && !measured.contains(it);
         let Some(lacking) = self.quantities().into_iter().find(is_lacking) else { return Ok(()) };

@@ -10,15 +10,14 @@ mod problem;
 mod space;
 mod surrogate;
 
-pub(super) use finalists::beats;
+pub(super) use finalists::dominates;
 pub(super) use metric::{Evidence, Metric, Scale};
 pub(super) use problem::{Job, Objective, Problem, Search};
-pub(super) use space::{Axis, Judge, Point, Space};
+pub(super) use space::{Axis, Playable, Point, Space};
 
-use crate::study::order::best_first;
-use crate::study::parallel::in_parallel;
 use problem::{Tried, generator};
 use rand::seq::SliceRandom;
+use rayon::prelude::*;
 use std::collections::BTreeSet;
 use surrogate::{Prospect, Surrogate};
 
@@ -48,19 +47,12 @@ fn first_round_size(games: u64) -> f64 {
 }
 
 /// The playable points to begin with. Empty if none was found.
-pub(super) fn opening(
-    space: &Space,
-    judge: &dyn Judge,
-    games: u64,
-    seed: u64,
-    pool: &rayon::ThreadPool,
-) -> Vec<Point> {
+pub(super) fn opening(space: &Space, playable: &dyn Playable, games: u64, seed: u64) -> Vec<Point> {
     let (mut random, mut seen, mut found) = (generator(seed, 0, "opening", 0), BTreeSet::new(), Vec::new());
     let mut add = |points: Vec<Point>| {
-        let settle =
-            |index: usize| judge.allows(&points[index]).then(|| judge.simplified(points[index].clone()));
-        let playable = in_parallel(pool, points.len(), &settle).into_iter().flatten();
-        found.extend(playable.filter(|point| seen.insert(point.clone())));
+        let allowed = points.into_par_iter().filter(|point| playable.allows(point));
+        let points: Vec<Point> = allowed.map(|point| playable.simplified(point)).collect();
+        found.extend(points.into_iter().filter(|point| seen.insert(point.clone())));
         found.len()
     };
     if space.size() <= MOST_LISTED {
@@ -133,12 +125,8 @@ impl Search {
             true => problem.opening.iter().take(places).map(|point| (point.clone(), needs(None))).collect(),
             false => {
                 let surrogate = &mut Surrogate::new(problem, self);
-                let chosen = most_promising(problem, surrogate, places);
-                chosen
-                    .iter()
-                    .map(|&it| &surrogate.prospects[it])
-                    .map(|it| (it.point.clone(), needs(Some(it))))
-                    .collect()
+                let chosen = most_promising(problem, surrogate, places).into_iter();
+                chosen.map(|it| (it.point.clone(), needs(Some(it)))).collect()
             }
         };
 
@@ -169,8 +157,7 @@ impl Search {
     }
 }
 
-/// Positions among the surrogate's prospects.
-fn most_promising(problem: &Problem, surrogate: &mut Surrogate, places: usize) -> Vec<usize> {
+fn most_promising<'s>(problem: &Problem, surrogate: &'s mut Surrogate, places: usize) -> Vec<&'s Prospect> {
     let side_places = if problem.objectives.len() > 1 { places / SIDE_PLACES } else { 0 };
     let sides = side_places.min(SIDE_AIMS);
     let mut aims = vec![(surrogate.main_aim(), places - side_places)];
@@ -185,10 +172,11 @@ fn most_promising(problem: &Problem, surrogate: &mut Surrogate, places: usize) -
             surrogate.consider(&surrogate.climbs(aim, numbers));
         }
     }
-    let mut chosen = Vec::new();
+    let (mut chosen, mut points) = (Vec::new(), BTreeSet::new());
     for (aim, places) in aims {
-        let open = best_first(&surrogate.promises(&aim)).into_iter().filter(|it| !chosen.contains(it));
-        chosen.extend(open.take(places).collect::<Vec<_>>());
+        chosen.extend(
+            surrogate.by_promise(&aim).into_iter().filter(|it| points.insert(&it.point)).take(places),
+        );
     }
     chosen
 }

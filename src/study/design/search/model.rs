@@ -5,8 +5,8 @@
 
 use super::metric::Normal;
 use super::space::{Grouping, Point, Space};
-use crate::study::order::best_first;
 use rand::RngExt;
+use rand_distr::{ChiSquared, StandardNormal};
 use rand_pcg::Pcg64Mcg;
 
 /// The samples that one chain keeps.
@@ -97,22 +97,9 @@ struct Chain<'a> {
     usual_own_variance: f64,
 }
 
-/// Marsaglia's polar method.
-fn standard_normal(random: &mut Pcg64Mcg) -> f64 {
-    loop {
-        let [x, y] = [(); 2].map(|()| 2.0 * random.random::<f64>() - 1.0);
-        let square = x * x + y * y;
-        if square > 0.0 && square < 1.0 {
-            return x * (-2.0 * libm::log(square) / square).sqrt();
-        }
-    }
-}
-
-/// Wilson and Hilferty's approximation.
-fn chi_square(freedom: f64, random: &mut Pcg64Mcg) -> f64 {
-    let spread = 2.0 / (9.0 * freedom);
-    let root = (1.0 - spread + standard_normal(random) * spread.sqrt()).max(0.2);
-    freedom * root * root * root
+/// A sample of a normal posterior, whose mean is `pull / precision`.
+fn posterior_draw(pull: f64, precision: f64, random: &mut Pcg64Mcg) -> f64 {
+    pull / precision + random.sample::<f64, _>(StandardNormal) / precision.sqrt()
 }
 
 /// The likelihoods of a residual if its point is a usual one, and if it is odd, each with its prior chance.
@@ -143,7 +130,7 @@ impl<'a> Chain<'a> {
         let (random, residuals, precisions) = (&mut self.random, &mut self.residuals, &self.precisions);
         let precision: f64 = precisions.iter().sum::<f64>() + 1.0;
         let pull: f64 = residuals.iter().zip(precisions).map(|(residual, weight)| residual * weight).sum();
-        let shift = pull / precision + standard_normal(random) / precision.sqrt();
+        let shift = posterior_draw(pull, precision, random);
         self.level += shift;
         residuals.iter_mut().for_each(|residual| *residual -= shift);
 
@@ -155,21 +142,22 @@ impl<'a> Chain<'a> {
                 *total += precision;
             }
             let redraw = |(weight, (pull, total)): (&mut f64, (f64, f64))| {
-                let precision = total + 1.0 / *variance;
-                let drawn = (pull + total * *weight) / precision + standard_normal(random) / precision.sqrt();
+                let drawn = posterior_draw(pull + total * *weight, total + 1.0 / *variance, random);
                 drawn - std::mem::replace(weight, drawn)
             };
             let shifts: Vec<f64> = weights.iter_mut().zip(sums).map(redraw).collect();
             cells.iter().zip(&mut *residuals).for_each(|(&cell, it)| *it -= shifts[usize::from(cell)]);
             // A prior with heavy tails, so that a few terms can be large and the rest near zero.
             let squares: f64 = weights.iter().map(|weight| weight * weight).sum();
-            *variance = (*usual_variance + squares) / chi_square(1.0 + weights.len() as f64, random);
+            if let Ok(chi_squared) = ChiSquared::new(1.0 + weights.len() as f64) {
+                *variance = (*usual_variance + squares) / random.sample(chi_squared);
+            }
         }
     }
 
     /// A Metropolis step for the size of the points' own parts. Then it draws which points are odd.
     fn weigh_observations(&mut self) {
-        let proposed = self.own_variance * libm::exp(0.7 * standard_normal(&mut self.random));
+        let proposed = self.own_variance * libm::exp(0.7 * self.random.sample::<f64, _>(StandardNormal));
         let log_prior = |variance: f64| -libm::log(variance / self.usual_own_variance).powi(2) / 4.0;
         let mut log_odds = log_prior(proposed) - log_prior(self.own_variance);
         let both = |(observation, &residual): (&Observation, &f64)| {
@@ -207,7 +195,9 @@ impl<'a> Chain<'a> {
             let mean = seen().sum::<f64>() / cells.len().max(1) as f64;
             variances[term.first.axis] += seen().map(|weight| (weight - mean).powi(2)).sum::<f64>();
         }
-        best_first(&variances).into_iter().take(PAIRED_AXES).collect()
+        let mut order: Vec<usize> = (0..axes).collect();
+        order.sort_by(|&a, &b| variances[b].total_cmp(&variances[a]));
+        order.into_iter().take(PAIRED_AXES).collect()
     }
 }
 
@@ -228,8 +218,9 @@ impl Model {
         let level = observations.iter().map(|it| it.measured.mean).sum::<f64>() / count;
         let residuals: Vec<f64> = observations.iter().map(|it| it.measured.mean - level).collect();
         let scatter = residuals.iter().map(|residual| residual * residual).sum::<f64>() / count;
-        let noises: Vec<f64> = observations.iter().map(|it| it.measured.variance).collect();
-        let noise = best_first(&noises).get(noises.len() / 2).map_or(1.0, |&middle| noises[middle]);
+        let mut noises: Vec<f64> = observations.iter().map(|it| it.measured.variance).collect();
+        noises.sort_by(|a, b| b.total_cmp(a));
+        let noise = noises.get(noises.len() / 2).copied().unwrap_or(1.0);
         let signal = (scatter - noise).max(noise / count.sqrt()).max(1e-10);
         let own_variance = USUAL_OWN_PART * signal;
         let mut chain = Chain {

@@ -1,6 +1,6 @@
 //! What is searched for, and how far the search has come.
 
-use super::{Evidence, Judge, Metric, Point, Space};
+use super::{Evidence, Metric, Playable, Point, Space};
 use crate::random::mix;
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
@@ -17,14 +17,13 @@ pub(in crate::study::design) struct Objective {
 
 pub(in crate::study::design) struct Problem<'a> {
     pub space: &'a Space,
-    pub judge: &'a dyn Judge,
+    pub playable: &'a dyn Playable,
     /// The points of the first round, or of a small space all, in random order.
     pub opening: &'a [Point],
     pub metrics: Vec<Metric>,
     pub objectives: Vec<Objective>,
     pub games: u64,
     pub seed: u64,
-    pub pool: &'a rayon::ThreadPool,
 }
 
 /// Games to play for one point at one table.
@@ -55,10 +54,4 @@ pub(in crate::study::design) struct Search {
 pub(super) fn generator(seed: u64, round: usize, purpose: &str, number: usize) -> Pcg64Mcg {
     let parts = purpose.bytes().map(u64::from).chain([round as u64, number as u64]);
     Pcg64Mcg::seed_from_u64(parts.fold(mix(seed), |key, part| mix(key ^ part)))
-}
-
-impl Problem<'_> {
-    pub(super) fn random(&self, round: usize, purpose: &str, number: usize) -> Pcg64Mcg {
-        generator(self.seed, round, purpose, number)
-    }
 }

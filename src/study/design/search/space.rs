@@ -48,7 +48,7 @@ impl Axis {
 }
 
 /// Says what can be played.
-pub(in crate::study) trait Judge: Sync {
+pub(in crate::study) trait Playable: Sync {
     fn allows(&self, point: &[u16]) -> bool;
     /// The same rules, without the changes that can have no effect.
     fn simplified(&self, point: Point) -> Point;

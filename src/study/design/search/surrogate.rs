@@ -2,10 +2,11 @@
 
 use super::metric::Normal;
 use super::model::{DRAWS, Model, Observation};
+use super::problem::generator;
 use super::{Objective, Point, Problem, Search};
-use crate::study::order::best_first;
-use crate::study::parallel::in_parallel;
 use rand::RngExt;
+use rand_distr::Exp1;
+use rayon::prelude::*;
 use std::collections::BTreeSet;
 
 /// Independent runs of the sampler, for each metric.
@@ -37,8 +38,8 @@ pub(super) struct Prospect {
     pub log_chances: Vec<f64>,
     /// The expected distance from the bounds, over all metrics.
     pub miss: f64,
-    /// By objective; more is better.
-    pub merits: Vec<Normal>,
+    /// By objective, with its sign, so that more is better.
+    pub goals: Vec<Normal>,
 }
 
 impl Prospect {
@@ -52,9 +53,9 @@ impl Prospect {
     }
 
     pub fn worth(&self, aim: &Aim) -> Normal {
-        self.merits.iter().zip(aim).fold(Normal::default(), |sum, (merit, weight)| Normal {
-            mean: sum.mean + weight * merit.mean,
-            variance: sum.variance + weight * weight * merit.variance,
+        self.goals.iter().zip(aim).fold(Normal::default(), |sum, (goal, weight)| Normal {
+            mean: sum.mean + weight * goal.mean,
+            variance: sum.variance + weight * weight * goal.variance,
         })
     }
 }
@@ -80,18 +81,18 @@ impl<'a> Surrogate<'a> {
             measured.map(|measured| measured.and_then(|it| Some((positions.next()?, it)))).collect()
         };
         let observed: Vec<Vec<_>> = problem.metrics.iter().enumerate().map(observe).collect();
-        let models = in_parallel(problem.pool, CHAINS * observed.len(), &|index| {
+        let fit = |index: usize| {
             let all = search.tried.iter().zip(&observed[index / CHAINS]);
             let observations: Vec<Observation> = all
                 .filter_map(|(tried, own)| Some(Observation { point: &tried.point, measured: (*own)?.1 }))
                 .collect();
-            Model::fit(problem.space, &observations, problem.random(search.round, "model", index))
-        });
+            Model::fit(problem.space, &observations, generator(problem.seed, search.round, "model", index))
+        };
+        let models = (0..CHAINS * observed.len()).into_par_iter().map(fit).collect();
         let mut surrogate =
             Self { problem, search, models, observed, prospects: Vec::new(), spreads: Vec::new() };
-        surrogate.prospects = in_parallel(problem.pool, search.tried.len(), &|tried| {
-            surrogate.prospect(&search.tried[tried].point, Some(tried))
-        });
+        let tried = search.tried.par_iter().enumerate();
+        surrogate.prospects = tried.map(|(place, it)| surrogate.prospect(&it.point, Some(place))).collect();
         surrogate.spreads =
             (0..problem.objectives.len()).map(|objective| surrogate.spread(objective)).collect();
         surrogate
@@ -107,9 +108,9 @@ impl<'a> Surrogate<'a> {
         };
         let beliefs: Vec<Normal> = self.models.chunks(CHAINS).zip(&self.observed).map(belief).collect();
         let metrics = || self.problem.metrics.iter().zip(&beliefs);
-        let merit = |objective| {
+        let goal = |objective| {
             let shifted = |deviations: f64| {
-                self.merit(objective, point, &|metric| {
+                self.goal(objective, point, &|metric| {
                     beliefs[metric].mean + deviations * beliefs[metric].deviation()
                 })
             };
@@ -124,7 +125,7 @@ impl<'a> Surrogate<'a> {
                 .map(|(metric, it)| it.log_chance_within(metric.low, metric.high))
                 .collect(),
             miss: metrics().map(|(metric, belief)| metric.miss(belief.mean)).sum(),
-            merits: self.problem.objectives.iter().map(merit).collect(),
+            goals: self.problem.objectives.iter().map(goal).collect(),
         };
         for (log_chance, observed) in prospect.log_chances.iter_mut().zip(&self.observed) {
             if tried.is_some_and(|tried| observed[tried].is_none()) {
@@ -135,7 +136,7 @@ impl<'a> Surrogate<'a> {
     }
 
     /// `scaled` gives a metric's value on its scale.
-    fn merit(&self, objective: &Objective, point: &[u16], scaled: &dyn Fn(usize) -> f64) -> f64 {
+    fn goal(&self, objective: &Objective, point: &[u16], scaled: &dyn Fn(usize) -> f64) -> f64 {
         let values =
             objective.metrics.iter().map(|&metric| self.problem.metrics[metric].scale.back(scaled(metric)));
         objective.sign
@@ -146,11 +147,10 @@ impl<'a> Surrogate<'a> {
     }
 
     fn spread(&self, objective: usize) -> f64 {
-        let weighted = || self.prospects.iter().map(|it| (it.chance() + 1e-3, it.merits[objective]));
+        let weighted = || self.prospects.iter().map(|it| (it.chance() + 1e-3, it.goals[objective]));
         let total: f64 = weighted().map(|(weight, _)| weight).sum();
-        let mean = weighted().map(|(weight, merit)| weight * merit.mean).sum::<f64>() / total;
-        let squares =
-            weighted().map(|(weight, merit)| weight * ((merit.mean - mean).powi(2) + merit.variance));
+        let mean = weighted().map(|(weight, goal)| weight * goal.mean).sum::<f64>() / total;
+        let squares = weighted().map(|(weight, goal)| weight * ((goal.mean - mean).powi(2) + goal.variance));
         (squares.sum::<f64>() / total).sqrt().max(1e-9)
     }
 
@@ -162,8 +162,8 @@ impl<'a> Surrogate<'a> {
 
     /// Some mixture of the goals, which leads to another part of the Pareto front.
     pub fn side_aim(&self, number: usize) -> Aim {
-        let mut random = self.problem.random(self.search.round, "aim", number);
-        let shares: Vec<f64> = self.spreads.iter().map(|_| -libm::log1p(-random.random::<f64>())).collect();
+        let mut random = generator(self.problem.seed, self.search.round, "aim", number);
+        let shares: Vec<f64> = self.spreads.iter().map(|_| random.sample(Exp1)).collect();
         let total: f64 = shares.iter().sum();
         shares.iter().zip(&self.spreads).map(|(share, spread)| share / total / spread).collect()
     }
@@ -172,53 +172,58 @@ impl<'a> Surrogate<'a> {
     pub fn consider(&mut self, points: &[Point]) {
         let mut known: BTreeSet<&Point> = self.prospects.iter().map(|it| &it.point).collect();
         let new: Vec<&Point> = points.iter().filter(|point| known.insert(point)).collect();
-        let more = in_parallel(self.problem.pool, new.len(), &|index| self.prospect(new[index], None));
+        let more: Vec<Prospect> = new.into_par_iter().map(|point| self.prospect(point, None)).collect();
         self.prospects.extend(more);
     }
 
-    /// How much is to be gained from more games at each point: the expected improvement on the best point that
-    /// is likely to fit, times the chance to fit (Schonlau, Welch and Jones, 1998), as a logarithm.
-    pub fn promises(&self, aim: &Aim) -> Vec<f64> {
+    /// The prospects, by what is to be gained from more games at each: the expected improvement on the best point
+    /// that is likely to fit, times the chance to fit (Schonlau, Welch and Jones, 1998).
+    pub fn by_promise(&self, aim: &Aim) -> Vec<&Prospect> {
         let fitting = self.prospects.iter().filter(|it| it.is_tried && it.chance() > LIKELY_ENOUGH);
         let level = fitting.map(|it| it.worth(aim).mean).reduce(f64::max);
         let promise =
             |it: &Prospect| it.log_chance() + level.map_or(0.0, |level| it.worth(aim).log_improvement(level));
-        self.prospects.iter().map(promise).collect()
+        self.ranked(&promise)
+    }
+
+    /// The prospects, that with the highest score first.
+    pub fn ranked(&self, score: &dyn Fn(&Prospect) -> f64) -> Vec<&Prospect> {
+        let mut scored: Vec<_> = self.prospects.iter().map(|it| (score(it), it)).collect();
+        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+        scored.into_iter().map(|(_, prospect)| prospect).collect()
     }
 
     /// Points near the promising ones that some sample of the models rates highly.
     pub fn climbs(&self, aim: &Aim, numbers: std::ops::Range<usize>) -> Vec<Point> {
-        let starts = best_first(&self.promises(aim));
-        let starts = &starts[..starts.len().min(STARTS)];
-        let trails = in_parallel(self.problem.pool, numbers.len(), &|index| {
-            self.climb(&self.prospects[starts[index % starts.len()]].point, aim, numbers.start + index)
-        });
-        trails.concat()
+        let starts = self.by_promise(aim);
+        let start = |index: usize| &starts[index % starts.len().min(STARTS)].point;
+        let numbers = numbers.into_par_iter().enumerate();
+        numbers.flat_map_iter(|(index, number)| self.climb(start(index), aim, number)).collect()
     }
 
     fn climb(&self, start: &Point, aim: &Aim, number: usize) -> Vec<Point> {
-        let Problem { space, judge, metrics, objectives, .. } = self.problem;
-        let mut random = self.problem.random(self.search.round, "climb", number);
+        let Problem { space, playable, metrics, objectives, .. } = self.problem;
+        let mut random = generator(self.problem.seed, self.search.round, "climb", number);
         let (chain, draw) = (random.random_range(0..CHAINS), random.random_range(0..DRAWS));
         let height = |point: &Point| {
             let scaled: Vec<f64> = self.models.chunks(CHAINS).map(|it| it[chain].draw(point, draw)).collect();
-            let merits =
-                objectives.iter().map(|objective| self.merit(objective, point, &|metric| scaled[metric]));
+            let goals =
+                objectives.iter().map(|objective| self.goal(objective, point, &|metric| scaled[metric]));
             let miss: f64 = metrics.iter().zip(&scaled).map(|(metric, &value)| metric.miss(value)).sum();
-            merits.zip(aim).map(|(merit, weight)| merit * weight).sum::<f64>() - MISS_COST * miss
+            goals.zip(aim).map(|(goal, weight)| goal * weight).sum::<f64>() - MISS_COST * miss
         };
         let (mut point, mut reached, mut trail) = (start.clone(), height(start), Vec::new());
         for _ in 0..CLIMBING_STEPS {
             let next = space.neighbor(&point, &mut random);
             let next_height = height(&next);
-            if next_height > reached && judge.allows(&next) {
+            if next_height > reached && playable.allows(&next) {
                 trail.push(next.clone());
                 (point, reached) = (next, next_height);
             }
         }
         // A step aside keeps the search going where the models see no way up.
-        trail.extend(Some(space.neighbor(start, &mut random)).filter(|aside| judge.allows(aside)));
+        trail.extend(Some(space.neighbor(start, &mut random)).filter(|aside| playable.allows(aside)));
         let kept = trail.split_off(trail.len().saturating_sub(4));
-        kept.into_iter().map(|point| judge.simplified(point)).collect()
+        kept.into_iter().map(|point| playable.simplified(point)).collect()
     }
 }

@@ -4,7 +4,7 @@ use rand::RngExt;
 /// Forbids the first axis's last value.
 struct Picky;
 
-impl Judge for Picky {
+impl Playable for Picky {
     fn allows(&self, point: &[u16]) -> bool {
         point[0] < 7
     }
@@ -25,19 +25,18 @@ fn truth(point: &[u16]) -> [f64; 2] {
 }
 
 /// The finalists for the most gain at a cost of at most 33, under the noise of real games.
-fn finalists(space: &Space, seed: u64, threads: usize) -> Vec<Point> {
-    let (pool, games) = (&crate::sim::thread_pool(threads).unwrap(), 300_000);
+fn finalists(space: &Space, seed: u64) -> Vec<Point> {
+    let games = 300_000;
     let metric =
         |table, scale: Scale, high| Metric { table, scale, low: f64::NEG_INFINITY, high: scale.of(high) };
     let problem = Problem {
         space,
-        judge: &Picky,
-        opening: &opening(space, &Picky, games, seed, pool),
+        playable: &Picky,
+        opening: &opening(space, &Picky, games, seed),
         metrics: vec![metric(0, Scale::Edge, f64::INFINITY), metric(1, Scale::Amount, 33.0)],
         objectives: vec![Objective { sign: 1.0, metrics: vec![0] }],
         games,
         seed,
-        pool,
     };
     let (mut search, mut random) = (Search::default(), generator(seed, 0, "games", 0));
     while let Some(jobs) = search.next_round(&problem) {
@@ -45,15 +44,11 @@ fn finalists(space: &Space, seed: u64, threads: usize) -> Vec<Point> {
             let (tried, games) = (&mut search.tried[tried], deals.end - deals.start);
             assert!(Picky.allows(&tried.point) && space.changes(&tried.point) <= space.max_changes);
             let error = [0.47, 15.0][table] / (games as f64).sqrt();
-            let noise = (0..12).map(|_| random.random::<f64>()).sum::<f64>() - 6.0;
-            let value = truth(&tried.point)[table] + error * noise;
+            let value =
+                truth(&tried.point)[table] + error * random.sample::<f64, _>(rand_distr::StandardNormal);
             let interval = (value - 1.96 * error, value + 1.96 * error);
-            tried.evidence[table].add(Evidence::new(
-                value,
-                Some(interval),
-                games,
-                problem.metrics[table].scale,
-            ));
+            let evidence = Evidence::new(value, Some(interval), games, problem.metrics[table].scale);
+            tried.evidence[table].add(evidence);
             search.games += games;
         }
     }
@@ -66,7 +61,7 @@ fn the_search_finds_the_best_point_that_fits_in_small_and_large_spaces() {
     // The best has 4 on the first axis, 0 on the second, and 7 on the other even ones.
     for (axes, best) in [(3, 0.11), (8, 0.25)] {
         for seed in 0..3 {
-            let [gain, cost] = truth(&finalists(&space(axes, axes), seed, 2)[0]);
+            let [gain, cost] = truth(&finalists(&space(axes, axes), seed)[0]);
             assert!(cost <= 33.0 && gain > best - 0.0101, "{axes} axes, seed {seed}: {gain} at {cost}");
         }
     }
@@ -74,8 +69,9 @@ fn the_search_finds_the_best_point_that_fits_in_small_and_large_spaces() {
 
 #[test]
 fn a_limit_on_changes_holds_and_threads_change_nothing() {
-    let found = finalists(&space(9, 3), 0, 1);
-    assert_eq!(found, finalists(&space(9, 3), 0, 3));
+    let on = |threads| crate::sim::thread_pool(threads).unwrap().install(|| finalists(&space(9, 3), 0));
+    let found = on(1);
+    assert_eq!(found, on(3));
     assert!(truth(&found[0])[0] > 0.23, "{found:?}");
 }
 

@@ -153,13 +153,13 @@ impl Bound {
 
 /// It must hold at every table size.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Wish {
+pub(crate) struct Constraint {
     pub metric: Quantity,
     pub low: Option<Bound>,
     pub high: Option<Bound>,
 }
 
-impl Wish {
+impl Constraint {
     /// `30..40`, `..40` or `8%..`; a file may also give a list of the two ends.
     pub(super) fn read(name: &str, node: &Node) -> Result<Self> {
         if let Some((metric, _)) = name.split_once('.') {
@@ -196,18 +196,26 @@ impl Wish {
     }
 }
 
-/// Adds that games must end, unless the wishes say how many may not.
-pub(super) fn require_finishing(wishes: &mut Vec<Wish>) {
-    let is_unfinished = |wish: &&Wish| ["stalemate_rate", "turn_limit_rate"].contains(&wish.metric.name());
-    let allowed: f64 = wishes.iter().filter(is_unfinished).map(|wish| wish.range(None).1).sum();
+/// Adds that games must end, unless the constraints say how many may not.
+pub(super) fn require_finishing(constraints: &mut Vec<Constraint>) {
+    let is_unfinished =
+        |constraint: &&Constraint| ["stalemate_rate", "turn_limit_rate"].contains(&constraint.metric.name());
+    let allowed: f64 =
+        constraints.iter().filter(is_unfinished).map(|constraint| constraint.range(None).1).sum();
     let least = LEAST_FINISHED.min(1.0 - allowed);
-    if least > 0.0 && wishes.iter().all(|wish| wish.metric != Quantity::Finished) {
-        wishes.push(Wish { metric: Quantity::Finished, low: Some(Bound::Value(least)), high: None });
+    if least > 0.0 && constraints.iter().all(|constraint| constraint.metric != Quantity::Finished) {
+        constraints.push(Constraint {
+            metric: Quantity::Finished,
+            low: Some(Bound::Value(least)),
+            high: None,
+        });
     }
 }
 
-pub(super) fn check_wishes(wishes: &[Wish]) -> Result<()> {
-    for (lower, upper) in wishes.iter().flat_map(|lower| wishes.iter().map(move |upper| (lower, upper))) {
+pub(super) fn check_constraints(constraints: &[Constraint]) -> Result<()> {
+    for (lower, upper) in
+        constraints.iter().flat_map(|lower| constraints.iter().map(move |upper| (lower, upper)))
+    {
         let [first, second] = [lower.metric.name(), upper.metric.name()];
         let is_empty = lower.low.zip(upper.high).is_some_and(|(low, high)| low.is_above(high));
         if is_empty && first == second {
@@ -222,10 +230,10 @@ pub(super) fn check_wishes(wishes: &[Wish]) -> Result<()> {
         }
     }
     let least_of = |name: &str| {
-        wishes
+        constraints
             .iter()
-            .filter(|wish| wish.metric.name() == name)
-            .map(|wish| wish.range(None).0)
+            .filter(|constraint| constraint.metric.name() == name)
+            .map(|constraint| constraint.range(None).0)
             .fold(0.0, f64::max)
     };
     if ["finish_rate", "stalemate_rate", "turn_limit_rate"].map(least_of).iter().sum::<f64>() > 1.0 + 1e-9 {

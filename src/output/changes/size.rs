@@ -9,7 +9,7 @@ const FOR_SHARES: [f64; 3] = [1.0, 3.0, 10.0];
 pub(super) const LEAST_BASELINE: f64 = 1.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Size {
+pub(in crate::output) enum Size {
     Negligible,
     Small,
     Moderate,
@@ -34,7 +34,7 @@ impl Size {
 
 /// Measures the changes of one metric from one baseline.
 #[derive(Clone, Copy)]
-pub(super) struct Yardstick {
+pub(in crate::output) struct Yardstick {
     /// In the metric's own unit.
     thresholds: [f64; 3],
 }
