@@ -2,7 +2,7 @@ use super::mcts::Beliefs;
 use super::*;
 use crate::cards::{Choice, Color, Hand, Scope};
 use crate::engine::tests::assert_cards_are_conserved;
-use crate::engine::{Attention, Dealer, Determinizer, Event, Host, InfoState, Legal, State};
+use crate::engine::{Attention, Dealer, Determinizer, Event, InfoState, Legal, Pending, State};
 use crate::notation::view_json;
 use crate::random::{Seed, Stream};
 use crate::rules::arbitrary::{rules, seeded};
@@ -28,45 +28,6 @@ type Check<'a> = &'a mut dyn FnMut(&State, Legal, &Evidence, Ask);
 /// It hears of an event as seat 0 sees it, before the information state does.
 type Listener<'a> = &'a mut dyn FnMut(&State, &InfoState, Event);
 
-/// Plays by `policy`, with seat 0 remembering and some bots following, and calls `check` at seat 0's decisions.
-struct Observed<'a> {
-    rules: &'a Rules,
-    policy: Policy,
-    dealer: Dealer,
-    stream: Stream,
-    evidence: Evidence,
-    followers: Vec<(Matchup<'a>, Arena)>,
-    check: Check<'a>,
-    listener: Listener<'a>,
-}
-
-impl Host for Observed<'_> {
-    type Chance = Dealer;
-
-    fn chance(&mut self) -> &mut Dealer {
-        &mut self.dealer
-    }
-
-    fn decide(&mut self, state: &State, seat: usize, legal: Legal) -> Option<Choice> {
-        if seat == 0 {
-            (self.check)(state, legal, &self.evidence, &mut |state, legal| {
-                let ask = |(matchup, arena): &mut (Matchup, Arena)| {
-                    arena.streams[0] = Stream::new(1);
-                    arena.decide(*matchup, state, 0, legal, None).unwrap()
-                };
-                self.followers.iter_mut().map(ask).collect()
-            });
-        }
-        Some(self.policy.choose(&state.view(self.rules, seat), legal, &mut self.stream))
-    }
-
-    fn event(&mut self, state: &State, event: Event) {
-        (self.listener)(state, &self.evidence.info, event.seen_by(0));
-        self.evidence.observe_in_any_scope(&state.view(self.rules, 0), event.seen_by(0));
-        self.followers.iter_mut().for_each(|(_, arena)| arena.observe(self.rules, state, event));
-    }
-}
-
 pub(super) fn watch_game(rules: &Rules, seed: u64, policy: Policy, bots: &[&str], check: Check) {
     watch(rules, seed, policy, bots, check, &mut |_, _, _| {});
 }
@@ -75,6 +36,7 @@ pub(super) fn watch_events(rules: &Rules, seed: u64, policy: Policy, listener: L
     watch(rules, seed, policy, &[], &mut |_, _, _, _| {}, listener);
 }
 
+/// Plays by `policy`, with seat 0 remembering and some bots following, and calls `check` at seat 0's decisions.
 fn watch(rules: &Rules, seed: u64, policy: Policy, bots: &[&str], check: Check, listener: Listener) {
     let pairs: Vec<_> =
         bots.iter().map(|name| [Agent::named(name, rules).unwrap(), Agent::caller("")]).collect();
@@ -85,10 +47,28 @@ fn watch(rules: &Rules, seed: u64, policy: Policy, bots: &[&str], check: Check, 
         (matchup, arena)
     });
     let attention = Attention { forget_uno: 0.3, notice_uno: 0.5, notice_jump: 1.0 };
-    let dealer = Dealer::of_deal(Seed::for_play(seed), std::iter::repeat_n(attention, rules.players));
-    let (stream, evidence, followers) = (Stream::new(!seed), Evidence::new(rules), followers.collect());
-    State::new()
-        .start(rules, &mut Observed { rules, policy, dealer, stream, evidence, followers, check, listener });
+    let mut dealer = Dealer::of_deal(Seed::for_play(seed), std::iter::repeat_n(attention, rules.players));
+    let (mut stream, mut evidence) = (Stream::new(!seed), Evidence::new(rules));
+    let (mut followers, mut state, mut choice) = (Vec::from_iter(followers), State::new(), None);
+    loop {
+        let mut hear = |state: &State, event: Event| {
+            listener(state, &evidence.info, event.seen_by(0));
+            evidence.observe_in_any_scope(&state.view(rules, 0), event.seen_by(0));
+            followers.iter_mut().for_each(|(_, arena)| arena.observe(rules, state, event));
+        };
+        state.step(rules, &mut dealer, &mut hear, choice);
+        let Some(Pending { seat, legal }) = state.question() else { return };
+        if seat == 0 {
+            check(&state, legal, &evidence, &mut |state, legal| {
+                let ask = |(matchup, arena): &mut (Matchup, Arena)| {
+                    arena.streams[0] = Stream::new(1);
+                    arena.decide(*matchup, state, 0, legal, None).unwrap()
+                };
+                followers.iter_mut().map(ask).collect()
+            });
+        }
+        choice = Some(policy.choose(&state.view(rules, seat.into()), legal, &mut stream));
+    }
 }
 
 /// Deals every card that seat 0 cannot see again.

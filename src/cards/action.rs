@@ -2,10 +2,10 @@
 
 use super::{Card, Color};
 use serde::{Serialize, Serializer};
-use std::fmt;
 
 /// One thing that a seat can do. It parses from and prints as in records: `r-5`, `blue`, `seat-2`, `draw`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display)]
+#[display(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Action {
     /// Play this card, or discard it if that is what is asked.
@@ -13,6 +13,7 @@ pub enum Action {
     /// Name this color.
     Color(Color),
     /// Exchange hands with this seat, or make it draw.
+    #[display("seat-{_0}")]
     Seat(usize),
     /// Draw instead of playing.
     Draw,
@@ -27,19 +28,5 @@ pub enum Action {
 impl Serialize for Action {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
-    }
-}
-
-impl fmt::Display for Action {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Card(card) => card.fmt(f),
-            Self::Color(color) => color.fmt(f),
-            Self::Seat(seat) => write!(f, "seat-{seat}"),
-            Self::Draw => f.write_str("draw"),
-            Self::Accept => f.write_str("accept"),
-            Self::Pass => f.write_str("pass"),
-            Self::Challenge => f.write_str("challenge"),
-        }
     }
 }

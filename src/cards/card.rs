@@ -2,10 +2,10 @@
 
 use super::{Color, Face, RankSlot};
 use crate::error::{Result, refuse};
+use derive_more::{Debug, Display};
 use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
 use std::cmp::Ordering;
-use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::hint::select_unpredictable;
 use std::sync::{LazyLock, PoisonError, RwLock, RwLockReadGuard};
@@ -13,7 +13,9 @@ use std::sync::{LazyLock, PoisonError, RwLock, RwLockReadGuard};
 /// What is printed on a card: `0` to `9`, `skip`, `reverse`, `draw2`, `wild`, `wild4`, or a name that
 /// a rule set declares.
 // A built-in rank is its slot. A declared one is `FIRST_DECLARED` + 2 × the number of its name, + 1 for a wild.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Display)]
+#[display("{}", self.name())]
+#[debug("{self}")]
 pub struct Rank(u32);
 
 #[allow(missing_docs)]
@@ -120,7 +122,9 @@ impl PartialOrd for Rank {
 /// A card. It parses from and prints as `r-5`, `g-skip`, `wild4`. A card of a declared rank, such as `r-storm`,
 /// parses once rules that declare it have been made.
 // The lowest byte is its face in the deck that it came from. Above it is the rank, if that is declared.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, Display)]
+#[display("{}{}", self.color().map_or("", Color::prefix), self.rank())]
+#[debug("{self}")]
 pub struct Card(u32);
 
 impl Card {
@@ -185,33 +189,8 @@ impl PartialOrd for Card {
     }
 }
 
-impl fmt::Display for Rank {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
-}
-
-impl fmt::Debug for Rank {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
-}
-
-impl fmt::Display for Card {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.color().map_or("", Color::prefix))?;
-        f.write_str(self.rank().name())
-    }
-}
-
 impl Serialize for Card {
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
         serializer.collect_str(self)
-    }
-}
-
-impl fmt::Debug for Card {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
     }
 }

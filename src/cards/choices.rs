@@ -1,7 +1,7 @@
 //! Actions as the engine holds them. The question says whether they are cards, colors or seats.
 
 use super::{Color, Face, Faces, SEAT_SLOTS, Scope, Seats};
-use std::ops::{BitAnd, BitOr, Not};
+use derive_more::{BitAnd, BitOr, Not};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Choice(u8);
@@ -67,7 +67,7 @@ impl Choice {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BitAnd, BitOr, Not)]
 pub(crate) struct Choices(Faces);
 
 impl Choices {
@@ -148,32 +148,5 @@ impl Choices {
     /// The order in which users see them: declared cards come before `draw` and its like.
     pub fn iter_cards_first(self) -> impl Iterator<Item = Choice> {
         Self(self.0 & Faces::ANY).iter().chain(Self(self.0 & !Faces::ANY).iter())
-    }
-}
-
-impl BitAnd for Choices {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitand(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-}
-
-impl BitOr for Choices {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
-
-impl Not for Choices {
-    type Output = Self;
-
-    #[inline(always)]
-    fn not(self) -> Self {
-        Self(!self.0)
     }
 }

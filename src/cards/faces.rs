@@ -1,14 +1,15 @@
 //! Sets of faces.
 
 use super::{Colors, Face, RankSlot, Scope};
+use derive_more::{BitAnd, BitOr, BitOrAssign, Not};
 use std::hint::select_unpredictable;
-use std::ops::{BitAnd, BitOr, BitOrAssign, Not};
 
 /// The lowest face of each rank.
 pub(super) const EACH_RANK: u64 = 0x1111_1111_1111_1111;
 
 /// A bit for each face. The words are apart, so that all work on `declared` vanishes where it is known to be empty.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// `!` is only for use with `&`, since it also sets bits that are no card's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, BitAnd, BitOr, BitOrAssign, Not)]
 pub(crate) struct Faces {
     pub(super) built_in: u64,
     pub(super) declared: u64,
@@ -229,41 +230,6 @@ fn nth_bit_of_many(mut word: u64, mut n: usize) -> u8 {
         (word, n) = select_unpredictable(n >= 4, (without_lowest_four(word), n.wrapping_sub(4)), (word, n));
     }
     nth_bit(word, n)
-}
-
-impl BitAnd for Faces {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitand(self, other: Self) -> Self {
-        Self { built_in: self.built_in & other.built_in, declared: self.declared & other.declared }
-    }
-}
-
-impl BitOr for Faces {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitor(self, other: Self) -> Self {
-        Self { built_in: self.built_in | other.built_in, declared: self.declared | other.declared }
-    }
-}
-
-impl BitOrAssign for Faces {
-    #[inline(always)]
-    fn bitor_assign(&mut self, other: Self) {
-        *self = *self | other;
-    }
-}
-
-/// Only for use with `&`: the result also has bits that are no card's.
-impl Not for Faces {
-    type Output = Self;
-
-    #[inline(always)]
-    fn not(self) -> Self {
-        Self { built_in: !self.built_in, declared: !self.declared }
-    }
 }
 
 impl FromIterator<Face> for Faces {

@@ -1,12 +1,12 @@
 //! Sets of seats.
 
-use std::ops::{BitAnd, BitOr, BitOrAssign, Not};
+use derive_more::{BitAnd, BitOr, BitOrAssign, Not};
 
 pub(crate) const MAX_SEATS: usize = 10;
 /// Arrays over seats have this length, so that a mask replaces bounds checks.
 pub(crate) const SEAT_SLOTS: usize = 16;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, BitAnd, BitOr, BitOrAssign, Not)]
 pub(crate) struct Seats(pub(super) u16);
 
 impl Seats {
@@ -95,39 +95,5 @@ impl Seats {
 impl FromIterator<usize> for Seats {
     fn from_iter<T: IntoIterator<Item = usize>>(seats: T) -> Self {
         seats.into_iter().fold(Self::NONE, |all, seat| all | Self::of(seat))
-    }
-}
-
-impl BitAnd for Seats {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitand(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-}
-
-impl BitOr for Seats {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
-
-impl BitOrAssign for Seats {
-    #[inline(always)]
-    fn bitor_assign(&mut self, other: Self) {
-        self.0 |= other.0;
-    }
-}
-
-impl Not for Seats {
-    type Output = Self;
-
-    #[inline(always)]
-    fn not(self) -> Self {
-        Self(!self.0)
     }
 }

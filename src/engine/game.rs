@@ -1,6 +1,6 @@
 //! A game that a program steps by hand.
 
-use super::{Actions, Dealer, Determinizer, Event, Host, InfoState, InfoStates, Legal, Outcome, State, View};
+use super::{Actions, Dealer, Determinizer, Event, InfoState, InfoStates, Legal, Outcome, State, View};
 use crate::cards::{Action, Choice, Scope, Seats};
 use crate::error::Error;
 use crate::random::{Purpose, Seed, Stream};
@@ -14,31 +14,6 @@ pub struct Game<'r> {
     pub(crate) state: State,
     dealer: Dealer,
     info_states: InfoStates,
-}
-
-/// Gives one action, then suspends the game at the next decision.
-struct OneAction<'a> {
-    rules: &'a Rules,
-    dealer: &'a mut Dealer,
-    info_states: &'a mut InfoStates,
-    action: Option<Choice>,
-}
-
-impl Host for OneAction<'_> {
-    type Chance = Dealer;
-
-    fn chance(&mut self) -> &mut Self::Chance {
-        self.dealer
-    }
-
-    fn decide(&mut self, _: &State, _: usize, _: Legal) -> Option<Choice> {
-        self.action.take()
-    }
-
-    #[inline(never)]
-    fn event(&mut self, state: &State, event: Event) {
-        self.info_states.observe(self.rules, state, event);
-    }
 }
 
 impl<'r> Game<'r> {
@@ -63,12 +38,12 @@ impl<'r> Game<'r> {
 
     /// The seat that must decide, unless the game is over.
     pub fn to_act(&self) -> Option<usize> {
-        self.outcome().is_none().then_some(self.state.pending.seat.into())
+        self.state.question().map(|question| question.seat.into())
     }
 
     /// That seat's legal actions: two or more, or none once the game is over.
     pub fn legal(&self) -> Actions {
-        self.outcome().map_or(self.state.pending.legal, |_| Legal::NONE).named_by(self.rules.ranks)
+        self.state.question().map_or(Legal::NONE, |question| question.legal).named_by(self.rules.ranks)
     }
 
     /// What `seat` sees, if the table has such a seat.
@@ -83,10 +58,14 @@ impl<'r> Game<'r> {
     }
 
     /// Deals, or goes on with the action.
-    #[inline(never)]
     fn play(&mut self, action: Option<Choice>) {
         let Self { rules, state, dealer, info_states } = self;
-        state.play(rules, &mut OneAction { rules, dealer, info_states, action }, action.is_some());
+        state.step(
+            rules,
+            dealer,
+            &mut |state: &State, event: Event| info_states.observe(rules, state, event),
+            action,
+        );
     }
 
     /// The result, once the game is over.

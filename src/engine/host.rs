@@ -57,7 +57,7 @@ pub(crate) trait Host: Sized {
     /// True if its chance never lets a call be missed, so that the compiler drops the checks.
     const IS_ATTENTIVE: bool = false;
 
-    type Chance: Chance;
+    type Chance: Chance + ?Sized;
 
     fn chance(&mut self) -> &mut Self::Chance;
 

@@ -26,6 +26,7 @@ mod rounds;
 mod seats;
 mod standing;
 mod state;
+mod stepping;
 mod tracking;
 mod turn;
 mod view;
@@ -42,6 +43,7 @@ pub use question::{Actions, Ask};
 pub(crate) use question::{Legal, Phase};
 pub(crate) use standing::Standing;
 pub(crate) use state::{Pending, PlayShape, Public, State};
+pub(crate) use stepping::Listener;
 pub(crate) use tracking::InfoStates;
 pub use view::View;
 

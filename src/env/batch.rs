@@ -313,7 +313,7 @@ impl Env {
         let mut tables = std::mem::take(&mut self.tables);
         for ((table, question), bookmark) in tables.iter_mut().zip(&mut self.questions).zip(bookmarks) {
             table.restore(&self.setup, bookmark)?;
-            *question = table.play.question();
+            *question = table.play.state.question();
             self.may_take_long |= bookmark.lineup.may_take_long();
         }
         (self.tables, self.owner) = (tables, Some(std::process::id()));

@@ -80,18 +80,18 @@ impl OwnedGame {
 
     /// The seat that must decide, unless the game is over.
     pub fn to_act(&self) -> Option<usize> {
-        self.play.question().map(|question| question.seat.into())
+        self.play.state.question().map(|question| question.seat.into())
     }
 
     /// That seat's legal actions: two or more, or none once the game is over.
     pub fn legal(&self) -> Actions {
-        self.play.question().map_or(Legal::NONE, |question| question.legal).named_by(self.rules().ranks)
+        self.play.state.question().map_or(Legal::NONE, |question| question.legal).named_by(self.rules().ranks)
     }
 
     /// For each action number, whether it is legal.
     pub fn action_mask(&self) -> Vec<bool> {
         let mut mask = vec![false; self.encoding().actions().len()];
-        self.encoding().write_mask(self.play.question(), &mut mask);
+        self.encoding().write_mask(self.play.state.question(), &mut mask);
         mask
     }
 
@@ -172,7 +172,9 @@ impl OwnedGame {
         seed: Option<u64>,
         cancel: &AtomicBool,
     ) -> Result<Advice, Error> {
-        let Some(question) = self.play.question() else { refuse!("no bot can be asked: the game is over") };
+        let Some(question) = self.play.state.question() else {
+            refuse!("no bot can be asked: the game is over")
+        };
         let (rules, seat, mut arena) = (self.rules(), usize::from(question.seat), Arena::default());
         let matchup = Matchup { rules, agents: &[Agent::caller(""), bot.clone()], cancel };
         let seed = seed.unwrap_or_else(|| self.play.origin().deal().stream(Purpose::Bot(seat)).next_u64());

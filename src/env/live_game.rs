@@ -2,12 +2,12 @@
 
 use super::chance::{Calls, Origin};
 use super::lineup::Lineup;
-use super::play::{Listener, Play};
+use super::play::Play;
 use super::prefetch;
 use super::setup::Setup;
 use crate::bots::{Advice, Agent, Arena, Controller, Matchup};
 use crate::cards::{Choice, Scope, Seats};
-use crate::engine::{Event, State};
+use crate::engine::{Event, Listener, State};
 use crate::error::{Error, Result};
 use crate::notation::Heading;
 use crate::random::{Seed, Stream};

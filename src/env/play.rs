@@ -5,38 +5,12 @@ use super::memory::Memory;
 use super::prefetch;
 use super::setup::Setup;
 use crate::cards::{Choice, Scope, Seats};
-use crate::engine::{Dealer, Event, Host, Legal, Pending, State, View};
+use crate::engine::{Dealer, Event, Host, Legal, Listener, Pending, State, View};
 use crate::error::{Result, refuse};
 use crate::notation::{Heading, Recorder};
 use crate::rules::Rules;
 use std::mem::ManuallyDrop;
 use std::ops::DerefMut;
-
-/// Hears everything, hidden or not.
-pub(super) trait Listener {
-    fn event(&mut self, state: &State, event: Event);
-
-    /// A choice, free or forced, is about to be carried out.
-    fn acting(&mut self, _seat: usize, _legal: Legal, _choice: Choice) {}
-}
-
-impl<F: FnMut(&State, Event)> Listener for F {
-    fn event(&mut self, state: &State, event: Event) {
-        self(state, event);
-    }
-}
-
-impl Listener for Recorder {
-    fn event(&mut self, state: &State, event: Event) {
-        Recorder::event(self, state, event);
-    }
-
-    fn acting(&mut self, seat: usize, legal: Legal, choice: Choice) {
-        if legal.choices.has_several() {
-            self.decision(seat, legal, choice);
-        }
-    }
-}
 
 // In this order a step touches few lines of the cache.
 #[derive(Clone)]
@@ -49,43 +23,23 @@ pub(super) struct Play {
     memory: Memory,
 }
 
-/// Gives at most one choice, then suspends the game.
-struct OneChoice<'a, 'l> {
-    chance: &'a mut GameChance,
+/// Tells the observers' memory, and whoever else listens.
+struct Audience<'a, 'l> {
     setup: &'a Setup,
     memory: &'a mut Memory,
     listener: Option<&'a mut (dyn Listener + 'l)>,
-    choice: Option<Choice>,
 }
 
-impl Host for OneChoice<'_, '_> {
-    type Chance = GameChance;
-
-    #[inline(always)]
-    fn chance(&mut self) -> &mut GameChance {
-        self.chance
-    }
-
-    #[inline(always)]
-    fn decide(&mut self, _: &State, _: usize, _: Legal) -> Option<Choice> {
-        self.choice.take()
-    }
-
-    #[inline(never)]
+impl Listener for Audience<'_, '_> {
     fn event(&mut self, state: &State, event: Event) {
         if !self.memory.info_states.viewers.is_empty() {
             self.memory.hear(&self.setup.rules, &self.setup.encoding, state, event);
         }
-        if let Some(listener) = &mut self.listener {
-            listener.event(state, event);
-        }
+        self.listener.iter_mut().for_each(|listener| listener.event(state, event));
     }
 
-    #[inline(always)]
-    fn acting(&mut self, _: &State, seat: usize, legal: Legal, choice: Choice) {
-        if let Some(listener) = &mut self.listener {
-            listener.acting(seat, legal, choice);
-        }
+    fn acting(&mut self, seat: usize, legal: Legal, choice: Choice) {
+        self.listener.iter_mut().for_each(|listener| listener.acting(seat, legal, choice));
     }
 }
 
@@ -154,14 +108,6 @@ impl Play {
         self.memory.info_states.viewers
     }
 
-    /// `None` once the game is over.
-    #[inline(always)]
-    pub fn question(&self) -> Option<Pending> {
-        // Field by field, as the engine has just written it: a wider read would have to wait for those writes.
-        let Pending { legal: Legal { phase, choices }, seat } = self.state.pending;
-        self.state.public.end.is_none().then_some(Pending { legal: Legal { phase, choices }, seat })
-    }
-
     /// Starts a game in place of the last, and plays to its first decision.
     pub fn deal(
         &mut self,
@@ -189,11 +135,9 @@ impl Play {
     }
 
     /// Deals, or goes on with the choice.
-    #[inline(never)]
     fn run(&mut self, setup: &Setup, choice: Option<Choice>, listener: Option<&mut dyn Listener>) {
         let Self { state, chance, memory, .. } = self;
-        let host = &mut OneChoice { chance, setup, memory, listener, choice };
-        state.play(&setup.rules, host, choice.is_some());
+        state.step(&setup.rules, chance, &mut Audience { setup, memory, listener }, choice);
     }
 
     /// Deals, or takes a legal choice; then takes those of `bots` until they have none. The rules must be basic, and
@@ -220,7 +164,8 @@ impl Play {
     ) -> Result<()> {
         self.deal(setup, origin.clone(), observers, Some(listener));
         for (position, &number) in actions.iter().enumerate() {
-            match self.question().and_then(|question| setup.encoding.choice_of(question, number.into())) {
+            match self.state.question().and_then(|question| setup.encoding.choice_of(question, number.into()))
+            {
                 Some(choice) => self.apply(setup, choice, Some(listener)),
                 None => refuse!("action {} of game {} is not legal", position + 1, origin.game),
             }
@@ -256,7 +201,7 @@ impl Play {
     /// Fills a row of zeros. The seat must be an observer.
     #[inline(always)]
     pub fn observe(&self, setup: &Setup, seat: usize, row: &mut [u8]) {
-        let own_question = self.question().filter(|question| usize::from(question.seat) == seat);
+        let own_question = self.state.question().filter(|question| usize::from(question.seat) == seat);
         let asks = own_question.and_then(|question| question.legal.named_by(setup.rules.ranks).asks());
         setup.encoding.observe(&self.view(&setup.rules, seat), &self.memory, asks, row);
     }

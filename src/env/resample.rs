@@ -7,11 +7,11 @@
 //! where the real one does: it goes on through forced moves to its own next decision.
 
 use super::chance::{Calls, Origin};
-use super::play::{Listener, Play};
+use super::play::Play;
 use super::setup::Setup;
 use super::trail::{Shuffle, Trail};
 use crate::cards::{Choice, Face, Hand, Seats};
-use crate::engine::{Event, Legal, Phase, State};
+use crate::engine::{Event, Legal, Listener, Phase, State};
 use crate::error::{Error, Result};
 use crate::notation::Caught;
 use crate::random::{Stream, mix};
@@ -212,8 +212,9 @@ impl<'a> Search<'a> {
 
     fn fits(&mut self, origin: Origin) -> bool {
         let Self { setup, real, testimony, trial, .. } = self;
-        let asked =
-            |play: &Play| play.question().map(|question| (usize::from(question.seat), question.legal.phase));
+        let asked = |play: &Play| {
+            play.state.question().map(|question| (usize::from(question.seat), question.legal.phase))
+        };
         let is_waiting = asked(real).is_some_and(|(seat, _)| seat != testimony.viewer);
         let (mut comparison, mut decisions) = (Comparison { testimony, events: 0, agrees: true }, 0);
         trial.deal(setup, origin, Seats::NONE, Some(&mut comparison));
@@ -229,7 +230,7 @@ impl<'a> Search<'a> {
             if has_caught_up && asked(trial) == asked(real) {
                 return trial.state.standing == real.state.standing;
             }
-            let Some(question) = trial.question() else { break };
+            let Some(question) = trial.state.question() else { break };
             let choice = testimony.choice(comparison.events, question.seat.into(), question.legal.phase);
             if !question.legal.choices.has(choice) {
                 break;

@@ -160,7 +160,7 @@ impl Share<'_> {
         match self.moves[row] {
             Move::Choose(choice) => {
                 table.step(round.setup, choice, round.cancel)?;
-                match table.play.question() {
+                match table.play.state.question() {
                     Some(question) => self.questions[row] = Some(question),
                     None => self.end_game(round, row)?,
                 }
@@ -183,7 +183,7 @@ impl Share<'_> {
             rewards.iter_mut().enumerate().for_each(|(seat, reward)| *reward = outcome.payoff(seat) as f32);
             step.reward[row] = rewards[actor];
         }
-        step.illegal[row] = play.question().is_some();
+        step.illegal[row] = play.state.question().is_some();
         step.truncated[row] = play.state.public.end == Some(End::TurnLimit);
         step.terminated[row] = !step.truncated[row];
         let Endings { observations, observers, .. } = &mut self.endings;
@@ -221,7 +221,7 @@ impl Share<'_> {
         for (skipped, game) in (1..).zip((first..options.games.unwrap_or(u64::MAX)).step_by(options.size)) {
             let table = &mut self.tables[row];
             table.deal(setup, lineup, (seed, game), cancel, None)?;
-            self.questions[row] = table.play.question();
+            self.questions[row] = table.play.state.question();
             if self.questions[row].is_some() {
                 break;
             }

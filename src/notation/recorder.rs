@@ -3,7 +3,7 @@
 use super::RECORD_FORMAT;
 use super::json::state_json;
 use crate::cards::{Action, Card, Choice};
-use crate::engine::{Actions, Event, Legal, State};
+use crate::engine::{Actions, Event, Legal, Listener, State};
 use crate::rules::Rules;
 use serde::Serialize;
 use serde_json::Value as Json;
@@ -60,18 +60,6 @@ impl Recorder {
         self.caught.clear();
     }
 
-    pub fn event(&mut self, state: &State, event: Event) {
-        match event {
-            Event::Opened { card } | Event::Drew { card: Some(card), .. } => self.cards.push(card),
-            Event::Caught { seat } => self.caught.push((state.public.turns, seat)),
-            _ => {}
-        }
-    }
-
-    pub fn decision(&mut self, seat: usize, legal: Legal, choice: Choice) {
-        self.decisions.push((seat, legal, choice));
-    }
-
     /// Appends the record as one line.
     pub fn write_line(&self, out: &mut Vec<u8>, heading: &Heading, rules: &Rules, state: &State) {
         let (mut options, limit) = (Cow::Borrowed(rules.json()), rules.options.max_turns.turns);
@@ -97,5 +85,19 @@ impl Recorder {
         // Writing to a `Vec` cannot fail.
         _ = serde_json::to_writer(&mut *out, &line);
         out.push(b'\n');
+    }
+}
+
+impl Listener for Recorder {
+    fn event(&mut self, state: &State, event: Event) {
+        match event {
+            Event::Opened { card } | Event::Drew { card: Some(card), .. } => self.cards.push(card),
+            Event::Caught { seat } => self.caught.push((state.public.turns, seat)),
+            _ => {}
+        }
+    }
+
+    fn acting(&mut self, seat: usize, legal: Legal, choice: Choice) {
+        self.decisions.extend(legal.choices.has_several().then_some((seat, legal, choice)));
     }
 }

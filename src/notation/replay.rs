@@ -2,31 +2,40 @@
 
 use super::Record;
 use super::json::state_json;
-use super::record::Caught;
+use super::record::{Caught, Decision};
 use crate::cards::{Choice, Choices, DeckRanks, Face, Faces, Seats};
-use crate::engine::{Chance, Event, Host, Legal, Pick, State};
+use crate::engine::{Chance, Event, Pending, Pick, State};
 use crate::input::fold;
 use serde_json::Value as Json;
+use std::cell::OnceCell;
 
 /// Replays `record`, telling `observe` of each event. The error is the first difference.
 pub(crate) fn replay(record: &Record, mut observe: impl FnMut(&State, Event)) -> Result<State, String> {
-    let mut caught = record.caught.clone();
-    caught.sort();
-    caught.reverse();
-    let mut host =
-        Replayer { record, observe: &mut observe, cards: 0, decisions: 0, caught, difference: None };
-    let mut state = State::new();
-    state.start(&record.rules, &mut host);
-    if let Some(difference) = host.difference {
-        return Err(difference);
+    let (mut caught, difference) = (record.caught.clone(), OnceCell::new());
+    caught.sort_by(|a, b| b.cmp(a));
+    let (mut state, mut chance) =
+        (State::new(), Recorded { record, cards: 0, caught, difference: &difference });
+    let mut listener = |state: &State, event| {
+        if difference.get().is_none() {
+            observe(state, event);
+        }
+    };
+    let mut step = |state: &mut State, choice| {
+        state.step(&record.rules, &mut chance, &mut listener, choice);
+        difference.get().cloned().map_or(Ok(()), Err)
+    };
+    step(&mut state, None)?;
+    for (number, decision) in (1..).zip(&record.decisions) {
+        let question =
+            state.question().ok_or_else(|| format!("decision {number}: the game is already over"))?;
+        let choice = choice_of(decision, question, record.rules.ranks)
+            .map_err(|fault| format!("decision {number} (turn {}): {fault}", state.public.turns))?;
+        step(&mut state, Some(choice))?;
     }
-    if host.decisions < record.decisions.len() {
-        return Err(format!("decision {}: the game is already over", host.decisions + 1));
+    if let Some(&face) = record.cards.get(chance.cards) {
+        return Err(format!("card {} ({}) is never drawn", chance.cards + 1, record.rules.ranks.card(face)));
     }
-    if let Some(&face) = record.cards.get(host.cards) {
-        return Err(format!("card {} ({}) is never drawn", host.cards + 1, record.rules.ranks.card(face)));
-    }
-    if let Some(&call) = host.caught.last() {
+    if let Some(&call) = chance.caught.last() {
         return Err(no_call(call));
     }
     let actual = state_json(&record.rules, &state);
@@ -71,27 +80,50 @@ fn comparable(value: &Json, key: &str, ranks: DeckRanks) -> String {
     }
 }
 
-struct Replayer<'a> {
-    record: &'a Record,
-    /// Not generic, so that the engine is compiled only once for replaying.
-    observe: &'a mut dyn FnMut(&State, Event),
-    /// How many cards and decisions have been used.
-    cards: usize,
-    decisions: usize,
-    /// Those not yet used, the earliest last.
-    caught: Vec<Caught>,
-    difference: Option<String>,
+/// The error says how the decision differs from the question.
+fn choice_of(
+    decision: &Decision,
+    Pending { seat, legal }: Pending,
+    ranks: DeckRanks,
+) -> Result<Choice, String> {
+    let actions = legal.named_by(ranks);
+    if let Some(listed) = decision.seat.filter(|&listed| listed != u32::from(seat)) {
+        return Err(format!("the record has seat {listed} decide, the rules give seat {seat}"));
+    }
+    let add = |all, &action| Some(all | Choices::of(actions.choice_of(action)?));
+    if let Some(listed) = &decision.legal
+        && listed.iter().try_fold(Choices::NONE, add) != Some(legal.choices)
+    {
+        let listed: Vec<String> =
+            listed.iter().take(2 * Choice::COUNT).map(|action| action.to_string()).collect();
+        return Err(format!(
+            "the record's legal actions are {}; the rules give {actions}",
+            listed.join(", ")
+        ));
+    }
+    let illegal =
+        || format!("{} is not legal for seat {seat}; the legal actions are {actions}", decision.action);
+    actions.choice_of(decision.action).ok_or_else(illegal)
 }
 
-impl Replayer<'_> {
+/// Chance as a record has it.
+struct Recorded<'a> {
+    record: &'a Record,
+    /// How many have been used.
+    cards: usize,
+    /// Those not yet used, the earliest last.
+    caught: Vec<Caught>,
+    difference: &'a OnceCell<String>,
+}
+
+impl Recorded<'_> {
     /// The engine cannot stop in a draw, so it goes on to the next decision unwatched.
-    fn differ(&mut self, difference: String) {
-        self.difference.get_or_insert(difference);
+    fn differ(&self, difference: String) {
+        _ = self.difference.set(difference);
     }
 }
 
-impl Chance for Replayer<'_> {
-    #[inline(never)]
+impl Chance for Recorded<'_> {
     fn pick(&mut self, purpose: Pick, pile: &[Face]) -> usize {
         self.cards += 1;
         let face = self.record.cards.get(self.cards - 1);
@@ -130,45 +162,5 @@ impl Chance for Replayer<'_> {
             self.differ(no_call(missed));
         }
         self.caught.pop_if(|call| *call == now).is_some()
-    }
-}
-
-impl Host for Replayer<'_> {
-    type Chance = Self;
-
-    fn chance(&mut self) -> &mut Self {
-        self
-    }
-
-    #[inline(never)]
-    fn decide(&mut self, state: &State, seat: usize, legal: Legal) -> Option<Choice> {
-        let record = self.record;
-        let decision = record.decisions.get(self.decisions).filter(|_| self.difference.is_none())?;
-        self.decisions += 1;
-        let actions = legal.named_by(record.rules.ranks);
-        let differing = decision.legal.as_ref().filter(|listed| {
-            let add = |all, &action| Some(all | Choices::of(actions.choice_of(action)?));
-            listed.iter().try_fold(Choices::NONE, add) != Some(legal.choices)
-        });
-        let fault = if let Some(listed) = decision.seat.filter(|&listed| listed as usize != seat) {
-            format!("the record has seat {listed} decide, the rules give seat {seat}")
-        } else if let Some(listed) = differing {
-            let listed: Vec<String> =
-                listed.iter().take(2 * Choice::COUNT).map(|action| action.to_string()).collect();
-            format!("the record's legal actions are {}; the rules give {actions}", listed.join(", "))
-        } else if let Some(choice) = actions.choice_of(decision.action) {
-            return Some(choice);
-        } else {
-            format!("{} is not legal for seat {seat}; the legal actions are {actions}", decision.action)
-        };
-        self.differ(format!("decision {} (turn {}): {fault}", self.decisions, state.public.turns));
-        None
-    }
-
-    #[inline(never)]
-    fn event(&mut self, state: &State, event: Event) {
-        if self.difference.is_none() {
-            (self.observe)(state, event);
-        }
     }
 }

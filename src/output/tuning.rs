@@ -2,7 +2,7 @@
 
 use super::numbers::PERCENT;
 use super::warnings::cut_off_warning;
-use super::{Sheet, render_sheet};
+use super::{Sheet, fitted, render_sheet};
 use crate::input::{path_word, quoted};
 use crate::study::tune::{Tuned, is_confirmed};
 
@@ -19,7 +19,8 @@ impl Tuned {
             ]
         });
         let header = ["rules", "opponent", &self.start, "the result", "gain"];
-        render_sheet(&Sheet::new("Win rates on fresh deals", &header, 2, rows))
+        let warnings: String = self.warnings().iter().map(|it| fitted(&format!("Note: {it}\n"))).collect();
+        render_sheet(&Sheet::new("Win rates on fresh deals", &header, 2, rows)) + &warnings
     }
 
     pub fn warnings(&self) -> Vec<String> {

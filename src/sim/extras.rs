@@ -2,7 +2,7 @@
 
 use crate::bots::{Arena, Matchup};
 use crate::cards::{Choice, MAX_SEATS};
-use crate::engine::{Event, Legal, State};
+use crate::engine::{Event, Legal, Listener, State};
 use crate::error::Error;
 use crate::notation::Recorder;
 use std::time::Instant;
@@ -31,7 +31,7 @@ impl<'p> Extras<'p> {
             clocks[seat] = [clocks[seat][0] + 1, clocks[seat][1] + started.elapsed().as_nanos() as u64];
         }
         if let Some(recorder) = &mut self.recorder {
-            recorder.decision(seat, legal, choice);
+            recorder.acting(seat, legal, choice);
         }
         Some(choice)
     }

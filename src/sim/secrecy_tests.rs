@@ -2,7 +2,8 @@
 
 use crate::cards::{Action, Card, Choice, Face, Hand};
 use crate::engine::{
-    Actions, Ask, Chance, DrawReason, Event, Host, Legal, Phase, Pick, Public, Standing, State, View,
+    Actions, Ask, Chance, DrawReason, Event, Legal, Listener, Pending, Phase, Pick, Public, Standing, State,
+    View,
 };
 use crate::notation::view_json;
 use crate::random::Stream;
@@ -128,13 +129,28 @@ struct Deed {
     choice: Choice,
 }
 
-/// Plays by chance, or repeats the cards and deeds of another game for as long as they are legal.
-struct Table<'a> {
-    rules: &'a Rules,
+/// Picks by chance, or repeats the cards of another game for as long as they are in the pile.
+#[derive(Default)]
+struct Shuffler {
     stream: Stream,
-    script: Option<(VecDeque<Face>, Vec<Deed>)>,
+    script: Option<VecDeque<Face>>,
     is_off_script: bool,
     cards: Vec<Face>,
+}
+
+impl Chance for Shuffler {
+    fn pick(&mut self, _: Pick, pile: &[Face]) -> usize {
+        let scripted = self.script.as_mut().map(VecDeque::pop_front);
+        let position = scripted.map(|face| pile.iter().position(|&held| Some(held) == face));
+        self.is_off_script |= position == Some(None);
+        let position = position.flatten().unwrap_or_else(|| self.stream.below(pile.len()));
+        self.cards.push(pile[position]);
+        position
+    }
+}
+
+struct Notes<'a> {
+    rules: &'a Rules,
     deeds: Vec<Deed>,
     /// The faces that seat 0 has met, and what it was told.
     seen: Vec<Face>,
@@ -144,46 +160,27 @@ struct Table<'a> {
     totals: Vec<Standing>,
 }
 
-impl<'a> Table<'a> {
-    fn play(rules: &'a Rules, seed: u64, script: Option<(VecDeque<Face>, Vec<Deed>)>) -> Self {
-        let (cards, deeds, seen, sights, history, totals) = Default::default();
-        let stream = Stream::new(seed);
-        let mut table =
-            Self { rules, stream, script, is_off_script: false, cards, deeds, seen, sights, history, totals };
-        State::new().start(rules, &mut table);
-        table
-    }
-}
-
-impl Chance for Table<'_> {
-    fn pick(&mut self, _: Pick, pile: &[Face]) -> usize {
-        let scripted = self.script.as_mut().map(|(cards, _)| cards.pop_front());
-        let position = scripted.map(|face| pile.iter().position(|&held| Some(held) == face));
-        self.is_off_script |= position == Some(None);
-        let position = position.flatten().unwrap_or_else(|| self.stream.below(pile.len()));
-        self.cards.push(pile[position]);
-        position
-    }
-}
-
-impl Host for Table<'_> {
-    type Chance = Self;
-
-    fn chance(&mut self) -> &mut Self {
-        self
-    }
-
-    fn decide(&mut self, _: &State, seat: usize, legal: Legal) -> Option<Choice> {
-        let Some((_, deeds)) = &self.script else {
-            return Some(legal.choices.nth(self.stream.below(legal.choices.count())));
+/// Plays by chance, or repeats the deeds of another game for as long as they are legal.
+fn play<'a>(rules: &'a Rules, shuffler: &mut Shuffler, script: Option<&[Deed]>) -> Notes<'a> {
+    let (deeds, seen, sights, history, totals) = Default::default();
+    let (mut notes, mut state) = (Notes { rules, deeds, seen, sights, history, totals }, State::new());
+    state.step(rules, shuffler, &mut notes, None);
+    while let Some(Pending { seat, legal }) = state.question() {
+        let now = (notes.history.len(), seat.into(), legal.phase);
+        let choice = match script.map(|deeds| deeds.iter().find(|it| (it.after, it.seat, it.phase) == now)) {
+            Some(due) => due.map_or(Choice::PASS, |deed| deed.choice),
+            None => legal.choices.nth(shuffler.stream.below(legal.choices.count())),
         };
-        let due = deeds
-            .iter()
-            .find(|deed| (deed.after, deed.seat, deed.phase) == (self.history.len(), seat, legal.phase));
-        Some(due.map_or(Choice::PASS, |deed| deed.choice)).filter(|&choice| legal.choices.has(choice))
+        if !legal.choices.has(choice) {
+            break;
+        }
+        state.step(rules, shuffler, &mut notes, Some(choice));
     }
+    notes
+}
 
-    fn acting(&mut self, _: &State, seat: usize, legal: Legal, choice: Choice) {
+impl Listener for Notes<'_> {
+    fn acting(&mut self, seat: usize, legal: Legal, choice: Choice) {
         self.deeds.extend((choice != Choice::PASS).then_some(Deed {
             after: self.history.len(),
             seat,
@@ -214,9 +211,10 @@ fn a_game_with_hidden_cards_exchanged_looks_the_same() {
     let mut compared = 0;
     for seed in 0..400 {
         let rules = rules(seed);
-        let real = Table::play(&rules, seed, None);
+        let mut shuffler = Shuffler { stream: Stream::new(seed), ..Shuffler::default() };
+        let real = play(&rules, &mut shuffler, None);
         let is_hidden = |face: &&Face| !real.seen.contains(face);
-        let Some(&drawn) = real.cards.iter().find(is_hidden) else { continue };
+        let Some(&drawn) = shuffler.cards.iter().find(is_hidden) else { continue };
         let Some(&other) = rules.deck.iter().filter(is_hidden).rfind(|&&face| face != drawn) else {
             continue;
         };
@@ -229,11 +227,12 @@ fn a_game_with_hidden_cards_exchanged_looks_the_same() {
                 face
             }
         };
-        let twin =
-            Table::play(&rules, seed, Some((real.cards.iter().map(exchanged).collect(), real.deeds.clone())));
+        let script = Some(shuffler.cards.iter().map(exchanged).collect());
+        let mut shuffler = Shuffler { script, ..Shuffler::default() };
+        let twin = play(&rules, &mut shuffler, Some(&real.deeds));
         // The rules themselves can give a card away, as when a seat must draw until it can play, or
         // a hand is scored.
-        if !twin.is_off_script && twin.history == real.history && twin.totals == real.totals {
+        if !shuffler.is_off_script && twin.history == real.history && twin.totals == real.totals {
             twin.sights
                 .iter()
                 .zip(&real.sights)

@@ -5,24 +5,17 @@ use crate::bots::BotSpec;
 use crate::rules::{Options, Rules};
 use crate::stats::{Metric, Pace, Sprt, Topics};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use strum::{Display, EnumString};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumString)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum Question {
     Run,
     Compare,
     Cards,
     Tournament,
     Tune,
-}
-
-impl Question {
-    pub const ALL: [Self; 5] = [Self::Run, Self::Compare, Self::Cards, Self::Tournament, Self::Tune];
-    pub const NAMES: [&str; 5] = ["run", "compare", "cards", "tournament", "tune"];
-
-    pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize]
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -105,8 +98,9 @@ impl Variant {
 }
 
 /// What a bot's fault does to the run.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum OnFault {
     #[default]
     Stop,
@@ -114,13 +108,6 @@ pub(crate) enum OnFault {
 }
 
 impl OnFault {
-    pub const ALL: [Self; 2] = [Self::Stop, Self::Forfeit];
-    pub const NAMES: [&str; 2] = ["stop", "forfeit"];
-
-    pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize]
-    }
-
     pub fn is_stop(&self) -> bool {
         *self == Self::Stop
     }

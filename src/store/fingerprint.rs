@@ -2,11 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
-use std::fmt::{self, Display};
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 /// XXH3 with 128 bits, as `xxhsum -H2` prints it.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, derive_more::Display)]
 pub(crate) struct Fingerprint(String);
 
 impl Fingerprint {
@@ -22,12 +21,6 @@ impl Fingerprint {
 
     pub(super) fn so_far(hasher: &Xxh3) -> Self {
         Self(format!("{:032x}", hasher.digest128()))
-    }
-}
-
-impl Display for Fingerprint {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
     }
 }
 

@@ -27,13 +27,6 @@ pub(crate) struct TableResult<'a> {
     pub shares: FairShares,
     /// The metrics, then each entry's win rate.
     pub measures: Vec<Measure>,
-    pub contrasts: Vec<Contrast>,
-}
-
-/// Only study/stopping.rs still reads these.
-pub(crate) struct Contrast {
-    pub name: String,
-    pub difference: Difference,
 }
 
 #[derive(Default)]
@@ -61,11 +54,6 @@ impl TableResult<'_> {
 
     pub fn estimate(&self, name: &str) -> Estimate {
         self.measure(name).map(|measure| measure.estimate).unwrap_or_default()
-    }
-
-    #[cfg(test)]
-    pub fn contrast(&self, name: &str) -> Option<&Contrast> {
-        self.contrasts.iter().find(|contrast| contrast.name == name)
     }
 
     pub fn difference(&self, name: &str) -> Option<Difference> {
@@ -137,12 +125,8 @@ impl<'a> Analysis<'a> {
                     ..Measure::new(&format!("win_rate_{entry}"), tally.entry(entry).1)
                 });
             }
-            let contrasts = measures
-                .iter()
-                .filter_map(|it| Some(Contrast { name: it.name.clone(), difference: it.difference? }))
-                .collect();
             let rules = rules[spec.variant_index].clone();
-            tables.push(TableResult { spec, rules, tally, shares: own.clone(), measures, contrasts });
+            tables.push(TableResult { spec, rules, tally, shares: own.clone(), measures });
         }
         adjust_p_values(&mut tables);
         Self { settings, totals, tables, has_skill_forfeits }

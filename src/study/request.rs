@@ -217,7 +217,9 @@ impl Request {
             Key::Quiet => self.quiet = node.parse(boolean)?,
             Key::Stats => self.outcomes_only = choice(&["all", "outcomes"])? == 1,
             Key::Pace => self.pace = Some(pace(node)?),
-            Key::OnFault => self.on_fault = Some(OnFault::ALL[choice(&OnFault::NAMES)?]),
+            Key::OnFault => {
+                self.on_fault = Some([OnFault::Stop, OnFault::Forfeit][choice(&["stop", "forfeit"])?])
+            }
             Key::Shard => self.shard = Some(node.parse(Shard::parse)?),
             Key::PerGame => self.per_game = node.parse(boolean)?,
             Key::Seating => self.fixed_seating = choice(&["rotate", "fixed"])? == 1,

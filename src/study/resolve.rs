@@ -100,8 +100,7 @@ impl<S: Spec> Study<S> {
 
 impl Study {
     pub fn resolve(request: &Request) -> Result<Self> {
-        let command = Question::ALL.into_iter().find(|it| it.name() == request.command());
-        let command = command.unwrap_or(Question::Run);
+        let command = request.command().parse().unwrap_or(Question::Run);
         // `tune` keeps no results folder, and goes on from files of its own.
         let mut study = Self::of(request, command != Question::Tune, |resumed: Option<&Settings>| {
             let mut remarks = Vec::new();
@@ -141,7 +140,7 @@ impl Study {
         }
         // This may change while a run goes on, so the stored command ends with the latest choice.
         if let Some(choice) = request.on_fault.or(Some(settings.on_fault).filter(|it| !it.is_stop())) {
-            let flag = |choice: OnFault| format!(" --on-fault {}", choice.name());
+            let flag = |choice: OnFault| format!(" --on-fault {choice}");
             let command = manifest.command_line.trim_end_matches(&flag(settings.on_fault));
             (manifest.command_line, settings.on_fault) = (command.to_owned() + &flag(choice), choice);
         }

@@ -119,8 +119,8 @@ fn widest(analysis: &Analysis, metric: &str) -> f64 {
         _ => name == metric,
     };
     let differences = analysis.comparisons().flat_map(|(table, base)| {
-        let chosen = table.contrasts.iter().filter(|it| is_chosen(&it.name));
-        chosen.map(move |it| uncertainty(&it.name, it.difference.estimate, &[table, base]))
+        let chosen = table.measures.iter().filter(|it| is_chosen(&it.name));
+        chosen.filter_map(move |it| Some(uncertainty(&it.name, it.difference?.estimate, &[table, base])))
     });
     let values = analysis.tables.iter().flat_map(|table| {
         let chosen = table.measures.iter().filter(|it| is_chosen(&it.name));

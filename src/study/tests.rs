@@ -37,7 +37,7 @@ fn intervals_cover_what_symmetry_says() {
         let totals = play(&settings, 200);
         let tables = Analysis::new(&settings, &totals).tables;
         hits[0] += u32::from(covers(tables[0].estimate("win_rate_0"), 0.25));
-        hits[1] += u32::from(covers(tables[1].contrast("win_rate_0").unwrap().difference.estimate, 0.0));
+        hits[1] += u32::from(covers(tables[1].difference("win_rate_0").unwrap().estimate, 0.0));
         hits[2] += u32::from(covers(tables[0].tally.opening_value(&rules, RankSlot::at(9)), 0.0));
     }
     assert!(hits.iter().all(|hits| (366..=392).contains(hits)), "{hits:?}");
