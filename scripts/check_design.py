@@ -53,7 +53,7 @@ class Space:
         return is_finished and all(low <= figures[name] <= high for name, (low, high) in self.wants.items())
 
     def skill(self, figures: Figures | None) -> float:
-        """A design that misses a wish is worse than any that does not."""
+        """A design that misses a constraint is worse than any that does not."""
         return figures["skill_edge"] if figures and self.fits(figures) else -math.inf
 
     def winner(self, games: int, seed: int) -> Point | None:

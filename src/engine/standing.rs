@@ -29,12 +29,12 @@ impl Standing {
     /// The team with the best total, and its lead over the next best.
     pub fn leader(&self, rules: &Rules) -> (usize, u32) {
         let totals = &self.totals[..rules.sides];
-        let merit = |team: &usize| match rules.options.scoring {
+        let score = |team: &usize| match rules.options.scoring {
             Scoring::Winner => totals[*team],
             Scoring::Lowest => u32::MAX - totals[*team],
         };
-        let best = (0..totals.len()).max_by_key(merit).unwrap_or(0);
-        let runner_up = (0..totals.len()).filter(|&team| team != best).max_by_key(merit).unwrap_or(best);
+        let best = (0..totals.len()).max_by_key(score).unwrap_or(0);
+        let runner_up = (0..totals.len()).filter(|&team| team != best).max_by_key(score).unwrap_or(best);
         (best, totals[best].abs_diff(totals[runner_up]))
     }
 

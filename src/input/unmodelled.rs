@@ -3,8 +3,8 @@
 use super::{fold, quoted};
 use crate::error::Error;
 
-/// Words that give a wish away, and what to tell the user.
-const WISHES: [(&[&str], &str); 5] = [
+/// Words that ask for such a thing, and what to tell the user.
+const UNMODELLED: [(&[&str], &str); 5] = [
     (
         &["colors", "purple", "orange", "pink", "teal", "violet", "brown", "fifth", "suit", "suits"],
         "a fifth color, or any other set of colors, is not modelled: a deck has red, yellow, green and blue. \
@@ -30,6 +30,6 @@ const WISHES: [(&[&str], &str); 5] = [
 pub(crate) fn unmodelled(name: &str) -> Option<Error> {
     let folded = fold(name);
     let is_asked = |words: &[&str]| folded.split(['_', '.', ',']).any(|word| words.contains(&word));
-    let (_, answer) = WISHES.iter().find(|(words, _)| is_asked(words))?;
+    let (_, answer) = UNMODELLED.iter().find(|(words, _)| is_asked(words))?;
     Some(Error::input(format!("{}: {answer}", quoted(name))))
 }

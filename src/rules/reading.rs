@@ -236,7 +236,7 @@ impl Options {
             let names: Vec<&str> = self.ranks.iter().map(|rank| rank.name.as_str()).collect();
             unknown_among("rank", name, &names, &names).advise(unmodelled(name).map_or_else(
                 || "A rank of your own must be declared: [ranks.NAME] in a rules file, or --set ranks.NAME.effect=skip2.".into(),
-                |wish| wish.to_string(),
+                |refusal| refusal.to_string(),
             ))
         })
     }

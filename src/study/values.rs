@@ -20,7 +20,7 @@ pub(super) fn values(key: &str, list: &Node, own: Option<&str>) -> Result<Vec<No
             continue;
         };
         for text in texts {
-            if values.iter().all(|known| known.text() != Ok(&text)) {
+            if values.len() <= limits::VALUES && values.iter().all(|known| known.text() != Ok(&text)) {
                 values.push(Node::new(&text, &item.place));
             }
         }
