@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _TABLES = (
     *("summary", "bots", "seats", "cards", "mechanics", "lengths", "variants"),
+    *("verdicts", "panel"),
     *("differences", "ratings", "matchups", "games", "designs", "baseline", "contributions"),
 )
 _TEXTS = {

@@ -1,6 +1,8 @@
 //! A bot, or the caller, that is ready to take a seat under one rule set.
 
-use super::{Advice, BotKind, BotSpec, Context, Controller, Log, Never, Strategy, Supplies};
+use super::{
+    Advice, BotKind, BotSpec, Context, Controller, Log, Never, Strategy, Supplies, choose_at_random,
+};
 use crate::cards::{Action, Choice, Choices};
 use crate::engine::{Actions, Attention, Event, Legal, Outcome, Phase, View};
 use crate::error::Result;
@@ -17,6 +19,7 @@ pub(crate) struct Agent {
     pub controller: Controller,
     pub never: Never,
     pub attention: Attention,
+    pub mistakes: f64,
     /// What it was made from, unless it is the caller or written by the library's user.
     pub spec: Option<Arc<BotSpec>>,
     /// Where its faults are noted, if it is a program.
@@ -32,6 +35,7 @@ impl Agent {
             controller,
             never: Never::NONE,
             attention: Attention::PERFECT,
+            mistakes: 0.0,
             spec: None,
             log: None,
             key: 0,
@@ -56,6 +60,7 @@ impl Agent {
             controller: controller.map_err(|error| error.at(format!("bot {}", quoted(&spec.label))))?,
             never: Never::from_names(&spec.never)?,
             attention: spec.attention(),
+            mistakes: spec.param("mistakes").unwrap_or(0.0),
             spec: Some(Arc::new(spec.clone())),
             log: (spec.kind == BotKind::External).then(|| supplies.logs.of(spec)),
             key: xxhash_rust::xxh3::xxh3_64(format!("{spec:?}").as_bytes()),
@@ -102,8 +107,9 @@ impl Agent {
         self.attention.forget_uno > 0.0
     }
 
-    pub fn is_offered_everything(&self) -> bool {
-        self.never == Never::NONE && self.attention.notice_jump == 1.0
+    /// Whether its controller makes every decision, among all legal choices.
+    pub fn is_unhindered(&self) -> bool {
+        self.never == Never::NONE && self.attention.notice_jump == 1.0 && self.mistakes == 0.0
     }
 
     /// What is left to choose from, after `never=` and a chance to jump in that it overlooks.
@@ -115,6 +121,12 @@ impl Agent {
             return Legal { choices: Choices::of(Choice::PASS), ..legal };
         }
         self.never.filter(view.rules, view.table, legal).within(view.scope)
+    }
+
+    /// What `random` would choose, if this decision is one of its mistakes.
+    #[inline(always)]
+    pub fn mistake(&self, offered: Legal, stream: &mut Stream) -> Option<Choice> {
+        (self.mistakes > 0.0 && stream.chance(self.mistakes)).then(|| choose_at_random(offered, stream))
     }
 }
 

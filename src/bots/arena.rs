@@ -131,6 +131,7 @@ impl Arena {
         let legal = agent.offered(&view, legal, &mut self.streams[seat]);
         let (actions, mut thought) = (legal.named_by(view.rules.ranks), None);
         let choice = match &agent.controller {
+            _ if let Some(mistake) = agent.mistake(legal, &mut self.streams[seat]) => mistake,
             Controller::Policy(policy) => policy.choose(&view, legal, &mut self.streams[seat]),
             Controller::Network(evaluator) if legal.choices.has_several() => {
                 self.evidence.consult(seat, |evidence| match advice {

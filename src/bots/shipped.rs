@@ -10,7 +10,7 @@ macro_rules! shipped {
 
 /// Names and TOML texts.
 pub(crate) const STRATEGIES: &[(&str, &str)] = shipped!(include_str, ".toml":
-    "best", "forgetful", "tuned-classic-duel", "tuned-classic-table", "tuned-super-duel", "tuned-super-table",
+    "best", "casual", "forgetful", "tuned-classic-duel", "tuned-classic-table", "tuned-super-duel", "tuned-super-table",
     "tuned-extreme-duel", "tuned-extreme-table"
 );
 

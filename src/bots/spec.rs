@@ -2,7 +2,7 @@
 
 use super::Never;
 use super::files::{absolute, remembered_fingerprint, text_fingerprint};
-use super::registry::{AttentionParams, BotKind};
+use super::registry::{BotKind, CommonParams};
 use super::shipped::{ALIASES, NETWORKS, STRATEGIES, network_for, suited_to};
 use crate::engine::Attention;
 use crate::error::{Error, Result, refuse};
@@ -320,8 +320,8 @@ impl BotSpec {
     }
 
     pub fn attention(&self) -> Attention {
-        let AttentionParams { forget_uno, notice_uno, notice_jump } =
-            AttentionParams::from_fn(|name| self.param(name));
+        let CommonParams { forget_uno, notice_uno, notice_jump, .. } =
+            CommonParams::from_fn(|name| self.param(name));
         Attention { forget_uno, notice_uno, notice_jump }
     }
 

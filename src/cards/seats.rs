@@ -42,6 +42,11 @@ impl Seats {
     }
 
     #[inline(always)]
+    pub fn from_bits(bits: u32) -> Self {
+        Self(bits as u16)
+    }
+
+    #[inline(always)]
     pub fn bits(self) -> u32 {
         self.0.into()
     }

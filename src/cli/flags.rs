@@ -49,7 +49,7 @@ fn heading(key: Key, command: &str) -> Option<&'static str> {
     match (key, key.commands()) {
         (_, all) if all == COMMANDS => None,
         _ if command == DESIGN => Some("The design"),
-        (Key::Seating | Key::Skill, _) => Some("The table"),
+        (Key::Seating | Key::Skill | Key::Panel, _) => Some("The table"),
         (_, ["tournament"]) => Some("Tournaments"),
         (_, ["tune"]) => Some("Tuning"),
         _ => Some("Playing"),
@@ -72,6 +72,7 @@ fn form(key: Key, command: &str) -> &'static str {
         Key::Shard => "I/N",
         Key::Seating => "rotate|fixed",
         Key::Skill => "STRONG,WEAK,...",
+        Key::Panel => "BOT,...|off",
         Key::Alpha | Key::Beta => "RATE",
         Key::Method => "weights|network",
         Key::Start => "NETWORK",
@@ -113,7 +114,7 @@ fn own_help(key: Key, command: &str) -> Option<&'static str> {
             "A rule option and the values to choose from: draw_stacking=off,any, hand_size=4..10, match_to=100..500:50, effects.7=all. Repeatable"
         }
         (DESIGN, Key::Skill) => {
-            "The two bots that skill_edge is measured with, stronger first, or `off`. A third makes the second step, which checks the first [default: greedy,random, checked by network among greedy]"
+            "Two or three bots, strongest first, or `off`. A goal or constraint on skill must be met at every step [default: network,greedy,random]"
         }
         (DESIGN, Key::Resume) => "Go on with the search in --out",
         _ => return None,

@@ -98,7 +98,7 @@ impl State {
                 break;
             }
         }
-        host.effect_drew(self, drawn);
+        host.effect_drew(self, seat, drawn);
         if drawn > 0 && self.is_at_limit::<H>(seat) {
             self.knock_out(rules, &mut *host.lend(), seat);
         }

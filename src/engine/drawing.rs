@@ -81,8 +81,8 @@ impl State {
             }
         }
         match reason {
-            DrawReason::Attack => host.attack_drew(self, drawn),
-            DrawReason::Effect => host.effect_drew(self, drawn),
+            DrawReason::Attack => host.attack_drew(self, seat, drawn),
+            DrawReason::Effect => host.effect_drew(self, seat, drawn),
             _ => {}
         }
         if H::IS_FULL && is_out {

@@ -93,11 +93,11 @@ pub(crate) trait Host: Sized {
 
     /// A draw attack has made a seat take this many cards.
     #[inline(always)]
-    fn attack_drew(&mut self, _state: &State, _cards: u32) {}
+    fn attack_drew(&mut self, _state: &State, _seat: usize, _cards: u32) {}
 
     /// The top card has made a seat take this many cards in another way.
     #[inline(always)]
-    fn effect_drew(&mut self, _state: &State, _cards: u32) {}
+    fn effect_drew(&mut self, _state: &State, _seat: usize, _cards: u32) {}
 
     /// The hands and the opening card lie on the table.
     #[inline(always)]

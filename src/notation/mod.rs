@@ -9,7 +9,7 @@ mod story;
 pub(crate) use json::{EventLog, names_json, view_json};
 pub(crate) use record::{Caught, Record, RecordFile};
 pub(crate) use recorder::{Heading, Recorder};
-pub(crate) use replay::replay;
+pub(crate) use replay::{replay, replay_to};
 pub(crate) use story::Story;
 
 /// The version of the record format that is written. Every older one is still read.

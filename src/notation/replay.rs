@@ -4,22 +4,22 @@ use super::Record;
 use super::json::state_json;
 use super::record::{Caught, Decision};
 use crate::cards::{Choice, Choices, DeckRanks, Face, Faces, Seats};
-use crate::engine::{Chance, Event, Pending, Pick, State};
+use crate::engine::{Chance, Event, Legal, Listener, Pending, Pick, State};
 use crate::input::fold;
 use serde_json::Value as Json;
 use std::cell::OnceCell;
 
 /// Replays `record`, telling `observe` of each event. The error is the first difference.
 pub(crate) fn replay(record: &Record, mut observe: impl FnMut(&State, Event)) -> Result<State, String> {
+    replay_to(record, &mut observe)
+}
+
+pub(crate) fn replay_to(record: &Record, listener: &mut dyn Listener) -> Result<State, String> {
     let (mut caught, difference) = (record.caught.clone(), OnceCell::new());
     caught.sort_by(|a, b| b.cmp(a));
     let (mut state, mut chance) =
         (State::new(), Recorded { record, cards: 0, caught, difference: &difference });
-    let mut listener = |state: &State, event| {
-        if difference.get().is_none() {
-            observe(state, event);
-        }
-    };
+    let mut listener = UntilDifference(listener, &difference);
     let mut step = |state: &mut State, choice| {
         state.step(&record.rules, &mut chance, &mut listener, choice);
         difference.get().cloned().map_or(Ok(()), Err)
@@ -104,6 +104,20 @@ fn choice_of(
     let illegal =
         || format!("{} is not legal for seat {seat}; the legal actions are {actions}", decision.action);
     actions.choice_of(decision.action).ok_or_else(illegal)
+}
+
+struct UntilDifference<'a>(&'a mut dyn Listener, &'a OnceCell<String>);
+
+impl Listener for UntilDifference<'_> {
+    fn event(&mut self, state: &State, event: Event) {
+        if self.1.get().is_none() {
+            self.0.event(state, event);
+        }
+    }
+
+    fn acting(&mut self, seat: usize, legal: Legal, choice: Choice) {
+        self.0.acting(seat, legal, choice);
+    }
 }
 
 /// Chance as a record has it.

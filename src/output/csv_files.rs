@@ -1,5 +1,6 @@
 //! The tidy CSV files. `docs/results.md` describes every column.
 
+use super::changes::{Comparison, Judged};
 use crate::engine::{End, Mechanic};
 use crate::error::{Error, Result};
 use crate::rules::Scoring;
@@ -47,14 +48,46 @@ fn by_table<'a, Rows: IntoIterator<Item: Serialize>>(
     file(name, columns, analysis.tables.iter().flat_map(rows))
 }
 
-pub(super) fn all(analysis: &Analysis) -> Result<Drawn> {
+pub(super) fn all(judged: &Judged) -> Result<Drawn> {
+    let analysis = judged.analysis;
     let mut files = [summary, bots, seats, cards, mechanics, lengths, variants].to_vec();
     match analysis.settings.command {
         Question::Compare | Question::Cards => files.push(differences),
         Question::Tournament => files.extend([ratings, matchups]),
         _ => {}
     }
-    files.into_iter().map(|file| file(analysis)).collect()
+    files.into_iter().map(|file| file(analysis)).chain(over_players(judged)).collect()
+}
+
+/// `verdicts.csv` if anything is compared, and `panel.csv` if there is a panel.
+pub(super) fn over_players(judged: &Judged) -> impl Iterator<Item = Result<(String, Vec<u8>)>> {
+    let is_comparison = matches!(judged.analysis.settings.command, Question::Compare | Question::Cards);
+    let has_panel = !judged.analysis.tables[0].panel.is_empty();
+    is_comparison.then(|| verdicts(judged)).into_iter().chain(has_panel.then(|| panel(judged.analysis)))
+}
+
+fn verdicts(judged: &Judged) -> Result<(String, Vec<u8>)> {
+    let rows = judged.comparisons.iter().flat_map(|Comparison { table, base, verdicts, .. }| {
+        verdicts.iter().map(|it| {
+            let changes = || it.changes.iter().filter_map(|change| change.difference.value);
+            let ends = [changes().reduce(f64::min), changes().reduce(f64::max)].map(number);
+            let metric = if it.words.is_skill() { "skill" } else { &it.words.key };
+            (&table.spec.label, (csv_text(&base.spec.label), metric, <&str>::from(it.ruling), ends))
+        })
+    });
+    file("verdicts", "baseline,metric,verdict,least,most", rows)
+}
+
+fn panel(analysis: &Analysis) -> Result<(String, Vec<u8>)> {
+    let columns = "bot,metric,value,ci_low,ci_high,n,difference,difference_ci_low,difference_ci_high";
+    by_table(analysis, "panel", columns, |table| {
+        table.panel.iter().flat_map(|table| {
+            table.measures.iter().map(|it| {
+                let difference = cells(it.difference.unwrap_or_default().estimate);
+                (csv_text(&table.players()), &it.name, cells(it.estimate), it.estimate.games, difference)
+            })
+        })
+    })
 }
 
 fn summary(analysis: &Analysis) -> Result<(String, Vec<u8>)> {

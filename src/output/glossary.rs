@@ -1,11 +1,16 @@
 //! The definitions at the end of a page.
 
 use super::changes::{Judged, Size};
+use super::numbers::PERCENT;
 use super::report::Term;
-use super::vocabulary::Emphasis;
-use crate::input::capitalized;
+use super::vocabulary::{Emphasis, mechanic_in_words};
+use crate::bots::{BotKind, BotSpec, COMMON_PARAMS, Param};
+use crate::input::{capitalized, listed};
 use crate::sim::Question;
 use std::collections::BTreeMap;
+
+/// A grid over a parameter can have a thousand.
+const MOST_BOTS: usize = 24;
 
 const GENERAL: [(&str, &str); 5] = [
     (
@@ -24,8 +29,16 @@ const GENERAL: [(&str, &str); 5] = [
     ("Seat", "Seats, teams and deals are numbered from 0. Seat 0 has the first turn."),
 ];
 
-const OF_COMPARISONS: [(&str, &str); 2] = [
+const OF_COMPARISONS: [(&str, &str); 4] = [
     ("Baseline", "The rules that a variant is compared with. In a grid, each cell has its own."),
+    (
+        "Verdict",
+        "One word for what happens at all tables. “Rises” and “falls” mean that the change is clear and goes that way whoever plays. “Depends” means that it matters for some players, and is clearly less than a third as large, or reversed, for others. “Negligible” means that no change is clear and as much as small, and none can be moderate. Anything else is “unsettled”, which more games may settle.",
+    ),
+    (
+        "Details",
+        "The change for each kind of player. Where there is only one, it says how sure the change is, and gives its 95% range.",
+    ),
     (
         "How sure",
         "“Clear” means that luck hardly explains the change, even allowing for how many changes were looked at. “Could be luck” has a range that leaves out zero, but among so many changes luck brings that about now and then. “Within noise” has a range that includes zero. It does not mean none: the range shows what is still possible.",
@@ -66,8 +79,45 @@ pub(super) fn terms(judged: &Judged) -> Vec<Term> {
         }));
         terms.extend(settings.all_stats.then(|| term(OF_CARDS)));
     }
-    let kinds: BTreeMap<&str, &str> =
-        settings.bots().map(|bot| (bot.kind.name(), bot.kind.description().about)).collect();
-    terms.extend(kinds.iter().map(|(kind, about)| term((&format!("A “{kind}” bot"), &format!("{about}.")))));
+    let bots: BTreeMap<&str, &BotSpec> = settings.bots().map(|bot| (&*bot.label, bot)).collect();
+    terms.extend(
+        bots.into_values()
+            .take(MOST_BOTS)
+            .map(|bot| term((&format!("The bot “{}”", bot.label), &as_a_player(bot)))),
+    );
     terms
+}
+
+/// How a bot plays, from its settings.
+fn as_a_player(bot: &BotSpec) -> String {
+    let mut words = format!("It {}.", bot.kind.description().as_a_player);
+    let departs = |param: &&Param| bot.param(param.name).is_some_and(|value| value != param.default);
+    match (bot.kind, Vec::from_iter(bot.kind.description().params.iter().filter(departs))) {
+        (BotKind::Greedy, own) if !own.is_empty() => {
+            words +=
+                " It weighs those rules in a way of its own, such as one that was tuned to win more often."
+        }
+        (BotKind::Mcts, _) => {
+            words += &format!(
+                " It tries out up to {} futures for a decision.",
+                bot.param("iterations").unwrap_or(0.0)
+            )
+        }
+        _ => {}
+    }
+    let habits = [
+        ("mistakes", "It plays at random in", "of its decisions"),
+        ("forget_uno", "It forgets", "of its calls of UNO"),
+        ("notice_uno", "It notices", "of the calls that others forget"),
+        ("notice_jump", "It notices", "of its chances to jump in"),
+    ];
+    for (name, start, end) in habits {
+        let has_it = COMMON_PARAMS.iter().filter(departs).any(|param| param.name == name);
+        words.extend(
+            bot.param(name).filter(|_| has_it).map(|it| format!(" {start} {} {end}.", PERCENT.as_given(it))),
+        );
+    }
+    let avoided: Vec<&str> = bot.never.iter().map(|name| mechanic_in_words(name)).collect();
+    words.extend((!avoided.is_empty()).then(|| format!(" It avoids {}.", listed(&avoided, "and"))));
+    words
 }

@@ -1,8 +1,8 @@
 //! What the findings call a variant, its table and its games.
 
 use super::rule_sheet::card_title;
-use crate::input::thousands;
-use crate::sim::{Question, Role, Settings, TableSpec, Variant};
+use crate::input::{listed, thousands};
+use crate::sim::{Question, Settings, Variant};
 use crate::study::{Analysis, TableResult};
 
 /// An axis and a value. A named variant needs no axis, and `rules=super;decks=2` is `super with decks=2`.
@@ -94,9 +94,9 @@ impl Nouns {
     }
 }
 
-/// Tells a skill table from its variant's main one.
-pub(super) fn table_name(table: &TableSpec) -> String {
-    format!("{}{}", table.label, if table.role == Role::Skill { " (skill table)" } else { "" })
+/// For figures that leave out the panel.
+pub(super) fn at_main_table(title: &str, table: &TableResult) -> String {
+    if table.panel.is_empty() { title.into() } else { format!("{title}, with {}", table.players()) }
 }
 
 /// `4 seats`, or with teams `6 seats, 2 v 2 v 2`.
@@ -111,4 +111,14 @@ pub(super) fn table_size(variant: &Variant) -> String {
 /// One team of `hero` at a table where `rival` plays the rest.
 pub(super) fn team_against(variant: &Variant, hero: &str, rival: &str) -> String {
     format!("a team of {hero} against {} of {rival}", if variant.sides() == 2 { "a team" } else { "teams" })
+}
+
+/// `a, b, c and 2 more`; `None` for no item.
+pub(super) fn some_of(mut items: Vec<String>) -> Option<String> {
+    const MOST_NAMED: usize = 3;
+    if items.len() > MOST_NAMED + 1 {
+        let more = items.drain(MOST_NAMED..).count();
+        items.push(format!("{more} more"));
+    }
+    (!items.is_empty()).then(|| listed(&items, "and"))
 }

@@ -77,6 +77,21 @@ impl Style {
         estimate.value.map_or(UNDEFINED.into(), |value| self.exact(value))
     }
 
+    /// `7.0 to 12.0 minutes`, from the lowest of these to the highest.
+    pub fn span(self, all: &[Estimate]) -> String {
+        let values = || all.iter().filter_map(|it| it.value);
+        match values().reduce(f64::min).zip(values().reduce(f64::max)) {
+            None => UNDEFINED.into(),
+            Some((low, high)) if self.number(low) == self.number(high) => self.exact(high),
+            Some((low, high)) => format!("{} to {}", self.bare(low), self.exact(high)),
+        }
+    }
+
+    /// One figure with its interval, as `alone` writes it, or else the span of those of several players.
+    pub fn over_players(self, all: &[Estimate], alone: fn(Self, Estimate) -> String) -> String {
+        if let [only] = all { alone(self, *only) } else { self.span(all) }
+    }
+
     pub fn interval(self, estimate: Estimate) -> String {
         let range = |(low, high)| format!("{} to {}", self.number(low), self.number(high));
         estimate.interval.map_or(UNDEFINED.into(), range)

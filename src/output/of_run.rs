@@ -16,7 +16,7 @@ impl Report {
             question: findings::question(run),
             scope: setup::scope(&analysis, run.manifest.games_done),
             provenance: Provenance::of(&run.manifest, run.manifest.reproduction(None))?,
-            data: csv_files::all(&analysis)?,
+            data: csv_files::all(&judged)?,
             ..Self::of_figures(&judged)
         };
         report.warnings.splice(..0, warnings::of_run(run, &analysis));

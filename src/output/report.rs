@@ -101,13 +101,14 @@ pub(super) struct ChangeRow {
     pub before: String,
     pub after: String,
     pub change: String,
-    pub range: String,
     pub size: String,
-    pub certainty: &'static str,
-    /// From -1 to 1; nothing, unless the change is clear.
+    pub verdict: &'static str,
+    /// The change at each table, or that of the only one with how sure it is.
+    pub details: String,
+    /// From -1 to 1; nothing, unless it goes one way for all.
     pub bar: Option<f64>,
     /// The size of a clear change, from 0 for negligible.
-    pub level: u8,
+    pub level: Option<u8>,
 }
 
 #[derive(Serialize)]

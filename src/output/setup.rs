@@ -55,6 +55,9 @@ pub(super) fn scope(analysis: &Analysis, games: u64) -> String {
             .or_else(|| shared(&|it| format!("Base rules: {}", origin_name(&origin(it))))),
         shared(&|it| format!("Bots: {}", bots(it).map(|(label, _)| label).collect::<Vec<_>>().join(", ")))
             .filter(|_| settings.command != Question::Tournament),
+        Some(Vec::from_iter(settings.variants[0].panel.iter().map(|bot| &*bot.label)).join(", "))
+            .filter(|panel| !panel.is_empty())
+            .map(|panel| format!("Panel: {panel}")),
         settings.pace.map(|pace| {
             format!(
                 "Minutes assume {} seconds for each turn and {} for each card drawn; that pace was given, not measured",
@@ -94,9 +97,19 @@ fn tables(settings: &Settings) -> Finding {
             "Skill is measured at tables of its own, with each of these among copies of the next: {names}."
         )
     });
-    Finding::new("Settings", [seats.to_owned()].into_iter().chain(deals).chain(skill))
-        .with_table(&["Variant", "Rules", "Table", "Bots"], settings.variants.iter().map(row))
-        .folded_if(settings.variants.len() > MOST_VARIANTS_SHOWN)
+    let panel = settings.variants[0]
+        .panel
+        .first()
+        .map(|_| "Each bot of the panel plays every seat of a further table, on the same deals.".to_owned());
+    let thinned = settings.strides.iter().any(|&stride| stride > 1).then(|| {
+        "Further tables with a network are slow, so they play only some of the deals, and have wider ranges.".to_owned()
+    });
+    Finding::new(
+        "Settings",
+        [seats.to_owned()].into_iter().chain(deals).chain(skill).chain(panel).chain(thinned),
+    )
+    .with_table(&["Variant", "Rules", "Table", "Bots"], settings.variants.iter().map(row))
+    .folded_if(settings.variants.len() > MOST_VARIANTS_SHOWN)
 }
 
 /// The first `most` that differ. The cells of a grid mostly share their rules.

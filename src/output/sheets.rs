@@ -2,7 +2,7 @@
 
 use super::Sheet;
 use super::changes::Judged;
-use super::names::{Nouns, table_name, table_size, team_against};
+use super::names::{Nouns, at_main_table, table_size, team_against};
 use super::numbers::{ELO, PERCENT, POINTS, Style, UNDEFINED, duration, per_game};
 use super::rule_sheet::card_title;
 use super::vocabulary::{Emphasis, mechanic_in_words, ordinal};
@@ -10,7 +10,7 @@ use crate::engine::Mechanic;
 use crate::input::{capitalized, thousands};
 use crate::sim::Question;
 use crate::stats::{CardCount, Estimate};
-use crate::study::{Analysis, Matchup, Standings, Step, TableResult};
+use crate::study::{Analysis, Matchup, SKILL_EDGE, Standings, Step, TableResult};
 
 const RANGE: &str = "95% range";
 
@@ -43,8 +43,19 @@ fn with_interval(labels: &[&str], style: Style, estimate: Estimate) -> Vec<Strin
 
 fn metrics(judged: &Judged, table: &TableResult) -> Sheet {
     let metrics = judged.words.iter().filter(|words| !words.key.starts_with("win_rate_"));
-    let rows = metrics.map(|it| with_interval(&[&capitalized(&it.name)], it.style, table.estimate(&it.key)));
-    Sheet::new(&capitalized(judged.analysis.nouns().games), &["Measure", "Value", RANGE], 1, rows)
+    let title = capitalized(judged.analysis.nouns().games);
+    if table.panel.is_empty() {
+        let rows =
+            metrics.map(|it| with_interval(&[&capitalized(&it.name)], it.style, table.estimate(&it.key)));
+        return Sheet::new(&title, &["Measure", "Value", RANGE], 1, rows);
+    }
+    let rows = metrics.map(|words| {
+        let cells = table.with_panel().map(|it| words.style.short(it.estimate(&words.key)));
+        [capitalized(&words.name)].into_iter().chain(cells).collect()
+    });
+    let header: Vec<String> =
+        ["Measure".into()].into_iter().chain(table.with_panel().map(|it| it.players())).collect();
+    Sheet::new(&format!("{title}, by who plays (± is the 95% range)"), &header, 1, rows)
 }
 
 /// Equal bots differ only by luck, so they get no rows.
@@ -62,17 +73,17 @@ fn seats(table: &TableResult) -> Sheet {
     let row = |side: usize, labels: &[&str]| with_interval(labels, PERCENT, table.tally.seat(side).1);
     if sides == players {
         let rows = (0..players).map(|seat| row(seat, &[&seat.to_string()]));
-        return Sheet::new("Seats", &["Seat", "Win rate", RANGE], 1, rows);
+        return Sheet::new(&at_main_table("Seats", table), &["Seat", "Win rate", RANGE], 1, rows);
     }
     let rows = (0..sides).map(|team| {
         let seats: Vec<String> = (team..players).step_by(sides).map(|seat| seat.to_string()).collect();
         row(team, &[&team.to_string(), &seats.join(", ")])
     });
-    Sheet::new("Teams", &["Team", "Seats", "Win rate", RANGE], 2, rows)
+    Sheet::new(&at_main_table("Teams", table), &["Team", "Seats", "Win rate", RANGE], 2, rows)
 }
 
 fn counts_title(what: &str, table: &TableResult) -> String {
-    format!("{what} (counts are for one {})", Nouns::of(table.spec.variant).game)
+    format!("{} (counts are for one {})", at_main_table(what, table), Nouns::of(table.spec.variant).game)
 }
 
 fn cards(title: &str, table: &TableResult, is_measured: bool) -> Sheet {
@@ -112,12 +123,14 @@ fn variants(judged: &Judged) -> Sheet {
     let (analysis, has_ladder) = (judged.analysis, judged.analysis.settings.variants[0].has_ladder());
     let columns = || judged.from(Emphasis::Headline).filter(|words| !(has_ladder && words.is_skill()));
     let rows = analysis.tables.iter().map(|table| {
-        let cells = columns().map(|words| words.style.short(table.estimate(&words.key)));
+        let cells =
+            columns().map(|words| words.style.over_players(&table.estimates(&words.key), Style::short));
         [analysis.name(table)].into_iter().chain(cells).collect()
     });
     let header: Vec<String> =
         ["Variant".into()].into_iter().chain(columns().map(|it| capitalized(&it.name))).collect();
-    Sheet::new("Every variant (± is the 95% range)", &header, 1, rows)
+    let over_players = if analysis.tables[0].panel.is_empty() { "" } else { "a range is over the players; " };
+    Sheet::new(&format!("Every variant ({over_players}± is the 95% range)"), &header, 1, rows)
 }
 
 fn skill_steps(judged: &Judged) -> Sheet {
@@ -127,9 +140,12 @@ fn skill_steps(judged: &Judged) -> Sheet {
     {
         let comparison = judged.comparisons.iter().find(|it| std::ptr::eq(it.table, table));
         for Step { number, stronger, weaker, edge } in Step::all(table.spec.variant) {
-            let change = comparison.and_then(|it| it.change(&edge)).map_or(UNDEFINED.into(), |change| {
-                format!("{}, {}", POINTS.of_changes().short(change.difference), change.certainty.name())
-            });
+            let change = comparison.and_then(|it| it.verdict(SKILL_EDGE)?.changes.get(number - 1)).map_or(
+                UNDEFINED.into(),
+                |change| {
+                    format!("{}, {}", POINTS.of_changes().short(change.difference), change.certainty.name())
+                },
+            );
             let step = format!("{number}: {} among {}", stronger.label, weaker.label);
             rows.push(vec![analysis.name(table), step, POINTS.short(table.estimate(&edge)), change]);
         }
@@ -169,7 +185,7 @@ fn forfeits(analysis: &Analysis) -> Sheet {
         rows.extend(table.bots.iter().enumerate().filter_map(|(entry, bot)| {
             let own = forfeits.by_entry.get(&entry)?;
             let counts = [thousands(own.games), thousands(tally.games()), own.first_game.to_string()];
-            Some([[table_name(table), entry.to_string(), bot.label.clone()], counts].concat())
+            Some([[table.name(), entry.to_string(), bot.label.clone()], counts].concat())
         }));
     }
     let header = ["Table", "Entry", "Bot", "Forfeits", "Games", "First in game"];

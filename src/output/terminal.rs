@@ -7,7 +7,7 @@ use textwrap::{Options, WordSplitter};
 /// Where lines wrap when the output is no terminal.
 const WIDTH: u16 = 160;
 /// The columns that a table of changes needs for its ranges too.
-const FULL_TABLE: usize = 120;
+const FULL_TABLE: usize = 150;
 
 fn terminal_width() -> Option<usize> {
     Table::new().width().filter(|&width| width > 0).map(usize::from)
@@ -44,17 +44,17 @@ pub(crate) fn render_sheet(sheet: &Sheet) -> String {
 fn changes_sheet(changes: &[ChangeRow]) -> Sheet {
     if terminal_width().is_some_and(|width| width < FULL_TABLE) {
         let rows = changes.iter().map(|row| {
-            let span = format!("{} → {}", row.before.split(' ').next().unwrap_or_default(), row.after);
-            vec![row.name.clone(), span, row.change.clone(), format!("{}; {}", row.size, row.certainty)]
+            let span = format!("{} → {}", row.before, row.after);
+            vec![row.name.clone(), span, row.change.clone(), format!("{}; {}", row.size, row.verdict)]
         });
-        return Sheet::new("", &["Measure", "Baseline → variant", "Change", "Size; how sure"], 1, rows);
+        return Sheet::new("", &["Measure", "Baseline → variant", "Change", "Size; verdict"], 1, rows);
     }
     let rows = changes.iter().map(|it| {
-        [&it.name, &it.before, &it.after, &it.change, &it.size, it.certainty, &it.range]
+        [&it.name, &it.before, &it.after, &it.change, &it.size, it.verdict, &it.details]
             .map(String::from)
             .into()
     });
-    Sheet::new("", &["Measure", "Baseline", "Variant", "Change", "Size", "How sure", "95% range"], 1, rows)
+    Sheet::new("", &["Measure", "Baseline", "Variant", "Change", "Size", "Verdict", "Details"], 1, rows)
 }
 
 fn render_finding(finding: &Finding) -> String {

@@ -8,9 +8,11 @@ use crate::study::{Analysis, ENTRY_EDGE, SKILL_EDGE, Step, step_of, without_step
 
 /// The measures that are no metrics, with their plain names and definitions.
 #[rustfmt::skip]
-const OTHER_MEASURES: [(&str, Unit, &str, &str); 3] = [
+const OTHER_MEASURES: [(&str, Unit, &str, &str); 5] = [
     (ENTRY_EDGE, Unit::Edge, "first bot's advantage", "How much more often than its fair share the bot that is named first wins."),
     ("finish_rate", Unit::Rate, "games finished", "The share of games that somebody wins."),
+    ("deck_size", Unit::Plain, "size of the deck", "How many cards the deck has."),
+    ("opening_value_max", Unit::Edge, "opening value of the strongest card", "The most that being dealt one card adds to the chance to win."),
     ("changes", Unit::Plain, "changes", "How many settings differ from the starting rules."),
 ];
 
@@ -70,7 +72,7 @@ pub(crate) fn key_called(plain_name: &str) -> Option<&'static str> {
 pub(super) enum Emphasis {
     /// It repeats another measure, or would mislead.
     Untold,
-    /// It mostly goes with the game's length, so that a sentence need not name both.
+    /// It goes with the game's length, or restates what the cards do, so that it is only in tables.
     Echo,
     Told,
     /// It answers a designer's first questions, so it has a column and a chart even where it does not change.
@@ -100,14 +102,17 @@ impl Emphasis {
                 only_if(Step::all(first.spec.variant).iter().any(|it| it.edge == key), Self::Headline)
             }
             "longest_wait_mean" => only_if(has_same_rounds(), Self::Headline),
-            "largest_attack_mean" | "largest_hand_mean" | "comeback_rate" => {
-                only_if(has_same_rounds(), Self::Told)
+            "largest_attack_mean" | "largest_hand_mean" => only_if(has_same_rounds(), Self::Echo),
+            "halfway_leader_edge" | "halfway_last_edge" => {
+                only_if(tables().any(|it| it.estimate(key).value.is_some()), Self::Told)
             }
             "stalemate_rate" | "turn_limit_rate" => {
-                only_if(tables().any(|it| it.estimate(key).value > Some(0.0)), Self::Told)
+                only_if(tables().flat_map(|it| it.estimates(key)).any(|it| it.value > Some(0.0)), Self::Told)
             }
-            "active_turns_mean" | "turns_p99" => Self::Echo,
-            "turns_median" | "skill_log_odds" | "finish_rate" => Self::Untold,
+            "active_turns_mean" | "turns_p90" | "turns_p99" | "lead_changes_mean" | "accept_rate" => {
+                Self::Echo
+            }
+            "turns_median" | "comeback_rate" | "skill_log_odds" | "finish_rate" => Self::Untold,
             key => only_if(!key.starts_with("win_rate_"), Self::Told),
         }
     }
@@ -131,15 +136,27 @@ impl Words {
     pub fn new(key: &str, nouns: Nouns, emphasis: Emphasis) -> Self {
         let (metric, place) =
             (without_step(key), ordinal(key.trim_start_matches("win_rate_").parse().unwrap_or(0)));
-        let of_entry = [
-            format!("{place} bot's win rate"),
-            format!("The share of all games won by the bot that is named {place}."),
-        ];
+        let (own_unit, own) = match key.strip_prefix("opening_value.") {
+            Some(rank) => (
+                Unit::Edge,
+                [
+                    format!("opening value of the {rank} card"),
+                    "What being dealt this card adds to the chance to win.".into(),
+                ],
+            ),
+            None => (
+                Unit::Rate,
+                [
+                    format!("{place} bot's win rate"),
+                    format!("The share of all games won by the bot that is named {place}."),
+                ],
+            ),
+        };
         let (unit, suffix, name, definition) =
             match (Metric::named(metric), OTHER_MEASURES.iter().find(|it| it.0 == key)) {
                 (Some(it), _) => (it.unit, it.suffix, it.plain_name, it.definition),
                 (_, Some(&(_, unit, name, definition))) => (unit, "", name, definition),
-                _ => (Unit::Rate, "", &*of_entry[0], &*of_entry[1]),
+                _ => (own_unit, "", &*own[0], &*own[1]),
             };
         let [metric_name, definition] = [name, definition].map(|text| {
             text.replace("games", nouns.games).replace("game", nouns.game).replace("player's", nouns.owner)
@@ -147,7 +164,7 @@ impl Words {
         let name = step_of(key).map_or(metric_name.clone(), |step| format!("{metric_name} at step {step}"));
         let style = match (metric, Style::of(unit, suffix)) {
             ("skill_log_odds", style) => style.of_changes(),
-            ("changes", style) => Style { decimals: 0, ..style },
+            ("changes" | "deck_size", style) => Style { decimals: 0, ..style },
             (_, style) => style,
         };
         Self { key: key.into(), name, metric_name, definition, unit, style, emphasis }
@@ -158,19 +175,24 @@ impl Words {
         without_step(&self.key) == SKILL_EDGE
     }
 
+    /// Whether it changes with the number of sides, whatever else happens.
+    pub fn goes_with_fair_share(&self) -> bool {
+        self.is_skill()
+            || [ENTRY_EDGE, "halfway_leader_edge", "halfway_last_edge", "worst_hit_share"]
+                .contains(&&*self.key)
+    }
+
     pub fn is_plural(&self) -> bool {
         let mut words = self.metric_name.split(' ');
-        [words.next(), words.next_back()].iter().flatten().any(|word| word.ends_with('s'))
+        [words.next(), words.next_back()]
+            .iter()
+            .flatten()
+            .any(|word| word.ends_with('s') && !word.ends_with("'s"))
     }
 
     /// `comebacks`, `the longest wait`.
     pub fn in_a_sentence(&self) -> String {
         format!("{}{}", if self.is_plural() { "" } else { "the " }, self.name)
-    }
-
-    /// The same, without the step of the ladder.
-    pub fn metric_in_a_sentence(&self) -> String {
-        self.in_a_sentence().replace(&self.name, &self.metric_name)
     }
 }
 

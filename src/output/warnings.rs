@@ -1,6 +1,6 @@
 //! What a reader must know before trusting the numbers.
 
-use super::names::{Nouns, table_name};
+use super::names::Nouns;
 use super::numbers::PERCENT;
 use crate::engine::End;
 use crate::input::{counted, thousands};
@@ -145,8 +145,7 @@ fn turn_limit(analysis: &Analysis) -> Vec<String> {
         let worst = tables.iter().min_by(|a, b| share_of_turns(b.1).total_cmp(&share_of_turns(a.1)))?;
         let ((table, tally), rules) = (worst, &worst.0.variant.rules);
         let (limit, all) = (limit_in_words(rules), Nouns::of(table.variant).counted(tally.games()));
-        let mut words =
-            format!("{limit} cut off {} of {all} in {}.", thousands(games(tally)), table_name(table));
+        let mut words = format!("{limit} cut off {} of {all} in {}.", thousands(games(tally)), table.name());
         if swamps(worst) {
             let percent = 100.0 * share_of_turns(tally);
             words += &format!(

@@ -210,7 +210,7 @@ impl Options {
         Ok((format!("ranks.{name}.{key}"), plain_text(&self.rank(slot).get(field))))
     }
 
-    fn slot_named(&self, name: &str) -> Option<RankSlot> {
+    pub fn slot_named(&self, name: &str) -> Option<RankSlot> {
         self.ranks().find(|(_, rank)| rank.name == name).map(|(slot, _)| slot)
     }
 

@@ -32,7 +32,9 @@ impl Faults {
     ) -> GameStats {
         let Some(failed) = self.0.iter().next() else { return played };
         // Where one bot plays among copies of another, the copies win and lose together.
-        let side = |seat: usize| if role == Role::Main { entries[seat] } else { entries[seat].min(1) };
+        let side = |seat: usize| {
+            if matches!(role, Role::Main | Role::Panel) { entries[seat] } else { entries[seat].min(1) }
+        };
         let can_win = |&seat: &usize| self.0.iter().all(|failed| side(failed) != side(seat));
         if played.winner.as_ref().is_some_and(can_win) {
             return played;
@@ -55,6 +57,8 @@ impl Faults {
             points: 0,
             margin: 0,
             comeback: false,
+            halfway_leader: Seats::NONE,
+            halfway_last: Seats::NONE,
             won_by_knockout: false,
             ..played
         }

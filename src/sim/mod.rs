@@ -10,6 +10,7 @@ mod rows;
 mod runner;
 mod seating;
 mod settings;
+mod thinning;
 mod totals;
 mod worker;
 mod worker_state;
@@ -21,6 +22,7 @@ pub(crate) use rows::{PlayedGame, games_header};
 pub(crate) use runner::{Schedule, Shard, default_threads, run, thread_pool};
 pub(crate) use seating::{Seating, SeatingChart};
 pub(crate) use settings::{OnFault, Question, Role, Settings, Stop, TableSpec, Variant};
+pub(crate) use thinning::{deals_within, stride_of};
 pub(crate) use totals::Totals;
 pub(crate) use worker::{Block, play_one_game};
 

@@ -1,6 +1,6 @@
 //! Settings compiled into what the workers need.
 
-use super::{OnFault, Role, Seating, Settings};
+use super::{OnFault, Role, Seating, Settings, thinning};
 use crate::bots::{Agent, Supplies};
 use crate::error::Result;
 use crate::random::{Seed, mix};
@@ -32,6 +32,7 @@ pub(crate) struct Table {
     pub variant: usize,
     pub baseline: Option<usize>,
     pub(super) gives_skill_win: bool,
+    pub(super) stride: u64,
     /// If a bot here may remember hands: a number that no other table of the study has, for deals of its own.
     pub(super) own_deals: Option<u64>,
     /// The label as a CSV cell.
@@ -50,6 +51,7 @@ impl Table {
             variant: 0,
             baseline: None,
             gives_skill_win: false,
+            stride: 1,
             own_deals: None,
             cell,
         }
@@ -71,11 +73,11 @@ impl Table {
 impl Plan {
     /// A plan that keeps only outcomes and streams nothing.
     pub fn new(root: Seed, mut tables: Vec<Table>) -> Self {
-        // A table's number leaves out the skill tables, so that games can be found again without them.
+        // A table's number leaves out the side tables, so that games can be found again without them.
         let (mut main_tables, mut step) = (0u64, 0);
         for table in &mut tables {
             (main_tables, step) =
-                if table.role == Role::Skill { (main_tables, step + 1) } else { (main_tables + 1, 0) };
+                if table.role.is_side_table() { (main_tables, step + 1) } else { (main_tables + 1, 0) };
             let number = main_tables.saturating_sub(1) << 32 | step;
             let may_remember =
                 table.agents.iter().flat_map(|agent| &agent.spec).any(|spec| spec.may_remember());
@@ -108,6 +110,7 @@ impl Plan {
                 variant: spec.variant_index,
                 baseline: spec.baseline,
                 gives_skill_win: spec.gives_skill_win,
+                stride: spec.stride,
                 ..Table::new(rules, agents, settings.seating_of(spec.role))
             });
         }
@@ -134,6 +137,12 @@ impl Plan {
         let tables = self.tables.iter_mut().filter_map(|table| table.own_deals.as_mut());
         tables.for_each(|number| *number ^= mix(key));
         self
+    }
+
+    /// Those that play this deal, with their positions.
+    #[inline(always)]
+    pub(super) fn tables_of(&self, deal: u64) -> impl Iterator<Item = (usize, &Table)> {
+        self.tables.iter().enumerate().filter(move |(_, table)| thinning::plays(table.stride, deal))
     }
 
     /// Whether all statistics are kept at this table.

@@ -90,7 +90,12 @@ impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Host for Referee<'_, 
             return Some(greedy.choose(&view(), legal, &mut chair.stream));
         }
         let legal = chair.habits.agent.offered(&view(), legal, &mut chair.stream);
-        Some(chair.habits.policy().choose(&view(), legal, &mut chair.stream))
+        let mistake = chair.habits.agent.mistake(legal, &mut chair.stream);
+        Some(if let Some(choice) = mistake {
+            choice
+        } else {
+            chair.habits.policy().choose(&view(), legal, &mut chair.stream)
+        })
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -137,16 +142,16 @@ impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Host for Referee<'_, 
     }
 
     #[inline(always)]
-    fn attack_drew(&mut self, _: &State, cards: u32) {
+    fn attack_drew(&mut self, state: &State, seat: usize, cards: u32) {
         if STATS {
-            self.observer.attack_drew(self.counters, cards);
+            self.observer.attack_drew(self.counters, &state.public, seat, cards);
         }
     }
 
     #[inline(always)]
-    fn effect_drew(&mut self, state: &State, cards: u32) {
+    fn effect_drew(&mut self, state: &State, seat: usize, cards: u32) {
         if STATS {
-            self.observer.effect_drew(self.counters, &state.public, cards);
+            self.observer.effect_drew(self.counters, &state.public, seat, cards);
         }
     }
 

@@ -37,6 +37,12 @@ pub(crate) struct Settings {
     pub on_fault: OnFault,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pace: Option<Pace>,
+    /// Whether it has the measures of `Topics::BALANCE`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub measures_balance: bool,
+    /// For each table that follows a variant's main one: it plays one run of deals in so many. 1 if it is missing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub strides: Vec<u64>,
     pub per_game: bool,
     pub record: bool,
     pub gauntlet: bool,
@@ -65,6 +71,9 @@ pub(crate) struct Variant {
     pub bots: Vec<BotSpec>,
     /// The bots of the skill tables: two or more, strongest first.
     pub skill: Option<Vec<BotSpec>>,
+    /// Each plays every seat of a further table.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub panel: Vec<BotSpec>,
 }
 
 impl Variant {
@@ -77,18 +86,24 @@ impl Variant {
         self.rules.sides(self.players)
     }
 
-    /// Those of the main table, then those of the skill tables.
+    /// Those of the main table, then those of the skill tables and the panel.
     pub fn all_bots(&self) -> impl Iterator<Item = &BotSpec> {
-        self.bots.iter().chain(self.skill.iter().flatten())
+        self.bots.iter().chain(self.skill.iter().flatten()).chain(&self.panel)
     }
 
     pub fn all_bots_mut(&mut self) -> impl Iterator<Item = &mut BotSpec> {
-        self.bots.iter_mut().chain(self.skill.iter_mut().flatten())
+        self.bots.iter_mut().chain(self.skill.iter_mut().flatten()).chain(&mut self.panel)
     }
 
     /// The stronger and the weaker bot of each skill table.
     pub fn skill_steps(&self) -> impl Iterator<Item = [&BotSpec; 2]> {
         self.skill.iter().flat_map(|bots| bots.windows(2)).map(|pair| [&pair[0], &pair[1]])
+    }
+
+    /// The tables that follow its main one, each with its first bot and that of all other seats.
+    pub fn side_tables(&self) -> impl Iterator<Item = (Role, [&BotSpec; 2])> {
+        let panel = self.panel.iter().map(|bot| (Role::Panel, [bot; 2]));
+        self.skill_steps().map(|bots| (Role::Skill, bots)).chain(panel)
     }
 
     /// Whether it has more than one skill table.
@@ -118,13 +133,23 @@ pub(crate) enum Role {
     Main,
     /// These follow their variant's main table, one for each step.
     Skill,
+    /// These follow the skill tables.
+    Panel,
     Pairing {
         hero: usize,
         rival: usize,
     },
 }
 
-/// One table at which every deal is played.
+impl Role {
+    /// Whether its games only add to the figures, and have neither rows nor records.
+    #[inline(always)]
+    pub fn is_side_table(self) -> bool {
+        matches!(self, Self::Skill | Self::Panel)
+    }
+}
+
+/// One table of a study.
 pub(crate) struct TableSpec<'a> {
     pub label: String,
     pub variant: &'a Variant,
@@ -135,6 +160,18 @@ pub(crate) struct TableSpec<'a> {
     pub baseline: Option<usize>,
     /// Whether its results are the `skill_win` of `games.csv`.
     pub gives_skill_win: bool,
+    pub stride: u64,
+}
+
+impl TableSpec<'_> {
+    /// Tells a side table from its variant's main one.
+    pub fn name(&self) -> String {
+        match self.role {
+            Role::Skill => format!("{} (skill table)", self.label),
+            Role::Panel => format!("{} (the panel's {} table)", self.label, self.bots[0].label),
+            _ => self.label.clone(),
+        }
+    }
 }
 
 impl Settings {
@@ -150,6 +187,7 @@ impl Settings {
                 bots,
                 baseline: None,
                 gives_skill_win: false,
+                stride: 1,
             };
             if self.command == Question::Tournament {
                 for (hero, rival) in self.pairings(variant) {
@@ -159,20 +197,21 @@ impl Settings {
                 }
                 continue;
             }
-            let baseline = variant.baseline.map(|baseline| baseline * (1 + variant.skill_steps().count()));
+            let baseline = variant.baseline.map(|baseline| baseline * (1 + variant.side_tables().count()));
             tables.push(TableSpec {
                 baseline,
                 ..table(variant.label.clone(), Role::Main, variant.bots.iter().collect())
             });
-            for (step, [strong, weak]) in (1..).zip(variant.skill_steps()) {
-                let label = match variant.has_ladder() {
-                    true => format!("{}, step {step}", variant.label),
+            for (place, (role, [first, others])) in (1..).zip(variant.side_tables()) {
+                let label = match role == Role::Skill && variant.has_ladder() {
+                    true => format!("{}, step {place}", variant.label),
                     false => variant.label.clone(),
                 };
                 tables.push(TableSpec {
-                    baseline: baseline.map(|main| main + step),
-                    gives_skill_win: step == 1,
-                    ..table(label, Role::Skill, one_among(strong, weak))
+                    baseline: baseline.map(|main| main + place),
+                    gives_skill_win: (role, place) == (Role::Skill, 1),
+                    stride: self.strides.get(place - 1).map_or(1, |&stride| stride.max(1)),
+                    ..table(label, role, one_among(first, others))
                 });
             }
         }
@@ -185,7 +224,11 @@ impl Settings {
     }
 
     pub fn topics(&self) -> Topics {
-        Topics { pace: self.pace, ..Topics::of(self.variants.iter().map(|variant| &variant.rules)) }
+        Topics {
+            pace: self.pace,
+            balance: self.measures_balance,
+            ..Topics::of(self.variants.iter().map(|variant| &variant.rules))
+        }
     }
 
     /// The metrics that this run measures.

@@ -33,6 +33,8 @@ struct Gathered<'p> {
     chart: SeatingChart,
     /// By entry.
     habits: [Habits<'p>; SEAT_SLOTS],
+    /// The deals that it has played.
+    deals: u64,
     sample: Sample,
     sums: BlockSums,
     counters: Counters,
@@ -48,7 +50,7 @@ impl<'p> Gathered<'p> {
         let (rules, agents, all_stats) = (&table.rules, &table.agents, plan.observes(table));
         let is_plain_random = |agent: &Agent| {
             matches!(agent.controller, Controller::Policy(Policy::Random))
-                && agent.is_offered_everything()
+                && agent.is_unhindered()
                 && !agent.can_forget()
         };
         Self {
@@ -56,6 +58,7 @@ impl<'p> Gathered<'p> {
             chart: SeatingChart::new(table.seating, plan.root, rules.sides),
             habits: std::array::from_fn(|entry| Habits::of(&agents[entry % agents.len()])),
             sample: Sample::new(rules, all_stats, plan.topics, games_per_deal as u32),
+            deals: 0,
             sums: BlockSums::EMPTY,
             counters: Counters::new(),
             game_loop: leanest_loop(rules.scope, agents.iter().all(is_plain_random), all_stats),
@@ -112,8 +115,7 @@ impl<'p> Worker<'p> {
     fn finish_block(&mut self) -> Block {
         let mut block = std::mem::take(&mut self.block);
         for gathered in &self.tables {
-            let tally =
-                Tally::of_block(block.totals.deals, &gathered.sample, &gathered.sums, &gathered.counters);
+            let tally = Tally::of_block(gathered.deals, &gathered.sample, &gathered.sums, &gathered.counters);
             block.totals.tables.push(tally);
         }
         block
@@ -156,7 +158,7 @@ impl<'p> Worker<'p> {
             is_forfeit: gathered.has_bots_with_memory && !faults.is_empty(),
         };
         keep(played());
-        if plan.per_game && table.role != Role::Skill {
+        if plan.per_game && !table.role.is_side_table() {
             played().write_row(table, game, entries, winning_hands, plan.topics, rows);
         } else if plan.per_game && table.gives_skill_win && winning_entry.is_some() {
             add_skill_win(rows, winning_entry == Some(0));
@@ -185,8 +187,12 @@ impl<'p> Worker<'p> {
             (|seat: usize| &table.agents[usize::from(entries[seat])], Faults::default());
         for (seat, error) in &extras.arena.faults {
             faults.0 |= Seats::of(*seat);
-            let skill = if table.role == Role::Skill { " (skill table)" } else { "" };
-            let place = format!("game {game}, seat {seat}, table `{}`{skill}", table.label);
+            let kind = match table.role {
+                Role::Skill => " (skill table)",
+                Role::Panel => " (panel table)",
+                _ => "",
+            };
+            let place = format!("game {game}, seat {seat}, table `{}`{kind}", table.label);
             agent_in(*seat).log.iter().for_each(|log| log.add_fault(&error.clone().at(&place)));
         }
         let stats = played.map_err(|error| error.in_game(game))?;
@@ -204,7 +210,7 @@ impl<'p> Worker<'p> {
                 *clock = [clock[0] + decisions, clock[1] + nanoseconds];
             }
         }
-        if let Some(recorder) = extras.recorder.as_ref().filter(|_| table.role != Role::Skill) {
+        if let Some(recorder) = extras.recorder.as_ref().filter(|_| !table.role.is_side_table()) {
             let name = format!("{}, game {game}{}", table.label, faults.remark(&stats));
             let bots = (0..rules.players).map(|seat| agent_in(seat).label.as_str()).collect();
             recorder.write_line(
@@ -219,9 +225,10 @@ impl<'p> Worker<'p> {
 
     /// Adds every table's sample to its sums, once all have played the deal.
     #[inline(always)]
-    fn finish_deal(&mut self) {
-        for (index, table) in self.plan.tables.iter().enumerate() {
+    fn finish_deal(&mut self, deal: u64) {
+        for (index, table) in self.plan.tables_of(deal) {
             let (earlier, [own, ..]) = self.tables.split_at_mut(index) else { break };
+            own.deals += 1;
             own.sums.add(&own.sample);
             if let Some(baseline) = table.baseline.and_then(|baseline| earlier.get(baseline)) {
                 own.sums.add_pair(&own.sample, &baseline.sample);
@@ -253,14 +260,14 @@ impl<'p> Worker<'p> {
 
 crate::cpu::for_each_cpu! {
     fn play_deal(worker: &mut Worker, deal: u64) -> Result<()> {
-        for (index, Table { seating, rules, .. }) in worker.plan.tables.iter().enumerate() {
+        for (index, Table { seating, rules, .. }) in worker.plan.tables_of(deal) {
             worker.tables[index].sample.clear();
             let games = seating.games_per_deal(rules.sides);
             for game in deal * games..(deal + 1) * games {
                 worker.play_game(index, deal, game, drop)?;
             }
         }
-        worker.finish_deal();
+        worker.finish_deal(deal);
         Ok(())
     }
 }
@@ -269,11 +276,12 @@ crate::cpu::for_each_cpu! {
 pub(crate) fn play_one_game(plan: &Plan, game: u64, cancel: &AtomicBool) -> Result<Block> {
     let (mut worker, mut games) = (Worker::new(plan, cancel), Vec::new());
     worker.start_block(|_| 1);
-    for (index, table) in plan.tables.iter().enumerate() {
+    // Only side tables leave out deals, and theirs are numbered as their games are.
+    for (index, table) in plan.tables_of(game) {
         let deal = game / table.seating.games_per_deal(table.rules.sides);
         worker.play_game(index, deal, game, |played| games.push(played))?;
     }
-    worker.finish_deal();
+    worker.finish_deal(game);
     Ok(Block { games, ..worker.finish_block() })
 }
 

@@ -31,7 +31,7 @@ pub(super) struct Habits<'p> {
 impl<'p> Habits<'p> {
     pub fn of(agent: &'p Agent) -> Self {
         let plain_greedy = match &agent.controller {
-            Controller::Policy(Policy::Greedy(greedy)) if agent.is_offered_everything() => Some(&**greedy),
+            Controller::Policy(Policy::Greedy(greedy)) if agent.is_unhindered() => Some(&**greedy),
             _ => None,
         };
         Self { plain_greedy, agent }

@@ -40,6 +40,39 @@ impl Estimate {
         self.value.zip(self.interval).map(|(value, (low, high))| (value - low).max(high - value))
     }
 
+    /// A figure that is known without any doubt.
+    pub(crate) fn exact(value: f64, games: u64) -> Self {
+        Self { value: Some(value), interval: Some((value, value)), games }
+    }
+
+    /// Of independent estimates.
+    pub(crate) fn mean(all: impl IntoIterator<Item = Self>) -> Self {
+        let all = Vec::from_iter(all);
+        if let [only] = all[..] {
+            return only;
+        }
+        let (count, games) = (all.len() as f64, all.iter().map(|it| it.games).sum());
+        let value = all.iter().map(|it| it.value).sum::<Option<f64>>().map(|sum| sum / count);
+        let side = |end: fn((f64, f64)) -> f64| {
+            let squares = all.iter().map(|it| Some((end(it.interval?) - it.value?).powi(2)));
+            Some(squares.sum::<Option<f64>>()?.sqrt() / count)
+        };
+        let interval = || Some((value? - side(|(low, _)| low)?, value? + side(|(_, high)| high)?));
+        Self { value, interval: interval(), games }
+    }
+
+    /// Multiplied by a factor of either sign.
+    pub(crate) fn times(self, factor: f64) -> Self {
+        let product = self.map(|value| value * factor);
+        Self { interval: product.interval.map(|(a, b)| (a.min(b), a.max(b))), ..product }
+    }
+
+    /// Whether it is clearly above the other, as one of so many `tests`. They are taken as independent.
+    pub(crate) fn exceeds(self, other: Self, tests: usize) -> bool {
+        let are_exact = [self, other].iter().all(|it| it.margin() == Some(0.0));
+        self.value > other.value && (are_exact || stands_out(gap_p_value(self, other), tests))
+    }
+
     pub(super) fn student(value: f64, variance: f64, samples: f64, games: u64) -> Self {
         let margin = (samples > 1.5)
             .then(|| student_quantile(samples - 1.0) * (variance * samples / (samples - 1.0)).sqrt());

@@ -18,6 +18,11 @@ impl FairShares {
         self.seats.get(seat).copied().unwrap_or(0.0)
     }
 
+    /// Of a seat that is picked among those present.
+    pub fn of_any_seat(&self) -> f64 {
+        self.seats.iter().map(|share| share * share).sum::<f64>() / self.seats.iter().sum::<f64>()
+    }
+
     pub fn of_entry(&self, entry: usize) -> f64 {
         self.entries.get(entry).copied().unwrap_or(0.0)
     }

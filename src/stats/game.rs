@@ -25,6 +25,12 @@ pub(crate) struct GameStats {
     pub cards_drawn: u32,
     pub knockouts: u32,
     pub won_by_knockout: bool,
+    /// In a won game of one round: the seat that alone held the fewest cards halfway through, and the most.
+    pub halfway_leader: Seats,
+    pub halfway_last: Seats,
+    /// The cards that attacks and effects made anyone take, and the most that went to one seat.
+    pub hits: u32,
+    pub worst_hit: u32,
 }
 
 impl GameStats {

@@ -29,15 +29,29 @@ pub(super) struct Lead {
     leaders: u32,
     /// A bit for each seat that has been far enough behind for a comeback.
     trailed: u32,
+    /// What the log held each time that it was full, in a game of one round.
+    earlier: Vec<Sizes>,
+    is_match: bool,
 }
 
 impl Lead {
     pub fn new() -> Self {
-        Self { log: [ALL_AWAY; _], first: 0, seats: 0, leader: 0, leaders: 0, trailed: 0 }
+        Self {
+            log: [ALL_AWAY; _],
+            first: 0,
+            seats: 0,
+            leader: 0,
+            leaders: 0,
+            trailed: 0,
+            earlier: Vec::new(),
+            is_match: false,
+        }
     }
 
     #[inline(always)]
-    pub fn start(&mut self, seats: usize) {
+    pub fn start(&mut self, seats: usize, is_match: bool) {
+        self.earlier.clear();
+        self.is_match = is_match;
         (self.seats, self.leader, self.leaders, self.trailed) = (seats, 0, 0, 0);
         self.start_round(0);
     }
@@ -65,8 +79,17 @@ impl Lead {
     #[cold]
     #[inline(never)]
     fn make_room(&mut self) {
+        if !self.is_match {
+            self.earlier.extend(&self.log[..LOGGED_TURNS]);
+        }
         self.judge_until(LOGGED_TURNS);
         self.first = 0;
+    }
+
+    /// The sizes after a turn that has been logged, in a game of one round. Turn 0 is the opening.
+    #[inline(always)]
+    pub fn sizes_after(&self, turn: u32) -> [u16; SEAT_SLOTS] {
+        cast(*self.earlier.get(turn as usize).unwrap_or(&self.log[place_of(turn)]))
     }
 
     /// Returns the changes of lead in the round.
@@ -176,7 +199,7 @@ mod tests {
             let (mut sizes, mut leaders, mut trailed) = ([0; SEAT_SLOTS], Vec::new(), false);
             sizes[..seats].fill(base + 2);
             let turns_before = stream.below(2 * LOGGED_TURNS) as u32;
-            lead.start(seats);
+            lead.start(seats, true);
             lead.start_round(turns_before);
             for turn in 1..=turns {
                 // Five cards behind is rare, so that long games differ in it too.

@@ -1,9 +1,11 @@
 //! Every metric of `summary.csv` and every count of `games.csv`, declared once.
 
+use super::pace::TICKS_PER_MINUTE;
 use super::{FairShares, GameStats, Pace};
+use crate::cards::Seats;
 use crate::engine::End;
 use crate::rules::{Options, Rules};
-use Method::{Edge, LogOdds, Minutes, Quantile, Ratio, Share};
+use Method::{Edge, LogOdds, Quantile, Ratio, Scaled, Share};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Unit {
@@ -19,14 +21,14 @@ pub(crate) enum Unit {
 pub(super) enum Method {
     /// A share of games, with Wilson's interval.
     Share,
-    /// The same, less the fair share: of entry 0 for a skill metric, else of seat 0.
-    Edge,
-    /// The same, as the log of the odds over the fair odds.
+    /// The same, less this fair share.
+    Edge(fn(&FairShares) -> f64),
+    /// The same, as the log of the odds over entry 0's fair odds.
     LogOdds,
     /// A ratio of sums, with Student's interval.
     Ratio,
-    /// The same, of a time.
-    Minutes,
+    /// The same, of a quantity that is counted in so many parts.
+    Scaled(f64),
     Quantile(f64),
 }
 
@@ -36,20 +38,23 @@ pub(crate) struct Topics {
     pub knockouts: bool,
     pub matches: bool,
     pub pace: Option<Pace>,
+    /// Catching up, ganging up and long games. Only studies that were stored without these lack them.
+    pub balance: bool,
 }
 
 impl Topics {
-    pub const NONE: Self = Self { knockouts: false, matches: false, pace: None };
+    pub const NONE: Self = Self { knockouts: false, matches: false, pace: None, balance: false };
+    pub const BALANCE: Self = Self { balance: true, ..Self::NONE };
     pub const KNOCKOUTS: Self = Self { knockouts: true, ..Self::NONE };
     pub const MATCHES: Self = Self { matches: true, ..Self::NONE };
     pub const ANY_PACE: Self =
         Self { pace: Some(Pace { turn_seconds: 0.0, draw_seconds: 0.0 }), ..Self::NONE };
 
     pub fn of<'a>(variants: impl IntoIterator<Item = &'a Options>) -> Self {
-        variants.into_iter().fold(Self::NONE, |all, options| Self {
+        variants.into_iter().fold(Self::BALANCE, |all, options| Self {
             knockouts: all.knockouts || options.has_knockouts(),
             matches: all.matches || options.is_match(),
-            pace: None,
+            ..all
         })
     }
 
@@ -57,6 +62,7 @@ impl Topics {
     pub fn covers(self, needed: Self) -> bool {
         (self.knockouts || !needed.knockouts)
             && (self.matches || !needed.matches)
+            && (self.balance || !needed.balance)
             && (self.pace.is_some() || needed.pace.is_none())
     }
 
@@ -100,6 +106,21 @@ fn if_won(game: &GameStats, value: u32) -> (u32, u32) {
     if game.end == End::Won { (value, 1) } else { (0, 0) }
 }
 
+/// Whether the one seat that is `chosen`, if there is one, is among the winners.
+#[inline(always)]
+fn if_alone(game: &GameStats, chosen: Seats) -> (u32, u32) {
+    ((!(chosen & game.winning_team).is_empty()).into(), (!chosen.is_empty()).into())
+}
+
+/// Tallies are whole numbers, so one game's share is counted in so many parts.
+const SHARE_PARTS: u32 = 1 << 20;
+
+#[inline(always)]
+fn worst_hit_share(game: &GameStats) -> (u32, u32) {
+    let parts = f64::from(game.worst_hit) * f64::from(SHARE_PARTS) / f64::from(game.hits.max(1));
+    ((parts + 0.5) as u32, (game.hits > 0).into())
+}
+
 /// Declares `METRICS`, and measures them one by one, since a loop would not inline the measures.
 macro_rules! metrics {
     ($($metric:expr,)+) => {
@@ -124,11 +145,13 @@ metrics! {
         .called("game length", " turns", "The average number of turns in a game that somebody wins. Being skipped counts as a turn."),
     Metric::new("turns_median", Unit::Plain, Quantile(0.5), |_, _| (0, 0)).outcome()
         .called("typical game length", " turns", "Half of the won games are over within this many turns."),
+    Metric::new("turns_p90", Unit::Plain, Quantile(0.9), |_, _| (0, 0)).outcome().needing(Topics::BALANCE)
+        .called("length of a long game", " turns", "One won game in ten lasts longer."),
     Metric::new("turns_p99", Unit::Plain, Quantile(0.99), |_, _| (0, 0)).outcome()
         .called("length of a very long game", " turns", "Only one won game in a hundred lasts longer."),
     Metric::new("active_turns_mean", Unit::Plain, Ratio, |game, _| if_won(game, game.active_turns))
         .called("turns really played", " turns", "The game length without the turns that are lost to skips and other attacks."),
-    Metric::new("first_seat_edge", Unit::Edge, Edge, |game, _| if_won(game, game.winning_team.has(0).into())).outcome()
+    Metric::new("first_seat_edge", Unit::Edge, Edge(|shares| shares.of_seat(0)), |game, _| if_won(game, game.winning_team.has(0).into())).outcome()
         .called("first player's advantage", "", "How much more often than their fair share those who start win."),
     Metric::new("choice_rate", Unit::Rate, Ratio, |game, _| (game.choice_turns, game.turns))
         .called("turns with a choice", "", "The share of turns that begin with a choice between different cards."),
@@ -140,6 +163,12 @@ metrics! {
         .called("lead changes", " times", "How often in a game the smallest hand passes to another player."),
     Metric::new("comeback_rate", Unit::Rate, Share, |game, _| if_won(game, game.comeback.into()))
         .called("comebacks", "", "The share of won games in which the winner, or a partner, once held five or more cards above the smallest hand."),
+    Metric::new("halfway_leader_edge", Unit::Edge, Edge(FairShares::of_any_seat), |game, _| if_alone(game, game.halfway_leader)).needing(Topics::BALANCE)
+        .called("halfway leader's advantage", "", "How much more often than a fair share the player who holds the fewest cards halfway through goes on to win. The lower it is, the more open the second half."),
+    Metric::new("halfway_last_edge", Unit::Edge, Edge(FairShares::of_any_seat), |game, _| if_alone(game, game.halfway_last)).needing(Topics::BALANCE)
+        .called("chance to catch up", "", "How much more often than a fair share the player who holds the most cards halfway through still wins. It is mostly below zero, and the nearer to zero, the easier it is to catch up."),
+    Metric::new("worst_hit_share", Unit::Rate, Scaled(SHARE_PARTS as f64), |game, _| worst_hit_share(game)).needing(Topics::BALANCE)
+        .called("worst-hit player's share", "", "Of the cards that attacks and effects make anyone draw in a game, the share that goes to whoever gets most, on average. It rises where players gang up on one."),
     Metric::new("largest_attack_mean", Unit::Plain, Ratio, |game, _| (game.largest_attack, 1))
         .called("biggest draw attack", " cards", "The most cards that anyone is told to draw at once in a game, on average."),
     Metric::new("largest_hand_mean", Unit::Plain, Ratio, |game, _| (game.largest_hand, 1))
@@ -152,9 +181,9 @@ metrics! {
         .called("rounds played", " rounds", "How many rounds it takes until somebody has won, on average."),
     Metric::new("margin_mean", Unit::Plain, Ratio, |game, _| if_won(game, game.margin)).needing(Topics::MATCHES)
         .called("winning margin", " score points", "How far the winner's score lies from the next best, on average."),
-    Metric::new("minutes_mean", Unit::Plain, Minutes, |game, table| table.pace.map_or((0, 0), |pace| if_won(game, pace.ticks(game.turns, game.cards_drawn)))).needing(Topics::ANY_PACE)
+    Metric::new("minutes_mean", Unit::Plain, Scaled(TICKS_PER_MINUTE), |game, table| table.pace.map_or((0, 0), |pace| if_won(game, pace.ticks(game.turns, game.cards_drawn)))).needing(Topics::ANY_PACE)
         .called("playing time", " minutes", "The average time of a won game at the stated pace, without shuffling, dealing and scoring."),
-    Metric::new("skill_edge", Unit::Edge, Edge, |game, table| if_won(game, table.first_won.into())).skill()
+    Metric::new("skill_edge", Unit::Edge, Edge(|shares| shares.of_entry(0)), |game, table| if_won(game, table.first_won.into())).skill()
         .called("reward for skill", "", "How much more often than its fair share a stronger bot wins at a table of weaker ones. With pure luck it is zero."),
     Metric::new("skill_log_odds", Unit::Plain, LogOdds, |game, table| if_won(game, table.first_won.into())).skill()
         .called("reward for skill in log odds", "", "The reward for skill on a scale that can be compared between tables of different sizes."),
@@ -221,7 +250,7 @@ impl Metric {
     }
 
     pub(super) fn fair_share(&self, shares: &FairShares) -> f64 {
-        if self.is_skill { shares.of_entry(0) } else { shares.of_seat(0) }
+        if let Edge(fair) = self.method { fair(shares) } else { shares.of_entry(0) }
     }
 
     /// How far one game can lie from another, if the metric is a mean over games.

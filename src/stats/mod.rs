@@ -4,6 +4,7 @@ mod counters;
 mod estimate;
 mod fair;
 mod game;
+mod halfway;
 mod lead;
 mod metric;
 mod observer;

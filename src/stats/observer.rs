@@ -1,5 +1,6 @@
 //! Follows one game and measures it. This runs in every turn, so it avoids branches.
 
+use super::halfway::sole_extremes;
 use super::lead::Lead;
 use super::{CardCount, Counters, GameStats, Happening};
 use crate::cards::{Choice, Choices, Face, MAX_SEATS, RankSlot, SEAT_SLOTS, Scope};
@@ -17,6 +18,8 @@ pub(crate) struct Observer {
     game: GameStats,
     /// By seat: its last active turn.
     last_active: [u32; SEAT_SLOTS],
+    /// By seat: the cards that attacks and effects have made it take.
+    hits: [u32; SEAT_SLOTS],
     /// The most turns from one active turn of a seat to its next.
     longest_gap: u32,
     /// Turns that accepting an attack ended; all others are active.
@@ -39,6 +42,7 @@ impl Observer {
         Self {
             game: GameStats::default(),
             last_active: [0; SEAT_SLOTS],
+            hits: [0; SEAT_SLOTS],
             longest_gap: 1,
             lost_turns: 0,
             turn_goes_on: false,
@@ -55,7 +59,8 @@ impl Observer {
     pub fn start(&mut self, rules: &Rules) {
         self.game = GameStats { largest_hand: rules.options.hand_size.0, ..GameStats::default() };
         (self.last_active, self.lost_turns, self.turn_goes_on) = ([0; SEAT_SLOTS], 0, false);
-        self.lead.start(rules.players);
+        self.lead.start(rules.players, rules.options.is_match());
+        self.hits = [0; SEAT_SLOTS];
         self.longest_gap = 1;
         self.penalty_ends_turn = rules.options.penalty_ends_turn;
     }
@@ -134,6 +139,14 @@ impl Observer {
     pub fn dealt(&mut self, counters: &mut Counters, rules: &Rules, scope: Scope, state: &State) {
         (self.last_play, self.attack[0].0) = (0, state.public.top.rank());
         counters.cards(CardCount::Dealt, &state.all_hands(rules, scope), scope);
+        self.log_opening(&state.public);
+    }
+
+    #[inline(always)]
+    fn log_opening(&mut self, table: &Public) {
+        if table.turns == 0 {
+            self.lead.log(0, &table.sizes);
+        }
     }
 
     #[inline(always)]
@@ -162,6 +175,7 @@ impl Observer {
                     self.game.largest_hand.max(u32::from(state.public.size(seat)) + cards);
                 counters.cards(CardCount::PickedUp, &state.discards, scope);
                 counters.card(CardCount::DrawsCaused, self.culprit(), cards);
+                self.hits[seat % SEAT_SLOTS] += cards;
                 counters.happening(Happening::Pickup, cards, true);
             }
             Attack::Roulette => {}
@@ -254,7 +268,9 @@ impl Observer {
 
     /// Shares out the cards among the plays that made the attack, first come first served.
     #[inline(always)]
-    pub fn attack_drew(&mut self, counters: &mut Counters, mut cards: u32) {
+    pub fn attack_drew(&mut self, counters: &mut Counters, table: &Public, seat: usize, mut cards: u32) {
+        self.hits[seat % SEAT_SLOTS] += cards;
+        self.log_opening(table);
         self.game.largest_attack = self.game.largest_attack.max(cards);
         for &(rank, added) in &self.attack[..self.last_play % ATTACK_PLAYS] {
             let share = cards.min(added.into());
@@ -265,7 +281,8 @@ impl Observer {
     }
 
     #[inline(always)]
-    pub fn effect_drew(&mut self, counters: &mut Counters, table: &Public, cards: u32) {
+    pub fn effect_drew(&mut self, counters: &mut Counters, table: &Public, seat: usize, cards: u32) {
+        self.hits[seat % SEAT_SLOTS] += cards;
         counters.card(CardCount::DrawsCaused, table.top.rank(), cards);
         counters.happening(Happening::RouletteTaken, cards, table.attack == AttackKind::Roulette);
     }
@@ -290,9 +307,15 @@ impl Observer {
     pub fn finish(&mut self, rules: &Rules, scope: Scope, state: &State, outcome: Outcome) -> GameStats {
         let (is_match, points) = (rules.options.is_match(), state.points(rules, scope));
         if !is_match {
+            if outcome.winner.is_some() {
+                [self.game.halfway_leader, self.game.halfway_last] =
+                    sole_extremes(self.lead.sizes_after(outcome.turns / 2));
+            }
             self.finish_round(&state.public);
         }
         GameStats {
+            hits: self.hits.iter().sum(),
+            worst_hit: self.hits.into_iter().fold(0, u32::max),
             points,
             margin: if is_match && outcome.winner.is_some() {
                 state.standing.leader(rules).1

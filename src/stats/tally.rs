@@ -3,7 +3,6 @@
 use super::estimate::Ratio;
 use super::fair::presence;
 use super::metric::Method;
-use super::pace::TICKS_PER_MINUTE;
 use super::quantile::Quantile;
 use super::sums::Column;
 use super::{
@@ -151,7 +150,7 @@ impl Tally {
 
     /// What lies behind a metric that is an edge. It is over won games.
     pub fn metric_showing(&self, metric: &Metric, shares: &FairShares) -> Option<Showing> {
-        matches!(metric.method, Method::Edge)
+        matches!(metric.method, Method::Edge(_))
             .then(|| self.showing(Column::Metric(metric.name), metric.fair_share(shares)))
     }
 
@@ -213,13 +212,11 @@ impl Tally {
         let estimate = match (metric.method, self.ratio(Column::Metric(metric.name))) {
             (Method::Quantile(level), _) => return self.quantile(level).estimate(),
             (_, None) => return Estimate::default(),
-            (Method::Ratio, Some(ratio)) if metric.unit == Unit::Rate => {
-                ratio.mean(self.games()).within(0.0, 1.0)
-            }
-            (Method::Ratio | Method::Minutes, Some(ratio)) => ratio.mean(self.games()),
+            (Method::Ratio | Method::Scaled(_), Some(ratio)) => ratio.mean(self.games()),
             (_, Some(ratio)) => ratio.share(),
         };
-        estimate.map(|ratio| transform(metric.method, ratio, metric.fair_share(shares)).0)
+        let estimate = estimate.map(|ratio| transform(metric.method, ratio, metric.fair_share(shares)).0);
+        if metric.unit == Unit::Rate { estimate.within(0.0, 1.0) } else { estimate }
     }
 
     /// `shares` are those of this table and of the baseline's.
@@ -238,7 +235,7 @@ impl Tally {
     /// The difference in an entry's win rate less its fair share. `shares` are those of this table and of the baseline's.
     pub fn entry_edge_difference(&self, base: &Self, entry: usize, shares: [&FairShares; 2]) -> Difference {
         let fair = [self.entry_showing(entry, shares[0]).fair, base.entry_showing(entry, shares[1]).fair];
-        self.difference(base, Column::Wins(entry), Method::Edge, Unit::Edge, fair)
+        self.difference(base, Column::Wins(entry), Method::Edge(|it| it.of_entry(0)), Unit::Edge, fair)
     }
 
     fn difference(
@@ -267,9 +264,9 @@ impl Tally {
 fn transform(method: Method, ratio: f64, fair: f64) -> (f64, f64) {
     let odds = |share: f64| share / (1.0 - share);
     match method {
-        Method::Edge => (ratio - fair, 1.0),
+        Method::Edge(_) => (ratio - fair, 1.0),
         Method::LogOdds => (libm::log(odds(ratio) / odds(fair)), 1.0 / (ratio * (1.0 - ratio))),
-        Method::Minutes => (ratio / TICKS_PER_MINUTE, 1.0 / TICKS_PER_MINUTE),
+        Method::Scaled(parts) => (ratio / parts, 1.0 / parts),
         _ => (ratio, 1.0),
     }
 }

@@ -69,3 +69,13 @@ fn the_docs_list_every_metric_and_mechanic() {
         assert!(docs.contains(&format!("`{name}`")), "docs/results.md lacks {name}");
     }
 }
+
+#[test]
+fn a_mean_of_independent_estimates_adds_their_variances() {
+    let around = |value: f64, margin: f64, games| Estimate {
+        value: Some(value),
+        interval: Some((value - margin, value + margin)),
+        games,
+    };
+    assert_eq!(Estimate::mean([around(30.0, 3.0, 100), around(50.0, 4.0, 100)]), around(40.0, 2.5, 200));
+}

@@ -24,6 +24,8 @@ impl<S: Spec> Manifest<S> {
             // Where its files lie, and what a strategy file is called, changes no game.
             bot.take_location();
             bot.location = None;
+            // Nor does a parameter that came after the study began.
+            bot.kind.params().for_each(|it| _ = bot.params.entry(it.name.into()).or_insert(it.default));
             bot.strategy_files.iter_mut().for_each(|source| source.path.clear());
         }
         let mut json = serde_json::to_value(settings).unwrap_or_default();

@@ -5,7 +5,7 @@ use super::names::{GAMES, RECORDS};
 use super::stream::check_interrupt;
 use super::{Document, Folder, Opening, Run, Spec, is_study};
 use crate::error::{Error, Result, refuse};
-use crate::sim::{Role, Settings, Shard, Totals};
+use crate::sim::{Settings, Shard, Totals};
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
@@ -130,7 +130,7 @@ fn interleave(
     let header = settings.games_header().unwrap_or_default().len() as u64;
     let seatings =
         |sides| if settings.only_game.is_some() { 1 } else { settings.seating.games_per_deal(sides) };
-    let tables = settings.tables().into_iter().filter(|table| table.role != Role::Skill);
+    let tables = settings.tables().into_iter().filter(|table| !table.role.is_side_table());
     let lines_per_deal: u64 = tables.map(|table| seatings(table.variant.sides())).sum();
     for (stream, offset) in [header, 0].into_iter().enumerate() {
         let reader = |path| BufReader::with_capacity(BUFFER_BYTES, Bookmark { path, offset });

@@ -12,7 +12,7 @@ pub(super) const LOCK: &str = ".lock";
 const REPORT: &str = "report.html";
 pub(super) const CHART_FOLDER: &str = "charts";
 
-const TABLES: [&str; 10] = [
+const TABLES: [&str; 12] = [
     "summary",
     "bots",
     "seats",
@@ -21,6 +21,8 @@ const TABLES: [&str; 10] = [
     "lengths",
     "variants",
     "differences",
+    "verdicts",
+    "panel",
     "ratings",
     "matchups",
 ];
@@ -28,8 +30,16 @@ const TABLES: [&str; 10] = [
 const CHARTS: [&str; 9] =
     ["lengths", "seats", "bots", "cards", "stacks", "skill", "ratings", "matchups", "ladder"];
 
-const DESIGN_FILES: [&str; 6] =
-    ["designs.csv", "baseline.csv", "contributions.csv", "best.toml", "nearest.toml", REPORT];
+const DESIGN_FILES: [&str; 8] = [
+    "designs.csv",
+    "baseline.csv",
+    "contributions.csv",
+    "verdicts.csv",
+    "panel.csv",
+    "best.toml",
+    "nearest.toml",
+    REPORT,
+];
 const DESIGN_CHARTS: [&str; 2] = ["trade_off", "contributions"];
 
 pub(crate) fn manifest_in(folder: &Path) -> PathBuf {

@@ -81,6 +81,8 @@ impl Spec for Settings {
                 && skill_bots.is_none_or(|bots| (2..=limits::SKILL_BOTS).contains(&bots));
             if !bots_fit
                 || !skill_fits
+                || variant.panel.len() != first.panel.len()
+                || self.command == Question::Tournament && variant.side_tables().next().is_some()
                 || variant.levels.len() != self.axes.len()
                 || variant.baseline >= Some(index)
             {
@@ -97,7 +99,7 @@ impl Spec for Settings {
     fn fits(&self, totals: &Totals) -> bool {
         let fits = |(table, tally): (&TableSpec, &Tally)| {
             let has_seat = |seat| tally.seat(seat).1.value.is_some();
-            tally.deals == totals.deals
+            (tally.deals == totals.deals || tally.deals < totals.deals && table.stride > 1)
                 && (tally.deals == 0 || has_seat(table.variant.players - 1))
                 && !has_seat(table.variant.players)
         };

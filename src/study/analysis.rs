@@ -13,7 +13,7 @@ pub(crate) const ENTRY_EDGE: &str = "entry_0_edge";
 pub(crate) struct Analysis<'a> {
     pub settings: &'a Settings,
     pub totals: &'a Totals,
-    /// One for each variant, or each table of a tournament. Skill tables are folded into their variants.
+    /// One for each variant, or each table of a tournament. Side tables are folded into their variants.
     pub tables: Vec<TableResult<'a>>,
     /// Whether a bot of a skill table failed, so that the wins there do not measure skill.
     pub has_skill_forfeits: bool,
@@ -27,9 +27,11 @@ pub(crate) struct TableResult<'a> {
     pub shares: FairShares,
     /// The metrics, then each entry's win rate.
     pub measures: Vec<Measure>,
+    /// The same variant, with other players. These have the metrics alone, without those of skill.
+    pub panel: Vec<Self>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Measure {
     pub name: String,
     pub estimate: Estimate,
@@ -48,6 +50,35 @@ impl Measure {
 }
 
 impl TableResult<'_> {
+    /// Itself, and the tables of its panel.
+    pub fn with_panel(&self) -> impl Iterator<Item = &Self> + Clone {
+        [self].into_iter().chain(&self.panel)
+    }
+
+    /// Who plays here, as in `greedy` or `mcts with greedy`.
+    pub fn players(&self) -> String {
+        let mut labels: Vec<&str> = self.spec.bots.iter().map(|bot| bot.label.as_str()).collect();
+        labels.dedup();
+        labels.join(" with ")
+    }
+
+    /// What being dealt a card of this rank is worth here, if the deck has any.
+    pub fn opening_value(&self, rank: &str) -> Estimate {
+        let value =
+            |rules: &Rc<Rules>| Some(self.tally.opening_value(rules, rules.options.slot_named(rank)?));
+        self.rules.as_ref().and_then(value).unwrap_or_default()
+    }
+
+    /// The same, at each of those tables.
+    pub fn opening_values(&self, rank: &str) -> Vec<Estimate> {
+        self.with_panel().map(|table| table.opening_value(rank)).filter(|it| it.value.is_some()).collect()
+    }
+
+    /// A measure at each of those tables that has it.
+    pub fn estimates(&self, name: &str) -> Vec<Estimate> {
+        self.with_panel().map(|table| table.estimate(name)).filter(|it| it.value.is_some()).collect()
+    }
+
     pub fn measure(&self, name: &str) -> Option<&Measure> {
         self.measures.iter().find(|measure| measure.name == name)
     }
@@ -99,10 +130,12 @@ impl<'a> Analysis<'a> {
             specs.iter().zip(&totals.tables).map(fair_shares).map(Option::unwrap_or_default).collect();
         let at = |table: usize| (&totals.tables[table], &shares[table]);
 
-        let mut tables = Vec::new();
+        let mut tables = Vec::<TableResult>::new();
         for (index, spec) in specs.into_iter().enumerate().filter(|(_, spec)| spec.role != Role::Skill) {
-            let mut measures = Vec::new();
-            for &Reading { ref name, metric, step } in readings {
+            let (mut measures, is_panel) = (Vec::new(), spec.role == Role::Panel);
+            for &Reading { ref name, metric, step } in
+                readings.iter().filter(|it| !(is_panel && it.metric.is_skill))
+            {
                 let offset = step.unwrap_or(0);
                 let ((tally, own), base) = (at(index + offset), spec.baseline.map(|base| at(base + offset)));
                 let is_confounded = metric.is_skill && settings.skill_seating == Seating::Fixed;
@@ -114,11 +147,11 @@ impl<'a> Analysis<'a> {
                 });
             }
             let ((tally, own), base) = (at(index), spec.baseline.map(at));
-            measures.extend(has_unequal_shares.then(|| Measure {
+            measures.extend((has_unequal_shares && !is_panel).then(|| Measure {
                 difference: base.map(|(base, theirs)| tally.entry_edge_difference(base, 0, [own, theirs])),
                 ..Measure::new(ENTRY_EDGE, tally.entry_showing(0, own).edge())
             }));
-            for entry in 0..sides[index] {
+            for entry in (0..sides[index]).filter(|_| !is_panel) {
                 let base = spec.baseline.filter(|&base| entry < sides[base]);
                 measures.push(Measure {
                     difference: base.map(|base| tally.entry_difference(&totals.tables[base], entry)),
@@ -126,7 +159,11 @@ impl<'a> Analysis<'a> {
                 });
             }
             let rules = rules[spec.variant_index].clone();
-            tables.push(TableResult { spec, rules, tally, shares: own.clone(), measures });
+            let table = TableResult { spec, rules, tally, shares: own.clone(), measures, panel: Vec::new() };
+            match tables.last_mut() {
+                Some(main) if is_panel => main.panel.push(table),
+                _ => tables.push(table),
+            }
         }
         adjust_p_values(&mut tables);
         Self { settings, totals, tables, has_skill_forfeits }

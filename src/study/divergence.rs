@@ -1,61 +1,88 @@
-//! Where a variant's games first differ from its baseline's on the same deals.
+//! Finds a deal in which a variant's change acts, by playing it again beside the baseline's.
 
-use super::transcript::{affordable_deals, recording};
+use super::transcript::{Moment, affordable_deals, recording};
 use super::{TableResult, Transcript};
 use crate::engine::Event;
 use crate::error::Result;
+use crate::rules::Options;
 use crate::sim::{Plan, Settings};
 use crate::store::Run;
-use std::mem::discriminant;
 
-/// The deals that show how often the two part. More are played only to find one in which they do.
+/// The deals that show how often it acts. More are played only to find one in which it does.
 const SAMPLE: u64 = 200;
 
 /// The first deals of a run, played again under a variant and its baseline.
 #[derive(Default)]
 pub(crate) struct Sampled {
     pub deals: u64,
-    pub parted: u64,
-    /// Of those, the ones that differ before the first turn.
-    pub parted_at_once: u64,
-    /// And the ones in which the first difference is a bot's choice of another card, color or seat.
-    pub parted_by_choice: u64,
-    pub example: Option<Divergence>,
+    /// Those in which the change is seen to act.
+    pub acts: u64,
+    pub example: Option<Example>,
 }
 
-pub(crate) struct Divergence {
+pub(crate) struct Example {
     pub deal: u64,
-    /// The first line that differs.
-    pub line: usize,
-    pub baseline: Transcript,
-    pub variant: Transcript,
+    /// The baseline's game and the variant's.
+    pub games: [Transcript; 2],
+    pub scene: Scene,
 }
 
-impl Divergence {
-    fn of(deal: u64, baseline: Transcript, variant: Transcript) -> Option<Self> {
-        let line = baseline.lines.iter().zip(&variant.lines).position(|(before, after)| before != after)?;
-        Some(Self { deal, line, baseline, variant })
+/// Where a change acts, from the most telling to the least.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Scene {
+    /// The two games are the same up to this line.
+    Divergence { is_at_the_end: bool, line: usize },
+    /// They have parted before. In this line of one of them, a card that was changed is played.
+    Play { is_baseline: bool, line: usize },
+    /// They differ before the first turn.
+    Start,
+}
+
+/// The ranks that are not the same in both.
+pub(crate) fn changed_ranks(own: &Options, theirs: &Options) -> Vec<String> {
+    let mut names: Vec<String> = Vec::new();
+    for (one, other) in [(own, theirs), (theirs, own)] {
+        for rank in one.in_deck().filter(|&rank| other.in_deck().all(|known| known != rank)) {
+            names.extend((!names.contains(&rank.name)).then(|| rank.name.clone()));
+        }
+    }
+    names
+}
+
+impl Scene {
+    /// `None` if the games are the same, or part only because a bot's luck does. `ranks` are those that were changed.
+    fn of([before, after]: &[Transcript; 2], ranks: &[String], changes_bots: bool) -> Option<Self> {
+        let line = before.lines.iter().zip(&after.lines).position(|(before, after)| before != after)?;
+        let plays_one = |it: &&Moment| matches!(it.event, Event::Played { card, .. } if ranks.iter().any(|rank| rank == card.rank().name()));
+        let play = [(false, after), (true, before)].into_iter().find_map(|(is_baseline, game)| {
+            Some(Self::Play { is_baseline, line: game.line_of(game.moments.iter().find(plays_one)?.turns) })
+        });
+        let has_turn = |lines: &[String]| lines.iter().any(|line| Transcript::is_turn(line));
+        if !has_turn(&before.lines[..=line]) {
+            return if ranks.is_empty() { Some(Self::Start) } else { play };
+        }
+        // One more option, even if it is not taken, shifts the chance behind a bot's choices.
+        let is_luck = |(one, other): (&Moment, &Moment)| match (one.cause, other.cause) {
+            (Some((own, legal)), Some((theirs, other_legal))) => {
+                own != theirs && legal.contains(theirs) && other_legal.contains(own)
+            }
+            _ => false,
+        };
+        let first = before.moments.iter().zip(&after.moments).find(|(one, other)| one.event != other.event);
+        if first.is_some_and(is_luck) && !changes_bots {
+            return play;
+        }
+        let is_at_the_end = [before, after].iter().all(|game| !has_turn(&game.lines[line + 1..]));
+        Some(Self::Divergence { is_at_the_end, line })
     }
 
-    /// Whether they differ before the first turn.
-    pub fn is_at_once(&self) -> bool {
-        !self.baseline.lines[..=self.line].iter().any(|line| Transcript::is_turn(line))
-    }
-
-    /// Whether no turn follows in either, so that little but the score can differ.
-    fn is_at_the_end(&self) -> bool {
-        let mut rest = [&self.baseline, &self.variant].into_iter().flat_map(|it| &it.lines[self.line + 1..]);
-        !rest.any(|line| Transcript::is_turn(line))
-    }
-
-    /// Whether the same kind of thing happens in both, so that a bot might merely have preferred another card.
-    fn is_by_choice(&self) -> bool {
-        use Event::{Aimed, Discarded, Named, Played, Swapped};
-        let mut events = self.baseline.events.iter().zip(&self.variant.events);
-        events.find(|(before, after)| before != after).is_some_and(|(before, after)| {
-            matches!(before, Played { .. } | Named { .. } | Swapped { .. } | Aimed { .. } | Discarded { .. })
-                && discriminant(before) == discriminant(after)
-        })
+    /// Lower is better. The line is no part of it, so that the first such deal is shown.
+    fn dullness(self) -> Self {
+        match self {
+            Self::Divergence { is_at_the_end, .. } => Self::Divergence { is_at_the_end, line: 0 },
+            Self::Play { is_baseline, .. } => Self::Play { is_baseline, line: 0 },
+            Self::Start => self,
+        }
     }
 }
 
@@ -70,21 +97,23 @@ impl Sampled {
             })
         };
         let (base_plan, own_plan) = (plan(base)?, plan(table)?);
+        let ranks = changed_ranks(&table.spec.variant.rules, &base.spec.variant.rules);
         let mut sampled = Self::default();
         while sampled.deals < most && sampled.example.is_none() {
             let deals = sampled.deals..most.min(sampled.deals + SAMPLE);
             let told = |plan: &Plan| Transcript::of_records(plan.block(deals.clone())?.records().to_vec());
-            let pairs = deals.clone().zip(told(&base_plan)?.into_iter().zip(told(&own_plan)?));
-            let all = Vec::from_iter(pairs.filter_map(|(deal, (base, own))| Divergence::of(deal, base, own)));
-            let count = |test: fn(&&Divergence) -> bool| all.iter().filter(test).count() as u64;
-            let dullness = |it: &Divergence| (it.is_at_once(), it.is_by_choice(), it.is_at_the_end());
-            sampled = Self {
-                deals: deals.end,
-                parted: all.len() as u64,
-                parted_at_once: count(|it| it.is_at_once()),
-                parted_by_choice: count(|it| !it.is_at_once() && it.is_by_choice()),
-                example: all.into_iter().min_by_key(dullness),
+            let example = |(deal, pair): (u64, (Transcript, Transcript))| {
+                let games = pair.into();
+                Some(Example {
+                    deal,
+                    scene: Scene::of(&games, &ranks, table.spec.bots != base.spec.bots)?,
+                    games,
+                })
             };
+            let pairs = deals.clone().zip(told(&base_plan)?.into_iter().zip(told(&own_plan)?));
+            let all = Vec::from_iter(pairs.filter_map(example));
+            let (deals, acts) = (deals.end, all.len() as u64);
+            sampled = Self { deals, acts, example: all.into_iter().min_by_key(|it| it.scene.dullness()) };
         }
         Ok(sampled)
     }

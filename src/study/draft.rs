@@ -24,7 +24,7 @@ pub(super) struct Draft {
 }
 
 /// The two parts after `bot.` in `bot.0.forget_uno`: which bots, and the parameter unless they are replaced.
-fn bot_key(key: &str) -> Option<(&str, Option<&str>)> {
+pub(super) fn bot_key(key: &str) -> Option<(&str, Option<&str>)> {
     let rest = key.strip_prefix("bot.").or(key.strip_prefix("bots."))?;
     Some(rest.split_once('.').map_or((rest, None), |(bots, parameter)| (bots, Some(parameter))))
 }

@@ -58,6 +58,11 @@ pub(crate) fn why_identical(table: &TableResult, base: &TableResult) -> Vec<Stri
 
 /// If a variant's one change opens or closes a choice that the bots never make: a sentence on that.
 pub(crate) fn unused_rule(table: &TableResult, base: &TableResult) -> Option<String> {
+    let reasons = table.with_panel().zip(base.with_panel()).map(|(table, base)| unused_at(table, base));
+    reasons.collect::<Option<Vec<_>>>()?.into_iter().next()
+}
+
+fn unused_at(table: &TableResult, base: &TableResult) -> Option<String> {
     let (own, theirs) = (table.spec.variant, base.spec.variant);
     let changes = own.rules.changes_from(&theirs.rules);
     let [(key, _)] = changes.as_slice() else { return None };

@@ -56,8 +56,11 @@ pub(crate) enum Key {
     /// `rotate` gives every bot every seat equally often [default: rotate]
     Seating,
     /// When comparing: 2 to 8 bots, strongest first, or `off`. Each plays among copies of the next, and
-    /// skill_edge is that of the first two [default: greedy,random]
+    /// skill_edge is that of the first two [default: network,greedy,random]
     Skill,
+    /// Further players, or `off`. Each plays every seat of a table of its own, and a verdict must hold at all tables
+    /// [default: casual,network; with --bots, off]
+    Panel,
     /// Stop once it is clear whether one of two bots is better by this margin, in Elo (20) or points of win
     /// rate (3%). Without a value, 20 Elo
     Sprt,
@@ -128,6 +131,7 @@ impl Key {
             }
             Seating => &["run", "compare", "cards"],
             Skill => &["compare", "cards", DESIGN],
+            Panel => &["run", "compare", "cards", DESIGN],
             Sprt | Alpha | Beta | Gauntlet => &["tournament"],
             Method | Start | League | AnyRules => &["tune"],
             MaxChanges | Want | Maximize | Minimize => &[DESIGN],

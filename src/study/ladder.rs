@@ -27,7 +27,7 @@ impl<'a> Step<'a> {
     }
 }
 
-fn at_step(metric: &str, number: usize) -> String {
+pub(super) fn at_step(metric: &str, number: usize) -> String {
     format!("{metric}{STEP_INFIX}{number}")
 }
 

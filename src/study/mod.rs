@@ -13,6 +13,7 @@ mod origin;
 mod request;
 mod resolve;
 mod same_bots;
+mod side_tables;
 mod standings;
 mod stopping;
 mod transcript;
@@ -21,7 +22,7 @@ mod values;
 mod variants;
 
 pub(crate) use analysis::{Analysis, ENTRY_EDGE, TableResult};
-pub(crate) use divergence::{Divergence, Sampled};
+pub(crate) use divergence::{Example, Sampled, Scene, changed_ranks};
 pub(crate) use execute::{Controls, play, play_here};
 pub(crate) use finder::GameFinder;
 pub(crate) use idle::{idle_remark, unused_rule, why_identical};

@@ -251,7 +251,7 @@ impl Request {
                 self.goals.push((key == Key::Maximize, given.clone()));
             }
             Key::Format | Key::Out | Key::Record => {}
-            Key::Precision | Key::OnlyGame | Key::Skill | Key::Sprt | Key::Start => {}
+            Key::Precision | Key::OnlyGame | Key::Skill | Key::Panel | Key::Sprt | Key::Start => {}
         }
         self.given.insert(key, given);
         Ok(())

@@ -5,7 +5,7 @@ use super::{Key, Request, same_bots, stopping};
 use crate::bots::BotSpec;
 use crate::error::{Result, refuse};
 use crate::input::{count, limits, quoted};
-use crate::sim::{OnFault, Question, Seating, Settings, Shard, default_threads};
+use crate::sim::{OnFault, Question, Seating, Settings, Shard, default_threads, stride_of};
 use crate::store::{Manifest, Opening, Spec, is_page};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -28,6 +28,13 @@ pub(crate) struct Study<S = Settings> {
 }
 
 impl Request {
+    /// A study goes on with the default that it began with, though this release has another.
+    pub(super) fn keep_unless_given<T: Clone>(&self, key: Key, setting: &mut T, stored: &T) {
+        if self.get(key).is_none() {
+            setting.clone_from(stored);
+        }
+    }
+
     /// Lets a stored or a file's program start if the user allows all, or has named that very one elsewhere.
     pub(super) fn allow_programs(&self, bots: Vec<&mut BotSpec>) {
         let named: Vec<_> = bots.iter().filter(|bot| bot.may_start).map(|bot| bot.program()).collect();
@@ -107,6 +114,12 @@ impl Study {
             let mut settings = settings(request, command, &mut remarks)?;
             if let Some(stored) = resumed {
                 (settings.on_fault, settings.skill_seating) = (stored.on_fault, stored.skill_seating);
+                (settings.measures_balance, settings.strides) =
+                    (stored.measures_balance, stored.strides.clone());
+                for (variant, earlier) in settings.variants.iter_mut().zip(&stored.variants) {
+                    request.keep_unless_given(Key::Skill, &mut variant.skill, &earlier.skill);
+                    request.keep_unless_given(Key::Panel, &mut variant.panel, &earlier.panel);
+                }
                 same_bots::keep_as_begun(&mut settings.variants, &stored.variants);
             }
             let games = match command {
@@ -170,6 +183,8 @@ fn settings(request: &Request, command: Question, remarks: &mut Vec<String>) -> 
         skill_seating: Seating::Rotate,
         on_fault: OnFault::Stop,
         pace: request.pace,
+        measures_balance: true,
+        strides: variants[0].side_tables().map(|(_, [first, others])| stride_of(first, others)).collect(),
         per_game: request.per_game,
         record: request.get(Key::Record).is_some(),
         gauntlet: request.gauntlet,
@@ -187,8 +202,8 @@ fn settings(request: &Request, command: Question, remarks: &mut Vec<String>) -> 
             (variants.map(|it| settings.pairings(it).len()).sum(), "use --gauntlet or fewer entrants")
         }
         _ => (
-            variants.map(|it| 1 + it.skill_steps().count()).sum(),
-            "give --skill fewer bots or vary fewer values",
+            variants.map(|it| 1 + it.side_tables().count()).sum(),
+            "give --skill or --panel fewer bots, or vary fewer values",
         ),
     };
     if tables > limits::TABLES {

@@ -1,9 +1,11 @@
 //! Plays games of a stored run again, to tell them in words.
 
 use crate::bots::{BotSpec, registry::BotKind};
-use crate::engine::Event;
+use crate::cards::{Action, Choice};
+use crate::engine::{Actions, Event, Legal, Listener, State};
 use crate::error::{Error, Result};
-use crate::notation::{RecordFile, Story, replay};
+use crate::notation::{RecordFile, Story, replay_to};
+use crate::rules::Rules;
 use crate::sim::{PLAY_VERSION, Plan, Settings, play_one_game};
 use crate::store::{Manifest, Spec};
 use crate::study::TableResult;
@@ -19,7 +21,35 @@ pub(crate) struct Transcript {
     /// The table and the game's number.
     pub name: String,
     pub lines: Vec<String>,
-    pub(super) events: Vec<Event>,
+    pub(super) moments: Vec<Moment>,
+}
+
+/// An event, and how it came about.
+pub(super) struct Moment {
+    pub event: Event,
+    /// The turns begun.
+    pub turns: u32,
+    /// The choice that came just before it, free or forced, and all that were legal.
+    pub cause: Option<(Action, Actions)>,
+}
+
+struct Transcriber<'a> {
+    rules: &'a Rules,
+    story: Story<'a>,
+    cause: Option<(Action, Actions)>,
+    moments: Vec<Moment>,
+}
+
+impl Listener for Transcriber<'_> {
+    fn event(&mut self, state: &State, event: Event) {
+        self.story.event(state, event);
+        self.moments.push(Moment { event, turns: state.public.turns, cause: self.cause.take() });
+    }
+
+    fn acting(&mut self, _: usize, legal: Legal, choice: Choice) {
+        let legal = legal.named_by(self.rules.ranks);
+        self.cause = Some((legal.action(choice), legal));
+    }
 }
 
 impl Transcript {
@@ -28,17 +58,22 @@ impl Transcript {
         line.trim_start().starts_with(|letter: char| letter.is_ascii_digit())
     }
 
+    /// The line of this turn; for turn 0, the first.
+    pub(super) fn line_of(&self, turn: u32) -> usize {
+        let start = format!("{turn}. ");
+        self.lines.iter().position(|line| line.trim_start().starts_with(&start)).unwrap_or(0)
+    }
+
     pub fn of_records(records: Vec<u8>) -> Result<Vec<Self>> {
         let (mut file, mut transcripts) = (RecordFile::new(Path::new(""), Cursor::new(records)), Vec::new());
         while let Some((_, record)) = file.next_record()? {
-            let (mut story, mut events) = (Story::new(&record.rules), Vec::new());
-            let state = replay(&record, |state, event| {
-                story.event(state, event);
-                events.push(event);
-            });
-            let text = story.finish(Some(&state.map_err(Error::new)?));
+            let rules = &*record.rules;
+            let mut transcriber =
+                Transcriber { rules, story: Story::new(rules), cause: None, moments: Vec::new() };
+            let state = replay_to(&record, &mut transcriber).map_err(Error::new)?;
+            let text = transcriber.story.finish(Some(&state));
             let (name, lines) = (record.name.unwrap_or_default(), text.lines().map(String::from).collect());
-            transcripts.push(Self { name, lines, events });
+            transcripts.push(Self { name, lines, moments: transcriber.moments });
         }
         Ok(transcripts)
     }
@@ -48,7 +83,10 @@ impl Transcript {
 pub(super) fn main_tables(settings: &Settings) -> Settings {
     let mut settings =
         Settings { stop: None, only_game: None, per_game: false, record: false, ..settings.clone() };
-    settings.variants.iter_mut().for_each(|variant| (variant.skill, variant.baseline) = (None, None));
+    settings
+        .variants
+        .iter_mut()
+        .for_each(|variant| (variant.skill, variant.panel, variant.baseline) = Default::default());
     // All that a strategy file said is stored, so it may have changed since.
     settings.bots_mut().into_iter().for_each(|bot| bot.strategy_files.clear());
     settings

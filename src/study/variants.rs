@@ -1,13 +1,13 @@
 //! Lays out the grid of variants, with each one's label and baseline.
 
-use super::draft::{Draft, edit_like_all, unique};
+use super::draft::{Draft, unique};
 use super::request::{Edit, Given};
+use super::side_tables::{panel_bots, skill_bots};
 use super::values::values;
-use super::{Key, Request, idle_remark};
-use crate::bots::BotSpec;
+use super::{Request, idle_remark};
 use crate::cards::MAX_SEATS;
 use crate::error::{Result, refuse};
-use crate::input::{fold, limits, quoted};
+use crate::input::{limits, quoted};
 use crate::rules::{Effect, Rules, setting_of};
 use crate::sim::{Question, Variant};
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -166,32 +166,8 @@ impl<'a> Cell<'a> {
         let place = if labels.is_empty() { String::new() } else { format!("variant {}", quoted(&label)) };
         Rules::compile(draft.options.clone(), draft.players).map_err(|error| error.at(place))?;
         let (skill, base) = (skill_bots(request, command, &draft, &self.edits)?, Some(draft.origin()));
+        let panel = panel_bots(request, command, &draft, &self.edits)?;
         let Draft { players, options: rules, bots, .. } = draft;
-        Ok(Variant { label, levels, changes, baseline: None, players, base, rules, bots, skill })
+        Ok(Variant { label, levels, changes, baseline: None, players, base, rules, bots, skill, panel })
     }
-}
-
-pub(super) fn skill_bots(
-    request: &Request,
-    command: Question,
-    draft: &Draft,
-    edits: &[&Edit],
-) -> Result<Option<Vec<BotSpec>>> {
-    let default = Given::flag("greedy,random", "");
-    let given = request.get(Key::Skill).unwrap_or(&default);
-    let is_off =
-        given.node.text().is_ok_and(|text| fold(text) == "none" || crate::input::boolean(text) == Ok(false));
-    if is_off || !matches!(command, Question::Compare | Question::Cards) {
-        return Ok(None);
-    }
-    let listed = given.node.items()?.len();
-    if !(2..=limits::SKILL_BOTS).contains(&listed) {
-        return Err(given.node.error(format!(
-            "expected 2 to {} bots, strongest first (network,greedy,random), or `off`; found {listed}",
-            limits::SKILL_BOTS
-        )));
-    }
-    let mut bots = draft.parse_bots(given)?;
-    bots.iter_mut().try_for_each(|bot| edit_like_all(bot, edits))?;
-    Ok(Some(bots))
 }

@@ -14,17 +14,19 @@ use std::sync::Arc;
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
 params! {
-    AttentionParams {
+    CommonParams {
         /// Chance to forget to call UNO
         forget_uno = 0 in Range::Share,
         /// Chance to notice that another seat forgot
         notice_uno = 1 in Range::Share,
         /// Chance to notice that it can jump in
         notice_jump = 1 in Range::Share,
+        /// Chance to act as `random` would at a decision
+        mistakes = 0 in Range::Share,
     }
 }
 
-pub(crate) const COMMON_PARAMS: &[Param] = AttentionParams::PARAMS;
+pub(crate) const COMMON_PARAMS: &[Param] = CommonParams::PARAMS;
 
 #[derive(
     Clone,
@@ -53,6 +55,8 @@ pub(crate) enum BotKind {
 
 pub(crate) struct Description {
     pub about: &'static str,
+    /// For a reader who designs games, to follow the bot's name.
+    pub as_a_player: &'static str,
     /// Those besides `COMMON_PARAMS`.
     pub params: &'static [Param],
     pub(super) make: Make,
@@ -73,6 +77,7 @@ impl BotKind {
         match self {
             Self::Random => Description {
                 about: "Plays a random card if it can; never challenges",
+                as_a_player: "plays any card that fits, without a thought",
                 params: RandomParams::PARAMS,
                 make: Make::Plain(|values, _| match RandomParams::from_fn(values).wild_weight {
                     1.0 => Controller::Policy(Policy::Random),
@@ -81,11 +86,13 @@ impl BotKind {
             },
             Self::Uniform => Description {
                 about: "Picks any legal action; for tests",
+                as_a_player: "does anything that the rules allow, and often draws when it could play",
                 params: &[],
                 make: Make::Plain(|_, _| Controller::Policy(Policy::Uniform)),
             },
             Self::Greedy => Description {
                 about: "Picks the action whose features weigh most; no search",
+                as_a_player: "plays by rules of thumb, such as saving its wilds, keeping to its best color and attacking a player who is about to win. It remembers nothing and does not plan",
                 params: Weights::PARAMS,
                 make: Make::Plain(|values, rules| {
                     Controller::Policy(Policy::Greedy(Greedy::new(&Weights::from_fn(values), rules).into()))
@@ -93,6 +100,7 @@ impl BotKind {
             },
             Self::Network => Description {
                 about: "A learned policy with memory of the game; no search",
+                as_a_player: "is a strong player, which has learned from millions of games. It remembers the cards, and draws on purpose where that pays",
                 params: &[],
                 make: Make::WithNetwork(|_, network, never, rules| {
                     Controller::Network(Evaluator::new(&network, never, rules))
@@ -100,6 +108,7 @@ impl BotKind {
             },
             Self::Mcts => Description {
                 about: "Information-set tree search, guided by the learned network",
+                as_a_player: "is the strongest player. It remembers the cards, guesses the other hands, and thinks several turns ahead",
                 params: Tuning::PARAMS,
                 make: Make::WithNetwork(|values, network, never, _| {
                     let tuning = Tuning::from_fn(values);
@@ -110,6 +119,7 @@ impl BotKind {
             },
             Self::External => Description {
                 about: "A program named by `command` in a strategy file",
+                as_a_player: "is a program of the study's author",
                 params: ExternalParams::PARAMS,
                 make: Make::WithProgram(|values, program| {
                     external::factory(program, ExternalParams::from_fn(values)).map(Controller::Strategy)

@@ -3,5 +3,5 @@
 mod kinds;
 mod supplies;
 
-pub(crate) use kinds::{AttentionParams, BotKind, COMMON_PARAMS};
+pub(crate) use kinds::{BotKind, COMMON_PARAMS, CommonParams};
 pub(crate) use supplies::Supplies;

@@ -1,4 +1,4 @@
-//! Verdicts on skill hold only as far as the steps of the ladder agree.
+//! That skill pays holds only as far as the steps of the ladder agree.
 
 use Agreement::{AllDown, AllNoise, AllUp, Opposed, Partial};
 use std::cmp::Ordering::{self, Equal, Greater, Less};
@@ -23,16 +23,6 @@ impl Agreement {
             [_, _, true] => Partial,
             [true, ..] => AllUp,
             [false, ..] => AllDown,
-        }
-    }
-
-    pub fn of_change(self) -> &'static str {
-        match self {
-            AllUp => "the reward for skill rises at every step",
-            AllDown => "the reward for skill falls at every step",
-            Opposed => "there is no verdict on the change in skill, since the steps disagree",
-            Partial => "there is no verdict on the change in skill, since only some steps change clearly",
-            AllNoise => "no step shows a clear change in the reward for skill",
         }
     }
 }

@@ -1,5 +1,6 @@
 //! How large a change is, whether or not it is certain.
 
+use crate::output::numbers::UNDEFINED;
 use crate::stats::Unit;
 
 /// Where a small, a moderate and a large change begin: in percent of the baseline, and in percentage points.
@@ -19,6 +20,21 @@ pub(in crate::output) enum Size {
 impl Size {
     pub fn name(self) -> &'static str {
         ["negligible", "small", "moderate", "large"][self as usize]
+    }
+
+    /// `small`, `small to moderate`.
+    pub fn up_to(self, most: Self) -> String {
+        if self == most { most.name().into() } else { format!("{} to {}", self.name(), most.name()) }
+    }
+
+    /// For a change that is not clear, and can be as large as this.
+    pub fn at_most(most: Option<Self>) -> String {
+        match most {
+            None => UNDEFINED.into(),
+            Some(Self::Negligible) => Self::Negligible.name().into(),
+            Some(Self::Large) => "may be large".into(),
+            Some(most) => format!("at most {}", most.name()),
+        }
     }
 
     pub fn thresholds_in_words() -> String {

@@ -21,6 +21,7 @@ const MOST_NAMED_PLACES: usize = 4;
 const MOST_COLUMNS: usize = 5;
 /// The percent of a chart's width and height that a spot's label needs.
 const LABEL_ROOM: f64 = 6.0;
+const LABEL_WIDTH: f64 = 40.0;
 /// In a file: the characters of the title, of a row's label, and of all the names along the axis together.
 const TITLE_LETTERS: usize = 88;
 const LABEL_LETTERS: usize = 52;
@@ -67,6 +68,8 @@ struct Series {
 
 #[derive(Clone, Default, Serialize)]
 struct Point {
+    /// The height of its label in a plot.
+    label_at: f64,
     value: Mark,
     across: Mark,
     label: String,
@@ -214,6 +217,7 @@ impl Chart {
             }
             dots.push((color, point));
         }
+        space_labels(dots.iter_mut().map(|(_, point)| point).filter(|it| !it.label.is_empty()).collect());
         line.sort_by(|a, b| a.across.at.total_cmp(&b.across.at));
         let line = Series { points: line.into_iter().map(Some).collect(), ..Series::default() };
         let dot =
@@ -246,5 +250,17 @@ impl Chart {
             "chart.svg",
             context! { chart => Serde(chart), heading => shorten(&self.title, TITLE_LETTERS) },
         )
+    }
+}
+
+/// A label is wide, so each gets a line of its own unless its spot is far from the other.
+fn space_labels(mut points: Vec<&mut Point>) {
+    points.sort_by(|a, b| b.value.at.total_cmp(&a.value.at));
+    let mut placed: Vec<(f64, f64)> = Vec::new();
+    for point in points {
+        let near = placed.iter().filter(|(across, _)| (across - point.across.at).abs() < LABEL_WIDTH);
+        let height = near.map(|(_, above)| above - LABEL_ROOM).fold(point.value.at, f64::min);
+        point.label_at = rounded(height);
+        placed.push((point.across.at, height));
     }
 }

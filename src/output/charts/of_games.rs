@@ -2,14 +2,14 @@
 
 use super::{Chart, Scale};
 use crate::engine::End;
-use crate::output::changes::Judged;
-use crate::output::names::Nouns;
+use crate::output::changes::{Judged, Size, Yardstick};
+use crate::output::names::{Nouns, at_main_table};
 use crate::output::numbers::PERCENT;
 use crate::output::rule_sheet::card_title;
 use crate::output::vocabulary::{Emphasis, ordinal};
 use crate::sim::Question;
-use crate::stats::Estimate;
-use crate::study::Analysis;
+use crate::stats::{Estimate, Unit};
+use crate::study::{Analysis, TableResult};
 
 const LENGTH_BINS: u32 = 60;
 const LARGEST_STACK: u32 = 16;
@@ -24,21 +24,27 @@ fn share(count: u64, whole: u64) -> Estimate {
 }
 
 fn lengths(analysis: &Analysis) -> Option<Chart> {
-    let longest = analysis.tables.iter().filter_map(|table| table.estimate("turns_p99").value);
+    // A comparison has a line for each variant, and a single variant one for each kind of player.
+    let tables: Vec<(String, &TableResult)> = match &analysis.tables[..] {
+        [only] if !only.panel.is_empty() => only.with_panel().map(|it| (it.players(), it)).collect(),
+        all => all.iter().map(|it| (analysis.name(it), it)).collect(),
+    };
+    let longest = tables.iter().map(|(_, table)| table).filter_map(|table| table.estimate("turns_p99").value);
     let (longest, mut cells) = (longest.fold(1.0, f64::max) as u32, Vec::new());
     // An even width, since some rules favor even lengths.
     let width = (longest + 1).div_ceil(LENGTH_BINS).next_multiple_of(2);
-    for table in &analysis.tables {
+    for (name, table) in &tables {
         let (lengths, won) = (&table.tally.lengths[End::Won as usize], table.tally.won_games());
         for start in (0..=longest).step_by(width as usize) {
             let games = lengths.range(start..start + width).map(|(_, games)| games).sum();
-            cells.push((analysis.name(table), start.to_string(), PERCENT.scaled(share(games, won))));
+            cells.push((name.clone(), start.to_string(), PERCENT.scaled(share(games, won))));
         }
     }
     let games = analysis.nouns().games;
     let (title, caption) =
         (format!("How long {games} take"), format!("The longest 1% of {games} are not drawn."));
     let scale = Scale::about_zero(format!("share of won {games} (%)"), 0.0);
+    let title = if analysis.tables.len() > 1 { at_main_table(&title, &analysis.tables[0]) } else { title };
     let chart = Chart::new("lengths", title, &caption).lines(
         &scale,
         &format!("turns, in steps of {width}"),
@@ -65,11 +71,15 @@ fn seats(judged: &Judged) -> Option<Chart> {
         if analysis.nouns().has_teams { " With teams, each seat has its team's win rate." } else { "" }
     );
     let tests = seats().count();
-    let is_news = seats().any(|(table, seat)| table.seat(seat).side(tests).is_ne())
-        && judged.words("first_seat_edge")?.emphasis > Emphasis::Untold;
+    let is_news = seats().any(|(table, seat)| {
+        let showing = table.seat(seat);
+        showing.side(tests).is_ne()
+            && Yardstick::new(Unit::Edge, 0.0).size(showing.edge().value.unwrap_or(0.0)) > Size::Negligible
+    }) && judged.words("first_seat_edge")?.emphasis > Emphasis::Untold;
     let scale = Scale::of_advantages("wins above a fair share (percentage points)");
     let chart =
-        Chart::new("seats", "Is every seat fair?", &caption).lines(&scale, "seat", cells.collect())?;
+        Chart::new("seats", at_main_table("The fairness of each seat", &analysis.tables[0]), &caption)
+            .lines(&scale, "seat", cells.collect())?;
     Some(chart.on_page_if_lines(is_news))
 }
 
@@ -117,7 +127,7 @@ fn cards(analysis: &Analysis) -> Option<Chart> {
         if rules.has_teams() { "s" } else { "" },
         if rules.options.is_match() { " in the first round" } else { "" }
     );
-    let chart = Chart::new("cards", title, &caption).forest(&scale, dots)?;
+    let chart = Chart::new("cards", at_main_table(&title, table), &caption).forest(&scale, dots)?;
     Some(chart.on_page_if(analysis.settings.command != Question::Compare))
 }
 
@@ -137,6 +147,6 @@ fn stacks(analysis: &Analysis) -> Option<Chart> {
     }
     let scale = Scale::about_zero(format!("attacks taken in a {}", analysis.nouns().game), 0.0);
     let caption = "How large attacks were when they were taken. The last size includes all larger ones.";
-    let chart = Chart::new("stacks", "How large attacks grow", caption);
+    let chart = Chart::new("stacks", at_main_table("How large attacks grow", &analysis.tables[0]), caption);
     Some(chart.lines(&scale, "skips down, or cards to draw", cells)?.on_page_if_lines(is_stacked))
 }

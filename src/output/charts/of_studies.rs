@@ -7,7 +7,7 @@ use crate::output::names::{Nouns, treatment_at};
 use crate::output::numbers::POINTS;
 use crate::output::vocabulary::{Emphasis, Words};
 use crate::stats::Estimate;
-use crate::study::{Analysis, ENTRY_EDGE, SKILL_EDGE, Standings, Step, step_of};
+use crate::study::{Analysis, ENTRY_EDGE, Standings, Step};
 
 /// The page draws the changes of this many measures.
 const MOST_ON_PAGE: usize = 4;
@@ -29,21 +29,38 @@ fn ladder(analysis: &Analysis) -> Option<Chart> {
     chart.lines(&Scale::of_advantages(ADVANTAGE), axis, cells.collect())
 }
 
-/// One measure's change in every comparison.
+/// One measure's change in every comparison, at each table.
 fn changes<'c>(judged: &'c Judged, words: &Words) -> impl Iterator<Item = (&'c Comparison<'c>, &'c Change)> {
-    judged.comparisons.iter().filter_map(|it| Some((it, it.change(&words.key)?)))
+    let verdicts = judged.comparisons.iter().filter_map(|it| Some((it, it.verdict(&words.key)?)));
+    verdicts.flat_map(|(it, verdict)| verdict.changes.iter().map(move |change| (it, change)))
 }
 
-/// The same as they are drawn, in percent of their baselines if all have one, and a scale for that. It reaches a
-/// large change, so that a small one looks small.
-fn scaled<'c>(judged: &'c Judged, words: &Words) -> (Scale, Vec<(&'c Comparison<'c>, Estimate, bool)>) {
+/// A change as it is drawn.
+struct Drawn<'c> {
+    comparison: &'c Comparison<'c>,
+    /// To follow the name of its row.
+    players: String,
+    change: Estimate,
+    is_clear: bool,
+}
+
+/// In percent of their baselines if all have one, with a scale for that. It reaches a large change, so that a small
+/// one looks small.
+fn scaled<'c>(judged: &'c Judged, words: &Words) -> (Scale, Vec<Drawn<'c>>) {
     let (all, style) = (|| changes(judged, words), words.style.of_changes());
     let is_in_percent = all().all(|(_, change)| change.whole().is_some());
     let factor =
         |change: &Change| change.whole().filter(|_| is_in_percent).map_or(style.scale, |it| 100.0 / it);
-    let start = |size| all().map(|(_, it)| factor(it) * it.yardstick.start_of(size)).fold(f64::MAX, f64::min);
+    let start =
+        |size| all().map(|(_, it)| factor(it) * it.yardstick().start_of(size)).fold(f64::MAX, f64::min);
     let title = format!("change ({})", if is_in_percent { "% of the baseline" } else { style.unit_name() });
-    let cells = all().map(|(cell, it)| (cell, it.difference.map(|value| factor(it) * value), it.is_clear()));
+    let has_several_tables = all().count() > judged.comparisons.len();
+    let cells = all().map(|(comparison, it)| Drawn {
+        comparison,
+        players: if has_several_tables { format!(", {}", it.players) } else { String::new() },
+        change: it.difference.times(factor(it)),
+        is_clear: it.is_clear(),
+    });
     (
         Scale { negligible: start(Size::Small), ..Scale::about_zero(title, start(Size::Large)) },
         cells.collect(),
@@ -53,8 +70,9 @@ fn scaled<'c>(judged: &'c Judged, words: &Words) -> (Scale, Vec<(&'c Comparison<
 fn by_cell(judged: &Judged, words: &Words, name: &str) -> Option<Chart> {
     let settings = judged.analysis.settings;
     let (second, (scale, cells)) = (settings.axes.get(1)?, scaled(judged, words));
-    let cells = cells.into_iter().map(|(Comparison { table, .. }, change, _)| {
-        (treatment_at(settings, table.spec.variant, 1), table.spec.variant.levels[1].clone(), change)
+    let cells = cells.into_iter().map(|Drawn { comparison, players, change, .. }| {
+        let variant = comparison.table.spec.variant;
+        (treatment_at(settings, variant, 1) + &players, variant.levels[1].clone(), change)
     });
     let title = format!("{}: the change, by {second}", capitalized(&words.name));
     let caption =
@@ -64,9 +82,9 @@ fn by_cell(judged: &Judged, words: &Words, name: &str) -> Option<Chart> {
 
 pub(in crate::output) fn by_variant(judged: &Judged, words: &Words, name: &str) -> Option<Chart> {
     let (scale, mut cells) = scaled(judged, words);
-    cells.sort_by(|a, b| b.1.value.unwrap_or(0.0).total_cmp(&a.1.value.unwrap_or(0.0)));
-    let dots =
-        cells.into_iter().map(|(comparison, change, is_clear)| (comparison.name.clone(), change, is_clear));
+    let mean = |it: &Drawn| it.comparison.verdict(&words.key).and_then(|it| it.mean().value).unwrap_or(0.0);
+    cells.sort_by(|a, b| mean(b).total_cmp(&mean(a)));
+    let dots = cells.into_iter().map(|it| (it.comparison.name.clone() + &it.players, it.change, it.is_clear));
     let title = format!("{}: the change from the baseline", capitalized(&words.name));
     let caption =
         "A filled dot is a clear change, and a hollow one is not. The line through it is the 95% range.";
@@ -74,26 +92,21 @@ pub(in crate::output) fn by_variant(judged: &Judged, words: &Words, name: &str) 
 }
 
 pub(super) fn comparison(judged: &Judged) -> Vec<Option<Chart>> {
-    let clear = |words| changes(judged, words).map(|(_, change)| change).filter(|change| change.is_clear());
-    let weighed = |words| (words, clear(words).map(Change::weight).fold(0.0, f64::max));
-    let mut measures: Vec<(&Words, f64)> = judged.from(Emphasis::Echo).map(weighed).collect();
-    measures.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let clear = |words: &Words| {
+        let verdicts = judged.comparisons.iter().filter_map(|it| it.verdict(&words.key));
+        verdicts.filter(|it| it.is_a_change()).filter_map(|it| it.weight().value).reduce(f64::max)
+    };
+    let mut measures: Vec<_> = judged.ruled_on(Emphasis::Echo).map(|words| (words, clear(words))).collect();
+    measures.sort_by(|a, b| b.1.unwrap_or(0.0).total_cmp(&a.1.unwrap_or(0.0)));
     let (mut charts, mut shown) = (vec![ladder(judged.analysis)], 0);
-    for (words, _) in measures {
-        let (step, matters) = (step_of(&words.key), clear(words).any(|it| it.size() > Size::Negligible));
-        // A ladder's first step stands for it, and the first bot has one file however it is measured.
-        let file = match (&*words.key, step) {
-            _ if changes(judged, words).next().is_none() => continue,
-            _ if !matters && words.emphasis < Emphasis::Headline => continue,
-            (ENTRY_EDGE, _) => "win_rate_0",
-            (key, None) => key,
-            (_, Some("1")) => SKILL_EDGE,
-            _ => continue,
-        };
-        // On the page, one step would speak for the whole ladder, and one comparison has its bars in its table.
-        let adds_something =
-            step.is_none() && judged.comparisons.len() > 1 && words.emphasis > Emphasis::Echo;
-        let is_shown = matters && adds_something && shown < MOST_ON_PAGE;
+    for (words, weight) in
+        measures.into_iter().filter(|(it, weight)| weight.is_some() || it.emphasis == Emphasis::Headline)
+    {
+        // The first bot has one file however it is measured.
+        let file = if words.key == ENTRY_EDGE { "win_rate_0" } else { &words.key };
+        // A single change has its bar in its table.
+        let adds_something = changes(judged, words).nth(1).is_some() && words.emphasis > Emphasis::Echo;
+        let is_shown = weight.is_some() && adds_something && shown < MOST_ON_PAGE;
         shown += usize::from(is_shown);
         let grid = by_cell(judged, words, &format!("grid_{file}")).map(|chart| chart.on_page_if(is_shown));
         let forest = by_variant(judged, words, &format!("difference_{file}"));

@@ -1,11 +1,12 @@
 //! The opening words on a design study.
 
 use crate::input::{counted, listed, thousands};
-use crate::output::changes::{Change, Judged, ranked};
-use crate::output::findings::{deeds, doubts};
+use crate::output::changes::{Judged, ranked};
+use crate::output::findings::{doubts, sentences};
 use crate::output::numbers::{PERCENT, POINTS};
 use crate::output::vocabulary::{Emphasis, Words};
 use crate::stats::{gap_p_value, stands_out};
+use crate::study::SKILL_EDGE;
 use crate::study::design::{Bound, ConstraintCheck, Design, DesignResults, Goal, Quantity, SkillCheck};
 
 /// The answer tells of this many figures.
@@ -26,13 +27,24 @@ impl Wording<'_> {
         Words::new(key, self.finals.analysis.nouns(), Emphasis::Headline)
     }
 
+    /// For `Design::score`.
+    pub fn of_goal(&self, goal: &Goal) -> Words {
+        let mut words = self.words(&goal.metric.name());
+        if self.results.spec.has_steps(&goal.metric) {
+            let worst = if goal.maximize { "smallest" } else { "largest" };
+            (words.name, words.style) =
+                (format!("{worst} gain in the {}", words.name), words.style.of_changes());
+        }
+        words
+    }
+
     /// Whether the user asked for more than that games end.
     fn has_constraints(&self) -> bool {
         self.results.spec.want.iter().any(|it| it.metric != Quantity::Finished)
     }
 
     /// `2, 4 and 6 seats`.
-    fn sizes(&self) -> String {
+    pub fn sizes(&self) -> String {
         let sizes: Vec<String> = self.results.spec.tables.iter().map(|it| it.players.to_string()).collect();
         listed(&sizes, "and") + " seats"
     }
@@ -47,19 +59,21 @@ impl Wording<'_> {
     }
 
     /// To follow the name of what is checked.
-    pub fn at_size(&self, check: &ConstraintCheck) -> String {
+    pub fn at_table(&self, check: &ConstraintCheck) -> String {
         let tables = &self.results.spec.tables;
-        if tables.len() > 1 { format!(" at {} seats", tables[check.size].players) } else { String::new() }
+        let seats = (tables.len() > 1).then(|| format!(" at {} seats", tables[check.size].players));
+        let step = check.step.map(|step| format!(" for {}", tables[0].steps[step].in_words()));
+        seats.into_iter().chain(step).collect()
     }
 
     /// `the game length at 4 seats`.
     fn subject(&self, check: &ConstraintCheck) -> String {
-        self.words(check.constraint.metric.name()).in_a_sentence() + &self.at_size(check)
+        self.words(&check.constraint.metric.name()).in_a_sentence() + &self.at_table(check)
     }
 
     /// `at most 40 turns`, `from 30 turns to that of the starting rules (50.1 turns)`.
     pub fn range(&self, check: &ConstraintCheck) -> String {
-        let style = self.words(check.constraint.metric.name()).style;
+        let style = self.words(&check.constraint.metric.name()).style;
         let end = |bound: Option<Bound>, at: f64| {
             let figure = if at.is_finite() { format!(" ({})", style.exact(at)) } else { String::new() };
             Some(match bound? {
@@ -77,7 +91,7 @@ impl Wording<'_> {
 
     /// `the highest reward for skill`.
     pub fn goal(&self, goal: &Goal) -> String {
-        let words = self.words(goal.metric.name());
+        let words = self.words(&goal.metric.name());
         let (much, little) = if words.is_plural() { ("most", "fewest") } else { ("highest", "lowest") };
         let name = words.name.replace("longest wait", "“longest wait”");
         format!("the {} {name}", if goal.maximize { much } else { little })
@@ -97,14 +111,15 @@ impl Wording<'_> {
         let mut sentences = Vec::new();
         if design.fits() {
             let fits = if self.has_constraints() { ", and meets every constraint" } else { "" };
+            sentences.extend(self.lack_of_gain(design));
             sentences.push(format!("The best design found {does}{fits}."));
-            sentences.extend(self.effects(design).into_iter().chain(self.skill_verdict(design)));
+            sentences.extend(self.effects(design).into_iter().chain(self.skill_check(design)));
         } else {
             let lack =
                 design.missed().next().map_or("has a figure for every goal", |_| "meets every constraint");
             sentences.push(format!("No design was found that {lack}. The nearest {does}."));
             sentences.extend(design.missed().map(|check| self.shortfall(check)));
-            let unmeasured = design.unmeasured.iter().map(|goal| self.words(goal.name()).in_a_sentence());
+            let unmeasured = design.unmeasured.iter().map(|goal| self.words(&goal.name()).in_a_sentence());
             sentences.extend(unmeasured.map(|goal| format!("Its games gave no figure for {goal}.")));
             sentences.push(advice(design));
         }
@@ -113,7 +128,7 @@ impl Wording<'_> {
 
     /// What it has, and what was asked for.
     fn shortfall(&self, check: &ConstraintCheck) -> String {
-        let style = self.words(check.constraint.metric.name()).style;
+        let style = self.words(&check.constraint.metric.name()).style;
         let figure = check.figure.value.map_or("no figure".into(), |_| style.full(check.figure));
         let but = if check.lacks_base { ", but the starting rules have no such figure" } else { "" };
         format!(
@@ -123,32 +138,40 @@ impl Wording<'_> {
         )
     }
 
-    /// What it does to the main figures. A change that may be luck is not told as one.
-    fn effects(&self, design: &Design) -> Option<String> {
-        let own = ranked(self.finals.comparisons.iter().filter(|it| *it.rules()[0] == design.rules));
-        let Some(most) = own.first() else { return Some("No change was found to be better.".into()) };
-        let changes = self.keys.iter().filter_map(|key| most.change(key)).take(MOST_NAMED);
-        let (moved, unmoved): (Vec<&Change>, Vec<&Change>) = changes.partition(|change| change.is_clear());
-        let unmoved: Vec<String> = unmoved.iter().map(|change| change.words.in_a_sentence()).collect();
-        let mut clauses = Vec::from_iter((!moved.is_empty()).then(|| deeds(&moved)));
-        clauses.extend(
-            (!unmoved.is_empty()).then(|| format!("shows no clear change in {}", listed(&unmoved, "or"))),
-        );
-        let seats = most.table.spec.variant.players;
-        let it =
-            if own.len() > 1 { format!("At {seats} seats, where it changes most, it") } else { "It".into() };
-        (!clauses.is_empty()).then(|| format!("{it} {}.", clauses.join(". It ")))
+    /// If the first goal is skill on a ladder, and the design does not reach it at every step.
+    fn lack_of_gain(&self, design: &Design) -> Option<String> {
+        let DesignResults { spec, finalists, .. } = self.results;
+        let goal = &spec.goals[0];
+        (spec.has_steps(&goal.metric) && !design.gains_throughout(goal, *finalists)).then(|| {
+            format!(
+                "No design was found that {}clearly {} the reward for skill on every step of the ladder.",
+                if self.has_constraints() { "fits and " } else { "" },
+                if goal.maximize { "raises" } else { "lowers" }
+            )
+        })
     }
 
-    fn skill_verdict(&self, design: &Design) -> Option<String> {
-        let [first, second] = &self.results.spec.tables[0].steps[..] else { return None };
-        let [first_gain, gain] = design.skill_gains().map(|gain| POINTS.short(gain));
+    /// The verdicts on the main figures.
+    fn effects(&self, design: &Design) -> Vec<String> {
+        let own = ranked(self.finals.comparisons.iter().filter(|it| *it.rules()[0] == design.rules));
+        let Some(most) = own.first() else { return vec!["No change was found to be better.".into()] };
+        let seats = most.table.spec.variant.players;
+        let place = (own.len() > 1).then(|| format!("It changes the game most at {seats} seats."));
+        let verdicts = self.keys.iter().filter_map(|key| most.verdict(key)).take(MOST_NAMED);
+        place.into_iter().chain(sentences(verdicts)).collect()
+    }
+
+    /// What a second step says that is no part of the ladder.
+    fn skill_check(&self, design: &Design) -> Option<String> {
+        let spec = self.results.spec;
+        let [first, second] = spec.tables[0].steps.get(..).filter(|_| !spec.has_ladder)? else { return None };
+        let [first_gain, gain] = design.gains(SKILL_EDGE).map(|gain| POINTS.short(gain));
         let (stronger, weaker, first) = (&second.stronger.label, &second.weaker.label, &first.stronger.label);
         let both =
             format!("it is {gain} for {stronger} among {weaker} bots, against {first_gain} for {first}");
         let advice = match self.seeks_skill() {
-            true => format!(" To search by that step instead, use --skill {stronger},{weaker}."),
-            false => String::new(),
+            true => " To search on two steps at once, leave out --skill or name three bots.",
+            false => "",
         };
         Some(match design.skill_check() {
             SkillCheck::NoGain => return None,
@@ -184,7 +207,7 @@ impl Wording<'_> {
     /// Beyond those of any comparison.
     pub fn warnings(&self) -> Vec<String> {
         let (DesignResults { spec, start, designs, .. }, analysis) = (self.results, self.finals.analysis);
-        let (design, goal, mut warnings) = (&designs[0], spec.goals[0], Vec::new());
+        let (design, goal, mut warnings) = (&designs[0], &spec.goals[0], Vec::new());
         if !design.fits() {
             warnings.push(
                 "There is no best.toml, since no design was found that fits; nearest.toml has the nearest."
@@ -207,7 +230,7 @@ impl Wording<'_> {
         }));
         // Taking two designs as independent errs on the safe side.
         let is_ahead = |rival: &Design| {
-            let [own, best] = [rival, design].map(|it| it.mean(goal.metric.name()));
+            let [own, best] = [rival, design].map(|it| it.score(spec, goal));
             let is_better =
                 own.value.zip(best.value).is_some_and(|(own, best)| goal.sign() * (own - best) > 0.0);
             rival.fits() && is_better && gap_p_value(own, best).is_none_or(|p| stands_out(Some(p), 1))
@@ -217,7 +240,7 @@ impl Wording<'_> {
             format!(
                 "On the fresh deals, {} did clearly better on {}. The winner was chosen before those, so that its figures hold no luck.",
                 listed(&ahead, "and"),
-                self.words(goal.metric.name()).in_a_sentence()
+                self.words(&goal.metric.name()).in_a_sentence()
             )
         }));
         let but = match design.fits() {
@@ -232,8 +255,7 @@ impl Wording<'_> {
 /// For the nearest design, where none fits.
 fn advice(design: &Design) -> String {
     let is_about_ends = |check: &ConstraintCheck| {
-        check.figure.value.is_none()
-            || ["finish_rate", "turn_limit_rate"].contains(&check.constraint.metric.name())
+        check.figure.value.is_none() || check.constraint.metric.is_one_of(&["finish_rate", "turn_limit_rate"])
     };
     if design.cut_off() >= MANY_CUT_OFF
         && (!design.unmeasured.is_empty() || design.missed().any(is_about_ends))

@@ -6,7 +6,9 @@ use crate::output::charts::{Chart, Scale, Spot};
 use crate::output::numbers::POINTS;
 use crate::output::report::{Finding, Sheet};
 use crate::output::vocabulary::Words;
-use crate::study::design::{Design, DesignResults, SkillCheck};
+use crate::stats::{Estimate, Metric};
+use crate::study::SKILL_EDGE;
+use crate::study::design::{Design, DesignResults, Goal, Quantity, SkillCheck};
 
 /// A longer list of values is cut short.
 const MOST_VALUES: usize = 12;
@@ -15,19 +17,18 @@ pub(super) fn asked_for(wording: &Wording) -> Finding {
     let (DesignResults { spec, start, designs, .. }, mut rows) = (wording.results, Vec::new());
     let design = &designs[0];
     for (goal, place) in spec.goals.iter().zip(1..) {
-        let (words, direction) =
-            (wording.words(goal.metric.name()), if goal.maximize { "high" } else { "low" });
-        let [own, start] = [design, start].map(|it| words.style.short(it.mean(goal.metric.name())));
+        let (words, direction) = (wording.of_goal(goal), if goal.maximize { "high" } else { "low" });
+        let [own, start] = [design, start].map(|it| words.style.short(it.score(spec, goal)));
         let asked = format!("goal {place}: as {direction} as can be{}", wording.over_sizes());
         rows.push(vec![capitalized(&words.name), asked, own, start]);
     }
     for (check, start) in design.checks.iter().zip(&start.checks) {
-        let words = wording.words(check.constraint.metric.name());
+        let words = wording.words(&check.constraint.metric.name());
         let [own, start] = [check, start].map(|it| words.style.short(it.figure));
         let verdict = if check.is_met() { "met" } else { "MISSED" };
         let doubt = if check.is_in_doubt { ", within noise" } else { "" };
         let asked = format!("{}: {verdict}{doubt}", wording.range(check));
-        rows.push(vec![capitalized(&words.name) + &wording.at_size(check), asked, own, start]);
+        rows.push(vec![capitalized(&words.name) + &wording.at_table(check), asked, own, start]);
     }
     let file = design.rules_file().map(|file| {
         format!(
@@ -58,17 +59,18 @@ pub(super) fn about_contributions(design: &Design) -> impl Iterator<Item = Strin
 
 pub(super) fn finalists(wording: &Wording) -> Finding {
     let DesignResults { spec, start, designs, .. } = wording.results;
-    let goals: Vec<Words> = spec.goals.iter().map(|goal| wording.words(goal.metric.name())).collect();
+    let goals: Vec<Words> = spec.goals.iter().map(|goal| wording.of_goal(goal)).collect();
     let row = |design: &Design| {
         let missed = design.missed().map(|check| &check.constraint.metric).chain(&design.unmeasured);
-        let mut missed: Vec<String> = missed.map(|metric| wording.words(metric.name()).name).collect();
+        let mut missed: Vec<String> = missed.map(|metric| wording.words(&metric.name()).name).collect();
         missed.dedup();
         let standing = match design.is_on_front {
             true if goals.len() > 1 => "on the front".into(),
             _ if missed.is_empty() => "fits".into(),
             _ => format!("misses {}", listed(&missed, "and")),
         };
-        let figures = goals.iter().map(|words| words.style.short(design.mean(&words.key)));
+        let figures =
+            goals.iter().zip(&spec.goals).map(|(words, goal)| words.style.short(design.score(spec, goal)));
         [design.name.clone(), design.changes_in_words(", "), standing].into_iter().chain(figures).collect()
     };
     let line = format!(
@@ -84,30 +86,34 @@ pub(super) fn finalists(wording: &Wording) -> Finding {
 }
 
 pub(super) fn skill(wording: &Wording) -> Option<Finding> {
-    let steps = &wording.results.spec.tables[0].steps;
+    let DesignResults { spec, designs, finalists, .. } = wording.results;
+    let [first, second] = &spec.tables[0].steps[..] else { return None };
+    let more_skill = Goal { metric: Quantity::Metric(Metric::named(SKILL_EDGE)?), maximize: true };
     let row = |design: &Design| {
-        let verdict = match design.skill_check() {
+        let standing = match design.skill_check() {
+            _ if spec.has_ladder && design.gains_throughout(&more_skill, *finalists) => "yes",
+            _ if spec.has_ladder => "no",
             SkillCheck::NoGain => "no clear gain to check",
-            SkillCheck::Holds => "the gain holds",
+            SkillCheck::Holds => "yes",
             SkillCheck::MostlyQuirk => "mostly a quirk of one bot",
             SkillCheck::Quirk => "only a quirk of one bot",
             SkillCheck::Unsettled => "too few games to tell",
         };
-        let [first, second] = design.skill_gains().map(|gain| POINTS.of_changes().short(gain));
-        vec![design.name.clone(), verdict.into(), first, second]
+        let [first, second] = design.gains(SKILL_EDGE).map(|gain| POINTS.of_changes().short(gain));
+        vec![design.name.clone(), standing.into(), first, second]
     };
     let line = format!(
-        "The gain in the reward for skill over the starting rules{}. A rule that rewards skill helps the better bot of \
-         any pair. A gain counts as a quirk if the second pair clearly gets less than half of it.",
-        wording.over_sizes()
+        "The gain in the reward for skill over the starting rules{}. A rule that rewards skill helps the better bot of any pair. {}",
+        wording.over_sizes(),
+        match spec.has_ladder {
+            true => "A gain that is not clear on both steps may be a quirk of one bot.",
+            false => "A gain counts as a quirk if the second pair clearly gets less than half of it.",
+        }
     );
-    let pairs: Vec<String> =
-        steps.iter().map(|it| format!("{} among {} bots", it.stronger.label, it.weaker.label)).collect();
-    let lines = [line, format!("The steps are {}.", pairs.join(", and "))];
-    let header = ["Design", "Verdict", "First step", "Second step"];
-    let sheet = Some(Sheet::new("", &header, 2, wording.results.designs.iter().map(row)));
-    (!steps.is_empty())
-        .then(|| Finding { sheet, ..Finding::new("Skill on a second step of the ladder", lines) })
+    let lines = [line, format!("The steps are {}, and {}.", first.in_words(), second.in_words())];
+    let header = ["Design", "Gains on both steps", "First step", "Second step"];
+    let sheet = Some(Sheet::new("", &header, 2, designs.iter().filter(|it| !it.changes.is_empty()).map(row)));
+    Some(Finding { sheet, ..Finding::new("Skill on two steps of the ladder", lines) })
 }
 
 pub(super) fn searched(DesignResults { spec, designs, .. }: &DesignResults) -> Finding {
@@ -128,9 +134,15 @@ pub(super) fn searched(DesignResults { spec, designs, .. }: &DesignResults) -> F
 
 /// The first goal, against the next thing that was asked for.
 pub(super) fn trade_off(wording: &Wording) -> Option<Chart> {
-    let [up, across] = [wording.keys.first()?, wording.keys.get(1)?].map(|key| wording.words(key));
+    let spec = wording.results.spec;
+    let goal_of = |key: &str| spec.goals.iter().find(|goal| goal.metric.name() == key);
+    let words = |key: &&str| goal_of(key).map_or_else(|| wording.words(key), |goal| wording.of_goal(goal));
+    let figure = |design: &Design, key: &str| -> Estimate {
+        goal_of(key).map_or_else(|| design.mean(key), |goal| design.score(spec, goal))
+    };
+    let [up, across] = [wording.keys.first()?, wording.keys.get(1)?].map(words);
     let spot = |design: &Design| {
-        let [x, y] = [&across, &up].map(|words| words.style.scaled(design.mean(&words.key)));
+        let [x, y] = [&across, &up].map(|words| words.style.scaled(figure(design, &words.key)));
         // Orange, black, blue and grey.
         let color = match &*design.name {
             "best" => 1,

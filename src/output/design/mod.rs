@@ -38,14 +38,17 @@ impl Report {
         let (spec, results) = (&manifest.settings, &DesignResults::new(&manifest.settings, progress)?);
         // That nearly all games end goes without saying.
         let is_implied =
-            |it: Quantity| it == Quantity::Finished && spec.goals.iter().all(|goal| goal.metric != it);
-        let mut keys: Vec<&str> =
-            spec.quantities().into_iter().filter(|&it| !is_implied(it)).map(Quantity::name).collect();
+            |it: &Quantity| *it == Quantity::Finished && spec.goals.iter().all(|goal| goal.metric != *it);
+        let names: Vec<String> =
+            spec.quantities().iter().filter(|it| !is_implied(it)).map(Quantity::name).collect();
+        let mut keys: Vec<&str> = names.iter().map(String::as_str).collect();
         for usual in ["turns_mean"].into_iter().chain(spec.has_skill().then_some(SKILL_EDGE)) {
             keys.extend((!keys.contains(&usual)).then_some(usual));
         }
         let analyses = [&results.finals, &results.parts].map(|trial| trial.analysis(&spec.measured()));
-        let [mut finals, parts] = analyses.each_ref().map(|analysis| Judged::new(analysis, &keys));
+        // The steps of skill are headlines anyway.
+        let asked: Vec<&str> = keys.iter().copied().filter(|&key| key != SKILL_EDGE).collect();
+        let [mut finals, parts] = analyses.each_ref().map(|analysis| Judged::new(analysis, &asked));
         finals.comparisons.retain(|it| it.rules()[0] != it.rules()[1]);
         let (wording, best) = (Wording { results, finals: &finals, keys: &keys }, &results.designs[0]);
 
@@ -76,7 +79,8 @@ impl Report {
         });
         report.charts.splice(..0, findings::trade_off(&wording).into_iter().chain(contributions));
         report.setup.insert(0, findings::searched(results));
-        let mut sheet = RuleSheet::new(&format!("the {} design", best.name), &best.rules);
+        let mut sheet =
+            RuleSheet::new(&format!("the {} design, at {}", best.name, wording.sizes()), &best.rules);
         sheet.mark(&departures(&best.rules, &spec.rules));
         report.marks = sheet.has_marks().then_some("The marked rules differ from the starting rules.");
         report.rules = vec![sheet.shortened()];
@@ -85,7 +89,7 @@ impl Report {
             format!("{} --seed {} --games {}", manifest.command_line, manifest.seed, manifest.games);
         report.provenance = Provenance::of(manifest, command)?;
 
-        report.data = csv_files::all(results, &analyses[1])?;
+        report.data = csv_files::all(results, &finals, &analyses[1])?;
         for (design, name) in results.designs.iter().filter_map(|it| Some((it, it.rules_file()?))) {
             let origin = format!("# From `unolab design`: {}.\n", design.changes_in_words(", "));
             let mut rules = design.rules.clone();

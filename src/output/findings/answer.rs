@@ -1,29 +1,36 @@
 //! The opening words of a comparison, and each variant's verdict in brief.
 
 use crate::input::{capitalized, listed};
-use crate::output::changes::{Change, Comparison, Judged, Size, ranked};
-use crate::output::names::treatment;
-use crate::sim::Question;
-use crate::study::{unused_rule, why_identical};
-use std::collections::BTreeSet;
+use crate::output::changes::{Comparison, Judged, Ruling, Size, Verdict, leaders, ranked};
+use crate::output::names::{some_of, treatment};
+use crate::study::{SKILL_EDGE, unused_rule, why_identical};
 
-/// A sentence names this many changes.
-const MOST_NAMED: usize = 2;
+/// Length, skill and fairness, which every answer tells of.
+const ALWAYS_TOLD: [&str; 3] = ["turns_mean", SKILL_EDGE, "first_seat_edge"];
+/// A row of a ranking names this many changes.
+const MOST_NAMED: usize = 3;
 
-/// `raises comebacks from ... and lowers ...`.
-pub(in crate::output) fn deeds(changes: &[&Change]) -> String {
-    let deed = |alike: &[&Change]| {
-        let objects: Vec<String> = alike.iter().map(|change| change.in_words()).collect();
-        format!("{} {}", alike[0].verb(), listed(&objects, "and"))
-    };
-    changes.chunk_by(|a, b| a.verb() == b.verb()).map(deed).collect::<Vec<_>>().join(", and ")
+pub(in crate::output) fn sentences<'c>(verdicts: impl IntoIterator<Item = &'c Verdict>) -> Vec<String> {
+    let (negligible, others): (Vec<_>, Vec<_>) =
+        verdicts.into_iter().partition(|it| it.ruling == Ruling::Negligible);
+    let mut told: Vec<String> = others.iter().map(|it| capitalized(&it.in_words()) + ".").collect();
+    let subjects: Vec<String> = negligible.iter().map(|it| it.words.in_a_sentence()).collect();
+    told.extend(
+        (!subjects.is_empty()).then(|| format!("The change in {} is negligible.", listed(&subjects, "and"))),
+    );
+    told
 }
 
-/// A negligible change is named only if there is no other.
-fn leading_deeds(comparison: &Comparison, most: usize) -> String {
-    let leading = comparison.leading();
-    let named = leading.iter().filter(|change| change.size() > Size::Negligible).count().clamp(1, most);
-    deeds(&leading[..named.min(leading.len())])
+/// On length, skill and fairness, and on the largest other change that matters.
+pub(super) fn headline(comparison: &Comparison) -> Vec<String> {
+    let told = comparison.told();
+    let always = ALWAYS_TOLD.iter().filter_map(|key| told.iter().copied().find(|it| it.words.key == *key));
+    let is_more = |it: &&Verdict| {
+        !ALWAYS_TOLD.contains(&&*it.words.key)
+            && it.words.key != "minutes_mean"
+            && it.size() > Some(Size::Negligible)
+    };
+    sentences(always.chain(comparison.leading().into_iter().find(is_more)))
 }
 
 /// What the games leave open, where no change that matters is clear.
@@ -35,20 +42,12 @@ fn room(comparisons: &[&Comparison]) -> Option<String> {
     match rooms.into_iter().rev().max_by_key(|&(size, _)| size)? {
         (Size::Negligible, _) => None,
         (Size::Small, _) => Some("Any change that these games miss is at most small.".into()),
-        (size, change) => Some(format!(
+        (size, verdict) => Some(format!(
             "These games are too few to rule out a {} change in {}; play more to be sure.",
             size.name(),
-            change.words.in_a_sentence()
+            verdict.words.in_a_sentence()
         )),
     }
-}
-
-fn disputed<'c>(changes: impl Iterator<Item = &'c Change>) -> Option<String> {
-    let (names, reasons): (BTreeSet<String>, BTreeSet<String>) =
-        changes.filter_map(|it| Some((it.words.metric_in_a_sentence(), it.objection?.to_owned()))).unzip();
-    let [names, reasons] = [names, reasons].map(|words| listed(&Vec::from_iter(words), "and"));
-    (!names.is_empty())
-        .then(|| format!("The figures for {names} change, but give no verdict, since {reasons}."))
 }
 
 /// Why there was no difference at all, and what to change.
@@ -61,67 +60,69 @@ pub(super) fn unused(comparison: &Comparison) -> Option<String> {
     unused_rule(comparison.table, comparison.base).filter(|_| !comparison.is_identical())
 }
 
+/// A name of several words would run into the sentence.
+fn set_off(name: &str) -> String {
+    if name.contains(' ') && !name.contains('=') { format!("“{name}”") } else { name.into() }
+}
+
+/// `a large difference`, `no clear difference`.
+fn difference(comparison: &Comparison) -> String {
+    let leading = comparison.leading();
+    let for_all = leading.iter().filter(|it| it.ruling != Ruling::Depends);
+    let least = |verdict: &&Verdict| verdict.changes.iter().map(|change| change.size()).min();
+    match for_all.filter_map(least).max() {
+        _ if leading.is_empty() => "no clear difference".into(),
+        Some(size) if size > Size::Negligible => format!("a {} difference", size.name()),
+        _ => "a difference that depends on who plays".into(),
+    }
+}
+
 pub(super) fn of_comparisons(judged: &Judged) -> String {
     let all = ranked(&judged.comparisons);
-    let Some(&first) = all.first() else { return "No card has an effect to switch off.".into() };
-    let is_about_cards = judged.analysis.settings.command == Question::Cards;
-    // A name of several words would run into the sentence.
-    let set_off = |name: &str| {
-        if name.contains(' ') && !name.contains('=') { format!("“{name}”") } else { name.into() }
+    let (Some(&first), count) = (all.first(), all.len()) else {
+        return "There is nothing to compare.".into();
     };
-    let name = if is_about_cards { format!("playing {}", first.name) } else { set_off(&first.name) };
-    let count = all.len();
     if all.iter().all(|it| it.is_identical()) && first.size().is_none() {
         let has_other_rules = first.rules()[0] != first.rules()[1];
         let cause = if has_other_rules { ", because the bots never meet the rule" } else { "" };
         return format!("No difference at all in these games{cause}. {}", never_met(first));
     }
     let base = set_off(&treatment(judged.analysis.settings, first.base.spec.variant));
-    let base = if is_about_cards { String::new() } else { format!("against {base}, ") };
-    let subject = match judged.analysis.settings.axes.len() {
-        2.. => "comparisons",
-        _ if is_about_cards => "cards with an effect",
-        _ => "variants",
-    };
-    let deeds = leading_deeds(first, MOST_NAMED);
-    let sentence = match (first.size(), count) {
-        (None, 1) => format!("{base}{name} makes no clear difference."),
-        (None, _) => format!("{base}none of the {count} {subject} shows a clear difference."),
-        (Some(Size::Negligible), 1) => {
-            format!("{base}{name} makes almost no difference: at most, it {deeds}.")
+    let subject = if judged.analysis.settings.axes.len() > 1 { "comparisons" } else { "variants" };
+    let (name, tied) = (set_off(&first.name), leaders(&all));
+    let opening = match (first.size(), &tied[..]) {
+        _ if count == 1 => format!("Against {base}, {name} makes {}.", difference(first)),
+        (None, _) => {
+            format!("Against {base}, none of the {count} {subject} shows a clear difference. Take {name}.")
         }
-        (Some(Size::Negligible), _) => {
-            format!("{base}the {count} {subject} show almost no difference: at most, {name} {deeds}.")
+        (_, [only]) if std::ptr::eq(*only, first) => {
+            format!(
+                "Against {base}, {name} makes {}, the largest of the {count} {subject}.",
+                difference(first)
+            )
         }
-        (Some(size), 1) => format!("{base}{name} makes a {} difference: it {deeds}.", size.name()),
-        (Some(size), _) => format!(
-            "{base}{name} makes a {} difference, the largest of the {count} {subject}: it {deeds}.",
-            size.name()
+        _ => format!(
+            "Against {base}, {} are tied for the largest change among the {count} {subject}. Of these, {name} makes {}.",
+            some_of(tied.iter().map(|it| set_off(&it.name)).collect()).unwrap_or_default(),
+            difference(first)
         ),
     };
-    let open = match unused(first).filter(|_| count == 1) {
-        Some(reason) => [Some(reason), disputed(first.disputed())],
-        None if first.size() > Some(Size::Negligible) => [None, None],
-        None => [disputed(all.iter().flat_map(|it| it.disputed())), room(&all)],
-    };
-    [capitalized(&sentence)].into_iter().chain(open.into_iter().flatten()).collect::<Vec<_>>().join(" ")
+    let open = unused(first).filter(|_| count == 1).or_else(|| room(&all).filter(|_| first.size().is_none()));
+    [opening].into_iter().chain(headline(first)).chain(open).collect::<Vec<_>>().join(" ")
 }
 
 /// The size of a comparison's largest change, and what it does, for a row of a ranking.
 pub(super) fn in_brief(comparison: &Comparison) -> [String; 2] {
-    let (size, verdict, open) = match comparison.leading().first() {
-        Some(change) => {
-            (change.size_in_words(), format!("It {}.", leading_deeds(comparison, MOST_NAMED + 1)), None)
+    match &comparison.leading()[..] {
+        [] if comparison.is_identical() => {
+            ["none".into(), format!("No difference at all. {}", never_met(comparison))]
         }
-        None if comparison.is_identical() => {
-            return ["none".into(), format!("No difference at all. {}", never_met(comparison))];
+        [] => {
+            let open = unused(comparison).or_else(|| room(&[comparison]));
+            ["not clear".into(), format!("No clear change. {}", open.unwrap_or_default()).trim_end().into()]
         }
-        None => (
-            "not clear".into(),
-            "No clear change.".into(),
-            unused(comparison).or_else(|| room(&[comparison])),
-        ),
-    };
-    let sentences = [Some(verdict), disputed(comparison.disputed()), open];
-    [size, sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")]
+        leading => {
+            [leading[0].size_in_words(), sentences(leading.iter().copied().take(MOST_NAMED)).join(" ")]
+        }
+    }
 }

@@ -1,12 +1,16 @@
 //! Findings of `compare`.
 
-use super::{answer, grid, skill};
+use super::{answer, grid, skill, table};
 use crate::input::{capitalized, thousands};
-use crate::output::changes::{Change, Comparison, Judged, ranked};
+use crate::output::changes::{Change, Comparison, Judged, Places, Ruling, Verdict, ranked};
 use crate::output::names::treatment;
+use crate::output::numbers::{POINTS, Style};
 use crate::output::report::{ChangeRow, Finding};
+use crate::output::rule_sheet::card_title;
 use crate::output::setup::departures;
 use crate::sim::Question;
+use crate::stats::Estimate;
+use crate::study::changed_ranks;
 
 /// With more comparisons than this, each one's table is folded away.
 pub(super) const MOST_IN_FULL: usize = 3;
@@ -14,22 +18,36 @@ pub(super) const MOST_IN_FULL: usize = 3;
 const MOST_RANKED: usize = 60;
 /// A variant that changes more rules than this is described with the settings only.
 const MOST_QUOTED: usize = 3;
+/// The values of so many changed cards are told; `cards.csv` has them all.
+const MOST_CARDS: usize = 6;
 /// The weight of a change that fills its half of the bar.
 const FULL_BAR: f64 = 4.0;
 
 impl ChangeRow {
-    fn of(change: &Change) -> Self {
-        let (words, bar) = (&change.words, (change.weight() / FULL_BAR).min(1.0).copysign(change.value()));
+    fn of(verdict: &Verdict) -> Self {
+        let (words, changes) = (&verdict.words, &verdict.changes);
+        let span =
+            |figure: fn(&Change) -> Estimate| words.style.span(&Vec::from_iter(changes.iter().map(figure)));
+        let bar = (verdict.weight().value.unwrap_or(0.0) / FULL_BAR).min(1.0).copysign(changes[0].value());
+        let details = match &changes[..] {
+            [only] if only.difference.interval.is_none() => only.certainty.name().into(),
+            [only] => {
+                let range = words.style.of_changes().interval_with_unit(only.difference);
+                format!("{}: {range}", only.certainty.name())
+            }
+            _ => Vec::from_iter(changes.iter().map(|it| format!("{} {}", it.players, it.relative())))
+                .join(", "),
+        };
         Self {
             name: capitalized(&words.name),
-            before: words.style.value(change.before),
-            after: words.style.value(change.after),
-            change: change.relative(),
-            range: words.style.of_changes().interval_with_unit(change.difference),
-            size: change.size_in_words(),
-            certainty: change.certainty.name(),
-            bar: change.is_clear().then_some((bar * 1000.0).round() / 1000.0),
-            level: if change.is_clear() { change.size() as u8 } else { 0 },
+            before: span(|it| it.before),
+            after: span(|it| it.after),
+            change: verdict.span(),
+            details,
+            size: verdict.size_in_words(),
+            verdict: verdict.ruling.into(),
+            bar: (verdict.ruling <= Ruling::Falls).then_some((bar * 1000.0).round() / 1000.0),
+            level: verdict.size().filter(|_| verdict.is_a_change()).map(|size| size as u8),
         }
     }
 }
@@ -46,8 +64,11 @@ pub(in crate::output) fn ranking(judged: &Judged, ranked: &[&Comparison], headin
     let all = thousands(ranked.len() as u64);
     let left_out = (ranked.len() > MOST_RANKED)
         .then(|| format!("These are the first {MOST_RANKED} of {all}; the CSV files have them all."));
-    let row = |it: &&Comparison| [vec![it.name.clone()], answer::in_brief(it).into()].concat();
-    let (header, rows) = (["Variant", "Size", "What changes most"], ranked.iter().take(MOST_RANKED).map(row));
+    let row = |(it, places): (&&Comparison, Places)| {
+        [vec![it.name.clone(), places.in_words()], answer::in_brief(it).into()].concat()
+    };
+    let header = ["Variant", "Place", "Size", "What changes most"];
+    let rows = ranked.iter().zip(Places::of_comparisons(ranked)).take(MOST_RANKED).map(row);
     let remarks = if ranked.len() > MOST_IN_FULL { skill::overview(judged, ranked) } else { Vec::new() };
     Finding { remarks, ..Finding::new(heading, left_out).with_table(&header, rows) }
 }
@@ -76,12 +97,31 @@ fn in_full(judged: &Judged, comparison: &Comparison) -> Finding {
         finding.lines.push(format!("{same} {}", answer::never_met(comparison)));
     }
     finding.lines.extend(answer::unused(comparison));
-    if !comparison.is_identical() || comparison.changes.iter().any(Change::is_clear) {
-        finding.changes = comparison.changes.iter().map(ChangeRow::of).collect();
+    if !comparison.is_identical() || comparison.size().is_some() {
+        finding.lines.extend(card_values(comparison));
+        let stretched = table::stretching(comparison.table);
+        finding.lines.extend(stretched.filter(|_| table::stretching(comparison.base).is_none()));
+        finding.changes = comparison.told().into_iter().map(ChangeRow::of).collect();
         finding.remarks = skill::remarks(judged, comparison);
-        let partners = "A comeback by any partner counts, so larger teams have more for that alone.";
-        let comebacks = comparison.change("comeback_rate").filter(|change| !change.decides());
-        finding.remarks.extend(comebacks.map(|_| partners.into()));
     }
     finding
+}
+
+/// What each changed card is worth, before and after.
+fn card_values(comparison: &Comparison) -> Vec<String> {
+    let [own, theirs] = comparison.rules();
+    let told = |rank: String| {
+        let [before, after] = [comparison.base, comparison.table].map(|table| {
+            Some(table.opening_values(&rank))
+                .filter(|all| !all.is_empty())
+                .map(|all| POINTS.over_players(&all, Style::full))
+        });
+        let worth = match (before, after) {
+            (Some(before), Some(after)) => format!("{before} before, and {after} after"),
+            (None, after) => format!("{}; the baseline has no such card", after?),
+            (before, None) => format!("{} in the baseline; the variant has no such card", before?),
+        };
+        Some(format!("Being dealt the {} card is worth {worth}.", card_title(&rank)))
+    };
+    changed_ranks(own, theirs).into_iter().filter_map(told).take(MOST_CARDS).collect()
 }

@@ -13,7 +13,7 @@ use crate::rules::governed_by;
 use crate::sim::Shard;
 use crate::stats::CardCount;
 use crate::store::Run;
-use crate::study::{self, Analysis, Divergence, Sampled, TableResult, Transcript};
+use crate::study::{self, Analysis, Example, Sampled, Scene, TableResult, Transcript};
 use std::collections::BTreeSet;
 
 /// Of an example, the lines before the games part, and the turns from there on.
@@ -70,9 +70,15 @@ fn counts(&Comparison { table, base, .. }: &Comparison) -> Vec<String> {
     let (own, theirs) = (&table.spec.variant.rules, &base.spec.variant.rules);
     let changes = [own.changes_from(theirs), theirs.changes_from(own)].concat();
     let line = |what: String, count: &dyn Fn(&TableResult) -> u64| {
-        let [now, before] = [table, base].map(|it| per_game(count(it), it.tally.games()));
+        let [now, before] = [table, base].map(|table| {
+            let mut all = Vec::from_iter(table.with_panel().map(|it| (count(it), it.tally.games())));
+            all.sort_by_key(|&(count, games)| u128::from(count) * 1_000_000 / u128::from(games.max(1)));
+            let mut ends = [all[0], all[all.len() - 1]].map(|(count, games)| per_game(count, games)).to_vec();
+            ends.dedup();
+            ends.join(" to ")
+        });
         let game = Nouns::of(table.spec.variant).game;
-        (count(table) + count(base) > 0)
+        (table.with_panel().chain(base.with_panel()).any(|it| count(it) > 0))
             .then(|| format!("{what}: {now} times a {game}, against {before} in the baseline."))
     };
     let mechanics: BTreeSet<&str> = changes.iter().flat_map(|(key, _)| governed_by(key)).copied().collect();
@@ -90,58 +96,56 @@ fn counts(&Comparison { table, base, .. }: &Comparison) -> Vec<String> {
 }
 
 fn times_played(table: &TableResult, rank: &str) -> u64 {
-    let slot = table
-        .rules
-        .iter()
-        .find_map(|rules| Some((rules, rules.ranks.slots().find(|&slot| rules.ranks.name(slot) == rank)?)));
+    let slot = table.rules.iter().find_map(|rules| Some((rules, rules.options.slot_named(rank)?)));
     slot.map_or(0, |(rules, slot)| table.tally.card_count(rules, CardCount::Played, slot))
 }
 
 fn add_sample(finding: &mut Finding, judged: &Judged, comparison: &Comparison, sampled: Sampled) {
-    let Sampled { deals, parted, parted_at_once, parted_by_choice, example } = sampled;
+    let (Sampled { deals, acts, example }, players) = (sampled, comparison.table.players());
     let first =
         if deals == 1 { "the first deal".into() } else { format!("the first {} deals", thousands(deals)) };
-    // One more option, even if it is not taken, shifts the chance behind a bot's later choices.
-    let by_choice = match parted_by_choice {
-        0 => String::new(),
-        some => format!(
-            " In {some} of those, the first difference is only which card or color a bot picks, which may be chance."
-        ),
-    };
-    let how_often = match parted {
-        0 => format!("The change does not come into play in {first}, so no game is shown."),
-        _ if parted_at_once == deals => {
+    let how_often = match example.as_ref().map(|it| it.scene) {
+        None => format!("With {players}, the change acts in none of {first}, so no game is shown."),
+        Some(Scene::Start) => {
             "The change is there from the start of every game, before the first turn.".into()
         }
         _ if deals < FEWEST_FOR_A_SHARE => {
             format!(
-                "The games part in {parted} of {} played again, too few to say how often.",
+                "The change acts in {acts} of {} played again, too few to say how often.",
                 counted(deals, "deal")
             )
         }
-        _ => format!(
-            "The change alters the course of the game in {} of {first} ({:.0}%).{by_choice}",
-            thousands(parted),
-            100.0 * parted as f64 / deals as f64
-        ),
+        _ => {
+            let share = 100.0 * acts as f64 / deals as f64;
+            format!(
+                "With {players}, the change is seen to act in {} of {first} ({share:.0}%).",
+                thousands(acts)
+            )
+        }
     };
     finding.lines.insert(0, how_often);
-    let Some(example) = example else { return };
-    let Divergence { deal, line, baseline, variant } = &example;
-    let start = if example.is_at_once() { 0 } else { *line };
-    if start > 0 {
-        let title = format!("Deal {deal} goes the same way up to here");
-        let lines = baseline.lines[start.saturating_sub(LINES_BEFORE)..start].to_vec();
-        finding.excerpts.push(Excerpt { title, lines, is_branch: false });
-    }
-    let when = if start > 0 { "Then".into() } else { format!("Deal {deal}") };
-    for (table, transcript) in [(comparison.base, baseline), (comparison.table, variant)] {
-        let title = format!("{when}, with {}", judged.analysis.name(table));
-        finding.excerpts.push(Excerpt {
-            title,
-            lines: opening_of(&transcript.lines[start..]),
-            is_branch: true,
-        });
+    let Some(Example { deal, games: [baseline, variant], scene }) = example else { return };
+    let sides = [(comparison.base, &baseline), (comparison.table, &variant)];
+    let mut show = |title, lines, is_branch| finding.excerpts.push(Excerpt { title, lines, is_branch });
+    let name = |table| judged.analysis.name(table);
+    match scene {
+        Scene::Divergence { line, .. } => {
+            let same = baseline.lines[line.saturating_sub(LINES_BEFORE)..line].to_vec();
+            show(format!("Deal {deal} goes the same way up to here"), same, false);
+            for (table, game) in sides {
+                show(format!("Then, with {}", name(table)), opening_of(&game.lines[line..]), true);
+            }
+        }
+        Scene::Play { is_baseline, line } => {
+            let (table, game) = sides[usize::from(!is_baseline)];
+            let title = format!("A changed card is played in deal {deal}, with {}", name(table));
+            show(title, opening_of(&game.lines[line..]), false);
+        }
+        Scene::Start => {
+            for (table, game) in sides {
+                show(format!("Deal {deal}, with {}", name(table)), opening_of(&game.lines), true);
+            }
+        }
     }
     finding.remarks.push(format!(
         "For the whole deal, in the report's folder: unolab replay report.html --only-game {deal}"

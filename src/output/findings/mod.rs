@@ -9,7 +9,7 @@ mod skill;
 mod table;
 mod tournament;
 
-pub(super) use answer::deeds;
+pub(super) use answer::sentences;
 pub(super) use comparison::{each_in_full, ranking};
 pub(super) use games::{in_play, only_game};
 pub(super) use skill::doubts;
@@ -39,15 +39,15 @@ pub(super) fn question(run: &Run) -> String {
 
 /// The answer, and the chapters that back it.
 pub(super) fn of_figures(judged: &Judged) -> (String, Vec<Chapter>) {
-    let compared = |findings| {
+    let compared = |answer, findings| {
         let chapters = [("What changes", findings), ("The baseline", table::baselines(judged))];
-        (answer::of_comparisons(judged), Chapter::all(chapters))
+        (answer, Chapter::all(chapters))
     };
     match judged.analysis.settings.command {
         _ if judged.analysis.totals.deals == 0 => ("No game has finished yet.".into(), Vec::new()),
         Question::Tournament => tournament::findings(judged.analysis),
-        Question::Cards => compared(cards::findings(judged)),
-        Question::Compare => compared(comparison::findings(judged)),
+        Question::Cards => compared(cards::answer(judged), cards::findings(judged)),
+        Question::Compare => compared(answer::of_comparisons(judged), comparison::findings(judged)),
         _ => (table::answer(judged), Chapter::all([("What happens", table::baselines(judged))])),
     }
 }

@@ -1,15 +1,11 @@
 //! What is said of skill, which holds only as far as the steps of the ladder agree.
 
-use crate::input::{capitalized, listed};
 use crate::output::changes::Agreement::{self, AllDown, AllNoise, AllUp, Opposed, Partial};
-use crate::output::changes::{Comparison, Judged};
-use crate::output::names::{Nouns, team_against};
+use crate::output::changes::{Comparison, Judged, Ruling};
+use crate::output::names::{Nouns, some_of, team_against};
 use crate::output::numbers::{PERCENT, POINTS};
 use crate::study::{Analysis, ENTRY_EDGE, SKILL_EDGE, Step, TableResult};
 use std::cmp::Ordering::{self, Equal, Greater, Less};
-
-/// A sentence names this many variants, and counts the rest.
-const MOST_NAMED: usize = 3;
 
 fn seating(table: &TableResult, step: &Step) -> String {
     let (variant, stronger, weaker) = (table.spec.variant, &step.stronger.label, &step.weaker.label);
@@ -58,25 +54,22 @@ pub(super) fn reward(table: &TableResult, tables: usize) -> Vec<String> {
 /// What a comparison's changes in skill and in the first bot's advantage do and do not show.
 pub(super) fn remarks(judged: &Judged, comparison: &Comparison) -> Vec<String> {
     let steps = Step::all(comparison.table.spec.variant);
-    let verdict = comparison.ladder.map(|agreement| {
-        let seat = |step: &Step| format!("step {} is {}", step.number, seating(comparison.table, step));
-        let seatings: Vec<String> = steps.iter().map(seat).collect();
-        format!("{}. Here {}.", capitalized(agreement.of_change()), listed(&seatings, "and"))
-    });
     let doubts = doubts(judged.analysis, &[comparison.base, comparison.table]);
-    verdict.into_iter().chain(unequal_shares(judged, comparison, &steps)).chain(doubts).collect()
+    unequal_shares(judged, comparison, &steps).into_iter().chain(doubts).collect()
 }
 
 fn unequal_shares(judged: &Judged, comparison: &Comparison, steps: &[Step]) -> Option<String> {
     let [from, to] =
         [comparison.base, comparison.table].map(|table| 100.0 / table.spec.variant.sides() as f64);
-    let steps = || steps.iter().filter(|step| comparison.change(&step.edge).is_some());
+    let steps = || steps.iter().filter(|_| !judged.analysis.has_skill_forfeits);
     let log_odds = steps().filter_map(|step| {
         let words = judged.words(&step.edge.replace(SKILL_EDGE, "skill_log_odds"))?;
         let change = words.style.of_changes().full(comparison.table.difference(&words.key)?.estimate);
         Some(format!(" The {}, which allows for that, changes by {change}.", words.name))
     });
-    (from != to && (steps().next().is_some() || comparison.change(ENTRY_EDGE).is_some())).then(|| {
+    (from != to
+        && (steps().next().is_some() || comparison.told().iter().any(|it| it.words.key == ENTRY_EDGE)))
+    .then(|| {
         format!(
             "The fair share goes from {from:.1}% to {to:.1}%, which alone can change a bot's advantage.{}",
             log_odds.collect::<String>()
@@ -84,16 +77,20 @@ fn unequal_shares(judged: &Judged, comparison: &Comparison, steps: &[Step]) -> O
     })
 }
 
-/// Which of many comparisons have each verdict on a ladder, and the doubts about any of them.
+/// Which of many comparisons have each verdict on skill, and the doubts about any of them.
 pub(super) fn overview(judged: &Judged, comparisons: &[&Comparison]) -> Vec<String> {
-    let told = |agreement: Agreement| {
-        let names = comparisons.iter().filter(|it| it.ladder == Some(agreement)).map(|it| it.name.clone());
-        Some(format!("For {}, {}.", some_of(names.collect())?, agreement.of_change()))
+    let told = |(ruling, words): (Ruling, &str)| {
+        let has_it =
+            |it: &&&Comparison| it.told().iter().any(|it| it.words.is_skill() && it.ruling == ruling);
+        let names = comparisons.iter().filter(has_it).map(|it| it.name.clone());
+        Some(format!("For {}, {words}.", some_of(names.collect())?))
     };
-    let mut lines: Vec<String> = [AllUp, AllDown, Opposed, Partial].into_iter().filter_map(told).collect();
-    if lines.is_empty() && comparisons.iter().any(|it| it.ladder.is_some()) {
-        lines.push(format!("{}.", capitalized(AllNoise.of_change())));
-    }
+    let rulings = [
+        (Ruling::Rises, "the reward for skill rises"),
+        (Ruling::Falls, "the reward for skill falls"),
+        (Ruling::Depends, "the change in skill depends on who plays"),
+    ];
+    let mut lines: Vec<String> = rulings.into_iter().filter_map(told).collect();
     let mut tables: Vec<&TableResult> = comparisons.iter().flat_map(|it| [it.base, it.table]).collect();
     tables.sort_by_key(|table| table.spec.variant_index);
     tables.dedup_by_key(|table| table.spec.variant_index);
@@ -121,12 +118,4 @@ pub(in crate::output) fn doubts(analysis: &Analysis, tables: &[&TableResult]) ->
     };
     let both = |index| [doubt(index, Less, "not stronger"), doubt(index, Equal, "not clearly stronger")];
     (0..steps).flat_map(both).flatten().collect()
-}
-
-fn some_of(mut items: Vec<String>) -> Option<String> {
-    if items.len() > MOST_NAMED {
-        let more = items.drain(MOST_NAMED..).count();
-        items.push(format!("{more} more"));
-    }
-    (!items.is_empty()).then(|| listed(&items, "and"))
 }

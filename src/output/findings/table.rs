@@ -1,13 +1,14 @@
 //! Findings about one table: its length, its fairness, who wins, and whether skill pays.
 
 use super::skill;
-use crate::input::{counted, thousands};
-use crate::output::changes::Judged;
+use crate::input::{counted, listed, thousands};
+use crate::output::changes::{Agreement, Judged, Size, Yardstick};
 use crate::output::names::Nouns;
 use crate::output::numbers::{PERCENT, PLAIN, Style};
 use crate::output::report::Finding;
 use crate::output::vocabulary::ordinal;
 use crate::sim::Seating;
+use crate::stats::{Showing, Unit};
 use crate::study::{Analysis, TableResult};
 use std::cmp::Ordering::{Equal, Greater, Less};
 
@@ -15,32 +16,54 @@ use std::cmp::Ordering::{Equal, Greater, Less};
 const MOST_IN_FULL: usize = 2;
 const MOST_SHOWN: usize = 12;
 
-/// A table's figure with its range, as so many of `suffix`.
+/// Players stretch a game if it takes them this much longer, and they draw by choice in this share of their turns.
+const STRETCHED: (f64, f64) = (1.5, 0.05);
+
+/// A figure with its range, or its span over the players, as so many of `suffix`.
 fn full(table: &TableResult, key: &str, suffix: &'static str) -> String {
-    Style { suffix, ..PLAIN }.full(table.estimate(key))
+    Style { suffix, ..PLAIN }.over_players(&table.estimates(key), Style::full)
 }
 
 /// The opening words of a run that compares nothing.
 pub(super) fn answer(judged: &Judged) -> String {
     let (analysis, game) = (judged.analysis, judged.analysis.nouns().game);
-    let lengths = analysis.tables.iter().filter_map(|it| Some((it.estimate("turns_mean").value?, it)));
-    let mut lengths: Vec<(f64, &TableResult)> = lengths.collect();
-    lengths.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let told = |&(turns, table)| format!("{} turns with {}", PLAIN.exact(turns), analysis.name(table));
-    match (&analysis.tables[..], lengths.first().zip(lengths.last())) {
-        ([table], None) => length(table),
-        ([table], Some((&(turns, _), _))) => {
-            let minutes = table.estimate("minutes_mean").value;
-            let minutes = minutes.map_or(String::new(), |minutes| format!(", or {minutes:.1} minutes,"));
+    let span = |table: &TableResult, key, suffix| Style { suffix, ..PLAIN }.span(&table.estimates(key));
+    let won = Vec::from_iter(analysis.tables.iter().filter(|it| !it.estimates("turns_mean").is_empty()));
+    match (&analysis.tables[..], &won[..]) {
+        ([table], []) => length(table),
+        ([table], _) => {
+            let minutes = table
+                .measure("minutes_mean")
+                .map(|_| format!(", or {},", span(table, "minutes_mean", " minutes")));
+            let by_players = if table.panel.is_empty() { "" } else { ", depending on who plays" };
+            let (turns, minutes) = (span(table, "turns_mean", " turns"), minutes.unwrap_or_default());
             let more = winners(analysis, table, 1).or_else(|| fairness(analysis, table, 1));
-            let more = more.map_or(String::new(), |more| format!(" {more}"));
-            format!("A {game} takes {} turns{minutes} on average.{more}", PLAIN.exact(turns))
+            let length = format!("A {game} takes {turns}{minutes} on average{by_players}.");
+            [length].into_iter().chain(more).chain(stretching(table)).collect::<Vec<_>>().join(" ")
         }
-        (_, None) => format!("No {game} had a winner."),
-        (_, Some((shortest, longest))) => {
-            format!("A {game} takes from {} to {}, on average.", told(shortest), told(longest))
+        (_, []) => format!("No {game} had a winner."),
+        (_, won) => {
+            let all: Vec<_> = won.iter().flat_map(|table| table.estimates("turns_mean")).collect();
+            let turns = Style { suffix: " turns", ..PLAIN }.span(&all);
+            format!("Over the {} variants, a {game} takes {turns} on average.", analysis.tables.len())
         }
     }
+}
+
+/// If some players make the game much longer by drawing when they could play: that, and how to stop it.
+pub(super) fn stretching(table: &TableResult) -> Option<String> {
+    let turns = |table: &TableResult| table.estimate("turns_mean").value;
+    let shortest = table.with_panel().filter_map(turns).reduce(f64::min)?;
+    let (longest, players, share) = table.with_panel().find_map(|it| {
+        let share = it.tally.mechanic("draw_by_choice").occurrences as f64 / it.tally.turns();
+        let longest = turns(it).filter(|&own| own >= STRETCHED.0 * shortest && share >= STRETCHED.1)?;
+        Some((longest, it.players(), share))
+    })?;
+    Some(format!(
+        "These rules let players stretch the game: {players} draws when it could play in {:.0}% of its turns, and its \
+         games take {longest:.0} turns against {shortest:.0}. The option must_play=true would stop that.",
+        100.0 * share
+    ))
 }
 
 /// Words for every table that is compared with no other.
@@ -58,7 +81,7 @@ pub(super) fn baselines(judged: &Judged) -> Vec<Finding> {
 /// It is one of so many `tables` that are told of, and each is another chance for a false verdict.
 fn describe(analysis: &Analysis, table: &TableResult, tables: usize) -> Vec<String> {
     let mut lines = vec![length(table)];
-    lines.extend(knockouts(table));
+    lines.extend(stretching(table).into_iter().chain(knockouts(table)));
     if table.tally.won_games() > 0 {
         lines.extend(fairness(analysis, table, tables).into_iter().chain(winners(analysis, table, tables)));
         lines.extend(skill::reward(table, tables).into_iter().filter(|_| !analysis.has_skill_forfeits));
@@ -76,13 +99,20 @@ fn fairness(analysis: &Analysis, table: &TableResult, tables: usize) -> Option<S
             "{first}'s advantage cannot be told from its bot's, since seats are fixed; --seating rotate parts them."
         ));
     }
-    let verdict = match showing.side(tables) {
-        Greater => " wins more than a fair share",
-        Less => " wins less than a fair share",
-        Equal => "'s advantage is within noise",
+    let all = Vec::from_iter(table.with_panel().filter_map(|it| it.measure("first_seat_edge")?.showing));
+    let side = |it: &Showing| it.side(tables * all.len());
+    let matters = |it: &&Showing| {
+        Yardstick::new(Unit::Edge, 0.0).size(it.edge().value.unwrap_or(0.0)) > Size::Negligible
     };
-    let (rate, fair) = (PERCENT.full(showing.rate), 100.0 * showing.fair);
-    Some(format!("{first}{verdict}: {rate} of the wins, where {fair:.1}% would be fair."))
+    let verdict = match Agreement::of(all.iter().filter(matters).map(side).filter(|side| side.is_ne())) {
+        Agreement::AllUp => " wins more than a fair share",
+        Agreement::AllDown => " wins less than a fair share",
+        Agreement::Opposed => "'s advantage depends on who plays",
+        _ if all.iter().any(|it| side(it).is_ne()) => "'s advantage is negligible",
+        _ => "'s advantage is within noise",
+    };
+    let rate = PERCENT.over_players(&Vec::from_iter(all.iter().map(|it| it.rate)), Style::full);
+    Some(format!("{first}{verdict}: {rate} of the wins, where {:.1}% would be fair.", 100.0 * showing.fair))
 }
 
 /// Tells of the entry that is furthest from its fair share, if the bots differ.
@@ -122,12 +152,17 @@ fn length(table: &TableResult) -> String {
         );
     }
     let [median, longest] =
-        ["turns_median", "turns_p99"].map(|name| Style { decimals: 0, ..PLAIN }.value(table.estimate(name)));
+        ["turns_median", "turns_p99"].map(|name| Style { decimals: 0, ..PLAIN }.span(&table.estimates(name)));
     let mean = full(table, "turns_mean", " turns");
+    let by_players = table
+        .with_panel()
+        .map(|it| format!("{} for {}", PLAIN.value(it.estimate("turns_mean")), it.players()));
     let sentences = [
         Some(format!(
             "A won {game} takes {mean} on average; half end within {median} and 99% within {longest}."
         )),
+        (!table.panel.is_empty())
+            .then(|| format!("The average is {}.", listed(&Vec::from_iter(by_players), "and"))),
         table
             .measure("minutes_mean")
             .map(|it| format!("At the stated pace that is {}.", full(table, &it.name, " minutes"))),
@@ -149,6 +184,6 @@ fn knockouts(table: &TableResult) -> Option<String> {
     Some(format!(
         "A {game} has {} on average, and {} of the {games} end with no opponent left.",
         full(table, "knockouts_mean", " knock-outs"),
-        PERCENT.full(table.estimate("knockout_win_rate"))
+        PERCENT.over_players(&table.estimates("knockout_win_rate"), Style::full)
     ))
 }

@@ -1,107 +1,19 @@
 //! What a designer asks for: ranges that figures must lie in, and figures to have much or little of.
 
-use super::search::Scale;
+use super::Quantity;
 use crate::error::{Result, refuse};
-use crate::input::{Node, Value, choose, fold, quoted, real};
-use crate::stats::{Metric, Topics, Unit};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use crate::input::{Node, Value, quoted, real};
+use crate::stats::Unit;
+use serde::{Deserialize, Serialize};
 
 const LEAST_FINISHED: f64 = 0.99;
 /// In each pair, the first can never exceed the second.
-const NEVER_ABOVE: [[&str; 2]; 2] = [["active_turns_mean", "turns_mean"], ["turns_median", "turns_p99"]];
-
-#[derive(Clone, Copy)]
-pub(crate) enum Quantity {
-    Metric(&'static Metric),
-    /// The share of games that have a winner.
-    Finished,
-    /// How many settings differ from the starting rules.
-    Changes,
-}
-
-impl Quantity {
-    pub fn all() -> impl Iterator<Item = Self> {
-        Metric::all().map(Self::Metric).chain([Self::Finished, Self::Changes])
-    }
-
-    pub(super) fn named(name: &str) -> Result<Self> {
-        let all: Vec<Self> = Self::all().collect();
-        if let Some(mean) = Metric::named(&format!("{}_mean", fold(name))) {
-            refuse!("unknown metric {}; did you mean `{}`?", quoted(name), mean.name);
-        }
-        Ok(all[choose("metric", name, &all.iter().map(|it| it.name()).collect::<Vec<_>>())?])
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Metric(metric) => metric.name,
-            Self::Finished => "finish_rate",
-            Self::Changes => "changes",
-        }
-    }
-
-    pub fn unit(self) -> Unit {
-        match self {
-            Self::Metric(metric) => metric.unit,
-            Self::Finished => Unit::Rate,
-            Self::Changes => Unit::Plain,
-        }
-    }
-
-    pub fn is_skill(self) -> bool {
-        matches!(self, Self::Metric(metric) if metric.is_skill)
-    }
-
-    pub(super) fn needs(self) -> Topics {
-        if let Self::Metric(metric) = self { metric.needs } else { Topics::NONE }
-    }
-
-    pub(super) fn is_outcome(self) -> bool {
-        !matches!(self, Self::Metric(metric) if !metric.is_outcome)
-    }
-
-    /// A quantile of the turns is a whole number.
-    pub(super) fn is_whole(self) -> bool {
-        ["turns_median", "turns_p99"].contains(&self.name())
-    }
-
-    pub(super) fn scale(self) -> Scale {
-        match self.unit() {
-            Unit::Rate => Scale::Share,
-            Unit::Edge => Scale::Edge,
-            Unit::Plain if self.is_skill() => Scale::LogOdds,
-            Unit::Plain => Scale::Amount,
-        }
-    }
-
-    /// The least and the most that it can be.
-    pub(super) fn extent(self) -> (f64, f64) {
-        match self.scale() {
-            Scale::Share => (0.0, 1.0),
-            Scale::Edge => (-1.0, 1.0),
-            Scale::LogOdds => (-100.0, 100.0),
-            Scale::Amount => (0.0, 1e9),
-        }
-    }
-}
-
-impl PartialEq for Quantity {
-    fn eq(&self, other: &Self) -> bool {
-        self.name() == other.name()
-    }
-}
-
-impl Serialize for Quantity {
-    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
-    }
-}
-
-impl<'de> Deserialize<'de> for Quantity {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        Self::named(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
-    }
-}
+const NEVER_ABOVE: [[&str; 2]; 4] = [
+    ["active_turns_mean", "turns_mean"],
+    ["turns_median", "turns_p90"],
+    ["turns_median", "turns_p99"],
+    ["turns_p90", "turns_p99"],
+];
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -112,7 +24,7 @@ pub(crate) enum Bound {
 }
 
 impl Bound {
-    fn parse(text: &str, quantity: Quantity) -> Result<Option<Self>> {
+    fn parse(text: &str, quantity: &Quantity) -> Result<Option<Self>> {
         let (text, (least, most)) = (text.trim().to_lowercase(), quantity.extent());
         if let Some((before, after)) = text.split_once("base") {
             let factor =
@@ -151,8 +63,8 @@ impl Bound {
     }
 }
 
-/// It must hold at every table size.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+/// It must hold at every table size, and one on skill at every step of the ladder.
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Constraint {
     pub metric: Quantity,
     pub low: Option<Bound>,
@@ -162,7 +74,7 @@ pub(crate) struct Constraint {
 impl Constraint {
     /// `30..40`, `..40` or `8%..`; a file may also give a list of the two ends.
     pub(super) fn read(name: &str, node: &Node) -> Result<Self> {
-        if let Some((metric, _)) = name.split_once('.') {
+        if let Some((metric, _)) = name.split_once('.').filter(|_| Quantity::named(name).is_err()) {
             return Err(node.error(format!("expected a range, as in {metric} = \"30..40\", not a table")));
         }
         let metric = Quantity::named(name).map_err(|error| error.at(&node.place))?;
@@ -180,7 +92,13 @@ impl Constraint {
                 }
                 _ => refuse!("expected a range, as in 30..40, ..40, 30.. or ..base, found {}", quoted(&text)),
             };
-            Ok(Self { metric, low: Bound::parse(low, metric)?, high: Bound::parse(high, metric)? })
+            let (low, high) = (Bound::parse(low, &metric)?, Bound::parse(high, &metric)?);
+            if metric == Quantity::OpeningValueMax && low.is_some() {
+                refuse!(
+                    "it takes only an upper end; for a lower one name the card, as in opening_value.wild4=5%.."
+                );
+            }
+            Ok(Self { metric: metric.clone(), low, high })
         };
         read().map_err(|error| error.at(metric.name()).at(&node.place))
     }
@@ -199,7 +117,7 @@ impl Constraint {
 /// Adds that games must end, unless the constraints say how many may not.
 pub(super) fn require_finishing(constraints: &mut Vec<Constraint>) {
     let is_unfinished =
-        |constraint: &&Constraint| ["stalemate_rate", "turn_limit_rate"].contains(&constraint.metric.name());
+        |constraint: &&Constraint| constraint.metric.is_one_of(&["stalemate_rate", "turn_limit_rate"]);
     let allowed: f64 =
         constraints.iter().filter(is_unfinished).map(|constraint| constraint.range(None).1).sum();
     let least = LEAST_FINISHED.min(1.0 - allowed);
@@ -223,7 +141,7 @@ pub(super) fn check_constraints(constraints: &[Constraint]) -> Result<()> {
                 "--want: what is asked of `{first}` is contradictory, since a lower end lies above an upper end; widen or drop a range"
             );
         }
-        if NEVER_ABOVE.contains(&[first, second]) && lower.range(None).0 > upper.range(None).1 {
+        if NEVER_ABOVE.contains(&[&first, &second]) && lower.range(None).0 > upper.range(None).1 {
             refuse!(
                 "--want: `{first}` is never above `{second}`, so these ranges contradict each other; widen one"
             );
@@ -244,8 +162,8 @@ pub(super) fn check_constraints(constraints: &[Constraint]) -> Result<()> {
     Ok(())
 }
 
-/// Over several table sizes, it is their mean.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+/// Over several table sizes, it is their mean. Over the steps of a ladder, it is the smallest gain.
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Goal {
     pub metric: Quantity,
     pub maximize: bool,
@@ -253,7 +171,7 @@ pub(crate) struct Goal {
 
 impl Goal {
     pub(super) fn add_to(goals: &mut Vec<Self>, node: &Node, maximize: bool) -> Result<()> {
-        let metric = node.parse(|name| Quantity::named(&fold(name)))?;
+        let metric = node.parse(Quantity::named)?;
         let is_same = |goal: &&Self| goal.metric == metric || goal.metric.is_skill() && metric.is_skill();
         if let Some(earlier) = goals.iter().find(is_same) {
             let fault = if earlier.maximize == maximize { "repeats" } else { "contradicts" };
@@ -265,7 +183,7 @@ impl Goal {
         Ok(())
     }
 
-    pub fn sign(self) -> f64 {
+    pub fn sign(&self) -> f64 {
         if self.maximize { 1.0 } else { -1.0 }
     }
 }

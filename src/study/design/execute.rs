@@ -33,8 +33,7 @@ impl<'a> Designer<'a> {
     /// On what the user may not have meant.
     pub fn remarks(&self) -> Vec<String> {
         let (spec, mut remarks) = (self.spec, self.searcher.idle_remarks());
-        let tables = spec.tables.len() * (1 + finalist_count(spec)) * Stage::Finals.tables(spec).count();
-        let deals = Stage::Finals.games(spec) as f64 / tables as f64;
+        let deals = Stage::Finals.deals(spec, 1 + finalist_count(spec)).max(1) as f64;
         // An edge is a share of the games, whose 95% margin is nearly one over the root of their number.
         for constraint in spec.want.iter().filter(|constraint| constraint.metric.unit() == Unit::Edge) {
             let (low, high) = constraint.range(None);
@@ -89,15 +88,15 @@ impl<'a> Designer<'a> {
         // The search has other deals than what is reported.
         let root =
             if stage == Stage::Reference { Seed::for_tuning(!spec.seed) } else { Seed::for_play(spec.seed) };
-        for size in (0..spec.tables.len()).filter(|_| tables.count() > 0) {
-            let plan = Trial::new(spec, tables, &spec.tables[size..=size], entrants).plan(
+        for size in (0..spec.tables.len()).filter(|_| !tables.is_empty()) {
+            let plan = Trial::new(spec, tables.clone(), &spec.tables[size..=size], entrants).plan(
                 spec,
                 root,
                 stage as u64,
             )?;
             // Each size has its own deals, so that a mean over sizes has a simple interval.
             let first = size as u64 * spec.games;
-            let deals = stage.games(spec) / (spec.tables.len() * plan.tables.len()) as u64;
+            let deals = stage.deals(spec, entrants.len());
             let schedule =
                 Schedule::whole(first + tracker.progress.stages[stage as usize][size].deals..first + deals);
             run(&plan, &schedule, tracker.controls.pool, tracker.controls.interrupt, |block| {

@@ -39,7 +39,7 @@ impl Progress {
     }
 
     pub fn games(&self) -> u64 {
-        let staged = self.stages.iter().flatten().map(|totals| totals.deals * totals.tables.len() as u64);
+        let staged = self.stages.iter().flatten().flat_map(|totals| &totals.tables).map(|tally| tally.deals);
         self.search.games + staged.sum::<u64>()
     }
 }
@@ -55,8 +55,8 @@ impl Spec for DesignSpec {
 
     fn bots_mut(&mut self) -> Vec<&mut BotSpec> {
         let mut all = Vec::new();
-        for TableSize { bots, steps, .. } in &mut self.tables {
-            all.extend(bots);
+        for TableSize { bots, steps, panel, .. } in &mut self.tables {
+            all.extend(bots.iter_mut().chain(panel));
             steps.iter_mut().for_each(|Pair { stronger, weaker }| all.extend([stronger, weaker]));
         }
         all

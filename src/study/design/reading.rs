@@ -12,17 +12,19 @@ use crate::sim::Question;
 use crate::store::{Spec, design_files};
 use crate::study::draft::{Draft, check_option_name, edit_like_all};
 use crate::study::request::{Edit, Given};
+use crate::study::side_tables::{panel_bots, skill_bots};
 use crate::study::values::values;
-use crate::study::variants::skill_bots;
 use crate::study::{Key, Request, Study};
 
 const DEFAULT_GAMES: u64 = 2_000_000;
 
 impl Study<DesignSpec> {
     pub fn of_design(request: &Request) -> Result<Self> {
-        let mut study = Self::of(request, true, |_| {
+        let mut study = Self::of(request, true, |resumed| {
             let mut remarks = Vec::new();
-            Ok((read_spec(request, &mut remarks)?, DEFAULT_GAMES, remarks))
+            let mut spec = read_spec(request, &mut remarks)?;
+            resumed.into_iter().for_each(|stored| spec.keep_as_begun(stored, request));
+            Ok((spec, DEFAULT_GAMES, remarks))
         })?;
         if let (Some(out), Some(Ok(rules))) = (&study.out, request.get(Key::Rules).map(Given::path))
             && design_files()
@@ -41,6 +43,17 @@ impl Study<DesignSpec> {
     }
 }
 
+impl DesignSpec {
+    fn keep_as_begun(&mut self, stored: &Self, request: &Request) {
+        (self.has_ladder, self.measures_balance) = (stored.has_ladder, stored.measures_balance);
+        for (table, earlier) in self.tables.iter_mut().zip(&stored.tables) {
+            request.keep_unless_given(Key::Skill, &mut table.steps, &earlier.steps);
+            request.keep_unless_given(Key::Panel, &mut table.panel, &earlier.panel);
+        }
+        self.has_ladder &= self.has_skill();
+    }
+}
+
 fn read_spec(request: &Request, remarks: &mut Vec<String>) -> Result<DesignSpec> {
     if !request.variants.is_empty() {
         refuse!(
@@ -48,12 +61,16 @@ fn read_spec(request: &Request, remarks: &mut Vec<String>) -> Result<DesignSpec>
         );
     }
     let (edits, sizes) = (request.edits.iter().filter(|(key, _)| key != "players"), table_sizes(request)?);
-    let (mut tables, mut start) = (Vec::new(), None);
+    let (mut tables, mut start, mut has_ladder) = (Vec::new(), None, false);
     for size in sizes.iter().map(Some).chain(sizes.is_empty().then_some(None)) {
         let edits: Vec<&Edit> = edits.clone().chain(size).collect();
         let draft = Draft::new(&edits, Question::Compare, None)?;
+        let ladder = skill_bots(request, Question::Compare, &draft, &edits)?.unwrap_or_default();
+        has_ladder = ladder.len() > 2;
         if tables.iter().all(|known: &TableSize| known.players != draft.players) {
-            tables.push(table_size(request, &draft, &edits)?);
+            let (steps, panel) =
+                (steps(&ladder, &draft, &edits)?, panel_bots(request, Question::Compare, &draft, &edits)?);
+            tables.push(TableSize { players: draft.players, bots: draft.bots.clone(), steps, panel });
         }
         start = Some(draft);
     }
@@ -84,6 +101,8 @@ fn read_spec(request: &Request, remarks: &mut Vec<String>) -> Result<DesignSpec>
         goals,
         pace: request.pace,
         tables,
+        has_ladder,
+        measures_balance: true,
     };
     // A specialist would play the starting rules better than their rivals.
     let chosen_by_rules = spec.bots_mut().into_iter().filter(|bot| bot.has_default_network);
@@ -102,15 +121,15 @@ fn table_sizes(request: &Request) -> Result<Vec<Edit>> {
     Ok(sizes.iter().map(|size| (key.clone(), given.with(size))).collect())
 }
 
-fn table_size(request: &Request, draft: &Draft, edits: &[&Edit]) -> Result<TableSize> {
-    let ladder = skill_bots(request, Question::Compare, draft, edits)?.unwrap_or_default();
+/// A ladder of two bots gets another pair to check it.
+fn steps(ladder: &[BotSpec], draft: &Draft, edits: &[&Edit]) -> Result<Vec<Pair>> {
     let shipped = |name: &str| -> Result<BotSpec> {
         let mut bot = draft.parse_bots(&Given::flag(name, ""))?.remove(0);
         edit_like_all(&mut bot, edits).map(|()| bot)
     };
     let pair =
         |stronger: &BotSpec, weaker: &BotSpec| Pair { stronger: stronger.clone(), weaker: weaker.clone() };
-    let steps = match &ladder[..] {
+    Ok(match ladder {
         [] => Vec::new(),
         [stronger, weaker]
             if matches!(stronger.kind, BotKind::Random | BotKind::Uniform | BotKind::Greedy) =>
@@ -120,8 +139,7 @@ fn table_size(request: &Request, draft: &Draft, edits: &[&Edit]) -> Result<Table
         [stronger, weaker] => vec![pair(stronger, weaker), pair(&shipped("greedy")?, &shipped("random")?)],
         [first, second, third] => vec![pair(first, second), pair(second, third)],
         _ => refuse!("--skill: design measures two steps of a ladder, so name two bots or three"),
-    };
-    Ok(TableSize { players: draft.players, bots: draft.bots.clone(), steps })
+    })
 }
 
 fn goals(request: &Request) -> Result<Vec<Goal>> {

@@ -3,7 +3,7 @@
 use super::constraints::Constraint;
 use super::rule_sets::{RuleChange, RuleSets};
 use super::search::dominates;
-use super::stages::{Entrant, SECOND_STEP, Stage, Trial};
+use super::stages::{Entrant, Stage, Trial, name_at};
 use super::{DesignSpec, Goal, Progress, Quantity, SkillCheck};
 use crate::error::Result;
 use crate::rules::Options;
@@ -15,9 +15,12 @@ use crate::study::analysis::Measure;
 const NO_FIGURE: f64 = 10.0;
 
 /// A constraint on one design at one table size.
+#[derive(Clone)]
 pub(crate) struct ConstraintCheck {
     pub constraint: Constraint,
     pub size: usize,
+    /// Of the ladder, from 0, if it has to hold at several.
+    pub step: Option<usize>,
     pub range: (f64, f64),
     pub figure: Estimate,
     /// It refers to a figure that the starting rules do not have, so nothing can be said to meet it.
@@ -27,15 +30,16 @@ pub(crate) struct ConstraintCheck {
 }
 
 impl ConstraintCheck {
-    fn new(constraint: Constraint, size: usize, design: &Design, start: &Design) -> Self {
-        let [figure, base] = [design, start].map(|it| it.figure(constraint.metric.name(), size));
+    fn new(constraint: Constraint, size: usize, step: Option<usize>, [design, start]: [&Design; 2]) -> Self {
+        let name = name_at(&constraint.metric.name(), step.unwrap_or(0));
+        let [figure, base] = [design, start].map(|it| it.figure(&name, size));
         let (range, lacks_base) =
             (constraint.range(base.value), constraint.is_relative() && base.value.is_none());
         let (low, high) = figure.interval.unwrap_or((f64::MIN, f64::MAX));
         let spans_an_end = [range.0, range.1].iter().any(|&end| low < end && end < high);
         let is_own_base = design.changes.is_empty() && constraint.is_relative();
         let is_in_doubt = figure.value.is_some() && spans_an_end && !lacks_base && !is_own_base;
-        Self { constraint, size, range, figure, lacks_base, is_in_doubt }
+        Self { constraint, size, step, range, figure, lacks_base, is_in_doubt }
     }
 
     /// How far the figure lies outside its range, on a scale that suits every metric.
@@ -50,7 +54,7 @@ impl ConstraintCheck {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Design {
     /// Also that of its rules file.
     pub name: String,
@@ -74,7 +78,10 @@ impl Design {
     }
 
     pub fn gain(&self, name: &str, size: usize) -> Estimate {
-        self.measure(name, size).and_then(|measure| measure.difference).unwrap_or_default().estimate
+        match self.measure(name, size).and_then(|measure| measure.difference) {
+            _ if self.changes.is_empty() => Estimate::exact(0.0, self.figure(name, size).games),
+            difference => difference.unwrap_or_default().estimate,
+        }
     }
 
     /// Over the table sizes.
@@ -82,7 +89,7 @@ impl Design {
         if name == Quantity::Changes.name() {
             return Estimate { value: Some(self.changes.len() as f64), ..Estimate::default() };
         }
-        mean((0..self.measures.len()).map(|size| self.figure(name, size)).collect())
+        Estimate::mean((0..self.measures.len()).map(|size| self.figure(name, size)))
     }
 
     /// The share of its games that the turn limit ended.
@@ -103,14 +110,30 @@ impl Design {
             .then(|| format!("{}.toml", self.name))
     }
 
-    /// At each step, as a mean over the table sizes.
-    pub fn skill_gains(&self) -> [Estimate; 2] {
+    /// In a metric of skill, at each step, as a mean over the table sizes.
+    pub fn gains(&self, metric: &str) -> [Estimate; 2] {
         let sizes = || 0..self.measures.len();
-        [SKILL_EDGE, SECOND_STEP].map(|step| mean(sizes().map(|size| self.gain(step, size)).collect()))
+        [0, 1].map(|step| Estimate::mean(sizes().map(|size| self.gain(&name_at(metric, step), size))))
+    }
+
+    /// What a goal judges it by. On a ladder, that is the change at the step where it does worst.
+    pub fn score(&self, spec: &DesignSpec, goal: &Goal) -> Estimate {
+        if !spec.has_steps(&goal.metric) {
+            return self.mean(&goal.metric.name());
+        }
+        let [first, second] = self.gains(&goal.metric.name());
+        if second.times(goal.sign()).value < first.times(goal.sign()).value { second } else { first }
+    }
+
+    /// Whether it clearly moves skill the goal's way at every step, as one of so many finalists.
+    pub fn gains_throughout(&self, goal: &Goal, finalists: usize) -> bool {
+        let is_gain =
+            |it: &Estimate| it.times(goal.sign()).exceeds(Estimate::exact(0.0, it.games), finalists);
+        self.gains(&goal.metric.name()).iter().all(is_gain)
     }
 
     pub fn skill_check(&self) -> SkillCheck {
-        let [first, second] = self.skill_gains();
+        let [first, second] = self.gains(SKILL_EDGE);
         SkillCheck::of(first, second)
     }
 
@@ -133,21 +156,6 @@ impl Design {
     }
 }
 
-/// Of independent estimates.
-fn mean(all: Vec<Estimate>) -> Estimate {
-    if let [only] = all[..] {
-        return only;
-    }
-    let (count, games) = (all.len() as f64, all.iter().map(|it| it.games).sum());
-    let value = all.iter().map(|it| it.value).sum::<Option<f64>>().map(|sum| sum / count);
-    let side = |end: fn((f64, f64)) -> f64| {
-        let squares = all.iter().map(|it| Some((end(it.interval?) - it.value?).powi(2)));
-        Some(squares.sum::<Option<f64>>()?.sqrt() / count)
-    };
-    let interval = || Some((value? - side(|(low, _)| low)?, value? + side(|(_, high)| high)?));
-    Estimate { value, interval: interval(), games }
-}
-
 pub(crate) struct DesignResults<'a> {
     pub spec: &'a DesignSpec,
     pub progress: &'a Progress,
@@ -160,6 +168,8 @@ pub(crate) struct DesignResults<'a> {
     pub parts: Trial,
     /// Playable or not.
     pub rule_sets: f64,
+    /// How many the search put forward.
+    pub finalists: usize,
 }
 
 impl<'a> DesignResults<'a> {
@@ -182,19 +192,34 @@ impl<'a> DesignResults<'a> {
         }
         for index in 0..all.len() {
             let (design, start) = (&all[index], &all[0]);
-            let at_each_size =
-                |&it| (0..spec.tables.len()).map(move |size| ConstraintCheck::new(it, size, design, start));
-            let checks = spec.want.iter().flat_map(at_each_size).collect();
-            let goals = spec.goals.iter().map(|goal| goal.metric);
-            let unmeasured = goals.filter(|&goal| design.mean(goal.name()).value.is_none()).collect();
+            let at_each_table = |it: &Constraint| {
+                let steps = if spec.has_steps(&it.metric) { vec![Some(0), Some(1)] } else { vec![None] };
+                let tables =
+                    (0..spec.tables.len()).flat_map(|size| steps.iter().map(move |&step| (size, step)));
+                Vec::from_iter(
+                    tables.map(|(size, step)| ConstraintCheck::new(it.clone(), size, step, [design, start])),
+                )
+            };
+            let checks = spec.want.iter().flat_map(at_each_table).collect();
+            let unmeasured = spec.goals.iter().filter(|goal| design.score(spec, goal).value.is_none());
+            let unmeasured = unmeasured.map(|goal| goal.metric.clone()).collect();
             (all[index].checks, all[index].unmeasured) = (checks, unmeasured);
         }
 
-        // The search's order stands, and the fresh deals only strike out what does not fit. Choosing by their
-        // figures for a goal would put luck back into them.
+        // The search's order stands, and the fresh deals only strike out what does not fit or is a quirk. Choosing
+        // by their figures for a goal would put luck back into them.
         let start = all.remove(0);
+        let (goal, finalists) = (&spec.goals[0], all.len());
+        let is_quirk = |it: &Design| spec.has_steps(&goal.metric) && !it.gains_throughout(goal, finalists);
         let mut ranked: Vec<(usize, Design)> = (1..).zip(all).collect();
-        let rank = |design: &Design| if design.fits() { -1.0 } else { design.distance_from_fitting() };
+        // No change is better than one that only seems to help.
+        let has_only_quirks = ranked.iter().all(|(_, it)| !it.fits() || is_quirk(it));
+        if spec.has_steps(&goal.metric) && has_only_quirks && start.fits() {
+            ranked.retain(|(_, it)| !it.changes.is_empty());
+            ranked.insert(0, (0, start.clone()));
+        }
+        let rank =
+            |it: &Design| if it.fits() { f64::from(is_quirk(it)) - 2.0 } else { it.distance_from_fitting() };
         ranked.sort_by(|(_, a), (_, b)| rank(a).total_cmp(&rank(b)));
         for (place, (entrant, design)) in ranked.iter_mut().enumerate() {
             design.name = match place {
@@ -202,20 +227,32 @@ impl<'a> DesignResults<'a> {
                 0 => "nearest".into(),
                 _ => format!("design-{}", place + 1),
             };
-            entrants[*entrant].0 = design.name.clone();
+            if *entrant > 0 {
+                entrants[*entrant].0 = design.name.clone();
+            }
         }
         let mut designs: Vec<Design> = ranked.into_iter().map(|(_, design)| design).collect();
-        mark_front(&spec.goals, &mut designs);
+        mark_front(spec, &mut designs);
         let (finals, parts) = (trial(Stage::Finals, &entrants), trial(Stage::Parts, &designs[0].parts()));
-        Ok(Self { spec, progress, start, designs, finals, parts, rule_sets: rule_sets.space.size() })
+        Ok(Self {
+            spec,
+            progress,
+            start,
+            designs,
+            finals,
+            parts,
+            rule_sets: rule_sets.space.size(),
+            finalists,
+        })
     }
 }
 
-fn mark_front(goals: &[Goal], designs: &mut [Design]) {
+fn mark_front(spec: &DesignSpec, designs: &mut [Design]) {
+    let goals = &spec.goals;
     let scores = |design: &Design| -> Vec<f64> {
         goals
             .iter()
-            .map(|goal| design.mean(goal.metric.name()).value.map_or(f64::MIN, |it| goal.sign() * it))
+            .map(|goal| design.score(spec, goal).value.map_or(f64::MIN, |it| goal.sign() * it))
             .collect()
     };
     let rivals: Vec<Vec<f64>> = designs.iter().filter(|it| it.fits()).map(scores).collect();
@@ -223,17 +260,5 @@ fn mark_front(goals: &[Goal], designs: &mut [Design]) {
         let is_unbeaten = rivals.iter().all(|rival| !dominates(rival, &scores(design)));
         // With one goal there is no trade-off, and the front would only be the luckiest finalist.
         design.is_on_front = design.fits() && if goals.len() > 1 { is_unbeaten } else { place == 0 };
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::study::design::skill_check::tests::around;
-
-    #[test]
-    fn a_mean_over_table_sizes_adds_their_variances() {
-        let expected = Estimate { games: 200, ..around(40.0, 2.5) };
-        assert_eq!(mean(vec![around(30.0, 3.0), around(50.0, 4.0)]), expected);
     }
 }

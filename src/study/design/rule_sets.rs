@@ -19,6 +19,7 @@ pub(super) struct RuleSets<'a> {
 }
 
 /// One departure from the starting rules.
+#[derive(Clone)]
 pub(crate) struct RuleChange {
     pub key: String,
     pub value: String,

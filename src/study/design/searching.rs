@@ -1,14 +1,15 @@
-//! Puts a spec to the search as metrics and objectives, and plays the games that the search asks for.
+//! Puts a spec to the search, and plays the games that the search asks for.
 
 use super::progress::{Piece, Progress, Tracker};
 use super::rule_sets::RuleSets;
-use super::search::{self, Evidence, Job, Metric, Objective, Point, Problem, Search};
-use super::stages::{Stage, Tables, Trial};
+use super::search::{self, Evidence, Job, Metric, Point, Problem, Search};
+use super::sought::Sought;
+use super::stages::{Stage, Trial};
 use super::{DesignSpec, Quantity};
 use crate::error::Result;
 use crate::input::limits;
 use crate::random::Seed;
-use crate::study::{Controls, TableResult};
+use crate::study::Controls;
 use rayon::prelude::*;
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -20,8 +21,6 @@ const PIECE_DEALS: (u64, u64) = (100, 4000);
 const PIECES_AT_ONCE: usize = 256;
 /// A game that never ends costs as much as hundreds of others, so a new rule set first plays only these.
 const PROBING_DEALS: u64 = 8;
-/// The search's tables at each size. It reads skill at the second, and all else at the first.
-const TABLES: [Tables; 2] = [Tables { main: true, step: None }, Tables { main: false, step: Some(0) }];
 
 pub(super) struct Searcher<'a> {
     spec: &'a DesignSpec,
@@ -29,7 +28,7 @@ pub(super) struct Searcher<'a> {
     /// The points of the first round.
     opening: Vec<Point>,
     /// What it measures at each table size. Its metrics go by size, then by these.
-    sought: Vec<Quantity>,
+    sought: Vec<Sought>,
 }
 
 /// What a piece showed, by metric.
@@ -57,8 +56,7 @@ impl<'a> Searcher<'a> {
         if opening.is_empty() {
             return Err(rule_sets.none_playable());
         }
-        let sought = spec.quantities().into_iter().filter(|&it| it != Quantity::Changes).collect();
-        Ok(Self { spec, rule_sets, opening, sought })
+        Ok(Self { spec, rule_sets, opening, sought: Sought::all(spec) })
     }
 
     /// A sentence for each option that has no effect.
@@ -66,36 +64,15 @@ impl<'a> Searcher<'a> {
         self.rule_sets.idle_remarks(&self.opening)
     }
 
-    /// `start` is the starting rules' table of that size.
-    fn metric(&self, size: usize, quantity: Quantity, start: &TableResult) -> Metric {
-        let (spec, scale, base) = (self.spec, quantity.scale(), start.estimate(quantity.name()).value);
-        let ranges = spec
-            .want
-            .iter()
-            .filter(|constraint| constraint.metric == quantity)
-            .map(|constraint| constraint.range(base));
-        let (low, high) =
-            ranges.fold((f64::NEG_INFINITY, f64::INFINITY), |all, it| (all.0.max(it.0), all.1.min(it.1)));
-        // A figure that sits right on a bound meets it, which the model must not take for a toss-up.
-        let (least, most) = quantity.extent();
-        let slack = if quantity.is_whole() { 0.5 } else { 0.0 };
-        let low = if low <= least { f64::NEG_INFINITY } else { (low - slack).min(most - 1e-4) };
-        let high = if high >= most { f64::INFINITY } else { (high + slack).max(least + 1e-4) };
-        let table = size * TABLES.len() + usize::from(quantity.is_skill());
-        Metric { table, scale, low: scale.of(low), high: scale.of(high) }
-    }
-
     /// Plays the rounds that are left, and chooses the finalists.
     pub fn search(&self, tracker: &mut Tracker) -> Result<()> {
         let (spec, controls, mut metrics) = (self.spec, tracker.controls, Vec::new());
         let reference = tracker.progress.trial(spec, Stage::Reference, &self.rule_sets.entrants(&[])?);
-        for (size, start) in reference.analysis(&self.sought).tables.iter().enumerate() {
-            metrics.extend(self.sought.iter().map(|&quantity| self.metric(size, quantity, start)));
+        let starts = reference.analysis(&spec.quantities()).tables;
+        for (size, start) in starts.iter().enumerate() {
+            metrics.extend(self.sought.iter().map(|it| it.metric(spec, size, start)));
         }
-        let objectives = spec.goals.iter().map(|goal| Objective {
-            sign: goal.sign(),
-            metrics: (0..metrics.len()).filter(|&metric| self.quantity_of(metric) == goal.metric).collect(),
-        });
+        let objectives = spec.goals.iter().map(|goal| Sought::objective(&self.sought, goal, spec, &starts));
         let problem = Problem {
             space: &self.rule_sets.space,
             playable: &self.rule_sets,
@@ -118,10 +95,6 @@ impl<'a> Searcher<'a> {
             controls.pool.install(|| progress.search.finalists(&problem, finalist_count(spec)));
         progress.rule_sets_tried = std::mem::take(&mut progress.search.tried).len();
         Ok(())
-    }
-
-    fn quantity_of(&self, metric: usize) -> Quantity {
-        self.sought[metric % self.sought.len()]
     }
 
     fn pieces(&self, jobs: &[Job], search: &Search) -> Vec<Piece> {
@@ -176,21 +149,27 @@ impl<'a> Searcher<'a> {
         controls: &Controls,
     ) -> Result<Played> {
         let Job { table, ref deals, .. } = piece.job;
-        let (size, entrant) = (table / TABLES.len(), ("a design".into(), self.rule_sets.options(point)?));
-        let trial =
-            Trial::new(self.spec, TABLES[table % TABLES.len()], &self.spec.tables[size..=size], &[entrant]);
-        let key = (piece.job.tried * self.spec.tables.len() * TABLES.len() + table) as u64;
+        let (tables, entrant) =
+            (Sought::tables(self.spec), ("a design".into(), self.rule_sets.options(point)?));
+        let size = table / tables.len();
+        let trial = Trial::new(
+            self.spec,
+            tables[table % tables.len()].clone(),
+            &self.spec.tables[size..=size],
+            &[entrant],
+        );
+        let key = (piece.job.tried * self.spec.tables.len() * tables.len() + table) as u64;
         let mut plan = trial.plan(self.spec, Seed::for_tuning(self.spec.seed), key)?;
-        plan.all_stats &= !self.sought.iter().all(|it| it.is_outcome());
+        plan.all_stats &= !self.sought.iter().all(|it| it.quantity.is_outcome());
         let probed = if piece.is_probed { deals.start + PROBING_DEALS } else { deals.end };
         let mut totals = plan.block_unless(controls.interrupt, deals.start..probed)?.totals;
         if probed < deals.end && 4 * totals.tables[0].won_games() > PROBING_DEALS {
             totals.merge(plan.block_unless(controls.interrupt, probed..deals.end)?.totals);
         }
         let (games, trial) = (totals.deals, trial.played(&[totals]));
-        let measured = &trial.analysis(&self.sought).tables[0];
+        let measured = &trial.analysis(&self.spec.quantities()).tables[0];
         let evidence = |(index, metric): (usize, &Metric)| {
-            let it = measured.estimate(self.quantity_of(index).name());
+            let it = self.sought[index % self.sought.len()].figure(measured);
             let value = it.value.filter(|_| metric.table == table);
             value.map_or_else(Evidence::default, |value| {
                 Evidence::new(value, it.interval, it.games, metric.scale)

@@ -31,10 +31,10 @@ impl SkillCheck {
 }
 
 #[cfg(test)]
-pub(super) mod tests {
+mod tests {
     use super::*;
 
-    pub fn around(value: f64, margin: f64) -> Estimate {
+    fn around(value: f64, margin: f64) -> Estimate {
         Estimate { value: Some(value), interval: Some((value - margin, value + margin)), games: 100 }
     }
 

@@ -5,38 +5,52 @@ use super::{DesignSpec, Quantity};
 use crate::error::Result;
 use crate::random::Seed;
 use crate::rules::Options;
-use crate::sim::{OnFault, Plan, Question, Seating, Settings, Totals, Variant};
+use crate::sim::{
+    OnFault, Plan, Question, Role, Seating, Settings, Totals, Variant, deals_within, stride_of,
+};
+use crate::study::Analysis;
 use crate::study::analysis::Measure;
-use crate::study::ladder::Reading;
-use crate::study::{Analysis, SKILL_EDGE};
+use crate::study::ladder::{Reading, at_step};
+use std::ops::Range;
 
-/// The skill edge at the step that checks the first.
 pub(crate) const SECOND_STEP: &str = "skill_edge_step_2";
+
+/// The measure that holds a metric of skill at a step, from 0.
+pub(crate) fn name_at(metric: &str, step: usize) -> String {
+    if step == 0 { metric.into() } else { at_step(metric, step + 1) }
+}
 
 /// A rule set and its name.
 pub(super) type Entrant = (String, Options);
 
-/// The tables at which each rule set is played: the main one, that of one step of skill, or both.
-#[derive(Clone, Copy)]
+/// The tables at which each rule set is played. Without the main table, it is one step of skill alone.
+#[derive(Clone, Default)]
 pub(super) struct Tables {
     pub main: bool,
-    pub step: Option<usize>,
+    pub steps: Range<usize>,
+    pub panel: bool,
 }
 
 impl Tables {
-    pub fn count(self) -> usize {
-        usize::from(self.main) + usize::from(self.step.is_some())
+    pub const MAIN: Self = Self { main: true, steps: 0..0, panel: false };
+
+    pub fn of_step(step: usize) -> Self {
+        Self { steps: step..step + 1, ..Self::default() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.main && self.steps.is_empty()
     }
 }
 
 /// The parts of a study besides the search.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Stage {
-    /// The starting rules alone, for the constraints that refer to them.
+    /// The starting rules alone, for the constraints and the gains that refer to them.
     Reference,
     /// The starting rules and the finalists.
     Finals,
-    /// The same, at the second step of the ladder.
+    /// The same, at a second step that is no part of the ladder.
     Check,
     /// The leading design, and the same without each of its changes.
     Parts,
@@ -48,22 +62,38 @@ impl Stage {
     pub fn tables(self, spec: &DesignSpec) -> Tables {
         let refers =
             |is_skill| spec.want.iter().any(|it| it.is_relative() && it.metric.is_skill() == is_skill);
+        let steps = 0..if spec.has_skill() { spec.sought_steps() } else { 0 };
         match self {
-            Self::Reference => Tables { main: refers(false), step: refers(true).then_some(0) },
-            Self::Check => Tables { main: false, step: spec.has_skill().then_some(1) },
-            Self::Finals | Self::Parts => Tables { main: true, step: spec.has_skill().then_some(0) },
+            Self::Reference if spec.quantities().iter().any(|it| spec.has_steps(it)) => {
+                Tables { steps, ..Tables::MAIN }
+            }
+            Self::Reference => Tables { main: refers(false), steps: 0..refers(true).into(), panel: false },
+            Self::Finals => Tables { main: true, steps, panel: true },
+            Self::Check if steps.len() == 1 => Tables::of_step(1),
+            Self::Check => Tables::default(),
+            Self::Parts => Tables { steps, ..Tables::MAIN },
         }
     }
 
     /// Its part of the budget, for all table sizes together.
     pub fn games(self, spec: &DesignSpec) -> u64 {
         let percent = match self {
-            _ if self.tables(spec).count() == 0 => 0,
+            _ if self.tables(spec).is_empty() => 0,
             Self::Reference => 3,
+            Self::Finals if spec.has_ladder => 33,
+            Self::Parts if spec.has_ladder => 7,
             Self::Finals => 16,
             Self::Check | Self::Parts => 5,
         };
         spec.games * percent / 100
+    }
+
+    /// What each of so many rule sets plays at each table size.
+    pub fn deals(self, spec: &DesignSpec, entrants: usize) -> u64 {
+        let trial =
+            Trial::new(spec, self.tables(spec), &spec.tables[..1], &[(String::new(), spec.rules.clone())]);
+        let strides: Vec<u64> = trial.settings.tables().iter().map(|table| table.stride).collect();
+        deals_within(self.games(spec) / (spec.tables.len() * entrants) as u64, &strides)
     }
 }
 
@@ -79,10 +109,12 @@ impl Trial {
         let axes = ["variant", "players"].map(String::from)[..sizes.len().min(2)].to_vec();
         let mut variants = Vec::new();
         for size in sizes {
-            let step = tables.step.map(|step| &size.steps[step]);
-            let pair = step.map(|it| vec![it.stronger.clone(), it.weaker.clone()]);
+            let steps = &size.steps[tables.steps.clone()];
+            let weaker = steps.iter().map(|it| it.weaker.clone());
+            let ladder =
+                steps.first().map(|top| Vec::from_iter([top.stronger.clone()].into_iter().chain(weaker)));
             // A step that is played alone takes the main table's place.
-            let bots = pair.as_ref().filter(|_| !tables.main).unwrap_or(&size.bots);
+            let bots = ladder.as_ref().filter(|_| !tables.main).unwrap_or(&size.bots);
             let (first, players) = (variants.len(), size.players.to_string());
             for (name, rules) in entrants {
                 let sides = 0..rules.sides(size.players);
@@ -96,10 +128,15 @@ impl Trial {
                     base: Some(spec.base.clone()),
                     rules: rules.clone(),
                     bots: sides.map(|side| bots[side.min(bots.len() - 1)].clone()).collect(),
-                    skill: pair.clone().filter(|_| tables.main),
+                    skill: ladder.clone().filter(|_| tables.main),
+                    panel: if tables.panel { size.panel.clone() } else { Vec::new() },
                 });
             }
         }
+        // The winner is judged at every step, so only the panel is thinned.
+        let stride = |(role, [first, others]): (Role, [_; 2])| {
+            if role == Role::Panel { stride_of(first, others) } else { 1 }
+        };
         let settings = Settings {
             command: Question::Compare,
             seed: spec.seed,
@@ -108,6 +145,8 @@ impl Trial {
             skill_seating: Seating::Rotate,
             on_fault: OnFault::Stop,
             pace: spec.pace,
+            measures_balance: spec.measures_balance,
+            strides: variants[0].side_tables().map(stride).collect(),
             per_game: false,
             record: false,
             gauntlet: false,
@@ -134,21 +173,25 @@ impl Trial {
 
     /// Of those `quantities` that its tables measure.
     pub fn analysis(&self, quantities: &[Quantity]) -> Analysis<'_> {
-        let Tables { main, step } = self.tables;
-        let reading = |quantity: &Quantity| {
-            let &Quantity::Metric(metric) = quantity else { return None };
-            let name = match (metric.is_skill, step) {
-                (false, _) if main => metric.name,
-                (true, Some(0)) => metric.name,
-                (true, Some(_)) if metric.name == SKILL_EDGE => SECOND_STEP,
-                _ => return None,
-            };
-            Some(Reading { name: name.into(), metric, step: (main && metric.is_skill).then_some(1) })
-        };
-        let readings: Vec<Reading> = quantities.iter().filter_map(reading).collect();
+        let (Tables { main, steps, .. }, mut readings) = (&self.tables, Vec::new());
+        for quantity in quantities {
+            let &Quantity::Metric(metric) = quantity else { continue };
+            readings.extend((*main && !metric.is_skill).then(|| Reading {
+                name: metric.name.into(),
+                metric,
+                step: None,
+            }));
+            for step in steps.clone().filter(|_| metric.is_skill) {
+                let of_ladder = (step == 0 && steps.len() > 1).then(|| at_step(metric.name, 1));
+                let names = [name_at(metric.name, step)].into_iter().chain(of_ladder);
+                readings.extend(names.map(|name| Reading { name, metric, step: main.then_some(step + 1) }));
+            }
+        }
         let mut analysis = Analysis::of_readings(&self.settings, &self.totals, &readings);
-        for table in analysis.tables.iter_mut().filter(|_| main) {
-            table.measures.push(Measure::new(Quantity::Finished.name(), table.tally.finish_rate()));
+        for table in analysis.tables.iter_mut().filter(|_| *main) {
+            let derived =
+                quantities.iter().filter_map(|it| Some(Measure::new(&it.name(), it.derived_at(table)?)));
+            table.measures.extend(derived.collect::<Vec<_>>());
         }
         analysis
     }

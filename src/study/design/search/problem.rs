@@ -11,8 +11,15 @@ use std::ops::Range;
 pub(in crate::study::design) struct Objective {
     /// -1 to have little of it.
     pub sign: f64,
-    /// It is their mean. Without any, it is the number of changes.
+    /// It is the one among them that `pick` leaves. Without any, it is the number of changes.
+    pub parts: Vec<Part>,
+    pub pick: fn(f64, f64) -> f64,
+}
+
+/// The mean of some metrics, less an origin.
+pub(in crate::study::design) struct Part {
     pub metrics: Vec<usize>,
+    pub origin: f64,
 }
 
 pub(in crate::study::design) struct Problem<'a> {

@@ -3,7 +3,7 @@
 use super::metric::Normal;
 use super::model::{DRAWS, Model, Observation};
 use super::problem::generator;
-use super::{Objective, Point, Problem, Search};
+use super::{Objective, Part, Point, Problem, Search};
 use rand::RngExt;
 use rand_distr::Exp1;
 use rayon::prelude::*;
@@ -108,14 +108,14 @@ impl<'a> Surrogate<'a> {
         };
         let beliefs: Vec<Normal> = self.models.chunks(CHAINS).zip(&self.observed).map(belief).collect();
         let metrics = || self.problem.metrics.iter().zip(&beliefs);
-        let goal = |objective| {
+        let goal = |objective: &Objective| {
             let shifted = |deviations: f64| {
                 self.goal(objective, point, &|metric| {
                     beliefs[metric].mean + deviations * beliefs[metric].deviation()
                 })
             };
-            let variance =
-                ((shifted(1.0) - shifted(-1.0)) / 2.0).powi(2) / objective.metrics.len().max(1) as f64;
+            let variance = ((shifted(1.0) - shifted(-1.0)) / 2.0).powi(2)
+                / objective.parts.first().map_or(1, |it| it.metrics.len()) as f64;
             Normal { mean: shifted(0.0), variance }
         };
         let mut prospect = Prospect {
@@ -137,13 +137,13 @@ impl<'a> Surrogate<'a> {
 
     /// `scaled` gives a metric's value on its scale.
     fn goal(&self, objective: &Objective, point: &[u16], scaled: &dyn Fn(usize) -> f64) -> f64 {
-        let values =
-            objective.metrics.iter().map(|&metric| self.problem.metrics[metric].scale.back(scaled(metric)));
+        let values = objective.parts.iter().map(|Part { metrics, origin }| {
+            let values =
+                metrics.iter().map(|&metric| self.problem.metrics[metric].scale.back(scaled(metric)));
+            values.sum::<f64>() / metrics.len() as f64 - origin
+        });
         objective.sign
-            * match objective.metrics.len() {
-                0 => self.problem.space.changes(point) as f64,
-                metrics => values.sum::<f64>() / metrics as f64,
-            }
+            * values.reduce(objective.pick).unwrap_or_else(|| self.problem.space.changes(point) as f64)
     }
 
     fn spread(&self, objective: usize) -> f64 {
