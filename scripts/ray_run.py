@@ -54,7 +54,8 @@ class ShardError(Exception):
 
 def bots_with_files(manifest: Json) -> Iterator[Json]:
     for variant in manifest["settings"]["variants"]:
-        yield from (bot for bot in variant["bots"] + (variant["skill"] or []) if "folder" in bot)
+        bots = variant["bots"] + (variant["skill"] or []) + variant.get("panel", [])
+        yield from (bot for bot in bots if "folder" in bot)
 
 
 def gather_files(manifest: Json) -> Files:

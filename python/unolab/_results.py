@@ -23,9 +23,12 @@ _TABLES = (
 )
 _TEXTS = {
     *("variant", "baseline", "bot", "opponent", "metric", "card_rank", "effect", "mechanic"),
-    *("end", "setting", "seating", "opening_hand"),
+    *("end", "setting", "seating", "opening_hand", "verdict"),
 }
-_REALS = {"value", "win_rate", "points_mean", "opening_value", "difference", "p_value", "p_adjusted", "elo"}
+_REALS = {
+    *("value", "win_rate", "points_mean", "opening_value", "difference", "p_value", "p_adjusted", "elo"),
+    *("least", "most"),
+}
 #: The columns of `games.csv` that have a value in every row.
 _ALWAYS_GIVEN = {"game", "deal", "turns"}
 _DESIGN_TYPES: dict[str, Any] = {

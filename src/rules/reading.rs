@@ -215,7 +215,7 @@ impl Options {
     }
 
     /// A declared name comes before the other spellings of a built-in rank.
-    fn find_rank(&self, table: &str, name: &str) -> Result<RankSlot> {
+    pub fn find_rank(&self, table: &str, name: &str) -> Result<RankSlot> {
         if name.is_empty() {
             refuse!("`{table}` needs a rank, as in `{table}.skip`");
         }

@@ -1,5 +1,6 @@
-//! Which deals a slow table plays. That depends on a deal's number alone, so shards and longer runs agree.
+//! Which deals a side table plays. That depends on a deal's number alone, so shards and longer runs agree.
 
+use super::Role;
 use crate::bots::BotSpec;
 
 /// Deals are played or left out in runs of this many, in which most tables seat every bot equally often.
@@ -9,13 +10,16 @@ const FIRST_RUNS: u64 = 20;
 /// A network takes over ten times as long for a turn, and can make games several times as long.
 const STRIDE_OF_NETWORKS: u64 = 24;
 const STRIDE_OF_ONE_NETWORK: u64 = 8;
+/// Even so, its figures are closer than those of the networks beside it.
+const STRIDE_OF_THE_PANEL: u64 = 4;
 
-/// A table of `others`, with the `first` bot in one seat, plays one run in so many.
-pub(crate) fn stride_of(first: &BotSpec, others: &BotSpec) -> u64 {
+/// A side table of `others`, with the `first` bot in one seat, plays one run in so many.
+pub(crate) fn stride_of((role, [first, others]): (Role, [&BotSpec; 2])) -> u64 {
     match (first.kind.uses_network(), others.kind.uses_network()) {
         (_, true) => STRIDE_OF_NETWORKS,
         (true, false) => STRIDE_OF_ONE_NETWORK,
-        (false, false) => 1,
+        _ if role == Role::Panel => STRIDE_OF_THE_PANEL,
+        _ => 1,
     }
 }
 

@@ -184,7 +184,7 @@ fn settings(request: &Request, command: Question, remarks: &mut Vec<String>) -> 
         on_fault: OnFault::Stop,
         pace: request.pace,
         measures_balance: true,
-        strides: variants[0].side_tables().map(|(_, [first, others])| stride_of(first, others)).collect(),
+        strides: variants[0].side_tables().map(stride_of).collect(),
         per_game: request.per_game,
         record: request.get(Key::Record).is_some(),
         gauntlet: request.gauntlet,

@@ -13,6 +13,7 @@ mod lost_work;
 mod meant_rules;
 mod own_cards;
 mod pages;
+mod panel;
 mod playing;
 mod private;
 mod received;

@@ -57,10 +57,15 @@ impl<'a> Test<'a> {
 }
 
 impl<'a> Judged<'a> {
-    /// The measures that the user has `asked` about are headlines.
+    /// The measures that the user has `asked` about beforehand are headlines, and each is tested on its own.
     pub fn new(analysis: &'a Analysis<'a>, asked: &[&str]) -> Self {
-        let emphasis =
-            |key| if asked.contains(&key) { Emphasis::Headline } else { Emphasis::of(analysis, key) };
+        let emphasis = |key| {
+            if asked.contains(&key) && key != SKILL_EDGE {
+                Emphasis::Headline
+            } else {
+                Emphasis::of(analysis, key)
+            }
+        };
         let keys = analysis.tables[0].measures.iter().map(|measure| &*measure.name);
         let words: Vec<Words> = keys.map(|key| Words::new(key, analysis.nouns(), emphasis(key))).collect();
         // All steps of the ladder have one verdict.
@@ -69,7 +74,8 @@ impl<'a> Judged<'a> {
         judged.push(Words::new(SKILL_EDGE, analysis.nouns(), of_skill));
 
         // A reader looks for a change anywhere, so Holm's method runs over all variants, measures and tables at once.
-        let told = || judged.iter().filter(|words| words.emphasis > Emphasis::Untold);
+        let is_asked = |words: &Words| asked.contains(&&*words.key);
+        let told = || judged.iter().filter(|words| words.emphasis > Emphasis::Untold && !is_asked(words));
         let tests =
             analysis.comparisons().flat_map(|(table, base)| told().flat_map(|it| Test::all(it, table, base)));
         let p_values: Vec<_> = tests.map(|test| test.p_value()).collect();
@@ -79,6 +85,7 @@ impl<'a> Judged<'a> {
                 let changes = Test::all(words, table, base).into_iter().filter_map(|test| {
                     let is_clear = match words.emphasis {
                         Emphasis::Untold => stands_out(test.p_value(), count),
+                        _ if is_asked(words) => stands_out(test.p_value(), analysis.comparisons().count()),
                         _ => stands_out(adjusted.next()?, 1),
                     };
                     Change::new(words, &test.key, test.players, test.tables, is_clear)

@@ -46,8 +46,7 @@ impl Report {
             keys.extend((!keys.contains(&usual)).then_some(usual));
         }
         let analyses = [&results.finals, &results.parts].map(|trial| trial.analysis(&spec.measured()));
-        // The steps of skill are headlines anyway.
-        let asked: Vec<&str> = keys.iter().copied().filter(|&key| key != SKILL_EDGE).collect();
+        let asked: Vec<&str> = names.iter().map(String::as_str).collect();
         let [mut finals, parts] = analyses.each_ref().map(|analysis| Judged::new(analysis, &asked));
         finals.comparisons.retain(|it| it.rules()[0] != it.rules()[1]);
         let (wording, best) = (Wording { results, finals: &finals, keys: &keys }, &results.designs[0]);

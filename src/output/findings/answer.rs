@@ -67,13 +67,10 @@ fn set_off(name: &str) -> String {
 
 /// `a large difference`, `no clear difference`.
 fn difference(comparison: &Comparison) -> String {
-    let leading = comparison.leading();
-    let for_all = leading.iter().filter(|it| it.ruling != Ruling::Depends);
-    let least = |verdict: &&Verdict| verdict.changes.iter().map(|change| change.size()).min();
-    match for_all.filter_map(least).max() {
-        _ if leading.is_empty() => "no clear difference".into(),
-        Some(size) if size > Size::Negligible => format!("a {} difference", size.name()),
-        _ => "a difference that depends on who plays".into(),
+    match comparison.leading().first() {
+        None => "no clear difference".into(),
+        Some(most) if most.ruling == Ruling::Depends => "a difference that depends on who plays".into(),
+        Some(most) => format!("a {} difference", most.size_in_words()),
     }
 }
 

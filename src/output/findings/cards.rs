@@ -112,9 +112,9 @@ impl<'c, 'a> Deck<'c, 'a> {
                 "No card is too dull: each effect changes the game by a small amount or more.".into()
             }),
             dull => Some(format!(
-                "Too dull {} {}: without the effect, nothing clearly changes by even a small amount.",
+                "{} {} too dull: without the effect, nothing clearly changes by even a small amount.",
+                capitalized(&the_cards(dull)),
                 if dull.len() == 1 { "is" } else { "are" },
-                the_cards(dull)
             )),
         };
         dull.into_iter().chain(open).reduce(|dull, open| format!("{dull} {open}"))
@@ -128,7 +128,7 @@ impl<'c, 'a> Deck<'c, 'a> {
             1 => format!("{} shapes the game most.", capitalized(&the_cards(&tied))),
             _ => format!("{} are tied for shaping the game most.", capitalized(&the_cards(&tied))),
         };
-        let without = format!("Take the {} card's effect away:", self.title(first));
+        let without = format!("Here is what playing without the {} card's effect does.", self.title(first));
         [vec![lead, without], answer::headline(first)].concat()
     }
 

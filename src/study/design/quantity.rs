@@ -30,7 +30,7 @@ impl Quantity {
 
     pub(super) fn named(name: &str) -> Result<Self> {
         if let Some((_, rank)) = name.split_once('.').filter(|(head, _)| fold(head) == "opening_value") {
-            return Ok(Self::OpeningValue(fold(rank)));
+            return Ok(Self::OpeningValue(rank.into()));
         } else if let Some(Ok(entry)) = fold(name).strip_prefix("win_rate_").map(str::parse) {
             return Ok(Self::WinRate(entry));
         } else if let Some(mean) = Metric::named(&format!("{}_mean", fold(name))) {

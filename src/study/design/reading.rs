@@ -104,6 +104,14 @@ fn read_spec(request: &Request, remarks: &mut Vec<String>) -> Result<DesignSpec>
         has_ladder,
         measures_balance: true,
     };
+    let [_, fullest] = spec.extremes();
+    for quantity in
+        spec.goals.iter_mut().map(|it| &mut it.metric).chain(spec.want.iter_mut().map(|it| &mut it.metric))
+    {
+        if let Quantity::OpeningValue(rank) = quantity {
+            *rank = fullest.rank(fullest.find_rank("opening_value", rank)?).name.to_string();
+        }
+    }
     // A specialist would play the starting rules better than their rivals.
     let chosen_by_rules = spec.bots_mut().into_iter().filter(|bot| bot.has_default_network);
     chosen_by_rules.for_each(|bot| bot.network = GENERAL_NETWORK.to_owned());

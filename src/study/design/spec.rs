@@ -4,7 +4,7 @@ use super::Quantity;
 use super::constraints::{Constraint, Goal, check_constraints};
 use crate::bots::BotSpec;
 use crate::error::{Result, refuse};
-use crate::input::{Node, choose, counted, limits};
+use crate::input::{Node, counted, limits};
 use crate::rules::{Options, Rules};
 use crate::stats::{Pace, Topics};
 use serde::{Deserialize, Serialize, Serializer};
@@ -128,7 +128,7 @@ impl DesignSpec {
     }
 
     /// The starting rules, and those with every option at its largest value, which brings any topic or rank.
-    fn extremes(&self) -> [Options; 2] {
+    pub(super) fn extremes(&self) -> [Options; 2] {
         let largest: Vec<(&str, Node)> =
             self.vary.iter().filter_map(|it| Some((&*it.key, Node::new(it.values.last()?, "")))).collect();
         let mut fullest = self.rules.clone();
@@ -153,8 +153,8 @@ impl DesignSpec {
             Quantity::WinRate(entry) if *entry >= sides => {
                 refuse!("the bots of a table count from 0, so the last is `win_rate_{}`", sides - 1)
             }
-            Quantity::OpeningValue(rank) => {
-                choose("card", rank, &Vec::from_iter(self.ranks().iter().map(String::as_str))).map(drop)
+            Quantity::OpeningValue(rank) if !self.ranks().contains(rank) => {
+                refuse!("no deck has this card; set or vary `copies.{rank}`")
             }
             _ => Ok(()),
         }

@@ -134,9 +134,7 @@ impl Trial {
             }
         }
         // The winner is judged at every step, so only the panel is thinned.
-        let stride = |(role, [first, others]): (Role, [_; 2])| {
-            if role == Role::Panel { stride_of(first, others) } else { 1 }
-        };
+        let stride = |table: (Role, _)| if table.0 == Role::Panel { stride_of(table) } else { 1 };
         let settings = Settings {
             command: Question::Compare,
             seed: spec.seed,
