@@ -1,12 +1,12 @@
 use super::*;
 use crate::bots::{Agent, Controller, Policy};
-use crate::cards::Scope;
+use crate::cards::{MAX_SEATS, Scope};
 use crate::engine::{Attention, DrawReason, Event, State};
 use crate::notation::{Record, RecordFile, Story, replay};
 use crate::random::Seed;
 use crate::rules::Rules;
 use crate::rules::arbitrary::{rules, seeded};
-use crate::stats::{CardCount, Topics};
+use crate::stats::{CardCount, FairShares, Metric, Topics};
 use proptest::prelude::*;
 use std::collections::HashMap;
 use std::path::Path;
@@ -158,6 +158,21 @@ fn plain_metrics(record: &Record) -> (HashMap<&'static str, usize>, State) {
     (metrics, end)
 }
 
+/// Whether the sole leader halfway, and the sole last, went on to win. `None` where there was no such seat.
+fn plain_halfway(record: &Record) -> [Option<bool>; 2] {
+    let (turns, _, _, end) = turns_of(record);
+    let outcome = end.outcome(&record.rules).unwrap();
+    let is_counted = outcome.winner.is_some() && turns.iter().all(|turn| turn.round == turns[0].round);
+    let middle = (turns.len() / 2).checked_sub(1).map(|turn| &turns[turn].after).filter(|_| is_counted);
+    [u16::min, u16::max].map(|pick| {
+        let extreme = middle?.iter().map(|&(_, size)| size).reduce(pick)?;
+        match middle?.iter().filter(|&&(_, size)| size == extreme).collect::<Vec<_>>()[..] {
+            [&(seat, _)] => Some(outcome.payoff(seat) > 0.0),
+            _ => None,
+        }
+    })
+}
+
 #[test]
 fn games_csv_keeps_its_released_columns() {
     let released = include_str!("../../tests/samples/format-1/compare/games.csv").lines().next().unwrap();
@@ -186,7 +201,10 @@ proptest! {
         for (column, value) in &metrics {
             prop_assert_eq!(cells.get(column).copied(), Some(&*value.to_string()), "{}", column);
         }
-        let (tally, mut attack_draws, mut story) = (&block.totals.tables[0], 0, Story::new(&rules));
+        let (tally, mut hits, mut story) = (&block.totals.tables[0], [0; MAX_SEATS], Story::new(&rules));
+        let figure = |name| tally.metric(Metric::named(name).unwrap(), &FairShares::new(&rules, tally, false)).value;
+        let halfway = ["halfway_leader_edge", "halfway_last_edge"].map(|name| figure(name).map(|edge| edge >= 0.0));
+        prop_assert_eq!(halfway, plain_halfway(&record));
         let mut left_over = Vec::new();
         replay(&record, |state, event| {
             story.event(state, event);
@@ -195,12 +213,14 @@ proptest! {
                 Event::RoundEnded { .. } => left_over.extend(state.all_hands(&rules, Scope::Full).each_copy()),
                 _ => {}
             }
-            attack_draws += match event {
-                Event::Drew { reason: DrawReason::Attack | DrawReason::Effect | DrawReason::Roulette, .. } => 1,
-                Event::Accepted { attack: crate::Attack::Pickup, .. } => state.public.discards_size.into(),
-                _ => 0,
-            };
+            match event {
+                Event::Drew { seat, reason: DrawReason::Attack | DrawReason::Effect | DrawReason::Roulette, .. } => hits[seat] += 1,
+                Event::Accepted { seat, attack: crate::Attack::Pickup, .. } => hits[seat] += u64::from(state.public.discards_size),
+                _ => {}
+            }
         }).unwrap();
+        let (attack_draws, worst) = (hits.iter().sum::<u64>(), hits.into_iter().max().unwrap() as f64);
+        prop_assert!(figure("worst_hit_share").map_or(attack_draws == 0, |share| (share - worst / attack_draws as f64).abs() < 1e-3));
         prop_assert!(story.finish(Some(&end)).lines().count() > metrics["turns"]);
         prop_assert_eq!(rules.ranks.slots().map(|rank| tally.card_count(&rules, CardCount::DrawsCaused, rank)).sum::<u64>(), attack_draws);
         if !rules.options.is_match() {

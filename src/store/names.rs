@@ -1,5 +1,6 @@
 //! The names of the files that a run writes.
 
+use crate::cards::MAX_SEATS;
 use crate::stats::Metric;
 use std::path::{Path, PathBuf};
 
@@ -60,8 +61,11 @@ fn chart_names() -> impl Iterator<Item = String> {
 }
 
 fn run_charts() -> impl Iterator<Item = String> {
-    let metrics = Metric::all().map(|metric| metric.name).chain(["win_rate_0"]);
-    let by_metric = metrics.flat_map(|metric| [format!("difference_{metric}"), format!("grid_{metric}")]);
+    let metrics = Metric::all()
+        .map(|metric| metric.name.into())
+        .chain((0..MAX_SEATS).map(|entry| format!("win_rate_{entry}")));
+    let by_metric =
+        metrics.flat_map(|metric: String| [format!("difference_{metric}"), format!("grid_{metric}")]);
     CHARTS.into_iter().map(String::from).chain(by_metric)
 }
 

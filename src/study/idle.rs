@@ -56,7 +56,7 @@ pub(crate) fn why_identical(table: &TableResult, base: &TableResult) -> Vec<Stri
     reasons
 }
 
-/// If a variant's one change opens or closes a choice that the bots never make: a sentence on that.
+/// If a variant's one change is idle, or opens or closes a choice that the bots never make: a sentence on that.
 pub(crate) fn unused_rule(table: &TableResult, base: &TableResult) -> Option<String> {
     let reasons = table.with_panel().zip(base.with_panel()).map(|(table, base)| unused_at(table, base));
     reasons.collect::<Option<Vec<_>>>()?.into_iter().next()
@@ -71,8 +71,9 @@ fn unused_at(table: &TableResult, base: &TableResult) -> Option<String> {
         return Some(words.into());
     }
     let is_all_else_equal = (own.players, &own.bots) == (theirs.players, &theirs.bots);
-    let reason = declined(key, table, base).filter(|_| is_all_else_equal)?;
-    Some(format!("The bots never use the rule: {}", idle_remark(key, [own, theirs]).unwrap_or(reason)))
+    // A network reads the rules, so even an idle option can change its luck.
+    let reason = idle_remark(key, [own, theirs]).or_else(|| declined(key, table, base));
+    reason.filter(|_| is_all_else_equal).map(|reason| format!("The bots never use the rule: {reason}"))
 }
 
 fn declined(key: &str, table: &TableResult, base: &TableResult) -> Option<String> {

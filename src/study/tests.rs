@@ -114,7 +114,14 @@ fn a_parameter_of_all_bots_reaches_the_skill_bots_that_have_it() {
         resolve(&format!("bots = mcts\nvary.'bot.all.never' = [none, set]\n[set]\n{edits}")).unwrap();
     let skill = settings.variants[1].skill.as_ref().unwrap();
     let labels = skill.iter().map(|bot| bot.label.as_str()).collect::<Vec<_>>();
-    assert_eq!(labels, ["greedy:forget_uno=0.5:never=set", "random:forget_uno=0.5:never=set"]);
+    assert_eq!(
+        labels,
+        [
+            "network:forget_uno=0.5:never=set",
+            "greedy:forget_uno=0.5:never=set",
+            "random:forget_uno=0.5:never=set"
+        ]
+    );
     assert!(skill.iter().all(|bot| bot.param("forget_uno") == Some(0.5) && bot.never == ["set"]));
 }
 

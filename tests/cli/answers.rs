@@ -22,8 +22,9 @@ fn a_comparison_is_answered_in_words() {
     let said =
         Desk::new().run("compare --rules super --bots random --vary skip_stacking=off,from_self --games 30k");
     let length = printed_row(&said, "Game length");
-    assert!(length[3].starts_with("-1.") && length[4..6] == ["negligible", "clear"], "{length:?}");
-    assert_eq!(printed_row(&said, "First player's advantage")[5], "within noise");
+    assert!(length[3].starts_with("-1.") && length[4..6] == ["negligible", "negligible"], "{length:?}");
+    assert!(length[6].starts_with("clear: -0."), "{length:?}");
+    assert!(printed_row(&said, "First player's advantage")[6].starts_with("within noise"));
     assert!(said.contains("Skill pays"), "{said}");
 }
 

@@ -110,7 +110,7 @@ fn printed_commands_work_for_names_that_begin_with_a_dash() {
     let desk = Desk::new();
     desk.write("-d.toml", "decks = 2");
     desk.write("-e.toml", "players = 3");
-    let said = desk.expect(0, "run --rules=-d.toml --games 1 --out=-out -- -e.toml").stderr;
+    let said = desk.expect(0, "run --rules=-d.toml --panel off --games 1 --out=-out -- -e.toml").stderr;
     assert!(said.starts_with("1 game in ") && said.ends_with(" ./-out\n"), "{said}");
     let command = desk.manifest("-out")["command_line"].as_str().unwrap().replacen("unolab ", "", 1);
     desk.run(&format!("{command} --games 1 --out again"));

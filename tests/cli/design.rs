@@ -136,10 +136,13 @@ fn what_does_nothing_is_neither_a_change_nor_a_gain() {
     let desk = Desk::new();
     let search =
         "design --vary uno_penalty=all --vary points.7=1..50 --vary max_turns=9000 --maximize skill_edge";
-    let ran = desk.expect(0, &format!("{search} --want first_seat_edge=-9%..9% --games 2k --out out"));
+    let ran = desk.expect(
+        0,
+        &format!("{search} --want first_seat_edge=-9%..9% --skill greedy,random --games 2k --out out"),
+    );
     assert_has(&ran.stderr, &["`uno_penalty` has no effect", "`points.7` has no effect", "is narrower than"]);
     assert_eq!(desk.column("out/designs.csv", "variant"), ["max_turns=9000"]);
-    assert_has(&ran.stdout, &["no clear change in the reward for skill", "No difference at all"]);
+    assert_has(&ran.stdout, &["The change in the reward for skill, ", "No difference at all"]);
     let said =
         desk.run("design --vary hand_size=7,9 --skill random,greedy --maximize skill_edge --games 30k");
     assert_has(&said, &["random is not stronger than greedy"]);
@@ -148,12 +151,13 @@ fn what_does_nothing_is_neither_a_change_nor_a_gain() {
 #[test]
 fn a_gain_that_the_second_step_lacks_is_called_a_quirk() {
     let desk = Desk::new();
-    let search = "design --vary hand_size=20 --set hand_size=2 --players 2 --maximize skill_edge --games 60k";
+    let search = "design --vary hand_size=20 --set hand_size=2 --players 2 --maximize skill_edge --panel off --games 60k";
     let said = desk.run(&format!("{search} --skill greedy,random,random --out quirk"));
-    assert_has(&said, &["only a quirk of one bot", "random among random"]);
-    assert_eq!(best(&desk, "quirk")["skill_check"], "quirk");
+    assert_has(&said, &["No design was found that clearly raises", "random among random"]);
+    assert_eq!(desk.column("quirk/designs.csv", "variant"), ["no change", "hand_size=20"]);
+    assert_eq!(desk.column("quirk/designs.csv", "skill_check"), ["no_gain", "quirk"]);
     let said = desk.run(&format!("{search} --skill greedy,random,uniform --set max_turns=300"));
-    assert_lacks(&said, &["quirk of one bot"]);
+    assert_has(&said, &["changes the starting rules by hand_size=20. The reward for skill rises"]);
     assert_eq!(printed_row(&said, "Design").len(), 4);
 }
 

@@ -187,6 +187,16 @@ impl Desk {
         .collect()
     }
 
+    /// A later release may write more files, and measure more in a new study.
+    fn assert_keeps(&self, earlier: &BTreeMap<String, String>, folder: &str) {
+        let later = self.data(folder);
+        for (name, text) in earlier.iter().filter(|(name, _)| *name != "verdicts.csv") {
+            let is_new =
+                |line: &&str| ["turns_p90", "halfway_", "worst_hit"].iter().any(|it| line.contains(it));
+            assert!(later[name].lines().filter(|line| !is_new(line)).eq(text.lines()), "{name} differs");
+        }
+    }
+
     fn assert_same_data(&self, first: &str, second: &str) {
         let (first, second) = (self.data(first), self.data(second));
         assert!(first.len() >= 7 && first.keys().eq(second.keys()));

@@ -94,5 +94,6 @@ fn a_stored_page_and_its_run_with_a_pace_keep_their_figures() {
     let stored = desk.data("run");
     desk.run("run run/report.html --out again");
     desk.run("report run");
-    assert!(stored == desk.data("run") && stored == desk.data("again"));
+    desk.assert_keeps(&stored, "run");
+    desk.assert_same_data("run", "again");
 }

@@ -140,11 +140,7 @@ fn cards_opens_with_the_card_that_is_too_strong() {
         "--set ranks.purge.wild=true --set ranks.purge.copies=4 --set ranks.purge.effect=discard_color";
     let said = desk.run(&format!("cards {purge} --skill off --panel off --games 5000 --out out"));
     let answer = said.lines().nth(1).unwrap().to_lowercase();
-    assert!(
-        answer.starts_with("the purge card is too strong")
-            || answer.starts_with("the wild purge card is too strong"),
-        "{answer}"
-    );
+    assert!(answer.starts_with("the purge card is too strong"), "{answer}");
 }
 
 #[test]

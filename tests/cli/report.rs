@@ -12,8 +12,14 @@ fn answer(said: &str) -> &str {
 #[test]
 fn the_first_sentence_gives_the_size_apart_from_how_sure_it_is() {
     let desk = Desk::new();
-    let said = desk.run(&format!("compare {SEVEN_ZERO} --games 3000 --out large"));
-    assert_has(answer(&said), &["Against classic, seven-zero makes a large difference", "comebacks from 1"]);
+    let said = desk.run(&format!("compare {SEVEN_ZERO} --skill off --panel off --games 3000 --out large"));
+    assert_has(
+        answer(&said),
+        &[
+            "Against classic, seven-zero makes a moderate to large difference",
+            "The chance to catch up rises from -1",
+        ],
+    );
     assert_has(&desk.read("large/report.html"), &[&format!("<p class=\"answer\">{}</p>", answer(&said))]);
 
     let rows = desk.rows("large/summary.csv");
@@ -27,7 +33,10 @@ fn the_first_sentence_gives_the_size_apart_from_how_sure_it_is() {
     );
 
     let said = desk.run("compare --rules super --bots random --skill off --vary skip_stacking=off,from_self --stats outcomes --games 30k");
-    assert_has(answer(&said), &["makes almost no difference", "lowers the game length"]);
+    assert_has(
+        answer(&said),
+        &["makes no clear difference", "The change in the game length and", "is negligible"],
+    );
     let said = desk.run("compare --vary decks=1,2 --games 60");
     assert_has(answer(&said), &["no clear difference", "too few to rule out"]);
 }
@@ -35,18 +44,18 @@ fn the_first_sentence_gives_the_size_apart_from_how_sure_it_is() {
 #[test]
 fn a_change_that_is_the_same_in_every_game_is_clear() {
     let said = Desk::new().run("compare --vary max_turns=10000,3 --skill off --games 50");
-    assert_has(answer(&said), &["large difference", "raises games cut off from 0.0% to 100.0%"]);
+    assert_has(
+        answer(&said),
+        &["large difference", "Games cut off rise by 100.00 pp", "no figure to compare for the game length"],
+    );
 }
 
 #[test]
-fn partners_are_no_gain_in_comebacks() {
-    let said = Desk::new().run("compare --vary teams=0,2 --skill off --games 500");
-    assert_has(
-        answer(&said),
-        &["no clear difference", "comebacks change, but give no verdict, since any partner's"],
-    );
+fn partners_are_no_gain_in_catching_up() {
+    let said = Desk::new().run("compare --vary teams=0,2 --skill off --panel off --games 500");
+    assert_has(answer(&said), &["no clear difference"]);
     assert_has(answer(&said), &["a partner changes none of their games", "--bots mcts"]);
-    assert_has(&said, &["A comeback by any partner counts"]);
+    assert_has(&said, &["Fair shares differ"]);
 }
 
 #[test]
@@ -66,7 +75,8 @@ fn variants_are_ranked_and_every_baseline_gets_words() {
 #[test]
 fn the_deal_that_is_shown_is_one_of_the_run_from_where_it_parts() {
     let desk = Desk::new();
-    let study = "compare --rules super --vary skip_stacking=off,from_self --skill off --games 150";
+    let study =
+        "compare --rules super --vary skip_stacking=off,from_self --skill off --panel off --games 150";
     let said = desk.run(&format!("{study} --record games.jsonl --out out"));
     let told = desk.run("replay games.jsonl");
     let games: Vec<Vec<&str>> = told.split("\n\n").map(|game| game.lines().skip(1).collect()).collect();
@@ -93,21 +103,26 @@ fn the_deal_that_is_shown_is_one_of_the_run_from_where_it_parts() {
 fn the_deal_that_is_shown_goes_on_after_it_parts() {
     // In its first deal, a Wild +4 is played only as the last card.
     let rules = project("rules/weather.toml");
-    let said = Desk::new().run(&format!("cards --rules {rules} --skill off --games 600"));
-    assert_has(&said, &["\nThe Wild +4 card without its effect\n", "goes the same way", "   …"]);
+    let said = Desk::new().run(&format!(
+        "compare --rules {rules} --vary effects.wild4=draw4,none --skill off --panel off --games 600"
+    ));
+    assert_has(&said, &["goes the same way", "   …"]);
     assert_lacks(&said, &["Deal 0 goes"]);
 }
 
 #[test]
 fn only_a_range_that_includes_zero_is_within_noise() {
     let desk = Desk::new();
-    desk.run(&format!("cards --rules {} --games 600 --out out", project("rules/weather.toml")));
+    desk.run(&format!(
+        "cards --rules {} --skill off --panel off --games 600 --out out",
+        project("rules/weather.toml")
+    ));
     let page = desk.read("out/report.html");
-    let rows: Vec<&str> = page.split("<tr").filter(|row| row.contains(">within noise<")).collect();
-    assert!(rows.len() > 10 && page.contains(">could be luck<"));
+    let rows: Vec<&str> = page.split("<tr").filter(|row| row.contains(">within noise: ")).collect();
+    assert!(rows.len() > 10 && page.contains(">could be luck: "));
     for row in rows {
         let (low, high) = row.split("</tr>").next().unwrap().rsplit_once(" to ").unwrap();
-        assert!(!low.rsplit('>').next().unwrap().starts_with('+') && !high.starts_with('-'), "{row}");
+        assert!(!low.rsplit(' ').next().unwrap().starts_with('+') && !high.starts_with('-'), "{row}");
     }
 }
 
@@ -119,7 +134,12 @@ fn custom_rules_get_a_game_and_their_rules_in_words() {
         .run(&format!("compare --rules {} --vary copies.storm=0,4 {table}", project("rules/weather.toml")));
     assert_has(
         &said,
-        &["from the start of every game", "Playing the Storm card", "times a match", "Team 0 is seat 0"],
+        &[
+            "plays storm (all draw1)",
+            "Playing the Storm card",
+            "times a match",
+            "Being dealt the Storm card is worth",
+        ],
     );
     assert_has(
         &desk.read("out/report.html"),
@@ -151,10 +171,15 @@ fn a_rule_that_the_bots_never_meet_is_named_with_the_fix() {
         ("--vary draw_stacking=off,any --bots greedy:never=draw_stack", &["`draw_stack`", "without `never`"]),
         ("--vary wild4=free,challenge --bots random", &["never use the rule", "`challenge`"]),
     ] {
-        assert_has(answer(&desk.run(&format!("compare {arguments} --skill off --games 300"))), words);
+        assert_has(
+            answer(&desk.run(&format!("compare {arguments} --skill off --panel off --games 300"))),
+            words,
+        );
     }
-    let mended = desk.run("compare --vary uno_penalty=2,10 --set bot.all.forget_uno=0.2 --games 1000");
-    assert_has(answer(&mended), &["it raises", "the game length"]);
+    let mended = desk.run(
+        "compare --vary uno_penalty=2,10 --set bot.all.forget_uno=0.2 --skill off --panel off --games 1000",
+    );
+    assert_has(answer(&mended), &["The game length rises"]);
 }
 
 #[test]

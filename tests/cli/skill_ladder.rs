@@ -45,18 +45,18 @@ fn a_verdict_needs_steps_that_agree() {
     let said = desk.run(&format!("{study} {THERE_AND_BACK} --out out"));
     let words = [
         "Steps of the skill ladder",
-        "no verdict on the change in skill, since the steps disagree",
-        "Reward for skill at step 2",
+        "The change in the reward for skill depends on who plays",
         "random is not stronger than greedy under",
     ];
     assert_has(&said, &words);
     assert_has(&desk.read("out/report.html"), &words);
-    for (step, sign) in [(1, '+'), (2, '-')] {
-        let row = printed_row(&said, &format!("Reward for skill at step {step}"));
-        assert!(row[3].starts_with(sign) && row[5] == "clear", "{row:?}");
-    }
-    assert_lacks(&said, &["Skill pays", "at every step", "the reward for skill at step"]);
-    assert_has(&desk.run(&format!("{study} --skill greedy,random,random")), &["only some steps change"]);
+    assert_has(&said, &["pp for random among greedy, but +"]);
+    assert_eq!(printed_row(&said, "Reward for skill")[5], "depends");
+    assert_lacks(&said, &["Skill pays", "reward for skill rises", "the reward for skill at step"]);
+    assert_eq!(
+        printed_row(&desk.run(&format!("{study} --skill greedy,random,random")), "Reward for skill")[5],
+        "depends"
+    );
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn steps_that_agree_give_a_verdict() {
     let said = Desk::new().run(&format!(
         "compare {QUICK} --players 2 --vary hand_size=1,12 --games 4000 --skill greedy,random,uniform"
     ));
-    assert_has(&said, &["The reward for skill rises at every step."]);
+    assert_has(&said, &["The reward for skill rises by 1"]);
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn grids_and_cards_tell_of_every_step() {
     let said = desk.run(&format!(
         "compare {QUICK} {THERE_AND_BACK} --players 2 --vary hand_size=1,9,10,11,12 --vary decks=1,2 --games 800"
     ));
-    assert_has(&said, &["the steps disagree", "2: random among greedy"]);
+    assert_has(&said, &["skill depends on who plays", "2: random among greedy"]);
     assert_lacks(&said, &["the reward for skill at step"]);
     desk.write("study.toml", "command = 'cards'\nskill = ['greedy', 'random', 'greedy']\nplayers = 2");
     let said = desk.run(&format!("run study.toml {QUICK} --games 600 --out cards"));
@@ -107,7 +107,7 @@ fn precision_waits_for_the_steps_that_it_names() {
             assert!(number(&rows[0], "ci_high") - number(&rows[0], "ci_low") <= 0.08);
         }
     }
-    desk.refuses("compare --vary decks=1,2 --precision skill_edge_step_2=1%", &["unknown metric"]);
+    desk.refuses("compare --vary decks=1,2 --precision skill_edge_step_3=1%", &["unknown metric"]);
 }
 
 #[test]
@@ -115,10 +115,10 @@ fn a_stored_ladder_is_redrawn_and_extended_and_shards_merge() {
     let desk = with_samples("skill-ladder");
     let stored = desk.data("run");
     desk.run("report run");
-    assert_eq!(desk.data("run"), stored);
+    desk.assert_keeps(&stored, "run");
     desk.run("run --resume --out run --games 12");
     desk.run("run experiment.toml --games 12 --out whole");
-    desk.assert_same_data("whole", "run");
+    desk.assert_keeps(&desk.data("run"), "whole");
     for shard in [1, 2] {
         desk.run(&format!("run experiment.toml --games 12 --shard {shard}/2 --out {shard}"));
     }
@@ -150,5 +150,5 @@ fn a_ladder_of_the_wrong_length_is_refused() {
     }
     let turns: Vec<String> = (1000..1700).map(|turns| turns.to_string()).collect();
     let study = format!("compare --vary max_turns={} --skill {} --dry-run", turns.join(","), ladder(8));
-    desk.refuses(&study, &["5600 tables", "fewer bots"]);
+    desk.refuses(&study, &["7000 tables", "fewer bots"]);
 }

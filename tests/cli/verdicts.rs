@@ -83,13 +83,15 @@ fn no_bound_lies_where_the_quantity_cannot() {
 #[test]
 fn a_real_dependence_and_a_real_card_are_found() {
     let desk = Desk::new();
-    let said = desk.run("compare --skill off --vary hand_size=3,7 --vary players=2,8 --games 500");
+    let said =
+        desk.run("compare --skill off --panel off --vary hand_size=3,7 --vary players=2,8 --games 500");
     assert!(
-        said.contains("Yes. It matters most at players=") && said.contains("in the game length runs from"),
+        said.contains("Yes. It matters most at players=")
+            && said.contains("game length is lowest at players=2"),
         "{said}"
     );
-    let said = desk.run("cards --skill off --set effects.5=draw10 --games 500");
-    assert!(said.contains("These clearly matter, the most first: 5,"), "{said}");
+    let said = desk.run("cards --skill off --panel off --set effects.5=draw10 --games 500");
+    assert!(said.contains("The 5 card shapes the game most."), "{said}");
 }
 
 #[test]

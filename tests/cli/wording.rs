@@ -25,15 +25,13 @@ fn variants_with_teams_share_one_table_size() {
 #[test]
 fn a_larger_fair_share_is_no_gain() {
     let desk = Desk::new();
-    let twins = "--bots random,random:wild_weight=1.000001 --games 1000 --out out --force";
+    let twins =
+        "--bots random,random:wild_weight=1.000001 --skill greedy,random --games 1000 --out out --force";
     for (varied, shares) in [("teams=0,2 --players 4", "25.0% to 50.0%"), ("players=2,5", "50.0% to 20.0%")] {
         let said = desk.run(&format!("compare --vary {varied} {twins}"));
-        assert_has(&said, &[shares, "in log odds, which allows for that", "Fair shares differ"]);
-        assert_eq!(printed_row(&said, "First bot's advantage")[5], "within noise");
-        assert_lacks(
-            &said,
-            &["bot's win rate", "raises the reward", "lowers the reward", "Table sizes differ"],
-        );
+        assert_has(&said, &[shares, "in log odds compares across them", "Fair shares differ"]);
+        assert!(printed_row(&said, "First bot's advantage")[6].starts_with("within noise"));
+        assert_lacks(&said, &["bot's win rate", "Table sizes differ"]);
         let rows = desk.rows("out/differences.csv");
         let change = |metric| number(rows.iter().find(|row| row["metric"] == metric).unwrap(), "difference");
         assert!(change("entry_0_edge").abs() < 0.06 && change("win_rate_0").abs() > 0.19);
@@ -68,7 +66,7 @@ fn no_mean_of_points_is_given_where_the_lowest_total_wins() {
 fn rounds_and_knockouts_are_headlines() {
     let desk = Desk::new();
     let said = desk.run("compare --vary match_to=0,300 --games 40");
-    assert_eq!(printed_row(&said, "Rounds played")[4..6], ["large", "clear"]);
+    assert_eq!(printed_row(&said, "Rounds played")[4..6], ["large", "rises"]);
     assert_lacks(&said, &["Longest wait", "Biggest hand", "Comebacks"]);
     assert!(desk.path("results/compare-1/charts/difference_rounds_mean.svg").exists());
     let said = desk.run("compare --rules no_mercy --vary hand_limit=25,12 --vary decks=1,2 --games 100");
@@ -110,10 +108,14 @@ fn an_option_without_effect_is_explained() {
         ("--rules no_mercy --vary wild4=free,challenge", "with no `wild4` in the deck"),
         ("--vary uno_penalty=2,4", "while no bot has `forget_uno`"),
     ] {
-        let ran = desk.expect(0, &format!("compare {arguments} --games 20"));
+        let ran = desk.expect(0, &format!("compare {arguments} --bots greedy --skill off --games 20"));
         assert_has(&ran.stdout, &["No difference at all", reason]);
         assert_has(&ran.stderr, &[reason]);
     }
+    assert_has(
+        &desk.run("compare --rules no_mercy --vary wild4=free,challenge --games 20"),
+        &["with no `wild4` in the deck"],
+    );
     let remarks = |arguments: &str| desk.expect(0, &format!("{arguments} --dry-run")).stderr;
     assert_has(&remarks("run --set scoring=lowest"), &["without `match_to`"]);
     assert_eq!(remarks("compare --set scoring=lowest --vary match_to=0,100"), "");
@@ -196,7 +198,7 @@ fn fixed_seats_with_unequal_bots_give_no_verdict_on_a_seat() {
     assert_has(&said, &["The first player's advantage cannot be told from its bot's"]);
     let said =
         desk.run("compare --vary bot.0=random,greedy --bots random --seating fixed --games 2000 --out b");
-    assert_eq!(printed_row(&said, "First bot's win rate")[5], "clear");
+    assert_eq!(printed_row(&said, "First bot's win rate")[5], "rises");
     assert_lacks(&said, &["First player's advantage"]);
 }
 

@@ -128,6 +128,9 @@ impl Verdict {
                     told(highest)
                 )
             }
+            (Unsettled, _) if lowest.difference.value.is_none() => {
+                format!("there is no figure to compare for {subject}")
+            }
             (Unsettled, _) => format!("the change in {subject} is unsettled ({})", self.span()),
             (Negligible, _) => format!("the change in {subject} is negligible"),
         };

@@ -77,8 +77,11 @@ impl<'c, 'a> Deck<'c, 'a> {
     fn balance(&self) -> Vec<String> {
         let (fair, mut told) = (1.0 / self.base.spec.variant.sides() as f64, Vec::new());
         let (limit, mut is_measured) = (TOO_STRONG * fair, false);
-        for rank in self.ranks() {
-            let values = self.base.opening_values(&rank.name);
+        let mut cards: Vec<_> =
+            self.ranks().map(|rank| (rank, self.base.opening_values(&rank.name))).collect();
+        let worth = |values: &[Estimate]| values.iter().filter_map(|it| it.value).map(f64::abs).sum::<f64>();
+        cards.sort_by(|(_, a), (_, b)| worth(b).total_cmp(&worth(a)));
+        for (rank, values) in cards {
             is_measured |= values.iter().any(|it| it.interval.is_some());
             for (fault, sign) in [("strong", 1.0), ("weak", -1.0)] {
                 let is_beyond = |it: &Estimate| it.times(sign).interval.is_some_and(|(low, _)| low > limit);

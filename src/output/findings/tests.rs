@@ -11,7 +11,8 @@ const MOST_FALSE: usize = 30;
 const TWIN: &str = "random:wild_weight=1.000001";
 
 /// A row of any comparison's table.
-const ANY_CLEAR_CHANGE: &str = r#""certainty":"clear""#;
+const ANY_CLEAR_CHANGE: [&str; 3] =
+    [r#""verdict":"rises""#, r#""verdict":"falls""#, r#""verdict":"depends""#];
 
 /// Each kind of claim is known by any of its wordings.
 fn assert_rarely_claims(mut settings: Settings, deals: u64, kinds: &[&[&str]]) {
@@ -56,13 +57,13 @@ fn no_card_matters_between_equal_variants() {
     assert_rarely_claims(
         Settings { command: Question::Cards, ..renamed_skips("", "random") },
         40,
-        &[&["These clearly", ANY_CLEAR_CHANGE]],
+        &[&["These clearly", "is too strong: being dealt one is worth"], &ANY_CLEAR_CHANGE],
     );
 }
 
 #[test]
 fn no_change_and_no_dependence_between_equal_variants() {
-    let kinds: [&[&str]; 3] = [&["Yes.", "Yes,"], &[ANY_CLEAR_CHANGE], &["Skill pays", "does worse"]];
+    let kinds: [&[&str]; 3] = [&["Yes.", "Yes,"], &ANY_CLEAR_CHANGE, &["Skill pays", "does worse"]];
     assert_rarely_claims(renamed_skips("vary.players = [2, 3, 4, 5]", "random"), 30, &kinds);
 }
 
@@ -72,9 +73,20 @@ fn no_variant_leads_among_equals() {
 }
 
 #[test]
+fn equal_variants_with_a_real_effect_are_tied() {
+    let variant = |rank| format!("[[variants]]\nname = 'on {rank}'\nset.effects.{rank} = draw4\n");
+    let variants: String = (1..=4).map(variant).collect();
+    let study = format!(
+        "bots = random\nskill = off\n[set]\nhand_size = 2\n{EQUAL_NUMBERS}\n[[variants]]\nname = plain\n{variants}"
+    );
+    let untied: [&str; 4] = [", the largest of", r#"","1",""#, r#"","4",""#, r#"","1 to 2, tied""#];
+    assert_rarely_claims(resolve(&study).unwrap(), 40, &[&untied]);
+}
+
+#[test]
 fn no_step_stands_out_on_a_ladder_of_equals() {
     let kinds: [&[&str]; 3] = [
-        &["at every step", "no verdict on the change in skill"],
+        &["reward for skill rises", "reward for skill falls", "skill depends"],
         &["is not stronger than"],
         &["Skill pays", "does worse", "The steps disagree", "Only some steps"],
     ];

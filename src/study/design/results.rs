@@ -78,10 +78,7 @@ impl Design {
     }
 
     pub fn gain(&self, name: &str, size: usize) -> Estimate {
-        match self.measure(name, size).and_then(|measure| measure.difference) {
-            _ if self.changes.is_empty() => Estimate::exact(0.0, self.figure(name, size).games),
-            difference => difference.unwrap_or_default().estimate,
-        }
+        self.measure(name, size).and_then(|measure| measure.difference).unwrap_or_default().estimate
     }
 
     /// Over the table sizes.
@@ -120,6 +117,8 @@ impl Design {
     pub fn score(&self, spec: &DesignSpec, goal: &Goal) -> Estimate {
         if !spec.has_steps(&goal.metric) {
             return self.mean(&goal.metric.name());
+        } else if self.changes.is_empty() {
+            return Estimate { value: Some(0.0), ..Estimate::default() };
         }
         let [first, second] = self.gains(&goal.metric.name());
         if second.times(goal.sign()).value < first.times(goal.sign()).value { second } else { first }

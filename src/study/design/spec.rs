@@ -82,12 +82,9 @@ impl Pair {
 }
 
 impl TableSize {
+    /// Those that the search plays with.
     pub(super) fn all_bots(&self) -> Vec<&BotSpec> {
-        self.bots
-            .iter()
-            .chain(self.steps.iter().flat_map(|it| [&it.stronger, &it.weaker]))
-            .chain(&self.panel)
-            .collect()
+        self.bots.iter().chain(self.steps.iter().flat_map(|it| [&it.stronger, &it.weaker])).collect()
     }
 }
 
