@@ -1,6 +1,6 @@
 """Measure how good the designs are that `unolab design` finds, and how honest their figures.
 
-python scripts/check_design.py [small] [large] [equal] [threads]
+python scripts/check_design.py [small] [large] [equal] [ladder] [threads]
 
 `small` first measures two spaces in full, which takes about ten core-minutes; it keeps them in results/.
 """
@@ -29,6 +29,8 @@ SEEDS = 20
 TRUTH_SEED = 1000
 TOLERANCE = 0.007
 PRECISION = 0.003
+#: `small` and `large` check the search alone, on a step that is quick to measure in full.
+ONE_STEP = "--skill greedy,random --panel off"
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,7 @@ class Space:
 SMALL = [
     Space(
         "house-rules",
-        "--rules classic",
+        f"--rules classic {ONE_STEP}",
         {
             "hand_size": "4,5,6,7,8,9,10",
             "draw_stacking": "off,any,rising",
@@ -95,7 +97,7 @@ SMALL = [
     ),
     Space(
         "super-deck",
-        "--rules super --players 3",
+        f"--rules super --players 3 {ONE_STEP}",
         {
             "hand_size": "5,7,9,11",
             "sets": "true,false",
@@ -110,7 +112,7 @@ SMALL = [
 
 LARGE = Space(
     "large",
-    "--rules classic",
+    f"--rules classic {ONE_STEP}",
     {
         "hand_size": "4,5,6,7,8,9,10",
         "draw_stacking": "off,same,any,rising",
@@ -201,7 +203,7 @@ def check_equal(seeds: int = 1000) -> bool:
     """The stronger bot is a `random` one in all but its use of random numbers, so every true edge is zero."""
     study = (
         "design --vary hand_size=3..8 --vary effects.7=none,swap,skip --vary sets=all --maximize skill_edge "
-        "--skill random:wild_weight=1.000001,random,random --games 20k --threads 1"
+        "--skill random:wild_weight=1.000001,random,random --panel off --games 20k --threads 1"
     )
 
     def best(seed: int) -> dict[str, str]:
@@ -214,6 +216,36 @@ def check_equal(seeds: int = 1000) -> bool:
     bias = 100 * sum(float(it["skill_edge"]) for it in winners) / seeds
     text = f"among equals, {hits} of {seeds} intervals cover the truth; the mean edge is {bias:+.2f} points"
     return verdict(0.925 <= hits / seeds <= 0.975, text)
+
+
+def check_ladder() -> bool:
+    """With the default bots and budget, in a space that has a real gain in skill, and in one of quirks alone."""
+
+    def winner(space: str, seed: int) -> tuple[str, str]:
+        with tempfile.TemporaryDirectory() as out:
+            said = unolab(f"design {space} --maximize skill_edge --seed {seed} --threads 1", Path(out))
+            return rows(Path(out, "designs.csv"), is_best="true")[0]["variant"].replace(";", ","), said
+
+    def gains_on_both_steps(changes: str) -> bool:
+        with tempfile.TemporaryDirectory() as out:
+            unolab(f"compare --variant it:{changes} --panel off --games 2m --seed {TRUTH_SEED}", Path(out))
+            return all(
+                float(rows(Path(out, "differences.csv"), metric=f"skill_edge_step_{step}")[0]["ci_low"]) > 0
+                for step in (1, 2)
+            )
+
+    none = "No design was found that"
+    real = "--vary hand_size=4..10 --vary draw_stacking=all --vary effects.7=all --want turns_mean=30..40"
+    found = [changes for changes, said in for_seeds(SEEDS, lambda seed: winner(real, seed)) if none not in said]
+    holds = {changes: gains_on_both_steps(changes) for changes in set(found)}
+    good = sum(holds[changes] for changes in found)
+    quirks = "--rules no_mercy --vary hand_limit=25,0 --games 200k"
+    denied = sum(none in said for _, said in for_seeds(SEEDS, lambda seed: winner(quirks, seed)))
+    results = [
+        verdict(good >= 18, f"in {good} of {SEEDS} seeds the winner clearly gains on both steps, on other deals too"),
+        verdict(denied >= 18, f"among quirks alone, {denied} of {SEEDS} seeds say that there is no gain"),
+    ]
+    return all(results)
 
 
 def check_threads() -> bool:
@@ -241,6 +273,7 @@ CHECKS: dict[str, Callable[[], bool]] = {
     "small": lambda: all([check_small(SMALL[0], "100k"), check_small(SMALL[1], "110k")]),
     "large": check_large,
     "equal": check_equal,
+    "ladder": check_ladder,
     "threads": check_threads,
 }
 

@@ -87,7 +87,7 @@ def verdicts(scratch: Path) -> list[bool]:
     entry = {"an entry is above or below its fair share": "(above|below) its fair share"}
     table = f"run --stats outcomes --bots {TWIN},random --games 200"
     grid = {
-        "a grid's overview finds a change": "It (raises|lowers)",
+        "a grid's overview finds a change": "(rises?|falls?) (by|from)|depends on who plays",
         "a grid's effect depends on the cell": r"Yes[.,]",
         "skill pays, or does harm": "Skill pays|does worse",
     }
@@ -99,28 +99,32 @@ def verdicts(scratch: Path) -> list[bool]:
     three, six = (renamed_skips(scratch / f"{variants}.toml", variants) for variants in (3, 6))
     # Seat 0 does have an edge of about a point, which counts against this check.
     away = {"seat 0 has an edge, with a seat away": "first player wins (more|less)"}
-    change = {"a comparison finds a change": "┆ +clear ┆", "a variant leads": "Highest"}
+    change = {"a comparison finds a change": "┆ +(rises|falls|depends) ┆", "a variant leads": "Highest"}
+    draws = " ".join(f"--set effects.{rank}=draw2" for rank in range(4))
+    equal_cards = f"cards {EQUAL_NUMBERS} {draws} --bots random --skill off --games 400"
+    ties = {"equal cards that matter get an order": "card shapes the game most|┆ [1-4] +┆|┆ 1 to [23], tied"}
     return [
         false_verdicts(seeded(f"{table} --players 10"), entry),
         false_verdicts(seeded(f"{table} --players 4 --set table_changes=0:3:leave"), away),
         false_verdicts(seeded(f"{three} --set max_turns=40"), change | ends),
         false_verdicts(seeded(f"{three} --vary players=2,3,4,5"), grid),
+        false_verdicts(seeded(equal_cards), ties),
         false_verdicts(told_as_cards(six, scratch), {"a card matters": "These clearly"}),
         false_verdicts(seeded(f"tournament --bots {TWIN},random,{TWIN},random --games 200"), leader),
     ]
 
 
 def rounds(_: Path) -> list[bool]:
-    compare = "compare --vary rules=classic,extreme --skill off --stats outcomes"
+    compare = "compare --vary rules=classic,extreme --skill off --panel off --stats outcomes"
     return [
-        coverage("win rate among equal bots", "run --stats outcomes", "bots.csv", 0.25, entry="0"),
+        coverage("win rate among equal bots", "run --panel off --stats outcomes", "bots.csv", 0.25, entry="0"),
         coverage("its difference", compare, "differences.csv", 0, metric="win_rate_0"),
-        coverage("opening value among equal numbers", f"run {EQUAL_NUMBERS}", "cards.csv", 0, card_rank="9"),
+        coverage("opening value among equal numbers", f"run --panel off {EQUAL_NUMBERS}", "cards.csv", 0, card_rank="9"),
     ]
 
 
 def teams(_: Path) -> list[bool]:
-    two, three = "run --stats outcomes --set teams=2", "run --stats outcomes --set teams=3"
+    two, three = "run --panel off --stats outcomes --set teams=2", "run --panel off --stats outcomes --set teams=3"
     skill = f"compare --set teams=2 --vary decks=1,2 --stats outcomes --bots random --skill {TWIN},random"
     numbers = f"run --set teams=2 --bots random {EQUAL_NUMBERS}"
     return [
@@ -140,8 +144,8 @@ def teams(_: Path) -> list[bool]:
 
 
 def matches(_: Path) -> list[bool]:
-    match = "run --stats outcomes --set match_to=500"
-    lowest = "run --stats outcomes --set match_to=200 --set scoring=lowest --set teams=2"
+    match = "run --panel off --stats outcomes --set match_to=500"
+    lowest = "run --panel off --stats outcomes --set match_to=200 --set scoring=lowest --set teams=2"
     return [
         coverage("win rate among equal bots in a match", match, "bots.csv", 1 / 4, 400, entry="0"),
         coverage("in a match of teams, lowest total wins", lowest, "bots.csv", 1 / 2, 400, entry="0"),

@@ -103,7 +103,7 @@ impl Style {
 
     /// `57.8 turns (57.6 to 58.0)`.
     pub fn full(self, estimate: Estimate) -> String {
-        match estimate.interval {
+        match estimate.interval.filter(|(low, high)| low < high) {
             Some(_) => format!("{} ({})", self.value(estimate), self.interval(estimate)),
             None => self.value(estimate),
         }
@@ -112,7 +112,7 @@ impl Style {
     /// `57.8 ±0.2 turns`, for a crowded table. The margin is the longer side, rounded up. Where that would
     /// reach beyond what the quantity can be, the bounds are given instead.
     pub fn short(self, estimate: Estimate) -> String {
-        let (Some(value), Some(margin)) = (estimate.value, estimate.margin()) else {
+        let (Some(value), Some(margin)) = (estimate.value, estimate.margin().filter(|&it| it > 0.0)) else {
             return self.value(estimate);
         };
         if !self.is_signed && (margin > value || (self.suffix == "%" && value + margin > 1.0)) {

@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use minijinja::{AutoEscape, Environment, Value};
+use std::sync::LazyLock;
 
 const TEMPLATES: [(&str, &str); 7] = [
     ("report.html", include_str!("templates/report.html")),
@@ -13,14 +14,21 @@ const TEMPLATES: [(&str, &str); 7] = [
     ("report.css", include_str!("templates/report.css")),
 ];
 
-pub(super) fn render(name: &str, values: Value) -> Result<String> {
+/// Compiling them takes as long as a few thousand games, and a report renders several.
+static COMPILED: LazyLock<std::result::Result<Environment, minijinja::Error>> = LazyLock::new(|| {
     let mut environment = Environment::new();
     environment.set_auto_escape_callback(|_| AutoEscape::Html);
-    let added = TEMPLATES.iter().try_for_each(|&(name, source)| environment.add_template(name, source));
-    added
-        .and_then(|()| environment.get_template(name)?.render(values))
+    TEMPLATES.iter().try_for_each(|&(name, source)| environment.add_template(name, source))?;
+    Ok(environment)
+});
+
+pub(super) fn render(name: &str, values: Value) -> Result<String> {
+    let failed = |cause: &minijinja::Error| Error::new(format!("cannot make {name}: {cause}"));
+    let template = COMPILED.as_ref().map_err(failed)?.get_template(name);
+    template
+        .and_then(|template| template.render(values))
         .map(|page| valid_markup(&page))
-        .map_err(|cause| Error::new(format!("cannot make {name}: {cause}")))
+        .map_err(|cause| failed(&cause))
 }
 
 /// Replaces the characters that XML forbids even when escaped.

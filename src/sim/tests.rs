@@ -162,7 +162,7 @@ fn plain_metrics(record: &Record) -> (HashMap<&'static str, usize>, State) {
 fn plain_halfway(record: &Record) -> [Option<bool>; 2] {
     let (turns, _, _, end) = turns_of(record);
     let outcome = end.outcome(&record.rules).unwrap();
-    let is_counted = outcome.winner.is_some() && turns.iter().all(|turn| turn.round == turns[0].round);
+    let is_counted = outcome.winner.is_some() && !record.rules.options.is_match();
     let middle = (turns.len() / 2).checked_sub(1).map(|turn| &turns[turn].after).filter(|_| is_counted);
     [u16::min, u16::max].map(|pick| {
         let extreme = middle?.iter().map(|&(_, size)| size).reduce(pick)?;

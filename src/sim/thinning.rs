@@ -8,7 +8,7 @@ const RUN: u64 = 60;
 /// Every table plays the first runs, so that a small study loses nothing.
 const FIRST_RUNS: u64 = 20;
 /// A network takes over ten times as long for a turn, and can make games several times as long.
-const STRIDE_OF_NETWORKS: u64 = 24;
+const STRIDE_OF_NETWORKS: u64 = 30;
 const STRIDE_OF_ONE_NETWORK: u64 = 8;
 /// Even so, its figures are closer than those of the networks beside it.
 const STRIDE_OF_THE_PANEL: u64 = 4;

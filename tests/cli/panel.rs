@@ -165,10 +165,10 @@ fn a_design_must_gain_skill_on_every_step() {
 #[test]
 fn a_design_can_be_asked_for_its_deck_its_cards_and_a_bot() {
     let desk = Desk::new();
-    let study = "design --rules super --set hand_size=4 --bots greedy,random --skill off --vary copies.wild4=0..4 --games 20k";
-    desk.run(&format!("{study} --want deck_size=..106 --want opening_value.+4=2%.. --maximize deck_size --minimize win_rate_1 --out deck"));
+    let study = "design --players 4 --bots greedy,random --skill off --vary copies.wild4=0,4,8 --games 40k";
+    desk.run(&format!("{study} --want deck_size=..109 --want opening_value.+4=2%.. --maximize deck_size --minimize win_rate_1 --out deck"));
     let best = row(&desk, "deck/designs.csv", &[("is_best", "true")]);
-    assert_eq!((&*best["copies.wild4"], number(&best, "deck_size")), ("2", 106.0));
+    assert_eq!((&*best["copies.wild4"], number(&best, "deck_size")), ("4", 108.0));
     assert!(number(&best, "opening_value.wild4") > 0.02 && number(&best, "win_rate_1") < 0.25, "{best:?}");
     desk.run(&format!("{study} --minimize opening_value_max --out flat"));
     assert_eq!(row(&desk, "flat/designs.csv", &[("is_best", "true")])["copies.wild4"], "0");

@@ -15,10 +15,7 @@ fn the_first_sentence_gives_the_size_apart_from_how_sure_it_is() {
     let said = desk.run(&format!("compare {SEVEN_ZERO} --skill off --panel off --games 3000 --out large"));
     assert_has(
         answer(&said),
-        &[
-            "Against classic, seven-zero makes a moderate to large difference",
-            "The chance to catch up rises from -1",
-        ],
+        &["Against classic, seven-zero makes a large difference", "The chance to catch up rises from -1"],
     );
     assert_has(&desk.read("large/report.html"), &[&format!("<p class=\"answer\">{}</p>", answer(&said))]);
 
