@@ -219,7 +219,7 @@ def check_equal(seeds: int = 1000) -> bool:
 
 
 def check_ladder() -> bool:
-    """With the default bots and budget, in a space that has a real gain in skill, and in one of quirks alone."""
+    """With the default bots, in a space that has a real gain in skill, and in one of quirks alone."""
 
     def winner(space: str, seed: int) -> tuple[str, str]:
         with tempfile.TemporaryDirectory() as out:
@@ -236,13 +236,18 @@ def check_ladder() -> bool:
 
     none = "No design was found that"
     real = "--vary hand_size=4..10 --vary draw_stacking=all --vary effects.7=all --want turns_mean=30..40"
-    found = [changes for changes, said in for_seeds(SEEDS, lambda seed: winner(real, seed)) if none not in said]
+    found = [
+        changes for changes, said in for_seeds(SEEDS, lambda seed: winner(real, seed)) if none not in said
+    ]
     holds = {changes: gains_on_both_steps(changes) for changes in set(found)}
     good = sum(holds[changes] for changes in found)
     quirks = "--rules no_mercy --vary hand_limit=25,0 --games 200k"
     denied = sum(none in said for _, said in for_seeds(SEEDS, lambda seed: winner(quirks, seed)))
     results = [
-        verdict(good >= 18, f"in {good} of {SEEDS} seeds the winner clearly gains on both steps, on other deals too"),
+        verdict(
+            good >= 18,
+            f"in {good} of {SEEDS} seeds the winner clearly gains on both steps, on other deals too",
+        ),
         verdict(denied >= 18, f"among quirks alone, {denied} of {SEEDS} seeds say that there is no gain"),
     ]
     return all(results)

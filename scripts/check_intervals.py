@@ -117,14 +117,25 @@ def verdicts(scratch: Path) -> list[bool]:
 def rounds(_: Path) -> list[bool]:
     compare = "compare --vary rules=classic,extreme --skill off --panel off --stats outcomes"
     return [
-        coverage("win rate among equal bots", "run --panel off --stats outcomes", "bots.csv", 0.25, entry="0"),
+        coverage(
+            "win rate among equal bots", "run --panel off --stats outcomes", "bots.csv", 0.25, entry="0"
+        ),
         coverage("its difference", compare, "differences.csv", 0, metric="win_rate_0"),
-        coverage("opening value among equal numbers", f"run --panel off {EQUAL_NUMBERS}", "cards.csv", 0, card_rank="9"),
+        coverage(
+            "opening value among equal numbers",
+            f"run --panel off {EQUAL_NUMBERS}",
+            "cards.csv",
+            0,
+            card_rank="9",
+        ),
     ]
 
 
 def teams(_: Path) -> list[bool]:
-    two, three = "run --panel off --stats outcomes --set teams=2", "run --panel off --stats outcomes --set teams=3"
+    two, three = (
+        "run --panel off --stats outcomes --set teams=2",
+        "run --panel off --stats outcomes --set teams=3",
+    )
     skill = f"compare --set teams=2 --vary decks=1,2 --stats outcomes --bots random --skill {TWIN},random"
     numbers = f"run --set teams=2 --bots random {EQUAL_NUMBERS}"
     return [

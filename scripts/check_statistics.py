@@ -125,7 +125,7 @@ def check_variant(checks: Checks, files: dict[str, Frame], variant: dict[str, An
         theirs = wilson((games.winner_seat % teams == seat.seat % teams).sum(), len(games))
         checks.same("win rates", [seat.win_rate, seat.ci_low, seat.ci_high], theirs)
     turns = games.turns[games.end == "won"]
-    for name, level in [("turns_median", 0.5), ("turns_p99", 0.99)]:
+    for name, level in [("turns_median", 0.5), ("turns_p90", 0.9), ("turns_p99", 0.99)]:
         interval = stats.quantile_test(turns, p=level).confidence_interval()
         checks.same(
             "quantiles",
@@ -175,7 +175,7 @@ def check_ratings(checks: Checks, files: dict[str, Frame], players: int) -> None
 def load(checks: Checks, folder: Path) -> dict[str, Frame]:
     files = {path.stem: pd.read_csv(path) for path in folder.glob("*.csv")}
     text = {"variant", "baseline", "metric", "bot", "opponent", "card_rank", "effect", "mechanic", "end"}
-    text |= {"seating", "opening_hand", "setting"}
+    text |= {"seating", "opening_hand", "setting", "verdict"}
     for name, frame in files.items():
         for column in frame.columns if name != "variants" else []:
             checks.same("column types", pd.api.types.is_numeric_dtype(frame[column]), column not in text)
@@ -183,7 +183,7 @@ def load(checks: Checks, folder: Path) -> dict[str, Frame]:
 
 
 def check_comparison(checks: Checks, arguments: str, out: Path) -> None:
-    unolab(f"compare {arguments} --per-game", out)
+    unolab(f"compare {arguments} --skill greedy,random --per-game", out)
     files, variants = load(checks, out), json.loads((out / "run.json").read_text())["settings"]["variants"]
     for variant in variants:
         check_variant(checks, files, variant)

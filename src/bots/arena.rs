@@ -133,14 +133,16 @@ impl Arena {
         let choice = match &agent.controller {
             _ if let Some(mistake) = agent.mistake(legal, &mut self.streams[seat]) => mistake,
             Controller::Policy(policy) => policy.choose(&view, legal, &mut self.streams[seat]),
-            Controller::Network(evaluator) if legal.choices.has_several() => {
-                self.evidence.consult(seat, |evidence| match advice {
+            Controller::Network(evaluator) if legal.choices.has_several() => self.evidence.consult(
+                seat,
+                #[inline(always)]
+                |evidence| match advice {
                     None => Ok(evaluator.favorite(&mut self.scratch, &view, evidence, legal)),
                     Some(_) => actions.require(
                         thought.insert(evaluator.advise(&mut self.scratch, &view, evidence, legal)).action,
                     ),
-                })?
-            }
+                },
+            )?,
             Controller::Network(_) => legal.choices.first(),
             Controller::Strategy(_) => {
                 self.ask_instance(matchup, state, seat, &{ legal }, advice.is_some().then_some(&mut thought))?

@@ -103,7 +103,7 @@ impl State {
         self.hands[seat].clear(Scope::Full);
         let table = &mut self.public;
         table.aside_size += std::mem::take(&mut table.sizes[seat]);
-        table.out = table.out | Seats::of(seat);
+        table.out |= Seats::of(seat);
         table.may_challenge &= usize::from(table.wild_player) != seat;
         let present = table.ring.present.without(seat);
         table.ring = Ring::new(present, rules.players);

@@ -82,9 +82,13 @@ fn panel(analysis: &Analysis) -> Result<(String, Vec<u8>)> {
     let columns = "bot,metric,value,ci_low,ci_high,n,difference,difference_ci_low,difference_ci_high";
     by_table(analysis, "panel", columns, |table| {
         table.panel.iter().flat_map(|table| {
-            table.measures.iter().map(|it| {
-                let difference = cells(it.difference.unwrap_or_default().estimate);
-                (csv_text(&table.players()), &it.name, cells(it.estimate), it.estimate.games, difference)
+            let ranks = table.spec.variant.rules.in_deck().filter(|_| analysis.settings.all_stats);
+            let of_cards =
+                ranks.map(|it| (format!("opening_value.{}", it.name), table.opening_value(&it.name), None));
+            let metrics = table.measures.iter().map(|it| (it.name.clone(), it.estimate, it.difference));
+            metrics.chain(of_cards).map(|(name, estimate, difference)| {
+                let difference = cells(difference.unwrap_or_default().estimate);
+                (csv_text(&table.players()), name, cells(estimate), estimate.games, difference)
             })
         })
     })

@@ -2,6 +2,7 @@
 
 use super::names::Nouns;
 use super::numbers::Style;
+use super::rule_sheet::card_title;
 use crate::input::fold;
 use crate::stats::{Metric, Unit, stands_out};
 use crate::study::{Analysis, ENTRY_EDGE, SKILL_EDGE, Step, step_of, without_step};
@@ -140,7 +141,7 @@ impl Words {
             Some(rank) => (
                 Unit::Edge,
                 [
-                    format!("opening value of the {rank} card"),
+                    format!("opening value of the {} card", card_title(rank)),
                     "What being dealt this card adds to the chance to win.".into(),
                 ],
             ),

@@ -166,9 +166,9 @@ metrics! {
     Metric::new("halfway_leader_edge", Unit::Edge, Edge(FairShares::of_any_seat), |game, _| if_alone(game, game.halfway_leader)).needing(Topics::BALANCE)
         .called("halfway leader's advantage", "", "How much more often than a fair share the player who holds the fewest cards halfway through goes on to win. The lower it is, the more open the second half."),
     Metric::new("halfway_last_edge", Unit::Edge, Edge(FairShares::of_any_seat), |game, _| if_alone(game, game.halfway_last)).needing(Topics::BALANCE)
-        .called("chance to catch up", "", "How much more often than a fair share the player who holds the most cards halfway through still wins. It is mostly below zero, and the nearer to zero, the easier it is to catch up."),
+        .called("catch-up edge", "", "How much more often than a fair share the player who holds the most cards halfway through still wins. It is mostly below zero, and the nearer to zero, the easier it is to catch up."),
     Metric::new("worst_hit_share", Unit::Rate, Scaled(SHARE_PARTS as f64), |game, _| worst_hit_share(game)).needing(Topics::BALANCE)
-        .called("worst-hit player's share", "", "Of the cards that attacks and effects make anyone draw in a game, the share that goes to whoever gets most, on average. It rises where players gang up on one."),
+        .called("worst-hit seat's share", "", "Of the cards that attacks and effects make anyone draw in a game, the share that goes to whoever gets most, on average. It rises where players gang up on one."),
     Metric::new("largest_attack_mean", Unit::Plain, Ratio, |game, _| (game.largest_attack, 1))
         .called("biggest draw attack", " cards", "The most cards that anyone is told to draw at once in a game, on average."),
     Metric::new("largest_hand_mean", Unit::Plain, Ratio, |game, _| (game.largest_hand, 1))

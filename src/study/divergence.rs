@@ -5,7 +5,7 @@ use super::{TableResult, Transcript};
 use crate::engine::Event;
 use crate::error::Result;
 use crate::rules::Options;
-use crate::sim::{Plan, Settings};
+use crate::sim::{Plan, Role, Settings, Variant};
 use crate::store::Run;
 
 /// The deals that show how often it acts. More are played only to find one in which it does.
@@ -14,6 +14,9 @@ const SAMPLE: u64 = 200;
 /// The first deals of a run, played again under a variant and its baseline.
 #[derive(Default)]
 pub(crate) struct Sampled {
+    pub players: String,
+    /// The change acts at no main table of these deals.
+    pub is_of_panel: bool,
     pub deals: u64,
     /// Those in which the change is seen to act.
     pub acts: u64,
@@ -89,16 +92,29 @@ impl Scene {
 impl Sampled {
     /// The error says why these games cannot be played again.
     pub fn new(run: &Run, table: &TableResult, base: &TableResult) -> Result<Self> {
-        let most = affordable_deals(&run.manifest, &[table, base])?.min(run.totals().deals);
+        let main = Self::at(run, table, base)?;
+        let at_panel = table.panel.iter().zip(&base.panel).filter(|_| main.example.is_none());
+        let found = at_panel
+            .filter_map(|(table, base)| Self::at(run, table, base).ok())
+            .find(|it| it.example.is_some());
+        Ok(found.unwrap_or(main))
+    }
+
+    fn at(run: &Run, table: &TableResult, base: &TableResult) -> Result<Self> {
+        let most = affordable_deals(&run.manifest, &[table, base])?.min(table.tally.deals);
         let plan = |table: &TableResult| {
             recording(&Settings {
-                variants: vec![table.spec.variant.clone()],
+                variants: vec![Variant {
+                    bots: table.spec.bots.iter().copied().cloned().collect(),
+                    ..table.spec.variant.clone()
+                }],
                 ..run.manifest.settings.clone()
             })
         };
         let (base_plan, own_plan) = (plan(base)?, plan(table)?);
         let ranks = changed_ranks(&table.spec.variant.rules, &base.spec.variant.rules);
-        let mut sampled = Self::default();
+        let mut sampled =
+            Self { players: table.players(), is_of_panel: table.spec.role == Role::Panel, ..Self::default() };
         while sampled.deals < most && sampled.example.is_none() {
             let deals = sampled.deals..most.min(sampled.deals + SAMPLE);
             let told = |plan: &Plan| Transcript::of_records(plan.block(deals.clone())?.records().to_vec());
@@ -112,8 +128,8 @@ impl Sampled {
             };
             let pairs = deals.clone().zip(told(&base_plan)?.into_iter().zip(told(&own_plan)?));
             let all = Vec::from_iter(pairs.filter_map(example));
-            let (deals, acts) = (deals.end, all.len() as u64);
-            sampled = Self { deals, acts, example: all.into_iter().min_by_key(|it| it.scene.dullness()) };
+            (sampled.deals, sampled.acts) = (deals.end, all.len() as u64);
+            sampled.example = all.into_iter().min_by_key(|it| it.scene.dullness());
         }
         Ok(sampled)
     }

@@ -5,8 +5,9 @@ use super::request::{Edit, Given};
 use super::{Key, Request};
 use crate::bots::BotSpec;
 use crate::error::Result;
-use crate::input::{boolean, fold, limits};
+use crate::input::{boolean, fold, limits, quoted};
 use crate::sim::Question;
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 pub(super) fn skill_bots(
@@ -35,7 +36,17 @@ pub(super) fn panel_bots(
     let expected = (1..=limits::PANEL_BOTS, "bots (casual,network)");
     match command {
         Question::Tournament | Question::Tune => Ok(Vec::new()),
-        _ => read(given, expected, draft, edits).map(Option::unwrap_or_default),
+        _ => {
+            let bots = read(given, expected, draft, edits)?.unwrap_or_default();
+            let mut labels = BTreeSet::new();
+            match bots.iter().find(|bot| !labels.insert(bot.label.clone())) {
+                Some(twice) => Err(given.node.error(format!(
+                    "{} is there twice; drop one, or give it another `name`",
+                    quoted(&twice.label)
+                ))),
+                None => Ok(bots),
+            }
+        }
     }
 }
 

@@ -46,7 +46,10 @@ pub(super) fn grid(
     let drafts: Result<Vec<Draft>> = draft_all(None);
     let drafts =
         drafts.and_then(|drafts| shared_size(&drafts).map_or(Ok(drafts), |size| draft_all(Some(size))))?;
-    let mut noted: BTreeSet<String> = drafts.iter().flat_map(Draft::remarks_on_new_ranks).collect();
+    // `cards` switches off the effects of its first variant, and declares nothing more.
+    let declaring = if command == Question::Cards { treatments } else { 1 };
+    let mut noted: BTreeSet<String> =
+        drafts.iter().step_by(declaring).flat_map(Draft::remarks_on_new_ranks).collect();
     let keys: BTreeSet<String> =
         drafts.iter().flat_map(|it| &it.spelled).map(|(key, _)| key.clone()).collect();
     let (mut variants, mut labels) = (Vec::new(), HashSet::new());

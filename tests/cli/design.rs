@@ -142,7 +142,7 @@ fn what_does_nothing_is_neither_a_change_nor_a_gain() {
     );
     assert_has(&ran.stderr, &["`uno_penalty` has no effect", "`points.7` has no effect", "is narrower than"]);
     assert_eq!(desk.column("out/designs.csv", "variant"), ["max_turns=9000"]);
-    assert_has(&ran.stdout, &["The change in the reward for skill, ", "No difference at all"]);
+    assert_has(&ran.stdout, &["The changes in the reward for skill, ", "No difference at all"]);
     let said =
         desk.run("design --vary hand_size=7,9 --skill random,greedy --maximize skill_edge --games 30k");
     assert_has(&said, &["random is not stronger than greedy"]);

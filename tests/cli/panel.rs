@@ -36,6 +36,7 @@ fn the_panel_and_the_whole_ladder_are_the_default_unless_the_bots_are_named() {
         assert_eq!(labels(&first_variant(&desk, arguments)["panel"]), panel, "{arguments}");
     }
     desk.refuses("run --panel casaul", &["casual"]);
+    desk.refuses("run --panel casual,casual", &["`casual` is there twice"]);
     desk.refuses("tournament --bots greedy,random --panel casual", &["--panel"]);
 }
 
@@ -58,6 +59,8 @@ fn a_table_of_the_panel_plays_what_its_bot_plays_as_the_main_table_and_changes_n
         assert_eq!(at_panel["value"], row(&desk, "casual/summary.csv", &cells)["value"]);
         assert_eq!(at_panel["difference"], row(&desk, "casual/differences.csv", &cells)["difference"]);
     }
+    let value = row(&desk, "with/panel.csv", &[("bot", "casual"), ("metric", "opening_value.wild4")]);
+    assert_eq!(value["value"], row(&desk, "casual/cards.csv", &[("card_rank", "wild4")])["opening_value"]);
     let is_length = |row: &Row| row["metric"] == "turns_mean" && !row["difference"].is_empty();
     let rows = [desk.rows("with/panel.csv"), desk.rows("with/differences.csv")].concat();
     let changes = || rows.iter().filter(|row| is_length(row)).map(|row| number(row, "difference"));
@@ -79,7 +82,29 @@ fn a_change_that_only_some_players_feel_depends_on_who_plays() {
             "The change in the game length depends on who plays",
             "for uniform",
             "must_play=true would stop that",
+            "With uniform, the change is seen to act",
+            "This game is from the panel",
         ],
+    );
+}
+
+#[test]
+fn tables_that_a_change_does_not_reach_have_no_say() {
+    let desk = Desk::new();
+    desk.run(
+        "compare --vary bot.0=greedy,random --players 2 --panel casual --skill greedy,random --games 600 --out out",
+    );
+    let length = row(&desk, "out/verdicts.csv", &[("metric", "turns_mean")]);
+    assert!(length["least"] == length["most"] && number(&length, "most") != 0.0, "{length:?}");
+    assert!(!desk.column("out/verdicts.csv", "metric").contains(&"skill".into()));
+}
+
+#[test]
+fn a_design_that_fits_only_for_some_players_says_so() {
+    let study = "design --vary hand_size=3,7 --want turns_mean=..40 --panel uniform --skill off --games 4k";
+    assert_has(
+        &Desk::new().run(study),
+        &["It fits for greedy, but not for all players: the game length is", "turns for uniform"],
     );
 }
 

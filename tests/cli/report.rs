@@ -15,9 +15,12 @@ fn the_first_sentence_gives_the_size_apart_from_how_sure_it_is() {
     let said = desk.run(&format!("compare {SEVEN_ZERO} --skill off --panel off --games 3000 --out large"));
     assert_has(
         answer(&said),
-        &["Against classic, seven-zero makes a large difference", "The chance to catch up rises from -1"],
+        &["Against classic, seven-zero makes a large difference", "The catch-up edge rises from -1"],
     );
-    assert_has(&desk.read("large/report.html"), &[&format!("<p class=\"answer\">{}</p>", answer(&said))]);
+    assert_has(
+        &desk.read("large/report.html"),
+        &[&format!("<p class=\"answer\">{}</p>", answer(&said).replace('\'', "&#x27;"))],
+    );
 
     let rows = desk.rows("large/summary.csv");
     let values =
@@ -32,7 +35,7 @@ fn the_first_sentence_gives_the_size_apart_from_how_sure_it_is() {
     let said = desk.run("compare --rules super --bots random --skill off --vary skip_stacking=off,from_self --stats outcomes --games 30k");
     assert_has(
         answer(&said),
-        &["makes no clear difference", "The change in the game length and", "is negligible"],
+        &["makes no clear difference", "The changes in the game length and", "are negligible"],
     );
     let said = desk.run("compare --vary decks=1,2 --games 60");
     assert_has(answer(&said), &["no clear difference", "too few to rule out"]);
@@ -161,8 +164,8 @@ fn drawing_a_report_starts_no_program() {
 fn a_rule_that_the_bots_never_meet_is_named_with_the_fix() {
     let desk = Desk::new();
     for (arguments, words) in [
-        ("--vary uno_penalty=2,10", &["never meet the rule", "--set bot.all.forget_uno=0.2"][..]),
-        ("--vary hand_limit=0,150", &["never meet the rule", "try a lower one"]),
+        ("--vary uno_penalty=2,10", &["No difference at all", "--set bot.all.forget_uno=0.2"][..]),
+        ("--vary hand_limit=0,150", &["No difference at all", "try a lower one"]),
         ("--vary points.wild=50,10", &["--set match_to=500"]),
         ("--vary jump_in=off,adds --bots greedy:notice_jump=0", &["notice_jump=1"]),
         ("--vary draw_stacking=off,any --bots greedy:never=draw_stack", &["`draw_stack`", "without `never`"]),

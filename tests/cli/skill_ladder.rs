@@ -64,7 +64,7 @@ fn steps_that_agree_give_a_verdict() {
     let said = Desk::new().run(&format!(
         "compare {QUICK} --players 2 --vary hand_size=1,12 --games 4000 --skill greedy,random,uniform"
     ));
-    assert_has(&said, &["The reward for skill rises by 1"]);
+    assert_has(&said, &["The reward for skill rises by between 1"]);
 }
 
 #[test]

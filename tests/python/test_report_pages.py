@@ -26,6 +26,7 @@ STUDIES = {
     "run": f"run {EVERY_COLUMN} --set teams=2 --bots {BOTS} --games 200",
     "comparison": f"compare {EVERY_COLUMN} --bots {BOTS} --skill tuned,greedy,random --games 200 "
     f"--variant '{MARKUP}:hand_limit=12' --variant '{LONG}:jump_in=adds,hand_size=3'",
+    "panel": f"compare {EVERY_COLUMN} --vary hand_limit=25,12,18 --games 100",
     "grid": f"compare --bots {BOTS} --vary hand_size=7,2,12 --vary players=2,3,4,6,8 --games 300",
     "wide grid": f"compare --bots {BOTS} --vary hand_size=7,2 --vary rules=classic,super,extreme,no_mercy,"
     "classic112 --games 200",
@@ -107,6 +108,24 @@ def test_a_phone_shows_all_text_whole_at_11_pixels_or_more(page: Page) -> None:
     assert_readable_and_whole(page, PHONE)
 
 
+@pytest.mark.parametrize("width", [640, 768, 916, 960])
+def test_no_table_scrolls_sideways_on_a_tablet(page: Page, width: int) -> None:
+    unfold(page)
+    assert_readable_and_whole(page, width)
+
+
+def test_a_designs_rule_sheet_prints_alone_on_one_page(browser: Browser, tmp_path: Path) -> None:
+    study = "design --players 2,4 --vary effects.7=none,swap --minimize turns_mean --skill off --games 4k"
+    subprocess.run([UNOLAB, *study.split(), "--quiet", "--out", "."], cwd=tmp_path, check=True)
+    page = browser.new_page()
+    page.goto((tmp_path / "report.html").as_uri())
+    page.click("text=Rule sheet to print")
+    page.emulate_media(media="print")
+    assert page.inner_text("body").startswith("How to play the best design, at 2 and 4 seats")
+    assert "Pareto" not in page.inner_text("body")
+    assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) == 1
+
+
 def test_paper_has_every_column_and_what_is_folded(page: Page) -> None:
     page.emulate_media(media="print")
     assert_readable_and_whole(page, A4)
@@ -135,6 +154,6 @@ def test_links_lead_somewhere_and_charts_have_names(page: Page) -> None:
     targets = page.evaluate("[...document.links].map(link => link.getAttribute('href'))")
     assert [target for target in set(targets) if page.locator(target).count() != 1] == []
     if page.locator("nav").count():
-        assert page.locator("nav a").count() == page.locator("h2").count()
+        assert page.locator("nav a:not([href='#sheet'])").count() == page.locator("h2").count()
     assert page.get_by_role("figure", name=re.compile(r"\w")).count() == page.locator("figure").count()
     assert page.get_by_role("img", name=re.compile(r"\w")).count() == page.locator("svg").count()

@@ -59,7 +59,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_bytes_of_a_single_run(cluster, 
     assert driver.wait(timeout=300) == 0
 
     subprocess.run([UNOLAB, *study, "--record", "one/r.jsonl", "--out", "one"], cwd=tmp_path, check=True)
-    assert len(data(tmp_path / "one")) == 10
+    assert len(data(tmp_path / "one")) == 11
     assert data(tmp_path / "ray") == data(tmp_path / "one")
     assert not (tmp_path / "ray.shards").exists()
 

@@ -75,6 +75,13 @@ impl<'a> Comparison<'a> {
         self.told().into_iter().filter(|verdict| verdict.is_a_change() && self.is_news(verdict)).collect()
     }
 
+    /// The unsettled changes that are clear, and more than negligible, for some of the players.
+    pub fn for_some(&self) -> Vec<&Verdict> {
+        let is_partial =
+            |it: &&Verdict| !it.is_a_change() && it.size() > Some(Size::Negligible) && self.is_news(it);
+        self.told().into_iter().filter(is_partial).collect()
+    }
+
     /// `None` without a clear change.
     pub fn size(&self) -> Option<Size> {
         self.leading().iter().filter_map(|verdict| verdict.size()).max()

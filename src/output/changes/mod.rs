@@ -36,9 +36,12 @@ struct Test<'a> {
 impl<'a> Test<'a> {
     /// Those that one verdict rests on.
     fn all(words: &Words, table: &'a TableResult, base: &'a TableResult) -> Vec<Self> {
+        // A change in one bot of the main table does not reach the others, which would show none by definition.
+        let [own, theirs] = [table, base].map(|it| it.spec.variant);
+        let is_reached = (&own.rules, own.players) != (&theirs.rules, theirs.players);
         if words.is_skill() {
             let players = |it: &Step| format!("{} among {}", it.stronger.label, it.weaker.label);
-            let steps = Step::all(table.spec.variant).into_iter();
+            let steps = Step::all(own).into_iter().filter(|_| is_reached || own.skill != theirs.skill);
             return steps
                 .map(|it| Self { players: players(&it), key: it.edge, tables: [table, base] })
                 .collect();
@@ -48,7 +51,8 @@ impl<'a> Test<'a> {
             players: own.players(),
             tables: [own, theirs],
         };
-        table.with_panel().zip(base.with_panel()).map(test).collect()
+        let tables = if is_reached || own.panel != theirs.panel { usize::MAX } else { 1 };
+        table.with_panel().zip(base.with_panel()).take(tables).map(test).collect()
     }
 
     fn p_value(&self) -> Option<f64> {
@@ -109,7 +113,14 @@ impl<'a> Judged<'a> {
 
     /// The same among those that get a verdict.
     pub fn ruled_on(&self, least: Emphasis) -> impl Iterator<Item = &Words> {
-        let verdicts = self.comparisons.iter().take(1).flat_map(|it| &it.verdicts);
+        let verdicts = self
+            .comparisons
+            .iter()
+            .rev()
+            .map(|it| &it.verdicts)
+            .max_by_key(|it| it.len())
+            .into_iter()
+            .flatten();
         verdicts.map(|it| &it.words).filter(move |words| words.emphasis >= least)
     }
 }

@@ -50,9 +50,9 @@ impl Ruling {
 }
 
 impl Verdict {
-    /// `None` if no table has the measure.
+    /// `None` if no table has a figure for the measure.
     pub(super) fn new(words: Words, changes: Vec<Change>) -> Option<Self> {
-        changes.first()?;
+        changes.iter().find(|it| it.before.value.or(it.after.value).is_some())?;
         Some(Self { words, ruling: Ruling::of(&changes), changes, objection: None })
     }
 
@@ -107,7 +107,7 @@ impl Verdict {
         if lowest == highest { lowest } else { format!("{lowest} to {highest}") }
     }
 
-    /// `the game length rises by 44.0% to 67.0%`.
+    /// `the game length rises by between 44.0% and 67.0%`.
     pub fn in_words(&self) -> String {
         let (subject, [lowest, highest]) = (self.words.in_a_sentence(), self.extremes());
         let verb = <&str>::from(self.ruling);
@@ -119,7 +119,8 @@ impl Verdict {
                 let ends = if self.ruling == Rises { [lowest, highest] } else { [highest, lowest] };
                 let mut ends = ends.map(|it| it.relative()[1..].to_owned()).to_vec();
                 ends.dedup();
-                format!("{subject} {verb} by {}", ends.join(" to "))
+                let between = if ends.len() > 1 { "between " } else { "" };
+                format!("{subject} {verb} by {between}{}", ends.join(" and "))
             }
             (Depends, _) => {
                 format!(

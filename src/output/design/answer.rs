@@ -3,8 +3,10 @@
 use crate::input::{counted, listed, thousands};
 use crate::output::changes::{Judged, ranked};
 use crate::output::findings::{doubts, sentences};
+use crate::output::names::some_of;
 use crate::output::numbers::{PERCENT, POINTS};
 use crate::output::vocabulary::{Emphasis, Words};
+use crate::rules::Options;
 use crate::stats::{gap_p_value, stands_out};
 use crate::study::SKILL_EDGE;
 use crate::study::design::{Bound, ConstraintCheck, Design, DesignResults, Goal, Quantity, SkillCheck};
@@ -113,6 +115,7 @@ impl Wording<'_> {
             let fits = if self.has_constraints() { ", and meets every constraint" } else { "" };
             sentences.extend(self.lack_of_gain(design));
             sentences.push(format!("The best design found {does}{fits}."));
+            sentences.extend(self.misses_of_the_panel(design).into_iter().chain(self.first_goal(design)));
             sentences.extend(self.effects(design).into_iter().chain(self.skill_check(design)));
         } else {
             let lack =
@@ -148,6 +151,43 @@ impl Wording<'_> {
                 if self.has_constraints() { "fits and " } else { "" },
                 if goal.maximize { "raises" } else { "lowers" }
             )
+        })
+    }
+
+    /// The constraints are judged at the main table, and other players may clearly miss them.
+    fn misses_of_the_panel(&self, design: &Design) -> Option<String> {
+        let (tables, entrants) = (&self.finals.analysis.tables, 1 + self.results.finalists);
+        let at = |size: usize, rules: &Options| {
+            tables.chunks(entrants).nth(size)?.iter().find(|it| it.spec.variant.rules == *rules)
+        };
+        let mut misses = Vec::new();
+        for check in &design.checks {
+            let (name, own, start) = (
+                check.constraint.metric.name(),
+                at(check.size, &design.rules)?,
+                at(check.size, &self.results.start.rules)?,
+            );
+            for (table, start) in own.panel.iter().zip(&start.panel) {
+                let [figure, base] = [table, start].map(|it| check.constraint.metric.at(it));
+                let (low, high) = check.constraint.range(base.value);
+                if figure.interval.is_some_and(|(from, to)| to < low || from > high) {
+                    let figure = self.words(&name).style.value(figure);
+                    misses.push(format!("{} is {figure} for {}", self.subject(check), table.players()));
+                }
+            }
+        }
+        let main = tables[0].players();
+        some_of(misses).map(|misses| format!("It fits for {main}, but not for all players: {misses}."))
+    }
+
+    /// If no verdict tells of it.
+    fn first_goal(&self, design: &Design) -> Option<String> {
+        let goal = &self.results.spec.goals[0].metric;
+        let words = self.words(&goal.name());
+        let [own, start] = [design, &self.results.start].map(|it| words.style.value(it.mean(&words.key)));
+        let is_untold = !matches!(goal, Quantity::Metric(_) | Quantity::WinRate(_) | Quantity::Changes);
+        is_untold.then(|| {
+            format!("For {} it has {own}, against {start} under the starting rules.", words.in_a_sentence())
         })
     }
 

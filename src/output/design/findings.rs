@@ -35,12 +35,16 @@ pub(super) fn asked_for(wording: &Wording) -> Finding {
             "Its rules are in {file}. To try them, run this in the results folder: unolab play --rules {file}"
         )
     });
+    let main = &wording.finals.analysis.tables[0];
+    let players = (!main.panel.is_empty()).then(|| {
+        format!("Goals and constraints are judged at the main table, where {} plays.", main.players())
+    });
     let most = spec.max_changes.map(|most| format!("A design may make {}.", counted(most as u64, "change")));
     let sheet =
         Sheet::new("", &["Measure", "Asked for", &capitalized(&design.name), "Starting rules"], 2, rows);
     Finding {
         sheet: Some(sheet),
-        ..Finding::new("What was asked for (± is the 95% range)", file.into_iter().chain(most))
+        ..Finding::new("What was asked for (± is the 95% range)", file.into_iter().chain(players).chain(most))
     }
 }
 
@@ -79,8 +83,9 @@ pub(super) fn finalists(wording: &Wording) -> Finding {
         wording.over_sizes(),
         if goals.len() > 1 { " Each design on the Pareto front has a rules file of its name." } else { "" }
     );
+    let start = designs.iter().all(|it| !it.changes.is_empty()).then_some(start);
     let mut sheet =
-        Sheet::new("", &["Design", "What it changes", "Standing"], 3, designs.iter().chain([start]).map(row));
+        Sheet::new("", &["Design", "What it changes", "Standing"], 3, designs.iter().chain(start).map(row));
     sheet.header.extend(goals.iter().map(|words| capitalized(&words.name)));
     Finding { sheet: Some(sheet), ..Finding::new("Their goals on fresh deals", [line]) }
 }

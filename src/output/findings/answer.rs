@@ -15,9 +15,11 @@ pub(in crate::output) fn sentences<'c>(verdicts: impl IntoIterator<Item = &'c Ve
         verdicts.into_iter().partition(|it| it.ruling == Ruling::Negligible);
     let mut told: Vec<String> = others.iter().map(|it| capitalized(&it.in_words()) + ".").collect();
     let subjects: Vec<String> = negligible.iter().map(|it| it.words.in_a_sentence()).collect();
-    told.extend(
-        (!subjects.is_empty()).then(|| format!("The change in {} is negligible.", listed(&subjects, "and"))),
-    );
+    told.extend(match &subjects[..] {
+        [] => None,
+        [only] => Some(format!("The change in {only} is negligible.")),
+        all => Some(format!("The changes in {} are negligible.", listed(all, "and"))),
+    });
     told
 }
 
@@ -68,7 +70,8 @@ fn set_off(name: &str) -> String {
 /// `a large difference`, `no clear difference`.
 fn difference(comparison: &Comparison) -> String {
     match comparison.leading().first() {
-        None => "no clear difference".into(),
+        None if comparison.for_some().is_empty() => "no clear difference".into(),
+        None => "a difference that is clear only for some players".into(),
         Some(most) if most.ruling == Ruling::Depends => "a difference that depends on who plays".into(),
         Some(most) => format!("a {} difference", most.size_in_words()),
     }
@@ -80,9 +83,7 @@ pub(super) fn of_comparisons(judged: &Judged) -> String {
         return "There is nothing to compare.".into();
     };
     if all.iter().all(|it| it.is_identical()) && first.size().is_none() {
-        let has_other_rules = first.rules()[0] != first.rules()[1];
-        let cause = if has_other_rules { ", because the bots never meet the rule" } else { "" };
-        return format!("No difference at all in these games{cause}. {}", never_met(first));
+        return format!("No difference at all in these games. {}", never_met(first));
     }
     let base = set_off(&treatment(judged.analysis.settings, first.base.spec.variant));
     let subject = if judged.analysis.settings.axes.len() > 1 { "comparisons" } else { "variants" };
@@ -90,12 +91,15 @@ pub(super) fn of_comparisons(judged: &Judged) -> String {
     let opening = match (first.size(), &tied[..]) {
         _ if count == 1 => format!("Against {base}, {name} makes {}.", difference(first)),
         (None, _) => {
-            format!("Against {base}, none of the {count} {subject} shows a clear difference. Take {name}.")
+            format!(
+                "Against {base}, none of the {count} {subject} shows a clear difference for all players. Take {name}."
+            )
         }
         (_, [only]) if std::ptr::eq(*only, first) => {
             format!(
-                "Against {base}, {name} makes {}, the largest of the {count} {subject}.",
-                difference(first)
+                "Against {base}, {name} makes {}, the {} of the {count} {subject}.",
+                difference(first),
+                if count == 2 { "larger" } else { "largest" }
             )
         }
         _ => format!(
@@ -114,6 +118,10 @@ pub(super) fn in_brief(comparison: &Comparison) -> [String; 2] {
         [] if comparison.is_identical() => {
             ["none".into(), format!("No difference at all. {}", never_met(comparison))]
         }
+        [] if let [first, ..] = comparison.for_some()[..] => [
+            "not settled".into(),
+            format!("A change is clear only for some players. {}", sentences([first]).join(" ")),
+        ],
         [] => {
             let open = unused(comparison).or_else(|| room(&[comparison]));
             ["not clear".into(), format!("No clear change. {}", open.unwrap_or_default()).trim_end().into()]

@@ -84,10 +84,23 @@ impl<'c, 'a> Deck<'c, 'a> {
         for (rank, values) in cards {
             is_measured |= values.iter().any(|it| it.interval.is_some());
             for (fault, sign) in [("strong", 1.0), ("weak", -1.0)] {
-                let is_beyond = |it: &Estimate| it.times(sign).interval.is_some_and(|(low, _)| low > limit);
-                told.extend(values.iter().any(is_beyond).then(|| {
-                    let (title, worth) = (card_title(&rank.name), POINTS.span(&values));
-                    format!("The {title} card is too {fault}: being dealt one is worth {worth}.")
+                let is_beyond = |it: &&TableResult| {
+                    it.opening_value(&rank.name).times(sign).interval.is_some_and(|(low, _)| low > limit)
+                };
+                let tables = Vec::from_iter(self.base.with_panel().filter(is_beyond));
+                let players = Vec::from_iter(tables.iter().map(|it| it.players()));
+                let whom = if tables.len() < values.len() {
+                    format!(" for {}", listed(&players, "and"))
+                } else {
+                    String::new()
+                };
+                let worth =
+                    POINTS.span(&Vec::from_iter(tables.iter().map(|it| it.opening_value(&rank.name))));
+                told.extend((!tables.is_empty()).then(|| {
+                    format!(
+                        "The {} card is too {fault}{whom}: being dealt one is worth {worth}.",
+                        card_title(&rank.name)
+                    )
                 }));
             }
         }
@@ -104,6 +117,7 @@ impl<'c, 'a> Deck<'c, 'a> {
     fn dull(&self) -> Option<String> {
         let is_dull = |it: &Comparison| {
             it.leading().is_empty()
+                && it.for_some().is_empty()
                 && (it.is_identical() || it.room().is_some_and(|(size, _)| size < Size::Moderate))
         };
         let (dull, open) = (self.titles(is_dull), self.titles(|it| it.leading().is_empty() && !is_dull(it)));
@@ -170,7 +184,7 @@ impl<'c, 'a> Deck<'c, 'a> {
         };
         let groups: [(&str, Vec<String>); 4] = [
             ("These clearly matter", self.titles(|it| it.size().is_some())),
-            ("There is no clear change for", self.titles(|it| it.size().is_none())),
+            ("No change is clear for all players without", self.titles(|it| it.size().is_none())),
             ("These have no effect to switch off", others(true)),
             ("The deck has no copies of", others(false)),
         ];

@@ -90,7 +90,8 @@ fn in_full(judged: &Judged, comparison: &Comparison) -> Finding {
     let base = treatment(judged.analysis.settings, comparison.base.spec.variant);
     let rules = departures(comparison.rules()[0], comparison.rules()[1]);
     let quoted = rules.iter().filter(|_| rules.len() <= MOST_QUOTED);
-    let quoted = quoted.map(|it| format!("{}: {}", it.topic, it.after.as_deref().unwrap_or("left out.")));
+    let quoted = quoted
+        .map(|it| format!("{}: {}", it.topic, it.after.as_deref().unwrap_or("this rule no longer applies.")));
     let mut finding = Finding::new(format!("{}, against {base}", heading(judged, comparison)), quoted);
     if comparison.is_identical() {
         let same = "No difference at all: each deal gave the same results as in the baseline.";

@@ -101,7 +101,7 @@ fn times_played(table: &TableResult, rank: &str) -> u64 {
 }
 
 fn add_sample(finding: &mut Finding, judged: &Judged, comparison: &Comparison, sampled: Sampled) {
-    let (Sampled { deals, acts, example }, players) = (sampled, comparison.table.players());
+    let Sampled { players, is_of_panel, deals, acts, example } = sampled;
     let first =
         if deals == 1 { "the first deal".into() } else { format!("the first {} deals", thousands(deals)) };
     let how_often = match example.as_ref().map(|it| it.scene) {
@@ -116,11 +116,8 @@ fn add_sample(finding: &mut Finding, judged: &Judged, comparison: &Comparison, s
             )
         }
         _ => {
-            let share = 100.0 * acts as f64 / deals as f64;
-            format!(
-                "With {players}, the change is seen to act in {} of {first} ({share:.0}%).",
-                thousands(acts)
-            )
+            let share = 100 * acts / deals;
+            format!("With {players}, the change is seen to act in {} of {first} ({share}%).", thousands(acts))
         }
     };
     finding.lines.insert(0, how_often);
@@ -147,9 +144,12 @@ fn add_sample(finding: &mut Finding, judged: &Judged, comparison: &Comparison, s
             }
         }
     }
-    finding.remarks.push(format!(
-        "For the whole deal, in the report's folder: unolab replay report.html --only-game {deal}"
-    ));
+    finding.remarks.push(match is_of_panel {
+        true => format!("This game is from the panel. With {}, none was found.", comparison.table.players()),
+        false => format!(
+            "For the whole deal, in the report's folder: unolab replay report.html --only-game {deal}"
+        ),
+    });
 }
 
 /// The first turns, and the last with the ending.

@@ -123,7 +123,8 @@ pub(super) fn leaders(judged: &Judged) -> Option<Finding> {
         Some(vec![capitalized(&words.name), lowest, highest])
     };
     let rows: Vec<Vec<String>> = measures.iter().filter_map(row).collect();
-    let heading = if analysis.settings.axes.len() > 1 { "Which cell leads?" } else { "Which variant leads?" };
+    let heading =
+        if analysis.settings.axes.len() > 1 { "Which combination leads?" } else { "Which variant leads?" };
     let none = rows.is_empty().then(|| "None clearly does, in any of the main measures.".into());
     (tables.len() > 2)
         .then(|| Finding::new(heading, none).with_table(&["Measure", "Lowest", "Highest"], rows))

@@ -53,7 +53,8 @@ pub(super) fn answer(judged: &Judged) -> String {
 /// If some players make the game much longer by drawing when they could play: that, and how to stop it.
 pub(super) fn stretching(table: &TableResult) -> Option<String> {
     let turns = |table: &TableResult| table.estimate("turns_mean").value;
-    let shortest = table.with_panel().filter_map(turns).reduce(f64::min)?;
+    let lengths = table.with_panel().filter_map(|it| Some((turns(it)?, it.players())));
+    let (shortest, quickest) = lengths.min_by(|a, b| a.0.total_cmp(&b.0))?;
     let (longest, players, share) = table.with_panel().find_map(|it| {
         let share = it.tally.mechanic("draw_by_choice").occurrences as f64 / it.tally.turns();
         let longest = turns(it).filter(|&own| own >= STRETCHED.0 * shortest && share >= STRETCHED.1)?;
@@ -61,7 +62,7 @@ pub(super) fn stretching(table: &TableResult) -> Option<String> {
     })?;
     Some(format!(
         "These rules let players stretch the game: {players} draws when it could play in {:.0}% of its turns, and its \
-         games take {longest:.0} turns against {shortest:.0}. The option must_play=true would stop that.",
+         games take {longest:.0} turns, against {shortest:.0} for {quickest}. The option must_play=true would stop that.",
         100.0 * share
     ))
 }
@@ -112,7 +113,12 @@ fn fairness(analysis: &Analysis, table: &TableResult, tables: usize) -> Option<S
         _ => "'s advantage is within noise",
     };
     let rate = PERCENT.over_players(&Vec::from_iter(all.iter().map(|it| it.rate)), Style::full);
-    Some(format!("{first}{verdict}: {rate} of the wins, where {:.1}% would be fair.", 100.0 * showing.fair))
+    let is_for_some = verdict.starts_with(" wins") && all.iter().any(|it| side(it).is_eq());
+    let whom = if is_for_some { " with some players" } else { "" };
+    Some(format!(
+        "{first}{verdict}{whom}: {rate} of the wins, where {:.1}% would be fair.",
+        100.0 * showing.fair
+    ))
 }
 
 /// Tells of the entry that is furthest from its fair share, if the bots differ.

@@ -75,6 +75,11 @@ impl Quantity {
         }
     }
 
+    /// At a main table or one of the panel.
+    pub fn at(&self, table: &TableResult) -> Estimate {
+        self.derived_at(table).unwrap_or_else(|| table.estimate(&self.name()))
+    }
+
     pub fn unit(&self) -> Unit {
         match self {
             Self::Metric(metric) => metric.unit,

@@ -214,12 +214,15 @@ impl<'a> DesignResults<'a> {
         // No change is better than one that only seems to help.
         let has_only_quirks = ranked.iter().all(|(_, it)| !it.fits() || is_quirk(it));
         if spec.has_steps(&goal.metric) && has_only_quirks && start.fits() {
-            ranked.retain(|(_, it)| !it.changes.is_empty());
-            ranked.insert(0, (0, start.clone()));
+            let own =
+                ranked.iter().position(|(_, it)| it.changes.is_empty()).map(|place| ranked.remove(place));
+            ranked.insert(0, own.unwrap_or((0, start.clone())));
         }
         let rank =
             |it: &Design| if it.fits() { f64::from(is_quirk(it)) - 2.0 } else { it.distance_from_fitting() };
-        ranked.sort_by(|(_, a), (_, b)| rank(a).total_cmp(&rank(b)));
+        // Of those that miss by as much, the plainest is the nearest.
+        let changes = |it: &Design| if it.fits() { 0 } else { it.changes.len() };
+        ranked.sort_by(|(_, a), (_, b)| rank(a).total_cmp(&rank(b)).then(changes(a).cmp(&changes(b))));
         for (place, (entrant, design)) in ranked.iter_mut().enumerate() {
             design.name = match place {
                 0 if design.fits() => "best".into(),
