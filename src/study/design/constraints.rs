@@ -162,7 +162,7 @@ pub(super) fn check_constraints(constraints: &[Constraint]) -> Result<()> {
     Ok(())
 }
 
-/// Over several table sizes, it is their mean. Over the steps of a ladder, it is the smallest gain.
+/// Over the steps of a ladder, it is the smallest gain. Over several table sizes, it is the mean of that.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Goal {
     pub metric: Quantity,

@@ -113,22 +113,27 @@ impl Design {
         [0, 1].map(|step| Estimate::mean(sizes().map(|size| self.gain(&name_at(metric, step), size))))
     }
 
-    /// What a goal judges it by. On a ladder, that is the change at the step where it does worst.
+    /// What a goal judges it by. On a ladder, that is the change at the step where it does worst, at each table size.
     pub fn score(&self, spec: &DesignSpec, goal: &Goal) -> Estimate {
         if !spec.has_steps(&goal.metric) {
             return self.mean(&goal.metric.name());
         } else if self.changes.is_empty() {
             return Estimate { value: Some(0.0), ..Estimate::default() };
         }
-        let [first, second] = self.gains(&goal.metric.name());
-        if second.times(goal.sign()).value < first.times(goal.sign()).value { second } else { first }
+        self.worst_gain(goal)
+    }
+
+    fn worst_gain(&self, goal: &Goal) -> Estimate {
+        Estimate::mean((0..self.measures.len()).map(|size| {
+            let [first, second] = [0, 1].map(|step| self.gain(&name_at(&goal.metric.name(), step), size));
+            if second.times(goal.sign()).value < first.times(goal.sign()).value { second } else { first }
+        }))
     }
 
     /// Whether it clearly moves skill the goal's way at every step, as one of so many finalists.
     pub fn gains_throughout(&self, goal: &Goal, finalists: usize) -> bool {
-        let is_gain =
-            |it: &Estimate| it.times(goal.sign()).exceeds(Estimate::exact(0.0, it.games), finalists);
-        self.gains(&goal.metric.name()).iter().all(is_gain)
+        let is_gain = |it: Estimate| it.times(goal.sign()).exceeds(Estimate::exact(0.0, it.games), finalists);
+        self.gains(&goal.metric.name()).into_iter().chain([self.worst_gain(goal)]).all(is_gain)
     }
 
     pub fn skill_check(&self) -> SkillCheck {

@@ -1,6 +1,6 @@
 //! The figures that the search models, one by one.
 
-use super::search::{Metric, Objective, Part};
+use super::search::{Metric, Objective, Term};
 use super::stages::{Tables, name_at};
 use super::{DesignSpec, Goal, Quantity};
 use crate::stats::Estimate;
@@ -80,16 +80,16 @@ impl Sought {
     /// The search's metrics go by table size, then in the order of `all`. `starts` are the starting rules' tables.
     pub fn objective(all: &[Self], goal: &Goal, spec: &DesignSpec, starts: &[TableResult]) -> Objective {
         let is_gain = spec.has_steps(&goal.metric);
-        let part = |(place, sought): (usize, &Self)| Part {
-            metrics: (0..starts.len()).map(|size| size * all.len() + place).collect(),
-            origin: Estimate::mean(starts.iter().map(|it| sought.figure(it)))
-                .value
-                .filter(|_| is_gain)
-                .unwrap_or(0.0),
+        let at_size = |(size, start): (usize, &TableResult)| {
+            let term = |(place, sought): (usize, &Self)| Term {
+                metric: size * all.len() + place,
+                origin: sought.figure(start).value.filter(|_| is_gain).unwrap_or(0.0),
+            };
+            Vec::from_iter(all.iter().enumerate().filter(|(_, it)| it.quantity == goal.metric).map(term))
         };
         Objective {
             sign: goal.sign(),
-            parts: all.iter().enumerate().filter(|(_, it)| it.quantity == goal.metric).map(part).collect(),
+            parts: starts.iter().enumerate().map(at_size).filter(|terms| !terms.is_empty()).collect(),
             pick: if is_gain && goal.maximize { f64::min } else { f64::max },
         }
     }

@@ -12,7 +12,7 @@ mod surrogate;
 
 pub(super) use finalists::dominates;
 pub(super) use metric::{Evidence, Metric, Scale};
-pub(super) use problem::{Job, Objective, Part, Problem, Search};
+pub(super) use problem::{Job, Objective, Problem, Search, Term};
 pub(super) use space::{Axis, Playable, Point, Space};
 
 use problem::{Tried, generator};
@@ -103,7 +103,7 @@ impl Problem<'_> {
         let own = (0..self.metrics.len()).filter(is_here);
         let chance = prospect.map(|it| libm::exp(own.map(|metric| it.log_chances[metric]).sum()));
         let doubt = chance.map_or(0.2, |chance| (4.0 * chance * (1.0 - chance)).sqrt());
-        if first_goal.is_some_and(|goal| goal.parts.iter().flat_map(|it| &it.metrics).any(is_here)) {
+        if first_goal.is_some_and(|goal| goal.parts.iter().flatten().any(|it| is_here(&it.metric))) {
             1.0
         } else {
             LEAST_NEED + NEED_IN_DOUBT * doubt

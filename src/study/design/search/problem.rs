@@ -11,14 +11,14 @@ use std::ops::Range;
 pub(in crate::study::design) struct Objective {
     /// -1 to have little of it.
     pub sign: f64,
-    /// It is the one among them that `pick` leaves. Without any, it is the number of changes.
-    pub parts: Vec<Part>,
+    /// It is the mean of what `pick` leaves of each list. Without any, it is the number of changes.
+    pub parts: Vec<Vec<Term>>,
     pub pick: fn(f64, f64) -> f64,
 }
 
-/// The mean of some metrics, less an origin.
-pub(in crate::study::design) struct Part {
-    pub metrics: Vec<usize>,
+/// A metric, less an origin.
+pub(in crate::study::design) struct Term {
+    pub metric: usize,
     pub origin: f64,
 }
 

@@ -3,7 +3,7 @@
 use super::metric::Normal;
 use super::model::{DRAWS, Model, Observation};
 use super::problem::generator;
-use super::{Objective, Part, Point, Problem, Search};
+use super::{Objective, Point, Problem, Search, Term};
 use rand::RngExt;
 use rand_distr::Exp1;
 use rayon::prelude::*;
@@ -114,8 +114,8 @@ impl<'a> Surrogate<'a> {
                     beliefs[metric].mean + deviations * beliefs[metric].deviation()
                 })
             };
-            let variance = ((shifted(1.0) - shifted(-1.0)) / 2.0).powi(2)
-                / objective.parts.first().map_or(1, |it| it.metrics.len()) as f64;
+            let variance =
+                ((shifted(1.0) - shifted(-1.0)) / 2.0).powi(2) / objective.parts.len().max(1) as f64;
             Normal { mean: shifted(0.0), variance }
         };
         let mut prospect = Prospect {
@@ -137,13 +137,14 @@ impl<'a> Surrogate<'a> {
 
     /// `scaled` gives a metric's value on its scale.
     fn goal(&self, objective: &Objective, point: &[u16], scaled: &dyn Fn(usize) -> f64) -> f64 {
-        let values = objective.parts.iter().map(|Part { metrics, origin }| {
-            let values =
-                metrics.iter().map(|&metric| self.problem.metrics[metric].scale.back(scaled(metric)));
-            values.sum::<f64>() / metrics.len() as f64 - origin
-        });
+        let value = |it: &Term| self.problem.metrics[it.metric].scale.back(scaled(it.metric)) - it.origin;
+        let values =
+            objective.parts.iter().filter_map(|terms| terms.iter().map(value).reduce(objective.pick));
         objective.sign
-            * values.reduce(objective.pick).unwrap_or_else(|| self.problem.space.changes(point) as f64)
+            * match objective.parts.len() {
+                0 => self.problem.space.changes(point) as f64,
+                parts => values.sum::<f64>() / parts as f64,
+            }
     }
 
     fn spread(&self, objective: usize) -> f64 {

@@ -36,7 +36,7 @@ fn finalists(space: &Space, seed: u64) -> Vec<Point> {
         metrics: vec![metric(0, Scale::Edge, f64::INFINITY), metric(1, Scale::Amount, 33.0)],
         objectives: vec![Objective {
             sign: 1.0,
-            parts: vec![Part { metrics: vec![0], origin: 0.0 }],
+            parts: vec![vec![Term { metric: 0, origin: 0.0 }]],
             pick: f64::min,
         }],
         games,
