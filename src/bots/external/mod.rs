@@ -24,6 +24,7 @@ params! {
     }
 }
 
+#[cfg_attr(not(any(unix, windows)), expect(unused_variables))]
 pub(super) fn factory(program: Program, params: ExternalParams) -> Result<Factory> {
     let timeout = std::time::Duration::from_secs_f64(params.timeout);
     cfg_select! {

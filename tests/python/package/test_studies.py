@@ -22,6 +22,7 @@ def test_keywords_are_the_flags(command):
     assert set(results) == {path.stem for path in Path("by-flags").glob("*.csv")}
     assert all(frame.equals(unolab.load("by-flags")[name]) for name, frame in results.items())
     assert results.games.winner_seat.dtype == "Int64"
+    assert (results.verdicts.least.dtype, set(results.panel.bot)) == ("float64", {"casual", "network"})
     assert (results.bots.wins.dtype, results.summary.value.dtype) == ("int64", "float64")
     assert results._repr_html_().startswith('<iframe sandbox="" ')
 
@@ -37,7 +38,7 @@ def test_a_design_study_gives_its_finalists_and_rules_to_play():
     results = unolab.design(
         vary=space, want={"turns_mean": (None, 40)}, minimize="turns_mean", maximize="skill_edge", games="20k"
     )
-    assert set(results) == {"designs", "baseline", "contributions"}
+    assert set(results) == {"designs", "baseline", "contributions", "verdicts", "panel"}
     assert [goal["metric"] for goal in results.run["settings"]["goals"]] == ["turns_mean", "skill_edge"]
     [best] = unolab.load(results.folder).designs.query("is_best").itertuples()
     assert (best.hand_size, best.sets) == (4, True) and best.turns_mean < 40
