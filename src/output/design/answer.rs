@@ -143,20 +143,22 @@ impl Wording<'_> {
 
     /// If the first goal is skill on a ladder, and the design does not reach it at every step.
     fn lack_of_gain(&self, design: &Design) -> Option<String> {
-        let DesignResults { spec, finalists, .. } = self.results;
+        let spec = self.results.spec;
         let goal = &spec.goals[0];
-        (spec.has_steps(&goal.metric) && !design.gains_throughout(goal, *finalists)).then(|| {
-            format!(
-                "No design was found that {}clearly {} the reward for skill on every step of the ladder.",
-                if self.has_constraints() { "fits and " } else { "" },
-                if goal.maximize { "raises" } else { "lowers" }
-            )
-        })
+        (spec.has_steps(&goal.metric) && !design.gains_throughout(goal, self.results.finalists())).then(
+            || {
+                format!(
+                    "No design was found that {}clearly {} the reward for skill on every step of the ladder.",
+                    if self.has_constraints() { "fits and " } else { "" },
+                    if goal.maximize { "raises" } else { "lowers" }
+                )
+            },
+        )
     }
 
     /// The constraints are judged at the main table, and other players may clearly miss them.
     fn misses_of_the_panel(&self, design: &Design) -> Option<String> {
-        let (tables, entrants) = (&self.finals.analysis.tables, 1 + self.results.finalists);
+        let (tables, entrants) = (&self.finals.analysis.tables, 1 + self.results.finalists());
         let at = |size: usize, rules: &Options| {
             tables.chunks(entrants).nth(size)?.iter().find(|it| it.spec.variant.rules == *rules)
         };

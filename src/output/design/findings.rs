@@ -91,12 +91,14 @@ pub(super) fn finalists(wording: &Wording) -> Finding {
 }
 
 pub(super) fn skill(wording: &Wording) -> Option<Finding> {
-    let DesignResults { spec, designs, finalists, .. } = wording.results;
+    let DesignResults { spec, designs, .. } = wording.results;
     let [first, second] = &spec.tables[0].steps[..] else { return None };
     let more_skill = Goal { metric: Quantity::Metric(Metric::named(SKILL_EDGE)?), maximize: true };
     let row = |design: &Design| {
         let standing = match design.skill_check() {
-            _ if spec.has_ladder && design.gains_throughout(&more_skill, *finalists) => "yes",
+            _ if spec.has_ladder && design.gains_throughout(&more_skill, wording.results.finalists()) => {
+                "yes"
+            }
             _ if spec.has_ladder => "no",
             SkillCheck::NoGain => "no clear gain to check",
             SkillCheck::Holds => "yes",

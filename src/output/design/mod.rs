@@ -41,12 +41,12 @@ impl Report {
             |it: &Quantity| *it == Quantity::Finished && spec.goals.iter().all(|goal| goal.metric != *it);
         let names: Vec<String> =
             spec.quantities().iter().filter(|it| !is_implied(it)).map(Quantity::name).collect();
-        let mut keys: Vec<&str> = names.iter().map(String::as_str).collect();
+        let asked: Vec<&str> = names.iter().map(String::as_str).collect();
+        let mut keys = asked.clone();
         for usual in ["turns_mean"].into_iter().chain(spec.has_skill().then_some(SKILL_EDGE)) {
             keys.extend((!keys.contains(&usual)).then_some(usual));
         }
         let analyses = [&results.finals, &results.parts].map(|trial| trial.analysis(&spec.measured()));
-        let asked: Vec<&str> = names.iter().map(String::as_str).collect();
         let [mut finals, parts] = analyses.each_ref().map(|analysis| Judged::new(analysis, &asked));
         finals.comparisons.retain(|it| it.rules()[0] != it.rules()[1]);
         let (wording, best) = (Wording { results, finals: &finals, keys: &keys }, &results.designs[0]);

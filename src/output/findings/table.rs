@@ -105,7 +105,8 @@ fn fairness(analysis: &Analysis, table: &TableResult, tables: usize) -> Option<S
     let matters = |it: &&Showing| {
         Yardstick::new(Unit::Edge, 0.0).size(it.edge().value.unwrap_or(0.0)) > Size::Negligible
     };
-    let verdict = match Agreement::of(all.iter().filter(matters).map(side).filter(|side| side.is_ne())) {
+    let agreement = Agreement::of(all.iter().filter(matters).map(side).filter(|side| side.is_ne()));
+    let verdict = match agreement {
         Agreement::AllUp => " wins more than a fair share",
         Agreement::AllDown => " wins less than a fair share",
         Agreement::Opposed => "'s advantage depends on who plays",
@@ -113,7 +114,8 @@ fn fairness(analysis: &Analysis, table: &TableResult, tables: usize) -> Option<S
         _ => "'s advantage is within noise",
     };
     let rate = PERCENT.over_players(&Vec::from_iter(all.iter().map(|it| it.rate)), Style::full);
-    let is_for_some = verdict.starts_with(" wins") && all.iter().any(|it| side(it).is_eq());
+    let is_for_some =
+        matches!(agreement, Agreement::AllUp | Agreement::AllDown) && all.iter().any(|it| side(it).is_eq());
     let whom = if is_for_some { " with some players" } else { "" };
     Some(format!(
         "{first}{verdict}{whom}: {rate} of the wins, where {:.1}% would be fair.",

@@ -172,8 +172,6 @@ pub(crate) struct DesignResults<'a> {
     pub parts: Trial,
     /// Playable or not.
     pub rule_sets: f64,
-    /// How many the search put forward.
-    pub finalists: usize,
 }
 
 impl<'a> DesignResults<'a> {
@@ -241,16 +239,12 @@ impl<'a> DesignResults<'a> {
         let mut designs: Vec<Design> = ranked.into_iter().map(|(_, design)| design).collect();
         mark_front(spec, &mut designs);
         let (finals, parts) = (trial(Stage::Finals, &entrants), trial(Stage::Parts, &designs[0].parts()));
-        Ok(Self {
-            spec,
-            progress,
-            start,
-            designs,
-            finals,
-            parts,
-            rule_sets: rule_sets.space.size(),
-            finalists,
-        })
+        Ok(Self { spec, progress, start, designs, finals, parts, rule_sets: rule_sets.space.size() })
+    }
+
+    /// How many the search put forward.
+    pub fn finalists(&self) -> usize {
+        self.progress.finalists.len()
     }
 }
 
