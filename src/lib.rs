@@ -38,8 +38,8 @@ mod store;
 mod study;
 
 pub use bots::{Advice, Context, Strategy};
-pub use cards::{Action, Card, Color, Hand, Rank};
-pub use engine::{Actions, Ask, Attack, DrawReason, End, Event, Game, Outcome, View};
+pub use cards::{Action, Card, Color, Hand, Rank, SeatList};
+pub use engine::{Actions, Ask, Attack, DrawReason, End, Event, Game, Outcome, ScriptKind, View};
 pub use env::{Encoding, OwnedGame};
 pub use error::Error;
 pub use rules::{Effect, Rules};

@@ -18,16 +18,16 @@ if TYPE_CHECKING:
 
 _TABLES = (
     *("summary", "bots", "seats", "cards", "mechanics", "lengths", "variants"),
-    *("verdicts", "panel"),
+    *("verdicts", "panel", "scripts"),
     *("differences", "ratings", "matchups", "games", "designs", "baseline", "contributions"),
 )
 _TEXTS = {
     *("variant", "baseline", "bot", "opponent", "metric", "card_rank", "effect", "mechanic"),
-    *("end", "setting", "seating", "opening_hand", "verdict"),
+    *("end", "setting", "seating", "opening_hand", "verdict", "script"),
 }
 _REALS = {
     *("value", "win_rate", "points_mean", "opening_value", "difference", "p_value", "p_adjusted", "elo"),
-    *("least", "most"),
+    *("least", "most", "place_mean", "last_rate"),
 }
 #: The columns of `games.csv` that have a value in every row.
 _ALWAYS_GIVEN = {"game", "deal", "turns"}

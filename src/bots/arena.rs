@@ -111,8 +111,8 @@ impl Arena {
     fn tell_instances(&mut self, rules: &Rules, state: &State, &event: &Event) {
         self.info_states.observe(rules, state, event);
         for seat in self.listeners.iter() {
-            if let Some(instance) = &mut self.instances[seat] {
-                instance.strategy.observe(&state.view(rules, seat), event.seen_by(seat));
+            if let (Some(instance), Some(event)) = (&mut self.instances[seat], event.seen_by(seat)) {
+                instance.strategy.observe(&state.view(rules, seat), event);
             }
         }
     }

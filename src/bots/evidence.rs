@@ -71,22 +71,22 @@ pub(crate) struct Evidence {
 
 impl Evidence {
     pub fn new(rules: &Rules) -> Self {
-        let (mut in_play, mut colored) = ([0; Attribute::COUNT], 0);
+        let mut in_play = [0; Attribute::COUNT];
         for (slot, rank) in rules.options.ranks() {
-            let cards = rules.options.cards_of(slot) as u16;
-            in_play[Attribute::of_rank(slot).0] = cards;
-            colored += if rank.is_wild { 0 } else { cards };
+            in_play[Attribute::of_rank(slot).0] = rules.options.cards_of(slot) as u16;
+            for color in rank.colors().filter(|_| !rank.is_wild) {
+                in_play[Attribute::of_color(color).0] += (rules.options.decks.0 * rank.copies()) as u16;
+            }
         }
-        Color::ALL.into_iter().for_each(|color| in_play[Attribute::of_color(color).0] = colored / 4);
         let (info, (doubts, named)) = (InfoState::new(rules.ranks), Default::default());
         Self { info, room: [NO_ROOM; _], doubts, named, turns: 0, in_play, pending: Pending::Nothing }
     }
 
     /// Like assignment from a state of the same game, but copies only what its rules use.
     #[inline(always)]
-    pub fn copy_from(&mut self, other: &Self, players: usize, scope: Scope) {
-        self.info.copy_from(&other.info, players, scope);
-        self.room[..players].iter_mut().zip(&other.room).for_each(|(own, theirs)| *own = *theirs);
+    pub fn copy_from(&mut self, other: &Self, rules: &Rules, scope: Scope) {
+        self.info.copy_from(&other.info, rules, scope);
+        self.room[..rules.players].iter_mut().zip(&other.room).for_each(|(own, theirs)| *own = *theirs);
         (self.doubts, self.in_play, self.named) = (other.doubts, other.in_play, other.named);
         (self.turns, self.pending) = (other.turns, other.pending);
     }
@@ -153,9 +153,9 @@ impl Evidence {
 
     /// The view may be any seat's.
     pub fn observe_as_onlooker(&mut self, view: &View, event: Event) {
-        let (mut view, no_cards) = (*view, Hand::empty(view.rules.ranks));
-        (view.seat, view.hand) = (ONLOOKER, &no_cards);
-        self.observe_in_any_scope(&view, event.seen_by(ONLOOKER));
+        if let Some(event) = event.seen_by(ONLOOKER) {
+            self.observe_in_any_scope(&view.as_onlooker(&Hand::empty(view.rules.ranks)), event);
+        }
     }
 
     /// For a caller that is not compiled for one scope.
@@ -217,6 +217,9 @@ impl Evidence {
                     self.show_unknown(view, seat, face);
                 }
             }
+            CardMove::One { from: Zone::Hand(seat), .. } if seat != view.seat => {
+                self.keep_room_within_hand(view, seat)
+            }
             CardMove::One { .. } => {}
             _ => self.follow_many(view, &{ moved }),
         }
@@ -231,8 +234,13 @@ impl Evidence {
                 view.discards().each_copy().for_each(|face| self.count(rules, face, 1))
             }
             CardMove::All { from: Zone::PlayPile, .. } => {
-                view.play_pile().iter().for_each(|card| self.count(rules, card.face(), 1));
+                view.reshuffled().0.iter().for_each(|card| self.count(rules, card.face(), 1));
                 view.holder_of_all_unseen(moved).into_iter().for_each(|seat| self.room[seat] = NO_ROOM);
+            }
+            CardMove::All { from: Zone::Passing(seat), .. } if seat != view.seat => {
+                let known = self.info.passing[seat].count_among(Faces::ANY);
+                let unknown = (u32::from(view.scripting.passing_sizes[seat]) - known).min(255) as u8;
+                self.room[seat].iter_mut().for_each(|room| *room = room.saturating_add(unknown));
             }
             CardMove::Hands(cycle) => {
                 cycle.apply(&mut self.room);
@@ -244,6 +252,13 @@ impl Evidence {
         if let CardMove::Hands(_) | CardMove::All { to: Zone::Pool, .. } = moved {
             self.named = [None; MAX_SEATS];
         }
+    }
+
+    /// A card has been passed on, and may have been one that was known.
+    #[inline(never)]
+    fn keep_room_within_hand(&mut self, view: &View, seat: usize) {
+        let size = view.table.size(seat).min(255) as u8;
+        self.room[seat].iter_mut().for_each(|room| *room = size.min(*room));
     }
 
     #[inline(always)]

@@ -15,13 +15,14 @@ pub(crate) struct EvidenceBySeat {
 
 impl EvidenceBySeat {
     /// Whether a seat can learn more of another's hand than an onlooker does: from a hand that it has held,
-    /// or at two seats from the cards that are left.
+    /// through a script, or at two seats from the cards that are left.
     pub(super) fn seats_can_know_more(rules: &Rules) -> bool {
         use EffectKind::{Rotate, ShuffleHands, Swap};
-        let options = &rules.options;
-        let can_become_a_duel =
-            rules.players == 2 || options.has_knockouts() || !options.table_changes.is_empty();
-        can_become_a_duel || !rules.with_effects(&[Rotate, ShuffleHands, Swap]).is_empty()
+        rules.is_scripted
+            || rules.players == 2
+            || rules.options.has_hand_limit()
+            || !rules.options.table_changes.is_empty()
+            || !rules.with_effects(&[Rotate, ShuffleHands, Swap]).is_empty()
     }
 
     /// Where the rules allow it the seats share their evidence, so that each event is heard once.
@@ -46,9 +47,9 @@ impl EvidenceBySeat {
             self.all = vec![*own; 2];
         }
         self.kept = Seats::of(seat) | Seats::of(public.map_or(seat, |_| ONLOOKER));
-        self.all[0].copy_from(own, rules.players, scope);
+        self.all[0].copy_from(own, rules, scope);
         if let Some(public) = public {
-            self.all[1].copy_from(public, rules.players, scope);
+            self.all[1].copy_from(public, rules, scope);
         }
     }
 
@@ -84,8 +85,11 @@ impl EvidenceBySeat {
             Drew { seat, card, reason: DrawReason::Attack } => {
                 self.tell(rules, state, move || Drew { seat, card, reason: DrawReason::Attack })
             }
+            _ if event.is_aside() => {}
             rare => self.each_hears(rules, state, move |evidence, view| {
-                evidence.observe_in_any_scope(view, rare.seen_by(view.seat))
+                rare.seen_by(view.seat)
+                    .into_iter()
+                    .for_each(|event| evidence.observe_in_any_scope(view, event))
             }),
         }
     }
@@ -99,7 +103,11 @@ impl EvidenceBySeat {
             move |evidence, view| {
                 view.rules.scope.specialized(
                     #[inline(always)]
-                    |scope| evidence.observe(&view.within(scope), event().seen_by(view.seat)),
+                    |scope| {
+                        if let Some(event) = event().seen_by(view.seat) {
+                            evidence.observe(&view.within(scope), event)
+                        }
+                    },
                 )
             },
         );

@@ -15,6 +15,7 @@ mod params;
 mod policy;
 mod random;
 pub(crate) mod registry;
+mod script_choices;
 mod shipped;
 mod spec;
 mod strategy;

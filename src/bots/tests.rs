@@ -52,8 +52,10 @@ fn watch(rules: &Rules, seed: u64, policy: Policy, bots: &[&str], check: Check, 
     let (mut followers, mut state, mut choice) = (Vec::from_iter(followers), State::new(), None);
     loop {
         let mut hear = |state: &State, event: Event| {
-            listener(state, &evidence.info, event.seen_by(0));
-            evidence.observe_in_any_scope(&state.view(rules, 0), event.seen_by(0));
+            if let Some(seen) = event.seen_by(0) {
+                listener(state, &evidence.info, seen);
+                evidence.observe_in_any_scope(&state.view(rules, 0), seen);
+            }
             followers.iter_mut().for_each(|(_, arena)| arena.observe(rules, state, event));
         };
         state.step(rules, &mut dealer, &mut hear, choice);

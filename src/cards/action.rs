@@ -8,21 +8,24 @@ use serde::{Serialize, Serializer};
 #[display(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Action {
-    /// Play this card, or discard it if that is what is asked.
+    /// Play this card, or do with it what is asked.
     Card(Card),
     /// Name this color.
     Color(Color),
-    /// Exchange hands with this seat, or make it draw.
+    /// Choose this seat, as to exchange hands with it or to make it draw.
     #[display("seat-{_0}")]
     Seat(usize),
     /// Draw instead of playing.
     Draw,
     /// Take the attack.
     Accept,
-    /// Lay no more cards, or do not jump in.
+    /// Lay or pick no more cards, or do not jump in.
     Pass,
     /// Challenge a +4.
     Challenge,
+    /// Take this option of a script's `choose`, counted from 1.
+    #[display("option-{_0}")]
+    Option(usize),
 }
 
 impl Serialize for Action {

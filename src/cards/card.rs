@@ -105,6 +105,12 @@ impl Rank {
     }
 }
 
+impl Serialize for Rank {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
 /// The built-in ranks as in the deck, then the declared ones by name.
 impl Ord for Rank {
     fn cmp(&self, other: &Self) -> Ordering {

@@ -1,4 +1,4 @@
-//! Actions as the engine holds them. The question says whether they are cards, colors or seats.
+//! Actions as the engine holds them. The question says whether they are cards, colors, seats or options.
 
 use super::{Color, Face, Faces, SEAT_SLOTS, Scope, Seats};
 use derive_more::{BitAnd, BitOr, Not};
@@ -28,6 +28,17 @@ impl Choice {
         Self(seat as u8)
     }
 
+    /// Counted from 1.
+    #[inline(always)]
+    pub fn of_option(option: usize) -> Self {
+        Self(option as u8)
+    }
+
+    #[inline(always)]
+    pub fn option(self) -> usize {
+        self.0.into()
+    }
+
     /// Only the bits below [`Self::COUNT`] count.
     #[inline(always)]
     pub fn from_index(index: u8) -> Self {
@@ -39,7 +50,7 @@ impl Choice {
         self.0
     }
 
-    /// For a question that asks for neither a color nor a seat.
+    /// For a question that asks for cards.
     #[inline(always)]
     pub fn is_card(self) -> bool {
         !(Self::DRAW.0..=Self::CHALLENGE.0).contains(&self.0)
@@ -90,11 +101,16 @@ impl Choices {
     }
 
     #[inline(always)]
+    pub fn of_options(count: usize) -> Self {
+        Self(Faces::built_in((2 << count) - 2))
+    }
+
+    #[inline(always)]
     pub fn with_if(self, choice: Choice, condition: bool) -> Self {
         self | Self::of(choice).when(condition)
     }
 
-    /// For a question that asks for neither a color nor a seat.
+    /// For a question that asks for cards.
     #[inline(always)]
     pub fn faces(self) -> Faces {
         self.0 & Faces::ANY

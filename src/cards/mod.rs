@@ -13,6 +13,7 @@ mod face_table;
 mod faces;
 mod hand;
 mod pile;
+mod seat_list;
 mod seats;
 mod spelling;
 
@@ -27,5 +28,6 @@ pub(crate) use face_table::FaceTable;
 pub(crate) use faces::Faces;
 pub use hand::Hand;
 pub(crate) use pile::{MOST_CARDS, Pile};
+pub use seat_list::SeatList;
 pub(crate) use seats::{MAX_SEATS, SEAT_SLOTS, Seats};
 pub(crate) use spelling::{built_in_rank, name_clash};

@@ -61,6 +61,17 @@ impl<T: Copy> Pile<T> {
         self.len = 0;
     }
 
+    /// The cards before the last `kept`, and those.
+    #[inline(always)]
+    pub fn split_off_last(&self, kept: usize) -> (&[T], &[T]) {
+        self.as_slice().split_at(self.len.saturating_sub(kept))
+    }
+
+    pub fn keep_last(&mut self, kept: usize) {
+        self.cards.copy_within(self.len - kept..self.len, 0);
+        self.len = kept;
+    }
+
     /// Copies only the live part.
     #[inline(always)]
     pub fn fill_from(&mut self, cards: &[T]) {

@@ -37,7 +37,7 @@ fn card(name: &str, declared: Declared) -> Option<Card> {
 }
 
 fn action(name: &str, declared: Declared) -> Option<Action> {
-    let seat = || name.strip_prefix("seat")?.trim_start_matches('_').parse().ok().map(Action::Seat);
+    let numbered = |stem: &str| name.strip_prefix(stem)?.trim_start_matches('_').parse().ok();
     match name {
         "draw" => Some(Action::Draw),
         "accept" => Some(Action::Accept),
@@ -45,8 +45,9 @@ fn action(name: &str, declared: Declared) -> Option<Action> {
         "challenge" => Some(Action::Challenge),
         _ => Color::named(name)
             .map(Action::Color)
-            .or_else(seat)
-            .or_else(|| card(name, declared).map(Action::Card)),
+            .or_else(|| numbered("seat").map(Action::Seat))
+            .or_else(|| card(name, declared).map(Action::Card))
+            .or_else(|| numbered("option").map(Action::Option)),
     }
 }
 
@@ -64,6 +65,8 @@ pub(crate) fn name_clash(
     match action(name, &|_, _| None).filter(|action| is_wild || action.to_string() == name) {
         Some(Action::Color(color)) => Some(format!("the color {color}")),
         Some(Action::Card(card)) => Some(format!("the card `{card}`")),
+        // Wilds could have such names before there were options, and their cards come first.
+        Some(Action::Option(_)) => None,
         Some(action) => Some(format!("the action `{action}`")),
         None => colored_parts(name)
             .filter(|(_, rank)| is_wild && is_colored_rank(rank))
@@ -78,8 +81,7 @@ fn no_card(text: &str) -> Error {
 }
 
 fn no_action(text: &str) -> Error {
-    let advice =
-        "an action is a card of the deck (r-5, wild4), a color, seat-N, draw, accept, pass or challenge";
+    let advice = "an action is a card of the deck (r-5, wild4), a color, seat-N, option-N, draw, accept, pass or challenge";
     unmodelled(text).unwrap_or_else(|| Error::input(format!("{} is no action; {advice}", quoted(text))))
 }
 

@@ -7,8 +7,8 @@ use crate::cards::MAX_SEATS;
 use crate::engine::Mechanic;
 use crate::error::Result;
 use crate::input::{Node, choose, counted, key_value, parse_toml};
-use crate::output::{RuleSheet, Sheet, render_sheet, rules_file};
-use crate::rules::{Options, PRESETS, RankOptions, Rules};
+use crate::output::{RuleSheet, Sheet, fitted, render_sheet, rules_file};
+use crate::rules::{Look, OptionInfo, Options, PRESETS, RankOptions, Rules};
 use crate::store::{create_new, is_page};
 use std::path::{Path, PathBuf};
 use strum::VariantArray;
@@ -58,10 +58,14 @@ pub(super) fn rules(arguments: &RulesArgs) -> Result<()> {
     let mut options = unchanged.clone();
     options.set_all(changes.iter().map(|(key, node)| (*key, node)))?;
     console::remark(&options.remarks_on_new_ranks(&unchanged));
+    options.check_scripts()?;
     let text = match arguments.sheet {
         Some(_) => rule_sheet(&label, &options, &unchanged, is_html)?,
         None if arguments.toml => rules_file(&options),
-        None => rules_tables(&[(label, options)]),
+        None => {
+            rules_tables(&[(options.look.title.clone().unwrap_or(label), options.clone())])
+                + &readings(&options)
+        }
     };
     let Some(path) = &arguments.out else { return console::print(&text).map(drop) };
     create_new(path, text.as_bytes())?;
@@ -75,7 +79,12 @@ fn rule_sheet(label: &str, options: &Options, unchanged: &Options, is_html: bool
     let smallest = (2 * options.teams.0 as usize).max(named_seats.unwrap_or(2)).min(MAX_SEATS);
     let compiled = |players| Rules::compile(options.clone(), players);
     (2..=MAX_SEATS).find_map(|players| compiled(players).ok()).map_or_else(|| compiled(smallest), Ok)?;
-    let name = if options == unchanged { label.to_owned() } else { format!("{label}, with house rules") };
+    let label = options.look.title.as_deref().unwrap_or(label);
+    let name = if options.changes_from(unchanged).is_empty() {
+        label.to_owned()
+    } else {
+        format!("{label}, with house rules")
+    };
     let sheet = RuleSheet::new(&name, options);
     if is_html { sheet.html() } else { Ok(sheet.markdown()) }
 }
@@ -84,9 +93,11 @@ fn rules_tables(sets: &[(String, Options)]) -> String {
     let labels: Vec<&str> = sets.iter().map(|(label, _)| label.as_str()).collect();
     let settings: Vec<_> = sets.iter().map(|(_, options)| options.settings()).collect();
     let value = |set: &[(String, String)], key: &str| {
-        set.iter().find(|(name, _)| name == key).map(|(_, value)| value.clone())
+        let is_script = |value: &str| key.ends_with("_turn") && !["none", "true", "false"].contains(&value);
+        set.iter().find(|(name, value)| name == key && !is_script(value)).map(|(_, value)| value.clone())
     };
-    let options = Options::catalog().into_iter().map(|option| {
+    let look = Look::KEYS.map(|(key, meaning)| OptionInfo::in_words(key, "text", meaning));
+    let options = Options::catalog().into_iter().chain(look).map(|option| {
         let values = settings.iter().map(|set| value(set, option.name).unwrap_or("see below".into()));
         [option.name.to_owned()]
             .into_iter()
@@ -130,6 +141,35 @@ fn rank_cell(rank: &RankOptions, is_declared: bool) -> String {
     let notes = [(rank.is_wild && is_declared, ", wild"), (!rank.stacks, ", does not stack")];
     let notes: String = notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note).collect();
     format!("{} × {}, {}{notes}", rank.copies(), rank.effect, rank.points())
+}
+
+/// What the tables have no room for: further settings of ranks, the look, and each script with its reading.
+fn readings(options: &Options) -> String {
+    let is_in_table = |key: &str| {
+        !key.contains('.')
+            || ["ranks", "copies", "effects", "points", "stacks", "answer", "answer_when"]
+                .contains(&key.split('.').next().unwrap_or(key))
+    };
+    let changes = options.changes_from(&Options::default()).into_iter().filter(|(key, _)| !is_in_table(key));
+    let further: String =
+        changes.chain(options.look.settings()).map(|(key, value)| format!("{key} = {value}\n")).collect();
+    let read = |key: String, text: &str, words: String| format!("\n{key} = {text}\n    {words}\n");
+    let scripts = options
+        .scripts()
+        .map(|(source, script)| read(options.key_of(source), &script.text, options.in_words(source)));
+    let tests = options.ranks().filter_map(|(_, rank)| {
+        let words = options.answer_test_in_words(rank)?;
+        Some(read(format!("answer_when.{}", rank.name), &rank.answer_when.0.as_ref()?.text, words))
+    });
+    let scripts: String = tests.chain(scripts).collect();
+    let parts = [("Further settings\n\n", further), ("Scripts, and what they mean\n", scripts)];
+    fitted(
+        &parts
+            .iter()
+            .filter(|(_, text)| !text.is_empty())
+            .map(|(title, text)| format!("\n{title}{text}"))
+            .collect::<String>(),
+    )
 }
 
 pub(super) fn bots(name: Option<&str>) -> Result<()> {

@@ -1,6 +1,6 @@
 //! A turn that begins by facing an attack.
 
-use super::{Attack, DrawReason, Event, Host, Phase, State};
+use super::{Attack, DrawReason, Event, Host, Phase, State, is_scripted};
 use crate::cards::{Choice, Choices, Colors};
 use crate::rules::{AttackKind, Rules};
 
@@ -8,7 +8,9 @@ impl State {
     #[inline(always)]
     pub(super) fn face_attack<H: Host>(&mut self, rules: &Rules, host: &mut H, seat: usize) -> Option<Phase> {
         let mut others = Choices::NONE.with_if(Choice::CHALLENGE, self.public.may_challenge);
-        if rules.answerable[self.public.attack as usize] {
+        if is_scripted::<H>(rules) {
+            others = others | Choices::of_faces(self.answers_on_terms::<H>(rules, seat));
+        } else if rules.answerable[self.public.attack as usize] {
             others = others | Choices::of_faces(self.public.answers(rules, self.held::<H>(seat), H::SCOPE));
         }
         let accept = Choices::of(Choice::ACCEPT);
@@ -54,7 +56,7 @@ impl State {
         } else if self.public.attack == AttackKind::Draw {
             host.event(self, Event::Accepted { seat, attack: Attack::Draw { cards: size } });
             self.draw_many(rules, host, seat, size, DrawReason::Attack);
-            self.end_attack::<H>(rules, !rules.options.penalty_ends_turn && !self.is_out::<H>(seat))
+            self.end_attack::<H>(rules, !rules.options.penalty_ends_turn && !self.has_left::<H>(seat))
         } else if H::IS_FULL && self.public.attack == AttackKind::Roulette {
             host.event(self, Event::Accepted { seat, attack: Attack::Roulette });
             Phase::Roulette
@@ -98,7 +100,7 @@ impl State {
                 break;
             }
         }
-        host.effect_drew(self, seat, drawn);
+        host.roulette_drew(self, seat, drawn);
         if drawn > 0 && self.is_at_limit::<H>(seat) {
             self.knock_out(rules, &mut *host.lend(), seat);
         }
@@ -113,7 +115,9 @@ impl State {
         }
         if self.is_cut_short::<H>() {
             Phase::Done
-        } else if self.public.color(rules).is_none() {
+        } else if self.public.color(rules).is_none()
+            && !(H::HAS_SCRIPTS && rules.names_no_color.has(self.public.top))
+        {
             self.public.free_after_color = turn_goes_on;
             Phase::LateColor
         } else if turn_goes_on {
@@ -126,7 +130,7 @@ impl State {
     #[inline(always)]
     pub(super) fn name_late_color<H: Host>(&mut self, host: &mut H) -> Option<Phase> {
         let player = usize::from(self.public.wild_player);
-        let seat = if self.is_out::<H>(player) { self.public.next(player) } else { player };
+        let seat = if self.has_left::<H>(player) { self.public.next(player) } else { player };
         self.ask_color(host, Phase::LateColor, seat)?;
         Some(if self.public.free_after_color { Phase::Free } else { Phase::Done })
     }

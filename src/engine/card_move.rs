@@ -7,6 +7,8 @@ use crate::cards::{Face, MAX_SEATS};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Zone {
     Hand(usize),
+    /// On the way to this seat's hand.
+    Passing(usize),
     Aside,
     DrawPile,
     /// Hands that are being shuffled together.
@@ -26,7 +28,9 @@ impl Zone {
 pub(crate) enum CardMove {
     /// A card has moved. Its face is given if the event, as it was seen, names it.
     One { from: Zone, to: Zone, face: Option<Face> },
-    /// Every card of a zone is about to move. The play pile keeps its top card.
+    /// A card was shown, and stays in its hand. Its face, and which copy it is, are given as for `One`.
+    Shown { seat: usize, card: Option<(Face, u8)> },
+    /// Every card of a zone is about to move. The play pile keeps its top card, and any that are being revealed.
     All { from: Zone, to: Zone },
     /// Hands are about to change owners.
     Hands(Cycle),
@@ -64,10 +68,12 @@ impl Event {
     /// Calls `each` with the moves that this event tells of.
     #[inline(always)]
     pub(crate) fn moves(self, table: &Public, mut each: impl FnMut(CardMove)) {
-        use CardMove::{All, Gathered, Hands, One};
-        use Zone::{Aside, Discards, DrawPile, Hand, PlayPile, Pool};
+        use CardMove::{All, Gathered, Hands, One, Shown};
+        use Zone::{Aside, Discards, DrawPile, Hand, Passing, PlayPile, Pool};
         let only = match self {
-            Self::Opened { card } => One { from: DrawPile, to: PlayPile, face: Some(card.face()) },
+            Self::Opened { card } | Self::Revealed { card } => {
+                One { from: DrawPile, to: PlayPile, face: Some(card.face()) }
+            }
             Self::Drew { seat, card, reason } => {
                 let from = if reason == DrawReason::Shuffle { Pool } else { DrawPile };
                 One { from, to: Hand(seat), face: card.map(|card| card.face()) }
@@ -84,6 +90,19 @@ impl Event {
             Self::Pooled => {
                 return table.ring.seats().for_each(|seat| each(All { from: Hand(seat), to: Pool }));
             }
+            Self::PooledAmong { seats } => {
+                return seats.iter().for_each(|seat| each(All { from: Hand(seat), to: Pool }));
+            }
+            Self::Gave { seat: from, to, card } | Self::Took { seat: to, from, card } => {
+                One { from: Hand(from), to: Passing(to), face: card.map(|card| card.face()) }
+            }
+            Self::Received { seat, .. } => All { from: Passing(seat), to: Hand(seat) },
+            Self::Showed { seat, card, copy } | Self::Saw { holder: seat, card, copy, .. } => {
+                Shown { seat, card: Some((card.face(), copy)) }
+            }
+            Self::ShowedTo { seat, card, copy, .. } => {
+                Shown { seat, card: card.map(|card| card.face()).zip(copy) }
+            }
             Self::Reshuffled => {
                 return [Aside, PlayPile].into_iter().for_each(|from| each(All { from, to: DrawPile }));
             }
@@ -98,7 +117,25 @@ impl Event {
             | Self::Aimed { .. }
             | Self::DiscardsColor { .. }
             | Self::JumpedIn { .. }
-            | Self::RoundEnded { .. } => return,
+            | Self::RoundEnded { .. }
+            | Self::WentOut { .. }
+            | Self::ScriptBegan { .. }
+            | Self::Repeated { .. }
+            | Self::Listed { .. }
+            | Self::Measured { .. }
+            | Self::Tested { .. }
+            | Self::Chose { .. }
+            | Self::Rolled { .. }
+            | Self::ChoseSeat { .. }
+            | Self::RolledSeat { .. }
+            | Self::Picked { .. }
+            | Self::PortionBegan { .. }
+            | Self::AttackChanged { .. }
+            | Self::PlaysNext { .. }
+            | Self::WillMiss { .. }
+            | Self::Missed { .. }
+            | Self::GotTerms { .. }
+            | Self::Counted { .. } => return,
         };
         each(only);
     }

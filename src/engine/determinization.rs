@@ -1,7 +1,7 @@
 //! Determinization: samples whole games, or worlds, that fit a seat's view and information state.
 
-use super::{InfoState, Legal, State, View};
-use crate::cards::{Face, Hand, MAX_SEATS, Scope};
+use super::{InfoState, Legal, Phase, State, View};
+use crate::cards::{Face, Faces, Hand, MAX_SEATS, Scope};
 use crate::random::Stream;
 use crate::rules::Rules;
 
@@ -11,16 +11,26 @@ const TRIES: usize = 64;
 pub(crate) struct Determinizer {
     /// Has the cards that are known to be in a hand or set aside, and in the pile those that can be anywhere.
     base: State,
-    /// By seat: the cards that `base` lacks in its hand.
+    /// By seat: the cards that `base` lacks in its hand, or on the way there.
     unknown: [u16; MAX_SEATS],
     unknown_aside: usize,
     pooled: Hand,
+    viewer: usize,
+    /// A seat that the viewer is taking from, and the faces of which it has seen all.
+    looked_at: (usize, Faces),
 }
 
 impl Determinizer {
     pub fn new() -> Self {
         let base = State::new();
-        Self { pooled: base.aside, base, unknown: [0; MAX_SEATS], unknown_aside: 0 }
+        Self {
+            pooled: base.aside,
+            base,
+            unknown: [0; MAX_SEATS],
+            unknown_aside: 0,
+            viewer: 0,
+            looked_at: (0, Faces::NONE),
+        }
     }
 
     /// For the viewer's decision.
@@ -32,7 +42,16 @@ impl Determinizer {
             self.base.hands[seat] = info.known[seat];
             self.unknown[seat] = view.table.size(seat) - info.known_sizes[seat];
             info.known[seat].each_copy().for_each(|face| loose.remove(face));
+            if view.rules.is_scripted {
+                self.base.secrets[seat].passing = info.passing[seat];
+                self.unknown[seat] +=
+                    view.scripting.passing_sizes[seat] - info.passing[seat].count_among(Faces::ANY) as u16;
+                info.passing[seat].each_copy().for_each(|face| loose.remove(face));
+            }
         }
+        let step = &view.scripting.run.step;
+        (self.viewer, self.looked_at) =
+            (view.seat, (step.other.into(), step.fitting.when(legal.phase == Phase::Take)));
         (self.base.aside, self.pooled) = (info.aside, info.pooled);
         self.unknown_aside = view.set_aside_size() - info.aside.each_copy().count();
         info.aside.each_copy().chain(info.pooled.each_copy()).for_each(|face| loose.remove(face));
@@ -56,7 +75,10 @@ impl Determinizer {
             for nth in 0..usize::from(unknown[seat]) {
                 let mut position = stream.below(world.pile.len());
                 for _ in 0..TRIES {
-                    let chance = chance_to_keep(seat, nth, world.pile.as_slice()[position]);
+                    let face = world.pile.as_slice()[position];
+                    let is_lacking =
+                        scope.is_full() && seat == self.looked_at.0 && self.looked_at.1.has(face);
+                    let chance = if is_lacking { Some(0.0) } else { chance_to_keep(seat, nth, face) };
                     if chance.is_none_or(|chance| stream.chance(chance.into())) {
                         break;
                     }
@@ -68,7 +90,33 @@ impl Determinizer {
         for _ in 0..self.unknown_aside {
             world.aside.add(world.pile.take(stream.below(world.pile.len())));
         }
+        if scope.is_full() && rules.is_scripted {
+            self.fill_secrets(world, stream);
+        }
         world.judge_wild4(rules);
+    }
+
+    /// Picks which of a seat's cards are still on their way to it, and which it has drawn in this turn.
+    #[inline(never)]
+    fn fill_secrets(&self, world: &mut State, stream: &mut Stream) {
+        let mut take_any = |cards: &mut Hand| {
+            let face = cards.each_copy().nth(stream.below(cards.count_among(Faces::ANY) as usize))?;
+            cards.remove(face);
+            Some(face)
+        };
+        for seat in world.public.ring.present.without(self.viewer).iter() {
+            let (hand, secrets) = (&mut world.hands[seat], &mut world.secrets[seat]);
+            let mut unknown = *hand;
+            self.base.hands[seat].each_copy().for_each(|face| unknown.remove(face));
+            let on_the_way = hand.count_among(Faces::ANY) - u32::from(world.public.sizes[seat]);
+            for face in (0..on_the_way).map_while(|_| take_any(&mut unknown)) {
+                hand.remove(face);
+                secrets.passing.add(face);
+            }
+            (0..world.scripting.drawn_sizes[seat])
+                .map_while(|_| take_any(&mut unknown))
+                .for_each(|face| secrets.drawn.add(face));
+        }
     }
 
     /// Gives each card that is known to be in some other hand a free place there, and returns the places left.

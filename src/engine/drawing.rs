@@ -1,8 +1,7 @@
-//! Taking cards from the draw pile, and the knock-out that can follow.
+//! Taking cards from the draw pile.
 
-use super::ring::Ring;
-use super::{Chance, DrawReason, Event, Host, Pick, State};
-use crate::cards::{Colors, Face, SEAT_SLOTS, Scope, Seats};
+use super::{Chance, DrawReason, Event, Host, Pick, State, is_scripted};
+use crate::cards::{Colors, Face, SEAT_SLOTS, Scope};
 use crate::rules::Rules;
 
 impl State {
@@ -15,22 +14,32 @@ impl State {
         seat: usize,
         reason: DrawReason,
     ) -> Option<Face> {
-        self.stock_pile(rules, host).then(
+        (self.room_below_cap::<H>(rules, seat) > 0 && self.stock_pile(host)).then(
             #[inline(always)]
             || self.take_from_pile(rules, host, seat, reason),
         )
     }
 
+    /// How many cards `hand_cap` lets the seat draw.
+    #[inline(always)]
+    fn room_below_cap<H: Host>(&self, rules: &Rules, seat: usize) -> u32 {
+        if is_scripted::<H>(rules) {
+            self.scripting.hand_cap.saturating_sub(self.public.size(seat)).into()
+        } else {
+            u32::MAX
+        }
+    }
+
     /// Reshuffles if the draw pile is empty. Returns whether it has a card.
     #[inline(always)]
-    fn stock_pile(&mut self, rules: &Rules, host: &mut impl Host) -> bool {
+    pub(super) fn stock_pile(&mut self, host: &mut impl Host) -> bool {
         if self.pile.len() == 0 {
             std::hint::cold_path();
-            if self.played.under_top().is_empty() && self.public.aside_size == 0 {
+            if self.played.len() <= self.public.kept_by_reshuffle() && self.public.aside_size == 0 {
                 return false;
             }
             host.event(self, Event::Reshuffled);
-            self.reshuffle(rules);
+            self.reshuffle();
         }
         true
     }
@@ -46,14 +55,18 @@ impl State {
         let face =
             self.pile.take(host.chance().pick(Pick::Draw(seat), self.pile.as_slice())).within(H::SCOPE);
         self.give(seat, face);
+        if H::HAS_SCRIPTS {
+            self.note_draw(rules, seat, face);
+        }
         host.event(self, Event::Drew { seat, card: Some(rules.ranks.card(face)), reason });
         face
     }
 
     #[cold]
-    fn reshuffle(&mut self, rules: &Rules) {
-        self.pile.extend(self.played.under_top().iter().map(|card| card.face()));
-        self.played.fill_from(&[rules.ranks.card(self.public.top)]);
+    fn reshuffle(&mut self) {
+        let kept = self.public.kept_by_reshuffle();
+        self.pile.extend(self.played.split_off_last(kept).0.iter().map(|card| card.face()));
+        self.played.keep_last(kept);
         if std::mem::take(&mut self.public.aside_size) > 0 {
             self.pile.extend(self.aside.each_copy());
             self.aside.clear(Scope::Full);
@@ -71,8 +84,8 @@ impl State {
         reason: DrawReason,
     ) {
         self.public.drew_on[seat % SEAT_SLOTS] = Colors::NONE;
-        let (mut drawn, mut is_out) = (0, false);
-        while drawn < due && !is_out && self.stock_pile(rules, host) {
+        let (due, mut drawn, mut is_out) = (due.min(self.room_below_cap::<H>(rules, seat)), 0, false);
+        while drawn < due && !is_out && self.stock_pile(host) {
             // With no reshuffle in it, this loop keeps its counts in registers.
             let stocked = due.min(drawn + self.pile.len() as u32);
             while drawn < stocked && !is_out {
@@ -93,33 +106,5 @@ impl State {
     #[inline(always)]
     pub(super) fn is_at_limit<H: Host>(&self, seat: usize) -> bool {
         H::IS_FULL && self.public.size(seat) >= self.public.hand_limit
-    }
-
-    #[cold]
-    #[inline(never)]
-    pub(super) fn knock_out(&mut self, rules: &Rules, host: &mut impl Host, seat: usize) {
-        host.event(self, Event::KnockedOut { seat });
-        self.aside.add_all(&self.hands[seat], Scope::Full);
-        self.hands[seat].clear(Scope::Full);
-        let table = &mut self.public;
-        table.aside_size += std::mem::take(&mut table.sizes[seat]);
-        table.out |= Seats::of(seat);
-        table.may_challenge &= usize::from(table.wild_player) != seat;
-        let present = table.ring.present.without(seat);
-        table.ring = Ring::new(present, rules.players);
-        if (present & !rules.team_seats(present.lowest())).is_empty() {
-            table.declare_winner(present.lowest());
-        }
-    }
-
-    /// Whether a knock-out, or a discarded color, has ended the round in the middle of a turn.
-    #[inline(always)]
-    pub(super) fn is_cut_short<H: Host>(&self) -> bool {
-        H::IS_FULL && self.public.end.is_some()
-    }
-
-    #[inline(always)]
-    pub(super) fn is_out<H: Host>(&self, seat: usize) -> bool {
-        H::IS_FULL && self.public.out.has(seat)
     }
 }

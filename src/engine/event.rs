@@ -1,6 +1,7 @@
 //! What seats see happen. Events are the same whether a move was chosen or forced.
 
-use crate::cards::{Card, Color};
+use crate::cards::{Card, Color, Rank, SeatList};
+use crate::rules::script::Source;
 use serde::Serialize;
 use strum::IntoStaticStr;
 
@@ -35,12 +36,41 @@ pub enum DrawReason {
     Uno,
     /// The hand of a seat that joins.
     Join,
-    /// Another seat's `aim_drawN` or `all_drawN`.
+    /// Another seat's `aim_drawN` or `all_drawN`, or a script.
     Effect,
     /// A roulette. Every seat sees the card.
     Roulette,
     /// The card comes from the pooled hands, not from the draw pile.
     Shuffle,
+    /// A script's `draw ... face up`. Every seat sees the card.
+    FaceUp,
+}
+
+/// Which script runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ScriptKind {
+    /// The effect of the top card.
+    Effect,
+    /// The `answer` of the top card.
+    Answer,
+    /// The option `before_turn`.
+    BeforeTurn,
+    /// The option `after_turn`.
+    AfterTurn,
+}
+
+impl ScriptKind {
+    #[inline(always)]
+    pub(crate) fn of(source: Source) -> Self {
+        match source {
+            Source::Effect(_) => Self::Effect,
+            Source::Answer(_) => Self::Answer,
+            Source::BeforeTurn => Self::BeforeTurn,
+            Source::AfterTurn => Self::AfterTurn,
+        }
+    }
 }
 
 /// How a game ended.
@@ -66,8 +96,11 @@ impl End {
     }
 }
 
-/// Something that every seat sees. An event that moves whole hands or piles comes just before they move.
+/// Something that every seat sees, but for [`Event::Saw`]. An event that moves whole hands or piles comes just before they move.
 /// The events of the deal come once all hands and the opening card lie on the table.
+///
+/// `at` is the position in a script's text of the word that an event comes from, counted from 0. `copy` tells equal
+/// cards apart: it is 2 for the second such card that a seat shows in one step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 #[non_exhaustive]
@@ -111,7 +144,7 @@ pub enum Event {
     LaidUnder { seat: usize, card: Card },
     /// All hands are pooled. A `Drew` follows for each card.
     Pooled,
-    /// A seat has reached the hand limit. Its cards are set aside, face down.
+    /// A seat has reached the hand limit, or drops out. Its cards are set aside, face down.
     KnockedOut { seat: usize },
     /// A seat jumps in. Its `Turn` and its `Played` follow.
     JumpedIn { seat: usize },
@@ -119,17 +152,98 @@ pub enum Event {
     RoundEnded { end: End, winner: Option<usize> },
     /// The cards are gathered for a further round of a match, counted from 0. Its deal follows.
     RoundBegan { round: u32 },
+    /// Under `play_on`, a seat is rid of its cards and takes a place, counted from 1.
+    WentOut { seat: usize, place: usize },
+    /// A script begins, in which `seat` is `you`.
+    ScriptBegan { seat: usize, script: ScriptKind },
+    /// The effect of this rank runs for a `repeat`.
+    Repeated { rank: Rank },
+    /// A step has worked out a list of seats, or the list that a selector picks from.
+    Listed { at: u16, seats: SeatList },
+    /// A step has worked out an amount.
+    Measured { at: u16, amount: u8 },
+    /// An `if` has tried its test.
+    Tested { at: u16, holds: bool },
+    /// A seat takes an option of a `choose`, counted from 1.
+    Chose { at: u16, seat: usize, option: usize },
+    /// Chance takes an option of a `random`, counted from 1.
+    Rolled { at: u16, option: usize },
+    /// A seat picks one of two or more for the selector `chosen`.
+    ChoseSeat { seat: usize, target: usize },
+    /// Chance picks one of two or more for the selector `random`.
+    RolledSeat { target: usize },
+    /// A seat picks a color, which does not become the current one.
+    Picked { seat: usize, color: Color },
+    /// A card of the draw pile is turned up, and goes under the top card.
+    Revealed { card: Card },
+    /// A seat begins to discard, show, give or take cards of the hand of `holder`. There may be none.
+    PortionBegan { at: u16, seat: usize, holder: usize },
+    /// A seat shows a card to everyone.
+    Showed { seat: usize, card: Card, copy: u8 },
+    /// A seat shows a card to some seats. No other is told which.
+    ShowedTo { seat: usize, to: SeatList, card: Option<Card>, copy: Option<u8> },
+    /// A seat that takes cards sees this one in the hand of `holder`. No other seat gets this event.
+    Saw { seat: usize, holder: usize, card: Card, copy: u8 },
+    /// A card leaves a seat's hand for another. Only those two are told which.
+    Gave { seat: usize, to: usize, card: Option<Card> },
+    /// A seat takes a card from another's hand. Only those two are told which.
+    Took { seat: usize, from: usize, card: Option<Card> },
+    /// The cards that a seat was given or has taken in this step arrive in its hand.
+    Received { seat: usize, cards: u16 },
+    /// The hands of these seats are pooled. A `Drew` follows for each card.
+    PooledAmong { seats: SeatList },
+    /// A script has made, changed or ended the attack.
+    AttackChanged { attack: Option<Attack> },
+    /// A script names the seat that will have the next turn.
+    PlaysNext { seat: usize },
+    /// A seat has so many more turns to miss.
+    WillMiss { seat: usize, turns: u8 },
+    /// A seat misses the turn that has just begun.
+    Missed { seat: usize },
+    /// A seat gets terms for its next turn, which the view has.
+    GotTerms { at: u16, seat: usize },
+    /// A seat's counter changes. `counter` is a position in [`Rules::counters`](crate::Rules::counters).
+    Counted { seat: usize, counter: usize, value: u8 },
 }
 
 impl Event {
-    /// The event as `viewer` sees it.
+    /// The event as `viewer` sees it, if it does.
     #[inline(always)]
-    pub(crate) fn seen_by(self, viewer: usize) -> Self {
-        match self {
-            Self::Drew { seat, reason, .. } if seat != viewer && reason != DrawReason::Roulette => {
+    pub(crate) fn seen_by(self, viewer: usize) -> Option<Self> {
+        Some(match self {
+            Self::Drew { seat, reason, .. }
+                if seat != viewer && !matches!(reason, DrawReason::Roulette | DrawReason::FaceUp) =>
+            {
                 Self::Drew { seat, card: None, reason }
             }
+            Self::ShowedTo { seat, to, .. } if seat != viewer && !to.as_set().has(viewer) => {
+                Self::ShowedTo { seat, to, card: None, copy: None }
+            }
+            Self::Gave { seat, to, .. } if seat != viewer && to != viewer => {
+                Self::Gave { seat, to, card: None }
+            }
+            Self::Took { seat, from, .. } if seat != viewer && from != viewer => {
+                Self::Took { seat, from, card: None }
+            }
+            Self::Saw { seat, holder, .. } if seat != viewer && holder != viewer => return None,
             open => open,
-        }
+        })
+    }
+
+    /// Whether it only tells how a script goes on, and changes nothing on the table.
+    #[inline(always)]
+    pub(crate) fn is_aside(self) -> bool {
+        matches!(
+            self,
+            Self::Listed { .. }
+                | Self::Measured { .. }
+                | Self::Tested { .. }
+                | Self::PortionBegan { .. }
+                | Self::Repeated { .. }
+                | Self::Chose { .. }
+                | Self::Rolled { .. }
+                | Self::ChoseSeat { .. }
+                | Self::RolledSeat { .. }
+        )
     }
 }

@@ -1,8 +1,8 @@
 //! A turn that faces no attack: play a card, or draw.
 
 use super::legal::unrestricted;
-use super::{DrawReason, End, Event, Host, Phase, State};
-use crate::cards::{Choice, Choices, Colors, Faces, Target};
+use super::{DrawReason, End, Event, Host, Phase, Public, State, is_scripted};
+use crate::cards::{Choice, Choices, Colors, Face, Faces, Target};
 use crate::rules::{Draw, EffectKind, Rules};
 
 impl State {
@@ -19,13 +19,18 @@ impl State {
         loop {
             let held = self.held::<H>(*seat);
             // The mask and the assertion change nothing, but spare the bots and the observer their own.
-            let fitting = self.public.fitting(rules, target, held) & Faces::ANY;
+            let fitting = Faces::ANY
+                & match is_scripted::<H>(rules) {
+                    true => self.playable_on_terms(rules, held),
+                    false => self.public.fitting(rules, target, held),
+                };
             // This branch is often mispredicted, so it must not wait for the restriction.
             if fitting.is_empty() {
                 self.ask(host, Phase::Free, *seat, Choices::of(Choice::DRAW))?;
                 break;
             }
-            let playable = fitting & unrestricted(rules, target, held);
+            let playable =
+                if is_scripted::<H>(rules) { fitting } else { fitting & unrestricted(rules, target, held) };
             assert!(!playable.is_empty());
             let choices = Choices::of_faces(playable).with_if(Choice::DRAW, !rules.options.must_play);
             let choice = self.ask(host, Phase::Free, *seat, choices)?;
@@ -43,7 +48,10 @@ impl State {
                 return Some(at);
             }
             if !self.public.is_quiet(rules, face) {
-                return Some(self.prepare_effect(rules, *seat, face));
+                return Some(self.prepare_effect::<H>(rules, *seat, face));
+            }
+            if H::HAS_SCRIPTS && rules.program.governs_turns {
+                return Some(at);
             }
             if self.public.turns >= self.public.next_check || host.calls_can_be_missed() {
                 std::hint::cold_path();
@@ -82,10 +90,7 @@ impl State {
             if !until_playable && !options.play_drawn {
                 break;
             }
-            // The first test is implied by the second, but settles most draws sooner.
-            if rules.fitting.get(self.public.target.index()).has(face)
-                && self.public.playable(rules, self.held::<H>(seat)).has(face)
-            {
+            if self.is_playable::<H>(rules, seat, face) {
                 if !options.play_drawn {
                     break;
                 }
@@ -98,12 +103,23 @@ impl State {
                 break;
             }
         }
-        if !found_any && self.is_stalemate() {
+        // A script after the turn comes before this check.
+        if !found_any && self.count_dry_draw() && !(H::HAS_SCRIPTS && rules.program.after_turn.is_some()) {
             self.public.end = Some(End::Stalemate);
             return None;
         }
         self.public.seat = self.public.next(seat);
         Some(Phase::Done)
+    }
+
+    #[inline(always)]
+    fn is_playable<H: Host>(&self, rules: &Rules, seat: usize, face: Face) -> bool {
+        let held = self.held::<H>(seat);
+        if is_scripted::<H>(rules) {
+            return self.playable_on_terms(rules, held).has(face);
+        }
+        // The first test is implied by the second, but settles most draws sooner.
+        rules.fitting.get(self.public.target.index()).has(face) && self.public.playable(rules, held).has(face)
     }
 
     #[inline(always)]
@@ -122,12 +138,19 @@ impl State {
         Some(Phase::Laid)
     }
 
-    /// Counts a draw that found no card.
+    /// For a draw that found no card. Returns whether that makes a stalemate.
     #[cold]
-    fn is_stalemate(&mut self) -> bool {
+    fn count_dry_draw(&mut self) -> bool {
         let table = &mut self.public;
         table.dry_draws = if table.last_dry_turn + 1 == table.turns { table.dry_draws + 1 } else { 1 };
         table.last_dry_turn = table.turns;
-        table.dry_draws >= table.ring.present.count()
+        table.is_stalemate()
+    }
+}
+
+impl Public {
+    #[inline(always)]
+    pub(super) fn is_stalemate(&self) -> bool {
+        self.last_dry_turn == self.turns && self.dry_draws >= self.ring.present.count()
     }
 }

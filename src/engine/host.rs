@@ -1,8 +1,9 @@
 //! Everything outside the engine that a game needs: chance, decisions and someone to tell.
 
 use super::{Event, Legal, State};
-use crate::cards::{Choice, Face, Faces, Scope, Seats};
+use crate::cards::{Choice, Face, Faces, Scope, SeatList, Seats};
 use crate::random::{Purpose, Seed, Stream, mix};
+use crate::rules::Rules;
 use serde::{Deserialize, Serialize};
 use std::ops::DerefMut;
 
@@ -13,7 +14,18 @@ pub(crate) enum Pick {
     Draw(usize),
     /// This seat gets it from the pooled hands.
     Pooled(usize),
+    /// A script picks it from this seat's hand.
+    FromHand(usize),
+    Revealed,
     Opening,
+}
+
+/// What chance has decided, where the events do not tell that it was chance.
+#[derive(Clone, Copy)]
+pub(crate) enum Luck {
+    /// A card from a hand. Its event follows.
+    Card(Face),
+    Roll(u8),
 }
 
 /// Implemented by generators and by records.
@@ -21,7 +33,10 @@ pub(crate) trait Chance {
     /// The position of a card. The pile is never empty.
     fn pick(&mut self, purpose: Pick, pile: &[Face]) -> usize;
 
-    /// The same among the faces in `allowed`, or among all if the pile has none of those.
+    /// One of two or more seats, or numbers of options.
+    fn roll(&mut self, outcomes: SeatList) -> usize;
+
+    /// The position of a card among the faces in `allowed`, or among all if the pile has none of those.
     #[inline(always)]
     fn pick_opening(&mut self, pile: &[Face], allowed: Faces) -> usize {
         loop {
@@ -54,6 +69,8 @@ pub(crate) trait Host: Sized {
     const SCOPE: Scope = Scope::Full;
     /// A plain constant, so that the code that it rules out is never handed to the optimizer.
     const IS_FULL: bool = Self::SCOPE.is_full();
+    /// Whether it can play scripted rules, which need `Scope::Full`.
+    const HAS_SCRIPTS: bool = Self::IS_FULL;
     /// True if its chance never lets a call be missed, so that the compiler drops the checks.
     const IS_ATTENTIVE: bool = false;
 
@@ -83,6 +100,9 @@ pub(crate) trait Host: Sized {
     #[inline(always)]
     fn acting(&mut self, _state: &State, _seat: usize, _legal: Legal, _choice: Choice) {}
 
+    #[inline(always)]
+    fn luck(&mut self, _luck: Luck) {}
+
     /// The top card has begun an attack, or has had an effect that leaves none.
     #[inline(always)]
     fn attack_began(&mut self, _state: &State) {}
@@ -95,7 +115,11 @@ pub(crate) trait Host: Sized {
     #[inline(always)]
     fn attack_drew(&mut self, _state: &State, _seat: usize, _cards: u32) {}
 
-    /// The top card has made a seat take this many cards in another way.
+    /// A roulette has made a seat take this many cards.
+    #[inline(always)]
+    fn roulette_drew(&mut self, _state: &State, _seat: usize, _cards: u32) {}
+
+    /// The top card, or a turn's script, has made a seat take this many cards in another way.
     #[inline(always)]
     fn effect_drew(&mut self, _state: &State, _seat: usize, _cards: u32) {}
 
@@ -106,6 +130,12 @@ pub(crate) trait Host: Sized {
     /// A turn is over, and the round is not.
     #[inline(always)]
     fn turn_passed(&mut self, _state: &State) {}
+}
+
+/// A constant false for a host that plays no scripted rules.
+#[inline(always)]
+pub(super) fn is_scripted<H: Host>(rules: &Rules) -> bool {
+    H::HAS_SCRIPTS && rules.is_scripted
 }
 
 impl State {
@@ -161,6 +191,10 @@ impl Chance for Dealer {
     #[inline(always)]
     fn pick(&mut self, _: Pick, pile: &[Face]) -> usize {
         self.cards.below(pile.len())
+    }
+
+    fn roll(&mut self, outcomes: SeatList) -> usize {
+        outcomes.iter().nth(self.cards.below(outcomes.len())).unwrap_or(0)
     }
 
     #[inline(always)]

@@ -56,14 +56,18 @@ impl State {
     }
 
     #[inline(always)]
-    fn jump_in(&mut self, rules: &Rules, host: &mut impl Host, seat: usize, face: Face) {
+    fn jump_in<H: Host>(&mut self, rules: &Rules, host: &mut H, seat: usize, face: Face) {
         host.event(self, Event::JumpedIn { seat });
-        let draws = matches!(rules.effect_of(face.rank()).kind(), EffectKind::Draw | EffectKind::ReverseDraw);
+        let draws = matches!(rules.effect_of(face.rank()).kind(), EffectKind::Draw | EffectKind::ReverseDraw)
+            && !(H::HAS_SCRIPTS && rules.program.answering.has(face));
         if !(rules.options.jump_in == JumpIn::Adds && self.public.attack == AttackKind::Draw && draws) {
             self.public.attack = AttackKind::None;
         }
         self.public.seat = seat;
         self.begin_turn(host, seat);
+        if H::HAS_SCRIPTS && rules.program.governs_turns {
+            self.open_turn(rules, seat);
+        }
         self.lay(rules, host, seat, face);
     }
 }

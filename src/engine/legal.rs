@@ -68,7 +68,7 @@ impl Public {
     pub(super) fn continuations(&self, rules: &Rules, held: Faces, scope: Scope) -> (Faces, bool) {
         let top = self.top(scope);
         let barred = if scope.is_full() { self.barred_as_last(rules) } else { Faces::NONE };
-        let set = held & rules.set_faces.get(top.rank().index()) & !barred;
+        let set = held & rules.set_faces.get(top.index()) & !barred;
         let (rising, falling) = (&rules.rising_trains, &rules.falling_trains);
         if self.shape == PlayShape::Single {
             // A second card needs the old top card to count, or a third: so it is not the last of those in reach.

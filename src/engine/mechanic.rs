@@ -26,10 +26,15 @@ pub(crate) enum Mechanic {
     DiscardColor,
     ShuffleHands,
     Roulette,
+    /// With a card that has an `answer_when`.
+    Answer,
+    /// Beginning a play with a card whose effect is a script.
+    Script,
 }
 
 /// Beginning a play with a card of one of these effects is a mechanic of its own.
-const BY_EFFECT: [(EffectKind, Mechanic); 6] = [
+const BY_EFFECT: [(EffectKind, Mechanic); 7] = [
+    (EffectKind::Script, Mechanic::Script),
     (EffectKind::ReverseDraw, Mechanic::ReverseDraw),
     (EffectKind::AimDraw, Mechanic::AimDraw),
     (EffectKind::AllDraw, Mechanic::AllDraw),
@@ -66,7 +71,11 @@ impl Mechanic {
             Phase::Attacked => {
                 let ([effect, other_effect], stacking, moving) = BY_ATTACK[table.attack as usize];
                 let also = if scope.is_full() { rules.with_effect(other_effect) } else { Faces::NONE };
-                let (stacks, others) = (rules.with_effect(effect) | also, cards & !rules.cancels);
+                let tested = rules.program.answering.when(scope.is_full());
+                let (stacks, others) = (rules.with_effect(effect) | also, cards & !rules.cancels & !tested);
+                if !tested.is_empty() {
+                    each(Self::Answer, of(cards & tested), table.attack_size);
+                }
                 each(stacking, of(others & stacks), table.attack_size);
                 each(moving, of(others & !stacks), table.attack_size);
                 if !rules.cancels.within(Scope::Basic).is_empty() {
@@ -105,7 +114,9 @@ impl Mechanic {
     pub fn sort_by_effect(rules: &Rules, legal: Legal, mut each: impl FnMut(Self, Choices, u32)) {
         for (effect, mechanic) in BY_EFFECT {
             if !rules.with_effect(effect).is_empty() {
-                each(mechanic, Choices::of_faces(legal.cards() & rules.with_effect(effect)), 1);
+                // Such an answer runs in place of the effect.
+                let cards = legal.cards() & !rules.program.answering.when(legal.phase == Phase::Attacked);
+                each(mechanic, Choices::of_faces(cards & rules.with_effect(effect)), 1);
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The deal and the opening card.
 
 use super::ring::Ring;
-use super::{Chance, DrawReason, Event, Host, Phase, Pick, Public, State};
+use super::{Chance, DrawReason, Event, Host, Phase, Pick, Public, Secrets, State, is_scripted};
 use crate::cards::Scope;
 use crate::rules::{Effect, OpeningCard, Rules};
 
@@ -11,6 +11,10 @@ impl State {
     pub(super) fn deal<H: Host>(&mut self, rules: &Rules, host: &mut H, turns: u32) {
         let options = &rules.options;
         clear_table(self, rules, turns);
+        if is_scripted::<H>(rules) {
+            self.scripting.begin_round(rules);
+            self.secrets[..rules.players].fill(Secrets::none(rules.ranks));
+        }
         let (ring, size) = (self.public.ring, options.hand_size.0 as usize);
         let round = self.standing.round as usize;
         let first = if round == 0 { ring.present.lowest() } else { round % rules.players };
@@ -51,8 +55,11 @@ impl State {
             self.let_opening_card_act(rules, host, first);
         }
         self.public.wild_player = self.public.seat as u8;
-        if H::IS_FULL && options.has_knockouts() {
+        if H::IS_FULL && options.has_hand_limit() {
             self.public.hand_limit = options.hand_limit.0 as u16;
+        }
+        if H::HAS_SCRIPTS && options.hand_cap.0 > 0 {
+            self.scripting.hand_cap = options.hand_cap.0 as u16;
         }
     }
 

@@ -1,7 +1,7 @@
 //! How a round or a game ends, and what it scores.
 
 use super::{End, Public, State};
-use crate::cards::{Hand, SEAT_SLOTS, Scope, Seats};
+use crate::cards::{Hand, SEAT_SLOTS, Scope, SeatList, Seats};
 use crate::rules::{Rules, Scoring};
 
 /// The result of a finished game.
@@ -14,6 +14,8 @@ pub struct Outcome {
     pub winner: Option<usize>,
     /// Turns begun.
     pub turns: u32,
+    /// Under `play_on`, the seats in the order of their places: all of them if the game was won. Otherwise none.
+    pub places: SeatList,
     pub(crate) winning_team: Seats,
 }
 
@@ -42,7 +44,8 @@ impl State {
     pub fn outcome(&self, rules: &Rules) -> Option<Outcome> {
         let (end, winner) = (self.public.end?, self.public.winner());
         let winning_team = winner.map_or(Seats::NONE, |seat| rules.team_seats(seat));
-        Some(Outcome { end, winner, turns: self.public.turns, winning_team })
+        let places = if rules.options.play_on { self.scripting.places } else { SeatList::EMPTY };
+        Some(Outcome { end, winner, turns: self.public.turns, places, winning_team })
     }
 
     /// The winner's score, or 0.

@@ -1,6 +1,6 @@
 //! A play, from its first card to its effect.
 
-use super::{Chance, DrawReason, Event, Host, Phase, PlayShape, State};
+use super::{Chance, DrawReason, Event, Host, Phase, PlayShape, State, is_scripted};
 use crate::cards::{Choice, Choices, Face, Scope, Seats};
 use crate::rules::{AttackKind, EffectKind, Reaction, Rules, Rung};
 use std::hint::select_unpredictable;
@@ -9,6 +9,9 @@ impl State {
     #[inline(always)]
     pub(super) fn lay<H: Host>(&mut self, rules: &Rules, host: &mut H, seat: usize, face: Face) {
         let card = rules.ranks.card(face);
+        if is_scripted::<H>(rules) {
+            self.note_laying(rules, seat, face);
+        }
         self.remove(seat, face);
         self.played.push(card);
         self.public.set_top(face);
@@ -56,10 +59,16 @@ impl State {
         let top = self.public.top(H::SCOPE);
         if self.public.size(seat) == 0 {
             std::hint::cold_path();
-            return self.win(rules, host, seat);
+            if !(H::HAS_SCRIPTS && rules.options.play_on) {
+                return self.win(rules, host, seat);
+            }
+            // With others left to play on, the seat goes out when its play is finished.
+            if self.public.ring.two_seats {
+                return Some(Phase::Done);
+            }
         }
         if self.public.attack != AttackKind::None || !self.public.is_quiet(rules, top) {
-            return Some(self.prepare_effect(rules, seat, top));
+            return Some(self.prepare_effect::<H>(rules, seat, top));
         }
         // Most plays at most turn the direction. Skipping the tables for them shortens the wait for the next seat.
         let cards = self.close_play();
@@ -74,11 +83,16 @@ impl State {
 
     /// For a play that is not quiet, and has not won. Returns the stage that comes next.
     #[inline(always)]
-    pub(super) fn prepare_effect(&mut self, rules: &Rules, seat: usize, top: Face) -> Phase {
+    pub(super) fn prepare_effect<H: Host>(&mut self, rules: &Rules, seat: usize, top: Face) -> Phase {
         self.public.layer = Some(seat as u8);
         // No branch on the wild itself: one that needs neither a color nor a challenge is like any other card.
         self.public.wild_player =
             select_unpredictable(rules.ranks.is_wild(top), seat as u8, self.public.wild_player);
+        if is_scripted::<H>(rules)
+            && let Some(at) = self.settle_color(rules, top)
+        {
+            return at;
+        }
         if !(rules.names_color | rules.challengeable).has(top) {
             return Phase::Effect;
         }
@@ -92,8 +106,9 @@ impl State {
     fn allow_challenge(&mut self, rules: &Rules) {
         let table = &mut self.public;
         table.may_challenge = rules.challengeable.has(table.top) && table.attack == AttackKind::None;
+        let on_color = self.scripting.play.on_color.filter(|_| rules.is_scripted);
         table.color_before =
-            self.played.under_top().last().and_then(|card| card.color()).unwrap_or(table.named);
+            on_color.or(self.played.under_top().last().and_then(|card| card.color())).unwrap_or(table.named);
         self.judge_wild4(rules);
     }
 
@@ -103,11 +118,16 @@ impl State {
         std::mem::replace(&mut self.public.set_size, 1)
     }
 
-    /// Works out whether the last wild's player holds the color that it was played on.
+    /// Works out whether the last wild's player holds a card that counts against it.
     #[inline(always)]
     pub fn judge_wild4(&mut self, rules: &Rules) {
         let held = self.hand(self.public.wild_player.into()).faces(Scope::Full);
-        self.guilty = held.overlaps(rules.ranks.of_color(self.public.color_before));
+        let blockers = if rules.is_scripted {
+            self.scripting.play.blockers
+        } else {
+            rules.ranks.of_color(self.public.color_before)
+        };
+        self.guilty = held.overlaps(blockers);
     }
 
     #[inline(always)]
@@ -156,10 +176,20 @@ impl State {
 
     #[inline(always)]
     pub(super) fn take_effect<H: Host>(&mut self, rules: &Rules, host: &mut H, seat: usize) -> Phase {
+        if is_scripted::<H>(rules)
+            && let Some(at) = self.divert_effect(rules, host, seat)
+        {
+            return at;
+        }
         if rules.moves_cards.has(self.public.top(H::SCOPE)) {
             // Only a cancelling wild can bring this effect to an attack.
             self.public.attack = AttackKind::None;
-            return self.begin_moving_cards(rules, host);
+            self.note_single_cards(host, seat);
+            let at = self.begin_moving_cards(rules, host, rules.effect_of(self.public.top.rank()));
+            if at == Phase::Done {
+                self.end_moving_play(rules, host, seat);
+            }
+            return at;
         }
         let reaction = self.reaction(rules);
         let (mut flips, mut growth, mut further) = (u32::from(reaction.flips), u32::from(reaction.growth), 0);
@@ -177,6 +207,35 @@ impl State {
             self.check_calls(rules, &mut *host.lend(), Seats::of(seat));
         }
         Phase::Done
+    }
+
+    /// For a play whose named effect has moved its cards.
+    #[inline(always)]
+    pub(super) fn end_moving_play<H: Host>(&mut self, rules: &Rules, host: &mut H, seat: usize) {
+        self.close_play();
+        if H::IS_FULL && self.public.size(seat) == 0 && self.public.ring.has(seat) {
+            self.go_out(rules, &mut *host.lend(), seat);
+        }
+        self.check_new_single_cards(rules, host);
+        self.public.pass_turn();
+    }
+
+    /// Comes before an effect that can bring other seats to one card.
+    #[inline(always)]
+    pub(super) fn note_single_cards(&mut self, host: &mut impl Host, player: usize) {
+        if host.calls_can_be_missed() {
+            let table = &mut self.public;
+            // The player held more before its play, whatever it holds now.
+            table.had_one =
+                table.ring.seats().filter(|&seat| table.size(seat) == 1).collect::<Seats>().without(player);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn check_new_single_cards(&mut self, rules: &Rules, host: &mut impl Host) {
+        if host.calls_can_be_missed() {
+            self.check_calls(rules, &mut *host.lend(), !self.public.had_one);
+        }
     }
 
     /// Checks those of `seats` that hold one card.

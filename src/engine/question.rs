@@ -12,6 +12,8 @@ use strum::{Display, VariantArray};
 pub(crate) enum Phase {
     /// Asks, between two turns: jump in?
     JumpIn,
+    /// Turns to miss, the script before the turn, and its terms.
+    BeforeTurn,
     /// Asks: answer, accept or challenge?
     Attacked,
     /// Asks for the color to draw for.
@@ -29,6 +31,8 @@ pub(crate) enum Phase {
     /// Asks for the color of the wild just played.
     Color,
     Effect,
+    /// The script of the card just played.
+    Script,
     /// Asks: exchange hands with whom?
     Swap,
     /// Asks: who draws?
@@ -39,17 +43,40 @@ pub(crate) enum Phase {
     Shed,
     /// Nothing is left of the turn.
     Done,
+    AfterTurn,
+
+    // What a script asks, at whichever stage it runs.
+    Option,
+    Seat,
+    NameColor,
+    PickColor,
+    LayUnder,
+    Show,
+    Give,
+    Take,
 }
 
 impl Phase {
     #[inline(always)]
     pub fn asks_color(self) -> bool {
-        matches!(self, Self::Color | Self::LateColor | Self::Roulette)
+        matches!(self, Self::Color | Self::LateColor | Self::Roulette | Self::NameColor | Self::PickColor)
     }
 
     #[inline(always)]
     pub fn asks_seat(self) -> bool {
-        matches!(self, Self::Swap | Self::Aim)
+        matches!(self, Self::Swap | Self::Aim | Self::Seat)
+    }
+
+    /// Whether its choices are cards, and words such as `pass`.
+    #[inline(always)]
+    pub fn asks_cards(self) -> bool {
+        !(self.asks_color() || self.asks_seat() || self == Self::Option)
+    }
+
+    /// Whether only a script asks it.
+    #[inline(always)]
+    pub fn is_scripted(self) -> bool {
+        self as u64 > Self::AfterTurn as u64
     }
 }
 
@@ -66,7 +93,7 @@ pub enum Ask {
     PlayDrawn,
     /// Another card for the set or train, or `pass`.
     Continue,
-    /// The color of a wild.
+    /// The color of a wild, or the new current color for a script's `name color`.
     Color,
     /// The seat to exchange hands with.
     Swap,
@@ -80,12 +107,26 @@ pub enum Ask {
     Roulette,
     /// The card that equals the top card, out of turn, or `pass`.
     JumpIn,
+    /// An option of a script's `choose`.
+    Option,
+    /// A seat, for a script's `chosen`.
+    Seat,
+    /// A color, for a script's `pick color`.
+    PickColor,
+    /// A card for a script's `discard`, which goes under the top card. With `up to` or `any`, also `pass`.
+    LayUnder,
+    /// A card to show, or perhaps `pass`.
+    Show,
+    /// A card to give, or perhaps `pass`.
+    Give,
+    /// A card of another seat's hand to take, or perhaps `pass`.
+    Take,
 }
 
 /// The legal choices at one decision, as the engine and the built-in bots hold them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Legal {
-    /// Says whether the choices are colors, seats or cards.
+    /// Says whether the choices are colors, seats, options or cards.
     pub phase: Phase,
     pub choices: Choices,
 }
@@ -95,7 +136,7 @@ impl Legal {
 
     #[inline(always)]
     pub fn cards(self) -> Faces {
-        if self.phase.asks_color() || self.phase.asks_seat() { Faces::NONE } else { self.choices.faces() }
+        if self.phase.asks_cards() { self.choices.faces() } else { Faces::NONE }
     }
 
     #[inline(always)]
@@ -143,7 +184,7 @@ impl Actions {
             Phase::JumpIn => Ask::JumpIn,
             Phase::Attacked => Ask::Answer,
             Phase::Roulette => Ask::Roulette,
-            Phase::Color | Phase::LateColor => Ask::Color,
+            Phase::Color | Phase::LateColor | Phase::NameColor => Ask::Color,
             Phase::Free => Ask::Play,
             Phase::Drawn => Ask::PlayDrawn,
             Phase::Laying => Ask::Continue,
@@ -151,7 +192,19 @@ impl Actions {
             Phase::Aim => Ask::Aim,
             Phase::Discard => Ask::Discard,
             Phase::Shed => Ask::Shed,
-            Phase::Laid | Phase::Effect | Phase::Done => return None,
+            Phase::Option => Ask::Option,
+            Phase::Seat => Ask::Seat,
+            Phase::PickColor => Ask::PickColor,
+            Phase::LayUnder => Ask::LayUnder,
+            Phase::Show => Ask::Show,
+            Phase::Give => Ask::Give,
+            Phase::Take => Ask::Take,
+            Phase::BeforeTurn
+            | Phase::Laid
+            | Phase::Effect
+            | Phase::Script
+            | Phase::Done
+            | Phase::AfterTurn => return None,
         })
     }
 
@@ -160,6 +213,7 @@ impl Actions {
         match choice {
             _ if self.legal.phase.asks_color() => Action::Color(choice.color()),
             _ if self.legal.phase.asks_seat() => Action::Seat(choice.seat()),
+            _ if self.legal.phase == Phase::Option => Action::Option(choice.option()),
             Choice::DRAW => Action::Draw,
             Choice::ACCEPT => Action::Accept,
             Choice::PASS => Action::Pass,
@@ -175,6 +229,7 @@ impl Actions {
             Action::Card(card) => Choice::of_face(self.ranks.face_of(card)?),
             Action::Color(color) => Choice::of_color(color),
             Action::Seat(seat) => Choice::of_seat(seat),
+            Action::Option(option) => Choice::of_option(option),
             Action::Draw => Choice::DRAW,
             Action::Accept => Choice::ACCEPT,
             Action::Pass => Choice::PASS,

@@ -1,11 +1,14 @@
 //! The state of a game: a public part, a hidden part, and moving cards between them.
 
 use super::ring::Ring;
-use super::{Attack, End, Legal, Standing};
+use super::{Attack, End, Legal, Scripting, Secrets, Standing};
 use crate::cards::{
-    Card, Color, Colors, DeckRanks, Face, Faces, Hand, Pile, SEAT_SLOTS, Scope, Seats, Target,
+    Card, Color, Colors, DeckRanks, Face, Faces, Hand, MAX_SEATS, Pile, SEAT_SLOTS, Scope, Seats, Target,
 };
+use crate::rules::script::Source;
 use crate::rules::{AttackKind, Direction, MAX_HAND_SIZE, Rules, Rung};
+use wide::bytemuck::cast;
+use wide::{i8x16, i16x16};
 
 /// What the cards of the play under way have made it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,6 +73,10 @@ pub(crate) struct Public {
 
     pub end: Option<End>,
     pub(super) winner: u8,
+    /// The script that is under way.
+    pub script: Option<Source>,
+    /// The cards under the top card that a script is revealing. A reshuffle leaves them out.
+    pub revealed: u16,
 
     pub ring: Ring,
     // What few turns need comes last, so that the rest takes few lines of the cache.
@@ -96,7 +103,11 @@ pub(crate) struct State {
     /// The play pile, which ends with the top card.
     pub played: Pile<Card>,
 
+    pub scripting: Scripting,
+
     // Hidden from here on.
+    /// By seat. Only scripted rules have any.
+    pub secrets: [Secrets; MAX_SEATS],
     pub hands: [Hand; SEAT_SLOTS],
     pub pile: Pile<Face>,
     /// The cards of seats that are out, until the draw pile needs them.
@@ -146,6 +157,8 @@ impl Public {
         had_one: Seats::NONE,
         end: None,
         winner: 0,
+        script: None,
+        revealed: 0,
     };
 
     #[inline(always)]
@@ -156,6 +169,19 @@ impl Public {
     #[inline(always)]
     pub fn size(&self, seat: usize) -> u16 {
         self.sizes[seat % SEAT_SLOTS]
+    }
+
+    /// The top card, and those that are being revealed.
+    #[inline(always)]
+    pub fn kept_by_reshuffle(&self) -> usize {
+        1 + usize::from(self.revealed)
+    }
+
+    /// Present or not.
+    #[inline(always)]
+    pub(super) fn empty_hands(&self) -> Seats {
+        let sizes: i16x16 = cast(self.sizes);
+        Seats::from_bits(i8x16::from_i16x16_saturate(sizes).simd_eq(i8x16::ZERO).to_bitmask())
     }
 
     #[inline(always)]
@@ -181,7 +207,7 @@ impl Public {
         (self.top, self.target) = (face, Target::card(face));
     }
 
-    /// Makes this the color of the wild on top.
+    /// Makes this the current color.
     #[inline(always)]
     pub(super) fn set_color(&mut self, color: Color) {
         (self.target, self.named) = (Target::named(color), color);
@@ -207,6 +233,8 @@ impl State {
             standing: Standing::START,
             discards: empty,
             played: Pile::empty(Card::FILLER),
+            scripting: Scripting::UNUSED,
+            secrets: [Secrets::none(DeckRanks::BUILT_IN); MAX_SEATS],
             hands: [empty; SEAT_SLOTS],
             pile: Pile::empty(Face::BLANK),
             aside: empty,
@@ -241,6 +269,10 @@ impl State {
         self.pile.fill_from(other.pile.as_slice());
         if scope.is_full() {
             self.aside = other.aside;
+            if rules.is_scripted {
+                self.scripting = other.scripting;
+                self.secrets[..rules.players].copy_from_slice(&other.secrets[..rules.players]);
+            }
         }
     }
 

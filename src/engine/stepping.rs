@@ -1,6 +1,6 @@
 //! Plays from one decision to the next. All that steps a game by hand shares this one copy of the engine.
 
-use super::{Chance, Event, Host, Legal, Pending, State};
+use super::{Chance, Event, Host, Legal, Luck, Pending, State};
 use crate::cards::Choice;
 use crate::rules::Rules;
 
@@ -10,6 +10,8 @@ pub(crate) trait Listener {
 
     /// A choice, free or forced, is about to be carried out.
     fn acting(&mut self, _seat: usize, _legal: Legal, _choice: Choice) {}
+
+    fn luck(&mut self, _luck: Luck) {}
 }
 
 impl<F: FnMut(&State, Event)> Listener for F {
@@ -42,6 +44,10 @@ impl<'a> Host for Stepper<'a> {
 
     fn acting(&mut self, _: &State, seat: usize, legal: Legal, choice: Choice) {
         self.listener.acting(seat, legal, choice);
+    }
+
+    fn luck(&mut self, luck: Luck) {
+        self.listener.luck(luck);
     }
 }
 

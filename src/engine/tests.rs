@@ -3,7 +3,7 @@ use crate::cards::{Action, Card, Color, Face, Hand, Rank};
 use crate::notation::view_json;
 use crate::random::Stream;
 use crate::rules::Rules;
-use crate::rules::arbitrary::{rules, seeded};
+use crate::rules::arbitrary::{rules, scripted_rules, seeded};
 use proptest::prelude::*;
 
 /// Calls `check` at every decision of a game of uniform choices, and at its end.
@@ -20,7 +20,8 @@ pub(crate) fn assert_cards_are_conserved(rules: &Rules, state: &State) {
     let mut cards: Vec<Face> = state.pile.as_slice().to_vec();
     cards.extend(state.played.under_top().iter().map(|card| card.face()).chain([state.public.top]));
     let heaps = state.hands[..rules.players].iter().chain([&state.discards, &state.aside]);
-    cards.extend(heaps.flat_map(Hand::each_copy));
+    let passing = state.secrets[..rules.players].iter().map(|it| &it.passing).filter(|_| rules.is_scripted);
+    cards.extend(heaps.chain(passing).flat_map(Hand::each_copy));
     cards.sort();
     assert_eq!(cards, rules.deck);
     for seat in 0..rules.players {
@@ -39,7 +40,7 @@ fn every_action(rules: &Rules) -> impl Iterator<Item = Action> {
         .map(move |face| ranks.card(face))
         .map(Action::Card)
         .chain(Color::ALL.map(Action::Color))
-        .chain((0..300).map(Action::Seat))
+        .chain((0..300).flat_map(|number| [Action::Seat(number), Action::Option(number)]))
         .chain(words)
 }
 
@@ -48,6 +49,7 @@ fn snapshot(game: &Game) -> impl PartialEq + std::fmt::Debug + use<> {
     (
         state.public,
         state.pending,
+        state.scripting,
         state.hands,
         state.discards,
         state.pile.as_slice().to_vec(),
@@ -67,6 +69,25 @@ proptest! {
             assert_eq!(game.legal().asks().is_some(), game.outcome().is_none());
             assert!(game.to_act().is_none_or(|seat| game.state.public.ring.has(seat)));
             assert!(game.state.public.turns <= rules.options.max_turns.turns);
+        });
+    }
+
+    #[test]
+    fn under_scripts_cards_are_conserved_and_what_a_seat_knows_is_true(seed: u64) {
+        let rules = scripted_rules(seed);
+        at_every_step(&rules, seed, |game| {
+            assert_cards_are_conserved(&rules, &game.state);
+            let Some(viewer) = game.to_act() else { return };
+            let view = game.view(viewer).unwrap();
+            for seat in 0..rules.players {
+                let known = view.known_cards(seat);
+                assert!(known.cards().all(|card| known.count(card) <= game.state.hand(seat).count(card)));
+            }
+            let mut world = Game::sample(&view, game.legal(), seed);
+            assert_eq!(view_json(&world.view(viewer).unwrap()), view_json(&view));
+            assert_cards_are_conserved(&rules, &world.state);
+            game.legal().iter().last().into_iter().for_each(|action| world.step(action).unwrap());
+            assert_cards_are_conserved(&rules, &world.state);
         });
     }
 }

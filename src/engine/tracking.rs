@@ -18,18 +18,39 @@ impl InfoState {
     #[inline(always)]
     pub fn follow(&mut self, view: &View, moved: CardMove) {
         let CardMove::One { from, to, face } = moved else { return self.follow_many(view, &{ moved }) };
-        let Some(face) = face.map(|face| face.within(view.scope)) else { return };
+        let Some(face) = face.map(|face| face.within(view.scope)) else {
+            if let (Zone::Hand(from), Zone::Passing(to)) = (from, to) {
+                self.lose_sight(view, from, to);
+            }
+            return;
+        };
         match from {
             Zone::Hand(seat) if seat == view.seat => {}
             Zone::Hand(seat) if self.known[seat].remove_if_held(face) => self.known_sizes[seat] -= 1,
             Zone::Hand(_) | Zone::Pool if view.scope.is_full() => _ = self.pooled.remove_if_held(face),
             _ => {}
         }
-        if let Zone::Hand(seat) = to
-            && seat != view.seat
-        {
-            self.known[seat].add(face);
-            self.known_sizes[seat] += 1;
+        match to {
+            Zone::Hand(seat) if seat != view.seat => {
+                self.known[seat].add(face);
+                self.known_sizes[seat] += 1;
+            }
+            Zone::Passing(seat) if seat != view.seat => self.passing[seat].add(face),
+            _ => {}
+        }
+    }
+
+    /// A card has gone unseen from one other seat to another. It may be any known one that fits the step.
+    #[inline(never)]
+    fn lose_sight(&mut self, view: &View, from: usize, to: usize) {
+        let step = &view.scripting.run.step;
+        for face in (self.known[from].faces(Scope::Full) & step.fitting).iter() {
+            let copies = if step.is_whole { self.known[from].copies(face) } else { 1 };
+            for _ in 0..copies {
+                self.known[from].remove(face);
+                self.known_sizes[from] -= 1;
+                if step.is_whole { self.passing[to].add(face) } else { self.pooled.add(face) }
+            }
         }
     }
 
@@ -63,6 +84,12 @@ impl InfoState {
                 // Pooled cards may be in the viewer's new hand.
                 self.pooled.clear(Scope::Full);
             }
+            CardMove::Shown { seat, card: Some((face, copy)) }
+                if seat != view.seat && self.known[seat].copies(face) < copy.into() =>
+            {
+                self.follow(view, CardMove::One { from: Zone::Pool, to: Zone::Hand(seat), face: Some(face) })
+            }
+            CardMove::Shown { .. } => {}
             CardMove::Gathered => *self = Self::new(view.rules.ranks),
             CardMove::One { .. } => unreachable!("single cards are followed in line"),
         }
@@ -82,6 +109,7 @@ impl InfoState {
                 let known = std::mem::replace(&mut self.known[seat], none);
                 if seat == view.seat { *view.hand } else { known }
             }
+            Zone::Passing(seat) => std::mem::replace(&mut self.passing[seat], none),
             Zone::Aside => std::mem::replace(&mut self.aside, none),
             Zone::Discards => *view.discards(),
             _ => none,
@@ -137,8 +165,9 @@ impl InfoStates {
             |moved| {
                 is_news |= match moved {
                     CardMove::One { from: Zone::DrawPile, to: Zone::Hand(_), .. } => {
-                        event.seen_by(ONLOOKER) == event
+                        event.seen_by(ONLOOKER) == Some(event)
                     }
+                    CardMove::One { to: Zone::Passing(_), .. } | CardMove::Shown { .. } => true,
                     CardMove::One { .. } | CardMove::Gathered => knows_any,
                     CardMove::All { .. } | CardMove::Hands(_) => true,
                 }
@@ -157,7 +186,9 @@ impl InfoStates {
             if let Event::Turn { .. } = event {
                 info.begin_turn(&view);
             }
-            event.seen_by(seat).moves(view.table, |moved| info.follow(&view, moved));
+            if let Some(event) = event.seen_by(seat) {
+                event.moves(view.table, |moved| info.follow(&view, moved));
+            }
         }
     }
 }

@@ -1,8 +1,9 @@
 //! The loop over the turns of a round, the order of their stages, and asking the host.
 
 use super::state::Pending;
-use super::{Event, Host, Legal, Phase, State};
+use super::{Event, Host, Legal, Phase, State, is_scripted};
 use crate::cards::{Choice, Choices};
+use crate::rules::script::Source;
 use crate::rules::{AttackKind, JumpIn, Rules};
 
 /// The next turn. It waits for these, so they pass from turn to turn in registers.
@@ -25,7 +26,7 @@ impl State {
         let (mut due, mut is_under_way) = (self.due(), resumes && self.pending.legal.phase != Phase::JumpIn);
         loop {
             let (seat, at) = if std::mem::take(&mut is_under_way) {
-                (due.seat, self.pending.legal.phase)
+                (due.seat, self.suspended_stage::<H>())
             } else if rules.options.jump_in != JumpIn::Off && self.offer_jump_in(rules, host)? {
                 (self.public.seat(), Phase::Laid)
             } else {
@@ -36,16 +37,26 @@ impl State {
     }
 
     #[inline(always)]
+    fn suspended_stage<H: Host>(&self) -> Phase {
+        match self.public.script.filter(|_| H::HAS_SCRIPTS) {
+            None => self.pending.legal.phase,
+            Some(Source::BeforeTurn) => Phase::BeforeTurn,
+            Some(Source::AfterTurn) => Phase::AfterTurn,
+            Some(Source::Effect(_) | Source::Answer(_)) => Phase::Script,
+        }
+    }
+
+    #[inline(always)]
     fn due(&self) -> Due {
         Due { seat: self.public.seat(), attack: self.public.attack }
     }
 
     /// Returns the seat, and the stage that its turn has reached.
     #[inline(always)]
-    fn begin_due_turn(
+    fn begin_due_turn<H: Host>(
         &mut self,
         rules: &Rules,
-        host: &mut impl Host,
+        host: &mut H,
         mut due: Due,
     ) -> Option<(usize, Phase)> {
         if self.public.turns >= self.public.next_check {
@@ -55,6 +66,9 @@ impl State {
         }
         self.public.layer = None;
         self.begin_turn(host, due.seat);
+        if H::HAS_SCRIPTS && rules.program.governs_turns {
+            return Some((due.seat, Phase::BeforeTurn));
+        }
         Some((due.seat, if due.attack == AttackKind::None { Phase::Free } else { Phase::Attacked }))
     }
 
@@ -73,6 +87,9 @@ impl State {
         mut seat: usize,
         mut at: Phase,
     ) -> Option<Due> {
+        if H::HAS_SCRIPTS && at == Phase::BeforeTurn {
+            at = self.before_turn(rules, host, seat)?;
+        }
         if at == Phase::Attacked {
             at = self.face_attack(rules, host, seat)?;
         }
@@ -101,13 +118,20 @@ impl State {
         if at == Phase::Effect {
             at = self.take_effect(rules, host, seat);
         }
-        if at != Phase::Done {
-            self.move_cards(rules, host, at)?;
+        if H::HAS_SCRIPTS && at == Phase::Script {
+            at = self.finish_scripted_play(rules, host, seat)?;
+        }
+        if at != Phase::Done && !(H::HAS_SCRIPTS && at == Phase::AfterTurn) {
+            self.move_cards(rules, host, at, rules.effect_of(self.public.top.rank()))?;
+            self.end_moving_play(rules, host, seat);
+        }
+        if is_scripted::<H>(rules) {
+            self.after_turn(rules, host, seat)?;
         }
         if self.is_cut_short::<H>() {
             return None;
         }
-        if self.is_out::<H>(self.public.seat()) {
+        if self.has_left::<H>(self.public.seat()) {
             std::hint::cold_path();
             self.public.pass_turn();
         }

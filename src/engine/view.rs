@@ -1,9 +1,9 @@
 //! What one seat may know.
 
 use super::state::Pending;
-use super::{Attack, InfoState, Legal, Public, Standing, State};
+use super::{Attack, InfoState, Legal, ONLOOKER, Public, Scripting, Secrets, Standing, State};
 use crate::cards::{Card, Color, Faces, Hand, Pile, Scope};
-use crate::rules::{AttackKind, Direction, Effect, Rules};
+use crate::rules::{AttackKind, Direction, Rules};
 
 /// The table as one seat sees it. Nothing in it leads to a hidden card.
 #[derive(Clone, Copy)]
@@ -16,6 +16,10 @@ pub struct View<'a> {
     pub(crate) scope: Scope,
     /// Missing where the seat knows of no hidden card, or nobody follows the game for it.
     pub(crate) info: Option<&'a InfoState>,
+    /// It means nothing unless the rules are scripted.
+    pub(crate) scripting: &'a Scripting,
+    /// Its own.
+    secrets: Option<&'a Secrets>,
     standing: &'a Standing,
     discards: &'a Hand,
     played: &'a Pile<Card>,
@@ -32,6 +36,8 @@ impl State {
             seat,
             scope: Scope::Full,
             info: None,
+            scripting: &self.scripting,
+            secrets: self.secrets.get(seat),
             standing: &self.standing,
             discards: &self.discards,
             played: &self.played,
@@ -49,6 +55,10 @@ impl State {
         self.hands.fill(empty);
         self.hands[view.seat] = *view.hand;
         self.pile.clear();
+        if let Some(own) = view.secrets() {
+            (self.scripting, self.secrets) = (*view.scripting, [Secrets::none(view.rules.ranks); _]);
+            self.secrets[view.seat] = *own;
+        }
     }
 }
 
@@ -73,8 +83,8 @@ impl<'a> View<'a> {
         self.table.sizes.get(seat).map_or(0, |&size| size.into())
     }
 
-    /// The cards that another seat certainly holds, as this one knows from exchanges, pickups, face-up draws and
-    /// reshuffles. A bot is told them when it decides, and not with each event.
+    /// The cards that another seat certainly holds, as this one knows from exchanges, pickups, face-up draws,
+    /// reshuffles, and cards that were shown or passed. A bot is told them when it decides, and not with each event.
     pub fn known_cards(&self, seat: usize) -> Hand {
         let mut known = Hand::empty(self.rules.ranks);
         if let Some(info) = self.info.filter(|_| seat < self.rules.players) {
@@ -153,6 +163,21 @@ impl<'a> View<'a> {
     }
 
     #[inline(always)]
+    fn secrets(&self) -> Option<&'a Secrets> {
+        self.secrets.filter(|_| self.rules.is_scripted)
+    }
+
+    /// The view of no seat at all.
+    pub(crate) fn as_onlooker(self, no_cards: &'a Hand) -> Self {
+        Self { seat: ONLOOKER, hand: no_cards, secrets: None, info: None, ..self }
+    }
+
+    /// At a reshuffle: the cards that leave the play pile, and those that stay.
+    pub(crate) fn reshuffled(&self) -> (&'a [Card], &'a [Card]) {
+        self.played.split_off_last(self.table.kept_by_reshuffle())
+    }
+
+    #[inline(always)]
     pub(crate) fn within(self, scope: Scope) -> Self {
         Self { scope, ..self }
     }
@@ -168,12 +193,13 @@ impl<'a> View<'a> {
     }
 
     /// Whether a color that is named now is one to draw for, which says nothing of the hand. It is not if a wild has
-    /// just been laid to cancel the roulette.
+    /// just been laid against the roulette, or a script asks for it.
     #[inline(always)]
     pub(crate) fn is_drawing_for_color(&self) -> bool {
         self.scope.is_full()
             && self.table.attack == AttackKind::Roulette
-            && self.rules.effect_of(self.table.top.rank()) == Effect::Roulette
+            && self.table.layer.is_none()
+            && self.table.script.is_none()
     }
 
     /// The cards that are in other hands, in the draw pile or set aside.
@@ -181,7 +207,9 @@ impl<'a> View<'a> {
         let mut unseen = Hand::empty(self.rules.ranks);
         self.rules.deck.iter().for_each(|&face| unseen.add(face));
         let open = self.played.as_slice().iter().map(|card| card.face()).chain(self.discards.each_copy());
-        open.chain(self.hand.each_copy()).for_each(|face| unseen.remove(face));
+        let own =
+            self.hand.each_copy().chain(self.secrets().into_iter().flat_map(|own| own.passing.each_copy()));
+        open.chain(own).for_each(|face| unseen.remove(face));
         unseen
     }
 }

@@ -1,6 +1,6 @@
 //! Where a game's chance comes from.
 
-use crate::cards::{Face, Faces, Seats};
+use crate::cards::{Face, Faces, SeatList, Seats};
 use crate::engine::{Attention, Chance, Dealer, Pick};
 use crate::notation::Caught;
 use crate::random::Seed;
@@ -14,6 +14,8 @@ pub(super) struct Origin {
     pub game: u64,
     /// The first cards that are taken. The generator picks the rest.
     pub cards: Vec<Face>,
+    /// The first outcomes of a script's `random`.
+    pub rolls: Vec<u8>,
     pub calls: Calls,
 }
 
@@ -49,7 +51,8 @@ pub(super) struct GameChance {
     pub dealer: Dealer,
     pub origin: Origin,
     cards_used: usize,
-    /// A card of the origin was not where it should be taken from.
+    rolls_used: usize,
+    /// A card of the origin was not where it should be taken from, or a roll was no possible outcome.
     pub has_strayed: bool,
 }
 
@@ -57,7 +60,7 @@ impl GameChance {
     pub fn new(origin: Origin) -> Self {
         let attention = if let Calls::ByChance(attention) = &origin.calls { &attention[..] } else { &[] };
         let dealer = Dealer::of_deal(origin.deal(), attention.iter().copied());
-        Self { origin, dealer, cards_used: 0, has_strayed: false }
+        Self { origin, dealer, cards_used: 0, rolls_used: 0, has_strayed: false }
     }
 
     #[inline(always)]
@@ -79,6 +82,14 @@ impl Chance for GameChance {
     #[inline(always)]
     fn pick(&mut self, purpose: Pick, pile: &[Face]) -> usize {
         if self.has_listed_card() { self.find_listed_card(pile) } else { self.dealer.pick(purpose, pile) }
+    }
+
+    fn roll(&mut self, outcomes: SeatList) -> usize {
+        let Some(&listed) = self.origin.rolls.get(self.rolls_used) else { return self.dealer.roll(outcomes) };
+        self.rolls_used += 1;
+        let outcome = outcomes.iter().find(|&outcome| outcome == usize::from(listed));
+        self.has_strayed |= outcome.is_none();
+        outcome.or(outcomes.first()).unwrap_or(0)
     }
 
     fn pick_opening(&mut self, pile: &[Face], allowed: Faces) -> usize {

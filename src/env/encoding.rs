@@ -1,7 +1,7 @@
 //! Actions as numbers.
 
 use crate::cards::{Action, Choice, Color, Face};
-use crate::engine::Pending;
+use crate::engine::{Pending, Phase};
 use crate::rules::Rules;
 
 const WORDS: [(Action, Choice); 4] = [
@@ -11,9 +11,10 @@ const WORDS: [(Action, Choice); 4] = [
     (Action::Challenge, Choice::CHALLENGE),
 ];
 
-/// The action numbers and the columns of an observation. They depend only on the deck's ranks and the number of seats.
+/// The action numbers and the columns of an observation. They depend only on the deck's ranks and the number of seats,
+/// but for the further ones of scripted rules.
 ///
-/// The actions are every card, the colors, the seats, then `draw`, `accept`, `pass` and `challenge`. Seats are
+/// The actions are every card, the colors, the seats, then `draw`, `accept`, `pass` and `challenge`, and then any options. Seats are
 /// counted upward from the one that acts or observes: `seat-1` of seat 2 is seat 3, or seat 0 at a table of three.
 #[derive(Debug)]
 pub struct Encoding {
@@ -38,10 +39,13 @@ impl Encoding {
         let cards = ranks.faces().iter().map(|face| (Action::Card(ranks.card(face)), Choice::of_face(face)));
         let colors = Color::ALL.map(|color| (Action::Color(color), Choice::of_color(color)));
         let seats = (0..rules.players).map(|seat| (Action::Seat(seat), Choice::of_seat(seat)));
-        let (actions, choices): (Vec<_>, Vec<_>) = cards.chain(colors).chain(seats).chain(WORDS).unzip();
+        let options = (1..=rules.program.most_options())
+            .map(|option| (Action::Option(option), Choice::of_option(option)));
+        let (actions, choices): (Vec<_>, Vec<_>) =
+            cards.chain(colors).chain(seats).chain(WORDS).chain(options).unzip();
         let mut numbers = [0; Choice::COUNT];
         for (number, (action, choice)) in actions.iter().zip(&choices).enumerate() {
-            if !matches!(action, Action::Color(_) | Action::Seat(_)) {
+            if !matches!(action, Action::Color(_) | Action::Seat(_) | Action::Option(_)) {
                 numbers[usize::from(choice.index())] = number as u8;
             }
         }
@@ -98,9 +102,16 @@ impl Encoding {
         } else if question.legal.phase.asks_seat() {
             let distance = self.seat_at(choice.seat(), self.players - usize::from(question.seat));
             self.cards + Color::ALL.len() + distance
+        } else if question.legal.phase == Phase::Option {
+            self.first_word() + WORDS.len() + choice.option() - 1
         } else {
             self.numbers[usize::from(choice.index())].into()
         }
+    }
+
+    #[inline(always)]
+    fn first_word(&self) -> usize {
+        self.cards + Color::ALL.len() + self.players
     }
 
     /// `None` unless the number is that of a legal action.
@@ -118,12 +129,12 @@ impl Encoding {
     pub(super) fn write_mask(&self, question: Option<Pending>, mask: &mut [bool]) {
         let Some(question) = question else { return };
         let legal = question.legal;
-        if legal.phase.asks_color() || legal.phase.asks_seat() {
+        if !legal.phase.asks_cards() {
             return legal.choices.iter().for_each(|choice| mask[self.number_of(question, choice)] = true);
         }
         legal.choices.faces().mark_built_in(mask);
         legal.choices.faces().only_declared().iter().for_each(|face| mask[self.column(face)] = true);
-        if let Some(words) = mask.last_chunk_mut() {
+        if let Some(words) = mask[self.first_word()..].first_chunk_mut() {
             *words = WORDS.map(|(_, choice)| legal.choices.has(choice));
         }
     }

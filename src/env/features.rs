@@ -6,6 +6,7 @@ use super::Encoding;
 use super::memory::{KINDS, Memory};
 use crate::cards::{Color, Hand};
 use crate::engine::{Ask, Attack, PlayShape, State, View};
+use crate::rules::script::Instruction;
 use crate::rules::{AttackKind, DrawStacking, Rules};
 use std::fmt::Display;
 use strum::VariantArray;
@@ -13,7 +14,9 @@ use strum::VariantArray;
 /// A team's total is given in these parts of `match_to`.
 const SCORE_PARTS: u64 = 20;
 
-const ASKS: &[Ask] = Ask::VARIANTS;
+/// The questions of any rules, and those that only a script asks.
+const ASKS: &[Ask] = Ask::VARIANTS.split_at(Ask::Option as usize).0;
+const SCRIPT_ASKS: &[Ask] = Ask::VARIANTS.split_at(Ask::Option as usize).1;
 const STANDING: [&str; 7] = ["cards", "last_card", "turn", "present", "out", "my_team", "score"];
 /// The columns of one seat: its standing, the color that it named, and what it may hold.
 const SEAT_COLUMNS: usize = STANDING.len() + Color::ALL.len() + KINDS;
@@ -51,6 +54,20 @@ pub(super) fn feature_names(rules: &Rules) -> Vec<String> {
         all.block(&format!("seat-{seat}.may_hold"), Color::ALL.map(Color::name).into_iter().chain(["wild"]));
     }
     (1..rules.players).for_each(|seat| all.cards(&format!("seat-{seat}.known"), rules));
+    if rules.is_scripted {
+        all.block("asks", SCRIPT_ASKS);
+        let step = |it: &Instruction| format!("{}.{}", rules.options.key_of(it.source), it.at);
+        all.block(
+            "step",
+            rules.program.asking.iter().map(|&label| step(&rules.program.instructions[usize::from(label)])),
+        );
+        all.block("picked", Color::ALL);
+        ["barred", "also"].into_iter().for_each(|stem| all.cards(&format!("terms.{stem}"), rules));
+        for seat in 0..rules.players {
+            all.block(&format!("seat-{seat}"), ["misses", "place"]);
+            all.block(&format!("seat-{seat}.counter"), rules.counters());
+        }
+    }
     all.0
 }
 
@@ -132,9 +149,34 @@ impl Encoding {
             row.put(memory.clues[seat].room);
         }
         if view.info.is_some() {
+            let mut known = Row(&mut *row.0);
             for distance in 1..self.players {
-                view.known_cards(self.seat_at(view.seat, distance)).write_counts(row.take(self.cards));
+                view.known_cards(self.seat_at(view.seat, distance)).write_counts(known.take(self.cards));
             }
+        }
+        if view.rules.is_scripted {
+            row.take((self.players - 1) * self.cards);
+            self.observe_scripts(*view, asks, row);
+        }
+    }
+
+    #[inline(never)]
+    fn observe_scripts(&self, view: View, asks: Option<Ask>, mut row: Row) {
+        let (rules, scripting) = (view.rules, view.scripting);
+        SCRIPT_ASKS.iter().for_each(|&ask| row.put_flag(asks == Some(ask)));
+        let is_asked = asks.is_some() && view.table.script.is_some();
+        rules.program.asking.iter().for_each(|&label| row.put_flag(is_asked && label == scripting.run.label));
+        row.put_color(scripting.picked);
+        let terms = view.terms(view.seat);
+        for faces in [!terms.only, terms.also] {
+            rules.ranks.faces().iter().for_each(|face| row.put_flag(faces.has(face)));
+        }
+        for seat in (0..self.players).map(|distance| self.seat_at(view.seat, distance)) {
+            row.put([
+                scripting.misses[seat],
+                scripting.places.iter().position(|placed| placed == seat).map_or(0, |it| byte(it + 1)),
+            ]);
+            rules.counters().zip(&scripting.counters).for_each(|(_, by_seat)| row.put([by_seat[seat]]));
         }
     }
 
@@ -155,8 +197,8 @@ fn put_situation(view: &View, asks: Option<Ask>, mut row: Row) {
     let table = view.table;
     row.put_color(view.color());
     let (question, attack, mut laying) = (row.take(ASKS.len()), row.part(ATTACK_COLUMNS), row.part(4));
-    if let Some(ask) = asks {
-        question[ask as usize] = 1;
+    if let Some(column) = asks.and_then(|ask| question.get_mut(ask as usize)) {
+        *column = 1;
     }
     if table.attack != AttackKind::None {
         put_attack(*view, attack);

@@ -10,7 +10,7 @@ use crate::bots::{Advice, Agent, Arena, Matchup};
 use crate::cards::{Action, Scope, Seats};
 use crate::engine::{Actions, Event, Legal, Outcome, State, View};
 use crate::error::{Error, refuse};
-use crate::notation::{Caught, EventLog, Heading, names_json, view_json};
+use crate::notation::{Caught, EventLog, Heading, deciding_view_json, names_json, view_json};
 use crate::random::{Purpose, Stream, mix};
 use crate::rules::Rules;
 use serde_json::{Value as Json, json};
@@ -148,7 +148,9 @@ impl OwnedGame {
 
     pub(crate) fn tell(&self, seat: usize, mut hear: impl FnMut(&View, Event)) -> Result<(), Error> {
         let rules = self.view(seat)?.rules;
-        let mut listener = |state: &State, event: Event| hear(&state.view(rules, seat), event.seen_by(seat));
+        let mut listener = |state: &State, event: Event| {
+            event.seen_by(seat).into_iter().for_each(|event| hear(&state.view(rules, seat), event))
+        };
         self.play.retold(&self.setup, Seats::NONE, &mut listener);
         Ok(())
     }
@@ -182,8 +184,8 @@ impl OwnedGame {
         arena.start_game(matchup)?;
         // The number of actions so far would tell who else has had a choice.
         let (mut events, mut advice) = (0, Vec::new());
-        self.play.retold(&self.setup, Seats::NONE, &mut |state: &State, event| {
-            events += 1;
+        self.play.retold(&self.setup, Seats::NONE, &mut |state: &State, event: Event| {
+            events += u64::from(event.seen_by(seat).is_some());
             arena.observe(rules, state, event);
         });
         arena.streams[seat] = Stream::new(seed ^ mix(events));
@@ -218,7 +220,7 @@ impl OwnedGame {
     /// The view as external bots get it, and the play pile.
     pub fn view_json(&self, seat: usize) -> Result<String, Error> {
         let view = self.view(seat)?;
-        let mut all = view_json(&view);
+        let mut all = if self.to_act() == Some(seat) { deciding_view_json(&view) } else { view_json(&view) };
         all["play_pile"] = names_json(view.play_pile());
         Ok(all.to_string())
     }
@@ -236,10 +238,8 @@ impl OwnedGame {
         let payoffs: Json = (0..rules.players).map(|seat| outcome.payoff(seat)).collect();
         let (end, points) = (outcome.end.name(), self.play.state.points(rules, Scope::Full));
         let (winner, turns) = (outcome.winner, outcome.turns);
-        Some(
-            json!({"end": end, "winner": winner, "turns": turns, "points": points, "payoffs": payoffs})
-                .to_string(),
-        )
+        let places = outcome.places;
+        Some(json!({"end": end, "winner": winner, "turns": turns, "points": points, "payoffs": payoffs, "places": places}).to_string())
     }
 
     /// Like [`OwnedGame::resample`], but it stops with an error once `cancel` is set.

@@ -87,6 +87,13 @@ impl Memory {
                     clues[seat].rule_out(view.color());
                 }
             }
+            // Which card it is, only two seats know.
+            CardMove::One { from: Zone::Hand(seat), to: Zone::Passing(_), .. } => {
+                clues[seat].limit(table.size(seat))
+            }
+            CardMove::All { from: Zone::Passing(seat), .. } => {
+                clues[seat].gain(view.scripting.passing_sizes[seat])
+            }
             CardMove::One { from: Zone::Hand(seat), face: Some(face), .. } => match event {
                 // The clues have already left out the drawn card that is played, and a discarded color.
                 Event::Played { .. } if self.has_drawn => clues[seat].limit(table.size(seat)),
@@ -100,7 +107,10 @@ impl Memory {
             CardMove::All { from: Zone::Hand(seat), .. } => clues[seat] = Clues::default(),
             CardMove::All { from: Zone::PlayPile, .. } => {
                 self.played = [0; Face::COUNT];
-                self.played[encoding.column(table.top) % Face::COUNT] = 1;
+                view.reshuffled()
+                    .1
+                    .iter()
+                    .for_each(|card| self.played[encoding.column(card.face()) % Face::COUNT] += 1);
             }
             CardMove::Hands(cycle) => cycle.apply(clues),
             CardMove::Gathered => (*clues, self.played) = (Default::default(), [0; Face::COUNT]),

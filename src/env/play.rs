@@ -5,7 +5,7 @@ use super::memory::Memory;
 use super::prefetch;
 use super::setup::Setup;
 use crate::cards::{Choice, Scope, Seats};
-use crate::engine::{Dealer, Event, Host, Legal, Listener, Pending, State, View};
+use crate::engine::{Dealer, Event, Host, Legal, Listener, Luck, Pending, State, View};
 use crate::error::{Result, refuse};
 use crate::notation::{Heading, Recorder};
 use crate::rules::Rules;
@@ -40,6 +40,10 @@ impl Listener for Audience<'_, '_> {
 
     fn acting(&mut self, seat: usize, legal: Legal, choice: Choice) {
         self.listener.iter_mut().for_each(|listener| listener.acting(seat, legal, choice));
+    }
+
+    fn luck(&mut self, luck: Luck) {
+        self.listener.iter_mut().for_each(|listener| listener.luck(luck));
     }
 }
 

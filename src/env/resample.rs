@@ -9,12 +9,13 @@
 use super::chance::{Calls, Origin};
 use super::play::Play;
 use super::setup::Setup;
-use super::trail::{Shuffle, Trail};
+use super::trail::{Pass, Shuffle, Trail};
 use crate::cards::{Choice, Face, Hand, Seats};
-use crate::engine::{Event, Legal, Listener, Phase, State};
+use crate::engine::{Event, Legal, Listener, Luck, Phase, State};
 use crate::error::{Error, Result};
 use crate::notation::Caught;
 use crate::random::{Stream, mix};
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Tries at dealing all unseen cards of a shuffle anew, which leaves no trace of the real ones.
@@ -25,7 +26,10 @@ const EXCHANGES: usize = 24;
 const REORDERED: usize = 200;
 const REORDER_REACH: usize = 12;
 
-/// A choice, free or forced, and how many events came before it.
+/// Tries at another card for each of the latest cards that were passed or shown unseen.
+const REPICKS: usize = 4;
+
+/// A choice, free or forced, and how many events the viewer had seen before it.
 struct Act {
     events: usize,
     seat: usize,
@@ -43,21 +47,22 @@ struct Testimony {
     decisions: usize,
     caught: Vec<Caught>,
     cards: Vec<Face>,
+    rolls: Vec<u8>,
     /// The positions in `cards` of the latest round's draws that the viewer did not see.
     hidden: Vec<usize>,
 }
 
 /// An event as the viewer sees it, and the hand that it holds or is about to be given.
-fn sight(viewer: usize, state: &State, event: Event) -> (Event, &Hand) {
-    (event.seen_by(viewer), state.hand(event.giver(&state.public, viewer).unwrap_or(viewer)))
+fn sight(viewer: usize, state: &State, event: Event) -> Option<(Event, &Hand)> {
+    Some((event.seen_by(viewer)?, state.hand(event.giver(&state.public, viewer).unwrap_or(viewer))))
 }
 
 impl Listener for Testimony {
     fn event(&mut self, state: &State, event: Event) {
-        let (seen, hand) = sight(self.viewer, state, event);
+        let Some((seen, hand)) = sight(self.viewer, state, event) else { return };
         self.sights.push((seen, *hand));
         match event {
-            Event::Opened { card } | Event::Drew { card: Some(card), .. } => {
+            Event::Opened { card } | Event::Revealed { card } | Event::Drew { card: Some(card), .. } => {
                 self.hidden.extend((seen != event).then_some(self.cards.len()));
                 self.cards.push(card.face());
             }
@@ -66,6 +71,13 @@ impl Listener for Testimony {
             }
             Event::RoundBegan { .. } => self.hidden.clear(),
             _ => {}
+        }
+    }
+
+    fn luck(&mut self, luck: Luck) {
+        match luck {
+            Luck::Card(face) => self.cards.push(face),
+            Luck::Roll(outcome) => self.rolls.push(outcome),
         }
     }
 
@@ -94,9 +106,38 @@ struct Comparison<'a> {
 impl Listener for Comparison<'_> {
     fn event(&mut self, state: &State, event: Event) {
         let Testimony { viewer, sights, .. } = self.testimony;
-        let is_same = |(seen, hand): &(Event, Hand)| (*seen, hand) == sight(*viewer, state, event);
+        let Some(sight) = sight(*viewer, state, event) else { return };
+        let is_same = |(seen, hand): &(Event, Hand)| (*seen, hand) == sight;
         self.agrees &= sights.get(self.events).is_none_or(is_same);
         self.events += 1;
+    }
+}
+
+/// What a proposal changes.
+#[derive(Clone, Default)]
+struct Hidden {
+    origin: Origin,
+    /// By the events before it: the card that a seat passes or shows, in place of the real one.
+    passed: BTreeMap<usize, Face>,
+}
+
+/// Follows the cards for as long as the real game went.
+struct Follower<'a> {
+    trail: Trail<'a>,
+    viewer: usize,
+    events_left: usize,
+}
+
+impl Listener for Follower<'_> {
+    fn event(&mut self, state: &State, event: Event) {
+        if self.events_left > 0 {
+            self.events_left -= usize::from(event.seen_by(self.viewer).is_some());
+            self.trail.follow(state, event);
+        }
+    }
+
+    fn luck(&mut self, luck: Luck) {
+        self.trail.note(luck);
     }
 }
 
@@ -106,7 +147,7 @@ struct Search<'a> {
     testimony: &'a Testimony,
     cancel: &'a AtomicBool,
     /// The last history that fitted.
-    origin: Origin,
+    hidden: Hidden,
     actions: Vec<u8>,
     trial: Box<Play>,
 }
@@ -122,12 +163,20 @@ pub(super) fn resample(
     let trial = real.retold(setup, Seats::NONE, &mut testimony);
     let calls = Calls::listed(testimony.caught.clone());
     let mut stream = Stream::new(mix(seed));
-    let origin = Origin { seed: stream.next_u64(), game: 0, cards: testimony.cards.clone(), calls };
+    let origin = Origin {
+        seed: stream.next_u64(),
+        game: 0,
+        cards: testimony.cards.clone(),
+        rolls: testimony.rolls.clone(),
+        calls,
+    };
+    let hidden = Hidden { origin, passed: BTreeMap::new() };
     let mut search =
-        Search { setup, real, testimony: &testimony, cancel, origin, actions: real.actions.clone(), trial };
+        Search { setup, real, testimony: &testimony, cancel, hidden, actions: real.actions.clone(), trial };
     // This drops the passes that other seats have made since the viewer last saw or did anything.
-    search.try_origin(search.origin.clone());
+    search.try_history(search.hidden.clone());
     search.reorder_draws(&mut Stream::new(stream.next_u64()))?;
+    search.pass_other_cards(&mut stream)?;
     let mut earliest = 0;
     while let Some(shuffle) = search.follow_cards()?.shuffle_from(earliest) {
         search.deal_again(&shuffle, &mut stream)?;
@@ -139,12 +188,26 @@ pub(super) fn resample(
 impl<'a> Search<'a> {
     /// Leaves the trial at the last history that fitted.
     fn follow_cards(&mut self) -> Result<Trail<'a>> {
-        let mut trail = Trail::new(&self.setup.rules, self.testimony.viewer, 0);
-        let mut seen = self.testimony.sights.iter();
-        let mut listener =
-            |state: &State, event| seen.next().into_iter().for_each(|_| trail.follow(&state.public, event));
-        self.trial.replay(self.setup, (&self.origin, &self.actions), Seats::NONE, &mut listener)?;
-        Ok(trail)
+        let Testimony { viewer, ref sights, .. } = *self.testimony;
+        let mut follower =
+            Follower { trail: Trail::new(&self.setup.rules, viewer, 0), viewer, events_left: sights.len() };
+        self.trial.replay(self.setup, (&self.hidden.origin, &self.actions), Seats::NONE, &mut follower)?;
+        Ok(follower.trail)
+    }
+
+    /// The viewer may know a hand, and still not know which of its cards has gone to another.
+    fn pass_other_cards(&mut self, stream: &mut Stream) -> Result<()> {
+        let passes = if self.setup.rules.is_scripted { self.follow_cards()?.passes } else { Vec::new() };
+        for Pass { event, time, hand, .. } in &passes[passes.len().saturating_sub(REORDERED)..] {
+            for _ in 0..REPICKS {
+                let face = hand[stream.below(hand.len())];
+                self.propose(|hidden| {
+                    hidden.passed.insert(*event, face);
+                    time.iter().for_each(|&time| hidden.origin.cards[time] = face);
+                })?;
+            }
+        }
+        Ok(())
     }
 
     /// The viewer does not know whether a card that was played was an old or a new one, which decides what
@@ -153,7 +216,7 @@ impl<'a> Search<'a> {
         let hidden = &self.testimony.hidden[self.testimony.hidden.len().saturating_sub(REORDERED)..];
         for (position, &time) in hidden.iter().enumerate() {
             if let Some(&later) = hidden.get(position + 1 + stream.below(REORDER_REACH)) {
-                self.propose(|cards| cards.swap(time, later))?;
+                self.propose(|hidden| hidden.origin.cards.swap(time, later))?;
             }
         }
         Ok(())
@@ -161,25 +224,26 @@ impl<'a> Search<'a> {
 
     fn deal_again(&mut self, shuffle: &Shuffle, stream: &mut Stream) -> Result<()> {
         let count = shuffle.cards.len();
-        let give = |cards: &mut [Face], card: usize, face: Face| {
-            shuffle.cards[card].times.iter().for_each(|&time| cards[time] = face)
+        let give = |hidden: &mut Hidden, card: usize, face: Face| {
+            shuffle.cards[card].times.iter().for_each(|&time| hidden.origin.cards[time] = face);
+            hidden.passed.extend(shuffle.cards[card].passes.iter().map(|&event| (event, face)));
         };
         let mut faces: Vec<Face> = shuffle.cards.iter().map(|card| card.face).collect();
         let mut fresh = faces.clone();
         fresh.sort();
         for _ in 0..FRESH_DEALS {
             (1..count).for_each(|last| fresh.swap(last, stream.below(last + 1)));
-            if self.propose(|cards| (0..count).for_each(|card| give(cards, card, fresh[card])))? {
+            if self.propose(|hidden| (0..count).for_each(|card| give(hidden, card, fresh[card])))? {
                 return Ok(());
             }
         }
         for _ in 0..EXCHANGES {
             for one in (0..count).filter(|&card| !shuffle.cards[card].times.is_empty()) {
                 let other = stream.below(count);
-                if self.propose(|cards| {
+                if self.propose(|hidden| {
                     [(one, other), (other, one)]
                         .into_iter()
-                        .for_each(|(card, giver)| give(cards, card, faces[giver]))
+                        .for_each(|(card, giver)| give(hidden, card, faces[giver]))
                 })? {
                     faces.swap(one, other);
                 }
@@ -189,28 +253,29 @@ impl<'a> Search<'a> {
     }
 
     /// Keeps the change if the viewer could not tell.
-    fn propose(&mut self, change: impl FnOnce(&mut [Face])) -> Result<bool> {
+    fn propose(&mut self, change: impl FnOnce(&mut Hidden)) -> Result<bool> {
         if self.cancel.load(Ordering::Relaxed) {
             return Err(Error::interrupted("interrupted"));
         }
-        let mut origin = self.origin.clone();
-        change(&mut origin.cards);
-        if origin.cards == self.origin.cards {
+        let mut hidden = self.hidden.clone();
+        change(&mut hidden);
+        if (&hidden.origin.cards, &hidden.passed) == (&self.hidden.origin.cards, &self.hidden.passed) {
             return Ok(true);
         }
-        Ok(self.try_origin(origin))
+        Ok(self.try_history(hidden))
     }
 
-    fn try_origin(&mut self, origin: Origin) -> bool {
-        let fits = self.fits(origin);
+    fn try_history(&mut self, Hidden { origin, passed }: Hidden) -> bool {
+        let fits = self.fits(origin, &passed);
         if fits {
-            self.origin.clone_from(self.trial.origin());
+            self.hidden.origin.clone_from(self.trial.origin());
+            self.hidden.passed = passed;
             self.actions.clone_from(&self.trial.actions);
         }
         fits
     }
 
-    fn fits(&mut self, origin: Origin) -> bool {
+    fn fits(&mut self, origin: Origin, passed: &BTreeMap<usize, Face>) -> bool {
         let Self { setup, real, testimony, trial, .. } = self;
         let asked = |play: &Play| {
             play.state.question().map(|question| (usize::from(question.seat), question.legal.phase))
@@ -231,7 +296,10 @@ impl<'a> Search<'a> {
                 return trial.state.standing == real.state.standing;
             }
             let Some(question) = trial.state.question() else { break };
-            let choice = testimony.choice(comparison.events, question.seat.into(), question.legal.phase);
+            let choice = match (passed.get(&comparison.events), question.legal.phase) {
+                (Some(&face), Phase::Show | Phase::Give | Phase::Take) => Choice::of_face(face),
+                (_, phase) => testimony.choice(comparison.events, question.seat.into(), phase),
+            };
             if !question.legal.choices.has(choice) {
                 break;
             }

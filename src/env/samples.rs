@@ -249,7 +249,8 @@ impl Played {
     /// The record must replay.
     fn of_record(setup: &Arc<Setup>, record: &Record, game: u64) -> Self {
         let (calls, mut play) = (Calls::listed(record.caught.clone()), Play::blank());
-        let origin = Origin { seed: 0, game, cards: record.cards.clone(), calls };
+        let origin =
+            Origin { seed: 0, game, cards: record.cards.clone(), rolls: record.rolls.clone(), calls };
         play.deal(setup, origin, Seats::NONE, None);
         for action in record.actions() {
             let legal = play.state.pending.legal.named_by(setup.rules.ranks);

@@ -34,6 +34,8 @@ struct SavedGame {
     seed: u64,
     game: u64,
     cards: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    rolls: Vec<u8>,
     calls: Calls,
     actions: Vec<u8>,
 }
@@ -81,19 +83,19 @@ fn load<T: DeserializeOwned, U>(text: &str, open: impl FnOnce(Arc<Setup>, T) -> 
 impl OwnedGame {
     /// The game as JSON, which every later release can load.
     pub fn save(&self) -> Result<String> {
-        let Origin { seed, game, cards, calls } = self.play.origin().clone();
+        let Origin { seed, game, cards, rolls, calls } = self.play.origin().clone();
         let cards = cards.into_iter().map(|face| self.rules().ranks.card(face).to_string()).collect();
-        save(self.rules(), SavedGame { seed, game, cards, calls, actions: self.play.actions.clone() })
+        save(self.rules(), SavedGame { seed, game, cards, rolls, calls, actions: self.play.actions.clone() })
     }
 
     /// The inverse of [`OwnedGame::save`].
     pub fn load(text: &str) -> Result<Self> {
-        load(text, |setup, SavedGame { seed, game, cards, calls, actions }| {
+        load(text, |setup, SavedGame { seed, game, cards, rolls, calls, actions }| {
             if matches!(&calls, Calls::ByChance(seats) if seats.len() != setup.rules.players) {
                 refuse!("it is damaged");
             }
             let cards = cards.iter().map(|card| setup.rules.ranks.read_card(card)).collect::<Result<_>>()?;
-            Self::replayed(setup, &Origin { seed, game, cards, calls }, &actions)
+            Self::replayed(setup, &Origin { seed, game, cards, rolls, calls }, &actions)
         })
     }
 }

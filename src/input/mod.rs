@@ -13,7 +13,8 @@ mod words;
 
 pub(crate) use lines::Lines;
 pub(crate) use names::{
-    choose, fold, key_value, quoted, quoted_up_to, split_list, unknown, unknown_among, valid_label,
+    choose, fold, key_value, likeness, nearest, quoted, quoted_up_to, split_list, unknown, unknown_among,
+    valid_label,
 };
 pub(crate) use node::{Node, Value};
 pub(crate) use numbers::{boolean, count, fraction, real};
@@ -23,7 +24,7 @@ pub(crate) use paths::{
 pub(crate) use text::{decoded, read_text};
 pub(crate) use toml_file::{parse_toml, read_toml};
 pub(crate) use unmodelled::unmodelled;
-pub(crate) use words::{capitalized, counted, listed, thousands};
+pub(crate) use words::{capitalized, counted, listed, number_named, number_word, thousands};
 
 #[cfg(test)]
 mod tests;

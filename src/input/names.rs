@@ -32,15 +32,21 @@ pub(crate) fn unknown(what: &str, name: &str, valid: &[&str]) -> Error {
 
 /// Like [`unknown`], where the list of what is valid does not spell out every candidate.
 pub(crate) fn unknown_among(what: &str, name: &str, valid: &[&str], candidates: &[&str]) -> Error {
-    let folded: String = fold(name).chars().take(80).collect();
-    let likeness = |known: &str| {
-        strsim::jaro_winkler(&folded, known).max(strsim::normalized_damerau_levenshtein(&folded, known))
-    };
-    // An entry with a space, such as a range, describes names but is none.
-    let alike = candidates.iter().filter(|known| !known.contains(' ') && likeness(known) > 0.7);
-    let nearest = alike.max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-    let hint = nearest.map_or(".".into(), |known| format!("; did you mean `{known}`?"));
+    let hint = nearest(name, candidates).map_or(".".into(), |known| format!("; did you mean `{known}`?"));
     Error::input(format!("unknown {what} {}{hint} Valid: {}", quoted(name), valid.join(", ")))
+}
+
+/// From 0 for nothing in common to 1 for the same name.
+pub(crate) fn likeness(name: &str, known: &str) -> f64 {
+    let folded: String = fold(name).chars().take(80).collect();
+    strsim::jaro_winkler(&folded, known).max(strsim::normalized_damerau_levenshtein(&folded, known))
+}
+
+/// The candidate that `name` may be a slip for.
+pub(crate) fn nearest<'a>(name: &str, candidates: &[&'a str]) -> Option<&'a str> {
+    // An entry with a space, such as a range, describes names but is none.
+    let alike = candidates.iter().filter(|known| !known.contains(' ') && likeness(name, known) > 0.7);
+    alike.max_by(|a, b| likeness(name, a).total_cmp(&likeness(name, b))).copied()
 }
 
 pub(crate) fn key_value(text: &str) -> Result<(&str, &str)> {

@@ -7,8 +7,8 @@ use crate::error::Error;
 const UNMODELLED: [(&[&str], &str); 5] = [
     (
         &["colors", "purple", "orange", "pink", "teal", "violet", "brown", "fifth", "suit", "suits"],
-        "a fifth color, or any other set of colors, is not modelled: a deck has red, yellow, green and blue. \
-         A declared rank can add cards in those four, or wilds",
+        "a fifth color is not modelled: a deck has red, yellow, green and blue. `color_names.red` gives one of them \
+         another name, and `colors.RANK` keeps a rank to some of them",
     ),
     (
         &["flip", "dark", "sided"],
@@ -16,14 +16,17 @@ const UNMODELLED: [(&[&str], &str); 5] = [
     ),
     (
         &["launcher", "spin", "spinner", "dice", "dare", "flex"],
-        "editions with a device, dares or cards that have a second use are not modelled. \
-         The nearest to a launcher is a rank with the effect `roulette`",
+        "devices and dares are not modelled. A script comes near to a launcher, a spinner or dice with \
+         `random { ... | ... }`, and to a card's second use with `you choose { ... | ... }`",
     ),
     (
         &["timer", "speed", "reaction", "slap"],
         "speed and reaction are not modelled. The nearest are the bots' `notice_jump` and `forget_uno`",
     ),
-    (&["trade", "trading", "talk"], "trading and table talk are not modelled"),
+    (
+        &["trade", "trading", "talk"],
+        "bargaining and table talk are not modelled. A script can `give`, `take` and `swap` cards",
+    ),
 ];
 
 /// An error that says what is not modelled, if `name` asks for it.

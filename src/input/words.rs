@@ -9,6 +9,19 @@ pub(crate) fn thousands(number: u64) -> String {
     }
 }
 
+const NUMBER_WORDS: [&str; 11] =
+    ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+
+/// Up to ten.
+pub(crate) fn number_word(number: usize) -> Option<&'static str> {
+    NUMBER_WORDS.get(number).copied()
+}
+
+/// The inverse of [`number_word`].
+pub(crate) fn number_named(word: &str) -> Option<usize> {
+    NUMBER_WORDS.iter().position(|known| *known == word)
+}
+
 /// `1 game`, `2 games`, `1,000 games`. The noun's plural must be the one that adds an s.
 pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })

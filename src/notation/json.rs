@@ -3,6 +3,7 @@
 use crate::cards::Scope;
 use crate::engine::{Actions, Event, State, View};
 use crate::rules::Rules;
+use crate::rules::script::Question;
 use serde::{Serialize, Serializer};
 use serde_json::{Value as Json, json};
 
@@ -31,7 +32,7 @@ pub(crate) fn view_json(view: &View) -> Json {
         "draw_pile": view.draw_pile_size(),
         "discards": names_json(view.discards().cards()),
     });
-    if rules.options.has_knockouts() {
+    if rules.options.has_hand_limit() || rules.is_scripted {
         all["out"] = view.table.out.iter().collect();
         all["set_aside"] = view.set_aside_size().into();
     }
@@ -42,7 +43,35 @@ pub(crate) fn view_json(view: &View) -> Json {
         all["scores"] = view.scores().into();
         all["round"] = view.round().into();
     }
+    if rules.is_scripted {
+        add_marks(view, &mut all);
+        all["picked"] = json!(view.picked_color());
+        let terms = |seat| json!({"only": view.may_only_play(seat), "also": view.may_also_play(seat)});
+        all["terms"] = (0..rules.players).map(terms).collect();
+    }
     all
+}
+
+/// With the step of a script that asks. Any other seat would learn from it that there is a choice.
+pub(crate) fn deciding_view_json(view: &View) -> Json {
+    let (mut all, options) = (view_json(view), &view.rules.options);
+    if let (Some((text, at)), Some(instruction)) = (view.script_step(), view.instruction()) {
+        let Question { step, options: choices, .. } = options.question_of(instruction);
+        all["script"] = json!({"option": options.key_of(instruction.source), "text": text, "at": at, "words": step, "options": choices});
+    }
+    all
+}
+
+/// What views and records both have of scripted rules.
+fn add_marks(view: &View, all: &mut Json) {
+    let (rules, seats) = (view.rules, 0..view.rules.players);
+    for name in rules.counters() {
+        all["counters"][name] = seats.clone().map(|seat| view.counter(name, seat)).collect();
+    }
+    all["misses"] = seats.map(|seat| view.turns_to_miss(seat)).collect();
+    if rules.options.play_on {
+        all["places"] = json!(view.places());
+    }
 }
 
 /// One seat's events as programs get them. An event that gives the seat another hand lists its cards.
@@ -56,7 +85,11 @@ pub(crate) struct EventLog {
 impl EventLog {
     pub fn observe(&mut self, view: &View, event: Event) {
         self.note_new_hand(view);
-        self.events.push(json!(event));
+        let mut json = json!(event);
+        if let Event::Counted { counter, .. } = event {
+            json["counter"] = view.rules.counters().nth(counter).into();
+        }
+        self.events.push(json);
         self.awaits_hand = event.giver(view.table, view.seat).is_some();
     }
 
@@ -76,6 +109,10 @@ impl EventLog {
 /// The `state` of a record.
 pub(super) fn state_json(rules: &Rules, state: &State) -> Json {
     let outcome = state.outcome(rules);
+    let (seat, legal) = (state.pending.seat, state.pending.legal.named_by(rules.ranks));
+    if outcome.is_none() && state.public.script.is_some() {
+        return json!({"end": null, "turns": state.public.turns, "to_act": seat, "legal": legal});
+    }
     let mut all = json!({
         "end": outcome.map(|outcome| outcome.end),
         "winner": outcome.and_then(|outcome| outcome.winner),
@@ -85,17 +122,20 @@ pub(super) fn state_json(rules: &Rules, state: &State) -> Json {
         "hands": (0..rules.players).map(|seat| names_json(state.hand(seat).cards())).collect::<Json>(),
         "discards": names_json(state.discards.cards()),
     });
-    if rules.options.has_knockouts() {
+    if rules.options.has_hand_limit() || rules.is_scripted {
         all["out"] = state.public.out.iter().collect();
+    }
+    if rules.is_scripted {
+        add_marks(&state.view(rules, 0), &mut all);
     }
     if rules.options.is_match() {
         all["scores"] = state.standing.totals[..rules.sides].into();
         all["rounds"] = (state.standing.round + 1).into();
     }
     if outcome.is_none() {
-        let view = view_json(&state.view(rules, state.pending.seat.into()));
-        all["to_act"] = state.pending.seat.into();
-        all["legal"] = json!(state.pending.legal.named_by(rules.ranks));
+        let view = view_json(&state.view(rules, seat.into()));
+        all["to_act"] = seat.into();
+        all["legal"] = json!(legal);
         for key in ["color", "direction", "attack"] {
             all[key] = view[key].clone();
         }

@@ -6,7 +6,7 @@ mod recorder;
 mod replay;
 mod story;
 
-pub(crate) use json::{EventLog, names_json, view_json};
+pub(crate) use json::{EventLog, deciding_view_json, names_json, view_json};
 pub(crate) use record::{Caught, Record, RecordFile};
 pub(crate) use recorder::{Heading, Recorder};
 pub(crate) use replay::{replay, replay_to};

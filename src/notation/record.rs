@@ -1,7 +1,7 @@
 //! Reads records. One takes a few times its size in memory, so they need no limit.
 
 use super::RECORD_FORMAT;
-use crate::cards::{Action, DeckRanks, Face};
+use crate::cards::{Action, DeckRanks, Face, MAX_SEATS};
 use crate::error::{Error, Result, refuse};
 use crate::input::{Lines, count, decoded, limits, quoted};
 use crate::rules::{Options, Rules};
@@ -21,6 +21,7 @@ pub(crate) struct Record {
     pub name: Option<String>,
     pub rules: Arc<Rules>,
     pub cards: Vec<Face>,
+    pub rolls: Vec<u8>,
     pub(super) decisions: Vec<Decision>,
     pub caught: Vec<Caught>,
     pub(super) state: Map<String, Json>,
@@ -53,6 +54,8 @@ struct Preamble<'a> {
     format: Option<&'a RawValue>,
     #[serde(alias = "Name", alias = "NAME")]
     name: Option<&'a RawValue>,
+    #[serde(alias = "Look", alias = "LOOK")]
+    look: Option<&'a RawValue>,
 }
 
 /// The rest of a line. The rules decide what its cards and actions mean.
@@ -62,6 +65,7 @@ struct Body<'a> {
     #[serde(borrow)]
     rules: &'a RawValue,
     cards: Vec<Text<'a>>,
+    rolls: Option<Vec<Whole>>,
     decisions: Option<Vec<&'a RawValue>>,
     caught: Option<Vec<Vec<Whole>>>,
     state: Option<&'a RawValue>,
@@ -99,7 +103,7 @@ pub(crate) struct RecordFile {
     lines: Lines<Box<dyn BufRead + Send>>,
     line: u64,
     /// A run's records share their rules, which take longer to compile than a game takes to replay.
-    last_rules: Option<(String, Arc<Rules>)>,
+    last_rules: Option<([String; 2], Arc<Rules>)>,
 }
 
 /// Files that were joined have a BOM in the middle.
@@ -142,7 +146,7 @@ impl RecordFile {
         if !content(line).starts_with(b"{") {
             refuse!("{FORM}");
         }
-        let Preamble { format, name } = typed(content(line))?;
+        let Preamble { format, name, look } = typed(content(line))?;
         let is_read = |format: &RawValue| {
             typed(format.get().as_bytes()).is_ok_and(|Whole(it)| (1..=RECORD_FORMAT).contains(&it))
         };
@@ -153,12 +157,17 @@ impl RecordFile {
             );
         }
         let name = name.and_then(|name| serde_json::from_str(name.get()).ok());
+        let look = look.map(RawValue::to_owned);
         line.make_ascii_lowercase();
         let body: Body = typed(content(line))?;
-        let rules = self.rules(body.rules, body.players.0)?;
+        let rules = self.rules(body.rules, look.as_deref(), body.players.0)?;
         Ok(Record {
             name,
             cards: each("cards", body.cards, |card| rules.ranks.read_card(&card.0))?,
+            rolls: each("rolls", body.rolls.unwrap_or_default(), |Whole(roll)| match u8::try_from(roll) {
+                Ok(roll) if usize::from(roll) < MAX_SEATS => Ok(roll),
+                _ => refuse!("expected a seat, or the number of an option"),
+            })?,
             decisions: read_decisions(body.decisions.unwrap_or_default(), rules.ranks)?,
             caught: each("caught", body.caught.unwrap_or_default(), |call| match call[..] {
                 [Whole(turn), Whole(seat)] => Ok(Caught { turn, seat }),
@@ -169,9 +178,11 @@ impl RecordFile {
         })
     }
 
-    fn rules(&mut self, json: &RawValue, players: u32) -> Result<Arc<Rules>> {
+    fn rules(&mut self, json: &RawValue, look: Option<&RawValue>, players: u32) -> Result<Arc<Rules>> {
+        let texts = [json.get(), look.map_or("", RawValue::get)];
         if let Some((last, rules)) = &self.last_rules
-            && (last.as_str(), rules.players) == (json.get(), players as usize)
+            && *last == texts
+            && rules.players == players as usize
         {
             return Ok(rules.clone());
         }
@@ -179,9 +190,12 @@ impl RecordFile {
             Json::String(preset) => Options::preset(&preset),
             table => Options::from_stored(&table),
         });
-        let rules =
-            Arc::new(Rules::compile(options.map_err(|error| error.at("`rules`"))?, players as usize)?);
-        self.last_rules = Some((json.get().to_owned(), rules.clone()));
+        let mut options = options.map_err(|error| error.at("`rules`"))?;
+        if let Some(look @ Json::Object(_)) = look.map(tree).transpose()? {
+            options.set_stored_look(&look).map_err(|error| error.at("`look`"))?;
+        }
+        let rules = Arc::new(Rules::compile(options, players as usize)?);
+        self.last_rules = Some((texts.map(String::from), rules.clone()));
         Ok(rules)
     }
 }

@@ -2,11 +2,11 @@
 
 use super::RECORD_FORMAT;
 use super::json::state_json;
-use crate::cards::{Action, Card, Choice};
-use crate::engine::{Actions, Event, Legal, Listener, State};
+use crate::cards::{Action, Card, Choice, Face};
+use crate::engine::{Actions, Event, Legal, Listener, Luck, State};
 use crate::rules::Rules;
 use serde::Serialize;
-use serde_json::Value as Json;
+use serde_json::{Map, Value as Json};
 use std::borrow::Cow;
 
 /// What a record says about where its game was played.
@@ -29,7 +29,11 @@ struct Line<'a> {
     #[serde(flatten)]
     heading: &'a Heading<'a>,
     rules: &'a Json,
-    cards: &'a [Card],
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    look: Map<String, Json>,
+    cards: Vec<Card>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    rolls: &'a [u8],
     decisions: Vec<Decision>,
     caught: &'a [(u32, usize)],
     state: Json,
@@ -45,7 +49,8 @@ struct Decision {
 /// Collects one game. It keeps its buffers from game to game.
 #[derive(Default)]
 pub(crate) struct Recorder {
-    cards: Vec<Card>,
+    cards: Vec<Face>,
+    rolls: Vec<u8>,
     decisions: Vec<(usize, Legal, Choice)>,
     caught: Vec<(u32, usize)>,
 }
@@ -56,6 +61,7 @@ impl Recorder {
 
     pub fn clear(&mut self) {
         self.cards.clear();
+        self.rolls.clear();
         self.decisions.clear();
         self.caught.clear();
     }
@@ -77,7 +83,9 @@ impl Recorder {
             players: rules.players,
             heading,
             rules: &options,
-            cards: &self.cards,
+            look: rules.options.look.to_json(),
+            cards: self.cards.iter().map(|&face| rules.ranks.card(face)).collect(),
+            rolls: &self.rolls,
             decisions: decisions.collect(),
             caught: &self.caught,
             state: state_json(rules, state),
@@ -91,9 +99,18 @@ impl Recorder {
 impl Listener for Recorder {
     fn event(&mut self, state: &State, event: Event) {
         match event {
-            Event::Opened { card } | Event::Drew { card: Some(card), .. } => self.cards.push(card),
+            Event::Opened { card } | Event::Revealed { card } | Event::Drew { card: Some(card), .. } => {
+                self.cards.push(card.face())
+            }
             Event::Caught { seat } => self.caught.push((state.public.turns, seat)),
             _ => {}
+        }
+    }
+
+    fn luck(&mut self, luck: Luck) {
+        match luck {
+            Luck::Card(face) => self.cards.push(face),
+            Luck::Roll(outcome) => self.rolls.push(outcome),
         }
     }
 

@@ -3,8 +3,8 @@
 use super::Record;
 use super::json::state_json;
 use super::record::{Caught, Decision};
-use crate::cards::{Choice, Choices, DeckRanks, Face, Faces, Seats};
-use crate::engine::{Chance, Event, Legal, Listener, Pending, Pick, State};
+use crate::cards::{Choice, Choices, DeckRanks, Face, Faces, SeatList, Seats};
+use crate::engine::{Chance, Event, Legal, Listener, Luck, Pending, Pick, State};
 use crate::input::fold;
 use serde_json::Value as Json;
 use std::cell::OnceCell;
@@ -18,7 +18,7 @@ pub(crate) fn replay_to(record: &Record, listener: &mut dyn Listener) -> Result<
     let (mut caught, difference) = (record.caught.clone(), OnceCell::new());
     caught.sort_by(|a, b| b.cmp(a));
     let (mut state, mut chance) =
-        (State::new(), Recorded { record, cards: 0, caught, difference: &difference });
+        (State::new(), Recorded { record, cards: 0, rolls: 0, caught, difference: &difference });
     let mut listener = UntilDifference(listener, &difference);
     let mut step = |state: &mut State, choice| {
         state.step(&record.rules, &mut chance, &mut listener, choice);
@@ -35,6 +35,9 @@ pub(crate) fn replay_to(record: &Record, listener: &mut dyn Listener) -> Result<
     if let Some(&face) = record.cards.get(chance.cards) {
         return Err(format!("card {} ({}) is never drawn", chance.cards + 1, record.rules.ranks.card(face)));
     }
+    if let Some(roll) = record.rolls.get(chance.rolls) {
+        return Err(format!("roll {} ({roll}) is never used", chance.rolls + 1));
+    }
     if let Some(&call) = chance.caught.last() {
         return Err(no_call(call));
     }
@@ -42,8 +45,10 @@ pub(crate) fn replay_to(record: &Record, listener: &mut dyn Listener) -> Result<
     for (key, expected) in &record.state {
         let key = &*fold(key);
         let comparable = |value| comparable(value, key, record.rules.ranks);
-        let is_known = actual.get(key).is_some()
-            || ["to_act", "legal", "out"].contains(&key) && *expected != Json::Array(vec![]);
+        let is_in_script = state.question().is_some() && state.public.script.is_some();
+        let is_claim = ["to_act", "legal", "out", "places", "counters"].contains(&key)
+            && !["[]", ""].contains(&&*comparable(expected));
+        let is_known = actual.get(key).is_some() || is_claim && !is_in_script;
         if is_known && comparable(expected) != comparable(&actual[key]) {
             return Err(format!("state.{key}: the record has {expected}, the rules give {}", actual[key]));
         }
@@ -66,7 +71,13 @@ fn comparable(value: &Json, key: &str, ranks: DeckRanks) -> String {
         Json::String(text) => {
             fold(&ranks.read_action(text).map_or_else(|_| text.clone(), |action| action.to_string()))
         }
-        Json::Array(items) if ["hands", "scores"].contains(&key) => {
+        Json::Object(counters) if key == "counters" => sorted(
+            counters
+                .iter()
+                .map(|(name, by_seat)| fold(name) + ":" + &comparable(by_seat, key, ranks))
+                .collect(),
+        ),
+        Json::Array(items) if ["hands", "scores", "counters", "misses", "places"].contains(&key) => {
             items.iter().map(|item| inner(item) + ";").collect()
         }
         Json::Array(items) => format!("[{}]", sorted(items.iter().map(inner).collect())),
@@ -118,13 +129,18 @@ impl Listener for UntilDifference<'_> {
     fn acting(&mut self, seat: usize, legal: Legal, choice: Choice) {
         self.0.acting(seat, legal, choice);
     }
+
+    fn luck(&mut self, luck: Luck) {
+        self.0.luck(luck);
+    }
 }
 
 /// Chance as a record has it.
 struct Recorded<'a> {
     record: &'a Record,
-    /// How many have been used.
+    /// How many of each have been used.
     cards: usize,
+    rolls: usize,
     /// Those not yet used, the earliest last.
     caught: Vec<Caught>,
     difference: &'a OnceCell<String>,
@@ -150,10 +166,30 @@ impl Chance for Recorded<'_> {
             (None, Pick::Draw(seat) | Pick::Pooled(seat)) => {
                 format!("`cards` ends, but seat {seat} must draw card {number}")
             }
+            (None, Pick::Revealed | Pick::FromHand(_)) => {
+                format!("`cards` ends, but a script needs card {number}")
+            }
+            (Some(card), Pick::FromHand(seat)) => {
+                format!("card {number} ({card}) is not among those that chance can pick from seat {seat}")
+            }
             (Some(card), Pick::Pooled(_)) => format!("card {number} ({card}) is not among the pooled hands"),
             (Some(card), _) => format!("card {number} ({card}) is not in the draw pile"),
         });
         0
+    }
+
+    fn roll(&mut self, outcomes: SeatList) -> usize {
+        self.rolls += 1;
+        let (roll, number) =
+            (self.record.rolls.get(self.rolls - 1).map(|&roll| usize::from(roll)), self.rolls);
+        if let Some(outcome) = outcomes.iter().find(|&outcome| Some(outcome) == roll) {
+            return outcome;
+        }
+        self.differ(match roll {
+            Some(roll) => format!("roll {number} is {roll}, but must be one of {outcomes:?}"),
+            None => format!("`rolls` ends, but a script needs roll {number}"),
+        });
+        outcomes.first().unwrap_or(0)
     }
 
     fn pick_opening(&mut self, pile: &[Face], allowed: Faces) -> usize {

@@ -1,8 +1,11 @@
 //! Tells a game in words.
 
-use crate::cards::{Card, Color, Hand, MAX_SEATS, Rank, Scope};
+mod scripts;
+
+use crate::cards::{Card, Color, Hand, MAX_SEATS, Scope, Seats};
 use crate::engine::{Attack, DrawReason, End, Event, Public, State, View};
-use crate::input::counted;
+use crate::input::{counted, listed};
+use crate::rules::script::{Instruction, Source};
 use crate::rules::{Direction, Effect, OpeningCard, RankOptions, Rules, Scoring};
 use std::borrow::Cow;
 
@@ -21,11 +24,15 @@ pub(crate) struct Story<'a> {
     subject: Option<usize>,
     /// Whether that sentence has a verb yet.
     has_verb: bool,
-    /// The cards that it is drawing unseen.
-    hidden_draws: u16,
+    /// The cards that it is drawing, passing or showing unseen.
+    hidden_cards: u16,
     direction: Direction,
-    /// The cards of the hands that were pooled last.
-    pool: u16,
+    /// The seats whose hands were pooled last, and the cards in all hands then.
+    pool: (Seats, u16),
+    /// The scripts that have been put in words.
+    explained: Vec<Source>,
+    /// Whether the turn under way began with an attack.
+    faces_attack: bool,
     /// Whether an attack was pending when a seat last jumped in.
     jumped_on_attack: bool,
     /// By team: its total before this round.
@@ -38,6 +45,7 @@ struct Sight<'a> {
     /// By team.
     totals: &'a [u32],
     hand_of: &'a dyn Fn(usize) -> Option<&'a Hand>,
+    instruction: Option<&'a Instruction>,
 }
 
 impl<'a> Story<'a> {
@@ -52,42 +60,51 @@ impl<'a> Story<'a> {
 
     fn under(rules: Cow<'a, Rules>) -> Self {
         Self {
-            text: partners(&rules),
+            text: preface(&rules),
             rules,
             listener: None,
             paint: |name, _| name,
             last: None,
             subject: None,
             has_verb: false,
-            hidden_draws: 0,
+            hidden_cards: 0,
             direction: Direction::FORWARD,
-            pool: 0,
+            pool: (Seats::NONE, 0),
+            explained: Vec::new(),
+            faces_attack: false,
             jumped_on_attack: false,
             totals: [0; MAX_SEATS],
         }
     }
 
     pub fn event(&mut self, state: &State, event: Event) {
-        let hand_of = |seat| Some(state.hand(seat));
-        self.add(&Sight { table: &state.public, totals: &state.standing.totals, hand_of: &hand_of }, event);
+        let (hand_of, instruction) =
+            (|seat| Some(state.hand(seat)), state.view(&self.rules, 0).instruction().cloned());
+        let instruction = instruction.as_ref();
+        self.add(
+            &Sight { table: &state.public, totals: &state.standing.totals, hand_of: &hand_of, instruction },
+            event,
+        );
     }
 
     /// An event as the seat of this view sees it.
     pub fn seen(&mut self, view: &View, event: Event) {
-        let hand_of = |seat| (seat == view.seat()).then(|| view.hand());
-        self.add(&Sight { table: view.table, totals: view.scores(), hand_of: &hand_of }, event);
+        let (hand_of, instruction) = (|seat| (seat == view.seat()).then(|| view.hand()), view.instruction());
+        self.add(&Sight { table: view.table, totals: view.scores(), hand_of: &hand_of, instruction }, event);
     }
 
     fn add(&mut self, sight: &Sight, event: Event) {
-        if let Event::Drew { reason: DrawReason::Shuffle, .. } = event {
+        if Story::is_silent(event) {
+            return;
+        } else if let Event::Drew { reason: DrawReason::Shuffle, .. } = event {
             // The hands are told whole, with the last card.
-            if sight.table.sizes.iter().sum::<u16>() == self.pool {
+            if sight.table.sizes.iter().sum::<u16>() == self.pool.1 {
                 self.tell_hands(sight);
             }
         } else if let Some(card) = self.last.and_then(|last| further_card(last, event)) {
             self.text += &format!(", {}", self.card_name(card));
-        } else if self.hidden_draws > 0 && self.last == Some(event) {
-            self.hidden_draws += 1;
+        } else if self.hidden_cards > 0 && self.last == Some(event) {
+            self.hidden_cards += 1;
         } else {
             self.close(Some(event));
             self.tell(sight, event);
@@ -116,21 +133,11 @@ impl<'a> Story<'a> {
     }
 
     fn card_name(&self, card: Card) -> String {
-        (self.paint)(Self::name_of(card), card.color())
+        (self.paint)(self.rules.options.card_name(card), card.color())
     }
 
     fn color_name(&self, color: Color) -> String {
-        (self.paint)(color.to_string(), Some(color))
-    }
-
-    /// `red +2`, `wild +4`.
-    pub fn name_of(card: Card) -> String {
-        match (card.color(), card.rank()) {
-            (Some(color), Rank::DRAW2) => format!("{color} +2"),
-            (Some(color), rank) => format!("{color} {rank}"),
-            (None, Rank::WILD4) => "wild +4".into(),
-            (None, rank) => rank.to_string(),
-        }
+        (self.paint)(self.rules.options.color_name(color).into(), Some(color))
     }
 
     fn as_subject(&self, seat: usize) -> String {
@@ -143,7 +150,7 @@ impl<'a> Story<'a> {
 
     /// Adds what only the next event shows about the last one.
     fn close(&mut self, next: Option<Event>) {
-        match std::mem::take(&mut self.hidden_draws) {
+        match std::mem::take(&mut self.hidden_cards) {
             0 => {}
             1 => self.text += " a card",
             drawn => self.text += &format!(" {}", cards(drawn)),
@@ -168,13 +175,17 @@ impl<'a> Story<'a> {
             Event::Drew { card: None, reason: DrawReason::Deal, .. } => {}
             Event::Drew { seat, card: None, .. } => {
                 self.says(seat, "draws");
-                self.hidden_draws = 1;
+                self.hidden_cards = 1;
             }
             Event::Drew { seat, card: Some(card), reason: DrawReason::Deal } => {
                 self.line(&format!("{} is dealt {}", self.as_subject(seat), self.card_name(card)));
             }
             Event::Drew { seat, card: Some(card), reason } => {
-                let verb = if reason == DrawReason::Roulette { "turns up" } else { "draws" };
+                let verb = if matches!(reason, DrawReason::Roulette | DrawReason::FaceUp) {
+                    "turns up"
+                } else {
+                    "draws"
+                };
                 self.says(seat, &format!("{verb} {}", self.card_name(card)))
             }
             Event::Played { seat, card } => self.says(seat, &format!("plays {}", self.card_name(card))),
@@ -192,7 +203,8 @@ impl<'a> Story<'a> {
             }
             Event::Discarded { seat, card } => self.says(seat, &format!("discards {}", self.card_name(card))),
             Event::LaidUnder { seat, card } => {
-                self.says(seat, &format!("slides under it {}", self.card_name(card)))
+                let verb = if sight.table.script.is_some() { "discards" } else { "slides under it" };
+                self.says(seat, &format!("{verb} {}", self.card_name(card)))
             }
             Event::Swapped { seat, other } => {
                 self.says(seat, &format!("swaps hands with {}", self.as_object(other)))
@@ -200,8 +212,13 @@ impl<'a> Story<'a> {
             Event::Aimed { seat, target } => self.says(seat, &format!("aims at {}", self.as_object(target))),
             Event::Rotated => self.sentence("Every hand passes to the next seat"),
             Event::Pooled => {
-                self.pool = sight.table.sizes.iter().sum();
+                self.pool = (sight.table.ring.present, sight.table.sizes.iter().sum());
                 self.sentence("All hands are shuffled together and dealt out");
+            }
+            Event::PooledAmong { seats } => {
+                self.pool = (seats.as_set(), sight.table.sizes.iter().sum());
+                let owners = listed(&Vec::from_iter(seats.iter().map(|seat| self.as_object(seat))), "and");
+                self.sentence(&format!("The hands of {owners} are shuffled together and dealt out"));
             }
             Event::Reshuffled => self.reshuffled(sight),
             Event::Caught { seat } => self.says(seat, "is caught not calling UNO"),
@@ -216,6 +233,7 @@ impl<'a> Story<'a> {
                 self.direction = Direction::FORWARD;
                 self.line(&format!("Round {} begins", round + 1));
             }
+            _ => self.tell_of_script(sight, event),
         }
     }
 
@@ -240,9 +258,13 @@ impl<'a> Story<'a> {
     }
 
     fn tell_hands(&mut self, sight: &Sight) {
-        for (seat, hand) in sight.table.ring.seats().filter_map(|seat| Some((seat, (sight.hand_of)(seat)?))) {
+        for (seat, hand) in self.pool.0.iter().filter_map(|seat| Some((seat, (sight.hand_of)(seat)?))) {
             let hand: Vec<String> = hand.cards().map(|card| self.card_name(card)).collect();
-            self.sentence(&format!("{} gets {}", self.as_subject(seat), hand.join(", ")));
+            self.sentence(&format!(
+                "{} gets {}",
+                self.as_subject(seat),
+                if hand.is_empty() { "nothing".into() } else { hand.join(", ") }
+            ));
         }
     }
 
@@ -253,7 +275,7 @@ impl<'a> Story<'a> {
         }
         let you = if self.listener == Some(seat) { "you, " } else { "" };
         self.line(&format!("{:>4}. Seat {seat} ({you}{})", table.turns, cards(table.size(seat))));
-        (self.subject, self.has_verb) = (Some(seat), false);
+        (self.subject, self.has_verb, self.faces_attack) = (Some(seat), false, table.attack().is_some());
         match table.attack() {
             _ if matches!(self.last, Some(Event::JumpedIn { .. })) => {
                 let ends_attack = self.jumped_on_attack && table.attack().is_none();
@@ -301,9 +323,18 @@ impl<'a> Story<'a> {
         }
     }
 
-    /// Names an effect that is not the one printed on the card.
+    /// Names an effect that is not the one printed on the card. A script is told the first time.
     fn explain(&mut self, card: Card) {
-        let effect = self.rules.effect(card.rank());
+        let (effect, rank) = (self.rules.effect(card.rank()), card.face().rank());
+        let is_answer = self.faces_attack && self.rules.program.answering.has(card.face());
+        if is_answer || effect == Effect::Script {
+            let source = if is_answer { Source::Answer(rank) } else { Source::Effect(rank) };
+            if !self.explained.contains(&source) {
+                self.explained.push(source);
+                self.text += &format!(" (\"{}\")", self.rules.options.in_words(source));
+            }
+            return;
+        }
         let printed = match card.rank().built_in_slot() {
             Some(slot) => RankOptions::built_in(slot).effect,
             None => card.rank().name().parse().unwrap_or(Effect::None),
@@ -333,6 +364,8 @@ impl<'a> Story<'a> {
     }
 
     fn sentence(&mut self, words: &str) {
+        // A script can speak before the seat that faces an attack has done anything.
+        self.text.truncate(self.text.trim_end_matches(',').len());
         self.text += if self.text.is_empty() { "      " } else { ". " };
         self.text += words;
         self.subject = None;
@@ -365,6 +398,14 @@ impl<'a> Story<'a> {
                 let side = if rules.has_teams() { "Team" } else { "Seat" };
                 format!("{side} {seat} wins the match with {points}")
             }
+            (Some(seat), _) if rules.options.play_on => {
+                let places = Vec::from_iter(state.scripting.places.iter().map(|seat| format!("seat {seat}")));
+                format!(
+                    "{} and scores {points}. The places go to {}",
+                    self.wins(&state.public, seat),
+                    places.join(", ")
+                )
+            }
             (Some(seat), _) => format!("{} and scores {points}", self.wins(&state.public, seat)),
             (None, Some(End::Stalemate)) => "Nobody could draw for a whole round: stalemate".into(),
             (None, Some(_)) => {
@@ -379,13 +420,15 @@ impl<'a> Story<'a> {
     }
 }
 
-/// Who plays with whom; nothing without teams.
-fn partners(rules: &Rules) -> String {
+/// The title, who plays with whom, and the scripts that no card tells of.
+fn preface(rules: &Rules) -> String {
     let team = |team: usize| {
         let seats: Vec<String> = rules.team_seats(team).iter().map(|seat| format!("seat {seat}")).collect();
         format!("Team {team} is {}", seats.join(" and "))
     };
-    (0..rules.sides).filter(|_| rules.has_teams()).map(team).collect::<Vec<_>>().join(". ")
+    let title = rules.options.look.title.iter().map(|title| format!("The game is {title}"));
+    let teams = (0..rules.sides).filter(|_| rules.has_teams()).map(team);
+    Vec::from_iter(title.chain(teams).chain(Story::turn_scripts(rules))).join(". ")
 }
 
 /// The card of an event that only adds to the list that the last one began.
@@ -394,9 +437,15 @@ fn further_card(last: Event, event: Event) -> Option<Card> {
         (Event::Drew { seat: same, reason: same_reason, .. }, Event::Drew { seat, card, reason }) => {
             card.filter(|_| (same, same_reason) == (seat, reason))
         }
-        (Event::Played { .. }, Event::Played { card, .. })
-        | (Event::LaidUnder { .. }, Event::LaidUnder { card, .. }) => Some(card),
-        _ => None,
+        (Event::Played { .. }, Event::Played { card, .. }) => Some(card),
+        (Event::LaidUnder { seat: same, .. }, Event::LaidUnder { seat, card }) => {
+            (same == seat).then_some(card)
+        }
+        _ => {
+            Story::without_card(event)
+                .filter(|(kind, _)| Story::without_card(last).is_some_and(|(same, _)| same == *kind))?
+                .1
+        }
     }
 }
 

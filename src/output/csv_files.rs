@@ -5,10 +5,11 @@ use crate::engine::{End, Mechanic};
 use crate::error::{Error, Result};
 use crate::rules::Scoring;
 use crate::sim::{Question, csv_text};
-use crate::stats::{CardCount, Estimate};
+use crate::stats::{CardCount, Estimate, Placed, ScriptCount, Tally};
 use crate::store::Drawn;
 use crate::study::{Analysis, Matchup, TableResult};
 use serde::Serialize;
+use strum::VariantArray;
 
 /// Ten digits hide the last bits, in which maths libraries differ. Every value has a point or an exponent, so that
 /// readers take the column for floats.
@@ -51,6 +52,9 @@ fn by_table<'a, Rows: IntoIterator<Item: Serialize>>(
 pub(super) fn all(judged: &Judged) -> Result<Drawn> {
     let analysis = judged.analysis;
     let mut files = [summary, bots, seats, cards, mechanics, lengths, variants].to_vec();
+    if analysis.settings.variants.iter().any(|variant| variant.rules.has_scripts()) {
+        files.push(scripts);
+    }
     match analysis.settings.command {
         Question::Compare | Question::Cards => files.push(differences),
         Question::Tournament => files.extend([ratings, matchups]),
@@ -108,8 +112,9 @@ fn bots(analysis: &Analysis) -> Result<(String, Vec<u8>)> {
     // Shards may differ in `--on-fault`, so the totals have a say too.
     let has_forfeits = !(settings.on_fault.is_stop() && totals.forfeits.is_empty());
     let columns = format!(
-        "entry,bot,games,wins,win_rate,ci_low,ci_high,points_mean,points_mean_ci_low,points_mean_ci_high{}",
-        if has_forfeits { ",forfeits" } else { "" }
+        "entry,bot,games,wins,win_rate,ci_low,ci_high,points_mean,points_mean_ci_low,points_mean_ci_high{}{}",
+        if has_forfeits { ",forfeits" } else { "" },
+        place_columns(analysis)
     );
     by_table(analysis, "bots", &columns, |TableResult { spec, tally, .. }| {
         let rules = &spec.variant.rules;
@@ -121,15 +126,37 @@ fn bots(analysis: &Analysis) -> Result<(String, Vec<u8>)> {
             let points = if has_points { tally.points(entry) } else { Estimate::default() };
             let lost = forfeits.and_then(|all| all.by_entry.get(&entry)).map_or(0, |own| own.games);
             let lost = Vec::from_iter(has_forfeits.then_some(lost));
-            (entry, csv_text(&bot.label), tally.games(), wins, cells(rate), cells(points), lost)
+            (
+                entry,
+                csv_text(&bot.label),
+                tally.games(),
+                wins,
+                cells(rate),
+                cells(points),
+                lost,
+                place_cells(analysis, tally, Placed::Entry(entry)),
+            )
         })
     })
 }
 
+fn place_columns(analysis: &Analysis) -> &'static str {
+    let columns =
+        ",place_mean,place_mean_ci_low,place_mean_ci_high,last_rate,last_rate_ci_low,last_rate_ci_high";
+    if analysis.settings.topics().places { columns } else { "" }
+}
+
+fn place_cells(analysis: &Analysis, tally: &Tally, of: Placed) -> Vec<[String; 3]> {
+    if place_columns(analysis).is_empty() { Vec::new() } else { tally.places(of).map(cells).into() }
+}
+
 fn seats(analysis: &Analysis) -> Result<(String, Vec<u8>)> {
-    by_table(analysis, "seats", "seat,games,wins,win_rate,ci_low,ci_high", |table| {
-        let seats = (0..table.spec.variant.players).map(|seat| (seat, table.tally.seat(seat)));
-        seats.map(|(seat, (wins, rate))| (seat, table.tally.games(), wins, cells(rate)))
+    let columns = format!("seat,games,wins,win_rate,ci_low,ci_high{}", place_columns(analysis));
+    by_table(analysis, "seats", &columns, |TableResult { spec, tally, .. }| {
+        let seats = (0..spec.variant.players).map(|seat| (seat, tally.seat(seat)));
+        seats.map(|(seat, (wins, rate))| {
+            (seat, tally.games(), wins, cells(rate), place_cells(analysis, tally, Placed::Seat(seat)))
+        })
     })
 }
 
@@ -140,7 +167,7 @@ fn cards(analysis: &Analysis) -> Result<(String, Vec<u8>)> {
         let rules = rules.iter().filter(|_| analysis.settings.all_stats);
         rules.flat_map(|rules| rules.ranks.slots().map(move |rank| (rules, rank))).map(|(rules, rank)| {
             let count = |count| tally.card_count(rules, count, rank);
-            let about = (csv_text(rules.ranks.name(rank)), rules.effect_of(rank).to_string());
+            let about = (csv_text(rules.ranks.name(rank)), csv_text(&rules.options.rank(rank).effect_text()));
             let moves = ([Dealt, Drawn, Played, Discarded].map(count), tally.left_in_hand(rules, rank));
             (
                 about,
@@ -150,6 +177,31 @@ fn cards(analysis: &Analysis) -> Result<(String, Vec<u8>)> {
             )
         })
     })
+}
+
+fn scripts(analysis: &Analysis) -> Result<(String, Vec<u8>)> {
+    by_table(
+        analysis,
+        "scripts",
+        "script,runs,draws_caused,cards_moved,turns_cost",
+        |TableResult { rules, tally, .. }| {
+            rules.iter().filter(|_| analysis.settings.all_stats).flat_map(|rules| {
+                rules.options.script_owners().map(|source| {
+                    let name = source
+                        .rank()
+                        .map_or(rules.options.key_of(source), |rank| csv_text(rules.ranks.name(rank)));
+                    (
+                        name,
+                        Vec::from_iter(
+                            ScriptCount::VARIANTS
+                                .iter()
+                                .map(|&count| tally.script_count(rules, count, source)),
+                        ),
+                    )
+                })
+            })
+        },
+    )
 }
 
 fn mechanics(analysis: &Analysis) -> Result<(String, Vec<u8>)> {

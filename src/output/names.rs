@@ -1,7 +1,8 @@
 //! What the findings call a variant, its table and its games.
 
-use super::rule_sheet::card_title;
 use crate::input::{listed, thousands};
+use crate::rules::Options;
+use crate::rules::script::Source;
 use crate::sim::{Question, Settings, Variant};
 use crate::study::{Analysis, TableResult};
 
@@ -9,21 +10,58 @@ use crate::study::{Analysis, TableResult};
 fn level(axis: &str, value: &str) -> String {
     match value.strip_prefix("rules=").and_then(|rest| rest.split_once(';')) {
         _ if !["variant", "effects"].contains(&axis) => format!("{axis}={value}"),
-        Some((rules, changes)) => format!("{rules} with {}", changes.replace(';', ", ")),
+        Some((rules, changes)) => format!("{rules} with {}", settings_in(changes).join(", ")),
         None => value.into(),
     }
 }
 
-/// The rank whose effect a variant of `cards` switches off.
-pub(super) fn switched_off<'a>(settings: &Settings, variant: &'a Variant) -> Option<&'a str> {
-    let first = variant.levels.first().filter(|_| settings.command == Question::Cards)?;
-    first.strip_prefix("effects.")?.strip_suffix("=none")
+/// The parts of a label. A `;` parts the steps of a script too, but there no `key=` follows it.
+fn settings_in(label: &str) -> Vec<String> {
+    let is_key = |text: &str| text.chars().all(|letter| letter.is_alphanumeric() || "._*".contains(letter));
+    label.split(';').fold(Vec::<String>::new(), |mut parts, part| {
+        match parts.last_mut().filter(|_| !part.split_once('=').is_some_and(|(key, _)| is_key(key))) {
+            Some(script) => *script += &format!(";{part}"),
+            None => parts.push(part.to_owned()),
+        }
+        parts
+    })
+}
+
+/// What a variant of `cards` switches off. A rank is given as the source of its effect.
+pub(super) fn switched_off(settings: &Settings, variant: &Variant) -> Option<Source> {
+    let key =
+        variant.levels.first().filter(|_| settings.command == Question::Cards)?.strip_suffix("=none")?;
+    let of_ranks = variant.rules.ranks().map(|(slot, _)| Source::Effect(slot));
+    of_ranks
+        .chain([Source::BeforeTurn, Source::AfterTurn])
+        .find(|&source| variant.rules.key_of(source) == key)
+}
+
+/// For a row of a table.
+pub(super) fn script_title(rules: &Options, source: Source) -> String {
+    match source.rank() {
+        Some(rank) => rules.card_title(&rules.rank(rank).name),
+        None => format!("{} each turn", if source == Source::BeforeTurn { "Before" } else { "After" }),
+    }
+}
+
+/// `the Skip card`, `the script before each turn`.
+pub(super) fn script_name(rules: &Options, source: Source) -> String {
+    let title = script_title(rules, source);
+    if source.rank().is_some() {
+        format!("the {title} card")
+    } else {
+        format!("the script {}", title.to_lowercase())
+    }
 }
 
 /// Its value on the first axis.
 pub(super) fn treatment(settings: &Settings, variant: &Variant) -> String {
     match (switched_off(settings, variant), settings.axes.first()) {
-        (Some(rank), _) => format!("the {} card without its effect", card_title(rank)),
+        (Some(source @ Source::Effect(_)), _) => {
+            format!("{} without its effect", script_name(&variant.rules, source))
+        }
+        (Some(source), _) => format!("the game without {}", script_name(&variant.rules, source)),
         (None, Some(axis)) => level(axis, &variant.levels[0]),
         (None, None) => level("variant", &variant.label),
     }

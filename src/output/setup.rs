@@ -25,7 +25,14 @@ pub(super) fn departures(rules: &Options, from: &Options) -> Vec<Departure> {
 fn origin(variant: &Variant) -> String {
     let (preset, options) = variant.rules.base();
     let stored = variant.base.clone();
-    stored.unwrap_or_else(|| if *options == variant.rules { preset.into() } else { "custom rules".into() })
+    let origin = stored
+        .unwrap_or_else(|| if *options == variant.rules { preset.into() } else { "custom rules".into() });
+    variant
+        .rules
+        .look
+        .title
+        .as_ref()
+        .map_or(origin.clone(), |title| origin.replacen(origin_name(&origin), title, 1))
 }
 
 /// Each of a variant's bots, with how many of it there are in a row.

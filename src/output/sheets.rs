@@ -2,15 +2,15 @@
 
 use super::Sheet;
 use super::changes::Judged;
-use super::names::{Nouns, at_main_table, table_size, team_against};
-use super::numbers::{ELO, PERCENT, POINTS, Style, UNDEFINED, duration, per_game};
-use super::rule_sheet::card_title;
+use super::names::{Nouns, at_main_table, script_title, table_size, team_against};
+use super::numbers::{ELO, PERCENT, PLAIN, POINTS, Style, UNDEFINED, duration, per_game};
 use super::vocabulary::{Emphasis, mechanic_in_words, ordinal};
 use crate::engine::Mechanic;
 use crate::input::{capitalized, thousands};
 use crate::sim::Question;
-use crate::stats::{CardCount, Estimate};
+use crate::stats::{CardCount, Estimate, Placed, ScriptCount};
 use crate::study::{Analysis, Matchup, SKILL_EDGE, Standings, Step, TableResult};
+use strum::VariantArray;
 
 const RANGE: &str = "95% range";
 
@@ -23,12 +23,24 @@ pub(super) fn all(judged: &Judged) -> Vec<Sheet> {
         }
         [table] => {
             let cards = cards("Cards", table, settings.all_stats);
-            vec![metrics(judged, table), bots(table), seats(table), cards, mechanics(table)]
+            vec![
+                metrics(judged, table),
+                bots(table),
+                seats(table),
+                cards,
+                scripts(table, settings.all_stats),
+                mechanics(table),
+            ]
         }
         tables => {
             let title = if settings.axes.len() > 1 { "Cards in the first baseline" } else { "Cards" };
             let has_cards = settings.all_stats && settings.command == Question::Cards;
-            vec![variants(judged), skill_steps(judged), cards(title, &tables[0], has_cards)]
+            vec![
+                variants(judged),
+                skill_steps(judged),
+                cards(title, &tables[0], has_cards),
+                scripts(&tables[0], has_cards),
+            ]
         }
     };
     sheets.push(forfeits(analysis));
@@ -62,9 +74,23 @@ fn metrics(judged: &Judged, table: &TableResult) -> Sheet {
 fn bots(table: &TableResult) -> Sheet {
     let bots = table.spec.bots.iter().enumerate().filter(|_| table.has_unequal_bots());
     let rows = bots.map(|(entry, bot)| {
-        with_interval(&[&format!("{}, {}", ordinal(entry), bot.label)], PERCENT, table.tally.entry(entry).1)
+        let wins = with_interval(
+            &[&format!("{}, {}", ordinal(entry), bot.label)],
+            PERCENT,
+            table.tally.entry(entry).1,
+        );
+        [wins, place_cells(table, Placed::Entry(entry))].concat()
     });
-    Sheet::new("Bots", &["Bot", "Win rate", RANGE], 1, rows)
+    Sheet::new("Bots", &[&["Bot", "Win rate", RANGE], place_header(table)].concat(), 1, rows)
+}
+
+fn place_header(table: &TableResult) -> &'static [&'static str] {
+    if table.spec.variant.rules.play_on { &["Mean place", "Last places"] } else { &[] }
+}
+
+fn place_cells(table: &TableResult, of: Placed) -> Vec<String> {
+    let styles = [Style { decimals: 2, ..PLAIN }, PERCENT].into_iter().take(place_header(table).len());
+    styles.zip(table.tally.places(of)).map(|(style, estimate)| style.short(estimate)).collect()
 }
 
 /// Partners win together, so a team has one row.
@@ -72,8 +98,14 @@ fn seats(table: &TableResult) -> Sheet {
     let (players, sides) = (table.spec.variant.players, table.spec.variant.sides());
     let row = |side: usize, labels: &[&str]| with_interval(labels, PERCENT, table.tally.seat(side).1);
     if sides == players {
-        let rows = (0..players).map(|seat| row(seat, &[&seat.to_string()]));
-        return Sheet::new(&at_main_table("Seats", table), &["Seat", "Win rate", RANGE], 1, rows);
+        let rows = (0..players)
+            .map(|seat| [row(seat, &[&seat.to_string()]), place_cells(table, Placed::Seat(seat))].concat());
+        return Sheet::new(
+            &at_main_table("Seats", table),
+            &[&["Seat", "Win rate", RANGE], place_header(table)].concat(),
+            1,
+            rows,
+        );
     }
     let rows = (0..sides).map(|team| {
         let seats: Vec<String> = (team..players).step_by(sides).map(|seat| seat.to_string()).collect();
@@ -92,18 +124,34 @@ fn cards(title: &str, table: &TableResult, is_measured: bool) -> Sheet {
     let rows = ranks.filter(|(rules, rank)| rules.options.cards_of(*rank) > 0).map(|(rules, rank)| {
         let counts = [CardCount::Played, CardCount::DrawsCaused, CardCount::TurnsCost]
             .map(|count| per_game(table.tally.card_count(rules, count, rank), table.tally.games()));
-        let (name, value) = (card_title(rules.ranks.name(rank)), table.tally.opening_value(rules, rank));
+        let (name, value) =
+            (rules.options.card_title(rules.ranks.name(rank)), table.tally.opening_value(rules, rank));
         [with_interval(&[&name], POINTS.of_changes(), value), counts.into()].concat()
     });
+    let has_scripts = table.spec.variant.rules.has_scripts();
     let header = [
         "Card",
         "Opening value",
         RANGE,
         "Times played",
-        "Cards it makes others draw",
-        "Turns it costs others",
+        // A script can hit its own player.
+        if has_scripts { "Cards it makes anyone draw" } else { "Cards it makes others draw" },
+        if has_scripts { "Turns it costs anyone" } else { "Turns it costs others" },
     ];
     Sheet::new(&counts_title(title, table), &header, 1, rows)
+}
+
+fn scripts(table: &TableResult, is_measured: bool) -> Sheet {
+    let rows = table.rules.iter().filter(|_| is_measured).flat_map(|rules| {
+        rules.options.script_owners().map(|source| {
+            let counts = ScriptCount::VARIANTS
+                .iter()
+                .map(|&count| per_game(table.tally.script_count(rules, count, source), table.tally.games()));
+            [script_title(&rules.options, source)].into_iter().chain(counts).collect()
+        })
+    });
+    let header = ["Script", "Times it runs", "Cards drawn", "Cards moved", "Turns lost"];
+    Sheet::new(&counts_title("Scripts", table), &header, 1, rows)
 }
 
 fn mechanics(table: &TableResult) -> Sheet {

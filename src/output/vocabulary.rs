@@ -2,8 +2,8 @@
 
 use super::names::Nouns;
 use super::numbers::Style;
-use super::rule_sheet::card_title;
 use crate::input::fold;
+use crate::rules::Options;
 use crate::stats::{Metric, Unit, stands_out};
 use crate::study::{Analysis, ENTRY_EDGE, SKILL_EDGE, Step, step_of, without_step};
 
@@ -17,7 +17,7 @@ const OTHER_MEASURES: [(&str, Unit, &str, &str); 5] = [
     ("changes", Unit::Plain, "changes", "How many settings differ from the starting rules."),
 ];
 
-const MECHANICS: [(&str, &str); 31] = [
+const MECHANICS: [(&str, &str); 34] = [
     ("skip_stack", "stacking a skip"),
     ("draw_stack", "stacking a draw"),
     ("pickup_stack", "stacking a pickup"),
@@ -36,6 +36,8 @@ const MECHANICS: [(&str, &str); 31] = [
     ("discard_color", "playing a card that discards a color"),
     ("shuffle_hands", "shuffling all hands"),
     ("roulette", "playing a roulette"),
+    ("answer", "answering with a card that has its own rule for it"),
+    ("script", "playing a card that has a script"),
     ("draw_taken", "taking a draw attack"),
     ("skip_taken", "taking a skip attack"),
     ("pickup", "picking up the discard pile"),
@@ -49,6 +51,7 @@ const MECHANICS: [(&str, &str); 31] = [
     ("knockout", "being knocked out"),
     ("roulette_taken", "drawing for a roulette"),
     ("color_discarded", "discarding a color"),
+    ("turn_missed", "missing a turn"),
 ];
 
 const ORDINALS: [&str; 10] =
@@ -90,7 +93,9 @@ impl Emphasis {
         let has_same_rounds =
             || !tables().filter_map(|it| it.measure("rounds_mean")).any(|it| stands_out(it.p_adjusted, 1));
         match without_step(key) {
-            "turns_mean" | "minutes_mean" | "rounds_mean" | "knockouts_mean" => Self::Headline,
+            "turns_mean" | "minutes_mean" | "rounds_mean" | "knockouts_mean" | "first_out_wait_mean" => {
+                Self::Headline
+            }
             "win_rate_0" => {
                 only_if(has_unequal_bots() && first.measure(ENTRY_EDGE).is_none(), Self::Headline)
             }
@@ -134,14 +139,14 @@ pub(super) struct Words {
 }
 
 impl Words {
-    pub fn new(key: &str, nouns: Nouns, emphasis: Emphasis) -> Self {
+    pub fn new(key: &str, rules: &Options, nouns: Nouns, emphasis: Emphasis) -> Self {
         let (metric, place) =
             (without_step(key), ordinal(key.trim_start_matches("win_rate_").parse().unwrap_or(0)));
         let (own_unit, own) = match key.strip_prefix("opening_value.") {
             Some(rank) => (
                 Unit::Edge,
                 [
-                    format!("opening value of the {} card", card_title(rank)),
+                    format!("opening value of the {} card", rules.card_title(rank)),
                     "What being dealt this card adds to the chance to win.".into(),
                 ],
             ),

@@ -1,5 +1,6 @@
 //! Random rule sets for property tests.
 
+use super::script::arbitrary::Writer;
 use super::{Options, PRESETS, Rules, Span};
 use crate::cards::{Faces, RankSlot, Scope};
 use crate::input::Node;
@@ -18,13 +19,28 @@ pub(crate) fn seeded(cases: u32) -> ProptestConfig {
 }
 
 /// Options come from the catalog, so a new one is covered as soon as it is declared.
-/// One rule set in three keeps to `Scope::Basic`.
+/// One rule set in three keeps to `Scope::Basic`, and one in three is scripted.
 pub(crate) fn rules(seed: u64) -> Rules {
     let stream = &mut Stream::new(seed);
-    let is_basic = stream.below(3) == 0;
+    let level = [Level::Basic, Level::Full, Level::Scripted][stream.below(3)];
+    of_level(level, stream)
+}
+
+pub(crate) fn scripted_rules(seed: u64) -> Rules {
+    of_level(Level::Scripted, &mut Stream::new(seed))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Level {
+    Basic,
+    Full,
+    Scripted,
+}
+
+fn of_level(level: Level, stream: &mut Stream) -> Rules {
     loop {
         let players = 2 + stream.below(9).min(stream.below(9));
-        if let Ok(rules) = Rules::compile(options(players, is_basic, stream), players) {
+        if let Ok(rules) = Rules::compile(options(players, level, stream), players) {
             return rules;
         }
     }
@@ -36,14 +52,16 @@ fn pick(domain: &[Span], stream: &mut Stream) -> String {
     span.at(if span.count() > 1 { stream.below(span.count()).min(stream.below(span.count())) } else { 0 })
 }
 
-fn options(players: usize, is_basic: bool, stream: &mut Stream) -> Options {
+fn options(players: usize, level: Level, stream: &mut Stream) -> Options {
+    let (is_basic, is_scripted) = (level == Level::Basic, level == Level::Scripted);
     let mut options =
         Options::preset(PRESETS[stream.below(if is_basic { 3 } else { PRESETS.len() })]).unwrap();
     let is_small_deck = stream.chance(0.3);
     let set = |options: &mut Options, key: &str, value: String| {
         let before = options.clone();
-        options.set(key, &Node::new(&value, "")).unwrap();
-        if is_basic && options.scope().is_full() {
+        let is_taken = options.set(key, &Node::new(&value, "")).is_ok()
+            && (!is_scripted || options.check_scripts().is_ok());
+        if !is_taken || is_basic && options.scope().is_full() || !is_scripted && options.is_scripted() {
             *options = before;
         }
     };
@@ -52,10 +70,25 @@ fn options(players: usize, is_basic: bool, stream: &mut Stream) -> Options {
         set(&mut options, &format!("ranks.own{rank}.wild"), stream.chance(0.4).to_string());
     }
     let ranks: Vec<String> = options.ranks().map(|(_, rank)| rank.name.clone()).collect();
-    let has_table_changes = stream.chance(if is_basic { 1.0 } else { 0.3 });
+    let has_table_changes = stream.chance([1.0, 0.3, 0.0][level as usize]);
     for option in Options::catalog() {
         let value = match (option.name.split_once('.'), option.name) {
-            (Some(("ranks", _)), _) => continue,
+            (Some(("ranks" | "counters" | "answer" | "answer_when", _)), _)
+            | (_, "before_turn" | "after_turn") => continue,
+            (Some((table @ ("wild_color" | "colors" | "matches_as" | "finishes"), _)), _) => {
+                let fitting = options
+                    .ranks()
+                    .filter(|(_, it)| table != if it.is_wild { "colors" } else { "wild_color" });
+                let fitting = Vec::from_iter(fitting.map(|(_, rank)| rank.name.clone()));
+                let rank = &fitting[stream.below(fitting.len())];
+                let value = match table {
+                    "colors" => ["red", "blue+green", "yellow+red+blue"][stream.below(3)].to_owned(),
+                    "matches_as" => ranks[stream.below(ranks.len())].clone(),
+                    _ => pick(&option.domain, stream),
+                };
+                set(&mut options, &format!("{table}.{rank}"), value);
+                continue;
+            }
             (Some((table, _)), _) => {
                 for (position, rank) in ranks.iter().enumerate() {
                     let key = format!("{table}.{rank}");
@@ -72,7 +105,10 @@ fn options(players: usize, is_basic: bool, stream: &mut Stream) -> Options {
             (_, "table_changes") => continue,
             // The values that these allow are mostly refused, or out of reach in a short game.
             (_, "hand_limit" | "teams" | "match_to") if has_table_changes || stream.chance(0.5) => "0".into(),
-            (_, "hand_limit") => (options.hand_size.0 as usize + 1 + stream.below(10)).to_string(),
+            (_, "hand_cap") if stream.chance(0.7) => continue,
+            (_, "hand_limit" | "hand_cap") => {
+                (options.hand_size.0 as usize + 1 + stream.below(10)).to_string()
+            }
             (_, "teams") => (2..players)
                 .rfind(|&teams| players.is_multiple_of(teams) && stream.chance(0.8))
                 .unwrap_or(0)
@@ -84,7 +120,31 @@ fn options(players: usize, is_basic: bool, stream: &mut Stream) -> Options {
         };
         set(&mut options, option.name, value);
     }
+    if is_scripted {
+        scripts(&ranks, stream).into_iter().for_each(|(key, text)| set(&mut options, &key, text));
+    }
     options
+}
+
+fn scripts(ranks: &[String], stream: &mut Stream) -> Vec<(String, String)> {
+    let counters = Vec::from_iter((0..stream.below(3)).map(|counter| format!("tally{counter}")));
+    let mut all =
+        Vec::from_iter(counters.iter().map(|name| (format!("counters.{name}"), stream.below(4).to_string())));
+    let mut keys = Vec::from_iter(
+        ["before_turn", "after_turn"].into_iter().filter(|_| stream.chance(0.3)).map(String::from),
+    );
+    for _ in 0..1 + stream.below(6) {
+        let rank = &ranks[stream.below(ranks.len())];
+        let tables: &[&str] = if stream.chance(0.3) { &["answer_when", "answer"] } else { &["effects"] };
+        keys.extend(tables.iter().map(|table| format!("{table}.{rank}")));
+    }
+    for key in keys {
+        let option = key.split('.').next().unwrap();
+        let mut writer = Writer { stream, option, ranks, counters: &counters };
+        let text = if option == "answer_when" { writer.condition() } else { writer.script() };
+        all.push((key, text));
+    }
+    all
 }
 
 fn table_changes(players: usize, stream: &mut Stream) -> String {

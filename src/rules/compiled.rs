@@ -2,6 +2,7 @@
 
 use super::changes::starting_seats;
 use super::reaction::Answers;
+use super::script::Program;
 use super::trains::TrainWay;
 use super::*;
 use crate::cards::{
@@ -73,8 +74,8 @@ pub struct Rules {
     pub(crate) quiet: FaceTable<2>,
     /// The quiet faces that do nothing at all, and on which no seat may jump in.
     pub(crate) plain: Faces,
-    /// By rank: the faces that make a set with it.
-    pub(crate) set_faces: FaceTable<{ RankSlot::COUNT }>,
+    /// By face: the faces that make a set with it.
+    pub(crate) set_faces: FaceTable<{ Face::COUNT }>,
     /// The faces that can begin a set.
     pub(crate) settable: Faces,
     /// The numbers, if a train may leave some out.
@@ -85,6 +86,12 @@ pub struct Rules {
     pub(crate) long_plays: bool,
     /// By whether two seats are present, the pending attack and the rank played.
     pub(crate) reactions: [[[Reaction; RankSlot::COUNT]; AttackKind::ALL.len()]; 2],
+    /// See [`Options::is_scripted`]. No field below it matters to other rules.
+    pub(crate) is_scripted: bool,
+    pub(crate) program: Program,
+    /// The wilds after which nobody names a color, and those of them that keep it as it was.
+    pub(crate) names_no_color: Faces,
+    pub(crate) keeps_color: Faces,
 }
 
 impl Rules {
@@ -130,9 +137,20 @@ impl Rules {
         self.ranks.slot_of(rank).map_or(0, |slot| self.points[slot.index()])
     }
 
+    /// The names of the counters, in the order in which they were declared.
+    pub fn counters(&self) -> impl Iterator<Item = &str> {
+        self.options.counters.iter().map(|(name, _)| name.as_str())
+    }
+
     /// An option's value as `--set` spells it, if there is such an option.
     pub fn option(&self, key: &str) -> Option<String> {
         self.options.get(key)
+    }
+
+    /// What a script or a test means, in plain English. `key` is `effects.RANK`, `answer.RANK`, `answer_when.RANK`,
+    /// `before_turn` or `after_turn`.
+    pub fn in_words(&self, key: &str) -> Option<String> {
+        self.options.option_in_words(key)
     }
 
     /// The options as every record and every message to a program holds them.
@@ -167,11 +185,15 @@ impl Rules {
 
     pub(crate) fn compile(options: Options, players: usize) -> Result<Self> {
         options.check(players)?;
-        let ranks = DeckRanks::new(options.declared().iter().map(|rank| (rank.name.as_str(), rank.is_wild)))?;
+        let ranks = options.deck_ranks()?;
         let faces = FaceFinder { options: &options, ranks };
         let (wild, wild4) = (Faces::of(Face::WILD), Faces::of(Face::WILD4));
         let drawing_wild4 = wild4 & faces.of_kinds(&[EffectKind::Draw]);
-        let cancels = wild.when(options.wild_cancels);
+        let program = Program::new(&options, ranks)?;
+        let cancels = wild.when(options.wild_cancels) & !program.answering;
+        let names_no_color = faces.of_ranks(|rank| rank.wild_color() != WildColor::Named);
+        // A reverse that can be repeated must be noted.
+        let reverses = faces.of_kinds(&[EffectKind::Reverse]) & !program.repeatable;
         let (with_symbol, sides) = (faces.symbols(), options.sides(players));
         // A wild always has the color, so a cancelling one needs no set of its own.
         let answers = AttackKind::ALL.map(|attack| Answering {
@@ -179,7 +201,19 @@ impl Rules {
             if_symbol: faces.of_ranks(|rank| Answers::of(&options, attack, rank).with_symbol),
         });
         let is_rising = options.draw_stacking == DrawStacking::Rising;
-        let copies = |face: Face| (options.decks.0 * options.rank(face.rank()).copies()) as usize;
+        let copies = |face: Face| {
+            let rank = options.rank(face.rank());
+            let is_in_deck = ranks.color(face).is_none_or(|color| rank.colors().any(|own| own == color));
+            (options.decks.0 * rank.copies()) as usize * usize::from(is_in_deck)
+        };
+        let set_with = |face: Face| match options.set_of {
+            _ if !options.sets => Faces::NONE,
+            SetOf::Any => ranks.colored().of_rank(face.rank()),
+            SetOf::Numbers => Faces::NUMBERS.of_rank(face.rank()),
+            SetOf::Identical => Faces::of(face),
+        };
+        let mut set_faces = [Faces::NONE; Face::COUNT];
+        ranks.colored().iter().for_each(|face| set_faces[face.index()] = set_with(face));
         let deck: Vec<Face> =
             ranks.faces().iter().flat_map(|face| std::iter::repeat_n(face, copies(face))).collect();
         let (mut fitting, mut colors) = ([Faces::ANY; Target::COUNT], [None; Target::COUNT]);
@@ -226,7 +260,9 @@ impl Rules {
             answers,
             rising: Rung::all()
                 .map(|rung| {
-                    faces.of_ranks(|rank| is_rising && rank.stacks && rung.is_reached_by(rank.effect))
+                    faces.of_ranks(|rank| {
+                        is_rising && rank.stacks && !rank.has_answer() && rung.is_reached_by(rank.effect)
+                    })
                 })
                 .into(),
             answerable: AttackKind::ALL.map(|attack| {
@@ -238,24 +274,19 @@ impl Rules {
             restricted: wild4.when(options.wild4 == Wild4::Restricted),
             cancels,
             names_color: ranks.wilds()
+                & !names_no_color
                 & !drawing_wild4.when(options.wild4_color == Wild4Color::OnPickup)
                 & !faces.of_kinds(&[EffectKind::Roulette]),
             challengeable: drawing_wild4.when(options.wild4 == Wild4::Challenge),
-            moves_cards: {
-                use EffectKind::{AimDraw, AllDraw, Discard, DiscardColor, Rotate, Shed, ShuffleHands, Swap};
-                faces.of_kinds(&[Rotate, Swap, Discard, Shed, AimDraw, AllDraw, DiscardColor, ShuffleHands])
-            },
+            moves_cards: faces.of_ranks(|rank| rank.effect.moves_cards()),
             jumpable,
             plain: ranks.colored() & faces.of_kinds(&[EffectKind::None]) & !jumpable,
             quiet: [false, options.two_player_reverse_skips]
                 .map(|reverse_skips| {
-                    let reverses = faces.of_kinds(&[EffectKind::Reverse]).when(!reverse_skips);
-                    ranks.colored() & (faces.of_kinds(&[EffectKind::None]) | reverses)
+                    ranks.colored() & (faces.of_kinds(&[EffectKind::None]) | reverses.when(!reverse_skips))
                 })
                 .into(),
-            set_faces: faces
-                .by_rank(Faces::NONE, |slot, _| ranks.colored().of_rank(slot).when(options.sets))
-                .into(),
+            set_faces: set_faces.into(),
             settable: ranks.colored().when(options.sets),
             gapped: Faces::NUMBERS.when(options.trains == Trains::Gapped),
             rising_trains: TrainWay::new(options.trains, Faces::rank_up),
@@ -263,9 +294,25 @@ impl Rules {
             long_plays: options.sets || options.trains != Trains::Off,
             reactions: [false, options.two_player_reverse_skips]
                 .map(|reverse_skips| AttackKind::ALL.map(|attack| faces.reactions(attack, reverse_skips))),
+            is_scripted: options.is_scripted(),
+            program,
+            names_no_color,
+            keeps_color: faces.of_ranks(|rank| rank.wild_color() == WildColor::Keeps),
             options,
             json: Box::default(),
         })
+    }
+}
+
+impl Options {
+    fn deck_ranks(&self) -> Result<DeckRanks> {
+        DeckRanks::new(self.declared().iter().map(|rank| (rank.name.as_str(), rank.is_wild)))
+    }
+
+    /// Refuses the faults that do not depend on the number of seats.
+    pub fn check_scripts(&self) -> Result<()> {
+        self.check_for_any_table()?;
+        Program::new(self, self.deck_ranks()?).map(drop)
     }
 }
 
@@ -298,14 +345,22 @@ impl FaceFinder<'_> {
     fn symbols(&self) -> [Faces; RankSlot::COUNT] {
         let of_rank = |slot| self.ranks.faces().of_rank(slot);
         let twos = of_rank(RankSlot::TWO) | of_rank(RankSlot::DRAW2);
-        self.by_rank(Faces::NONE, |slot, _| {
-            of_rank(slot) | twos.when(self.options.two_matches_draw2 && twos.overlaps(of_rank(slot)))
+        let has =
+            |rank: &RankOptions, symbol: &String| rank.name == *symbol || rank.matches_as.contains(symbol);
+        self.by_rank(Faces::NONE, |slot, top| {
+            self.of_ranks(|rank| top.matches_as.iter().chain([&top.name]).any(|symbol| has(rank, symbol)))
+                | twos.when(self.options.two_matches_draw2 && twos.overlaps(of_rank(slot)))
         })
     }
 
     fn reactions(&self, attack: AttackKind, reverse_skips: bool) -> [Reaction; RankSlot::COUNT] {
         self.by_rank(Reaction::default(), |slot, rank| {
-            if attack == AttackKind::None || (slot == RankSlot::WILD && self.options.wild_cancels) {
+            // An answer by a test has a reaction only as a last card, whose draw adds to another.
+            let is_free = match rank.has_answer() {
+                true => (attack, rank.effect.kind()) != (AttackKind::Draw, EffectKind::Draw),
+                false => attack == AttackKind::None || (slot == RankSlot::WILD && self.options.wild_cancels),
+            };
+            if is_free {
                 Reaction::on_free_turn(rank.effect, reverse_skips)
             } else {
                 Reaction::as_answer(self.options, attack, rank.effect, reverse_skips)

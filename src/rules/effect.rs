@@ -54,6 +54,8 @@ pub enum Effect {
     ShuffleHands,
     /// The next seat names a color, and draws until it finds it.
     Roulette,
+    /// A script, whose text [`Rules::option`](crate::Rules::option) gives.
+    Script,
 }
 
 /// An effect without its number.
@@ -61,7 +63,7 @@ pub enum Effect {
 #[rustfmt::skip]
 pub(crate) enum EffectKind {
     None, Skip, Reverse, Draw, Pickup, ReverseSkip, Again, PushBack, Rotate, Swap, Discard, Shed,
-    ReverseDraw, AimDraw, AllDraw, DiscardColor, ShuffleHands, Roulette,
+    ReverseDraw, AimDraw, AllDraw, DiscardColor, ShuffleHands, Roulette, Script,
 }
 
 impl EffectKind {
@@ -92,6 +94,21 @@ impl Effect {
         Self::values()
     }
 
+    pub(super) fn every_name() -> impl Iterator<Item = String> {
+        Self::spans().into_iter().flat_map(|span| (0..span.count()).map(move |position| span.at(position)))
+    }
+
+    /// The effect of this name, in any spelling.
+    pub(super) fn named(text: &str) -> Option<Self> {
+        let name = squeezed(text);
+        let (stem, number) = stem_and_number(&name);
+        let numbered = || {
+            let (with_number, span) = family(stem)?;
+            number.filter(|&number| span.has(number)).map(|number| with_number(number as u8))
+        };
+        PLAIN.iter().copied().find(|effect| squeezed(effect.into()) == name).or_else(numbered)
+    }
+
     #[inline(always)]
     pub(crate) fn kind(self) -> EffectKind {
         match self {
@@ -113,6 +130,7 @@ impl Effect {
             Self::DiscardColor => EffectKind::DiscardColor,
             Self::ShuffleHands => EffectKind::ShuffleHands,
             Self::Roulette => EffectKind::Roulette,
+            Self::Script => EffectKind::Script,
         }
     }
 
@@ -127,6 +145,15 @@ impl Effect {
             | Self::AllDraw(n) => n,
             _ => 1,
         }
+    }
+
+    /// Whether it moves cards at once. Any other named effect is a [`Reaction`](super::Reaction).
+    pub(crate) fn moves_cards(self) -> bool {
+        use EffectKind::{AimDraw, AllDraw, Discard, DiscardColor, Rotate, Shed, ShuffleHands, Swap};
+        matches!(
+            self.kind(),
+            Rotate | Swap | Discard | Shed | AimDraw | AllDraw | DiscardColor | ShuffleHands
+        )
     }
 
     /// Whether `Scope::Basic` covers it.
@@ -151,36 +178,43 @@ impl OptionValue for Effect {
     }
 }
 
+fn squeezed(name: &str) -> String {
+    let name = fold(name).replace('_', "").replace('+', "draw");
+    if name == "off" { "none".into() } else { name }
+}
+
+fn stem_and_number(name: &str) -> (&str, Option<u32>) {
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    (stem, name[stem.len()..].parse().ok())
+}
+
+fn family(stem: &str) -> Option<(Numbered, Span)> {
+    FAMILIES.into_iter().find(|(_, span)| squeezed(span.stem) == stem)
+}
+
 impl FromStr for Effect {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let squeezed = |name: &str| name.replace('_', "");
-        let name = squeezed(&fold(text)).replace('+', "draw");
-        let name = if name == "off" { "none" } else { &name };
-        if let Some(&effect) = PLAIN.iter().find(|&effect| squeezed(effect.into()) == name) {
+        if let Some(effect) = Self::named(text) {
             return Ok(effect);
         }
-        let (stem, digits) = name.split_at(name.trim_end_matches(|c: char| c.is_ascii_digit()).len());
-        let Some((with_number, span)) = FAMILIES.into_iter().find(|(_, span)| squeezed(span.stem) == stem)
-        else {
-            if ["skipall", "skipeveryone"].contains(&name) {
-                refuse!("there is no effect {}; to skip every other seat, use `again`", quoted(text));
-            }
-            // With the user's own number, so that a misspelt stem finds its family.
-            let number = digits.parse().unwrap_or(2);
-            let numbered = FAMILIES.iter().filter(|(_, span)| span.has(number));
-            let candidates: Vec<String> =
-                numbered.map(|(_, span)| format!("{}{number}", span.stem)).collect();
-            return Err(unknown_in_rules("effect", text, &Self::values(), &candidates));
-        };
-        let Some(number) = digits.parse().ok().filter(|&number| span.has(number)) else {
+        let name = squeezed(text);
+        let (stem, number) = stem_and_number(&name);
+        if let Some((_, span)) = family(stem) {
             refuse!(
                 "the effect {} needs a number in range; choose from {}",
                 quoted(text),
                 span.written(" to ")
             );
-        };
-        Ok(with_number(number as u8))
+        }
+        if ["skipall", "skipeveryone"].contains(&name.as_str()) {
+            refuse!("there is no effect {}; to skip every other seat, use `again`", quoted(text));
+        }
+        // With the user's own number, so that a misspelt stem finds its family.
+        let number = number.unwrap_or(2);
+        let numbered = FAMILIES.iter().filter(|(_, span)| span.has(number));
+        let candidates: Vec<String> = numbered.map(|(_, span)| format!("{}{number}", span.stem)).collect();
+        Err(unknown_in_rules("effect", text, &Self::values(), &candidates))
     }
 }

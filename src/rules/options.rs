@@ -1,7 +1,9 @@
 //! Every rule option, declared once. Parsing, listing and records follow from the declaration.
 
 use super::changes::TableChange;
-use super::ranks::{Copies, Points};
+use super::look::Look;
+use super::ranks::{Copies, Points, WildColor};
+use super::script::{AnyCondition, AnyScript};
 use super::value::{Bounded, OptionValue, Span, choices};
 use super::{Effect, RankOptions, TurnLimit};
 use crate::cards::{RankSlot, Scope};
@@ -22,7 +24,11 @@ choices! {
     Wild4Color { OnPlay, OnPickup }
     JumpIn { Off, Numbers, Cancels, Adds }
     Scoring { Winner, Lowest }
+    SetOf { Any, Numbers, Identical }
+    Wild4BlockedBy { Color, Match }
 }
+
+pub(super) type CounterStart = Bounded<0, 255>;
 
 pub(crate) const MAX_HAND_SIZE: usize = 30;
 
@@ -48,6 +54,10 @@ impl OptionInfo {
     ) -> Self {
         Self { name, values: T::values().join(", "), domain: T::spans(), meaning, governs }
     }
+
+    pub fn in_words(name: &'static str, values: &str, meaning: &'static str) -> Self {
+        Self { name, values: values.into(), domain: Vec::new(), meaning, governs: &[] }
+    }
 }
 
 /// The mechanics that an option governs. `key` is in its standard spelling.
@@ -65,12 +75,15 @@ macro_rules! options {
             $(pub $name: $kind,)+
             /// The built-in ranks, then the declared ones.
             pub(super) ranks: Vec<RankOptions>,
+            /// Each counter's name, and what every seat starts a round with.
+            pub counters: Vec<(String, u8)>,
+            pub look: Look,
         }
 
         impl Default for Options {
             fn default() -> Self {
                 let ranks = (0..RankSlot::BUILT_IN).map(RankSlot::at).map(RankOptions::built_in).collect();
-                Self { $($name: $classic,)+ ranks }
+                Self { $($name: $classic,)+ ranks, counters: Vec::new(), look: Look::default() }
             }
         }
 
@@ -168,6 +181,18 @@ options! {
     match_to: Bounded<0, 100_000> = Bounded(0),
     /// In a match, the winner scores the other hands, or each scores its own and the lowest total wins
     scoring: Scoring = Scoring::Winner,
+    /// With `sets`, which cards may be played together
+    set_of: SetOf = SetOf::Any => ["set"],
+    /// What counts against a +4: a card of the current color, or any other card that matches
+    wild4_blocked_by: Wild4BlockedBy = Wild4BlockedBy::Color,
+    /// A seat that holds this many cards draws no more; 0 for no cap
+    hand_cap: Bounded<0, 200> = Bounded(0),
+    /// After the first seat is rid of its cards, the others play on for their places
+    play_on: bool = false,
+    /// What happens before each turn
+    before_turn: AnyScript = AnyScript(None),
+    /// What happens after each turn
+    after_turn: AnyScript = AnyScript(None),
 }
 
 impl Options {
@@ -178,26 +203,54 @@ impl Options {
                 "Copies of a rank in each deck and color; a wild has no color",
                 &[],
             ),
-            OptionInfo::of::<Effect>("effects.RANK", "What a rank does", &[]),
+            OptionInfo {
+                values: Effect::values().join(", ") + ", or a script",
+                ..OptionInfo::of::<Effect>("effects.RANK", "What a rank does", &[])
+            },
             OptionInfo::of::<Points>("points.RANK", "What a card of this rank scores", &[]),
             OptionInfo::of::<bool>(
                 "stacks.RANK",
                 "Whether this rank may add to a draw or pickup attack",
                 &["draw_stack", "pickup_stack"],
             ),
-            OptionInfo {
-                name: "ranks.NAME",
-                values: "a table of wild, copies, effect, points".into(),
-                domain: Vec::new(),
-                meaning: "A rank of your own; at most 16",
-                governs: &[],
-            },
+            OptionInfo::of::<AnyCondition>(
+                "answer_when.RANK",
+                "When this rank answers an attack, in place of the options for that",
+                &["answer"],
+            ),
+            OptionInfo::of::<AnyScript>("answer.RANK", "What it does as such an answer", &["answer"]),
+            OptionInfo::of::<WildColor>(
+                "wild_color.RANK",
+                "After this wild the color is named, left open, or kept",
+                &[],
+            ),
+            OptionInfo::in_words(
+                "colors.RANK",
+                "one to four colors, as in red+blue",
+                "The colors in which the deck has this rank",
+            ),
+            OptionInfo::in_words(
+                "matches_as.RANK",
+                "none, or ranks, as in 5+skip",
+                "Further ranks whose symbol this one has",
+            ),
+            OptionInfo::of::<bool>("finishes.RANK", "Whether this rank may be the last card", &[]),
+            OptionInfo::of::<CounterStart>(
+                "counters.NAME",
+                "A counter for scripts, and what each seat starts with; at most 8",
+                &[],
+            ),
+            OptionInfo::in_words(
+                "ranks.NAME",
+                "a table of wild, copies, effect, points",
+                "A rank of your own; at most 16",
+            ),
         ];
         Self::plain_options().into_iter().chain(by_rank).collect()
     }
 
     pub fn names() -> Vec<&'static str> {
-        Self::catalog().iter().map(|option| option.name).collect()
+        Self::catalog().iter().map(|option| option.name).chain(Look::KEYS.map(|(key, _)| key)).collect()
     }
 
     /// Every rank, in the order of the deck.
@@ -220,6 +273,7 @@ impl Options {
 
     pub fn may_be_last(&self, rank: &RankOptions) -> bool {
         match (rank.is_wild, rank.name.as_str()) {
+            _ if !rank.finishes => false,
             (true, "wild4") => self.finish_on_wild4,
             (true, _) => self.finish_on_wild,
             (false, _) => self.finish_on_action || rank.number().is_some(),
@@ -229,7 +283,7 @@ impl Options {
     /// Cards of this rank in the whole deck.
     pub fn cards_of(&self, slot: RankSlot) -> u32 {
         let rank = self.rank(slot);
-        self.decks.0 * rank.copies() * if rank.is_wild { 1 } else { 4 }
+        self.decks.0 * rank.copies() * if rank.is_wild { 1 } else { rank.colors().count() as u32 }
     }
 
     pub fn deck_size(&self) -> u32 {
@@ -247,7 +301,7 @@ impl Options {
     }
 
     #[inline(always)]
-    pub fn has_knockouts(&self) -> bool {
+    pub fn has_hand_limit(&self) -> bool {
         self.hand_limit.0 > 0
     }
 
@@ -275,7 +329,8 @@ impl Options {
         let is_basic = further.all(|(key, value)| value == classic[&key] || IN_EVERY_SCOPE.contains(&&*key))
             && self.draw_stacking != DrawStacking::Rising
             && self.declared().is_empty()
-            && self.ranks.iter().all(|rank| rank.effect.is_basic());
+            && self.counters.is_empty()
+            && self.ranks.iter().all(RankOptions::is_basic);
         if is_basic { Scope::Basic } else { Scope::Full }
     }
 }

@@ -63,6 +63,11 @@ impl Rung {
         std::array::from_fn(|rung| Self(rung as u8))
     }
 
+    /// That of a script's `attack`, which may be beyond any card's.
+    pub fn of_draw(cards: u8) -> Self {
+        Self(if cards <= MOST_DRAWN { cards } else { Self::PICKUP.0 + 1 })
+    }
+
     fn of(effect: Effect) -> Self {
         match effect {
             Effect::Draw(cards) | Effect::ReverseDraw(cards) => Self(cards),
@@ -113,6 +118,7 @@ impl Answers {
     pub fn of(options: &Options, attack: AttackKind, rank: &RankOptions) -> Self {
         use EffectKind::{Again, Draw, Pickup, PushBack, Reverse, ReverseDraw, ReverseSkip, Skip};
         let (with_color, with_symbol) = match (attack, rank.effect.kind()) {
+            _ if rank.has_answer() => (false, false),
             (AttackKind::Draw, Draw | ReverseDraw) | (AttackKind::Pickup, Pickup) if rank.stacks => (
                 options.draw_stacking == DrawStacking::Any,
                 matches!(options.draw_stacking, DrawStacking::Same | DrawStacking::Any),
@@ -129,7 +135,7 @@ impl Answers {
 }
 
 impl Options {
-    /// Whether some card of this rank can answer some attack of this kind.
+    /// Whether the options for that let some card of this rank answer some attack of this kind.
     pub fn can_answer(&self, attack: AttackKind, rank: &RankOptions) -> bool {
         use EffectKind::{Draw, Pickup, ReverseDraw};
         let Answers { with_color, with_symbol } = Answers::of(self, attack, rank);
@@ -138,7 +144,7 @@ impl Options {
             (AttackKind::Draw, Draw | ReverseDraw) | (AttackKind::Pickup, Pickup)
         );
         let rises = self.draw_stacking == DrawStacking::Rising && rank.stacks && is_of_a_kind;
-        with_color || with_symbol || rises || self.wild_cancels && rank.name == "wild"
+        !rank.has_answer() && (with_color || with_symbol || rises || self.wild_cancels && rank.name == "wild")
     }
 }
 

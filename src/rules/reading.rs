@@ -1,28 +1,62 @@
 //! Sets options from keys and values, as flags, files and records give them.
 
-use super::ranks::Field;
+use super::options::CounterStart;
+use super::ranks::{Field, list_items};
+use super::script::is_word;
+use super::value::OptionValue;
 use super::writing::plain_text;
 use super::{Options, RankOptions, unknown_in_rules};
-use crate::cards::{RankSlot, built_in_rank, name_clash};
+use crate::cards::{Rank, RankSlot, built_in_rank, name_clash};
 use crate::error::{Result, refuse};
-use crate::input::{Node, Value, fold, parse_toml, quoted, unknown_among, unmodelled};
-use std::collections::HashMap;
+use crate::input::{Node, Value, fold, limits, parse_toml, quoted, unknown_among, unmodelled};
+use std::collections::{BTreeSet, HashMap};
 
 const LONGEST_NAME: usize = 24;
 
 /// The name in a folded key of the form `ranks.NAME` or `ranks.NAME.FIELD`, and the field.
-fn declaration_key(key: &str) -> Option<(&str, Option<&str>)> {
+fn rank_key(key: &str) -> Option<(&str, Option<&str>)> {
     let rest = key.strip_prefix("ranks.").or(key.strip_prefix("rank."))?;
     Some(rest.split_once('.').map_or((rest, None), |(name, field)| (name, Some(field))))
 }
 
+/// The option that a key of a rank's table stands for, unless it belongs to the declaration.
+fn table_of(field: &str) -> Option<&'static str> {
+    let further =
+        Field::TABLES.into_iter().filter(|(_, field)| !field.is_declared()).map(|(table, _)| (table, table));
+    further
+        .chain([("name", "names"), ("text", "texts")])
+        .find(|(key, _)| *key == field)
+        .map(|(_, table)| table)
+}
+
+/// Like [`rank_key`]. A built-in rank may have a table too, which declares nothing.
+fn declaration_key(key: &str) -> Option<(&str, Option<&str>)> {
+    rank_key(key)
+        .filter(|(name, field)| !Rank::BUILT_IN_NAMES.contains(name) || field.and_then(table_of).is_none())
+}
+
 /// One name for a key in its standard spelling, since `ranks.NAME.copies` sets what `copies.NAME` does.
 pub(crate) fn setting_of(key: &str) -> String {
-    match declaration_key(key) {
+    match rank_key(key) {
         Some((name, Some("effect"))) => format!("effects.{name}"),
         Some((name, Some(table @ ("copies" | "points")))) => format!("{table}.{name}"),
+        Some((name, Some(field))) if let Some(table) = table_of(field) => format!("{table}.{name}"),
         _ => key.to_owned(),
     }
+}
+
+fn check_name(name: &str) -> Result<()> {
+    let is_allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_';
+    if !name.starts_with(|c: char| c.is_ascii_lowercase())
+        || !name.chars().all(is_allowed)
+        || name.len() > LONGEST_NAME
+    {
+        refuse!(
+            "the name {} must be 1 to {LONGEST_NAME} of the letters a to z, digits and `_`, starting with a letter",
+            quoted(name)
+        );
+    }
+    Ok(())
 }
 
 impl Options {
@@ -92,6 +126,11 @@ impl Options {
 
     /// The value of a key in its standard spelling.
     pub fn get(&self, key: &str) -> Option<String> {
+        let key = &if rank_key(key).and_then(|(_, field)| table_of(field?)).is_some() {
+            setting_of(key)
+        } else {
+            key.into()
+        };
         let Some((name, field)) = declaration_key(key) else {
             return self.settings().into_iter().find(|(name, _)| name == key).map(|(_, value)| value);
         };
@@ -109,12 +148,20 @@ impl Options {
         if let Some(slot) = self.declare_named_in(&key, node)? {
             return self.set_declared(slot, declaration_key(&key).and_then(|(_, field)| field), &named);
         }
-        let (table, rank) = key.split_once('.').unwrap_or((&key, ""));
+        let key = setting_of(&key);
+        if let Some(spelled) = self.set_look(&key, &named)? {
+            return Ok(spelled);
+        }
+        let (table, item) = key.split_once('.').unwrap_or((&key, ""));
         let table = if table == "effect" { "effects" } else { table };
+        if ["counters", "counter"].contains(&table) {
+            return self.set_counter(item, &named);
+        }
         if let Some((table, field)) = Field::TABLES.into_iter().find(|(known, _)| *known == table) {
-            let slot = self.find_rank(table, rank).map_err(|error| error.at(place))?;
+            let slot = self.find_rank(table, item).map_err(|error| error.at(place))?;
+            let value = if field == Field::MatchesAs { self.with_standard_ranks(&named)? } else { named };
             let rank = &mut self.ranks[slot.position()];
-            rank.set(field, &named)?;
+            rank.set(field, &value)?;
             return Ok((format!("{table}.{}", rank.name), plain_text(&rank.get(field))));
         }
         match self.set_plain(&key, &named)? {
@@ -124,6 +171,40 @@ impl Options {
             )),
             None => Err(unknown_in_rules("rule option", &key, &Self::names(), &[]).at(place)),
         }
+    }
+
+    fn set_counter(&mut self, name: &str, node: &Node) -> Result<(String, String)> {
+        if name.is_empty() {
+            return Err(node.error("each counter needs a name and a start, as in `counters.coins = 3`"));
+        }
+        check_name(name).map_err(|error| error.at(&node.place))?;
+        if is_word(name) {
+            return Err(node.error(format!(
+                "`{name}` is a word of the language of scripts; choose another name, such as `my_{name}`"
+            )));
+        }
+        let start = CounterStart::read(node)?.0 as u8;
+        match self.counters.iter().position(|(known, _)| known == name) {
+            Some(index) => self.counters[index].1 = start,
+            None if self.counters.len() == limits::COUNTERS => {
+                return Err(node.error(format!(
+                    "a rule set can have {} counters; let one serve two scripts",
+                    limits::COUNTERS
+                )));
+            }
+            None => self.counters.push((name.to_owned(), start)),
+        }
+        Ok((format!("counters.{name}"), start.to_string()))
+    }
+
+    /// A list of ranks, with each one once and under its standard name.
+    fn with_standard_ranks(&self, list: &Node) -> Result<Node> {
+        let slots = list_items(list)?
+            .into_iter()
+            .map(|item| item.parse(|name| self.find_rank("matches_as", &fold(name))));
+        let slots = slots.collect::<Result<BTreeSet<_>>>()?;
+        let names = slots.into_iter().map(|slot| Node::new(&self.rank(slot).name, &list.place));
+        Ok(Node { value: Value::List(names.collect()), place: list.place.clone() })
     }
 
     /// If the folded `key` is about `ranks.NAME`, declares that rank unless it exists, and returns its slot.
@@ -136,21 +217,14 @@ impl Options {
         if let Some(slot) = self.slot_named(name).filter(|slot| slot.is_declared()) {
             return Ok(slot);
         }
-        let is_allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_';
         if self.slot_named(name).is_some() {
             refuse!(
                 "the name `{name}` is taken by a built-in rank; choose another, \
                  or change that rank with `effects.{name}`, `copies.{name}` and `points.{name}`"
             );
-        } else if !name.starts_with(|c: char| c.is_ascii_lowercase())
-            || !name.chars().all(is_allowed)
-            || name.len() > LONGEST_NAME
-        {
-            refuse!(
-                "the name {} must be 1 to {LONGEST_NAME} of the letters a to z, digits and `_`, starting with a letter",
-                quoted(name)
-            );
-        } else if self.declared().len() == RankSlot::MOST_DECLARED {
+        }
+        check_name(name)?;
+        if self.declared().len() == RankSlot::MOST_DECLARED {
             refuse!(
                 "`{name}` would be the 17th declared rank, but a rule set can have {}, its preset's included; \
                  drop one, or give a built-in rank the effect instead",
@@ -193,16 +267,22 @@ impl Options {
             }
             return Ok((format!("ranks.{name}"), plain_text(&self.rank(slot).declaration())));
         };
+        if let Some(table) = table_of(key) {
+            // `set` puts the key behind the place.
+            let place = node.place.trim_end_matches(&format!("ranks.{name}.{key}")).trim_end_matches(": ");
+            return self.set(&format!("{table}.{name}"), &Node { place: place.into(), ..node.clone() });
+        }
         let Some((_, field)) = Field::DECLARED.into_iter().find(|(known, _)| *known == key) else {
+            let further =
+                Field::TABLES.into_iter().map(|(table, _)| table).filter(|table| table_of(table).is_some());
+            let keys = Vec::from_iter(
+                Field::DECLARED.map(|(key, _)| key).into_iter().chain(further).chain(["name", "text"]),
+            );
             return Err(match key {
-                "color" | "colors" => node.error(
-                    "a rank in only some colors, or in a fifth, is not modelled: it is wild, or comes in all four",
-                ),
-                "stacks" => node.error(format!("this is an option of its own; write `stacks.{name}`")),
                 _ if key == "base" || Self::names().contains(&key) => node.error(format!(
                     "`{key}` is an option of the game, not of a rank; in a file, move it above the first [table]"
                 )),
-                _ => unknown_in_rules("key of a rank", key, &Field::DECLARED.map(|(key, _)| key), &[]).at(&node.place),
+                _ => unknown_in_rules("key of a rank", key, &keys, &[]).at(&node.place),
             });
         };
         self.ranks[slot.position()].set(field, node)?;
@@ -217,7 +297,8 @@ impl Options {
     /// A declared name comes before the other spellings of a built-in rank.
     pub fn find_rank(&self, table: &str, name: &str) -> Result<RankSlot> {
         if name.is_empty() {
-            refuse!("`{table}` needs a rank, as in `{table}.skip`");
+            let fifth = unmodelled(table).map_or(String::new(), |refusal| format!(". As for {refusal}"));
+            refuse!("`{table}` needs a rank, as in `{table}.skip`{fifth}");
         }
         if let Some(slot) = self.slot_named(name) {
             return Ok(slot);

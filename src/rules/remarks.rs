@@ -1,8 +1,9 @@
 //! What is allowed in a rule set, but may not be what the user meant.
 
-use super::{Deflect, Draw, DrawStacking, Effect, EffectKind, Options, RankOptions};
+use super::{AttackKind, Deflect, Draw, DrawStacking, Effect, EffectKind, Options, RankOptions, Wild4};
 use crate::cards::{RankSlot, built_in_rank};
 use crate::error::{Result, refuse};
+use std::sync::Arc;
 
 /// A name is taken for a slip if at most one letter in so many is off.
 const LETTERS_FOR_A_SLIP: usize = 3;
@@ -19,10 +20,23 @@ impl Options {
         let rank = |name: &str| card(&format!("`{name}`"), &|rank| rank.name == name);
         let effect = |what, kinds: &[EffectKind]| card(what, &|rank| kinds.contains(&rank.effect.kind()));
         let deflecting = || unless(self.deflect != Deflect::Off, "while `deflect` is off");
-        let can_have_two = players == 2 || self.has_knockouts() || !self.table_changes.is_empty();
+        let can_have_two = players == 2 || self.can_lose_seats();
         match key.split('.').collect::<Vec<_>>()[..] {
             ["scoring"] => unless(self.is_match(), "without `match_to`"),
             ["knockout_points"] => unless(self.has_knockouts(), "without `hand_limit`"),
+            ["set_of"] => unless(self.sets, "without `sets`"),
+            ["wild4_blocked_by"] => {
+                rank("wild4").or(unless(self.wild4 != Wild4::Free, "while `wild4` is free"))
+            }
+            ["counters", name] => {
+                let texts = self.scripts().map(|(_, script)| &script.text);
+                let mut texts = texts
+                    .chain(self.ranks.iter().flat_map(|rank| &rank.answer_when.0).map(|test| &test.text));
+                let names_it = |text: &Arc<str>| {
+                    text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name)
+                };
+                unless(texts.any(names_it), "while no script names it")
+            }
             ["max_draw"] => unless(self.draw == Draw::UntilPlayable, "without `draw=until_playable`"),
             ["must_play_drawn"] => unless(self.play_drawn, "without `play_drawn`")
                 .or(unless(!self.must_play, "under `must_play`, which includes it")),
@@ -34,6 +48,11 @@ impl Options {
             }
             ["two_matches_draw2"] => rank("2").or(rank("draw2")),
             ["two_player_reverse_skips"] => unless(can_have_two, "with more than two seats"),
+            ["penalty_ends_turn"]
+                if self.scripts_in_play().any(|(_, it)| it.has(|step| step.attack() == AttackKind::Draw)) =>
+            {
+                None
+            }
             ["draw_stacking" | "penalty_ends_turn"] => {
                 effect("draw or pickup card", &[EffectKind::Draw, ReverseDraw, Pickup])
             }
@@ -44,7 +63,12 @@ impl Options {
             ["stacks", name] => {
                 rank(name).or(unless(self.draw_stacking != DrawStacking::Off, "while `draw_stacking` is off"))
             }
-            ["effects" | "points", name] | ["ranks", name, "effect" | "points"] => rank(name),
+            [
+                "effects" | "points" | "answer" | "answer_when" | "wild_color" | "colors" | "matches_as"
+                | "finishes",
+                name,
+            ]
+            | ["ranks", name, "effect" | "points"] => rank(name),
             _ => None,
         }
     }
@@ -73,13 +97,15 @@ impl Options {
 
     /// A slip in a rank's name would otherwise add blank cards. The first `known` ranks were there before.
     pub(super) fn refuse_slip(&self, slot: RankSlot, known: usize) -> Result<()> {
-        let RankOptions { name, is_effect_given, .. } = self.rank(slot);
+        let rank @ RankOptions { name, is_effect_given, .. } = self.rank(slot);
         // Blank ranks that come together as `n10` and `n11` are a series.
         let is_in_series = |other: RankSlot| {
             let stems = [name, &self.rank(other).name].map(|it| it.trim_end_matches(char::is_numeric));
             other.position() >= known && !self.rank(other).is_effect_given && stems[0] == stems[1]
         };
-        let Some(other) = self.lookalike(slot, |other| !is_in_series(other)).filter(|_| !is_effect_given)
+        let Some(other) = self
+            .lookalike(slot, |other| !is_in_series(other))
+            .filter(|_| !is_effect_given && !rank.has_answer() && rank.matches_as.is_empty())
         else {
             return Ok(());
         };
@@ -96,13 +122,13 @@ impl Options {
 
     /// A sentence for each rank that `base` lacks.
     pub fn remarks_on_new_ranks(&self, base: &Self) -> Vec<String> {
-        let remark = |(slot, RankOptions { name, is_wild, effect, .. }): (RankSlot, &RankOptions)| {
+        let remark = |(slot, rank @ RankOptions { name, is_wild, effect, .. }): (RankSlot, &RankOptions)| {
             let meant = self
                 .lookalike(slot, |other| other.position() < slot.position())
                 .map(|other| &self.rank(other).name);
             let hint = meant.map_or(".".into(), |meant| format!("; did you mean `{meant}`?"));
             let kind = if *is_wild { "wild" } else { "colored" };
-            let effect = if *effect == Effect::None { "no effect".into() } else { effect.to_string() };
+            let effect = if *effect == Effect::None { "no effect".into() } else { rank.effect_text() };
             format!("This declares a new rank `{name}` ({kind}, {effect}){hint}")
         };
         self.ranks().skip(base.ranks.len()).map(remark).collect()

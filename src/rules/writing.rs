@@ -31,33 +31,50 @@ impl Options {
         }
         for (table, field) in Field::TABLES {
             let written = self.ranks().filter(|&(slot, rank)| match field {
-                Field::Stacks => !rank.stacks,
+                _ if !field.is_declared() => !rank.has_default(field),
                 _ if slot.is_declared() => false,
                 Field::Points => rank.points() != base.rank(slot).points(),
                 _ => true,
             });
             written.for_each(|(_, rank)| all[table][&rank.name] = rank.get(field));
         }
+        self.counters.iter().for_each(|(name, start)| all["counters"][name] = (*start).into());
         all
     }
 
-    /// Like [`Self::to_json`], with every option that holds one value as it was given, and every built-in rank's points.
-    pub fn to_full_json(&self) -> Json {
+    /// Like [`Self::to_json`], with the look, as stored settings hold it.
+    pub fn to_stored_json(&self) -> Json {
         let mut all = self.to_json();
+        self.look.to_json().into_iter().for_each(|(key, value)| all[key] = value);
+        all
+    }
+
+    fn counter_settings(&self) -> impl Iterator<Item = (String, Json)> {
+        self.counters.iter().map(|(name, start)| (format!("counters.{name}"), (*start).into()))
+    }
+
+    /// Like [`Self::to_stored_json`], with every option that holds one value as it was given, and every built-in rank's points.
+    pub fn to_full_json(&self) -> Json {
+        let mut all = self.to_stored_json();
         self.given_json().into_iter().for_each(|(key, value)| all[key] = value);
         let built_in = self.ranks[..RankSlot::BUILT_IN].iter();
         all["points"] = built_in.map(|rank| (rank.name.clone(), rank.points())).collect();
         all
     }
 
-    /// Every option as `--set` spells it. Set in this order, they make the same rules from `classic`.
+    /// Every option but the look, as `--set` spells it. Set in this order, they make the same rules from `classic`.
     pub fn settings(&self) -> Vec<(String, String)> {
         let wilds =
             self.declared().iter().map(|rank| (format!("ranks.{}.wild", rank.name), rank.is_wild.into()));
         let by_rank = Field::TABLES.into_iter().flat_map(|(table, field)| {
             self.ranks.iter().map(move |rank| (format!("{table}.{}", rank.name), rank.get(field)))
         });
-        let all = self.plain_json().into_iter().chain(wilds).chain(by_rank);
+        let all = self
+            .plain_json()
+            .into_iter()
+            .chain(wilds)
+            .chain(by_rank.filter(|(_, value)| !value.is_null()))
+            .chain(self.counter_settings());
         all.map(|(key, value)| (key, plain_text(&value))).collect()
     }
 
@@ -83,6 +100,9 @@ impl Options {
             let changed = pairs.iter().filter(|(rank, before)| rank.get(field) != before.get(field));
             changes.extend(changed.map(|(rank, _)| (format!("{table}.{}", rank.name), rank.get(field))));
         }
+        changes.extend(
+            self.counter_settings().filter(|own| other.counter_settings().all(|theirs| theirs != *own)),
+        );
         changes.into_iter().map(|(key, value)| (key, plain_text(&value))).collect()
     }
 }
@@ -93,6 +113,7 @@ pub(super) fn plain_text(value: &Json) -> String {
         Json::Array(items) if items.is_empty() => "none".into(),
         Json::Array(items) => Vec::from_iter(items.iter().map(plain_text)).join("+"),
         Json::Object(fields) => Vec::from_iter(fields.values().map(plain_text)).join(":"),
+        Json::Null => "none".into(),
         other => other.to_string(),
     }
 }

@@ -4,7 +4,7 @@
 //! Only the win is then taken from the seat.
 
 use super::Role;
-use crate::cards::Seats;
+use crate::cards::{SeatList, Seats};
 use crate::engine::{End, State};
 use crate::rules::Rules;
 use crate::stats::GameStats;
@@ -31,6 +31,8 @@ impl Faults {
         entries: &[u8],
     ) -> GameStats {
         let Some(failed) = self.0.iter().next() else { return played };
+        // No place is a bot's own if a stand-in has played.
+        let played = GameStats { places: SeatList::EMPTY, ..played };
         // Where one bot plays among copies of another, the copies win and lose together.
         let side = |seat: usize| {
             if matches!(role, Role::Main | Role::Panel) { entries[seat] } else { entries[seat].min(1) }

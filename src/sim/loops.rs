@@ -1,7 +1,7 @@
 //! The copies of the game loop, and which one a table needs.
 
 use super::extras::Extras;
-use super::referee::{EXTRAS, POLICIES, RANDOM, Referee};
+use super::referee::{BASIC, EXTRAS, FULL, POLICIES, RANDOM, Referee, SCRIPTED};
 use super::worker_state::WorkerState;
 use crate::cards::Scope;
 use crate::error::Result;
@@ -10,7 +10,7 @@ use crate::stats::{Counters, GameStats};
 
 /// The game loop is compiled once for each use. An old processor gets only the general loops.
 macro_rules! game_loop {
-    ($name:ident, $stats:literal, $needs:ident, $scope:ident) => {
+    ($name:ident, $stats:literal, $needs:ident, $rules:ident) => {
         crate::cpu::for_each_cpu! {
             pub(in crate::sim) fn $name<'p>(
                 rules: &Rules,
@@ -18,11 +18,11 @@ macro_rules! game_loop {
                 counters: &mut Counters,
                 extras: &mut Extras<'p>,
             ) -> Result<GameStats> {
-                if const { crate::cpu::is_old_processor!() && ($needs == RANDOM || !Scope::$scope.is_full()) } {
-                    return leanest_loop(Scope::Full, false, $stats)(rules, worker_state, counters, extras);
+                if const { crate::cpu::is_old_processor!() && ($needs == RANDOM || $rules != SCRIPTED) } {
+                    return (if $stats { scripted::observed } else { scripted::unobserved })(rules, worker_state, counters, extras);
                 }
                 let WorkerState { state, chance, seats, observer } = worker_state;
-                Referee::<$stats, $needs, { Scope::$scope.is_full() }> { rules, chance, seats, observer, counters, extras }.play(state)
+                Referee::<$stats, $needs, $rules> { rules, chance, seats, observer, counters, extras }.play(state)
             }
         }
     };
@@ -31,32 +31,42 @@ macro_rules! game_loop {
 // Modules compile in parallel.
 mod basic_random {
     use super::*;
-    game_loop!(unobserved, false, RANDOM, Basic);
-    game_loop!(observed, true, RANDOM, Basic);
+    game_loop!(unobserved, false, RANDOM, BASIC);
+    game_loop!(observed, true, RANDOM, BASIC);
 }
 
 mod basic {
     use super::*;
-    game_loop!(unobserved, false, POLICIES, Basic);
-    game_loop!(observed, true, POLICIES, Basic);
+    game_loop!(unobserved, false, POLICIES, BASIC);
+    game_loop!(observed, true, POLICIES, BASIC);
 }
 
 mod full {
     use super::*;
-    game_loop!(random_observed, true, RANDOM, Full);
-    game_loop!(unobserved, false, POLICIES, Full);
-    game_loop!(observed, true, POLICIES, Full);
-    game_loop!(play_with_everything, true, EXTRAS, Full);
+    game_loop!(random_observed, true, RANDOM, FULL);
+    game_loop!(unobserved, false, POLICIES, FULL);
+    game_loop!(observed, true, POLICIES, FULL);
 }
 
-pub(super) use full::play_with_everything;
+mod scripted {
+    use super::*;
+    game_loop!(random_observed, true, RANDOM, SCRIPTED);
+    game_loop!(unobserved, false, POLICIES, SCRIPTED);
+    game_loop!(observed, true, POLICIES, SCRIPTED);
+    game_loop!(play_with_everything, true, EXTRAS, SCRIPTED);
+}
+
+pub(super) use scripted::play_with_everything;
 
 pub(super) type GameLoop =
     for<'p> fn(&Rules, &mut WorkerState<'p>, &mut Counters, &mut Extras<'p>) -> Result<GameStats>;
 
 /// The leanest loop for a table that needs no extras.
-pub(super) fn leanest_loop(scope: Scope, is_all_random: bool, is_observed: bool) -> GameLoop {
-    match (scope, is_all_random, is_observed) {
+pub(super) fn leanest_loop(rules: &Rules, is_all_random: bool, is_observed: bool) -> GameLoop {
+    match (rules.scope, is_all_random, is_observed) {
+        (_, true, true) if rules.is_scripted => scripted::random_observed,
+        (_, false, true) if rules.is_scripted => scripted::observed,
+        _ if rules.is_scripted => scripted::unobserved,
         (Scope::Basic, true, false) => basic_random::unobserved,
         (Scope::Basic, true, true) => basic_random::observed,
         (Scope::Basic, false, false) => basic::unobserved,

@@ -4,7 +4,7 @@ use super::extras::Extras;
 use super::worker_state::Seat;
 use crate::bots::choose_at_random;
 use crate::cards::{Choice, SEAT_SLOTS, Scope};
-use crate::engine::{Dealer, Event, Host, Legal, Phase, State};
+use crate::engine::{Dealer, Event, Host, Legal, Listener, Luck, Phase, State};
 use crate::error::{Error, Result};
 use crate::rules::Rules;
 use crate::stats::{Counters, GameStats, Observer};
@@ -18,8 +18,13 @@ pub(super) const RANDOM: u8 = 0;
 pub(super) const POLICIES: u8 = 1;
 pub(super) const EXTRAS: u8 = 2;
 
-/// `STATS` turns the observer on, and `FULL` stands for the scope. What is off, or not needed, costs nothing.
-pub(super) struct Referee<'a, 'p, const STATS: bool, const NEEDS: u8, const FULL: bool> {
+// What its rules need, from least to most: either scope, and then scripts too.
+pub(super) const BASIC: u8 = 0;
+pub(super) const FULL: u8 = 1;
+pub(super) const SCRIPTED: u8 = 2;
+
+/// `STATS` turns the observer on. What is off, or not needed, costs nothing.
+pub(super) struct Referee<'a, 'p, const STATS: bool, const NEEDS: u8, const RULES: u8> {
     pub rules: &'a Rules,
     pub chance: &'a mut Dealer,
     pub seats: &'a mut [Seat<'p>; SEAT_SLOTS],
@@ -28,7 +33,7 @@ pub(super) struct Referee<'a, 'p, const STATS: bool, const NEEDS: u8, const FULL
     pub extras: &'a mut Extras<'p>,
 }
 
-impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Referee<'_, '_, STATS, NEEDS, FULL> {
+impl<const STATS: bool, const NEEDS: u8, const RULES: u8> Referee<'_, '_, STATS, NEEDS, RULES> {
     #[inline(always)]
     pub fn play(mut self, state: &mut State) -> Result<GameStats> {
         let rules = self.rules;
@@ -57,8 +62,9 @@ impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Referee<'_, '_, STATS
     }
 }
 
-impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Host for Referee<'_, '_, STATS, NEEDS, FULL> {
-    const SCOPE: Scope = if FULL { Scope::Full } else { Scope::Basic };
+impl<const STATS: bool, const NEEDS: u8, const RULES: u8> Host for Referee<'_, '_, STATS, NEEDS, RULES> {
+    const SCOPE: Scope = if RULES == BASIC { Scope::Basic } else { Scope::Full };
+    const HAS_SCRIPTS: bool = RULES == SCRIPTED;
     const IS_ATTENTIVE: bool = NEEDS == RANDOM;
 
     type Chance = Dealer;
@@ -71,7 +77,7 @@ impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Host for Referee<'_, 
     #[inline(always)]
     fn lend(&mut self) -> impl DerefMut<Target = impl Host> {
         let Self { rules, chance, seats, observer, counters, extras } = self;
-        ManuallyDrop::new(Referee::<STATS, NEEDS, FULL> { rules, chance, seats, observer, counters, extras })
+        ManuallyDrop::new(Referee::<STATS, NEEDS, RULES> { rules, chance, seats, observer, counters, extras })
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -85,7 +91,8 @@ impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Host for Referee<'_, 
         }
         let view = || state.view(self.rules, seat).within(Self::SCOPE);
         // A copy of `greedy` for every rare question would crowd the registers of the common ones.
-        let is_rare = matches!(legal.phase, Phase::JumpIn | Phase::LateColor | Phase::Aim | Phase::Swap);
+        let is_rare = matches!(legal.phase, Phase::JumpIn | Phase::LateColor | Phase::Aim | Phase::Swap)
+            || legal.phase.is_scripted();
         if let Some(greedy) = chair.habits.plain_greedy.filter(|_| !is_rare) {
             return Some(greedy.choose(&view(), legal, &mut chair.stream));
         }
@@ -102,6 +109,9 @@ impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Host for Referee<'_, 
     fn event(&mut self, state: &State, event: Event) {
         if STATS {
             self.observer.event(self.counters, self.rules, Self::SCOPE, state, event);
+            if Self::HAS_SCRIPTS {
+                self.observer.scripted_event(self.counters, state, event);
+            }
         }
         if NEEDS == EXTRAS {
             self.extras.event(state, event);
@@ -128,6 +138,13 @@ impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Host for Referee<'_, 
     }
 
     #[inline(always)]
+    fn luck(&mut self, luck: Luck) {
+        if NEEDS == EXTRAS {
+            self.extras.recorder.iter_mut().for_each(|recorder| recorder.luck(luck));
+        }
+    }
+
+    #[inline(always)]
     fn attack_began(&mut self, state: &State) {
         if STATS {
             self.observer.attack_began(state);
@@ -145,6 +162,13 @@ impl<const STATS: bool, const NEEDS: u8, const FULL: bool> Host for Referee<'_, 
     fn attack_drew(&mut self, state: &State, seat: usize, cards: u32) {
         if STATS {
             self.observer.attack_drew(self.counters, &state.public, seat, cards);
+        }
+    }
+
+    #[inline(always)]
+    fn roulette_drew(&mut self, state: &State, seat: usize, cards: u32) {
+        if STATS {
+            self.observer.roulette_drew(self.counters, &state.public, seat, cards);
         }
     }
 

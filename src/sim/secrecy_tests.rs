@@ -1,12 +1,12 @@
 //! What a seat is told depends on nothing that it may not know.
 
-use crate::cards::{Action, Card, Choice, Face, Hand};
+use crate::cards::{Action, Card, Choice, Face, Hand, Scope, SeatList};
 use crate::engine::{
-    Actions, Ask, Chance, DrawReason, Event, Legal, Listener, Pending, Phase, Pick, Public, Standing, State,
-    View,
+    Actions, Ask, CardMove, Chance, DrawReason, Event, Legal, Listener, ONLOOKER, Pending, Phase, Pick,
+    Public, Scripting, Standing, State, View,
 };
 use crate::notation::view_json;
-use crate::random::Stream;
+use crate::random::{Stream, mix};
 use crate::rules::Rules;
 use crate::rules::arbitrary::rules;
 use crate::{Batch, Bot, Context, Error, Game, Strategy};
@@ -16,10 +16,16 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 /// All that a view leads to.
-type Sight = (Event, serde_json::Value, Public, Vec<Card>);
+type Sight = (Event, serde_json::Value, Public, Vec<Card>, Option<Box<Scripting>>);
 
 fn sight(view: &View, event: Event) -> Sight {
-    (event, view_json(view), *view.table, view.play_pile().to_vec())
+    (
+        event,
+        view_json(view),
+        *view.table,
+        view.play_pile().to_vec(),
+        view.rules.is_scripted.then(|| Box::new(*view.scripting)),
+    )
 }
 
 /// Notes what the referee shows it, and takes the first action but never jumps in.
@@ -55,7 +61,7 @@ fn a_bot_is_shown_its_own_draws_and_those_made_face_up_and_no_others() {
             let Event::Drew { seat, card, reason } = event else { continue };
             assert_eq!(
                 card.is_some(),
-                seat == viewer || reason == DrawReason::Roulette,
+                seat == viewer || matches!(reason, DrawReason::Roulette | DrawReason::FaceUp),
                 "{event:?} for seat {viewer}"
             );
             match card {
@@ -136,6 +142,7 @@ struct Shuffler {
     script: Option<VecDeque<Face>>,
     is_off_script: bool,
     cards: Vec<Face>,
+    rolls: u64,
 }
 
 impl Chance for Shuffler {
@@ -147,6 +154,11 @@ impl Chance for Shuffler {
         self.cards.push(pile[position]);
         position
     }
+
+    fn roll(&mut self, outcomes: SeatList) -> usize {
+        self.rolls += 1;
+        outcomes.iter().nth(mix(self.rolls) as usize % outcomes.len()).unwrap()
+    }
 }
 
 struct Notes<'a> {
@@ -155,7 +167,7 @@ struct Notes<'a> {
     /// The faces that seat 0 has met, and what it was told.
     seen: Vec<Face>,
     sights: Vec<Sight>,
-    /// What happened, with no drawn card named.
+    /// What happened, as an onlooker sees it.
     history: Vec<Event>,
     totals: Vec<Standing>,
 }
@@ -192,24 +204,22 @@ impl Listener for Notes<'_> {
     fn event(&mut self, state: &State, event: Event) {
         let view = state.view(self.rules, 0);
         self.seen.extend(view.hand.each_copy().chain(view.discards().each_copy()).chain([view.table.top]));
-        if let Event::LaidUnder { card, .. }
-        | Event::Drew { card: Some(card), reason: DrawReason::Roulette, .. } = event
-        {
-            self.seen.push(card.face());
-        }
-        self.totals.push(state.standing);
-        self.sights.push(sight(&view, event.seen_by(0)));
-        self.history.push(match event {
-            Event::Drew { seat, reason, .. } => Event::Drew { seat, reason, card: None },
-            other => other,
+        let Some(seen) = event.seen_by(0) else { return };
+        seen.moves(view.table, |moved| match moved {
+            CardMove::One { face, .. } => self.seen.extend(face),
+            CardMove::Shown { card, .. } => self.seen.extend(card.map(|(face, _)| face)),
+            _ => {}
         });
+        self.totals.push(state.standing);
+        self.sights.push(sight(&view, seen));
+        self.history.extend(event.seen_by(ONLOOKER));
     }
 }
 
 #[test]
 fn a_game_with_hidden_cards_exchanged_looks_the_same() {
-    let mut compared = 0;
-    for seed in 0..400 {
+    let mut compared = [0; 2];
+    for seed in 0..700 {
         let rules = rules(seed);
         let mut shuffler = Shuffler { stream: Stream::new(seed), ..Shuffler::default() };
         let real = play(&rules, &mut shuffler, None);
@@ -229,7 +239,12 @@ fn a_game_with_hidden_cards_exchanged_looks_the_same() {
         };
         let script = Some(shuffler.cards.iter().map(exchanged).collect());
         let mut shuffler = Shuffler { script, ..Shuffler::default() };
-        let twin = play(&rules, &mut shuffler, Some(&real.deeds));
+        let passes_card = |deed: &Deed| matches!(deed.phase, Phase::Show | Phase::Give | Phase::Take);
+        let exchange = |&deed: &Deed| match passes_card(&deed) {
+            true => Deed { choice: Choice::of_face(exchanged(&deed.choice.face(Scope::Full))), ..deed },
+            false => deed,
+        };
+        let twin = play(&rules, &mut shuffler, Some(&Vec::from_iter(real.deeds.iter().map(exchange))));
         // The rules themselves can give a card away, as when a seat must draw until it can play, or
         // a hand is scored.
         if !shuffler.is_off_script && twin.history == real.history && twin.totals == real.totals {
@@ -237,8 +252,8 @@ fn a_game_with_hidden_cards_exchanged_looks_the_same() {
                 .iter()
                 .zip(&real.sights)
                 .for_each(|(twin, real)| assert_eq!(twin, real, "seed {seed}"));
-            compared += 1;
+            compared[usize::from(rules.is_scripted)] += 1;
         }
     }
-    assert!(compared > 100, "{compared}");
+    assert!(compared[0] > 100 && compared[1] > 40, "{compared:?}");
 }

@@ -275,7 +275,7 @@ impl Settings {
 
 impl Serialize for Options {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.to_json().serialize(serializer)
+        self.to_stored_json().serialize(serializer)
     }
 }
 

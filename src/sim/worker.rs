@@ -61,7 +61,7 @@ impl<'p> Gathered<'p> {
             deals: 0,
             sums: BlockSums::EMPTY,
             counters: Counters::new(),
-            game_loop: leanest_loop(rules.scope, agents.iter().all(is_plain_random), all_stats),
+            game_loop: leanest_loop(rules, agents.iter().all(is_plain_random), all_stats),
             all_stats,
             has_bots_with_memory: agents
                 .iter()
@@ -149,6 +149,9 @@ impl<'p> Worker<'p> {
             if gathered.all_stats { Some(observer.winning_hands(rules, state, stats)) } else { None };
         let winning_entry = stats.winner.map(|seat| entries[seat].into());
         gathered.sample.add_game(stats, winning_entry, winning_hands.unwrap_or_default());
+        if !stats.places.is_empty() {
+            gathered.sample.add_places(stats.places, entries);
+        }
         gathered.counters.length(stats.end, stats.turns);
         let (rows, faults) = (&mut self.block.streams[0], &self.extras.arena.faults);
         let played = || PlayedGame {
@@ -290,7 +293,7 @@ mod tests {
     use super::*;
     use crate::bots::{BotKind, BotSpec};
     use crate::random::Seed;
-    use crate::sim::referee::{POLICIES, Referee};
+    use crate::sim::referee::{POLICIES, Referee, SCRIPTED};
     use crate::stats::Topics;
 
     #[test]
@@ -306,14 +309,14 @@ mod tests {
                 let seated = (0..rules.players).map(|seat| Habits::of(&players[seat % 2]));
                 worker_state.prepare(Seed::for_play(seed), seated.clone(), false);
                 let unobserved =
-                    || _ = leanest_loop(rules.scope, false, false)(rules, worker_state, counters, extras);
+                    || _ = leanest_loop(rules, false, false)(rules, worker_state, counters, extras);
                 assert_eq!(allocation_counter::measure(unobserved).count_total, 0);
                 worker_state.prepare(Seed::for_play(seed), seated, false);
                 let stats = if is_dispatched {
-                    leanest_loop(rules.scope, false, true)(rules, worker_state, counters, extras)
+                    leanest_loop(rules, false, true)(rules, worker_state, counters, extras)
                 } else {
                     let WorkerState { state, chance, seats, observer } = worker_state;
-                    Referee::<true, POLICIES, true> { rules, chance, seats, observer, counters, extras }
+                    Referee::<true, POLICIES, SCRIPTED> { rules, chance, seats, observer, counters, extras }
                         .play(state)
                 };
                 let sample = Sample::new(rules, true, Topics::NONE, 1);

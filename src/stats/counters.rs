@@ -2,8 +2,9 @@
 
 use crate::cards::{Hand, RankSlot, Scope};
 use crate::engine::{End, Mechanic};
+use crate::rules::script::Source;
 use std::collections::BTreeMap;
-use strum::{EnumCount, VariantNames};
+use strum::{EnumCount, VariantArray, VariantNames};
 
 /// What is counted for each rank.
 #[derive(Clone, Copy, EnumCount)]
@@ -14,6 +15,16 @@ pub(crate) enum CardCount {
     Played,
     Discarded,
     DrawsCaused,
+    TurnsCost,
+}
+
+/// What is counted for each script. A rank's draws and turns are part of its `CardCount`s instead.
+#[derive(Clone, Copy, EnumCount, VariantArray)]
+pub(crate) enum ScriptCount {
+    Runs,
+    Draws,
+    /// Cards discarded, given, taken, or in hands that change owners.
+    Moved,
     TurnsCost,
 }
 
@@ -34,6 +45,7 @@ pub(crate) enum Happening {
     Knockout,
     RouletteTaken,
     ColorDiscarded,
+    TurnMissed,
 }
 
 /// The name of every row of `mechanics.csv`.
@@ -47,18 +59,26 @@ const DENSE_LENGTHS: usize = 512;
 
 pub(crate) struct Counters {
     pub(super) cards: [[u64; RankSlot::COUNT]; CardCount::COUNT],
+    /// By rank, and then for the scripts before and after a turn.
+    pub(super) scripts: [[u64; ScriptCount::COUNT]; RankSlot::COUNT + 2],
     /// By size and kind. Side by side, the compiler would pack the two into a vector, which costs more.
-    uses: [[u64; KINDS.next_power_of_two()]; DENSE_SIZES],
-    offers: [[u64; KINDS.next_power_of_two()]; DENSE_SIZES],
+    uses: [[u64; KINDS.next_multiple_of(8)]; DENSE_SIZES],
+    offers: [[u64; KINDS.next_multiple_of(8)]; DENSE_SIZES],
     large_mechanics: BTreeMap<(usize, u32), [u64; 2]>,
     won_lengths: [u32; DENSE_LENGTHS],
     other_lengths: [BTreeMap<u32, u64>; 3],
+}
+
+#[inline(always)]
+pub(super) fn row_of(source: Source) -> usize {
+    source.rank().map_or(RankSlot::COUNT + usize::from(source == Source::AfterTurn), RankSlot::index)
 }
 
 impl Counters {
     pub fn new() -> Self {
         Self {
             cards: [[0; RankSlot::COUNT]; CardCount::COUNT],
+            scripts: [[0; _]; _],
             uses: [[0; _]; _],
             offers: [[0; _]; _],
             large_mechanics: BTreeMap::new(),
@@ -76,6 +96,15 @@ impl Counters {
     pub(super) fn cards(&mut self, count: CardCount, hand: &Hand, scope: Scope) {
         for (total, cards) in self.cards[count as usize].iter_mut().zip(hand.by_rank(scope)) {
             *total += u64::from(cards);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn script(&mut self, count: ScriptCount, source: Source, by: u32) {
+        match (source.rank(), count) {
+            (Some(rank), ScriptCount::Draws) => self.card(CardCount::DrawsCaused, rank, by),
+            (Some(rank), ScriptCount::TurnsCost) => self.card(CardCount::TurnsCost, rank, by),
+            _ => self.scripts[row_of(source)][count as usize] += u64::from(by),
         }
     }
 

@@ -1,9 +1,9 @@
 //! One game's measures.
 
-use crate::cards::Seats;
+use crate::cards::{SeatList, Seats};
 use crate::engine::{End, Outcome, State};
 
-/// With `--stats outcomes` only the first five are filled. In a match they cover all its rounds.
+/// With `--stats outcomes` only the first six are filled. In a match they cover all its rounds.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct GameStats {
     pub end: End,
@@ -11,6 +11,8 @@ pub(crate) struct GameStats {
     pub winning_team: Seats,
     pub turns: u32,
     pub rounds: u32,
+    /// Every seat, in a won game under `play_on`.
+    pub places: SeatList,
     pub points: u32,
     pub margin: u32,
     pub active_turns: u32,
@@ -31,6 +33,8 @@ pub(crate) struct GameStats {
     /// The cards that attacks and effects made anyone take, and the most that went to one seat.
     pub hits: u32,
     pub worst_hit: u32,
+    /// Under `play_on`: the turns played after the first seat went out.
+    pub first_out_wait: u32,
 }
 
 impl GameStats {
@@ -41,7 +45,8 @@ impl GameStats {
 
     #[inline(always)]
     pub(super) fn with_outcome(self, state: &State, outcome: Outcome) -> Self {
-        let Outcome { end, winner, turns, winning_team } = outcome;
-        Self { end, winner, winning_team, turns, rounds: state.standing.round + 1, ..self }
+        let Outcome { end, winner, turns, places, winning_team } = outcome;
+        let places = if winner.is_some() { places } else { SeatList::EMPTY };
+        Self { places, end, winner, winning_team, turns, rounds: state.standing.round + 1, ..self }
     }
 }

@@ -37,16 +37,19 @@ pub(super) enum Method {
 pub(crate) struct Topics {
     pub knockouts: bool,
     pub matches: bool,
+    pub places: bool,
     pub pace: Option<Pace>,
     /// Catching up, ganging up and long games. Only studies that were stored without these lack them.
     pub balance: bool,
 }
 
 impl Topics {
-    pub const NONE: Self = Self { knockouts: false, matches: false, pace: None, balance: false };
+    pub const NONE: Self =
+        Self { knockouts: false, matches: false, places: false, pace: None, balance: false };
     pub const BALANCE: Self = Self { balance: true, ..Self::NONE };
     pub const KNOCKOUTS: Self = Self { knockouts: true, ..Self::NONE };
     pub const MATCHES: Self = Self { matches: true, ..Self::NONE };
+    pub const PLACES: Self = Self { places: true, ..Self::NONE };
     pub const ANY_PACE: Self =
         Self { pace: Some(Pace { turn_seconds: 0.0, draw_seconds: 0.0 }), ..Self::NONE };
 
@@ -54,6 +57,7 @@ impl Topics {
         variants.into_iter().fold(Self::BALANCE, |all, options| Self {
             knockouts: all.knockouts || options.has_knockouts(),
             matches: all.matches || options.is_match(),
+            places: all.places || options.play_on,
             ..all
         })
     }
@@ -62,6 +66,7 @@ impl Topics {
     pub fn covers(self, needed: Self) -> bool {
         (self.knockouts || !needed.knockouts)
             && (self.matches || !needed.matches)
+            && (self.places || !needed.places)
             && (self.balance || !needed.balance)
             && (self.pace.is_some() || needed.pace.is_none())
     }
@@ -174,13 +179,15 @@ metrics! {
     Metric::new("largest_hand_mean", Unit::Plain, Ratio, |game, _| (game.largest_hand, 1))
         .called("biggest hand", " cards", "The most cards that anyone holds during a game, on average."),
     Metric::new("knockouts_mean", Unit::Plain, Ratio, |game, _| (game.knockouts, 1)).needing(Topics::KNOCKOUTS)
-        .called("knock-outs", " players", "How many are put out by the hand limit in a game, on average."),
+        .called("knock-outs", " players", "How many are put out by the hand limit or a script in a game, on average."),
     Metric::new("knockout_win_rate", Unit::Rate, Share, |game, _| (game.won_by_knockout.into(), 1)).needing(Topics::KNOCKOUTS)
         .called("wins by knock-out", "", "The share of games that are won because no opponent is left."),
     Metric::new("rounds_mean", Unit::Plain, Ratio, |game, _| if_won(game, game.rounds)).needing(Topics::MATCHES).outcome()
         .called("rounds played", " rounds", "How many rounds it takes until somebody has won, on average."),
     Metric::new("margin_mean", Unit::Plain, Ratio, |game, _| if_won(game, game.margin)).needing(Topics::MATCHES)
         .called("winning margin", " score points", "How far the winner's score lies from the next best, on average."),
+    Metric::new("first_out_wait_mean", Unit::Plain, Ratio, |game, _| if_won(game, game.first_out_wait)).needing(Topics::PLACES)
+        .called("wait of the first one out", " turns", "How long the winner has to watch while the others play on for their places, on average."),
     Metric::new("minutes_mean", Unit::Plain, Scaled(TICKS_PER_MINUTE), |game, table| table.pace.map_or((0, 0), |pace| if_won(game, pace.ticks(game.turns, game.cards_drawn)))).needing(Topics::ANY_PACE)
         .called("playing time", " minutes", "The average time of a won game at the stated pace, without shuffling, dealing and scoring."),
     Metric::new("skill_edge", Unit::Edge, Edge(|shares| shares.of_entry(0)), |game, table| if_won(game, table.first_won.into())).skill()
@@ -206,6 +213,7 @@ const COUNTS: &[(&str, Topics, Count)] = &[
     ("rounds", Topics::MATCHES, |game| game.rounds),
     ("margin", Topics::MATCHES, |game| game.margin),
     ("cards_drawn", Topics::ANY_PACE, |game| game.cards_drawn),
+    ("first_out_wait", Topics::PLACES, |game| game.first_out_wait),
 ];
 
 impl Metric {

@@ -15,7 +15,7 @@ mod sprt;
 mod sums;
 mod tally;
 
-pub(crate) use counters::{CardCount, Counters, Happening, mechanic_names};
+pub(crate) use counters::{CardCount, Counters, Happening, ScriptCount, mechanic_names};
 pub use estimate::Estimate;
 pub(crate) use estimate::{Difference, gap_p_value, holm, stands_out};
 pub(crate) use fair::{FairShares, Showing};
@@ -25,7 +25,7 @@ pub(crate) use observer::Observer;
 pub(crate) use pace::Pace;
 pub(crate) use ratings::{Pairing, Ratings, Scores, ratings};
 pub(crate) use sprt::{Sprt, Verdict};
-pub(crate) use sums::{BlockSums, Sample};
+pub(crate) use sums::{BlockSums, Placed, Sample};
 pub(crate) use tally::Tally;
 
 #[cfg(test)]

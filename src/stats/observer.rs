@@ -2,9 +2,10 @@
 
 use super::halfway::sole_extremes;
 use super::lead::Lead;
-use super::{CardCount, Counters, GameStats, Happening};
-use crate::cards::{Choice, Choices, Face, MAX_SEATS, RankSlot, SEAT_SLOTS, Scope};
+use super::{CardCount, Counters, GameStats, Happening, ScriptCount};
+use crate::cards::{Choice, Choices, Face, MAX_SEATS, RankSlot, SEAT_SLOTS, Scope, Seats};
 use crate::engine::{Attack, DrawReason, End, Event, Legal, Mechanic, Outcome, Phase, Public, State, View};
+use crate::rules::script::Source;
 use crate::rules::{AttackKind, MAX_HAND_SIZE, Rules};
 use std::hint::select_unpredictable;
 
@@ -35,6 +36,10 @@ pub(crate) struct Observer {
     /// The place of the last of them.
     last_play: usize,
     penalty_ends_turn: bool,
+    /// By seat: the script that last made it miss a turn.
+    miss_causes: [Source; SEAT_SLOTS],
+    /// Under `play_on`: the turn in which the first seat went out. Who led and who came back is settled then.
+    first_out: Option<u32>,
 }
 
 impl Observer {
@@ -52,6 +57,8 @@ impl Observer {
             attack: [(RankSlot::WILD, 0); ATTACK_PLAYS],
             last_play: 0,
             penalty_ends_turn: true,
+            miss_causes: [Source::BeforeTurn; _],
+            first_out: None,
         }
     }
 
@@ -61,7 +68,7 @@ impl Observer {
         (self.last_active, self.lost_turns, self.turn_goes_on) = ([0; SEAT_SLOTS], 0, false);
         self.lead.start(rules.players, rules.options.is_match());
         self.hits = [0; SEAT_SLOTS];
-        self.longest_gap = 1;
+        (self.longest_gap, self.first_out) = (1, None);
         self.penalty_ends_turn = rules.options.penalty_ends_turn;
     }
 
@@ -91,7 +98,34 @@ impl Observer {
             Event::Swapped { .. } => counters.happening(Happening::Swap, 1, true),
             Event::Rotated => counters.happening(Happening::Rotate, 1, true),
             Event::Turn { .. } | Event::Draws { .. } | Event::Named { .. } | Event::Opened { .. } => {}
+            Event::ScriptBegan { .. } | Event::Counted { .. } | Event::GotTerms { .. } => {}
+            _ if event.is_aside() => {}
             rare => self.rare_event(counters, rules, state, rare),
+        }
+    }
+
+    /// Charges the script under way, if there is one, with what it does.
+    #[inline(always)]
+    pub fn scripted_event(&mut self, counters: &mut Counters, state: &State, event: Event) {
+        let table = &state.public;
+        let cards_of = |seats: Seats| seats.iter().map(|seat| u32::from(table.size(seat))).sum();
+        let Some(source) = table.script else { return };
+        match event {
+            Event::ScriptBegan { .. } => counters.script(ScriptCount::Runs, source, 1),
+            Event::WillMiss { seat, .. } => self.miss_causes[seat] = source,
+            Event::LaidUnder { .. } | Event::Discarded { .. } | Event::Gave { .. } | Event::Took { .. } => {
+                counters.script(ScriptCount::Moved, source, 1)
+            }
+            Event::Swapped { seat, other } => {
+                counters.script(ScriptCount::Moved, source, cards_of(Seats::of(seat) | Seats::of(other)))
+            }
+            Event::Rotated | Event::Pooled => {
+                counters.script(ScriptCount::Moved, source, cards_of(table.ring.present))
+            }
+            Event::PooledAmong { seats } => {
+                counters.script(ScriptCount::Moved, source, cards_of(seats.as_set()))
+            }
+            _ => {}
         }
     }
 
@@ -120,11 +154,27 @@ impl Observer {
             }
             Event::KnockedOut { seat } => self.knocked_out(counters, table, seat),
             Event::JumpedIn { seat } => self.end_wait(seat, table.turns + 1),
+            Event::WentOut { seat, place } => {
+                self.end_wait(seat, table.turns + 1);
+                if place == 1 {
+                    self.settle_lead(table, Some(seat), false);
+                    self.game.comeback = self.lead.has_trailed(Seats::of(seat));
+                    self.first_out = Some(table.turns);
+                }
+            }
+            Event::Received { seat, cards } => {
+                self.game.largest_hand = self.game.largest_hand.max((table.size(seat) + cards).into())
+            }
+            Event::Missed { seat } => {
+                self.lost_turns += 1;
+                counters.script(ScriptCount::TurnsCost, self.miss_causes[seat], 1);
+                counters.happening(Happening::TurnMissed, 1, true);
+            }
             Event::RoundEnded { .. } => {
                 if state.standing.round == 0 {
                     self.first_hands = state.dealt;
                 }
-                self.finish_round(table);
+                self.finish_round(table, true);
             }
             Event::RoundBegan { .. } => {
                 self.lead.start_round(table.turns);
@@ -281,10 +331,15 @@ impl Observer {
     }
 
     #[inline(always)]
+    pub fn roulette_drew(&mut self, counters: &mut Counters, table: &Public, seat: usize, cards: u32) {
+        self.effect_drew(counters, table, seat, cards);
+        counters.happening(Happening::RouletteTaken, cards, true);
+    }
+
+    #[inline(always)]
     pub fn effect_drew(&mut self, counters: &mut Counters, table: &Public, seat: usize, cards: u32) {
         self.hits[seat % SEAT_SLOTS] += cards;
-        counters.card(CardCount::DrawsCaused, table.top.rank(), cards);
-        counters.happening(Happening::RouletteTaken, cards, table.attack == AttackKind::Roulette);
+        counters.script(ScriptCount::Draws, table.script.unwrap_or(Source::Effect(table.top.rank())), cards);
     }
 
     #[inline(always)]
@@ -293,25 +348,37 @@ impl Observer {
     }
 
     #[inline(always)]
-    fn finish_round(&mut self, table: &Public) {
+    fn finish_round(&mut self, table: &Public, is_match: bool) {
         for seat in table.ring.seats() {
             self.end_wait(seat, table.turns + 1);
         }
+        if self.first_out.is_none() {
+            self.settle_lead(table, table.winner(), is_match);
+        }
+        self.game.won_by_knockout = table.winner().is_some_and(|seat| table.size(seat) > 0);
+    }
+
+    #[inline(always)]
+    fn settle_lead(&mut self, table: &Public, winner: Option<usize>, is_match: bool) {
+        if winner.is_some() && !is_match {
+            [self.game.halfway_leader, self.game.halfway_last] =
+                sole_extremes(self.lead.sizes_after(table.turns / 2));
+        }
         // The turn that ends a round is not logged. In a stalemate it has changed no hand.
         let last_logged = table.turns - u32::from(table.end != Some(End::TurnLimit));
-        self.game.lead_changes += self.lead.finish_round(last_logged, table.winner());
-        self.game.won_by_knockout = table.winner().is_some_and(|seat| table.size(seat) > 0);
+        self.game.lead_changes += self.lead.finish_round(last_logged, winner);
     }
 
     #[inline(always)]
     pub fn finish(&mut self, rules: &Rules, scope: Scope, state: &State, outcome: Outcome) -> GameStats {
         let (is_match, points) = (rules.options.is_match(), state.points(rules, scope));
         if !is_match {
-            if outcome.winner.is_some() {
-                [self.game.halfway_leader, self.game.halfway_last] =
-                    sole_extremes(self.lead.sizes_after(outcome.turns / 2));
-            }
-            self.finish_round(&state.public);
+            self.finish_round(&state.public, false);
+        }
+        // The first seat out has not won a game that is cut off.
+        let (first_out, is_won) = (self.first_out.filter(|_| scope.is_full()), outcome.winner.is_some());
+        if first_out.is_some() && !is_won {
+            (self.game.halfway_leader, self.game.halfway_last) = (Seats::NONE, Seats::NONE);
         }
         GameStats {
             hits: self.hits.iter().sum(),
@@ -324,7 +391,9 @@ impl Observer {
             },
             active_turns: outcome.turns - self.lost_turns,
             longest_wait: self.longest_gap - 1,
-            comeback: self.lead.has_trailed(outcome.winning_team),
+            comeback: first_out
+                .map_or(self.lead.has_trailed(outcome.winning_team), |_| self.game.comeback && is_won),
+            first_out_wait: first_out.map_or(0, |turn| outcome.turns - turn),
             won_by_knockout: self.game.won_by_knockout && outcome.winner.is_some(),
             ..self.game.with_outcome(state, outcome)
         }

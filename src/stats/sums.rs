@@ -2,19 +2,22 @@
 
 use super::metric::{AtTable, measure_all};
 use super::{GameStats, METRICS, Topics};
-use crate::cards::{DeckRanks, Face, MAX_SEATS, RankSlot};
+use crate::cards::{DeckRanks, Face, MAX_SEATS, RankSlot, SeatList};
 use crate::engine::End;
 use crate::rules::Rules;
 
 const WINS: usize = METRICS.len();
+/// For each number of an entry and of a seat: the sum of the places of each, and its last places.
+const PLACE_COLUMNS: usize = 4;
 const PAIRED: usize = (WINS + MAX_SEATS).next_multiple_of(4);
-const COLUMNS: usize = (WINS + 3 * MAX_SEATS + RankSlot::COUNT).next_multiple_of(8);
+const COLUMNS: usize = (WINS + 7 * MAX_SEATS + RankSlot::COUNT).next_multiple_of(8);
 
 /// Where the columns of a table start. They are packed, so that a deal sums only those in use:
-/// the metrics, each entry's wins, each seat's wins, and with all statistics the points and the ranks by slot.
+/// the metrics, each entry's wins, each seat's wins, any places, and with all statistics the points and the ranks by slot.
 #[derive(Clone, Copy)]
 struct Layout {
     seats: usize,
+    places: usize,
     points: usize,
     ranks: usize,
     end: usize,
@@ -25,11 +28,13 @@ struct Layout {
 impl Layout {
     fn new(rules: &Rules, all_stats: bool, topics: Topics) -> Self {
         let seats = WINS + rules.sides;
-        let points = seats + rules.players;
+        let places = seats + rules.players;
+        let points = places + if rules.options.play_on { PLACE_COLUMNS * rules.players } else { 0 };
         let ranks = points + rules.sides;
         let slots = rules.ranks.slots().next_back().map_or(0, |last| last.index() + 1);
         Self {
             seats,
+            places,
             points,
             ranks,
             end: if all_stats { ranks + slots } else { points },
@@ -45,17 +50,24 @@ impl Layout {
             .deck
             .slots()
             .map(move |slot| (self.ranks + slot.index(), Column::Opening(self.deck.name(slot))));
+        let of_places = |it| {
+            [Placed::Entry(it), Placed::Seat(it)]
+                .into_iter()
+                .flat_map(|it| [Column::Place(it), Column::Last(it)])
+        };
         metrics
             .map(|(position, metric)| (position, Column::Metric(metric.name)))
             .chain((WINS..self.seats).zip((0..).map(Column::Wins)))
-            .chain((self.seats..self.points).zip((0..).map(Column::Seat)))
+            .chain((self.seats..self.places).zip((0..).map(Column::Seat)))
+            .chain((self.places..self.points).zip((0..).flat_map(of_places)))
             .chain((self.points..self.ranks).zip((0..).map(Column::Points)))
             .chain(ranks)
             .filter(move |(position, _)| *position < self.end)
     }
 }
 
-/// What a column sums: a metric, an entry's wins, a seat's wins, an entry's points, or a rank in the winner's first hand.
+/// What a column sums: a metric, an entry's wins, a seat's wins, an entry's points, a rank in the winner's first
+/// hand, places, or last places.
 #[derive(Clone, Copy, strum::Display)]
 pub(super) enum Column {
     #[strum(to_string = "{0}")]
@@ -68,6 +80,19 @@ pub(super) enum Column {
     Points(usize),
     #[strum(to_string = "opening_{0}")]
     Opening(&'static str),
+    #[strum(to_string = "place_{0}")]
+    Place(Placed),
+    #[strum(to_string = "last_{0}")]
+    Last(Placed),
+}
+
+/// Whose places are meant.
+#[derive(Clone, Copy, strum::Display)]
+pub(crate) enum Placed {
+    #[strum(to_string = "entry_{0}")]
+    Entry(usize),
+    #[strum(to_string = "seat_{0}")]
+    Seat(usize),
 }
 
 /// One deal at one table. Its games are one sample, however many seatings it has.
@@ -93,6 +118,21 @@ impl Sample {
         self.numerators = [0; COLUMNS];
         self.denominators[..WINS].fill(0);
         self.denominators[self.layout.ranks..][..RankSlot::COUNT].fill(0);
+        if self.layout.places < self.layout.points {
+            self.denominators[self.layout.places..self.layout.points].fill(0);
+        }
+    }
+
+    /// `entries` is by seat.
+    #[inline(never)]
+    pub fn add_places(&mut self, places: SeatList, entries: &[u8]) {
+        self.denominators[self.layout.places..self.layout.points].iter_mut().for_each(|games| *games += 1);
+        for (seat, place) in places.iter().zip(1..) {
+            for column in [PLACE_COLUMNS * usize::from(entries[seat]), PLACE_COLUMNS * seat + 2] {
+                self.numerators[self.layout.places + column] += place;
+                self.numerators[self.layout.places + column + 1] += u32::from(place as usize == places.len());
+            }
+        }
     }
 
     #[inline(always)]

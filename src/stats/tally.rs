@@ -1,16 +1,19 @@
 //! All that is kept of one table's games. It is stored, so everything in it goes by name.
 
+use super::counters::row_of;
 use super::estimate::Ratio;
 use super::fair::presence;
 use super::metric::Method;
 use super::quantile::Quantile;
 use super::sums::Column;
 use super::{
-    BlockSums, CardCount, Counters, Difference, Estimate, FairShares, Metric, Pairing, Sample, Showing, Unit,
+    BlockSums, CardCount, Counters, Difference, Estimate, FairShares, Metric, Pairing, Placed, Sample,
+    ScriptCount, Showing, Unit,
 };
-use crate::cards::{RankSlot, Seats};
+use crate::cards::{DeckRanks, RankSlot, Seats};
 use crate::engine::End;
 use crate::rules::Rules;
+use crate::rules::script::Source;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use strum::EnumCount;
@@ -24,6 +27,9 @@ pub(crate) struct Tally {
     /// By declared rank and `CardCount`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     declared_cards: BTreeMap<String, [u64; CardCount::COUNT]>,
+    /// By `script_name` and `ScriptCount`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    scripts: BTreeMap<String, [u64; ScriptCount::COUNT]>,
     /// By name and size: occurrences and offers.
     pub mechanics: BTreeMap<String, BTreeMap<u32, [u64; 2]>>,
     /// By `End` and turns: games.
@@ -51,6 +57,10 @@ impl Tally {
             declared_cards: declared
                 .map(|slot| (deck.name(slot).into(), counts.map(|by_slot| by_slot[slot.index()])))
                 .collect(),
+            scripts: (deck.slots().map(Source::Effect).chain([Source::BeforeTurn, Source::AfterTurn]))
+                .filter(|&source| counters.scripts[row_of(source)] != [0; _])
+                .map(|source| (script_name(deck, source).into(), counters.scripts[row_of(source)]))
+                .collect(),
             mechanics: counters.mechanics(),
             lengths: counters.lengths(),
         }
@@ -64,6 +74,9 @@ impl Tally {
         add(self.cards.as_flattened_mut(), other.cards.as_flattened());
         for (name, counts) in other.declared_cards {
             add(self.declared_cards.entry(name).or_default(), &counts);
+        }
+        for (name, counts) in other.scripts {
+            add(self.scripts.entry(name).or_default(), &counts);
         }
         for (name, sums) in other.columns {
             add(self.columns.entry(name).or_default(), &sums);
@@ -176,6 +189,23 @@ impl Tally {
         }
     }
 
+    /// A rank's counts cover its effect and its answer.
+    pub fn script_count(&self, rules: &Rules, count: ScriptCount, source: Source) -> u64 {
+        match (source.rank(), count) {
+            (Some(rank), ScriptCount::Draws) => self.card_count(rules, CardCount::DrawsCaused, rank),
+            (Some(rank), ScriptCount::TurnsCost) => self.card_count(rules, CardCount::TurnsCost, rank),
+            _ => {
+                self.scripts.get(script_name(rules.ranks, source)).map_or(0, |counts| counts[count as usize])
+            }
+        }
+    }
+
+    /// The mean place and the share of last places, over the won games under `play_on`.
+    pub fn places(&self, of: Placed) -> [Estimate; 2] {
+        let mean = self.ratio(Column::Place(of)).map(|ratio| ratio.mean(self.games())).unwrap_or_default();
+        [mean, self.share(Column::Last(of)).1]
+    }
+
     /// At the end of a round, or when the seat was knocked out.
     pub fn left_in_hand(&self, rules: &Rules, rank: RankSlot) -> u64 {
         let total = |counts: &[CardCount]| {
@@ -258,6 +288,13 @@ impl Tally {
         };
         Difference { estimate, ..difference }
     }
+}
+
+/// No rank has a space in its name.
+fn script_name(deck: DeckRanks, source: Source) -> &'static str {
+    source.rank().map_or(if source == Source::BeforeTurn { "before turn" } else { "after turn" }, |rank| {
+        deck.name(rank)
+    })
 }
 
 /// A metric's value from its ratio, and the slope of that function.

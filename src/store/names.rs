@@ -13,11 +13,12 @@ pub(super) const LOCK: &str = ".lock";
 const REPORT: &str = "report.html";
 pub(super) const CHART_FOLDER: &str = "charts";
 
-const TABLES: [&str; 12] = [
+const TABLES: [&str; 13] = [
     "summary",
     "bots",
     "seats",
     "cards",
+    "scripts",
     "mechanics",
     "lengths",
     "variants",

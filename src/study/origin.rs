@@ -7,9 +7,11 @@ pub(super) fn origin_text(name: &str, changes: &[(String, String)]) -> String {
     if changes.is_empty() { name.to_owned() } else { format!("{name}{JOINT}{}", changes.join(", ")) }
 }
 
-/// The preset or rules file in a stored origin. Its own name may hold the joint too.
+/// The preset or rules file in a stored origin. Its own name may hold the joint too, and so may a script.
 pub(crate) fn origin_name(origin: &str) -> &str {
-    origin.rsplit_once(JOINT).filter(|(_, changes)| changes.contains('=')).map_or(origin, |(name, _)| name)
+    let is_setting = |text: &str| text.split(' ').next().is_some_and(|word| word.contains('='));
+    let mut joints = origin.match_indices(JOINT).map(|(at, _)| at);
+    joints.find(|&at| is_setting(&origin[at + JOINT.len()..])).map_or(origin, |at| &origin[..at])
 }
 
 #[cfg(test)]
@@ -19,7 +21,9 @@ mod tests {
     #[test]
     fn the_name_comes_back_out() {
         for name in ["super", "uno with friends"] {
-            for changes in [vec![], vec![("decks".to_owned(), "2".to_owned())]] {
+            for changes in
+                [vec![], vec![("effects.7".to_owned(), "others with [red] where hand = 1 draw 2".to_owned())]]
+            {
                 assert_eq!(origin_name(&origin_text(name, &changes)), name);
             }
         }

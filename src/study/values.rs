@@ -55,9 +55,10 @@ fn every_value(key: &str, own: Option<&str>) -> Result<Vec<String>> {
     Ok(own.map(String::from).into_iter().chain(all).collect())
 }
 
-/// `4..10`, `10..4`, `100..500:50`, `0..0.5:0.1` or `draw1..draw4`, both ends included. `None` for any other text.
+/// `4..10`, `10..4`, `100..500:50`, `0..0.5:0.1` or `draw1..draw4`, both ends included. `None` for any other text,
+/// such as a path or a script.
 fn range(key: &str, text: &str) -> Option<Result<Vec<String>>> {
-    let (first, rest) = text.split_once("..").filter(|_| !text.contains(['/', '\\']))?;
+    let (first, rest) = text.split_once("..").filter(|_| !text.contains(['/', '\\', '[']))?;
     let (last, step) = rest.split_once(':').unwrap_or((rest, "1"));
     let stem = first.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
     let stem = if stem.starts_with(char::is_alphabetic) { stem } else { "" };

@@ -8,7 +8,7 @@ use super::{Request, idle_remark};
 use crate::cards::MAX_SEATS;
 use crate::error::{Result, refuse};
 use crate::input::{limits, quoted};
-use crate::rules::{Effect, Rules, setting_of};
+use crate::rules::{RankOptions, Rules, setting_of};
 use crate::sim::{Question, Variant};
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -80,10 +80,25 @@ fn axes(request: &Request, command: Question) -> Result<Vec<(String, Vec<Level>)
     let setting = |key: String, value| Level { name: None, edits: vec![(key, value)] };
     if command == Question::Cards {
         let base = unvaried.as_ref().map_err(Clone::clone)?;
-        let ranks = base.options.ranks();
-        let acting =
-            ranks.filter(|(slot, rank)| rank.effect != Effect::None && base.options.cards_of(*slot) > 0);
-        let off = acting.map(|(_, rank)| setting(format!("effects.{}", rank.name), Given::flag("none", "")));
+        let none = |key: String| (key, Given::flag("none", ""));
+        let blank = |rank: &RankOptions| {
+            // The last edit gives the label.
+            let tables =
+                ["answer", "answer_when", "effects"].into_iter().skip(if rank.has_answer() { 0 } else { 2 });
+            tables.map(|table| none(format!("{table}.{}", rank.name))).collect()
+        };
+        let of_turns = base
+            .options
+            .script_owners()
+            .filter(|it| it.rank().is_none())
+            .map(|it| vec![none(base.options.key_of(it))]);
+        let off = base
+            .options
+            .in_deck()
+            .filter(|rank| rank.acts())
+            .map(blank)
+            .chain(of_turns)
+            .map(|edits| Level { name: None, edits });
         axes.push((
             "effects".to_owned(),
             [named(base.label(), &[])].into_iter().chain(off).collect::<Vec<_>>(),

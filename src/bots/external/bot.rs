@@ -7,7 +7,7 @@ use crate::cards::Action;
 use crate::engine::{Actions, Event, Outcome, View};
 use crate::error::Result;
 use crate::input::quoted;
-use crate::notation::{EventLog, names_json, view_json};
+use crate::notation::{EventLog, deciding_view_json, names_json};
 use crate::rules::Rules;
 use serde_json::json;
 use std::time::Duration;
@@ -66,7 +66,7 @@ impl Strategy for External {
         let question = json!({
             "type": "decide",
             "asks": legal.asks().map(|ask| ask.to_string()),
-            "view": view_json(view),
+            "view": deciding_view_json(view),
             "events": self.events.take(Some(view)),
             "legal": names_json(legal.iter()),
         });
@@ -86,8 +86,11 @@ impl Strategy for External {
 
     fn end_game(&mut self, outcome: Outcome, context: &mut Context) -> Result<()> {
         let events = self.events.take(None);
-        let end =
+        let mut end =
             json!({"type": "end", "end": outcome.end.name(), "winner": outcome.winner, "events": events});
+        if !outcome.places.is_empty() {
+            end["places"] = json!(outcome.places);
+        }
         self.process(context)?.tell(&end);
         Ok(())
     }

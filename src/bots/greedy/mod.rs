@@ -9,6 +9,7 @@ mod weights;
 pub(crate) use compiled::Greedy;
 pub(crate) use weights::Weights;
 
+use super::script_choices::rate;
 use crate::cards::{Choice, Choices, Color, Colors, Face, Scope};
 use crate::engine::{Legal, Phase, View};
 use crate::random::Stream;
@@ -27,6 +28,10 @@ impl Greedy {
                 .for_each(|(color, score)| pick.offer(Choice::of_color(color), score)),
             Phase::Swap | Phase::Aim => self.choose_seat(view, legal, &mut pick),
             Phase::Laying | Phase::Discard | Phase::Shed => self.spend_weakest(view, legal, &mut pick),
+            phase if view.scope.is_full() && phase.is_scripted() => legal
+                .choices
+                .iter()
+                .for_each(|choice| pick.offer(choice, i64::from(rate(view, legal, choice)) * STEP)),
             _ => self.play_best(view, legal, &mut pick),
         }
         pick.best()

@@ -62,7 +62,7 @@ impl Stakes {
             Skip,
         };
         let of = |kinds: &[EffectKind]| rules.with_effects(kinds);
-        let has_victims = rules.options.has_knockouts() || rules.has_teams();
+        let has_victims = rules.options.has_hand_limit() || rules.has_teams();
         let long_skips: Faces =
             of(&[Skip]).iter().filter(|face| rules.effect_of(face.rank()).strength() > 1).collect();
         let concerned = of(&[DiscardColor, ShuffleHands])

@@ -118,7 +118,7 @@ impl Weights {
         let skip = self.skip + threat * self.skip_threat + finish * self.skip_finish;
         let draw = self.draw + threat * self.draw_threat + finish * self.draw_finish;
         let effect = match rank.effect.kind() {
-            EffectKind::None => 0.0,
+            EffectKind::None | EffectKind::Script => 0.0,
             EffectKind::Skip | EffectKind::ReverseSkip => skip,
             EffectKind::Reverse if rules.players == 2 && options.two_player_reverse_skips => skip,
             EffectKind::Reverse | EffectKind::PushBack => self.reverse,

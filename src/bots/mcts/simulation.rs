@@ -9,8 +9,8 @@ use crate::bots::greedy::{Greedy, choose_greedily};
 use crate::bots::network::Wanted;
 use crate::bots::network::general::round_return;
 use crate::bots::{Never, random};
-use crate::cards::{Choice, Face, SEAT_SLOTS, Scope};
-use crate::engine::{Chance, Event, Host, Legal, Phase, Pick, State, View};
+use crate::cards::{Choice, Face, SEAT_SLOTS, Scope, SeatList};
+use crate::engine::{Chance, Event, Host, Legal, ONLOOKER, Phase, Pick, State, View};
 use crate::random::{Stream, mix};
 use crate::rules::Rules;
 use rustc_hash::FxBuildHasher;
@@ -58,15 +58,24 @@ pub(super) struct SeatChance {
     draws: [u32; SEAT_SLOTS],
 }
 
+impl SeatChance {
+    #[inline(always)]
+    fn below(&mut self, seat: usize, bound: usize) -> usize {
+        let draws = &mut self.draws[seat % SEAT_SLOTS];
+        *draws += 1;
+        (((mix(self.seed ^ (u64::from(*draws) << 4 | seat as u64)) >> 32) * bound as u64) >> 32) as usize
+    }
+}
+
 impl Chance for SeatChance {
     #[inline(always)]
     fn pick(&mut self, purpose: Pick, pile: &[Face]) -> usize {
-        let (Pick::Draw(seat) | Pick::Pooled(seat)) = purpose else {
-            unreachable!("a search starts after the deal")
-        };
-        let draws = &mut self.draws[seat % SEAT_SLOTS];
-        *draws += 1;
-        (((mix(self.seed ^ (u64::from(*draws) << 4 | seat as u64)) >> 32) * pile.len() as u64) >> 32) as usize
+        let seat = if let Pick::Draw(seat) | Pick::Pooled(seat) = purpose { seat } else { ONLOOKER };
+        self.below(seat, pile.len())
+    }
+
+    fn roll(&mut self, outcomes: SeatList) -> usize {
+        outcomes.iter().nth(self.below(ONLOOKER, outcomes.len())).unwrap_or(0)
     }
 }
 
@@ -217,8 +226,8 @@ impl<const FULL: bool> Host for Simulation<'_, FULL> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn event(&mut self, state: &State, event: Event) {
         self.searcher.simulated.observe(self.guide.rules, state, event);
-        if self.in_tree {
-            self.history = FxBuildHasher.hash_one((self.history, event.seen_by(self.guide.me)));
+        if let Some(event) = event.seen_by(self.guide.me).filter(|_| self.in_tree) {
+            self.history = FxBuildHasher.hash_one((self.history, event));
         }
     }
 }

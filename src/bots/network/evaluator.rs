@@ -2,9 +2,11 @@
 
 use super::output::{PolicyAndValue, Query, Wanted};
 use super::{Network, early, general};
+use crate::bots::script_choices::rate;
 use crate::bots::{Advice, Evidence, Never};
 use crate::cards::{Choice, Choices};
 use crate::engine::{Legal, Mechanic, View};
+use crate::random::mix;
 use crate::rules::{Options, Rules};
 use std::sync::Arc;
 
@@ -69,11 +71,21 @@ impl Evaluator {
     ) -> &'a PolicyAndValue {
         let actions =
             if wanted == Wanted::Value { Choices::NONE } else { self.considered(view, evidence, legal) };
-        let query = &Query { legal, actions, wanted };
+        let mut query = Query { legal, actions, wanted };
+        // A network has no features for what only a script asks, and so gives just its value.
+        if legal.phase.is_scripted() {
+            query = Query { legal: Legal::NONE, actions: Choices::NONE, wanted: Wanted::Value };
+        }
+        let query = &query;
         output.logits.clear();
         match &self.model {
             Model::Early(model) => early::evaluate(model, view, evidence, query, output),
             Model::General(model) => general::evaluate(model, view, evidence, query, sums, output),
+        }
+        if legal.phase.is_scripted() {
+            output
+                .logits
+                .extend(actions.iter().map(|choice| (choice, logit_by_rule_of_thumb(view, legal, choice))));
         }
         output
     }
@@ -93,4 +105,12 @@ impl Evaluator {
             value: Some(output.value()),
         }
     }
+}
+
+/// A network draws no random numbers, so the position itself breaks ties.
+#[inline(never)]
+fn logit_by_rule_of_thumb(view: &View, legal: Legal, choice: Choice) -> f32 {
+    let counts = [view.turns() as usize, view.draw_pile_size(), view.seat, choice.index().into()];
+    let hash = counts.into_iter().fold(0, |hash, count| mix(hash ^ count as u64));
+    rate(view, legal, choice) as f32 + (hash >> 58) as f32 / 128.0
 }

@@ -111,6 +111,7 @@ pub(super) fn run(arguments: &Play) -> Result<()> {
     let adviser = BotSpec::parse(&arguments.hint, Path::new(""), &rules.options, rules.players);
     let adviser = adviser.map(|bot| BotSpec { may_start: bot.may_start || arguments.allow_programs, ..bot });
     let adviser = adviser.and_then(|bot| Agent::of_spec(&bot, &rules)).map_err(|error| error.at("--hint"))?;
+    let name = rules.options.look.title.as_deref().unwrap_or(name);
     let sheet = RuleSheet::new(name, &rules.options).markdown();
     let paint = screen::paint(arguments.color);
     let story = Story::for_seat(rules.clone(), seat, paint);

@@ -61,7 +61,13 @@ impl Person {
             }
             let by_number =
                 answer.parse::<usize>().ok().and_then(|number| choices.get(number.checked_sub(1)?));
-            let by_name = view.rules.ranks.read_action(&answer).ok();
+            let is_called = |action: &&Action| match **action {
+                Action::Card(card) => fold(&view.rules.options.card_name(card)) == fold(&answer),
+                Action::Color(color) => fold(view.rules.options.color_name(color)) == fold(&answer),
+                _ => false,
+            };
+            let by_name =
+                choices.iter().find(is_called).copied().or(view.rules.ranks.read_action(&answer).ok());
             if let Some(action) = by_number.copied().or(by_name.filter(|&action| legal.contains(action))) {
                 return show("\n").map(|()| Some(action));
             }

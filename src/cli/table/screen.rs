@@ -4,9 +4,9 @@ use crate::bots::Agent;
 use crate::cards::{Action, Card, Color, Rank};
 use crate::engine::{Actions, Ask, Attack, View};
 use crate::input::counted;
-use crate::notation::Story;
 use crate::output::card_in_words;
 use crate::rules::EffectKind::{Again, Draw, PushBack, Reverse, ReverseDraw, ReverseSkip, Skip};
+use crate::rules::script::{Question, Source};
 use crate::rules::{AgainDeflects, Effect};
 use clap::ColorChoice;
 use clap::builder::styling::AnsiColor;
@@ -58,12 +58,20 @@ pub(super) fn in_order(legal: Actions) -> Vec<Action> {
     cards.chain(legal.iter().filter(|&action| card(action).is_none())).collect()
 }
 
-fn card_name(card: Card, paint: Paint) -> String {
-    paint(Story::name_of(card), card.color())
+fn card_name(view: &View, card: Card, paint: Paint) -> String {
+    paint(view.rules.options.card_name(card), card.color())
 }
 
-fn card_list(cards: impl Iterator<Item = Card>, paint: Paint) -> String {
-    as_held(cards.collect()).into_iter().map(|card| card_name(card, paint)).collect::<Vec<_>>().join(", ")
+fn color_name(view: &View, color: Color, paint: Paint) -> String {
+    paint(view.rules.options.color_name(color).into(), Some(color))
+}
+
+fn card_list(view: &View, cards: impl Iterator<Item = Card>, paint: Paint) -> String {
+    as_held(cards.collect())
+        .into_iter()
+        .map(|card| card_name(view, card, paint))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 fn cards(count: usize) -> String {
@@ -71,6 +79,9 @@ fn cards(count: usize) -> String {
 }
 
 fn other_seat(view: &View, seat: usize) -> String {
+    if seat == view.seat {
+        return "yourself".into();
+    }
     let is_partner = view.rules.team_of(seat) == view.rules.team_of(view.seat);
     format!("seat {seat} ({}{})", if is_partner { "partner, " } else { "" }, cards(view.hand_size(seat)))
 }
@@ -78,7 +89,9 @@ fn other_seat(view: &View, seat: usize) -> String {
 /// The table, the hand and the numbered choices.
 pub(super) fn question(view: &View, legal: Actions, paint: Paint) -> String {
     let color = match (view.top().color(), view.color()) {
-        (None, Some(color)) => format!(", and the color is {}", paint(color.to_string(), Some(color))),
+        (own, Some(color)) if own != Some(color) => {
+            format!(", and the color is {}", color_name(view, color, paint))
+        }
         _ => String::new(),
     };
     let others: Vec<String> =
@@ -86,13 +99,13 @@ pub(super) fn question(view: &View, legal: Actions, paint: Paint) -> String {
     let mut lines = vec![
         format!(
             "Top card:  {}{color}. The draw pile has {}.",
-            card_name(view.top(), paint),
+            card_name(view, view.top(), paint),
             cards(view.draw_pile_size())
         ),
         format!("After you: {}", others.join(", ")),
     ];
     if view.table.discards_size > 0 {
-        lines.push(format!("Discards:  {}", card_list(view.discards().cards(), paint)));
+        lines.push(format!("Discards:  {}", card_list(view, view.discards().cards(), paint)));
     }
     if view.rules.options.is_match() {
         let side = if view.rules.has_teams() { "team" } else { "seat" };
@@ -101,12 +114,50 @@ pub(super) fn question(view: &View, legal: Actions, paint: Paint) -> String {
         let totals = totals.collect::<Vec<_>>().join(", ");
         lines.push(format!("Totals:    {totals}; the match ends at {}", view.rules.options.match_to.0));
     }
-    lines.extend([format!("Your hand: {}", card_list(view.hand().cards(), paint)), asked(view, legal)]);
+    lines.extend(marks(view, paint));
+    lines.extend([format!("Your hand: {}", card_list(view, view.hand().cards(), paint)), asked(view, legal)]);
     let choices = in_order(legal).into_iter().zip(1..);
     lines.extend(
         choices.map(|(action, number)| format!("{number:>3}) {}", choice(view, legal, action, paint))),
     );
     format!("\n{}\n", lines.join("\n"))
+}
+
+/// What scripts have noted, and the cards that are known to be in other hands.
+fn marks(view: &View, paint: Paint) -> Vec<String> {
+    let by_seat = |value: &dyn Fn(usize) -> Option<String>| {
+        let each = view.table.ring.seats().filter_map(|seat| {
+            Some(format!(
+                "{} {}",
+                if seat == view.seat { "you".into() } else { format!("seat {seat}") },
+                value(seat)?
+            ))
+        });
+        Some(Vec::from_iter(each).join("; ")).filter(|line| !line.is_empty())
+    };
+    let counters = view.rules.counters().map(|name| {
+        (format!("Counter {name}:"), by_seat(&|seat| Some(view.counter(name, seat)?.to_string())))
+    });
+    let known = |seat| {
+        Some(card_list(view, view.known_cards(seat).cards(), paint))
+            .filter(|cards| !cards.is_empty() && view.rules.is_scripted)
+    };
+    let others = [
+        (
+            "To miss:  ",
+            by_seat(&|seat| {
+                Some(view.turns_to_miss(seat)).filter(|&turns| turns > 0).map(|turns| turns.to_string())
+            }),
+        ),
+        ("Picked:   ", view.picked_color().map(|color| color_name(view, color, paint))),
+        ("You know: ", by_seat(&|seat| Some(format!("holds {}", known(seat)?)))),
+    ];
+    let all = counters.chain(others.map(|(label, line)| (label.to_owned(), line)));
+    all.filter_map(|(label, line)| Some(format!("{label} {}", line?))).collect()
+}
+
+fn step_in_words(view: &View) -> Question {
+    view.instruction().map_or(Question::default(), |it| view.rules.options.question_of(it))
 }
 
 fn asked(view: &View, legal: Actions) -> String {
@@ -122,8 +173,24 @@ fn asked(view: &View, legal: Actions) -> String {
         Ask::Aim => "Who must draw?",
         Ask::Roulette => "Name the color that you must draw for.",
         Ask::JumpIn => "You hold the very same card, so you may jump in.",
+        Ask::Option if usize::from(view.scripting.run.you) == view.seat => {
+            return "Choose what happens.".into();
+        }
+        Ask::Option => {
+            return format!("Choose what happens. Here \"you\" is seat {}.", view.scripting.run.you);
+        }
+        Ask::Seat => "Which player do you choose?",
+        Ask::PickColor => "Pick a color.",
+        Ask::LayUnder => "Which card do you discard?",
+        Ask::Show => "Which card do you show?",
+        Ask::Give => &format!("Which card do you give to seat {}?", view.scripting.run.step.other),
+        Ask::Take => &format!("Which card do you take from seat {}?", view.scripting.run.step.other),
     };
-    words.into()
+    match step_in_words(view).step {
+        step if step.is_empty() => words.into(),
+        step if usize::from(view.scripting.run.you) == view.seat => format!("The rule says: {step}\n{words}"),
+        step => format!("The rule says, to seat {}: {step}\n{words}", view.scripting.run.you),
+    }
 }
 
 fn attack(view: &View) -> String {
@@ -152,16 +219,29 @@ fn as_answer(view: &View, card: Card) -> &'static str {
 
 pub(super) fn choice(view: &View, legal: Actions, action: Action, paint: Paint) -> String {
     match action {
-        Action::Card(card) => match (legal.asks(), view.rules.effect(card.rank())) {
-            (Some(Ask::Answer), _) => format!("{}: {}", card_name(card, paint), as_answer(view, card)),
-            (Some(Ask::Play | Ask::PlayDrawn), effect)
-                if effect != Effect::None || card.color().is_none() =>
-            {
-                format!("{}: {}", card_name(card, paint), card_in_words(card.color().is_none(), effect))
+        Action::Card(card) => {
+            let (name, options, rank) =
+                (card_name(view, card, paint), &view.rules.options, card.face().rank());
+            match legal.asks() {
+                Some(Ask::Answer) if options.rank(rank).has_answer() => {
+                    format!("{name}: {}", options.in_words(Source::Answer(rank)))
+                }
+                Some(Ask::Answer) => format!("{name}: {}", as_answer(view, card)),
+                Some(Ask::Play | Ask::PlayDrawn)
+                    if let Some(text) = options.look.texts.get(card.rank().name()) =>
+                {
+                    format!("{name}: {text}")
+                }
+                Some(Ask::Play | Ask::PlayDrawn)
+                    if options.rank(rank).effect != Effect::None || card.color().is_none() =>
+                {
+                    format!("{name}: {}", card_in_words(options, rank))
+                }
+                _ => name,
             }
-            _ => card_name(card, paint),
-        },
-        Action::Color(color) => paint(color.to_string(), Some(color)),
+        }
+        Action::Color(color) => color_name(view, color, paint),
+        Action::Option(number) => step_in_words(view).options.get(number - 1).cloned().unwrap_or_default(),
         Action::Seat(seat) => other_seat(view, seat),
         Action::Draw => "draw".into(),
         Action::Accept => format!("accept, and {}", attack(view)),

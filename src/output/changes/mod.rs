@@ -71,11 +71,13 @@ impl<'a> Judged<'a> {
             }
         };
         let keys = analysis.tables[0].measures.iter().map(|measure| &*measure.name);
-        let words: Vec<Words> = keys.map(|key| Words::new(key, analysis.nouns(), emphasis(key))).collect();
+        let rules = &analysis.settings.variants[0].rules;
+        let words: Vec<Words> =
+            keys.map(|key| Words::new(key, rules, analysis.nouns(), emphasis(key))).collect();
         // All steps of the ladder have one verdict.
         let of_skill = if analysis.has_skill_forfeits { Emphasis::Untold } else { Emphasis::Headline };
         let mut judged = Vec::from_iter(words.iter().filter(|it| !it.key.starts_with("skill_")).cloned());
-        judged.push(Words::new(SKILL_EDGE, analysis.nouns(), of_skill));
+        judged.push(Words::new(SKILL_EDGE, rules, analysis.nouns(), of_skill));
 
         // A reader looks for a change anywhere, so Holm's method runs over all variants, measures and tables at once.
         let is_asked = |words: &Words| asked.contains(&&*words.key);

@@ -5,7 +5,6 @@ use crate::engine::End;
 use crate::output::changes::{Judged, Size, Yardstick};
 use crate::output::names::{Nouns, at_main_table};
 use crate::output::numbers::PERCENT;
-use crate::output::rule_sheet::card_title;
 use crate::output::vocabulary::{Emphasis, ordinal};
 use crate::sim::Question;
 use crate::stats::{Estimate, Unit};
@@ -115,7 +114,11 @@ fn cards(analysis: &Analysis) -> Option<Chart> {
     let rules = table.rules.as_deref()?;
     let ranks = rules.ranks.slots().filter(|&rank| rules.options.cards_of(rank) > 0);
     let dot = |rank| {
-        (card_title(rules.ranks.name(rank)), PERCENT.scaled(table.tally.opening_value(rules, rank)), true)
+        (
+            rules.options.card_title(rules.ranks.name(rank)),
+            PERCENT.scaled(table.tally.opening_value(rules, rank)),
+            true,
+        )
     };
     let mut dots: Vec<_> = ranks.map(dot).collect();
     dots.sort_by(|a, b| b.1.value.unwrap_or(0.0).total_cmp(&a.1.value.unwrap_or(0.0)));

@@ -26,7 +26,12 @@ pub(super) struct Wording<'a> {
 
 impl Wording<'_> {
     pub fn words(&self, key: &str) -> Words {
-        Words::new(key, self.finals.analysis.nouns(), Emphasis::Headline)
+        Words::new(
+            key,
+            &self.finals.analysis.settings.variants[0].rules,
+            self.finals.analysis.nouns(),
+            Emphasis::Headline,
+        )
     }
 
     /// For `Design::score`.

@@ -4,11 +4,12 @@ use super::comparison::each_in_full;
 use super::{answer, grid, skill};
 use crate::input::{capitalized, listed};
 use crate::output::changes::{Comparison, Judged, Places, Size, leaders, ranked};
-use crate::output::names::switched_off;
+use crate::output::names::{script_name, script_title, switched_off};
 use crate::output::numbers::POINTS;
 use crate::output::report::Finding;
-use crate::output::rule_sheet::{card_title, effect_in_words};
-use crate::rules::{Effect, RankOptions};
+use crate::output::rule_sheet::rank_in_words;
+use crate::rules::script::Source;
+use crate::rules::{Options, RankOptions};
 use crate::stats::Estimate;
 use crate::study::TableResult;
 
@@ -42,11 +43,6 @@ pub(super) fn answer(judged: &Judged) -> String {
     all.collect::<Vec<_>>().join(" ")
 }
 
-/// `the Skip card`, `the 6 and 9 cards`.
-fn the_cards(titles: &[String]) -> String {
-    format!("the {} card{}", listed(titles, "and"), if titles.len() == 1 { "" } else { "s" })
-}
-
 impl<'c, 'a> Deck<'c, 'a> {
     fn new(judged: &'c Judged<'a>, base: &'c TableResult<'a>) -> Self {
         Self {
@@ -56,21 +52,36 @@ impl<'c, 'a> Deck<'c, 'a> {
         }
     }
 
+    fn rules(&self) -> &Options {
+        &self.base.spec.variant.rules
+    }
+
     fn ranks(&self) -> impl Iterator<Item = &RankOptions> {
-        self.base.spec.variant.rules.ranks().map(|(_, rank)| rank)
+        self.rules().ranks().map(|(_, rank)| rank)
     }
 
-    fn rank_of(&self, it: &Comparison) -> Option<&RankOptions> {
-        let name = switched_off(self.judged.analysis.settings, it.table.spec.variant);
-        self.ranks().find(|rank| Some(rank.name.as_str()) == name)
+    fn source_of(&self, it: &Comparison) -> Option<Source> {
+        switched_off(self.judged.analysis.settings, it.table.spec.variant)
     }
 
-    fn title(&self, it: &Comparison) -> String {
-        self.rank_of(it).map_or(it.name.clone(), |rank| card_title(&rank.name))
+    fn sources(&self, test: impl Fn(&Comparison) -> bool) -> Vec<Source> {
+        self.blanked.iter().filter(|it| test(it)).filter_map(|it| self.source_of(it)).collect()
     }
 
-    fn titles(&self, test: impl Fn(&Comparison) -> bool) -> Vec<String> {
-        self.blanked.iter().filter(|it| test(it)).map(|it| self.title(it)).collect()
+    fn titles(&self, sources: impl IntoIterator<Item = Source>) -> Vec<String> {
+        sources.into_iter().map(|source| script_title(self.rules(), source)).collect()
+    }
+
+    /// `the Skip card`, `the 6 and 9 cards and the script after each turn`.
+    fn named(&self, sources: &[Source]) -> String {
+        let (cards, scripts): (Vec<Source>, Vec<Source>) = sources.iter().partition(|it| it.rank().is_some());
+        let plural = if cards.len() == 1 { "" } else { "s" };
+        let cards =
+            (!cards.is_empty()).then(|| format!("the {} card{plural}", listed(&self.titles(cards), "and")));
+        listed(
+            &Vec::from_iter(cards.into_iter().chain(scripts.iter().map(|&it| script_name(self.rules(), it)))),
+            "and",
+        )
     }
 
     /// Which cards decide too much by being dealt, whoever shows it.
@@ -99,7 +110,7 @@ impl<'c, 'a> Deck<'c, 'a> {
                 told.extend((!tables.is_empty()).then(|| {
                     format!(
                         "The {} card is too {fault}{whom}: being dealt one is worth {worth}.",
-                        card_title(&rank.name)
+                        self.rules().card_title(&rank.name)
                     )
                 }));
             }
@@ -120,9 +131,10 @@ impl<'c, 'a> Deck<'c, 'a> {
                 && it.for_some().is_empty()
                 && (it.is_identical() || it.room().is_some_and(|(size, _)| size < Size::Moderate))
         };
-        let (dull, open) = (self.titles(is_dull), self.titles(|it| it.leading().is_empty() && !is_dull(it)));
+        let (dull, open) =
+            (self.sources(is_dull), self.sources(|it| it.leading().is_empty() && !is_dull(it)));
         let open =
-            (!open.is_empty()).then(|| format!("These games are too few to judge {}.", the_cards(&open)));
+            (!open.is_empty()).then(|| format!("These games are too few to judge {}.", self.named(&open)));
         let dull = match &dull[..] {
             _ if self.blanked.is_empty() => Some("No card has an effect to switch off.".into()),
             [] => open.is_none().then(|| {
@@ -130,7 +142,7 @@ impl<'c, 'a> Deck<'c, 'a> {
             }),
             dull => Some(format!(
                 "{} {} too dull: without the effect, nothing clearly changes by even a small amount.",
-                capitalized(&the_cards(dull)),
+                capitalized(&self.named(dull)),
                 if dull.len() == 1 { "is" } else { "are" },
             )),
         };
@@ -140,24 +152,35 @@ impl<'c, 'a> Deck<'c, 'a> {
     fn shaping(&self) -> Vec<String> {
         let all = ranked(self.blanked.iter().copied());
         let Some(&first) = all.first().filter(|it| it.size().is_some()) else { return Vec::new() };
-        let tied: Vec<String> = leaders(&all).iter().map(|it| self.title(it)).collect();
+        let tied: Vec<Source> = leaders(&all).iter().filter_map(|it| self.source_of(it)).collect();
         let lead = match tied.len() {
-            1 => format!("{} shapes the game most.", capitalized(&the_cards(&tied))),
-            _ => format!("{} are tied for shaping the game most.", capitalized(&the_cards(&tied))),
+            1 => format!("{} shapes the game most.", capitalized(&self.named(&tied))),
+            _ => format!("{} are tied for shaping the game most.", capitalized(&self.named(&tied))),
         };
-        let without = format!("Here is what playing without the {} card's effect does.", self.title(first));
+        let source = self.source_of(first);
+        let effect = if source.and_then(Source::rank).is_some() { "'s effect" } else { "" };
+        let without = format!("Here is what playing without {}{effect} does.", self.named(source.as_slice()));
         [vec![lead, without], answer::headline(first)].concat()
     }
 
     /// A sentence for each set of cards with the same effect.
     fn twins(&self) -> Vec<String> {
-        let acting = || self.ranks().filter(|rank| rank.copies() > 0 && rank.effect != Effect::None);
-        let told = |rank: &RankOptions| {
-            let alike =
-                Vec::from_iter(acting().filter(|it| (it.effect, it.is_wild) == (rank.effect, rank.is_wild)));
-            let titles: Vec<String> = alike.iter().map(|it| card_title(&it.name)).collect();
-            (alike.len() > 1 && alike[0].name == rank.name)
-                .then(|| format!("{} do the same thing.", capitalized(&the_cards(&titles))))
+        let acting = || self.rules().ranks().filter(|(_, rank)| rank.copies() > 0 && rank.acts());
+        let does = |rank: &RankOptions| {
+            (
+                rank.effect_text(),
+                rank.is_wild,
+                rank.wild_color(),
+                rank.answer_when.clone(),
+                rank.answer.clone(),
+            )
+        };
+        let told = |(slot, rank): (_, &RankOptions)| {
+            let alike = Vec::from_iter(
+                acting().filter(|(_, it)| does(it) == does(rank)).map(|(it, _)| Source::Effect(it)),
+            );
+            (alike.len() > 1 && alike[0] == Source::Effect(slot))
+                .then(|| format!("{} do the same thing.", capitalized(&self.named(&alike))))
         };
         acting().filter_map(told).collect()
     }
@@ -165,10 +188,15 @@ impl<'c, 'a> Deck<'c, 'a> {
     fn ranking(&self) -> Finding {
         let all = ranked(self.blanked.iter().copied());
         let row = |(it, places): (&&Comparison, Places)| {
-            let effect = self.rank_of(it).map_or(String::new(), |rank| effect_in_words(rank.effect));
-            let worth = self.rank_of(it).map_or(Vec::new(), |rank| self.base.opening_values(&rank.name));
+            let (rules, source) = (self.rules(), self.source_of(it));
+            let effect = source.map_or(String::new(), |it| {
+                it.rank().map_or_else(|| rules.in_words(it), |rank| rank_in_words(rules, rank))
+            });
+            let worth = source
+                .and_then(Source::rank)
+                .map_or(Vec::new(), |rank| self.base.opening_values(&rules.rank(rank).name));
             [
-                vec![self.title(it), places.in_words(), effect, POINTS.span(&worth)],
+                vec![self.titles(source).concat(), places.in_words(), effect, POINTS.span(&worth)],
                 answer::in_brief(it).into(),
             ]
             .concat()
@@ -178,13 +206,16 @@ impl<'c, 'a> Deck<'c, 'a> {
         let others = |is_in_deck: bool| {
             let ranks = self.ranks().filter(|rank| (rank.copies() > 0) == is_in_deck);
             ranks
-                .filter(|rank| !is_in_deck || rank.effect == Effect::None)
-                .map(|it| card_title(&it.name))
+                .filter(|rank| !is_in_deck || !rank.acts())
+                .map(|it| self.rules().card_title(&it.name))
                 .collect()
         };
         let groups: [(&str, Vec<String>); 4] = [
-            ("These clearly matter", self.titles(|it| it.size().is_some())),
-            ("No change is clear for all players without", self.titles(|it| it.size().is_none())),
+            ("These clearly matter", self.titles(self.sources(|it| it.size().is_some()))),
+            (
+                "No change is clear for all players without",
+                self.titles(self.sources(|it| it.size().is_none())),
+            ),
             ("These have no effect to switch off", others(true)),
             ("The deck has no copies of", others(false)),
         ];

@@ -6,7 +6,6 @@ use crate::output::changes::{Change, Comparison, Judged, Places, Ruling, Verdict
 use crate::output::names::treatment;
 use crate::output::numbers::{POINTS, Style};
 use crate::output::report::{ChangeRow, Finding};
-use crate::output::rule_sheet::card_title;
 use crate::output::setup::departures;
 use crate::sim::Question;
 use crate::stats::Estimate;
@@ -122,7 +121,7 @@ fn card_values(comparison: &Comparison) -> Vec<String> {
             (None, after) => format!("{}; the baseline has no such card", after?),
             (before, None) => format!("{} in the baseline; the variant has no such card", before?),
         };
-        Some(format!("Being dealt the {} card is worth {worth}.", card_title(&rank)))
+        Some(format!("Being dealt the {} card is worth {worth}.", own.card_title(&rank)))
     };
     changed_ranks(own, theirs).into_iter().filter_map(told).take(MOST_CARDS).collect()
 }

@@ -7,7 +7,6 @@ use crate::output::changes::{Comparison, Judged, ranked};
 use crate::output::names::Nouns;
 use crate::output::numbers::per_game;
 use crate::output::report::{Chapter, Excerpt, Finding};
-use crate::output::rule_sheet::card_title;
 use crate::output::vocabulary::mechanic_in_words;
 use crate::rules::governed_by;
 use crate::sim::Shard;
@@ -88,9 +87,13 @@ fn counts(&Comparison { table, base, .. }: &Comparison) -> Vec<String> {
         let declined = is_offered.then(|| format!("{what}: these bots never do it, though they could."));
         line(what, &|it| it.tally.mechanic(name).occurrences).or(declined)
     });
-    let ranks: BTreeSet<&str> = changes.iter().filter_map(|(key, _)| key.split('.').nth(1)).collect();
+    let ranks: BTreeSet<&str> = changes
+        .iter()
+        .filter(|(key, _)| !key.starts_with("counters."))
+        .filter_map(|(key, _)| key.split('.').nth(1))
+        .collect();
     let of_ranks = ranks.into_iter().filter_map(|name| {
-        line(format!("Playing the {} card", card_title(name)), &|it| times_played(it, name))
+        line(format!("Playing the {} card", own.card_title(name)), &|it| times_played(it, name))
     });
     of_mechanics.chain(of_ranks).take(MOST_COUNTS).collect()
 }

@@ -39,7 +39,13 @@ pub(super) fn answer(judged: &Judged) -> String {
             let (turns, minutes) = (span(table, "turns_mean", " turns"), minutes.unwrap_or_default());
             let more = winners(analysis, table, 1).or_else(|| fairness(analysis, table, 1));
             let length = format!("A {game} takes {turns}{minutes} on average{by_players}.");
-            [length].into_iter().chain(more).chain(stretching(table)).collect::<Vec<_>>().join(" ")
+            [length]
+                .into_iter()
+                .chain(first_out(table))
+                .chain(more)
+                .chain(stretching(table))
+                .collect::<Vec<_>>()
+                .join(" ")
         }
         (_, []) => format!("No {game} had a winner."),
         (_, won) => {
@@ -180,10 +186,19 @@ fn length(table: &TableResult) -> String {
             .rules
             .is_match()
             .then(|| format!("It has {}.", full(table, "rounds_mean", " rounds"))),
+        first_out(table),
         (won < games)
             .then(|| format!("{} of {} had no winner.", thousands(games - won), nouns.counted(games))),
     ];
     sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+fn first_out(table: &TableResult) -> Option<String> {
+    let wait = table.measure("first_out_wait_mean").filter(|_| table.spec.variant.rules.play_on)?;
+    Some(format!(
+        "The first one out then waits {} while the others play on.",
+        full(table, &wait.name, " turns")
+    ))
 }
 
 fn knockouts(table: &TableResult) -> Option<String> {

@@ -7,7 +7,7 @@ use crate::rules::EffectKind::{self, Again, Draw, Pickup, PushBack, Reverse, Rev
 use crate::rules::EffectKind::{AimDraw, AllDraw, Skip};
 use crate::rules::{
     AgainDeflects, AttackKind, Deflect, DrawStacking, Effect, Options, RankOptions, Reaction, SkipDeflects,
-    SkipStacking, Wild4, Wild4Color,
+    SkipStacking, Wild4, Wild4Color, WildColor,
 };
 
 const DRAWS: [EffectKind; 2] = [Draw, ReverseDraw];
@@ -24,12 +24,19 @@ pub(super) fn attack_of(rules: &Options, rank: &RankOptions) -> AttackKind {
 }
 
 fn attacks_in_deck(rules: &Options) -> impl Iterator<Item = AttackKind> {
-    rules.in_deck().map(|rank| attack_of(rules, rank)).filter(|&attack| attack != AttackKind::None)
+    let by_script = |kind: &AttackKind| {
+        rules.scripts_in_play().any(|(_, script)| script.has(|step| step.attack() == *kind))
+    };
+    let all = rules
+        .in_deck()
+        .map(|rank| attack_of(rules, rank))
+        .chain(AttackKind::ALL.into_iter().filter(by_script));
+    all.filter(|&attack| attack != AttackKind::None)
 }
 
 /// Whether this rank answers any attack that the deck can make.
 pub(super) fn is_answer(rules: &Options, rank: &RankOptions) -> bool {
-    attacks_in_deck(rules).any(|attack| rules.can_answer(attack, rank))
+    attacks_in_deck(rules).any(|attack| rank.has_answer() || rules.can_answer(attack, rank))
 }
 
 pub(super) fn attacks(rules: &Options) -> Section {
@@ -45,14 +52,24 @@ pub(super) fn attacks(rules: &Options) -> Section {
         return section;
     }
     let but = cards_with(rules, &[AimDraw, AllDraw]).map_or(String::new(), |it| format!(" A {it} is not."));
+    let scripted = match rules.scripts_in_play().next() {
+        Some(_) => {
+            " Of the special cards and rules, only those attack that speak of an attack, a skip, a pickup or drawing for a color."
+        }
+        None => "",
+    };
     section.say(
         "Attacks",
-        format!("A card that makes the next player {} is an attack.{but}", listed(&suffered, "or")),
+        format!("A card that makes the next player {} is an attack.{but}{scripted}", listed(&suffered, "or")),
     );
     section.say_if(
         rules.in_deck().any(|rank| is_answer(rules, rank)),
         "Answers",
-        "You may always take an attack, and may answer it only as said here.",
+        format!(
+            "You may always take an attack, and may answer it only as said here{}.",
+            with_own_answers(rules)
+                .map_or(String::new(), |it| format!(", or with a {it} as its own rule says"))
+        ),
     );
     let has_others = attacks_in_deck(rules).any(|attack| attack != AttackKind::Draw);
     let taking = match has(AttackKind::Draw) && !rules.penalty_ends_turn {
@@ -63,7 +80,7 @@ pub(super) fn attacks(rules: &Options) -> Section {
         false => "Taking an attack uses up your turn.".into(),
     };
     section.say("Taking an attack", taking);
-    if cards_with(rules, &DRAWS_AND_PICKUPS).is_some() {
+    if has(AttackKind::Draw) || has(AttackKind::Pickup) {
         stacking_draws(rules, &mut section);
         deflecting(rules, &mut section);
     }
@@ -71,16 +88,19 @@ pub(super) fn attacks(rules: &Options) -> Section {
         answering_skips(rules, &mut section);
     }
     section.say_if(
-        rules.wild_cancels && rank_named(rules, "wild").is_some(),
+        rules.wild_cancels && rank_named(rules, "wild").is_some_and(|rank| !rank.has_answer()),
         "Canceling",
-        "A plain Wild cancels any attack, and is then played as usual.",
+        format!("A plain {} cancels any attack, and is then played as usual.", rules.card_title("wild")),
     );
-    if rank_named(rules, "wild4").is_some_and(|rank| rank.effect.kind() == Draw) {
+    if let Some(wild4) = rank_named(rules, "wild4").filter(|rank| rank.effect.kind() == Draw) {
+        let name = rules.card_title("wild4");
         section.say_if(
             rules.wild4 == Wild4::Challenge,
             "Challenging",
-            "You may challenge a Wild +4 that starts an attack on you. If it was a bluff, its player draws the \
-             cards and you have your turn. If not, you draw them and two more.",
+            format!(
+                "You may challenge a {name} that starts an attack on you. If it was a bluff, its player draws the \
+                 cards and you have your turn. If not, you draw them and two more."
+            ),
         );
         let goes_by_color = |rank: &RankOptions| {
             let adds = DRAWS.contains(&rank.effect.kind());
@@ -91,9 +111,9 @@ pub(super) fn attacks(rules: &Options) -> Section {
         let open =
             cards_where(rules, goes_by_color).map_or("", |_| " Until then, an answer may have any color.");
         section.say_if(
-            rules.wild4_color == Wild4Color::OnPickup,
+            rules.wild4_color == Wild4Color::OnPickup && wild4.wild_color() == WildColor::Named,
             "Color of a Wild +4",
-            format!("Name the color of a Wild +4 only after its cards have been drawn.{open}"),
+            format!("Name the color of a {name} only after its cards have been drawn.{open}"),
         );
     }
     section
@@ -101,20 +121,31 @@ pub(super) fn attacks(rules: &Options) -> Section {
 
 /// `draw or pickup`, as far as the deck has them.
 fn movable_attacks(rules: &Options) -> String {
-    let kinds = [(&DRAWS[..], "draw"), (&[Pickup], "pickup")];
-    let names = kinds.map(|(kinds, name)| cards_with(rules, kinds).map(|_| name.to_owned()));
-    listed(&Vec::from_iter(names.into_iter().flatten()), "or")
+    let kinds = [(AttackKind::Draw, "draw"), (AttackKind::Pickup, "pickup")];
+    let names =
+        kinds.iter().filter(|(kind, _)| attacks_in_deck(rules).any(|it| it == *kind)).map(|(_, name)| name);
+    listed(&Vec::from_iter(names), "or")
+}
+
+fn with_own_answers(rules: &Options) -> Option<String> {
+    cards_where(rules, RankOptions::has_answer)
+}
+
+/// Like [`cards_with`], among those that the options on answers apply to.
+fn answering_with(rules: &Options, kind: EffectKind) -> Option<String> {
+    cards_where(rules, |rank| rank.effect.kind() == kind && !rank.has_answer())
 }
 
 fn stacking_draws(rules: &Options, section: &mut Section) {
     let stacking = |kinds: &[EffectKind]| -> Vec<&RankOptions> {
-        let stacks = |it: &&RankOptions| it.stacks && kinds.contains(&it.effect.kind());
+        let stacks = |it: &&RankOptions| it.stacks && !it.has_answer() && kinds.contains(&it.effect.kind());
         rules.in_deck().filter(stacks).collect()
     };
     let (draws, pickups) = (stacking(&DRAWS), stacking(&[Pickup]));
     if rules.draw_stacking == DrawStacking::Off || draws.is_empty() && pickups.is_empty() {
+        let card = if with_own_answers(rules).is_some() { "any other card" } else { "a card" };
         return section
-            .say("Stacking draws", format!("You may not stack a card on a {}.", movable_attacks(rules)));
+            .say("Stacking draws", format!("You may not stack {card} on a {}.", movable_attacks(rules)));
     }
     let which = |ranks: &[&RankOptions], rising| match rules.draw_stacking {
         DrawStacking::Any if ranks.iter().all(|it| it.is_wild) => "that is wild",
@@ -138,8 +169,9 @@ fn stacking_draws(rules: &Options, section: &mut Section) {
         "Stacking pickups",
         format!("You may pass a pickup on with a pickup card {}.", which(&pickups, "of any color")),
     );
-    if let Some(cards) = cards_where(rules, |it| !it.stacks && DRAWS_AND_PICKUPS.contains(&it.effect.kind()))
-    {
+    if let Some(cards) = cards_where(rules, |it| {
+        !it.stacks && !it.has_answer() && DRAWS_AND_PICKUPS.contains(&it.effect.kind())
+    }) {
         section.say("Cards that do not stack", format!("A {cards} cannot be stacked on an attack."));
     }
 }
@@ -176,7 +208,7 @@ fn deflecting(rules: &Options, section: &mut Section) {
         (Again, after_again),
     ];
     let ways =
-        ways.iter().filter_map(|&(kind, way)| Some(format!("a {} {way}", cards_with(rules, &[kind])?)));
+        ways.iter().filter_map(|&(kind, way)| Some(format!("a {} {way}", answering_with(rules, kind)?)));
     let ways: Vec<String> = ways.collect();
     section.say_if(
         !ways.is_empty(),
@@ -190,7 +222,7 @@ fn deflecting(rules: &Options, section: &mut Section) {
 }
 
 fn answering_skips(rules: &Options, section: &mut Section) {
-    if let Some(cards) = cards_with(rules, &[Skip]) {
+    if let Some(cards) = answering_with(rules, Skip) {
         let stack = |counted_from: &str| {
             format!(
                 "You may answer a skip with a matching {cards}. All the skips add up, and count {counted_from}."
@@ -203,7 +235,7 @@ fn answering_skips(rules: &Options, section: &mut Section) {
         };
         section.say("Stacking skips", text);
     }
-    if let Some(cards) = cards_with(rules, &[Reverse]).filter(|_| rules.skip_reversing) {
+    if let Some(cards) = answering_with(rules, Reverse).filter(|_| rules.skip_reversing) {
         let text = format!(
             "A {cards} of the current color answers a skip: it changes the direction and sends it back."
         );

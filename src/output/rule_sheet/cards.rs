@@ -1,66 +1,45 @@
 //! The deck, and what each card does.
 
+use super::scripts::answer;
 use super::section::{CardRule, FACE_VALUE, Section};
-use crate::input::{capitalized, counted, listed};
-use crate::rules::{Change, Effect, EffectKind, Options, RankOptions};
+use crate::cards::{Color, RankSlot};
+use crate::input::{counted, listed};
+use crate::rules::script::Source;
+use crate::rules::script::syntax::Simple;
+use crate::rules::{Change, Effect, EffectKind, Options, RankOptions, WildColor};
 
-/// A rank as people call it.
-pub(crate) fn card_title(rank: &str) -> String {
-    match rank {
-        "draw2" => "+2".into(),
-        "wild4" => "Wild +4".into(),
-        other => capitalized(&other.replace('_', " ")),
-    }
-}
-
-pub(crate) fn effect_in_words(effect: Effect) -> String {
-    let cards = |count: u8| counted(count.into(), "card");
-    match effect {
-        Effect::None => "No effect.".into(),
-        Effect::Skip => "The next player is skipped.".into(),
-        Effect::SkipSeveral(turns) => format!("The next {turns} players are skipped."),
-        Effect::Reverse => "The direction of play changes.".into(),
-        Effect::ReverseSkip => "The direction changes, and then the next player is skipped.".into(),
-        Effect::Draw(count) => format!("The next player draws {}.", cards(count)),
-        Effect::ReverseDraw(count) => {
-            format!("The direction changes, and then the next player draws {}.", cards(count))
+/// What a card does on a free turn.
+pub(crate) fn card_in_words(rules: &Options, slot: RankSlot) -> String {
+    let (rank, does) = (rules.rank(slot), rules.in_words(Source::Effect(slot)));
+    let wild = match rank.wild_color() {
+        WildColor::Named => "Wild",
+        WildColor::Open => "Wild. Nobody names a color, so any card may follow",
+        WildColor::Keeps => "Wild. The color stays as it was",
+    };
+    match (rank.is_wild, rank.effect) {
+        (_, Effect::Shed) if let Some(cards) = cards_with(rules, &[EffectKind::Shed]) => {
+            format!(
+                "{}{does} That is any {cards}.",
+                if rank.is_wild { format!("{wild}. ") } else { String::new() }
+            )
         }
-        Effect::AimDraw(count) => {
-            format!("Choose another player, who draws {} at once and loses no turn.", cards(count))
-        }
-        Effect::AllDraw(count) => format!("Everyone else draws {} at once, and loses no turn.", cards(count)),
-        Effect::Pickup => "The next player takes the whole discard pile into their hand.".into(),
-        Effect::Again => "You have another turn.".into(),
-        Effect::PushBack => "The player before you has the next turn. The direction stays.".into(),
-        Effect::Rotate => "Everyone passes their hand to the next player.".into(),
-        Effect::Swap => "You must swap hands with a player of your choice.".into(),
-        Effect::Discard => {
-            "Starting with you, everyone puts a card of their choice on the discard pile, but never their last."
-                .into()
-        }
-        Effect::Shed => "Starting with you, everyone may put any cards that have this effect on the discard \
-                         pile, but never their last."
-            .into(),
-        Effect::DiscardColor => "Put all your cards of the current color under this card. They have no \
-                                 effect, and you win if that empties your hand."
-            .into(),
-        Effect::ShuffleHands => {
-            "Shuffle all hands together and deal them out, starting with the next player.".into()
-        }
-        Effect::Roulette => {
-            "The next player names a color, and draws face up until a card of that color comes.".into()
-        }
-    }
-}
-
-pub(crate) fn card_in_words(is_wild: bool, effect: Effect) -> String {
-    let does = effect_in_words(effect);
-    match (is_wild, effect) {
+        (is_wild, Effect::Pickup) if !has_discard_pile(rules) => format!(
+            "{}A pickup. Nothing is ever discarded in these rules, so the next player only loses a turn.",
+            if is_wild { format!("{wild}. ") } else { String::new() }
+        ),
         (false, _) => does,
-        (true, Effect::None) => "Wild, with no other effect.".into(),
-        (true, Effect::Roulette) => format!("Wild. {does} That color, not one of yours, then counts."),
-        (true, _) => format!("Wild. {does}"),
+        (true, Effect::None) if rank.wild_color() == WildColor::Named => "Wild, with no other effect.".into(),
+        (true, Effect::None) => format!("{wild}."),
+        (true, Effect::Roulette) if rank.wild_color() != WildColor::Keeps => {
+            format!("{wild}. {does} That color, not one of yours, then counts.")
+        }
+        (true, _) => format!("{wild}. {does}"),
     }
+}
+
+/// All that `cards` switches off: the effect, and any answer of its own.
+pub(crate) fn rank_in_words(rules: &Options, slot: RankSlot) -> String {
+    Vec::from_iter([rules.in_words(Source::Effect(slot))].into_iter().chain(answer(rules, slot))).join(" ")
 }
 
 pub(super) fn rank_named<'a>(rules: &'a Options, name: &str) -> Option<&'a RankOptions> {
@@ -70,7 +49,7 @@ pub(super) fn rank_named<'a>(rules: &'a Options, name: &str) -> Option<&'a RankO
 /// `Skip, Reverse or 4`; `None` if the deck has no such card.
 pub(super) fn cards_where(rules: &Options, test: impl Fn(&RankOptions) -> bool) -> Option<String> {
     let titles: Vec<String> =
-        rules.in_deck().filter(|rank| test(rank)).map(|it| card_title(&it.name)).collect();
+        rules.in_deck().filter(|rank| test(rank)).map(|it| rules.card_title(&it.name)).collect();
     (!titles.is_empty()).then(|| listed(&titles, "or"))
 }
 
@@ -80,7 +59,9 @@ pub(super) fn cards_with(rules: &Options, kinds: &[EffectKind]) -> Option<String
 
 /// Whether anything puts cards on the discard pile.
 pub(super) fn has_discard_pile(rules: &Options) -> bool {
+    let fills_it = |step: &Simple| matches!(step, Simple::Named(Effect::Discard | Effect::Shed));
     cards_with(rules, &[EffectKind::Discard, EffectKind::Shed]).is_some()
+        || rules.scripts_in_play().any(|(_, script)| script.has(fills_it))
         || rules.table_changes.iter().any(|it| it.change == Change::Leave)
 }
 
@@ -91,35 +72,47 @@ pub(super) fn deck(rules: &Options) -> Section {
         decks => format!(", which is {decks} decks shuffled together"),
     };
     let cards = counted(rules.deck_size().into(), "card");
-    section.say("Deck", format!("Play with {cards}{decks}. The colors are red, yellow, green and blue."));
+    let colors = listed(&Color::ALL.map(|color| rules.color_name(color)), "and");
+    section.say("Deck", format!("Play with {cards}{decks}. The colors are {colors}."));
     section
 }
 
 pub(super) fn each_card(rules: &Options) -> Section {
-    let rule = |rank: &RankOptions| {
-        let (name, copies) = (card_title(&rank.name), rank.copies() * rules.decks.0);
-        let does = match rank.effect {
-            Effect::Shed => {
-                let to_shed = cards_with(rules, &[EffectKind::Shed]).unwrap_or_default();
-                format!("{} That is any {to_shed}.", card_in_words(rank.is_wild, rank.effect))
-            }
-            Effect::Pickup if !has_discard_pile(rules) => format!(
-                "{}A pickup. Nothing is ever discarded in these rules, so the next player only loses a turn.",
-                if rank.is_wild { "Wild. " } else { "" }
-            ),
-            effect => card_in_words(rank.is_wild, effect),
+    let rule = |(slot, rank): (RankSlot, &RankOptions)| {
+        let (name, copies) = (rules.card_title(&rank.name), rank.copies() * rules.decks.0);
+        let symbols = Vec::from_iter(rank.matches_as.iter().map(|name| rules.card_title(name)));
+        let does = [
+            rules.look.texts.get(&rank.name).map(|text| format!("\"{text}\"")),
+            Some(card_in_words(rules, slot)),
+            (!symbols.is_empty())
+                .then(|| format!("For matching, it also counts as a {}.", listed(&symbols, "and as a"))),
+            answer(rules, slot),
+        ];
+        let does = Vec::from_iter(does.into_iter().flatten()).join(" ");
+        let count = match &Vec::from_iter(rank.colors().map(|color| rules.color_name(color)))[..] {
+            _ if rank.is_wild => format!("{copies} in all"),
+            [_, _, _, _] => format!("{copies} of each color"),
+            [color] => format!("{copies} in {color}"),
+            colors => format!("{copies} each in {}", listed(colors, "and")),
         };
         let points = rank.points().to_string();
         CardRule {
             topic: format!("The {name} card"),
             name,
-            count: format!("{copies} {}", if rank.is_wild { "in all" } else { "of each color" }),
+            count,
             does,
-            points: if points == rank.name { FACE_VALUE.into() } else { points },
+            points: if points == rank.name && !rules.look.names.contains_key(&rank.name) {
+                FACE_VALUE.into()
+            } else {
+                points
+            },
             is_marked: false,
         }
     };
-    Section { cards: rules.in_deck().map(rule).collect(), ..Section::new("The cards") }
+    Section {
+        cards: rules.ranks().filter(|(_, rank)| rank.copies() > 0).map(rule).collect(),
+        ..Section::new("The cards")
+    }
 }
 
 pub(super) fn with_numbers_joined(cards: Vec<CardRule>) -> Vec<CardRule> {

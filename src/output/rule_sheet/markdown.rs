@@ -2,7 +2,7 @@
 
 use super::RuleSheet;
 
-/// Only the title holds a user's free text; the name of a rank is letters and digits.
+/// Any sentence can hold a name or a text that a user has given.
 fn escaped(text: &str) -> String {
     let escape = |letter: char| "\\`*_[]<>#|~&!$".contains(letter).then_some('\\');
     text.chars().flat_map(|letter| escape(letter).into_iter().chain([letter])).collect()
@@ -18,10 +18,11 @@ impl RuleSheet {
                 text += "| card | how many | what it does | points |\n| --- | --- | --- | --- |\n";
             }
             for card in &section.cards {
-                text += &format!("| {} | {} | {} | {} |\n", card.name, card.count, card.does, card.points);
+                let cells = [&card.name, &card.count, &card.does, &card.points].map(|cell| escaped(cell));
+                text += &format!("| {} |\n", cells.join(" | "));
             }
             for clause in &section.clauses {
-                text += &format!("- {}\n", clause.text);
+                text += &format!("- {}\n", escaped(&clause.text));
             }
         }
         text

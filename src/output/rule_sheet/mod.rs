@@ -4,9 +4,10 @@ mod attacks;
 mod cards;
 mod markdown;
 mod play;
+mod scripts;
 mod section;
 
-pub(crate) use cards::{card_in_words, card_title, effect_in_words};
+pub(crate) use cards::{card_in_words, rank_in_words};
 
 use super::templates::render;
 use crate::error::Result;
@@ -35,7 +36,9 @@ impl RuleSheet {
             cards::deck(rules),
             play::set_up(rules),
             play::turn(rules),
+            scripts::around_turns(rules),
             cards::each_card(rules),
+            scripts::fine_print(rules),
             attacks::attacks(rules),
             play::at_any_time(rules),
             play::winning(rules),

@@ -3,11 +3,12 @@
 use super::Section;
 use super::attacks::{allows_two_players, attack_of, is_answer};
 use super::cards::{cards_where, cards_with, has_discard_pile, rank_named};
+use super::scripts;
 use crate::input::{counted, listed, thousands};
 use crate::rules::EffectKind::{self, AimDraw, AllDraw, Pickup, Reverse, ReverseDraw, Roulette, Skip};
 use crate::rules::{
-    AttackKind, Change, Draw, Effect, JumpIn, OpeningCard, Options, RankOptions, Scoring, Trains, TurnLimit,
-    Wild4,
+    AttackKind, Change, Draw, Effect, JumpIn, OpeningCard, Options, RankOptions, Scoring, SetOf, Trains,
+    TurnLimit, Wild4, Wild4BlockedBy, WildColor,
 };
 
 pub(super) fn set_up(rules: &Options) -> Section {
@@ -28,6 +29,7 @@ pub(super) fn set_up(rules: &Options) -> Section {
         "Discard pile",
         "Leave room for a face-up discard pile, apart from the play pile. It is never shuffled back.",
     );
+    scripts::counters(rules, &mut section);
     section.say("First player", "The player to the dealer's left starts, and play goes to the left.");
     section
 }
@@ -45,7 +47,10 @@ fn first_card(rules: &Options) -> String {
     let which = match rules.opening {
         _ if is_any => "any card to start the play pile",
         OpeningCard::Number => "a number to start the play pile, shuffling any other card back",
-        _ => "a card to start the play pile; put a Wild +4 back and take another",
+        _ => &format!(
+            "a card to start the play pile; put a {} back and take another",
+            rules.card_title("wild4")
+        ),
     };
     let acts = opening(&|it| matches!(it.effect, Effect::Skip | Effect::Reverse | Effect::Draw(_)))
         .filter(|_| matches!(rules.opening, OpeningCard::Official | OpeningCard::Acts));
@@ -65,7 +70,7 @@ pub(super) fn turn(rules: &Options) -> Section {
     section.say_if(
         rules.two_matches_draw2 && has("2") && has("draw2"),
         "2 and +2",
-        "A 2 and a +2 count as the same symbol.",
+        format!("A {} and a {} count as the same symbol.", rules.card_title("2"), rules.card_title("draw2")),
     );
     wilds(rules, &mut section);
     sets(rules, &mut section);
@@ -85,8 +90,8 @@ pub(super) fn turn(rules: &Options) -> Section {
 }
 
 fn wilds(rules: &Options, section: &mut Section) {
-    let wilds =
-        |is_roulette| cards_where(rules, |it| it.is_wild && (it.effect.kind() == Roulette) == is_roulette);
+    let names_none = |it: &RankOptions| it.effect.kind() == Roulette || it.wild_color() != WildColor::Named;
+    let wilds = |is_unnamed| cards_where(rules, |it| it.is_wild && names_none(it) == is_unnamed);
     let naming = match (wilds(false), wilds(true)) {
         (None, None) => return,
         (None, Some(_)) => String::new(),
@@ -95,32 +100,43 @@ fn wilds(rules: &Options, section: &mut Section) {
     };
     section.say("Wild cards", format!("A wild card goes on anything{naming}."));
     let Some(wild4) = rank_named(rules, "wild4") else { return };
-    let (rule, as_answer) = match rules.wild4 {
-        Wild4::Restricted => (
-            "You may play a Wild +4 only if you hold no card of the current color",
-            ", except as an answer to an attack",
-        ),
-        Wild4::Challenge if wild4.effect.kind() == EffectKind::Draw => (
-            "You may play a Wild +4 while you hold the current color, but that is a bluff",
-            ", except as an answer to an attack",
-        ),
-        Wild4::Free | Wild4::Challenge => ("You may play a Wild +4 whatever else you hold", ""),
+    let name = rules.card_title("wild4");
+    let (none_held, one_held) = match rules.wild4_blocked_by {
+        Wild4BlockedBy::Color => ("no card of the current color", "the current color"),
+        Wild4BlockedBy::Match => {
+            ("no other kind of card that matches, wilds included", "another kind of card that matches")
+        }
     };
-    section
-        .say("Playing a Wild +4", format!("{rule}{}.", if is_answer(rules, wild4) { as_answer } else { "" }));
+    let (rule, is_bound) = match rules.wild4 {
+        Wild4::Restricted => (format!("only if you hold {none_held}"), true),
+        Wild4::Challenge if wild4.effect.kind() == EffectKind::Draw => {
+            (format!("while you hold {one_held}, but that is a bluff"), true)
+        }
+        Wild4::Free | Wild4::Challenge => ("whatever else you hold".into(), false),
+    };
+    let as_answer =
+        if is_bound && is_answer(rules, wild4) { ", except as an answer to an attack" } else { "" };
+    section.say("Playing a Wild +4", format!("You may play a {name} {rule}{as_answer}."));
 }
 
 fn sets(rules: &Options, section: &mut Section) {
-    let colored = |test: &dyn Fn(&RankOptions) -> bool| cards_where(rules, |it| !it.is_wild && test(it));
+    let colored = |test: &dyn Fn(&RankOptions) -> bool| {
+        cards_where(rules, |it| {
+            !it.is_wild && (rules.set_of != SetOf::Numbers || it.number().is_some()) && test(it)
+        })
+    };
     let adds_up =
         |it: &RankOptions| [Skip, Reverse, EffectKind::Draw, AimDraw, AllDraw].contains(&it.effect.kind());
     let is_once =
         |it: &RankOptions| !adds_up(it) && ![EffectKind::None, ReverseDraw].contains(&it.effect.kind());
     let answer = colored(&|it| is_answer(rules, it)).map_or("", |_| ", also as an answer");
+    let which = match rules.set_of {
+        SetOf::Any => "colored cards of one number or symbol together, in any colors",
+        SetOf::Numbers => "cards of one number together, in any colors",
+        SetOf::Identical => "identical colored cards together",
+    };
     let sentences = [
-        Some(format!(
-            "You may play several colored cards of one number or symbol together, in any colors{answer}."
-        )),
+        Some(format!("You may play several {which}{answer}.")),
         colored(&adds_up).map(|cards| format!("Each {cards} in such a set counts.")),
         colored(&|it| it.effect.kind() == ReverseDraw)
             .map(|cards| format!("A set of {cards} adds up its draws, but changes the direction once.")),
@@ -171,6 +187,11 @@ fn drawing(rules: &Options, section: &mut Section) {
         (true, true) => "If you can play the card that you drew last, you must do so at once, by itself.",
     };
     section.say("After drawing", after);
+    section.say_if(
+        rules.hand_cap.0 > 0,
+        "Largest hand",
+        format!("Once you hold {} cards you draw no more, whatever a rule says.", rules.hand_cap.0),
+    );
     section.say(
         "Empty draw pile",
         "When the draw pile runs out, shuffle the play pile, but for its top card, into a new one.",
@@ -221,7 +242,7 @@ pub(super) fn at_any_time(rules: &Options) -> Section {
 }
 
 fn can_knock_out(rules: &Options) -> bool {
-    rules.has_knockouts() && rules.hand_limit.0 < rules.deck_size()
+    rules.has_hand_limit() && rules.hand_limit.0 < rules.deck_size()
 }
 
 fn jumping_in(rules: &Options, section: &mut Section) {
@@ -258,12 +279,26 @@ pub(super) fn winning(rules: &Options) -> Section {
     let (round, has_teams) = (if rules.is_match() { "round" } else { "game" }, rules.teams.0 > 0);
     let for_team = if has_teams { " for their team" } else { "" };
     section.say("Going out", format!("Whoever plays their last card wins the {round}{for_team}."));
+    section.say_if(
+        rules.play_on,
+        "Playing on",
+        "The first to go out is the winner, and the others play on for their places until one is left.",
+    );
     let last = |draws: bool| {
         let is_such =
             |it: &RankOptions| it.effect != Effect::None && (it.effect.kind() == EffectKind::Draw) == draws;
         cards_where(rules, |it| rules.may_be_last(it) && is_such(it))
     };
+    let is_void = |it: &RankOptions| it.effect == Effect::Script || it.effect.moves_cards();
     match (last(true), last(false)) {
+        (Some(_), _) | (_, Some(_)) if rules.play_on => {
+            let void = cards_where(rules, |it| rules.may_be_last(it) && is_void(it))
+                .map_or(String::new(), |it| format!(", unless it is a {it}"));
+            section.say(
+                "Last card's effect",
+                format!("While two others are left, your last card still has its effect{void}."),
+            )
+        }
         (None, None) => {}
         (None, Some(_)) => section.say("Last card's effect", "That last card has no effect."),
         (Some(cards), _) => section.say(
@@ -278,7 +313,9 @@ pub(super) fn winning(rules: &Options) -> Section {
 
     let (side, is_lowest) = (if has_teams { "team" } else { "player" }, rules.scoring == Scoring::Lowest);
     let knockouts = |whom: &str| match rules.knockout_points.0 {
-        points @ 1.. if can_knock_out(rules) => format!(", and {points} for {whom}"),
+        points @ 1.. if can_knock_out(rules) || rules.has_knockouts() && !rules.has_hand_limit() => {
+            format!(", and {points} for {whom}")
+        }
         _ => String::new(),
     };
     let score = match rules.is_match() && is_lowest {

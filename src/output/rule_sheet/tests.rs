@@ -20,8 +20,14 @@ fn ends(domain: &[Span]) -> BTreeSet<String> {
 #[test]
 fn every_value_of_every_option_has_words_of_its_own() {
     let idle_nowhere = [("match_to", "500"), ("hand_limit", "30"), ("decks", "2")];
-    let rules = with(Options::preset("extreme").unwrap(), &idle_nowhere);
+    let extreme = with(Options::preset("extreme").unwrap(), &idle_nowhere);
     for option in Options::catalog() {
+        let rules = match option.name {
+            "set_of" => with(extreme.clone(), &[("sets", "true")]),
+            "wild4_blocked_by" => Options::default(),
+            "answer.RANK" => with(extreme.clone(), &[("answer_when.9", "facing any")]),
+            _ => extreme.clone(),
+        };
         let of = |values: &[&str]| values.iter().map(|value| value.to_string()).collect();
         let (key, values) = match option.name {
             "table_changes" => {
@@ -29,6 +35,13 @@ fn every_value_of_every_option_has_words_of_its_own() {
             }
             "max_turns" => (option.name.into(), of(&["auto", "1", "1000000"])),
             "ranks.NAME" => ("ranks.storm.wild".into(), of(&["true", "false"])),
+            "before_turn" | "after_turn" => (option.name.into(), of(&["none", "you draw 1", "next draws 1"])),
+            "answer_when.RANK" => ("answer_when.3".into(), of(&["", "facing draw", "facing skip"])),
+            "answer.RANK" => ("answer.9".into(), of(&["none", "cancel", "draw2"])),
+            "wild_color.RANK" => ("wild_color.wild".into(), ends(&option.domain)),
+            "colors.RANK" => ("colors.3".into(), of(&["red", "blue", "red+blue", "red+yellow+green+blue"])),
+            "matches_as.RANK" => ("matches_as.3".into(), of(&["none", "4", "4+skip"])),
+            "counters.NAME" => ("counters.coins".into(), ends(&option.domain)),
             name => (name.replace("RANK", "draw2"), ends(&option.domain)),
         };
         let sheets: HashSet<String> =
@@ -41,7 +54,7 @@ fn every_value_of_every_option_has_words_of_its_own() {
 fn every_effect_has_words_of_its_own_with_its_number() {
     let mut seen = HashSet::new();
     for name in ends(&Effect::spans()) {
-        let words = effect_in_words(name.parse().unwrap());
+        let words = name.parse::<Effect>().unwrap().in_words();
         let number = name.trim_start_matches(|letter: char| !letter.is_ascii_digit());
         assert!(words.contains(number) && seen.insert(words), "{name}");
     }

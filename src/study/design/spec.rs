@@ -43,7 +43,7 @@ fn with_limit_as_given<S: Serializer>(
     rules: &Options,
     serializer: S,
 ) -> std::result::Result<S::Ok, S::Error> {
-    let mut json = rules.to_json();
+    let mut json = rules.to_stored_json();
     json["max_turns"] = rules.to_full_json()["max_turns"].take();
     json.serialize(serializer)
 }

@@ -17,13 +17,13 @@ pub(super) fn phase_number(phase: Phase) -> u32 {
     match phase {
         Phase::Attacked => 0,
         Phase::LateColor | Phase::Roulette => 1,
-        Phase::Free | Phase::JumpIn | Phase::Laid | Phase::Effect | Phase::Done => 2,
         Phase::Drawn => 3,
         Phase::Laying => 4,
         Phase::Color => 6,
         Phase::Swap | Phase::Aim => 8,
         Phase::Discard => 9,
         Phase::Shed => 10,
+        _ => 2,
     }
 }
 

@@ -242,7 +242,7 @@ impl<'a> Position<'a> {
             let best = partners.iter().map(|seat| self.spare_cards(seat)).min().unwrap_or(u32::MAX);
             groups.cross([(best, 10), (self.spare_cards(self.leader), 4)]);
         }
-        if groups.when(view.rules.options.has_knockouts(), Rows(48)) {
+        if groups.when(view.rules.options.has_hand_limit(), Rows(48)) {
             groups.one(roughly(self.room(me)).0, 16);
             groups.cross([(roughly(self.room(next)).0, 16), self.is_duel()]);
         }
@@ -315,7 +315,6 @@ pub(super) fn lanes([a, b, c, d]: [u32; 4]) -> f32x4 {
 #[inline(always)]
 pub(super) fn question_number(phase: Phase) -> u32 {
     match phase {
-        Phase::Free | Phase::Laid | Phase::Effect | Phase::Done => 0,
         Phase::Attacked => 1,
         Phase::Drawn => 2,
         Phase::Laying => 3,
@@ -326,5 +325,6 @@ pub(super) fn question_number(phase: Phase) -> u32 {
         Phase::Roulette => 8,
         Phase::Swap => 9,
         Phase::Aim => 10,
+        _ => 0,
     }
 }

@@ -204,7 +204,7 @@ impl Setting {
             options.draw == Draw::UntilPlayable,
             options.draw_stacking != DrawStacking::Off || options.deflect != Deflect::Off,
             share(rules, deck.exchanging) > 1,
-            options.has_knockouts(),
+            options.has_hand_limit(),
             rules.has_teams(),
             options.is_match(),
             must_play,

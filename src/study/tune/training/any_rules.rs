@@ -9,6 +9,16 @@ const LARGE_TABLES: f64 = 0.04;
 const UNCHANGED_PRESETS: f64 = 0.12;
 /// These change nothing that a bot can act on.
 const IDLE_OPTIONS: [&str; 3] = ["max_turns", "uno_penalty", "knockout_points"];
+/// The general network has no features for these.
+#[rustfmt::skip]
+const UNKNOWN_OPTIONS: [&str; 13] = [
+    "set_of", "wild4_blocked_by", "hand_cap", "play_on", "before_turn", "after_turn", "answer_when.RANK", "answer.RANK",
+    "wild_color.RANK", "colors.RANK", "matches_as.RANK", "finishes.RANK", "counters.NAME",
+];
+
+fn is_varied(option: &str) -> bool {
+    !IDLE_OPTIONS.contains(&option) && !UNKNOWN_OPTIONS.contains(&option)
+}
 
 /// A preset with a few options changed, effects given to numbers and ranks declared.
 pub(super) fn any_rules(stream: &mut Stream) -> Rules {
@@ -39,7 +49,7 @@ fn up_to(most: usize, stream: &mut Stream) -> usize {
 fn changes(base: &Options, players: usize, stream: &mut Stream) -> Vec<(String, String)> {
     let mut changes = Vec::new();
     let mut catalog = Options::catalog();
-    catalog.retain(|option| !IDLE_OPTIONS.contains(&option.name) && !option.name.starts_with("ranks."));
+    catalog.retain(|option| is_varied(option.name) && !option.name.starts_with("ranks."));
     for _ in 0..1 + stream.below(5) {
         let option = pick(&catalog, stream);
         let mut set = |key: &str, value: String| changes.push((key.to_owned(), value));
@@ -71,6 +81,8 @@ fn changes(base: &Options, players: usize, stream: &mut Stream) -> Vec<(String, 
                     let ranks: Vec<&str> = base.ranks().map(|(_, rank)| rank.name.as_str()).collect();
                     let value = if table == "points." {
                         stream.below(60).to_string()
+                    } else if table == "effects." {
+                        value(&Effect::names().join(", "), stream)
                     } else {
                         value(&option.values, stream)
                     };
@@ -126,9 +138,9 @@ mod tests {
             effects.extend(rules.options.declared().iter().map(|rank| rank.effect.kind() as u8));
             sizes.insert(rules.players);
         }
-        for name in Options::names().into_iter().filter(|name| !IDLE_OPTIONS.contains(name)) {
+        for name in Options::catalog().iter().map(|option| option.name).filter(|name| is_varied(name)) {
             assert!(changed.contains(name.split('.').next().unwrap()), "{name}");
         }
-        assert_eq!((effects.len(), sizes.len()), (crate::rules::EffectKind::COUNT, 9));
+        assert_eq!((effects.len(), sizes.len()), (crate::rules::EffectKind::Script as usize, 9));
     }
 }
