@@ -8,6 +8,7 @@ use crate::engine::Mechanic;
 use crate::error::Result;
 use crate::input::{Node, choose, counted, key_value, parse_toml};
 use crate::output::{RuleSheet, Sheet, fitted, render_sheet, rules_file};
+use crate::rules::script::Source;
 use crate::rules::{Look, OptionInfo, Options, PRESETS, RankOptions, Rules};
 use crate::store::{create_new, is_page};
 use std::path::{Path, PathBuf};
@@ -157,8 +158,11 @@ fn readings(options: &Options) -> String {
     let scripts = options
         .scripts()
         .map(|(source, script)| read(options.key_of(source), &script.text, options.in_words(source)));
-    let tests = options.ranks().filter_map(|(_, rank)| {
-        let words = options.answer_test_in_words(rank)?;
+    let tests = options.ranks().filter_map(|(slot, rank)| {
+        let mut words = options.answer_test_in_words(rank)?;
+        if options.script(Source::Answer(slot)).is_none() {
+            words = format!("{words} {}", options.in_words(Source::Answer(slot)));
+        }
         Some(read(format!("answer_when.{}", rank.name), &rank.answer_when.0.as_ref()?.text, words))
     });
     let scripts: String = tests.chain(scripts).collect();

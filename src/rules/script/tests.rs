@@ -144,7 +144,7 @@ fn scripts_are_read_back_as_people_would_say_them() {
         (
             "for chosen { them discard 1 [color]; if moved = 0 { them draw 2; them miss 1 } }",
             "For another player of your choice: that player discards one card of the current color (their choice); then if no \
-             card was just discarded, that player draws two cards; then that player misses their next turn.",
+             card was just discarded, that player draws two cards, and then that player misses their next turn.",
         ),
         (
             "everyone where hand < 3 shows all",
@@ -152,7 +152,7 @@ fn scripts_are_read_back_as_people_would_say_them() {
         ),
         (
             "if coins > 0 { you set coins to coins - 1; again } else { skip }",
-            "If your \"coins\" counter is more than 0, you subtract 1 from your \"coins\" counter, down to 0; then you have \
+            "If your \"coins\" counter is more than 0, you subtract 1 from your \"coins\" counter, down to 0, and then you have \
              another turn. Otherwise, the next player is skipped.",
         ),
     ] {

@@ -25,6 +25,7 @@ impl Reader<'_> {
                 format!("{} (at most {})", self.so_many(amount, things, subject), self.number(cap, subject))
             }
             Amount::Moved => format!("as many {many} as were just {}", self.moved),
+            Amount::Stack(_) => format!("as many {many} as the draw attack has"),
             Amount::Hand(_) => format!("as many {many} as {}", subject.phrase().does("hold")),
             Amount::Held(_, who, None) => {
                 format!("as many {many} as {}", self.seats_together(who, subject).does("hold"))
@@ -37,7 +38,7 @@ impl Reader<'_> {
         let subject = subject.inner();
         match amount {
             Amount::Number(number) => number.to_string(),
-            Amount::Hand(_) => format!("the number of cards that {}", subject.phrase().does("hold")),
+            Amount::Hand(_) => format!("the number of cards {}", subject.phrase().does("hold")),
             Amount::Moved => format!("the number of cards that were just {}", self.moved),
             Amount::Laid => "the number of cards played in this turn".into(),
             Amount::Stack(_) => "the size of the draw attack".into(),
@@ -56,14 +57,14 @@ impl Reader<'_> {
             }
             Amount::Held(_, who, cards) => {
                 format!(
-                    "the number of {} that {}",
+                    "the number of {} {}",
                     self.cards(cards.as_ref()).many(),
                     self.seats_together(who, subject).does("hold")
                 )
             }
             Amount::Drawn(_, who, cards) => {
                 format!(
-                    "the number of {} that {} drew in this turn",
+                    "the number of {} {} drew in this turn",
                     self.cards(cards.as_ref()).many(),
                     self.seats_together(who, subject).text
                 )

@@ -14,20 +14,32 @@ impl Nouns {
 
     /// `red card or wild card`.
     pub fn one(&self) -> String {
-        listed(&Vec::from_iter(self.0.iter().map(|[one, _]| one)), "or")
+        self.listed(|[one, _]| one.clone(), "or")
     }
 
     /// `a red card or a wild card`.
     pub fn a(&self) -> String {
-        listed(&Vec::from_iter(self.0.iter().map(|[one, _]| with_article(one))), "or")
+        self.listed(|[one, _]| with_article(one), "or")
     }
 
     pub fn many(&self) -> String {
-        listed(&Vec::from_iter(self.0.iter().map(|[_, many]| many)), "or")
+        self.listed(|[_, many]| many.clone(), "or")
+    }
+
+    /// `red cards and wild cards`, after "all".
+    pub fn all(&self) -> String {
+        self.listed(|[_, many]| many.clone(), "and")
     }
 
     pub fn for_count(&self, count: u8) -> String {
         if count == 1 { self.one() } else { self.many() }
+    }
+
+    fn listed(&self, form: fn(&[String; 2]) -> String, joint: &str) -> String {
+        let nouns = Vec::from_iter(self.0.iter().map(form));
+        // Without a comma, a relative clause would take in the next noun.
+        let has_clause = nouns.iter().any(|noun| noun.contains(" that "));
+        if has_clause { nouns.join(&format!(", {joint} ")) } else { listed(&nouns, joint) }
     }
 }
 
@@ -75,7 +87,15 @@ impl Reader<'_> {
             return [one, many];
         }
         let unwanted = Nouns(unwanted.iter().map(|term| self.kind(&term.item)).collect());
-        [format!("{one} (other than {})", unwanted.a()), format!("{many} (other than {})", unwanted.many())]
+        let joint = if unwanted.0.len() > 1 { "neither" } else { "not" };
+        let none_of = |nouns: Vec<String>| format!("{joint} {}", nouns.join(" nor "));
+        [
+            format!(
+                "{one} that is {}",
+                none_of(unwanted.0.iter().map(|[one, _]| with_article(one)).collect())
+            ),
+            format!("{many} that are {}", none_of(unwanted.0.iter().map(|[_, many]| many.clone()).collect())),
+        ]
     }
 
     fn kind(&self, kind: &Kind) -> [String; 2] {

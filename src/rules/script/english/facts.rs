@@ -106,7 +106,12 @@ impl Reader<'_> {
     }
 
     fn card_is(&self, card: &str, cards: &Cards, is_negated: bool) -> String {
-        format!("{card} is {}{}", if is_negated { "not " } else { "" }, self.cards(Some(cards)).a())
+        let kind = self.cards(Some(cards)).a();
+        match (is_negated, kind.strip_prefix("a card that is ").filter(|_| cards.alternatives().count() == 1))
+        {
+            (true, _) => format!("{card} is not {kind}"),
+            (false, shorter) => format!("{card} is {}", shorter.unwrap_or(&kind)),
+        }
     }
 
     fn comparison(&self, left: &Amount, comparison: Comparison, right: &Amount, subject: Subject) -> String {

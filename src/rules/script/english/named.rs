@@ -1,6 +1,6 @@
 //! The named effects in words.
 
-use super::reader::spelled;
+use super::reader::{Pending, spelled};
 use crate::input::counted;
 use crate::rules::Effect;
 
@@ -48,13 +48,14 @@ impl Effect {
     }
 
     /// As a clause among other steps, where an attack must be told from a draw at once.
-    pub(super) fn as_clause(self, is_attacked: bool) -> String {
+    pub(super) fn as_clause(self, pending: Pending) -> String {
         let cards = |count: u8| format!("{} card{}", spelled(count), if count == 1 { "" } else { "s" });
         match self {
             Self::None => "nothing happens".into(),
-            Self::Draw(count) => draw_attack(&cards(count), is_attacked),
-            Self::ReverseDraw(count) => format!("the direction changes, and {}", draw_attack(&cards(count), is_attacked)),
-            Self::Skip if is_attacked => "the next player faces a skip, which adds to a pending one and replaces any other attack".into(),
+            Self::Draw(count) => draw_attack(&cards(count), pending),
+            Self::ReverseDraw(count) => format!("the direction changes, and {}", draw_attack(&cards(count), pending)),
+            Self::Skip if pending != Pending::Nothing => "the next player faces a skip, which adds to a pending one and replaces any other attack".into(),
+            Self::Swap => "you swap hands with another player of your choice".into(),
             Self::AimDraw(count) => format!("another player of your choice draws {}", cards(count)),
             Self::PushBack => "the player before you has the next turn".into(),
             Self::DiscardColor => "you put all your cards of the current color under the top card".into(),
@@ -67,9 +68,12 @@ impl Effect {
     }
 }
 
-pub(super) fn draw_attack(cards: &str, is_attacked: bool) -> String {
-    match is_attacked {
-        true => format!("the draw attack grows by {cards} (or one of that size replaces any other attack)"),
-        false => format!("a draw attack of {cards} faces whoever plays next"),
+pub(super) fn draw_attack(cards: &str, pending: Pending) -> String {
+    match pending {
+        Pending::Nothing => format!("whoever plays next faces a draw attack of {cards}"),
+        Pending::SomeAttack => {
+            format!("the draw attack grows by {cards} (or one of that size replaces any other attack)")
+        }
+        Pending::DrawAttack => format!("the draw attack grows by {cards}"),
     }
 }

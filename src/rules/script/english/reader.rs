@@ -1,8 +1,8 @@
 //! What the words for one phrase depend on.
 
 use crate::input::number_word;
-use crate::rules::Options;
-use crate::rules::script::syntax::{At, Source};
+use crate::rules::script::syntax::{At, Fact, Source, Term};
+use crate::rules::{AttackKind, Options};
 use std::collections::HashMap;
 
 /// One step in words, for a seat that it asks or binds.
@@ -15,10 +15,18 @@ pub(crate) struct Question {
     pub terms: String,
 }
 
+/// What is known of the attack at some point of the text.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Pending {
+    Nothing,
+    SomeAttack,
+    DrawAttack,
+}
+
 pub(super) struct Reader<'a> {
     pub options: &'a Options,
-    /// Whether an attack is known to be pending when the text begins.
-    pub is_attacked: bool,
+    pub source: Source,
+    pub pending: Pending,
     /// What `it` is at this point.
     pub it: String,
     /// What the step that `moved` speaks of did with its cards.
@@ -33,12 +41,25 @@ impl<'a> Reader<'a> {
             Source::Effect(_) | Source::Answer(_) => "the card that was on top before this play",
             Source::BeforeTurn | Source::AfterTurn => "the card on top of the play pile",
         };
-        let is_attacked = matches!(source, Source::Answer(_));
-        Self { options, is_attacked, it: it.into(), moved: "moved", questions: HashMap::new() }
+        let asks_for_draws = |terms: &[Term<Fact>]| {
+            terms.iter().any(|term| !term.is_negated && term.item == Fact::Facing(Some(AttackKind::Draw)))
+        };
+        let pending = match source {
+            Source::Answer(slot) => match &options.rank(slot).answer_when.0 {
+                Some(test) if test.tree.alternatives().all(asks_for_draws) => Pending::DrawAttack,
+                _ => Pending::SomeAttack,
+            },
+            _ => Pending::Nothing,
+        };
+        Self { options, source, pending, it: it.into(), moved: "moved", questions: HashMap::new() }
     }
 
     pub fn of_answer_test(options: &'a Options) -> Self {
-        Self { it: "this card".into(), is_attacked: true, ..Self::new(options, Source::BeforeTurn) }
+        Self {
+            it: "this card".into(),
+            pending: Pending::SomeAttack,
+            ..Self::new(options, Source::BeforeTurn)
+        }
     }
 }
 
@@ -95,6 +116,10 @@ impl Phrase {
 
     pub fn object(&self) -> &str {
         if self.text == "they" { "them" } else { &self.text }
+    }
+
+    pub fn reflexive(&self) -> &str {
+        if self.text == "they" { "themselves" } else { &self.text }
     }
 
     pub fn owning(&self, thing: &str) -> String {

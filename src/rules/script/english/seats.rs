@@ -1,6 +1,6 @@
 //! Lists of seats as noun phrases.
 
-use super::reader::{Phrase, Reader, Subject, with_article};
+use super::reader::{Pending, Phrase, Reader, Subject, with_article};
 use crate::rules::script::syntax::{Narrow, Relative, Selector, Who};
 
 /// Seats that may be several: "other player", " who holds a wild card".
@@ -41,7 +41,7 @@ impl Reader<'_> {
             Who::Them(_) => Phrase::singular("that player"),
             Who::Chooser(_) => Phrase::singular("the choosing player"),
             Who::Subject(_) => subject.phrase(),
-            Who::Attacker if self.is_attacked => Phrase::singular("the attacking player"),
+            Who::Attacker if self.pending != Pending::Nothing => Phrase::singular("the attacking player"),
             Who::Attacker => Phrase::singular("whoever made the last play before this turn"),
             Who::Relative(relative, anchor) if relative.is_one_seat() => {
                 let anchor = self.anchor(anchor.as_deref(), inner);
@@ -99,10 +99,9 @@ impl Reader<'_> {
     fn selected(&self, selector: &Selector, among: &Who, subject: Subject) -> Phrase {
         let group = self.group(among, subject);
         match selector {
-            Selector::First if !group.has_clause => {
-                Phrase::singular(group.after("the first") + " in the order of play")
+            Selector::First => {
+                Phrase::singular(format!("the first {} in the order of play{}", group.noun, group.tail))
             }
-            Selector::First => Phrase::singular(group.after("the first")),
             Selector::Random => Phrase::singular(group.after("a random")),
             Selector::Chosen(by) => Phrase::singular(
                 group.one(&format!(" of {}", self.anchor(by.as_ref(), subject).owning("choice"))),
@@ -122,12 +121,18 @@ impl Reader<'_> {
                 let anchor = self.anchor(anchor.as_deref(), subject);
                 match (relative, anchor.object()) {
                     (Relative::Others, "you") => Group::new("other player", ""),
-                    (Relative::Others, other) => Group::new("player", format!(" other than {other}")),
+                    (Relative::Others, _) => {
+                        Group::new("player", format!(" other than {}", anchor.reflexive()))
+                    }
                     (Relative::Everyone, "you") => Group::new("player", " (you included)"),
-                    (Relative::Everyone, other) => Group::new("player", format!(" (starting with {other})")),
+                    (Relative::Everyone, _) => {
+                        Group::new("player", format!(" (starting with {})", anchor.reflexive()))
+                    }
                     (Relative::Partners, "you") => Group::new("partner", " of yours"),
+                    (Relative::Partners, "them") => Group::new("partner", " of theirs"),
                     (Relative::Partners, other) => Group::new("partner", format!(" of {other}")),
                     (_, "you") => Group::new("opponent", ""),
+                    (_, "them") => Group::new("opponent", " of theirs"),
                     (_, other) => Group::new("opponent", format!(" of {other}")),
                 }
             }

@@ -3,7 +3,7 @@
 use super::amounts::counter_of;
 use super::cards::Nouns;
 use super::named::draw_attack;
-use super::reader::{Phrase, Question, Reader, Subject, spelled};
+use super::reader::{Pending, Phrase, Question, Reader, Subject, spelled};
 use crate::input::capitalized;
 use crate::rules::script::syntax::*;
 
@@ -24,29 +24,32 @@ impl Reader<'_> {
     }
 
     /// A step that holds others is put in parentheses, unless nothing can follow it.
-    fn block(&mut self, steps: &[Step], is_last: bool) -> String {
+    fn block(&mut self, steps: &[Step], is_last: bool, joint: &str) -> String {
         let clauses = steps.iter().enumerate().map(|(position, step)| {
             let clause = self.step(step, "; otherwise");
             let is_clear = step.simple().is_some() || is_last && position + 1 == steps.len();
             if is_clear { clause } else { format!("({clause})") }
         });
-        Vec::from_iter(clauses).join("; then ")
+        Vec::from_iter(clauses).join(joint)
     }
 
     /// Each starts from what is known now. Afterward, only what all of them agree on is known.
     fn branches(&mut self, blocks: &[&Block], is_last: bool) -> Vec<String> {
-        let before = (self.it.clone(), self.moved);
+        let before = (self.it.clone(), self.moved, self.pending);
         let (mut words, mut afterward) = (Vec::new(), Vec::new());
         for steps in blocks {
-            (self.it, self.moved) = before.clone();
-            words.push(self.block(steps, is_last));
-            afterward.push((self.it.clone(), self.moved));
+            (self.it, self.moved, self.pending) = before.clone();
+            words.push(self.block(steps, is_last, ", and then "));
+            afterward.push((self.it.clone(), self.moved, self.pending));
         }
-        if afterward.iter().any(|(it, _)| *it != self.it) {
+        if afterward.iter().any(|(it, ..)| *it != self.it) {
             self.it = last_card_seen(&before.0);
         }
-        if afterward.iter().any(|(_, moved)| *moved != self.moved) {
+        if afterward.iter().any(|(_, moved, _)| *moved != self.moved) {
             self.moved = "moved";
+        }
+        if afterward.iter().any(|(.., pending)| *pending != self.pending) {
+            self.pending = Pending::SomeAttack;
         }
         words
     }
@@ -62,7 +65,7 @@ impl Reader<'_> {
         if has(|step| handled(step).is_some()) {
             self.moved = "moved";
         }
-        self.block(steps, true)
+        self.block(steps, true, "; then ")
     }
 
     fn step(&mut self, step: &Step, otherwise: &str) -> String {
@@ -110,22 +113,24 @@ impl Reader<'_> {
     fn simple(&mut self, step: &Simple) -> String {
         let you = Subject::You;
         let clause = match step {
-            Simple::Named(effect) => effect.as_clause(self.is_attacked),
+            Simple::Named(effect) => effect.as_clause(self.pending),
             Simple::Repeat => {
                 "the last effect that was played outside an attack happens again, as if it were yours".into()
             }
-            Simple::Stop => "all the rest is left out".into(),
+            Simple::Stop => "nothing more happens".into(),
             Simple::Cancel => "any attack is canceled".into(),
             Simple::Attack(amount) => {
-                draw_attack(&self.so_many(amount, &Nouns::plain("card"), you), self.is_attacked)
+                draw_attack(&self.so_many(amount, &Nouns::plain("card"), you), self.pending)
             }
             Simple::StackBecomes(amount) => {
                 format!("the size of any draw attack becomes {}", self.number(amount, you))
             }
-            Simple::Reveal(how_far) => format!(
-                "you turn up {} from the draw pile, to go under the top card",
-                self.how_far(how_far, "", you)
-            ),
+            Simple::Reveal(how_far) => {
+                format!(
+                    "you turn up {}, to go under the top card",
+                    self.how_far(how_far, " from the draw pile", you)
+                )
+            }
             Simple::Deed(who, deed) => self.deed(who, deed),
         };
         if let Some((verb, is_seen)) = handled(step) {
@@ -134,7 +139,11 @@ impl Reader<'_> {
                 self.it = format!("the card last {verb}");
             }
         }
-        self.is_attacked &= *step != Simple::Cancel;
+        self.pending = match step {
+            Simple::Cancel => Pending::Nothing,
+            Simple::Named(_) | Simple::Repeat if self.pending == Pending::DrawAttack => Pending::SomeAttack,
+            _ => self.pending,
+        };
         clause
     }
 
@@ -172,7 +181,9 @@ impl Reader<'_> {
             }
             Deed::DropOut => format!("{} out of the round", doer.does("drop")),
             Deed::MayOnlyPlay(_) | Deed::MayAlsoPlay(_) => {
-                format!("{} {} in {}", doer.text, self.terms(deed), own.owning("coming turn"))
+                let is_now = self.source == Source::BeforeTurn && *who == Who::You;
+                let turn = if is_now { "this turn".into() } else { own.owning("coming turn") };
+                format!("{} {} (in {turn})", doer.text, self.terms(deed))
             }
             Deed::Set(counter, amount) => self.setting(&doer, counter, amount, subject),
         }
@@ -271,7 +282,7 @@ impl Reader<'_> {
         subject: Subject,
     ) -> String {
         let (things, own) = (self.cards(cards.as_ref()), subject.phrase());
-        let all = if is_taken { things.many() } else { own.owning(&things.many()) };
+        let all = if is_taken { things.all() } else { own.owning(&things.all()) };
         let Some(amount) = amount else {
             return format!("{} {all}", if *picking == Picking::AtMost { "any number of" } else { "all" });
         };
@@ -283,7 +294,7 @@ impl Reader<'_> {
                     (Operator::Minus, Amount::Number(kept)) => {
                         Some(format!("all but {} of {all}", spelled(*kept)))
                     }
-                    (Operator::DividedBy, Amount::Number(2)) => Some(format!("half of {all} (rounded down)")),
+                    (Operator::DividedBy, Amount::Number(2)) => Some(format!("half, rounded down, of {all}")),
                     _ => None,
                 }
             }
@@ -293,7 +304,7 @@ impl Reader<'_> {
         match picking {
             Picking::AtMost if *amount == Amount::Number(1) => some,
             Picking::AtMost => format!("up to {some}"),
-            Picking::Random => format!("{some}, picked by chance,"),
+            Picking::Random => format!("{some} (picked by chance)"),
             Picking::Exactly => format!("{some} ({})", own.owning("choice")),
         }
     }
