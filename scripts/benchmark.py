@@ -25,6 +25,11 @@ RARE_OPTIONS = {
     "extreme": "uno_penalty=3",
 }
 DECLARED_RANK = "--set ranks.storm.wild=true --set ranks.storm.copies=2 --set ranks.storm.effect=all_draw1"
+SCRIPTS = {
+    "named": "effects.7=all_draw1",
+    "spelled": "effects.7=others draw 1",
+    "before_turn": "before_turn=if top is [wilds] { you may only play [not wilds] }",
+}
 TABLE_OPTIONS = ["teams=2", "jump_in=cancels", "match_to=500"]
 BOTS = {"random": "", "greedy": " greedy"}
 #: Whole commands that are timed on one thread and on two.
@@ -48,6 +53,8 @@ def cases() -> dict[str, str]:
         found[preset] = f"--rules {preset} --bots random {plain}"
         found[f"{preset} changed"] = f"{found[preset]} --set {RARE_OPTIONS[preset]}"
         found[f"{preset} greedy"] = f"--rules {preset} --bots greedy {plain}"
+    for name, setting in SCRIPTS.items():
+        found[name] = f"--set '{setting}' {found['classic']}"
     for bot, suffix in BOTS.items():
         found[f"declared{suffix}"] = f"{DECLARED_RANK} --bots {bot} {plain}"
         found[f"no_mercy{suffix}"] = f"--rules no_mercy --bots {bot} {plain}"
@@ -136,6 +143,8 @@ def print_table(games: dict[str, float], turns: dict[str, float]) -> None:
         for option in TABLE_OPTIONS:
             ratio = turns[f"{option}{suffix}"] / turns[f"classic{suffix}"]
             row(f"`classic` with `{option}`, turns of `{bot}` to those without", ratio, 0.75)
+    row("`others draw 1`, turns of `random` to those with `all_draw1`", turns["spelled"] / turns["named"], 0.8)
+    row("a one-line `before_turn`, turns of `random` to those without", turns["before_turn"] / turns["classic"], 0.5)
     for case in THREADED:
         row(f"two threads to one, {case}", games[f"{case}, 2"] / games[f"{case}, 1"], 1.85)
     row("two separate processes to one, as a control", games["two processes"] / games["`run`, 1"])

@@ -3,6 +3,7 @@
 import csv
 import functools
 import os
+import shlex
 import subprocess
 from pathlib import Path
 
@@ -19,7 +20,7 @@ def binary() -> str:
 
 
 def command(arguments: str, out: Path, program: str | None = None) -> list[str]:
-    return [program or binary(), *arguments.split(), "--out", str(out)]
+    return [program or binary(), *shlex.split(arguments), "--out", str(out)]
 
 
 def unolab(arguments: str, out: Path, program: str | None = None) -> str:

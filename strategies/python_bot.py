@@ -26,7 +26,7 @@ def decide(question: dict[str, Any], rng: random.Random) -> str:
         if prefix in COLORS.values():
             held = sum(card.startswith(prefix) for card in view["hand"])
             # The longest color is also the one to name, for a wild and for a roulette.
-            return 1 / held if question["asks"] == "discard" else held
+            return 1 / held if question["asks"] in ("discard", "lay_under", "give") else held
         if action in view["hand"]:
             # A card without a color is a wild, whatever the rules call it.
             return 0.005 if action == "wild4" else 0.01

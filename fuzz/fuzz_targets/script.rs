@@ -9,7 +9,13 @@ const DECISIONS: usize = 12;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let key = KEYS[text.len() % KEYS.len()];
-    let changes = [("counters.n", "1"), ("copies.wild", "8"), ("max_turns", "8"), ("answer_when.wild", "facing any"), (key, text)];
+    let changes = [
+        ("counters.n", "1"),
+        ("copies.wild", "8"),
+        ("max_turns", "8"),
+        ("answer_when.wild", "facing any"),
+        (key, text),
+    ];
     match Rules::with_options("classic", 3, &changes) {
         Err(error) => assert!(error.is_bad_input(), "{error}"),
         Ok(rules) => {

@@ -25,6 +25,8 @@ class Outcome:
     points: int
     #: By seat: 1 for the winner and its partners, else 0.
     payoffs: tuple[float, ...]
+    #: Under `play_on`: the seats in the order of their places.
+    places: tuple[int, ...] = ()
 
 
 class Advice(NamedTuple):
@@ -102,7 +104,7 @@ class Game:
         if (text := self._game.outcome_json()) is None:
             return None
         fields = json.loads(text)
-        return Outcome(**fields | {"payoffs": tuple(fields["payoffs"])})
+        return Outcome(**fields | {key: tuple(fields[key]) for key in ("payoffs", "places")})
 
     def legal(self) -> list[str]:
         """The names of the legal actions: two or more, or none at the end."""

@@ -103,6 +103,10 @@ fn assert_certain_cards_are_there(rules: &Rules, evidence: &Evidence, game: &Sta
         hidden.add_all(game.hand(seat), Scope::Full);
         known.add_all(hand, Scope::Full);
     }
+    for (seat, secrets) in game.secrets[..rules.players].iter().enumerate().filter(|_| rules.is_scripted) {
+        assert!(holds(&secrets.passing, &info.passing[seat]));
+        hidden.add_all(&secrets.passing, Scope::Full);
+    }
     assert!(holds(&hidden, &known) && holds(&game.aside, &info.aside));
     let mut in_play = hidden;
     [game.hand(0), &game.aside].into_iter().for_each(|cards| in_play.add_all(cards, Scope::Full));
@@ -246,7 +250,7 @@ fn a_warm_search_allocates_nothing_and_is_the_same_on_every_cpu_and_in_every_sco
 fn a_network_chooses_by_the_common_evidence_as_by_its_own() {
     const NAMES: [&str; 2] = ["network", "network:network=classic-table"];
     let mut decisions = 0;
-    for (seed, rules) in (0..400).map(|seed| (seed, rules(seed))) {
+    for (seed, rules) in (0..600).map(|seed| (seed, rules(seed))) {
         if EvidenceBySeat::seats_can_know_more(&rules) {
             continue;
         }

@@ -8,10 +8,14 @@ impl State {
     #[inline(always)]
     pub(super) fn face_attack<H: Host>(&mut self, rules: &Rules, host: &mut H, seat: usize) -> Option<Phase> {
         let mut others = Choices::NONE.with_if(Choice::CHALLENGE, self.public.may_challenge);
-        if is_scripted::<H>(rules) {
-            others = others | Choices::of_faces(self.answers_on_terms::<H>(rules, seat));
-        } else if rules.answerable[self.public.attack as usize] {
-            others = others | Choices::of_faces(self.public.answers(rules, self.held::<H>(seat), H::SCOPE));
+        if rules.answerable[self.public.attack as usize]
+            || H::HAS_SCRIPTS && !rules.program.answer_tests.is_empty()
+        {
+            let answers = match is_scripted::<H>(rules) {
+                true => self.answers_on_terms::<H>(rules, seat),
+                false => self.public.answers(rules, self.held::<H>(seat), H::SCOPE),
+            };
+            others = others | Choices::of_faces(answers);
         }
         let accept = Choices::of(Choice::ACCEPT);
         if others.is_empty() {

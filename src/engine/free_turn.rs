@@ -1,7 +1,7 @@
 //! A turn that faces no attack: play a card, or draw.
 
 use super::legal::unrestricted;
-use super::{DrawReason, End, Event, Host, Phase, Public, State, is_scripted};
+use super::{DrawReason, End, Event, Host, Phase, Public, State};
 use crate::cards::{Choice, Choices, Colors, Face, Faces, Target};
 use crate::rules::{Draw, EffectKind, Rules};
 
@@ -15,12 +15,12 @@ impl State {
         host: &mut H,
         seat: &mut usize,
     ) -> Option<Phase> {
-        let mut target = self.public.target;
+        let (mut target, has_terms) = (self.public.target, has_terms::<H>(rules));
         loop {
             let held = self.held::<H>(*seat);
             // The mask and the assertion change nothing, but spare the bots and the observer their own.
             let fitting = Faces::ANY
-                & match is_scripted::<H>(rules) {
+                & match has_terms {
                     true => self.playable_on_terms(rules, held),
                     false => self.public.fitting(rules, target, held),
                 };
@@ -29,8 +29,7 @@ impl State {
                 self.ask(host, Phase::Free, *seat, Choices::of(Choice::DRAW))?;
                 break;
             }
-            let playable =
-                if is_scripted::<H>(rules) { fitting } else { fitting & unrestricted(rules, target, held) };
+            let playable = if has_terms { fitting } else { fitting & unrestricted(rules, target, held) };
             assert!(!playable.is_empty());
             let choices = Choices::of_faces(playable).with_if(Choice::DRAW, !rules.options.must_play);
             let choice = self.ask(host, Phase::Free, *seat, choices)?;
@@ -50,7 +49,7 @@ impl State {
             if !self.public.is_quiet(rules, face) {
                 return Some(self.prepare_effect::<H>(rules, *seat, face));
             }
-            if H::HAS_SCRIPTS && rules.program.governs_turns {
+            if H::HAS_SCRIPTS && rules.program.needs.turns {
                 return Some(at);
             }
             if self.public.turns >= self.public.next_check || host.calls_can_be_missed() {
@@ -115,7 +114,7 @@ impl State {
     #[inline(always)]
     fn is_playable<H: Host>(&self, rules: &Rules, seat: usize, face: Face) -> bool {
         let held = self.held::<H>(seat);
-        if is_scripted::<H>(rules) {
+        if has_terms::<H>(rules) {
             return self.playable_on_terms(rules, held).has(face);
         }
         // The first test is implied by the second, but settles most draws sooner.
@@ -146,6 +145,12 @@ impl State {
         table.last_dry_turn = table.turns;
         table.is_stalemate()
     }
+}
+
+/// Whether more than the tables of the rules decides what is playable.
+#[inline(always)]
+fn has_terms<H: Host>(rules: &Rules) -> bool {
+    H::HAS_SCRIPTS && rules.program.needs.turns | rules.program.needs.matching
 }
 
 impl Public {

@@ -65,7 +65,7 @@ impl State {
         }
         self.public.seat = seat;
         self.begin_turn(host, seat);
-        if H::HAS_SCRIPTS && rules.program.governs_turns {
+        if H::HAS_SCRIPTS && rules.program.needs.turns {
             self.open_turn(rules, seat);
         }
         self.lay(rules, host, seat, face);

@@ -9,7 +9,7 @@ impl State {
     #[inline(always)]
     pub(super) fn lay<H: Host>(&mut self, rules: &Rules, host: &mut H, seat: usize, face: Face) {
         let card = rules.ranks.card(face);
-        if is_scripted::<H>(rules) {
+        if H::HAS_SCRIPTS && rules.program.needs.plays {
             self.note_laying(rules, seat, face);
         }
         self.remove(seat, face);

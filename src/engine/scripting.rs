@@ -85,7 +85,7 @@ pub(crate) struct Run {
     pub depth: u8,
     pub step: Progress,
     pub loops: [Loop; MOST_LOOPS],
-    /// The seats picked so far for the list that is being worked out.
+    /// The seats picked so far for the list that is being worked out; `MAX_SEATS` for nobody.
     pub picks: [u8; MOST_PICKS],
 }
 
@@ -102,8 +102,8 @@ pub(crate) struct Loop {
 pub(crate) struct Progress {
     pub stage: Stage,
     pub picks: u8,
-    /// Whether the lists that lead to the next pick have been told.
-    pub is_told: bool,
+    /// A sampled world has other hands, so it could not work this out again.
+    pub wanted: Option<Wanted>,
     pub doer: u8,
     /// The seat that is given to, or taken from.
     pub other: u8,
@@ -118,6 +118,14 @@ pub(crate) struct Progress {
     /// The seats after `to` or `from`; for `give` and `take`, those still to come.
     pub others: SeatList,
     pub fitting: Faces,
+}
+
+/// A pick that is still to be made.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Wanted {
+    /// `None` for chance.
+    pub chooser: Option<u8>,
+    pub among: SeatList,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -170,7 +178,7 @@ impl Scripting {
             step: Progress {
                 stage: Stage::Start,
                 picks: 0,
-                is_told: false,
+                wanted: None,
                 doer: 0,
                 other: 0,
                 is_whole: false,

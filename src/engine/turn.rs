@@ -1,7 +1,7 @@
 //! The loop over the turns of a round, the order of their stages, and asking the host.
 
 use super::state::Pending;
-use super::{Event, Host, Legal, Phase, State, is_scripted};
+use super::{Event, Host, Legal, Phase, State};
 use crate::cards::{Choice, Choices};
 use crate::rules::script::Source;
 use crate::rules::{AttackKind, JumpIn, Rules};
@@ -66,7 +66,7 @@ impl State {
         }
         self.public.layer = None;
         self.begin_turn(host, due.seat);
-        if H::HAS_SCRIPTS && rules.program.governs_turns {
+        if H::HAS_SCRIPTS && rules.program.needs.turns {
             return Some((due.seat, Phase::BeforeTurn));
         }
         Some((due.seat, if due.attack == AttackKind::None { Phase::Free } else { Phase::Attacked }))
@@ -125,7 +125,7 @@ impl State {
             self.move_cards(rules, host, at, rules.effect_of(self.public.top.rank()))?;
             self.end_moving_play(rules, host, seat);
         }
-        if is_scripted::<H>(rules) {
+        if H::HAS_SCRIPTS && rules.program.needs.turns | rules.options.play_on {
             self.after_turn(rules, host, seat)?;
         }
         if self.is_cut_short::<H>() {

@@ -179,7 +179,7 @@ impl<'a> View<'a> {
 
     #[inline(always)]
     pub(crate) fn within(self, scope: Scope) -> Self {
-        Self { scope, ..self }
+        Self { scope, secrets: self.secrets.filter(|_| scope.is_full()), ..self }
     }
 
     #[inline(always)]

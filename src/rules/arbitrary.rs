@@ -163,6 +163,8 @@ impl Rules {
         (self.quiet, self.plain) = ([Faces::NONE; 2].into(), Faces::NONE);
         self.gapped = Faces::ANY;
         self.scope = Scope::Full;
+        let needs = &mut self.program.needs;
+        [needs.turns, needs.draws, needs.plays, needs.matching] = [self.is_scripted; 4];
         self
     }
 }

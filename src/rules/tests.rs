@@ -175,7 +175,7 @@ fn faulty_ranks_and_wishes_beyond_the_model_name_their_cause() {
         ("[[ranks]]\nwild = true", "each rank needs a name"),
         ("[ranks.ace]\nhand_size = 5", "move it above the first [table]"),
         ("base = no_mercy\n[copies]\n\"+4\" = 1", "write `copies.draw4` or `copies.wild4`"),
-        ("ranks.ace.color = purple", "not modelled"),
+        ("ranks.ace.colors = purple", "not modelled"),
         ("colors = 5", "fifth color"),
         ("base = flip", "UNO Flip is not modelled"),
         ("effects.5 = flip", "UNO Flip is not modelled"),

@@ -6,7 +6,8 @@ use crate::notation::{Record, RecordFile, Story, replay};
 use crate::random::Seed;
 use crate::rules::Rules;
 use crate::rules::arbitrary::{rules, seeded};
-use crate::stats::{CardCount, FairShares, Metric, Topics};
+use crate::rules::script::Source;
+use crate::stats::{FairShares, Metric, ScriptCount, Topics};
 use proptest::prelude::*;
 use std::collections::HashMap;
 use std::path::Path;
@@ -42,7 +43,7 @@ struct Turn {
     accepted: bool,
     /// The seats that are still in, with their hands' sizes.
     after: Vec<(usize, u16)>,
-    /// The seat that won the round with this turn.
+    /// The seat that won the round with this turn, or went out first.
     winner: Option<usize>,
 }
 
@@ -51,7 +52,7 @@ impl Turn {
         let table = &state.public;
         let still_in = self.present.iter().filter(|&&seat| !table.out.has(seat));
         (self.after, self.winner) =
-            (still_in.map(|&seat| (seat, table.size(seat))).collect(), table.winner());
+            (still_in.map(|&seat| (seat, table.size(seat))).collect(), self.winner.or(table.winner()));
     }
 }
 
@@ -93,6 +94,8 @@ fn turns_of(record: &Record) -> (Vec<Turn>, u16, usize, State) {
             }
             (Event::Played { .. } | Event::Draws { .. }, Some(turn)) => turn.is_active = true,
             (Event::Accepted { .. }, Some(turn)) => turn.accepted = true,
+            (Event::Missed { .. }, Some(turn)) => turn.is_active = false,
+            (Event::WentOut { seat, place: 1 }, Some(turn)) => turn.winner = Some(seat),
             _ => {}
         }
     })
@@ -101,6 +104,11 @@ fn turns_of(record: &Record) -> (Vec<Turn>, u16, usize, State) {
         turns.last_mut().unwrap().close(&end);
     }
     (turns, largest_hand.max(*end.public.sizes.iter().max().unwrap()), knockouts, end)
+}
+
+/// The turns of a round until first place was settled.
+fn race(round: &[Turn]) -> &[Turn] {
+    round.split_inclusive(|turn| turn.winner.is_some()).next().unwrap_or_default()
 }
 
 /// The per-game metrics, worked out slowly from their definitions.
@@ -136,14 +144,18 @@ fn plain_metrics(record: &Record) -> (HashMap<&'static str, usize>, State) {
         ("active_turns", turns.iter().filter(|turn| turn.is_active).count()),
         ("accept_turns", turns.iter().filter(|turn| turn.accepted).count()),
         ("longest_wait", waits.max().unwrap()),
-        ("lead_changes", rounds().map(lead_changes).sum()),
-        ("comeback", turns.iter().any(has_trailed).into()),
+        ("lead_changes", rounds().map(race).map(lead_changes).sum()),
+        ("comeback", rounds().flat_map(race).any(has_trailed).into()),
         ("largest_hand", largest_hand.into()),
     ]);
     let options = &record.rules.options;
     if options.has_knockouts() {
-        let by_knockout = outcome.winner.is_some() && turns.last().is_some_and(|turn| smallest(turn) > 0);
+        let by_knockout =
+            outcome.winner.is_some() && end.public.winner().is_some_and(|seat| end.public.size(seat) > 0);
         metrics.extend([("knockouts", knockouts), ("knockout_win", by_knockout.into())]);
+    }
+    if options.play_on {
+        metrics.insert("first_out_wait", turns.len() - race(&turns).len());
     }
     if options.is_match() {
         let totals = &end.standing.totals[..record.rules.sides];
@@ -163,7 +175,8 @@ fn plain_halfway(record: &Record) -> [Option<bool>; 2] {
     let (turns, _, _, end) = turns_of(record);
     let outcome = end.outcome(&record.rules).unwrap();
     let is_counted = outcome.winner.is_some() && !record.rules.options.is_match();
-    let middle = (turns.len() / 2).checked_sub(1).map(|turn| &turns[turn].after).filter(|_| is_counted);
+    let middle =
+        (race(&turns).len() / 2).checked_sub(1).map(|turn| &turns[turn].after).filter(|_| is_counted);
     [u16::min, u16::max].map(|pick| {
         let extreme = middle?.iter().map(|&(_, size)| size).reduce(pick)?;
         match middle?.iter().filter(|&&(_, size)| size == extreme).collect::<Vec<_>>()[..] {
@@ -205,7 +218,7 @@ proptest! {
         let figure = |name| tally.metric(Metric::named(name).unwrap(), &FairShares::new(&rules, tally, false)).value;
         let halfway = ["halfway_leader_edge", "halfway_last_edge"].map(|name| figure(name).map(|edge| edge >= 0.0));
         // A game of one turn is halfway at its opening, which a list of turns does not have.
-        prop_assert!(metrics["turns"] < 2 || halfway == plain_halfway(&record), "{:?}", halfway);
+        prop_assert!(metrics["turns"] - metrics.get("first_out_wait").unwrap_or(&0) < 2 || halfway == plain_halfway(&record), "{:?}", halfway);
         let mut left_over = Vec::new();
         replay(&record, |state, event| {
             story.event(state, event);
@@ -215,7 +228,7 @@ proptest! {
                 _ => {}
             }
             match event {
-                Event::Drew { seat, reason: DrawReason::Attack | DrawReason::Effect | DrawReason::Roulette, .. } => hits[seat] += 1,
+                Event::Drew { seat, reason: DrawReason::Attack | DrawReason::Effect | DrawReason::Roulette | DrawReason::FaceUp, .. } => hits[seat] += 1,
                 Event::Accepted { seat, attack: crate::Attack::Pickup, .. } => hits[seat] += u64::from(state.public.discards_size),
                 _ => {}
             }
@@ -223,7 +236,8 @@ proptest! {
         let (attack_draws, worst) = (hits.iter().sum::<u64>(), hits.into_iter().max().unwrap() as f64);
         prop_assert!(figure("worst_hit_share").map_or(attack_draws == 0, |share| (share - worst / attack_draws as f64).abs() < 1e-3));
         prop_assert!(story.finish(Some(&end)).lines().count() > metrics["turns"]);
-        prop_assert_eq!(rules.ranks.slots().map(|rank| tally.card_count(&rules, CardCount::DrawsCaused, rank)).sum::<u64>(), attack_draws);
+        let sources = rules.ranks.slots().map(Source::Effect).chain([Source::BeforeTurn, Source::AfterTurn]);
+        prop_assert_eq!(sources.map(|source| tally.script_count(&rules, ScriptCount::Draws, source)).sum::<u64>(), attack_draws);
         if !rules.options.is_match() {
             left_over.extend(end.all_hands(&rules, Scope::Full).each_copy());
         }
@@ -253,7 +267,7 @@ proptest! {
             let view = state.view(&record.rules, 0);
             match event {
                 Event::Opened { card } | Event::Played { card, .. } => covered.extend(top.replace(card)),
-                Event::LaidUnder { card, .. } => covered.push(card),
+                Event::LaidUnder { card, .. } | Event::Revealed { card } => covered.push(card),
                 Event::RoundBegan { .. } => (covered, top) = (Vec::new(), None),
                 _ => {}
             }
@@ -264,7 +278,7 @@ proptest! {
             shown_in_deal = top.is_none().then(|| view.top());
             assert_eq!(view.play_pile(), covered);
             if event == Event::Reshuffled {
-                covered.clear();
+                covered.drain(..covered.len() - usize::from(state.public.revealed));
             }
         }).unwrap();
     }

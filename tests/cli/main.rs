@@ -21,6 +21,7 @@ mod records;
 mod report;
 mod rule_sheets;
 mod samples;
+mod scripts;
 mod skill_ladder;
 mod study_flags;
 mod table_rules;

@@ -37,6 +37,7 @@ fn any_rules_are_played_to_the_end_and_recorded() {
             &["you", "random", "tuned", "random"],
         ),
         (&weather, &["you", "greedy", "greedy", "greedy"]),
+        (&format!("--rules {} --players 2", project("rules/starfall.toml")), &["you", "greedy"]),
     ] {
         let (seen, record) = desk.play(&format!("{arguments} --seed 2"), first_choices());
         assert!(record["bots"] == Json::from(bots) && record["state"]["end"] == "won", "{arguments}");

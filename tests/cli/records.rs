@@ -3,7 +3,9 @@ use crate::{Desk, number, project};
 #[test]
 fn the_reference_cases_check() {
     let desk = Desk::new();
-    for (name, records) in [("worked", 74), ("generated", 400), ("cards", 425), ("table", 414)] {
+    for (name, records) in
+        [("worked", 74), ("generated", 400), ("cards", 425), ("table", 414), ("scripts", 631)]
+    {
         let said = desk.run(&format!("replay --check {}", project(&format!("tests/cases/{name}.jsonl"))));
         assert!(said.starts_with(&format!("{records} of {records}")), "{said}");
     }

@@ -1,7 +1,8 @@
 //! The lists and amounts of a step itself. Unlike those inside a test, they are public, and a list may need picks.
 
-use super::values::{Picks, Wanted};
-use crate::cards::{Choices, SeatList};
+use super::values::Picks;
+use crate::cards::{Choices, MAX_SEATS, SeatList};
+use crate::engine::scripting::Wanted;
 use crate::engine::{Chance, Event, Host, Luck, Phase, State};
 use crate::rules::Rules;
 use crate::rules::script::syntax::{Amount, At, Who};
@@ -34,30 +35,31 @@ impl State {
         subject: usize,
     ) -> Option<SeatList> {
         loop {
+            if let Some(wanted) = self.scripting.run.step.wanted {
+                let seat = self.pick_seat(host, wanted)?;
+                let run = &mut self.scripting.run;
+                run.picks[usize::from(run.step.picks)] = seat as u8;
+                (run.step.picks, run.step.wanted) = (run.step.picks + 1, None);
+            }
             let run = &self.scripting.run;
-            let mut tell = |at, seats| {
-                if !run.step.is_told {
-                    host.event(self, Event::Listed { at, seats });
-                }
-            };
+            let mut tell = |at, seats| host.event(self, Event::Listed { at, seats });
             let picks = &mut Picks { made: &run.picks[..run.step.picks.into()], tell: &mut tell };
-            let seat = match self.values(rules).picked_seats(who, subject, picks) {
+            match self.values(rules).picked_seats(who, subject, picks) {
                 Ok(seats) => {
                     self.scripting.run.step.picks = 0;
                     return Some(seats);
                 }
-                Err(wanted) => self.pick_seat(host, wanted)?,
-            };
-            let run = &mut self.scripting.run;
-            run.picks[usize::from(run.step.picks)] = seat as u8;
-            (run.step.picks, run.step.is_told) = (run.step.picks + 1, false);
+                Err(wanted) => self.scripting.run.step.wanted = Some(wanted),
+            }
         }
     }
 
     #[inline(always)]
     fn pick_seat(&mut self, host: &mut impl Host, Wanted { chooser, among }: Wanted) -> Option<usize> {
-        self.scripting.run.step.is_told = true;
-        let Some(seat) = chooser else {
+        if among.len() < 2 {
+            return Some(among.first().unwrap_or(MAX_SEATS));
+        }
+        let Some(seat) = chooser.map(usize::from) else {
             let target = self.roll(host, among);
             host.event(self, Event::RolledSeat { target });
             return Some(target);

@@ -27,6 +27,9 @@ impl State {
     #[inline(always)]
     pub(in crate::engine) fn playable_on_terms(&self, rules: &Rules, held: Faces) -> Faces {
         let (table, terms) = (&self.public, &self.scripting.terms);
+        if !rules.program.needs.matching {
+            return table.playable(rules, held) & terms.only;
+        }
         let forbidden =
             rules.restricted.when(held.overlaps(table.wild4_blockers(rules))) | table.barred_as_last(rules);
         held & (table.matching(rules) | terms.also) & terms.only & !forbidden

@@ -5,7 +5,7 @@ use crate::cards::{Choices, Faces, SeatList};
 use crate::engine::scripting::{Loop, Stage};
 use crate::engine::{Chance, Event, Host, Phase, Pick, ScriptKind, State};
 use crate::input::limits;
-use crate::rules::script::syntax::{At, HowFar, Simple};
+use crate::rules::script::syntax::{At, HowFar, Simple, Test};
 use crate::rules::script::{Instruction, Label, Op, Role, Source};
 use crate::rules::{AttackKind, Effect, Hop, Reaction, Rules, Rung};
 
@@ -26,6 +26,44 @@ impl State {
         self.run_operations(rules, &mut *host.lend())
     }
 
+    /// Most scripts of a turn are one `if` that seldom holds, and then they need not enter the loop.
+    #[inline(always)]
+    pub(super) fn begin_turn_script(
+        &mut self,
+        rules: &Rules,
+        host: &mut impl Host,
+        source: Source,
+        you: usize,
+    ) {
+        self.begin_script(rules, host, source, you);
+        let (operations, label) = (&rules.program.instructions, self.scripting.run.label);
+        if let Instruction { op: Op::Unless(test, otherwise), at, .. } = &operations[usize::from(label)] {
+            self.scripting.run.label = self.branch(rules, host, test, *otherwise, *at).unwrap_or(label + 1);
+            if let Op::End = operations[usize::from(self.scripting.run.label)].op {
+                self.public.script = None;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn branch(
+        &self,
+        rules: &Rules,
+        host: &mut impl Host,
+        test: &Test,
+        otherwise: Label,
+        at: At,
+    ) -> Option<Label> {
+        let holds = self.passes(rules, test);
+        host.event(self, Event::Tested { at, holds });
+        (!holds).then_some(otherwise)
+    }
+
+    #[inline(never)]
+    fn passes(&self, rules: &Rules, test: &Test) -> bool {
+        self.values(rules).test(test, self.scripting.run.you.into())
+    }
+
     #[inline(never)]
     fn run_operations(&mut self, rules: &Rules, host: &mut impl Host) -> Option<()> {
         let (you, mut label) = (usize::from(self.scripting.run.you), self.scripting.run.label);
@@ -37,11 +75,7 @@ impl State {
                 Op::End | Op::Do(Simple::Stop) => break,
                 Op::Do(Simple::Repeat) => self.repeat(rules, host),
                 Op::Do(step) => self.step_of_script(rules, host, step, at).map(|()| None)?,
-                Op::Unless(test, otherwise) => {
-                    let holds = self.values(rules).test(test, you);
-                    host.event(self, Event::Tested { at, holds });
-                    (!holds).then_some(*otherwise)
-                }
+                Op::Unless(test, otherwise) => self.branch(rules, host, test, *otherwise, at),
                 Op::Jump(label) => Some(*label),
                 Op::Each(who, role) => {
                     let left = self.list(rules, host, who, you, at)?;

@@ -11,7 +11,7 @@ impl State {
     #[inline(always)]
     pub(in crate::engine) fn open_turn(&mut self, rules: &Rules, seat: usize) {
         (self.scripting.turn_seat, self.scripting.terms) = (Some(seat as u8), Terms::NONE);
-        if rules.program.counts_draws {
+        if rules.program.needs.draws {
             for (secrets, size) in self.secrets.iter_mut().zip(&mut self.scripting.drawn_sizes) {
                 if std::mem::take(size) > 0 {
                     secrets.drawn.clear(Scope::Full);
@@ -22,7 +22,7 @@ impl State {
 
     #[inline(always)]
     pub(in crate::engine) fn note_draw(&mut self, rules: &Rules, seat: usize, face: Face) {
-        if rules.program.counts_draws && self.scripting.turn_seat.is_some() {
+        if rules.program.needs.draws && self.scripting.turn_seat.is_some() {
             let (drawn, size) = (&mut self.secrets[seat].drawn, &mut self.scripting.drawn_sizes[seat]);
             *size = size.saturating_add(1);
             // No amount is larger.
@@ -51,7 +51,7 @@ impl State {
             }
             self.open_turn(rules, seat);
             if rules.program.before_turn.is_some() {
-                self.begin_script(rules, host, Source::BeforeTurn, seat);
+                self.begin_turn_script(rules, host, Source::BeforeTurn, seat);
             }
         }
         if self.public.script.is_some() {
@@ -87,9 +87,11 @@ impl State {
             else {
                 return Some(());
             };
-            self.begin_script(rules, host, Source::AfterTurn, you.into());
+            self.begin_turn_script(rules, host, Source::AfterTurn, you.into());
         }
-        self.run_script(rules, host)?;
+        if self.public.script.is_some() {
+            self.run_script(rules, host)?;
+        }
         if self.public.is_stalemate() {
             self.public.end = Some(End::Stalemate);
         }

@@ -1,6 +1,7 @@
 //! Works out seats, cards, amounts and tests. It changes nothing.
 
 use crate::cards::{Face, Faces, Hand, SEAT_SLOTS, Scope, SeatList};
+use crate::engine::scripting::Wanted;
 use crate::engine::{Public, State};
 use crate::rules::script::Role;
 use crate::rules::script::syntax::*;
@@ -22,13 +23,6 @@ pub(super) struct Picks<'a> {
     pub made: &'a [u8],
     /// Hears of each list that a selector picks from, once all earlier picks are used up.
     pub tell: &'a mut dyn FnMut(At, SeatList),
-}
-
-/// A pick that is still to be made.
-pub(super) struct Wanted {
-    /// `None` for chance.
-    pub chooser: Option<usize>,
-    pub among: SeatList,
 }
 
 impl State {
@@ -167,9 +161,13 @@ impl Values<'_> {
                 let extreme = if *is_highest { values.max() } else { values.min() };
                 among.keeping(|seat| Some(by_seat[seat]) == extreme)
             }
-            Selector::Chosen(_) if chooser.is_none() => SeatList::EMPTY,
-            _ if among.len() < 2 => among,
-            _ => SeatList::of(usize::from(*picks.made.split_off_first().ok_or(Wanted { chooser, among })?)),
+            _ => {
+                let can_pick = chooser.is_some() || *selector == Selector::Random;
+                let wanted =
+                    Wanted { chooser: chooser.map(|seat| seat as u8), among: among.keeping(|_| can_pick) };
+                let seat = usize::from(*picks.made.split_off_first().ok_or(wanted)?);
+                SeatList::of_those([(seat, self.state.public.ring.has(seat))])
+            }
         })
     }
 

@@ -1,6 +1,7 @@
 //! Refuses what parses but cannot be meant, and looks up the ranks and counters that a script names.
 
 use super::fault::Fault;
+use super::needs::Needs;
 use super::syntax::*;
 use super::words::{KIND_WORDS, VALUE_WORDS};
 use crate::cards::{DeckRanks, Faces, RankSlot, built_in_rank};
@@ -37,8 +38,7 @@ pub(super) struct Checker<'a> {
     pub purpose: Purpose,
     pub ranks: DeckRanks,
     pub counters: &'a [&'a str],
-    /// Whether any script so far has the word `drawn`.
-    pub counts_draws: &'a mut bool,
+    pub needs: &'a mut Needs,
 }
 
 fn refuse_if(condition: bool, at: At, cause: impl Into<String>, advice: &str) -> Checked {
@@ -144,6 +144,8 @@ impl Checker<'_> {
     }
 
     fn deed(&mut self, deed: &mut Deed, place: Place) -> Checked {
+        self.needs.turns |= matches!(deed, Deed::Miss(_) | Deed::MayOnlyPlay(_) | Deed::MayAlsoPlay(_));
+        self.needs.matching |= matches!(deed, Deed::NameColor | Deed::MayAlsoPlay(_));
         match deed {
             Deed::Draw { how_far, .. } => self.how_far(how_far, place),
             Deed::Handle(_, Portion { amount, cards, .. }, others) => {
@@ -168,6 +170,7 @@ impl Checker<'_> {
 
     fn who(&mut self, who: &mut Who, place: Place) -> Checked {
         let judging = Place { has_subject: true, in_value: true, ..place };
+        self.needs.plays |= *who == Who::Attacker;
         match who {
             Who::You | Who::Attacker => Ok(()),
             Who::Them(at) => refuse_if(
@@ -210,7 +213,11 @@ impl Checker<'_> {
 
     fn test(&mut self, test: &mut Test, place: Place) -> Checked {
         test.0.iter_mut().try_for_each(|term| match &mut term.item {
-            Fact::TopIs(cards) | Fact::ItIs(cards) => self.cards(cards),
+            Fact::TopIs(cards) => self.cards(cards),
+            Fact::ItIs(cards) => {
+                self.needs.plays = true;
+                self.cards(cards)
+            }
             Fact::Has(at, who, cards) => self.who(who, place).and_then(|()| self.held_cards(*at, cards)),
             Fact::ColorIs(_) | Fact::Facing(_) => Ok(()),
             Fact::Compare(left, _, right) => {
@@ -221,6 +228,7 @@ impl Checker<'_> {
 
     fn amount(&mut self, amount: &mut Amount, place: Place) -> Checked {
         let place = Place { in_value: true, ..place };
+        self.needs.plays |= matches!(amount, Amount::Laid | Amount::NumberOnIt);
         match amount {
             Amount::Number(_) | Amount::Moved | Amount::Laid | Amount::NumberOnIt => Ok(()),
             Amount::Hand(at) => needs_subject(*at, place, "cards(them)", "cards(you)"),
@@ -254,7 +262,7 @@ impl Checker<'_> {
                     "`drawn` is known only in `after_turn`",
                     "For the cards that the last step drew, write `moved`.",
                 )?;
-                *self.counts_draws = true;
+                self.needs.draws = true;
                 self.who(who, place)?;
                 cards.iter_mut().try_for_each(|cards| self.cards(cards))
             }
@@ -281,7 +289,7 @@ impl Checker<'_> {
     }
 
     /// For a phrase that looks into hands.
-    fn held_cards(&self, at: At, cards: &mut Cards) -> Checked {
+    fn held_cards(&mut self, at: At, cards: &mut Cards) -> Checked {
         refuse_if(
             self.purpose == Purpose::AnswerWhen,
             at,
@@ -291,7 +299,7 @@ impl Checker<'_> {
         self.cards(cards)
     }
 
-    fn cards(&self, cards: &mut Cards) -> Checked {
+    fn cards(&mut self, cards: &mut Cards) -> Checked {
         for Term { item, .. } in &mut cards.0 {
             *item = match *item {
                 Kind::Word(at, ref word) => self.kind(at, word)?,
@@ -308,6 +316,7 @@ impl Checker<'_> {
                 }
                 Kind::Fixed(_) | Kind::Changing(_) => continue,
             };
+            self.needs.plays |= matches!(item, Kind::Changing(Changing::SameColor | Changing::SameRank));
         }
         Ok(())
     }

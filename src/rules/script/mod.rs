@@ -4,6 +4,7 @@ mod checks;
 mod english;
 mod fault;
 mod grammar;
+mod needs;
 mod parsing;
 mod program;
 pub(crate) mod syntax;

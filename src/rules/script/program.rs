@@ -2,6 +2,7 @@
 
 use super::checks::{Checker, Purpose};
 use super::fault::Fault;
+use super::needs::Needs;
 use super::syntax::{At, Block, Deed, Simple, Source, Step, StepKind, Test, Who};
 use super::text::{Condition, Parsed, Script};
 use super::work::{self, Work};
@@ -79,9 +80,7 @@ pub(crate) struct Program {
     pub answering: Faces,
     /// The faces whose effect `repeat` can run; none if no script repeats.
     pub repeatable: Faces,
-    /// Whether anything can happen before or after a turn, or change what a seat may play in it.
-    pub governs_turns: bool,
-    pub counts_draws: bool,
+    pub needs: Needs,
     /// The operations at which a seat can be asked.
     pub asking: Vec<Label>,
 }
@@ -128,6 +127,7 @@ struct Compiler<'a> {
 
 impl Compiler<'_> {
     fn compile(&mut self, options: &Options) -> Result<()> {
+        self.program.needs = Needs::of_options(options);
         let repeats = |script: &Script| script.has(|step| *step == Simple::Repeat);
         let is_repeating = options.scripts().any(|(_, script)| repeats(script));
         for (slot, rank) in options.ranks() {
@@ -153,10 +153,6 @@ impl Compiler<'_> {
             of_turn(Source::BeforeTurn, options.before_turn.0.as_ref())?,
             of_turn(Source::AfterTurn, options.after_turn.0.as_ref())?,
         );
-        let binds = |deed: &Deed| matches!(deed, Deed::Miss(_) | Deed::MayOnlyPlay(_) | Deed::MayAlsoPlay(_));
-        self.program.governs_turns = options.scripts().any(|(source, script)| {
-            matches!(source, Source::BeforeTurn | Source::AfterTurn) || script.has_deed(binds)
-        });
         Ok(())
     }
 
@@ -167,8 +163,8 @@ impl Compiler<'_> {
         purpose: Purpose,
         check: impl FnOnce(&mut Checker, &mut T) -> std::result::Result<(), Fault>,
     ) -> Result<T> {
-        let (mut tree, counts_draws) = (T::clone(&parsed.tree), &mut self.program.counts_draws);
-        let mut checker = Checker { purpose, ranks: self.ranks, counters: self.counters, counts_draws };
+        let (mut tree, needs) = (T::clone(&parsed.tree), &mut self.program.needs);
+        let mut checker = Checker { purpose, ranks: self.ranks, counters: self.counters, needs };
         check(&mut checker, &mut tree).map_err(|fault| parsed.error(fault))?;
         Ok(tree)
     }

@@ -183,6 +183,7 @@ fn every_word_of_the_language_has_its_english() {
         ("chosen by next draws 1", "chosen draws 1"),
         ("left of next draws 1", "left draws 1"),
         ("others where hand = 1 draw 1", "others draw 1"),
+        ("if top is [red] { skip }", "skip"),
         ("if not laid = 1 { skip }", "if laid = 1 { skip }"),
     ];
     let mut told = BTreeSet::new();

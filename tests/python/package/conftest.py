@@ -16,6 +16,12 @@ RULE_SETS = {
     "own cards": {"rules": PROJECT / "rules/weather.toml", "players": 3},
     "team match": {"rules": "classic112", "players": 4, "set": {"teams": 2, "match_to": 100}},
     "jump-in": {"rules": "classic", "players": 3, "set": {"jump_in": "adds", "effects": {"7": "swap"}}},
+    "scripts": {"rules": PROJECT / "rules/starfall.toml", "players": 3},
+    "places": {
+        "players": 4,
+        "set": {"play_on": True, "effects.7": "random { everyone gives 1 to left | random shows 2 random }"},
+        "rules": "classic",
+    },
     "short": {"rules": "classic", "players": 3, "set": {"hand_size": 1, "max_turns": 5}},
 }
 

@@ -102,7 +102,7 @@ impl<'a> Position<'a> {
         groups.one(own, 24);
         groups.one(self.size(self.next), 16);
         groups.one(self.size(self.previous), 12);
-        groups.cross([(own - 1, 7), (self.smallest_other.saturating_sub(1), 7)]);
+        groups.cross([(own.saturating_sub(1), 7), (self.smallest_other.saturating_sub(1), 7)]);
         groups.one(self.size(table.hop(view.seat, Hop::Second)), 10);
         let threat = if table.attack == AttackKind::Draw { table.attack_size / 2 } else { table.attack_size };
         groups.cross([

@@ -1,0 +1,30 @@
+//! What the engine must do beyond the scripts themselves. It skips the rest, which changes no game.
+
+use crate::rules::ranks::WildColor;
+use crate::rules::{Options, Wild4, Wild4BlockedBy};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Needs {
+    /// Something can happen before or after a turn, or change what a seat may play in it.
+    pub turns: bool,
+    /// The cards that each seat draws in a turn.
+    pub draws: bool,
+    /// Who laid the latest play, and on what.
+    pub plays: bool,
+    /// The tables of the rules do not say which cards match.
+    pub matching: bool,
+}
+
+impl Needs {
+    /// The checks of each script add what its words need.
+    pub(super) fn of_options(options: &Options) -> Self {
+        Self {
+            turns: options.before_turn.0.is_some() || options.after_turn.0.is_some(),
+            draws: false,
+            plays: options.wild4 == Wild4::Challenge
+                || options.ranks().any(|(_, rank)| rank.wild_color() == WildColor::Keeps),
+            matching: options.wild4_blocked_by != Wild4BlockedBy::Color
+                || options.ranks().any(|(_, rank)| !rank.matches_as.is_empty()),
+        }
+    }
+}
