@@ -49,7 +49,7 @@ impl State {
             if !self.public.is_quiet(rules, face) {
                 return Some(self.prepare_effect::<H>(rules, *seat, face));
             }
-            if H::HAS_SCRIPTS && rules.program.needs.turns {
+            if H::HAS_SCRIPTS && rules.program.after_turn.is_some() {
                 return Some(at);
             }
             if self.public.turns >= self.public.next_check || host.calls_can_be_missed() {
@@ -68,8 +68,17 @@ impl State {
             *seat = self.public.next(*seat);
             self.public.seat = *seat;
             target = Target::card(face);
+            if H::HAS_SCRIPTS {
+                self.scripting.turn_seat = None;
+            }
             host.turn_passed(self);
             self.begin_turn(host, *seat);
+            if H::HAS_SCRIPTS && rules.program.needs.turns {
+                if self.before_turn(rules, host, *seat)? == Phase::Done {
+                    return Some(Phase::Done);
+                }
+                target = self.public.target;
+            }
         }
         self.draw_for_turn(rules, host, *seat)
     }

@@ -187,7 +187,7 @@ impl State {
             self.note_single_cards(host, seat);
             let at = self.begin_moving_cards(rules, host, rules.effect_of(self.public.top.rank()));
             if at == Phase::Done {
-                self.end_moving_play(rules, host, seat);
+                self.end_moving_play(rules, host);
             }
             return at;
         }
@@ -211,8 +211,9 @@ impl State {
 
     /// For a play whose named effect has moved its cards.
     #[inline(always)]
-    pub(super) fn end_moving_play<H: Host>(&mut self, rules: &Rules, host: &mut H, seat: usize) {
+    pub(super) fn end_moving_play<H: Host>(&mut self, rules: &Rules, host: &mut H) {
         self.close_play();
+        let seat = self.public.seat();
         if H::IS_FULL && self.public.size(seat) == 0 && self.public.ring.has(seat) {
             self.go_out(rules, &mut *host.lend(), seat);
         }

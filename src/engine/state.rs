@@ -103,11 +103,7 @@ pub(crate) struct State {
     /// The play pile, which ends with the top card.
     pub played: Pile<Card>,
 
-    pub scripting: Scripting,
-
-    // Hidden from here on.
-    /// By seat. Only scripted rules have any.
-    pub secrets: [Secrets; MAX_SEATS],
+    // Hidden from here on, but for `scripting`.
     pub hands: [Hand; SEAT_SLOTS],
     pub pile: Pile<Face>,
     /// The cards of seats that are out, until the draw pile needs them.
@@ -119,6 +115,9 @@ pub(crate) struct State {
     pub guilty: bool,
     /// That of the last deal, which the next one can mostly use again.
     pub(super) starting_ring: Ring,
+    /// By seat. Only scripted rules have any.
+    pub secrets: [Secrets; MAX_SEATS],
+    pub scripting: Scripting,
 }
 
 impl Public {

@@ -123,7 +123,7 @@ impl State {
         }
         if at != Phase::Done && !(H::HAS_SCRIPTS && at == Phase::AfterTurn) {
             self.move_cards(rules, host, at, rules.effect_of(self.public.top.rank()))?;
-            self.end_moving_play(rules, host, seat);
+            self.end_moving_play(rules, host);
         }
         if H::HAS_SCRIPTS && rules.program.needs.turns | rules.options.play_on {
             self.after_turn(rules, host, seat)?;

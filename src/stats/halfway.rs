@@ -2,14 +2,13 @@
 
 use crate::cards::{SEAT_SLOTS, Seats};
 use wide::bytemuck::cast;
-use wide::{i8x16, i16x16};
+use wide::{i8x16, i16x16, u16x16};
 
 /// The seat that alone holds the fewest cards, and the one that alone holds the most. A seat without cards is away.
 #[inline(always)]
 pub(super) fn sole_extremes(sizes: [u16; SEAT_SLOTS]) -> [Seats; 2] {
-    let fewest =
-        sizes.into_iter().fold(u16::MAX, |least, size| least.min(size.wrapping_sub(1))).wrapping_add(1);
-    [fewest, sizes.into_iter().fold(0, u16::max)].map(
+    let lanes = u16x16::new(sizes);
+    [(lanes - 1).reduce_min().wrapping_add(1), lanes.reduce_max()].map(
         #[inline(always)]
         |size| {
             let holders = cast::<_, i16x16>(sizes).simd_eq(i16x16::splat(size as i16));

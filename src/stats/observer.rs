@@ -8,6 +8,8 @@ use crate::engine::{Attack, DrawReason, End, Event, Legal, Mechanic, Outcome, Ph
 use crate::rules::script::Source;
 use crate::rules::{AttackKind, MAX_HAND_SIZE, Rules};
 use std::hint::select_unpredictable;
+use wide::bytemuck::cast;
+use wide::u32x8;
 
 /// More than the plays that one attack can have.
 const ATTACK_PLAYS: usize = 2048;
@@ -380,9 +382,10 @@ impl Observer {
         if first_out.is_some() && !is_won {
             (self.game.halfway_leader, self.game.halfway_last) = (Seats::NONE, Seats::NONE);
         }
+        let [low, high]: [u32x8; 2] = cast(self.hits);
         GameStats {
-            hits: self.hits.iter().sum(),
-            worst_hit: self.hits.into_iter().fold(0, u32::max),
+            hits: (low + high).reduce_add(),
+            worst_hit: low.max(high).reduce_max(),
             points,
             margin: if is_match && outcome.winner.is_some() {
                 state.standing.leader(rules).1

@@ -54,14 +54,9 @@ impl State {
         otherwise: Label,
         at: At,
     ) -> Option<Label> {
-        let holds = self.passes(rules, test);
+        let holds = self.values(rules).test(test, self.scripting.run.you.into());
         host.event(self, Event::Tested { at, holds });
         (!holds).then_some(otherwise)
-    }
-
-    #[inline(never)]
-    fn passes(&self, rules: &Rules, test: &Test) -> bool {
-        self.values(rules).test(test, self.scripting.run.you.into())
     }
 
     #[inline(never)]

@@ -178,6 +178,14 @@ impl Values<'_> {
 
     #[inline(always)]
     pub fn cards(&self, cards: &Cards) -> Faces {
+        match cards.only() {
+            Some(&Term { is_negated, item: Kind::Fixed(faces), .. }) if !is_negated => faces,
+            _ => self.joined_kinds(cards),
+        }
+    }
+
+    #[inline(never)]
+    fn joined_kinds(&self, cards: &Cards) -> Faces {
         let deck = self.rules.ranks.faces();
         let (mut any, mut all) = (Faces::NONE, deck);
         for Term { is_negated, goes_on, item } in &cards.0 {
@@ -215,6 +223,14 @@ impl Values<'_> {
 
     #[inline(always)]
     pub fn test(&self, test: &Test, subject: usize) -> bool {
+        match test.only() {
+            Some(term) => self.fact(&term.item, subject) != term.is_negated,
+            None => self.joined_facts(test, subject),
+        }
+    }
+
+    #[inline(never)]
+    fn joined_facts(&self, test: &Test, subject: usize) -> bool {
         let mut holds = true;
         for Term { is_negated, goes_on, item } in &test.0 {
             holds = holds && self.fact(item, subject) != *is_negated;
@@ -225,7 +241,8 @@ impl Values<'_> {
         false
     }
 
-    #[inline(always)]
+    /// In a loop, the compiler would prepare every kind of fact before the first.
+    #[inline(never)]
     fn fact(&self, fact: &Fact, subject: usize) -> bool {
         let table = &self.state.public;
         match fact {
@@ -250,6 +267,7 @@ impl Values<'_> {
         }
     }
 
+    #[inline(never)]
     fn any_holds(&self, who: &Who, cards: &Cards, subject: usize) -> bool {
         let faces = self.cards(cards);
         self.seats(who, subject).iter().any(|seat| self.holds(seat, faces))
@@ -273,6 +291,7 @@ impl Values<'_> {
         self.state.scripting.counters[usize::from(counter.index)][seat % SEAT_SLOTS]
     }
 
+    #[inline(never)]
     fn uncut(&self, amount: &Amount, subject: usize) -> u32 {
         let (state, table) = (self.state, &self.state.public);
         let sum =

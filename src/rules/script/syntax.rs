@@ -202,6 +202,7 @@ impl<T> Logic<T> {
     }
 
     /// Its term, if it has only one.
+    #[inline(always)]
     pub fn only(&self) -> Option<&Term<T>> {
         if let [only] = &self.0[..] { Some(only) } else { None }
     }
