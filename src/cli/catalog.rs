@@ -159,7 +159,7 @@ fn readings(options: &Options) -> String {
         .scripts()
         .map(|(source, script)| read(options.key_of(source), &script.text, options.in_words(source)));
     let tests = options.ranks().filter_map(|(slot, rank)| {
-        let mut words = options.answer_test_in_words(rank)?;
+        let mut words = options.answer_test_in_words(slot)?;
         if options.script(Source::Answer(slot)).is_none() {
             words = format!("{words} {}", options.in_words(Source::Answer(slot)));
         }

@@ -24,7 +24,7 @@ pub(crate) use paths::{
 pub(crate) use text::{decoded, read_text};
 pub(crate) use toml_file::{parse_toml, read_toml};
 pub(crate) use unmodelled::unmodelled;
-pub(crate) use words::{capitalized, counted, listed, number_named, number_word, thousands};
+pub(crate) use words::{capitalized, counted, listed, number_named, number_word, thousands, with_article};
 
 #[cfg(test)]
 mod tests;

@@ -41,3 +41,8 @@ pub(crate) fn capitalized(words: &str) -> String {
     let mut letters = words.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
+
+/// `a Skip`, `an 8`.
+pub(crate) fn with_article(noun: &str) -> String {
+    format!("{} {noun}", if noun.starts_with(|first| "aeioAEIO8".contains(first)) { "an" } else { "a" })
+}

@@ -107,6 +107,9 @@ impl<'a> Story<'a> {
             self.hidden_cards += 1;
         } else {
             self.close(Some(event));
+            if sight.table.script.is_some() {
+                self.tell_direction(sight.table);
+            }
             self.tell(sight, event);
         }
         self.last = Some(event);
@@ -181,10 +184,10 @@ impl<'a> Story<'a> {
                 self.line(&format!("{} is dealt {}", self.as_subject(seat), self.card_name(card)));
             }
             Event::Drew { seat, card: Some(card), reason } => {
-                let verb = if matches!(reason, DrawReason::Roulette | DrawReason::FaceUp) {
-                    "turns up"
-                } else {
-                    "draws"
+                let verb = match reason {
+                    DrawReason::Roulette => "turns up",
+                    DrawReason::FaceUp => "draws face up",
+                    _ => "draws",
                 };
                 self.says(seat, &format!("{verb} {}", self.card_name(card)))
             }
@@ -268,11 +271,15 @@ impl<'a> Story<'a> {
         }
     }
 
-    fn begin_turn(&mut self, sight: &Sight, seat: usize) {
-        let table = sight.table;
+    fn tell_direction(&mut self, table: &Public) {
         if std::mem::replace(&mut self.direction, table.direction) != table.direction {
             self.sentence("The direction changes");
         }
+    }
+
+    fn begin_turn(&mut self, sight: &Sight, seat: usize) {
+        let table = sight.table;
+        self.tell_direction(table);
         let you = if self.listener == Some(seat) { "you, " } else { "" };
         self.line(&format!("{:>4}. Seat {seat} ({you}{})", table.turns, cards(table.size(seat))));
         (self.subject, self.has_verb, self.faces_attack) = (Some(seat), false, table.attack().is_some());

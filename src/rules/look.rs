@@ -2,7 +2,7 @@
 
 use crate::cards::Color;
 use crate::error::{Result, refuse};
-use crate::input::{Node, limits, quoted, valid_label};
+use crate::input::{Node, fold, limits, quoted, valid_label};
 use serde_json::{Map, Value as Json};
 use std::collections::BTreeMap;
 
@@ -23,6 +23,16 @@ impl Look {
         ("names.RANK", "What a rank is called"),
         ("texts.RANK", "What is printed on its cards"),
     ];
+
+    /// Of the color or rank that is called so. `name` is folded.
+    pub(super) fn plain_name_of(&self, name: &str) -> Option<&str> {
+        let colors = Color::ALL
+            .iter()
+            .zip(&self.color_names)
+            .filter_map(|(color, own)| Some((color.name(), own.as_ref()?)));
+        let ranks = self.names.iter().map(|(rank, own)| (rank.as_str(), own));
+        colors.chain(ranks).find(|(_, own)| fold(own) == name).map(|(plain, _)| plain)
+    }
 
     /// What is given, as `--set` spells it.
     pub fn settings(&self) -> Vec<(String, String)> {

@@ -223,7 +223,9 @@ impl Options {
                  or change that rank with `effects.{name}`, `copies.{name}` and `points.{name}`"
             );
         }
-        check_name(name)?;
+        check_name(name).map_err(|error| {
+            error.advise("The name that players see can be any text: give it as `name` in that table.")
+        })?;
         if self.declared().len() == RankSlot::MOST_DECLARED {
             refuse!(
                 "`{name}` would be the 17th declared rank, but a rule set can have {}, its preset's included; \
@@ -282,6 +284,7 @@ impl Options {
                 _ if key == "base" || Self::names().contains(&key) => node.error(format!(
                     "`{key}` is an option of the game, not of a rank; in a file, move it above the first [table]"
                 )),
+                "script" => node.error("a card's script is its `effect`, as in `effect = \"next draws 2\"`"),
                 _ => unknown_in_rules("key of a rank", key, &keys, &[]).at(&node.place),
             });
         };

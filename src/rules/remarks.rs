@@ -3,7 +3,6 @@
 use super::{AttackKind, Deflect, Draw, DrawStacking, Effect, EffectKind, Options, RankOptions, Wild4};
 use crate::cards::{RankSlot, built_in_rank};
 use crate::error::{Result, refuse};
-use std::sync::Arc;
 
 /// A name is taken for a slip if at most one letter in so many is off.
 const LETTERS_FOR_A_SLIP: usize = 3;
@@ -28,14 +27,9 @@ impl Options {
             ["wild4_blocked_by"] => {
                 rank("wild4").or(unless(self.wild4 != Wild4::Free, "while `wild4` is free"))
             }
-            ["counters", name] => {
-                let texts = self.scripts().map(|(_, script)| &script.text);
-                let mut texts = texts
-                    .chain(self.ranks.iter().flat_map(|rank| &rank.answer_when.0).map(|test| &test.text));
-                let names_it = |text: &Arc<str>| {
-                    text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name)
-                };
-                unless(texts.any(names_it), "while no script names it")
+            ["counters", name] => unless(self.scripts_say(name), "while no script names it"),
+            ["hand_limit"] if (1..self.hand_limit.0).contains(&self.hand_cap.0) && !self.has_scripts() => {
+                unless(self.in_deck().any(|rank| rank.effect == Effect::Pickup), "under a lower `hand_cap`")
             }
             ["max_draw"] => unless(self.draw == Draw::UntilPlayable, "without `draw=until_playable`"),
             ["must_play_drawn"] => unless(self.play_drawn, "without `play_drawn`")

@@ -56,6 +56,13 @@ impl Options {
                 .any(|rank| rank.wild_color() != WildColor::Named || !rank.matches_as.is_empty())
     }
 
+    /// Whether any script or test has this word.
+    pub fn scripts_say(&self, word: &str) -> bool {
+        let tests = self.ranks.iter().flat_map(|rank| &rank.answer_when.0).map(|test| &test.text);
+        let texts = self.scripts().map(|(_, script)| &script.text).chain(tests);
+        texts.flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_')).any(|it| it == word)
+    }
+
     /// By the hand limit, or by `drop out`.
     pub fn has_knockouts(&self) -> bool {
         self.has_hand_limit()

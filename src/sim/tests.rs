@@ -150,8 +150,9 @@ fn plain_metrics(record: &Record) -> (HashMap<&'static str, usize>, State) {
     ]);
     let options = &record.rules.options;
     if options.has_knockouts() {
-        let by_knockout =
-            outcome.winner.is_some() && end.public.winner().is_some_and(|seat| end.public.size(seat) > 0);
+        let has_won_with_cards =
+            |turn: &Turn| turn.after.iter().any(|&(seat, size)| turn.winner == Some(seat) && size > 0);
+        let by_knockout = outcome.winner.is_some() && turns.last().is_some_and(has_won_with_cards);
         metrics.extend([("knockouts", knockouts), ("knockout_win", by_knockout.into())]);
     }
     if options.play_on {

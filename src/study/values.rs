@@ -56,15 +56,15 @@ fn every_value(key: &str, own: Option<&str>) -> Result<Vec<String>> {
 }
 
 /// `4..10`, `10..4`, `100..500:50`, `0..0.5:0.1` or `draw1..draw4`, both ends included. `None` for any other text,
-/// such as a path or a script.
+/// such as a path or a kind of card.
 fn range(key: &str, text: &str) -> Option<Result<Vec<String>>> {
     let (first, rest) = text.split_once("..").filter(|_| !text.contains(['/', '\\', '[']))?;
     let (last, step) = rest.split_once(':').unwrap_or((rest, "1"));
-    let stem = first.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
+    let stem = first.trim_end().trim_end_matches(|c: char| c.is_ascii_digit());
     let stem = if stem.starts_with(char::is_alphabetic) { stem } else { "" };
     let [first, last] = [first, last.trim_start_matches('=')].map(|end| end.trim());
     let numbers = [first, last, step].map(|part| {
-        let part = part.strip_prefix(stem).unwrap_or(part);
+        let part = part.strip_prefix(stem.trim_end()).unwrap_or(part).trim_start();
         let whole = || count(part, 0..=1_000_000_000).map(|number| number as f64);
         // Only bots have fractions. Elsewhere `1.000` must not pass for 1.
         if key.starts_with("bot") { real(part, -1e9..=1e9).or_else(|_| whole()) } else { whole() }
@@ -126,6 +126,7 @@ mod tests {
             ("match_to", "0,500..1k:250", "0 500 750 1000"),
             ("bot.0.forget_uno", "0..0.3:0.1", "0 0.1 0.2 0.3"),
             ("effects.7", "swap,draw1..draw3,skip2..3", "swap draw1 draw2 draw3 skip2 skip3"),
+            ("effects.7", "next draws 1..2", "next draws 1 next draws 2"),
             ("wild4", "ALL", "restricted free challenge"),
             ("ranks.storm.wild", "all", "false true"),
             ("copies.skip", "all", "2 0 1 3 4 5 6 7 8"),

@@ -168,7 +168,7 @@ fn mau_mau_has_no_jack_on_a_jack() {
         desk.run(&format!(
             "run --rules {rules} {flags} --bots random --games 100 --record g.jsonl --out out --force"
         ));
-        let story = desk.run("replay --limit 100 g.jsonl");
+        let story = desk.run("replay g.jsonl");
         let plays = story.lines().filter(|line| line.starts_with("Game") || line.contains(" plays "));
         let are_jacks =
             Vec::from_iter(plays.map(|line| line.contains("plays jack") && !line.contains("(1 card)")));

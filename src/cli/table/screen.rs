@@ -230,7 +230,7 @@ pub(super) fn choice(view: &View, legal: Actions, action: Action, paint: Paint) 
                 Some(Ask::Play | Ask::PlayDrawn)
                     if let Some(text) = options.look.texts.get(card.rank().name()) =>
                 {
-                    format!("{name}: {text}")
+                    format!("{name}: \"{text}\" {}", card_in_words(options, rank))
                 }
                 Some(Ask::Play | Ask::PlayDrawn)
                     if options.rank(rank).effect != Effect::None || card.color().is_none() =>

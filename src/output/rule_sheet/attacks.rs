@@ -2,9 +2,10 @@
 
 use super::Section;
 use super::cards::{cards_where, cards_with, rank_named};
-use crate::input::listed;
+use crate::input::{capitalized, listed, with_article};
 use crate::rules::EffectKind::{self, Again, Draw, Pickup, PushBack, Reverse, ReverseDraw, ReverseSkip};
 use crate::rules::EffectKind::{AimDraw, AllDraw, Skip};
+use crate::rules::script::syntax::Deed;
 use crate::rules::{
     AgainDeflects, AttackKind, Deflect, DrawStacking, Effect, Options, RankOptions, Reaction, SkipDeflects,
     SkipStacking, Wild4, Wild4Color, WildColor,
@@ -51,13 +52,12 @@ pub(super) fn attacks(rules: &Options) -> Section {
     if suffered.is_empty() {
         return section;
     }
-    let but = cards_with(rules, &[AimDraw, AllDraw]).map_or(String::new(), |it| format!(" A {it} is not."));
-    let scripted = match rules.scripts_in_play().next() {
-        Some(_) => {
-            " Of the special cards and rules, only those attack that speak of an attack, a skip, a pickup or drawing for a color."
-        }
-        None => "",
-    };
+    let but = cards_with(rules, &[AimDraw, AllDraw])
+        .map_or(String::new(), |it| format!(" {} is not.", capitalized(&with_article(&it))));
+    let draws =
+        rules.scripts_in_play().any(|(_, script)| script.has_deed(|deed| matches!(deed, Deed::Draw { .. })));
+    let scripted =
+        if draws { " But whoever draws \"immediately\" cannot answer, and loses no turn." } else { "" };
     section.say(
         "Attacks",
         format!("A card that makes the next player {} is an attack.{but}{scripted}", listed(&suffered, "or")),
@@ -67,8 +67,10 @@ pub(super) fn attacks(rules: &Options) -> Section {
         "Answers",
         format!(
             "You may always take an attack, and may answer it only as said here{}.",
-            with_own_answers(rules)
-                .map_or(String::new(), |it| format!(", or with a {it} as its own rule says"))
+            with_own_answers(rules).map_or(String::new(), |it| format!(
+                ", or with {} as its own rule says, whether or not it matches",
+                with_article(&it)
+            ))
         ),
     );
     let has_others = attacks_in_deck(rules).any(|attack| attack != AttackKind::Draw);
@@ -98,8 +100,9 @@ pub(super) fn attacks(rules: &Options) -> Section {
             rules.wild4 == Wild4::Challenge,
             "Challenging",
             format!(
-                "You may challenge a {name} that starts an attack on you. If it was a bluff, its player draws the \
-                 cards and you have your turn. If not, you draw them and two more."
+                "You may challenge {} that starts an attack on you. If it was a bluff, its player draws the \
+                 cards and you have your turn. If not, you draw them and two more.",
+                with_article(&name)
             ),
         );
         let goes_by_color = |rank: &RankOptions| {
@@ -113,7 +116,7 @@ pub(super) fn attacks(rules: &Options) -> Section {
         section.say_if(
             rules.wild4_color == Wild4Color::OnPickup && wild4.wild_color() == WildColor::Named,
             "Color of a Wild +4",
-            format!("Name the color of a {name} only after its cards have been drawn.{open}"),
+            format!("Name the color of {} only after its cards have been drawn.{open}", with_article(&name)),
         );
     }
     section
@@ -131,6 +134,10 @@ fn with_own_answers(rules: &Options) -> Option<String> {
     cards_where(rules, RankOptions::has_answer)
 }
 
+fn but_for_own_answers(rules: &Options) -> &'static str {
+    with_own_answers(rules).map_or("", |_| ", unless its own rule says so")
+}
+
 /// Like [`cards_with`], among those that the options on answers apply to.
 fn answering_with(rules: &Options, kind: EffectKind) -> Option<String> {
     cards_where(rules, |rank| rank.effect.kind() == kind && !rank.has_answer())
@@ -143,9 +150,14 @@ fn stacking_draws(rules: &Options, section: &mut Section) {
     };
     let (draws, pickups) = (stacking(&DRAWS), stacking(&[Pickup]));
     if rules.draw_stacking == DrawStacking::Off || draws.is_empty() && pickups.is_empty() {
-        let card = if with_own_answers(rules).is_some() { "any other card" } else { "a card" };
-        return section
-            .say("Stacking draws", format!("You may not stack {card} on a {}.", movable_attacks(rules)));
+        return section.say(
+            "Stacking draws",
+            format!(
+                "You may not stack a card on a {}{}.",
+                movable_attacks(rules),
+                but_for_own_answers(rules)
+            ),
+        );
     }
     let which = |ranks: &[&RankOptions], rising| match rules.draw_stacking {
         DrawStacking::Any if ranks.iter().all(|it| it.is_wild) => "that is wild",
@@ -172,7 +184,10 @@ fn stacking_draws(rules: &Options, section: &mut Section) {
     if let Some(cards) = cards_where(rules, |it| {
         !it.stacks && !it.has_answer() && DRAWS_AND_PICKUPS.contains(&it.effect.kind())
     }) {
-        section.say("Cards that do not stack", format!("A {cards} cannot be stacked on an attack."));
+        section.say(
+            "Cards that do not stack",
+            format!("{} cannot be stacked on an attack.", capitalized(&with_article(&cards))),
+        );
     }
 }
 
@@ -207,8 +222,9 @@ fn deflecting(rules: &Options, section: &mut Section) {
         (PushBack, "sends it to the player before you"),
         (Again, after_again),
     ];
-    let ways =
-        ways.iter().filter_map(|&(kind, way)| Some(format!("a {} {way}", answering_with(rules, kind)?)));
+    let ways = ways
+        .iter()
+        .filter_map(|&(kind, way)| Some(format!("{} {way}", with_article(&answering_with(rules, kind)?))));
     let ways: Vec<String> = ways.collect();
     section.say_if(
         !ways.is_empty(),
@@ -229,7 +245,7 @@ fn answering_skips(rules: &Options, section: &mut Section) {
             )
         };
         let text = match rules.skip_stacking {
-            SkipStacking::Off => "You may not stack a skip on a skip.".into(),
+            SkipStacking::Off => format!("You may not stack a skip on a skip{}.", but_for_own_answers(rules)),
             SkipStacking::FromSelf => stack("from you: you are the first of those who are skipped"),
             SkipStacking::FromNext => stack("from the player after you"),
         };
@@ -237,7 +253,8 @@ fn answering_skips(rules: &Options, section: &mut Section) {
     }
     if let Some(cards) = answering_with(rules, Reverse).filter(|_| rules.skip_reversing) {
         let text = format!(
-            "A {cards} of the current color answers a skip: it changes the direction and sends it back."
+            "{} of the current color answers a skip: it changes the direction and sends it back.",
+            capitalized(&with_article(&cards))
         );
         section.say("Reversing a skip", text);
     }

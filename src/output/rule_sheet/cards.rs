@@ -3,9 +3,9 @@
 use super::scripts::answer;
 use super::section::{CardRule, FACE_VALUE, Section};
 use crate::cards::{Color, RankSlot};
-use crate::input::{counted, listed};
+use crate::input::{counted, listed, with_article};
 use crate::rules::script::Source;
-use crate::rules::script::syntax::Simple;
+use crate::rules::script::syntax::{Deed, Simple};
 use crate::rules::{Change, Effect, EffectKind, Options, RankOptions, WildColor};
 
 /// What a card does on a free turn.
@@ -13,6 +13,9 @@ pub(crate) fn card_in_words(rules: &Options, slot: RankSlot) -> String {
     let (rank, does) = (rules.rank(slot), rules.in_words(Source::Effect(slot)));
     let wild = match rank.wild_color() {
         WildColor::Named => "Wild",
+        _ if rank.script.as_ref().is_some_and(|it| it.has_deed(|deed| *deed == Deed::NameColor)) => {
+            "Wild, but name no color for it"
+        }
         WildColor::Open => "Wild. Nobody names a color, so any card may follow",
         WildColor::Keeps => "Wild. The color stays as it was",
     };
@@ -80,12 +83,13 @@ pub(super) fn deck(rules: &Options) -> Section {
 pub(super) fn each_card(rules: &Options) -> Section {
     let rule = |(slot, rank): (RankSlot, &RankOptions)| {
         let (name, copies) = (rules.card_title(&rank.name), rank.copies() * rules.decks.0);
-        let symbols = Vec::from_iter(rank.matches_as.iter().map(|name| rules.card_title(name)));
+        let symbols =
+            Vec::from_iter(rank.matches_as.iter().map(|name| with_article(&rules.card_title(name))));
         let does = [
             rules.look.texts.get(&rank.name).map(|text| format!("\"{text}\"")),
             Some(card_in_words(rules, slot)),
             (!symbols.is_empty())
-                .then(|| format!("For matching, it also counts as a {}.", listed(&symbols, "and as a"))),
+                .then(|| format!("For matching, it also counts as {}.", listed(&symbols, "and as"))),
             answer(rules, slot),
         ];
         let does = Vec::from_iter(does.into_iter().flatten()).join(" ");

@@ -4,7 +4,7 @@ use super::Section;
 use super::attacks::{allows_two_players, attack_of, is_answer};
 use super::cards::{cards_where, cards_with, has_discard_pile, rank_named};
 use super::scripts;
-use crate::input::{counted, listed, thousands};
+use crate::input::{counted, listed, thousands, with_article};
 use crate::rules::EffectKind::{self, AimDraw, AllDraw, Pickup, Reverse, ReverseDraw, Roulette, Skip};
 use crate::rules::{
     AttackKind, Change, Draw, Effect, JumpIn, OpeningCard, Options, RankOptions, Scoring, SetOf, Trains,
@@ -17,8 +17,9 @@ pub(super) fn set_up(rules: &Options) -> Section {
         rules.teams.0 > 0,
         "Teams",
         format!(
-            "Form {} equal teams, and sit so that they take turns. Partners do not show each other their hands.",
-            rules.teams.0
+            "Form {} equal teams, and sit so that they take turns. Partners do not show each other their hands{}.",
+            rules.teams.0,
+            if rules.has_scripts() { ", unless a rule says so" } else { "" }
         ),
     );
     let hand = counted(rules.hand_size.0.into(), "card");
@@ -57,7 +58,10 @@ fn first_card(rules: &Options) -> String {
     let acts = acts.map_or("It has no effect.".into(), |cards| {
         let reverse = opening(&|it| it.effect == Effect::Reverse)
             .map_or("", |_| " After a reverse, the dealer starts.");
-        format!("Only a {cards} has its effect there, and the first player can do nothing about it.{reverse}")
+        format!(
+            "Only {} has its effect there, and the first player can do nothing about it.{reverse}",
+            with_article(&cards)
+        )
     });
     let wild = opening(&|it| it.is_wild).map_or("", |_| " If it is wild, whoever starts names the color.");
     format!("Turn up {which}. {acts}{wild}")
@@ -77,14 +81,19 @@ pub(super) fn turn(rules: &Options) -> Section {
     trains(rules, &mut section);
     drawing(rules, &mut section);
     if let Some(cards) = cards_with(rules, &[Reverse, ReverseDraw]).filter(|_| allows_two_players(rules)) {
-        let skipping = cards_with(rules, &[Reverse]).map(|it| format!("a {it} also skips the other player"));
+        let skipping = cards_with(rules, &[Reverse])
+            .map(|it| format!("{} also skips the other player", with_article(&it)));
         let drawing =
             cards_with(rules, &[ReverseDraw]).map(|it| format!("you face the draw of your own {it}"));
         let what = match rules.two_player_reverse_skips {
             true => Vec::from_iter(skipping.into_iter().chain(drawing)).join(", and "),
-            false => format!("the other player still comes next after a {cards}"),
+            false => format!("the other player still comes next after {}", with_article(&cards)),
         };
-        section.say("Two players", format!("With two players, {what}."));
+        let by_script =
+            rules.two_player_reverse_skips && (rules.scripts_say("reverse") || rules.scripts_say("repeat"));
+        let but =
+            if by_script { " Where another rule changes the direction, it does only that." } else { "" };
+        section.say("Two players", format!("With two players, {what}.{but}"));
     }
     section
 }
@@ -96,7 +105,9 @@ fn wilds(rules: &Options, section: &mut Section) {
         (None, None) => return,
         (None, Some(_)) => String::new(),
         (Some(_), None) => ", and you name the color that counts next".into(),
-        (Some(_), Some(cards)) => format!(", and unless it is a {cards} you name the color that counts next"),
+        (Some(_), Some(cards)) => {
+            format!(", and unless it is {} you name the color that counts next", with_article(&cards))
+        }
     };
     section.say("Wild cards", format!("A wild card goes on anything{naming}."));
     let Some(wild4) = rank_named(rules, "wild4") else { return };
@@ -116,7 +127,7 @@ fn wilds(rules: &Options, section: &mut Section) {
     };
     let as_answer =
         if is_bound && is_answer(rules, wild4) { ", except as an answer to an attack" } else { "" };
-    section.say("Playing a Wild +4", format!("You may play a {name} {rule}{as_answer}."));
+    section.say("Playing a Wild +4", format!("You may play {} {rule}{as_answer}.", with_article(&name)));
 }
 
 fn sets(rules: &Options, section: &mut Section) {
@@ -190,7 +201,7 @@ fn drawing(rules: &Options, section: &mut Section) {
     section.say_if(
         rules.hand_cap.0 > 0,
         "Largest hand",
-        format!("Once you hold {} cards you draw no more, whatever a rule says.", rules.hand_cap.0),
+        format!("While you hold {} cards or more you draw none, whatever a rule says.", rules.hand_cap.0),
     );
     section.say(
         "Empty draw pile",
@@ -278,12 +289,9 @@ pub(super) fn winning(rules: &Options) -> Section {
     let mut section = Section::new("Winning");
     let (round, has_teams) = (if rules.is_match() { "round" } else { "game" }, rules.teams.0 > 0);
     let for_team = if has_teams { " for their team" } else { "" };
-    section.say("Going out", format!("Whoever plays their last card wins the {round}{for_team}."));
-    section.say_if(
-        rules.play_on,
-        "Playing on",
-        "The first to go out is the winner, and the others play on for their places until one is left.",
-    );
+    let who = if rules.play_on { "Whoever is first to play" } else { "Whoever plays" };
+    section.say("Going out", format!("{who} their last card wins the {round}{for_team}."));
+    section.say_if(rules.play_on, "Playing on", "The others play on for their places until one is left.");
     let last = |draws: bool| {
         let is_such =
             |it: &RankOptions| it.effect != Effect::None && (it.effect.kind() == EffectKind::Draw) == draws;
@@ -293,7 +301,7 @@ pub(super) fn winning(rules: &Options) -> Section {
     match (last(true), last(false)) {
         (Some(_), _) | (_, Some(_)) if rules.play_on => {
             let void = cards_where(rules, |it| rules.may_be_last(it) && is_void(it))
-                .map_or(String::new(), |it| format!(", unless it is a {it}"));
+                .map_or(String::new(), |it| format!(", unless it is {}", with_article(&it)));
             section.say(
                 "Last card's effect",
                 format!("While two others are left, your last card still has its effect{void}."),
@@ -303,12 +311,16 @@ pub(super) fn winning(rules: &Options) -> Section {
         (None, Some(_)) => section.say("Last card's effect", "That last card has no effect."),
         (Some(cards), _) => section.say(
             "Last card's effect",
-            format!("That last card has no effect, except that the next player still draws for a {cards}."),
+            format!(
+                "That last card has no effect, except that the next player still draws for {}.",
+                with_article(&cards)
+            ),
         ),
     }
     let barred = cards_where(rules, |rank| !rules.may_be_last(rank));
-    let last_card = barred
-        .map_or("Any card may be your last.".into(), |cards| format!("You may not go out on a {cards}."));
+    let last_card = barred.map_or("Any card may be your last.".into(), |cards| {
+        format!("You may not go out on {}.", with_article(&cards))
+    });
     section.say("Last card", last_card);
 
     let (side, is_lowest) = (if has_teams { "team" } else { "player" }, rules.scoring == Scoring::Lowest);

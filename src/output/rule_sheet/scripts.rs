@@ -9,9 +9,9 @@ use crate::rules::script::syntax::{Deed, Handling};
 
 /// A sentence or more on when the rank answers an attack, and what it does then.
 pub(super) fn answer(rules: &Options, slot: RankSlot) -> Option<String> {
-    let test = rules.answer_test_in_words(rules.rank(slot))?;
+    let test = rules.answer_test_in_words(slot)?;
     let does = rules.in_words(Source::Answer(slot));
-    Some(format!("{test} As an answer it does this instead: {does}"))
+    Some(format!("{test} As an answer it has this effect instead: {does}"))
 }
 
 pub(super) fn counters(rules: &Options, section: &mut Section) {
@@ -38,6 +38,11 @@ pub(super) fn around_turns(rules: &Options) -> Section {
             format!("{when} your turn: {}", rules.in_words(source)),
         );
     }
+    section.say_if(
+        [Source::BeforeTurn, Source::AfterTurn].iter().any(|&source| rules.script(source).is_some()),
+        "Which turns count",
+        "A turn in which you are skipped or take an attack counts as a turn for this. One that a rule has you miss does not.",
+    );
     section
 }
 
@@ -48,9 +53,14 @@ pub(super) fn fine_print(rules: &Options) -> Section {
     let handles =
         |kinds: &[Handling]| has(&|deed| matches!(deed, Deed::Handle(kind, ..) if kinds.contains(kind)));
     section.say_if(
-        has(&|deed| matches!(deed, Deed::Draw { .. })),
-        "Drawing at once",
-        "Where a rule has someone draw and does not call it an attack, they draw at once, cannot answer, and lose no turn.",
+        rules.scripts_say("matching"),
+        "Matching cards",
+        "A matching card has the color or the symbol of the top card, or is wild.",
+    );
+    section.say_if(
+        rules.scripts_say("repeat"),
+        "The latest effect",
+        "For the latest effect, pass over the first card, cards without an effect, answers to an attack, and cards that themselves repeat one.",
     );
     section.say_if(
         handles(&[Handling::Discard]),
@@ -65,7 +75,7 @@ pub(super) fn fine_print(rules: &Options) -> Section {
     section.say_if(
         handles(&[Handling::Discard, Handling::Show, Handling::Give, Handling::Take]),
         "Too few cards",
-        "If a hand has fewer such cards than a rule asks for, use all that it has.",
+        "If a rule asks for more cards of some kind than a hand has, use those that it has.",
     );
     section.say_if(
         has(&|deed| matches!(deed, Deed::Miss(_))),
@@ -78,6 +88,11 @@ pub(super) fn fine_print(rules: &Options) -> Section {
         "A limit on what you may play holds for answers and drawn cards too, and lapses if you miss that turn.",
     );
     section.say_if(
+        has(&|deed| matches!(deed, Deed::MayAlsoPlay(_))),
+        "As if it matched",
+        "Playing a card as if it matched does not make it an answer to an attack, and lifts no other limit on it.",
+    );
+    section.say_if(
         has(&|deed| *deed == Deed::DropOut),
         "Dropping out",
         "If you drop out, set your cards aside; they join the next draw pile. You win at once when all your opponents are out.",
@@ -85,7 +100,7 @@ pub(super) fn fine_print(rules: &Options) -> Section {
     section.say_if(
         handles(&[Handling::Discard, Handling::Give, Handling::Take]),
         "An empty hand",
-        "Whoever has no cards when such a rule has been carried out in full has gone out, as if with a last card.",
+        "If your hand is empty once a card or a rule has been carried out in full, you go out. Of several players, the first from the one whose turn it is goes out first.",
     );
     section
 }

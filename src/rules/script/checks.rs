@@ -6,6 +6,7 @@ use super::syntax::*;
 use super::words::{KIND_WORDS, VALUE_WORDS};
 use crate::cards::{DeckRanks, Faces, RankSlot, built_in_rank};
 use crate::input::{listed, nearest, number_named, quoted};
+use crate::rules::look::Look;
 use crate::rules::{AttackKind, Effect};
 
 const MOST_OPTIONS: usize = 6;
@@ -38,6 +39,7 @@ pub(super) struct Checker<'a> {
     pub purpose: Purpose,
     pub ranks: DeckRanks,
     pub counters: &'a [&'a str],
+    pub look: &'a Look,
     pub needs: &'a mut Needs,
 }
 
@@ -283,7 +285,8 @@ impl Checker<'_> {
         let meant = number
             .map(|it| it.to_string())
             .or(nearest(name, &[self.counters, others].concat()).map(String::from));
-        let hint = meant.map_or(String::new(), |meant| format!("Did you mean `{meant}`? "));
+        let or_else = if others.is_empty() { "" } else { "Write a number, or an amount such as `hand`. " };
+        let hint = meant.map_or(or_else.into(), |meant| format!("Did you mean `{meant}`? "));
         let advice = format!("{hint}A counter must be declared, as in `counters.{name} = 0`.");
         Err(Fault::new(counter.at, format!("there is no counter {}", quoted(name)), advice))
     }
@@ -334,7 +337,10 @@ impl Checker<'_> {
             None => {
                 let known: Vec<&str> = ranks.slots().map(|slot| ranks.name(slot)).chain(KIND_WORDS).collect();
                 let meant = built_in_rank(word).map(|slot| ranks.name(slot)).or(nearest(word, &known));
-                let hint = meant.map_or(String::new(), |meant| format!("Did you mean `{meant}`? "));
+                let hint = match self.look.plain_name_of(word) {
+                    Some(plain) => format!("A script uses the plain name `{plain}`. "),
+                    None => meant.map_or(String::new(), |meant| format!("Did you mean `{meant}`? ")),
+                };
                 let advice = format!("{hint}What can stand here is {}.", listed(&known, "or"));
                 return Err(Fault::new(
                     at,

@@ -9,6 +9,7 @@ use super::work::{self, Work};
 use crate::cards::{DeckRanks, Faces, RankSlot};
 use crate::error::Result;
 use crate::input::{limits, thousands};
+use crate::rules::look::Look;
 use crate::rules::{Effect, EffectKind, Options};
 
 /// A position in the list of operations.
@@ -88,7 +89,13 @@ pub(crate) struct Program {
 impl Program {
     pub fn new(options: &Options, ranks: DeckRanks) -> Result<Self> {
         let counters: Vec<&str> = options.counters.iter().map(|(name, _)| name.as_str()).collect();
-        let mut compiler = Compiler { program: Self::default(), ranks, counters: &counters, repeated: 0.0 };
+        let mut compiler = Compiler {
+            program: Self::default(),
+            ranks,
+            counters: &counters,
+            look: &options.look,
+            repeated: 0.0,
+        };
         if options.is_scripted() {
             compiler.compile(options)?;
         }
@@ -121,6 +128,7 @@ struct Compiler<'a> {
     program: Program,
     ranks: DeckRanks,
     counters: &'a [&'a str],
+    look: &'a Look,
     /// The work of the largest effect that `repeat` could run.
     repeated: Work,
 }
@@ -164,7 +172,8 @@ impl Compiler<'_> {
         check: impl FnOnce(&mut Checker, &mut T) -> std::result::Result<(), Fault>,
     ) -> Result<T> {
         let (mut tree, needs) = (T::clone(&parsed.tree), &mut self.program.needs);
-        let mut checker = Checker { purpose, ranks: self.ranks, counters: self.counters, needs };
+        let mut checker =
+            Checker { purpose, ranks: self.ranks, counters: self.counters, look: self.look, needs };
         check(&mut checker, &mut tree).map_err(|fault| parsed.error(fault))?;
         Ok(tree)
     }

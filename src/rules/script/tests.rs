@@ -11,7 +11,13 @@ use std::collections::{BTreeSet, HashMap};
 
 fn with(key: &str, text: &str) -> Result<Rules> {
     let answers = if key == "answer.7" { "facing any" } else { "" };
-    let changes = [("counters.coins", "2"), ("counters.heat", "0"), ("answer_when.7", answers), (key, text)];
+    let changes = [
+        ("color_names.red", "Mars"),
+        ("counters.coins", "2"),
+        ("counters.heat", "0"),
+        ("answer_when.7", answers),
+        (key, text),
+    ];
     Rules::with_options("classic", 4, &changes)
 }
 
@@ -49,7 +55,21 @@ fn a_slip_is_marked_and_mended() {
         ("next draws two", "two", "`2`"),
         ("next draws hnad", "hnad", "`hand`"),
         ("next draws coin", "coin", "`coins`"),
-        ("draw 2; reverse", "draw", "`draw2; reverse`"),
+        ("draw 2; reverse", "draw", "`you draw 2`. A card's attack is one word, as in `draw2`"),
+        ("next draws 1\nreverse", "reverse", "`next draws 1; reverse`?"),
+        ("if next has no [red] { skip }", "no", "`not next has [red]`"),
+        ("you discard 1 [+2]", "+", "`draw2`"),
+        ("you discard 1 [red 5]", "5", "`you discard 1 [red and 5]` or `you discard 1 [red or 5]`"),
+        ("next draws 1.5", ".", "whole"),
+        ("you set coins to -1", "-", "coins - 1"),
+        ("next may play [red]", "play", "`next may also play [red]` or `next may only play [red]`"),
+        ("next skips", "skips", "`next misses 1`"),
+        ("if hand = 1 { skip } else if hand = 2 { again }", "if", "braces"),
+        ("coins = coins + 1", "coins", "`you set coins to coins + 1`"),
+        ("if (hand > 1) { skip }", ">", "not tests"),
+        ("you choose { skip }", "}", "two or more"),
+        ("next misses turn", "turn", "Write a number"),
+        ("you discard 1 [mars]", "mars", "plain name `red`"),
         ("skip, reverse; again", ",", "`skip; reverse; again`"),
         ("reverse; skip;", "", "`reverse; skip`"),
         ("if hand == 1 { skip }", "=", "`if hand = 1 { skip }`"),
@@ -139,12 +159,12 @@ fn scripts_are_read_back_as_people_would_say_them() {
     for (text, words) in [
         (
             "fewest draws cards(you) - hand at most 4",
-            "The other player or players with the fewest cards draw cards until they hold as many as you, but at most four.",
+            "The other player or players with the fewest cards immediately draw cards until they hold as many as you, but they draw at most four.",
         ),
         (
             "for chosen { them discard 1 [color]; if moved = 0 { them draw 2; them miss 1 } }",
-            "For another player of your choice: that player discards one card of the current color (their choice); then if no \
-             card was just discarded, that player draws two cards, and then that player misses their next turn.",
+            "For another player of your choice: that player discards one card of the current color (they choose which); then if no \
+             card was just discarded, that player immediately draws two cards, and then that player misses their next turn.",
         ),
         (
             "everyone where hand < 3 shows all",
@@ -153,7 +173,16 @@ fn scripts_are_read_back_as_people_would_say_them() {
         (
             "if coins > 0 { you set coins to coins - 1; again } else { skip }",
             "If your \"coins\" counter is more than 0, you subtract 1 from your \"coins\" counter, down to 0, and then you have \
-             another turn. Otherwise, the next player is skipped.",
+             another turn. Otherwise, whoever plays next is skipped.",
+        ),
+        (
+            "skip; skip; reverse",
+            "Whoever plays next is skipped. Then one more player is skipped. Then the direction of play changes.",
+        ),
+        (
+            "if top is [not color] { stop }; attack 2 - hand + count(others)",
+            "If the top card is not of the current color, this whole rule ends. If the rule has not ended: whoever plays next faces a draw \
+             attack of as many cards as (2 minus the number of cards you hold, but not below 0) plus the number of other players.",
         ),
     ] {
         assert_eq!(english("effects.7", text).unwrap(), words);

@@ -52,8 +52,10 @@ impl Reader<'_> {
                 )
             }
             Amount::Counter(counter, Some(who)) => counter_of(counter, &self.seats(who, subject)),
-            Amount::Count(who) => {
-                format!("the number of players, counting only {}", self.seats(who, subject).object())
+            Amount::Count(who) => self.count_of(who, subject),
+            Amount::Held(_, who, cards) if !who.is_group() => {
+                let hand = self.seats(who, subject).owning("hand");
+                format!("the number of {} in {hand}", self.cards(cards.as_ref()).many())
             }
             Amount::Held(_, who, cards) => {
                 format!(
@@ -75,6 +77,9 @@ impl Reader<'_> {
 
     fn operation(&self, left: &Amount, operator: Operator, right: &Amount, subject: Subject) -> String {
         let operand = |amount: &Amount, is_first: bool| match amount {
+            Amount::Operation(_, Operator::Minus, _) if operator != Operator::AtMost => {
+                format!("({}, but not below 0)", self.number(amount, subject))
+            }
             // Only sums read safely from the left.
             Amount::Operation(_, inner, _)
                 if !(is_first && inner.binding() == 1 && operator.binding() <= 1) =>

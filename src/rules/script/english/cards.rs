@@ -1,7 +1,7 @@
 //! Kinds of card as nouns.
 
-use super::reader::{Reader, with_article};
-use crate::input::listed;
+use super::reader::Reader;
+use crate::input::{listed, with_article};
 use crate::rules::script::syntax::{Cards, Changing, Kind, Meaning, Term};
 
 /// A noun for each alternative, in the singular and the plural.
@@ -20,6 +20,22 @@ impl Nouns {
     /// `a red card or a wild card`.
     pub fn a(&self) -> String {
         self.listed(|[one, _]| with_article(one), "or")
+    }
+
+    /// What follows "is": `red`, or `neither red nor of the picked color`.
+    pub fn predicate(&self, is_negated: bool) -> String {
+        let each = |[one, _]: &[String; 2]| match one.strip_prefix("card ") {
+            Some(tail) if tail.starts_with("of ") => tail.to_owned(),
+            _ => with_article(one),
+        };
+        if is_negated { none_of(self.0.iter().map(each)) } else { self.listed(each, "or") }
+    }
+
+    fn predicate_of_many(&self, is_negated: bool) -> String {
+        let each = |[_, many]: &[String; 2]| {
+            many.strip_prefix("cards ").filter(|it| it.starts_with("of ")).unwrap_or(many).to_owned()
+        };
+        if is_negated { none_of(self.0.iter().map(each)) } else { self.listed(each, "or") }
     }
 
     pub fn many(&self) -> String {
@@ -41,6 +57,14 @@ impl Nouns {
         let has_clause = nouns.iter().any(|noun| noun.contains(" that "));
         if has_clause { nouns.join(&format!(", {joint} ")) } else { listed(&nouns, joint) }
     }
+}
+
+fn none_of(predicates: impl ExactSizeIterator<Item = String>) -> String {
+    format!(
+        "{} {}",
+        if predicates.len() > 1 { "neither" } else { "not" },
+        Vec::from_iter(predicates).join(" nor ")
+    )
 }
 
 fn noun_for(head: &str, tail: &str) -> [String; 2] {
@@ -69,7 +93,9 @@ impl Reader<'_> {
         let color = |term: &&Term<Kind>| {
             if let Some(Meaning::Color(color)) = self.meaning(&term.item) { Some(color) } else { None }
         };
-        let adjective = wanted.iter().position(|term| color(term).is_some()).filter(|_| wanted.len() > 1);
+        let colors = wanted.iter().filter_map(color).count();
+        let adjective =
+            wanted.iter().position(|term| color(term).is_some()).filter(|_| colors == 1 && wanted.len() > 1);
         let adjective =
             adjective.and_then(|place| color(&wanted.remove(place))).map(|it| self.options.color_name(it));
         let mut nouns = wanted.iter().map(|term| self.kind(&term.item));
@@ -77,25 +103,16 @@ impl Reader<'_> {
         if let Some(adjective) = adjective {
             [one, many] = [one, many].map(|noun| format!("{adjective} {noun}"));
         }
-        for [also, plural] in nouns {
-            (one, many) = (
-                format!("{one} that is also {}", with_article(&also)),
-                format!("{many} that are also {plural}"),
-            );
-        }
-        if unwanted.is_empty() {
-            return [one, many];
-        }
         let unwanted = Nouns(unwanted.iter().map(|term| self.kind(&term.item)).collect());
-        let joint = if unwanted.0.len() > 1 { "neither" } else { "not" };
-        let none_of = |nouns: Vec<String>| format!("{joint} {}", nouns.join(" nor "));
-        [
-            format!(
-                "{one} that is {}",
-                none_of(unwanted.0.iter().map(|[one, _]| with_article(one)).collect())
-            ),
-            format!("{many} that are {}", none_of(unwanted.0.iter().map(|[_, many]| many.clone()).collect())),
-        ]
+        let further = nouns
+            .map(|noun| (Nouns(vec![noun]), false))
+            .chain((!unwanted.0.is_empty()).then_some((unwanted, true)));
+        for (position, (kinds, is_negated)) in further.enumerate() {
+            let [is, are] = if position == 0 { ["that is", "that are"] } else { ["and"; 2] };
+            one = format!("{one} {is} {}", kinds.predicate(is_negated));
+            many = format!("{many} {are} {}", kinds.predicate_of_many(is_negated));
+        }
+        [one, many]
     }
 
     fn kind(&self, kind: &Kind) -> [String; 2] {

@@ -106,12 +106,13 @@ impl Reader<'_> {
     }
 
     fn card_is(&self, card: &str, cards: &Cards, is_negated: bool) -> String {
-        let kind = self.cards(Some(cards)).a();
-        match (is_negated, kind.strip_prefix("a card that is ").filter(|_| cards.alternatives().count() == 1))
-        {
-            (true, _) => format!("{card} is not {kind}"),
-            (false, shorter) => format!("{card} is {}", shorter.unwrap_or(&kind)),
-        }
+        let kind = self.cards(Some(cards)).predicate(is_negated);
+        format!(
+            "{card} is {}",
+            kind.strip_prefix("a card that is ")
+                .filter(|_| cards.alternatives().count() == 1)
+                .unwrap_or(&kind)
+        )
     }
 
     fn comparison(&self, left: &Amount, comparison: Comparison, right: &Amount, subject: Subject) -> String {

@@ -10,7 +10,8 @@ mod steps;
 
 use super::program::Instruction;
 use super::syntax::{Simple, Source};
-use crate::rules::{Effect, Options, RankOptions};
+use crate::cards::RankSlot;
+use crate::rules::{Effect, Options};
 pub(crate) use reader::Question;
 use reader::{Reader, Subject};
 
@@ -30,8 +31,9 @@ impl Options {
     }
 
     /// A sentence, if the rank has such a test.
-    pub fn answer_test_in_words(&self, rank: &RankOptions) -> Option<String> {
-        let test = Reader::of_answer_test(self).test(&rank.answer_when.0.as_ref()?.tree, Subject::You);
+    pub fn answer_test_in_words(&self, slot: RankSlot) -> Option<String> {
+        let test = Reader::of_answer_test(self, slot)
+            .test(&self.rank(slot).answer_when.0.as_ref()?.tree, Subject::You);
         Some(format!("It answers an attack if, and only if, {test}."))
     }
 
@@ -41,7 +43,7 @@ impl Options {
             "effects" => Source::Effect(self.slot_named(rank)?),
             "answer" => Source::Answer(self.slot_named(rank)?),
             "answer_when" => {
-                let test = self.answer_test_in_words(self.rank(self.slot_named(rank)?));
+                let test = self.answer_test_in_words(self.slot_named(rank)?);
                 return Some(test.unwrap_or("It has no test of its own.".into()));
             }
             "before_turn" => Source::BeforeTurn,

@@ -54,15 +54,20 @@ impl Effect {
             Self::None => "nothing happens".into(),
             Self::Draw(count) => draw_attack(&cards(count), pending),
             Self::ReverseDraw(count) => format!("the direction changes, and {}", draw_attack(&cards(count), pending)),
-            Self::Skip if pending != Pending::Nothing => "the next player faces a skip, which adds to a pending one and replaces any other attack".into(),
+            Self::Skip if pending == Pending::SkipAttack => "one more player is skipped".into(),
+            Self::Skip if pending != Pending::Nothing => "whoever plays next faces a skip, which adds to a pending one and replaces any other attack".into(),
+            Self::SkipSeveral(turns) => format!("{} players are skipped, from whoever plays next on", spelled(turns)),
+            Self::Rotate => "everyone passes their hand to the next player".into(),
+            Self::AllDraw(count) => format!("each other player immediately draws {}", cards(count)),
             Self::Swap => "you swap hands with another player of your choice".into(),
-            Self::AimDraw(count) => format!("another player of your choice draws {}", cards(count)),
+            Self::AimDraw(count) => format!("another player of your choice immediately draws {}", cards(count)),
             Self::PushBack => "the player before you has the next turn".into(),
             Self::DiscardColor => "you put all your cards of the current color under the top card".into(),
             Self::Shed => "starting with you, everyone may put any cards whose effect is to shed on the discard pile, but never their last".into(),
             other => {
                 let sentence = other.in_words();
-                sentence[..1].to_lowercase() + sentence[1..].trim_end_matches('.')
+                // A later step can change whom an attack faces.
+                sentence.trim_end_matches('.').to_lowercase().replace("the next player", "whoever plays next")
             }
         }
     }
@@ -71,7 +76,7 @@ impl Effect {
 pub(super) fn draw_attack(cards: &str, pending: Pending) -> String {
     match pending {
         Pending::Nothing => format!("whoever plays next faces a draw attack of {cards}"),
-        Pending::SomeAttack => {
+        Pending::SomeAttack | Pending::SkipAttack => {
             format!("the draw attack grows by {cards} (or one of that size replaces any other attack)")
         }
         Pending::DrawAttack => format!("the draw attack grows by {cards}"),

@@ -1,5 +1,6 @@
 //! What the words for one phrase depend on.
 
+use crate::cards::RankSlot;
 use crate::input::number_word;
 use crate::rules::script::syntax::{At, Fact, Source, Term};
 use crate::rules::{AttackKind, Options};
@@ -21,6 +22,7 @@ pub(super) enum Pending {
     Nothing,
     SomeAttack,
     DrawAttack,
+    SkipAttack,
 }
 
 pub(super) struct Reader<'a> {
@@ -54,12 +56,8 @@ impl<'a> Reader<'a> {
         Self { options, source, pending, it: it.into(), moved: "moved", questions: HashMap::new() }
     }
 
-    pub fn of_answer_test(options: &'a Options) -> Self {
-        Self {
-            it: "this card".into(),
-            pending: Pending::SomeAttack,
-            ..Self::new(options, Source::BeforeTurn)
-        }
+    pub fn of_answer_test(options: &'a Options, slot: RankSlot) -> Self {
+        Self { it: "this card".into(), ..Self::new(options, Source::Answer(slot)) }
     }
 }
 
@@ -137,8 +135,4 @@ impl Phrase {
 
 pub(super) fn spelled(number: u8) -> String {
     number_word(number.into()).map_or_else(|| number.to_string(), String::from)
-}
-
-pub(super) fn with_article(noun: &str) -> String {
-    format!("{} {noun}", if noun.starts_with(|first| "aeioAEIO8".contains(first)) { "an" } else { "a" })
 }

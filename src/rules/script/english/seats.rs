@@ -1,7 +1,10 @@
 //! Lists of seats as noun phrases.
 
-use super::reader::{Pending, Phrase, Reader, Subject, with_article};
-use crate::rules::script::syntax::{Narrow, Relative, Selector, Who};
+use super::reader::{Phrase, Reader, Subject};
+use crate::input::with_article;
+use crate::rules::script::syntax::{Narrow, Relative, Selector, Source, Who};
+
+const YOU_TOO: &str = " (you included)";
 
 /// Seats that may be several: "other player", " who holds a wild card".
 struct Group {
@@ -41,7 +44,9 @@ impl Reader<'_> {
             Who::Them(_) => Phrase::singular("that player"),
             Who::Chooser(_) => Phrase::singular("the choosing player"),
             Who::Subject(_) => subject.phrase(),
-            Who::Attacker if self.pending != Pending::Nothing => Phrase::singular("the attacking player"),
+            Who::Attacker if matches!(self.source, Source::Answer(_)) => {
+                Phrase::singular("the attacking player")
+            }
             Who::Attacker => Phrase::singular("whoever made the last play before this turn"),
             Who::Relative(relative, anchor) if relative.is_one_seat() => {
                 let anchor = self.anchor(anchor.as_deref(), inner);
@@ -87,6 +92,13 @@ impl Reader<'_> {
         }
     }
 
+    pub fn count_of(&self, who: &Who, subject: Subject) -> String {
+        match self.group(who, subject) {
+            Group { noun, tail, has_clause: false } => format!("the number of {noun}s{tail}"),
+            _ => format!("the number of players, counting only {}", self.seats(who, subject).object()),
+        }
+    }
+
     /// Where only the first of a list counts.
     pub fn first_seat(&self, who: &Who, subject: Subject) -> Phrase {
         self.seats_after("the first", who, subject)
@@ -99,9 +111,11 @@ impl Reader<'_> {
     fn selected(&self, selector: &Selector, among: &Who, subject: Subject) -> Phrase {
         let group = self.group(among, subject);
         match selector {
-            Selector::First => {
-                Phrase::singular(format!("the first {} in the order of play{}", group.noun, group.tail))
-            }
+            Selector::First => Phrase::singular(format!(
+                "the first {} in the order of play{}",
+                group.noun,
+                group.tail.replace(YOU_TOO, " (starting with you)")
+            )),
             Selector::Random => Phrase::singular(group.after("a random")),
             Selector::Chosen(by) => Phrase::singular(
                 group.one(&format!(" of {}", self.anchor(by.as_ref(), subject).owning("choice"))),
@@ -124,7 +138,7 @@ impl Reader<'_> {
                     (Relative::Others, _) => {
                         Group::new("player", format!(" other than {}", anchor.reflexive()))
                     }
-                    (Relative::Everyone, "you") => Group::new("player", " (you included)"),
+                    (Relative::Everyone, "you") => Group::new("player", YOU_TOO),
                     (Relative::Everyone, _) => {
                         Group::new("player", format!(" (starting with {})", anchor.reflexive()))
                     }

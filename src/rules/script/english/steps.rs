@@ -5,6 +5,7 @@ use super::cards::Nouns;
 use super::named::draw_attack;
 use super::reader::{Pending, Phrase, Question, Reader, Subject, spelled};
 use crate::input::capitalized;
+use crate::rules::AttackKind;
 use crate::rules::script::syntax::*;
 
 impl Reader<'_> {
@@ -12,6 +13,9 @@ impl Reader<'_> {
         let mut sentences = Vec::new();
         for (position, step) in steps.iter().enumerate() {
             let opening = match (position.checked_sub(1).map(|last| &steps[last].kind), &step.kind) {
+                (Some(_), _) if steps[position - 1].has(&|it| it.simple() == Some(&Simple::Stop)) => {
+                    "if the rule has not ended: "
+                }
                 (None, _) | (Some(StepKind::If(..)), StepKind::If(..)) => "",
                 (Some(StepKind::Simple(_)), StepKind::If(..)) => "then, ",
                 (Some(StepKind::Simple(_)), _) => "then ",
@@ -49,7 +53,7 @@ impl Reader<'_> {
             self.moved = "moved";
         }
         if afterward.iter().any(|(.., pending)| *pending != self.pending) {
-            self.pending = Pending::SomeAttack;
+            self.pending = if before.2 == Pending::Nothing { before.2 } else { Pending::SomeAttack };
         }
         words
     }
@@ -114,10 +118,8 @@ impl Reader<'_> {
         let you = Subject::You;
         let clause = match step {
             Simple::Named(effect) => effect.as_clause(self.pending),
-            Simple::Repeat => {
-                "the last effect that was played outside an attack happens again, as if it were yours".into()
-            }
-            Simple::Stop => "nothing more happens".into(),
+            Simple::Repeat => "the latest effect of a card happens again, as if it were yours".into(),
+            Simple::Stop => "this whole rule ends".into(),
             Simple::Cancel => "any attack is canceled".into(),
             Simple::Attack(amount) => {
                 draw_attack(&self.so_many(amount, &Nouns::plain("card"), you), self.pending)
@@ -139,10 +141,14 @@ impl Reader<'_> {
                 self.it = format!("the card last {verb}");
             }
         }
-        self.pending = match step {
-            Simple::Cancel => Pending::Nothing,
-            Simple::Named(_) | Simple::Repeat if self.pending == Pending::DrawAttack => Pending::SomeAttack,
-            _ => self.pending,
+        self.pending = match (step, step.attack()) {
+            (Simple::Cancel, _) => Pending::Nothing,
+            (Simple::Named(_), AttackKind::Draw) => Pending::DrawAttack,
+            (_, AttackKind::Skip) => Pending::SkipAttack,
+            _ if self.pending == Pending::Nothing => Pending::Nothing,
+            (_, AttackKind::Draw) if self.pending == Pending::DrawAttack => self.pending,
+            (_, AttackKind::None) if *step != Simple::Repeat => self.pending,
+            _ => Pending::SomeAttack,
         };
         clause
     }
@@ -153,9 +159,11 @@ impl Reader<'_> {
         let own = subject.phrase();
         match deed {
             Deed::Draw { how_far, is_face_up } => {
+                // Unlike an attack.
+                let verb = if *who == Who::You { "draw" } else { "immediately draw" };
                 format!(
                     "{} {}",
-                    doer.does("draw"),
+                    doer.does(verb),
                     self.how_far(how_far, if *is_face_up { " face up" } else { "" }, subject)
                 )
             }
@@ -167,7 +175,7 @@ impl Reader<'_> {
                 format!("{} hands with {}{once}", doer.does("swap"), self.first_seat(other, subject).object())
             }
             Deed::Pool => format!(
-                "the hands of {} are shuffled together and dealt out among them",
+                "the hands of {} are shuffled together and dealt out among them, starting after you",
                 self.seats_after("every", who, Subject::You).object()
             ),
             Deed::NameColor => format!("{} a color, which becomes the current one", doer.does("name")),
@@ -191,7 +199,7 @@ impl Reader<'_> {
 
     fn terms(&self, deed: &Deed) -> String {
         match deed {
-            Deed::MayOnlyPlay(cards) if self.is_no_card(cards) => "may play no card".into(),
+            Deed::MayOnlyPlay(cards) if self.is_no_card(cards) => "may not play any card".into(),
             Deed::MayOnlyPlay(cards) => format!("may play only {}", self.cards(Some(cards)).a()),
             Deed::MayAlsoPlay(cards) => format!("may play {} as if it matched", self.cards(Some(cards)).a()),
             _ => String::new(),
@@ -210,7 +218,7 @@ impl Reader<'_> {
             if let Amount::Number(number) = amount { spelled(*number) } else { self.number(amount, subject) }
         };
         let at_most = |amount: Option<&Amount>| {
-            amount.map_or(String::new(), |it| format!(", but at most {}", bound(it)))
+            amount.map_or(String::new(), |it| format!(", but at most {} in all", bound(it)))
         };
         let hold = subject.phrase().does("hold");
         match (amount, until) {
@@ -226,7 +234,10 @@ impl Reader<'_> {
                     }
                     other => bound(other),
                 };
-                format!("cards{manner} until {hold} {goal}{}", at_most(cap))
+                let cap = cap.map_or(String::new(), |it| {
+                    format!(", but {} at most {}", subject.phrase().does("draw"), bound(it))
+                });
+                format!("cards{manner} until {hold} {goal}{cap}")
             }
             (amount, _) => {
                 let cards = amount
@@ -267,8 +278,9 @@ impl Reader<'_> {
             Handling::Take => {
                 let seen = self.cards(portion.cards.as_ref()).many();
                 format!(
-                    "{} at the {seen} of {whom}, and {} {cards}",
+                    "{} at {}, and {} {cards}",
                     doer.does("look"),
+                    others.as_ref().map_or(seen.clone(), |others| others.owning(&seen)),
                     verb("take").trim_start_matches(&doer.text).trim_start()
                 )
             }
@@ -294,7 +306,7 @@ impl Reader<'_> {
                     (Operator::Minus, Amount::Number(kept)) => {
                         Some(format!("all but {} of {all}", spelled(*kept)))
                     }
-                    (Operator::DividedBy, Amount::Number(2)) => Some(format!("half, rounded down, of {all}")),
+                    (Operator::DividedBy, Amount::Number(2)) => Some(format!("the smaller half of {all}")),
                     _ => None,
                 }
             }
@@ -304,8 +316,8 @@ impl Reader<'_> {
         match picking {
             Picking::AtMost if *amount == Amount::Number(1) => some,
             Picking::AtMost => format!("up to {some}"),
-            Picking::Random => format!("{some} (picked by chance)"),
-            Picking::Exactly => format!("{some} ({})", own.owning("choice")),
+            Picking::Random => format!("{some} (chance picks which)"),
+            Picking::Exactly => format!("{some} ({} which)", own.does("choose")),
         }
     }
 
