@@ -159,7 +159,7 @@ impl State {
 /// Whether more than the tables of the rules decides what is playable.
 #[inline(always)]
 fn has_terms<H: Host>(rules: &Rules) -> bool {
-    H::HAS_SCRIPTS && rules.program.needs.turns | rules.program.needs.matching
+    H::HAS_SCRIPTS && rules.program.needs.terms | rules.program.needs.matching
 }
 
 impl Public {

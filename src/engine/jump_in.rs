@@ -1,6 +1,6 @@
 //! Playing out of turn. Who was asked, and passed, leaves no trace in the public state.
 
-use super::{Event, Host, Phase, State};
+use super::{Event, Host, Phase, State, Terms};
 use crate::cards::{Choice, Choices, Face, Faces};
 use crate::rules::{AttackKind, EffectKind, JumpIn, Rules};
 
@@ -67,6 +67,7 @@ impl State {
         self.begin_turn(host, seat);
         if H::HAS_SCRIPTS && rules.program.needs.turns {
             self.open_turn(rules, seat);
+            self.scripting.terms = Terms::NONE;
         }
         self.lay(rules, host, seat, face);
     }

@@ -164,7 +164,7 @@ impl Rules {
         self.gapped = Faces::ANY;
         self.scope = Scope::Full;
         let needs = &mut self.program.needs;
-        [needs.turns, needs.draws, needs.plays, needs.matching] = [self.is_scripted; 4];
+        [needs.turns, needs.terms, needs.draws, needs.plays, needs.matching] = [self.is_scripted; _];
         self
     }
 }

@@ -168,6 +168,17 @@ fn a_stored_match_of_teams_with_declared_ranks_is_redrawn_checked_and_extended()
 }
 
 #[test]
+fn a_stored_run_with_scripts_places_and_a_look_is_redrawn_checked_and_played_again() {
+    let desk = with_samples("scripts");
+    let stored = desk.data("run");
+    assert_has(&desk.run("report run"), &["Ночь"]);
+    desk.assert_keeps(&stored, "run");
+    assert!(desk.run("replay --check run/records.jsonl").starts_with("2 of 2"));
+    desk.run("run --rules rules.toml --bots random,uniform,random --games 2 --per-game --out again --record again/records.jsonl");
+    desk.assert_keeps(&stored, "again");
+}
+
+#[test]
 fn a_stored_network_of_format_2_plays_the_same_games_and_is_known_to_tune() {
     let desk = with_samples("network-2");
     desk.run(

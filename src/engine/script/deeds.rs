@@ -18,26 +18,28 @@ impl State {
         deed: &Deed,
         at: At,
     ) -> Option<()> {
-        let mut doers = self.scripting.run.step.doers;
         if self.scripting.run.step.stage == Stage::Start {
-            doers = self.list(rules, host, who, self.scripting.run.you.into(), at)?;
-            // These ask nothing, so they need not keep their place.
+            let doers = self.list(rules, host, who, self.scripting.run.you.into(), at)?;
             match deed {
-                Deed::Handle(..) | Deed::Swap(_) | Deed::NameColor | Deed::PickColor => {}
+                Deed::Handle(..) | Deed::Swap(_) | Deed::NameColor | Deed::PickColor => {
+                    let step = &mut self.scripting.run.step;
+                    (step.stage, step.doers, step.handled, step.swapped) =
+                        (Stage::NextDoer, doers, 0, Seats::NONE);
+                }
+                // The rest ask nothing, so they need not keep their place.
                 Deed::Draw { how_far, is_face_up } => {
-                    return Some(self.draw_each(rules, host, doers, (how_far, *is_face_up), at));
+                    self.draw_each(rules, host, doers, (how_far, *is_face_up), at)
                 }
-                Deed::Pool => return Some(self.pool(rules, host, doers)),
-                Deed::PlayNext => {
-                    return Some(doers.first().into_iter().for_each(|seat| self.name_next_seat(host, seat)));
-                }
-                _ => return Some(doers.iter().for_each(|seat| self.mark(rules, host, seat, deed, at))),
+                Deed::Pool => self.pool(rules, host, doers),
+                Deed::PlayNext => doers.first().into_iter().for_each(|seat| self.name_next_seat(host, seat)),
+                _ => doers.iter().for_each(|seat| self.mark(rules, host, seat, deed, at)),
             }
-            let step = &mut self.scripting.run.step;
-            (step.stage, step.handled, step.swapped) = (Stage::NextDoer, 0, Seats::NONE);
         }
-        self.scripting.run.step.doers = doers;
-        self.do_with_choices(rules, host, deed, at)
+        if self.scripting.run.step.stage == Stage::Start {
+            Some(())
+        } else {
+            self.do_with_choices(rules, host, deed, at)
+        }
     }
 
     /// No seat leaves the round in these deeds.

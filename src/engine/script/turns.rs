@@ -10,7 +10,7 @@ impl State {
     /// For a turn that is not missed, where scripts govern turns.
     #[inline(always)]
     pub(in crate::engine) fn open_turn(&mut self, rules: &Rules, seat: usize) {
-        (self.scripting.turn_seat, self.scripting.terms) = (Some(seat as u8), Terms::NONE);
+        self.scripting.turn_seat = Some(seat as u8);
         if rules.program.needs.draws {
             for (secrets, size) in self.secrets.iter_mut().zip(&mut self.scripting.drawn_sizes) {
                 if std::mem::take(size) > 0 {
@@ -57,7 +57,9 @@ impl State {
         if self.public.script.is_some() {
             self.run_script(rules, host)?;
         }
-        self.scripting.terms = std::mem::replace(&mut self.scripting.stored_terms[seat], Terms::NONE);
+        if rules.program.needs.terms {
+            self.scripting.terms = std::mem::replace(&mut self.scripting.stored_terms[seat], Terms::NONE);
+        }
         if !self.public.ring.has(seat) {
             self.public.may_challenge = false;
             self.public.pass_turn();

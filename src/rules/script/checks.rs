@@ -146,7 +146,8 @@ impl Checker<'_> {
     }
 
     fn deed(&mut self, deed: &mut Deed, place: Place) -> Checked {
-        self.needs.turns |= matches!(deed, Deed::Miss(_) | Deed::MayOnlyPlay(_) | Deed::MayAlsoPlay(_));
+        self.needs.terms |= matches!(deed, Deed::MayOnlyPlay(_) | Deed::MayAlsoPlay(_));
+        self.needs.turns |= self.needs.terms || matches!(deed, Deed::Miss(_));
         self.needs.matching |= matches!(deed, Deed::NameColor | Deed::MayAlsoPlay(_));
         match deed {
             Deed::Draw { how_far, .. } => self.how_far(how_far, place),

@@ -7,6 +7,8 @@ use crate::rules::{Options, Wild4, Wild4BlockedBy};
 pub(crate) struct Needs {
     /// Something can happen before or after a turn, or change what a seat may play in it.
     pub turns: bool,
+    /// A script gives terms.
+    pub terms: bool,
     /// The cards that each seat draws in a turn.
     pub draws: bool,
     /// Who laid the latest play, and on what.
@@ -20,6 +22,7 @@ impl Needs {
     pub(super) fn of_options(options: &Options) -> Self {
         Self {
             turns: options.before_turn.0.is_some() || options.after_turn.0.is_some(),
+            terms: false,
             draws: false,
             plays: options.wild4 == Wild4::Challenge
                 || options.ranks().any(|(_, rank)| rank.wild_color() == WildColor::Keeps),
