@@ -143,8 +143,14 @@ def print_table(games: dict[str, float], turns: dict[str, float]) -> None:
         for option in TABLE_OPTIONS:
             ratio = turns[f"{option}{suffix}"] / turns[f"classic{suffix}"]
             row(f"`classic` with `{option}`, turns of `{bot}` to those without", ratio, 0.75)
-    row("`others draw 1`, turns of `random` to those with `all_draw1`", turns["spelled"] / turns["named"], 0.8)
-    row("a one-line `before_turn`, turns of `random` to those without", turns["before_turn"] / turns["classic"], 0.5)
+    row(
+        "`others draw 1`, turns of `random` to those with `all_draw1`", turns["spelled"] / turns["named"], 0.8
+    )
+    row(
+        "a one-line `before_turn`, turns of `random` to those without",
+        turns["before_turn"] / turns["classic"],
+        0.5,
+    )
     for case in THREADED:
         row(f"two threads to one, {case}", games[f"{case}, 2"] / games[f"{case}, 1"], 1.85)
     row("two separate processes to one, as a control", games["two processes"] / games["`run`, 1"])

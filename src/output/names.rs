@@ -4,7 +4,7 @@ use crate::input::{listed, thousands};
 use crate::rules::Options;
 use crate::rules::script::Source;
 use crate::sim::{Question, Settings, Variant};
-use crate::study::{Analysis, TableResult};
+use crate::study::{Analysis, TableResult, origin_name};
 
 /// An axis and a value. A named variant needs no axis, and `rules=super;decks=2` is `super with decks=2`.
 fn level(axis: &str, value: &str) -> String {
@@ -62,8 +62,20 @@ pub(super) fn treatment(settings: &Settings, variant: &Variant) -> String {
             format!("{} without its effect", script_name(&variant.rules, source))
         }
         (Some(source), _) => format!("the game without {}", script_name(&variant.rules, source)),
-        (None, Some(axis)) => level(axis, &variant.levels[0]),
-        (None, None) => level("variant", &variant.label),
+        (None, Some(axis)) => titled(settings, variant, level(axis, &variant.levels[0])),
+        (None, None) => titled(settings, variant, level("variant", &variant.label)),
+    }
+}
+
+/// Puts the game's title for the name of its rules, unless other rules have that title too.
+fn titled(settings: &Settings, variant: &Variant, name: String) -> String {
+    let rules_of = |it: &Variant| it.base.as_deref().map(|origin| origin_name(origin).to_owned());
+    let title = &variant.rules.look.title;
+    let is_unique =
+        settings.variants.iter().all(|it| it.rules.look.title != *title || rules_of(it) == rules_of(variant));
+    match title.as_ref().zip(rules_of(variant)) {
+        Some((title, rules)) if is_unique && origin_name(&name) == rules => name.replacen(&rules, title, 1),
+        _ => name,
     }
 }
 

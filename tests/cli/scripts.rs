@@ -91,7 +91,7 @@ fn cards_blanks_scripted_cards_answers_and_the_scripts_of_a_turn() {
     let desk = Desk::new();
     let said =
         desk.run(&format!("cards --rules {} --games 60 {ALONE} --out out", project("rules/starfall.toml")));
-    assert_has(&said, &["Tractor Beam", "Deflector"]);
+    assert_has(&said, &["each card do in Starfall?", "Tractor Beam", "Deflector"]);
     let variants = desk.column("out/summary.csv", "variant").join(" ");
     assert_has(&variants, &["effects.tractor=none", "answer_when.deflector=", "before_turn=none"]);
     assert!(desk.data("out").values().all(|text| !text.contains("Tractor")));

@@ -18,9 +18,13 @@ RULE_SETS = {
     "jump-in": {"rules": "classic", "players": 3, "set": {"jump_in": "adds", "effects": {"7": "swap"}}},
     "scripts": {"rules": PROJECT / "rules/starfall.toml", "players": 3},
     "places": {
-        "players": 4,
-        "set": {"play_on": True, "effects.7": "random { everyone gives 1 to left | random shows 2 random }"},
         "rules": "classic",
+        "players": 4,
+        "set": {
+            "play_on": True,
+            "hand_size": 3,
+            "effects.7": "random { everyone gives 1 to left | random shows 2 random }",
+        },
     },
     "short": {"rules": "classic", "players": 3, "set": {"hand_size": 1, "max_turns": 5}},
 }

@@ -61,7 +61,10 @@ def test_a_script_asks_for_its_options_and_the_outcome_has_the_places():
     game = unolab.Game(players=3, set={"before_turn": "you choose { none | next draws 1 }", "hand_cap": 8})
     assert (game.asks, game.legal()) == ("option", ["option-1", "option-2"])
     seat = game.to_act
-    assert game.view(seat)["script"]["options"] == ["nothing happens", "the next player immediately draws one card"]
+    assert game.view(seat)["script"]["options"] == [
+        "nothing happens",
+        "the next player immediately draws one card",
+    ]
     game.step(game.actions.index("option-2"))
     assert sum(game.view(seat)["hand_sizes"]) == 22
     outcome = play(unolab.Game(players=3, set={"play_on": True}), 100_000).outcome
