@@ -96,7 +96,7 @@ impl<const STATS: bool, const NEEDS: u8, const RULES: u8> Host for Referee<'_, '
         if let Some(greedy) = chair.habits.plain_greedy.filter(|_| !is_rare) {
             return Some(greedy.choose(&view(), legal, &mut chair.stream));
         }
-        // It is not rare, but this hint leaves the registers to the branch above, and costs the others nothing.
+        // It is not rare, but without this hint `greedy` loses a register in its loop.
         std::hint::cold_path();
         let legal = chair.habits.agent.offered(&view(), legal, &mut chair.stream);
         let mistake = chair.habits.agent.mistake(legal, &mut chair.stream);

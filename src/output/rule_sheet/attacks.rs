@@ -7,8 +7,8 @@ use crate::rules::EffectKind::{self, Again, Draw, Pickup, PushBack, Reverse, Rev
 use crate::rules::EffectKind::{AimDraw, AllDraw, Skip};
 use crate::rules::script::syntax::Deed;
 use crate::rules::{
-    AgainDeflects, AttackKind, Deflect, DrawStacking, Effect, Options, RankOptions, Reaction, SkipDeflects,
-    SkipStacking, Wild4, Wild4Color, WildColor,
+    AgainDeflects, AttackKind, Deflect, DrawStacking, Effect, JumpIn, Options, RankOptions, Reaction,
+    SkipDeflects, SkipStacking, Wild4, Wild4Color, WildColor,
 };
 
 const DRAWS: [EffectKind; 2] = [Draw, ReverseDraw];
@@ -184,9 +184,10 @@ fn stacking_draws(rules: &Options, section: &mut Section) {
     if let Some(cards) = cards_where(rules, |it| {
         !it.stacks && !it.has_answer() && DRAWS_AND_PICKUPS.contains(&it.effect.kind())
     }) {
+        let but = if rules.jump_in == JumpIn::Adds { ", except by jumping in" } else { "" };
         section.say(
             "Cards that do not stack",
-            format!("{} cannot be stacked on an attack.", capitalized(&with_article(&cards))),
+            format!("{} cannot be stacked on an attack{but}.", capitalized(&with_article(&cards))),
         );
     }
 }

@@ -23,6 +23,7 @@ RULE_SETS = {
         "set": {
             "play_on": True,
             "hand_size": 3,
+            "must_play": True,
             "effects.7": "random { everyone gives 1 to left | random shows 2 random }",
         },
     },
