@@ -5,7 +5,7 @@ use crate::engine::{Attention, DrawReason, Event, State};
 use crate::notation::{Record, RecordFile, Story, replay};
 use crate::random::Seed;
 use crate::rules::Rules;
-use crate::rules::arbitrary::{rules, seeded};
+use crate::rules::arbitrary::{rules, scripted_rules, seeded};
 use crate::rules::script::Source;
 use crate::stats::{FairShares, Metric, ScriptCount, Topics};
 use proptest::prelude::*;
@@ -62,6 +62,9 @@ fn turns_of(record: &Record) -> (Vec<Turn>, u16, usize, State) {
     let end = replay(record, |state, event| {
         let table = &state.public;
         largest_hand = largest_hand.max(*table.sizes.iter().max().unwrap());
+        if let Event::Received { seat, cards } = event {
+            largest_hand = largest_hand.max(table.size(seat) + cards);
+        }
         knockouts += usize::from(matches!(event, Event::KnockedOut { .. }));
         let leaver = if let Event::Discarded { seat, .. } = event {
             Some(seat).filter(|&seat| !table.ring.has(seat))
@@ -185,6 +188,20 @@ fn plain_halfway(record: &Record) -> [Option<bool>; 2] {
             _ => None,
         }
     })
+}
+
+#[test]
+fn a_script_can_change_the_lead_in_the_turn_of_a_stalemate() {
+    for (seed, changes) in [(440, 2), (709, 3), (1622, 14)] {
+        let rules = scripted_rules(seed);
+        let block = play(&rules, seed, true);
+        let (metrics, end) = plain_metrics(&read_record(&block.streams[1]).unwrap().unwrap());
+        assert_eq!((end.public.end, metrics["lead_changes"]), (Some(crate::End::Stalemate), changes));
+        let column =
+            games_header(Topics::of([&rules.options])).split(',').position(|name| name == "lead_changes");
+        let row = String::from_utf8(block.streams[0].clone()).unwrap();
+        assert_eq!(row.split(',').nth(column.unwrap()), Some(&*changes.to_string()));
+    }
 }
 
 #[test]

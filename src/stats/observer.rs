@@ -4,7 +4,9 @@ use super::halfway::sole_extremes;
 use super::lead::Lead;
 use super::{CardCount, Counters, GameStats, Happening, ScriptCount};
 use crate::cards::{Choice, Choices, Face, MAX_SEATS, RankSlot, SEAT_SLOTS, Scope, Seats};
-use crate::engine::{Attack, DrawReason, End, Event, Legal, Mechanic, Outcome, Phase, Public, State, View};
+use crate::engine::{
+    Attack, DrawReason, End, Event, Legal, Mechanic, Outcome, Phase, Public, ScriptKind, State, View,
+};
 use crate::rules::script::Source;
 use crate::rules::{AttackKind, MAX_HAND_SIZE, Rules};
 use std::hint::select_unpredictable;
@@ -40,6 +42,8 @@ pub(crate) struct Observer {
     penalty_ends_turn: bool,
     /// By seat: the script that last made it miss a turn.
     miss_causes: [Source; SEAT_SLOTS],
+    /// Whether a turn under attack counts as lost for now, since its `before_turn` may end it.
+    may_be_cut_short: bool,
     /// Under `play_on`: the turn in which the first seat went out. Who led and who came back is settled then.
     first_out: Option<u32>,
 }
@@ -60,6 +64,7 @@ impl Observer {
             last_play: 0,
             penalty_ends_turn: true,
             miss_causes: [Source::BeforeTurn; _],
+            may_be_cut_short: false,
             first_out: None,
         }
     }
@@ -111,6 +116,20 @@ impl Observer {
     pub fn scripted_event(&mut self, counters: &mut Counters, state: &State, event: Event) {
         let table = &state.public;
         let cards_of = |seats: Seats| seats.iter().map(|seat| u32::from(table.size(seat))).sum();
+        match event {
+            Event::ScriptBegan { seat, script: ScriptKind::BeforeTurn } => {
+                self.may_be_cut_short = table.attack != AttackKind::None;
+                self.lost_turns += u32::from(self.may_be_cut_short);
+                if !self.may_be_cut_short {
+                    self.end_wait(seat, table.turns);
+                }
+            }
+            Event::Accepted { .. } | Event::Played { .. } | Event::Challenged { .. } => {
+                self.lost_turns -= u32::from(std::mem::take(&mut self.may_be_cut_short))
+            }
+            Event::Turn { .. } => self.may_be_cut_short = false,
+            _ => {}
+        }
         let Some(source) = table.script else { return };
         match event {
             Event::ScriptBegan { .. } => counters.script(ScriptCount::Runs, source, 1),
@@ -366,8 +385,12 @@ impl Observer {
             [self.game.halfway_leader, self.game.halfway_last] =
                 sole_extremes(self.lead.sizes_after(table.turns / 2));
         }
-        // The turn that ends a round is not logged. In a stalemate it has changed no hand.
-        let last_logged = table.turns - u32::from(table.end != Some(End::TurnLimit));
+        // The turn that ends a round has not been logged. In a stalemate, a script can still have changed a hand.
+        if table.end == Some(End::Stalemate) {
+            self.turn_passed(table);
+        }
+        let last_logged =
+            table.turns - u32::from(!matches!(table.end, Some(End::TurnLimit | End::Stalemate)));
         self.game.lead_changes += self.lead.finish_round(last_logged, winner);
     }
 
