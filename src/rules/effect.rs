@@ -89,6 +89,20 @@ const FAMILIES: [(Numbered, Span); 5] = [
     (Effect::AllDraw, Span::series("all_draw", 1, MOST_DRAWN as u32)),
 ];
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum AttackKind {
+    #[default]
+    None,
+    Draw,
+    Pickup,
+    Skip,
+    Roulette,
+}
+
+impl AttackKind {
+    pub const ALL: [Self; 5] = [Self::None, Self::Draw, Self::Pickup, Self::Skip, Self::Roulette];
+}
+
 impl Effect {
     pub(crate) fn names() -> Vec<String> {
         Self::values()
@@ -144,6 +158,17 @@ impl Effect {
             | Self::AimDraw(n)
             | Self::AllDraw(n) => n,
             _ => 1,
+        }
+    }
+
+    /// The kind of attack that it makes at a table of three or more.
+    pub(crate) fn attack(self) -> AttackKind {
+        match self.kind() {
+            EffectKind::Skip | EffectKind::ReverseSkip => AttackKind::Skip,
+            EffectKind::Draw | EffectKind::ReverseDraw => AttackKind::Draw,
+            EffectKind::Pickup => AttackKind::Pickup,
+            EffectKind::Roulette => AttackKind::Roulette,
+            _ => AttackKind::None,
         }
     }
 

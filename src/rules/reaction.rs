@@ -3,20 +3,6 @@
 use super::effect::MOST_DRAWN;
 use super::*;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum AttackKind {
-    #[default]
-    None,
-    Draw,
-    Pickup,
-    Skip,
-    Roulette,
-}
-
-impl AttackKind {
-    pub const ALL: [Self; 5] = [Self::None, Self::Draw, Self::Pickup, Self::Skip, Self::Roulette];
-}
-
 /// Who has the next turn, counted in the direction that holds after the play.
 /// The value is its place among the 64 bits of a seat's neighbors.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -164,23 +150,22 @@ impl Reaction {
     /// `reverse_skips` is true at a table of two under `two_player_reverse_skips`.
     pub fn on_free_turn(effect: Effect, reverse_skips: bool) -> Self {
         let plain = Self { rung: Rung::of(effect), ..Self::default() };
-        let attack = |attack| Self { attack, growth: effect.strength(), grows_again: true, ..plain };
-        let single = |kind| Self { grows_again: false, ..attack(kind) };
+        let attacking =
+            Self { attack: effect.attack(), growth: effect.strength(), grows_again: true, ..plain };
+        let single = Self { grows_again: false, ..attacking };
         match effect.kind() {
-            EffectKind::Skip => attack(AttackKind::Skip),
+            EffectKind::Skip | EffectKind::Draw => attacking,
             EffectKind::Reverse => Self {
                 flips: true,
                 flips_again: true,
-                ..if reverse_skips { attack(AttackKind::Skip) } else { plain }
+                ..if reverse_skips { Self { attack: AttackKind::Skip, ..attacking } } else { plain }
             },
-            EffectKind::Draw => attack(AttackKind::Draw),
             EffectKind::ReverseDraw => {
                 let hop = if reverse_skips { Hop::Same } else { Hop::Next };
-                Self { flips: true, hop, ..attack(AttackKind::Draw) }
+                Self { flips: true, hop, ..attacking }
             }
-            EffectKind::Pickup => single(AttackKind::Pickup),
-            EffectKind::Roulette => single(AttackKind::Roulette),
-            EffectKind::ReverseSkip => Self { flips: true, ..single(AttackKind::Skip) },
+            EffectKind::Pickup | EffectKind::Roulette => single,
+            EffectKind::ReverseSkip => Self { flips: true, ..single },
             EffectKind::Again => Self { hop: Hop::Same, ..plain },
             EffectKind::PushBack => Self { hop: Hop::Previous, ..plain },
             _ => plain,

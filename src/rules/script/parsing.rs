@@ -3,8 +3,8 @@
 use super::fault::{Fault, excerpt};
 use super::grammar::Tokens;
 use super::syntax::At;
-use super::words::{Token, all_words, is_word, split, standard_text};
-use crate::input::{likeness, listed, number_named, quoted};
+use super::words::{Token, all_words, first_token, is_word, standard_text};
+use crate::input::{likeness, limits, listed, number_named, quoted};
 use crate::rules::Effect;
 use peg::error::ParseError;
 
@@ -29,6 +29,29 @@ const MOST_SUGGESTED: usize = 2;
 pub(super) fn parse<T>(text: &str, rule: Rule<T>) -> Result<T, Fault> {
     let tokens = Tokens(split(text)?);
     rule(&tokens).map_err(|error| explain(text, &tokens.0, rule, &error))
+}
+
+/// The text must be in its standard form, and within the limit of length.
+pub(super) fn split(text: &str) -> Result<Vec<Token<'_>>, Fault> {
+    let (mut tokens, mut rest, mut depth) = (Vec::new(), text, 0usize);
+    while !rest.is_empty() {
+        let token = Token { text: first_token(rest), at: (text.len() - rest.len()) as At };
+        match token.text {
+            "{" | "[" | "(" => depth += 1,
+            "}" | "]" | ")" => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        if depth > limits::SCRIPT_NESTING {
+            let cause = format!("brackets are nested deeper than the limit of {}", limits::SCRIPT_NESTING);
+            return Err(Fault::new(token.at, cause, "Split the step, and keep what it needs in a counter."));
+        }
+        if token.is_number() && token.text.parse::<u8>().is_err() {
+            return Err(Fault::new(token.at, "this number is too large", "A number is 0 to 255."));
+        }
+        tokens.push(token);
+        rest = rest[token.text.len()..].trim_start();
+    }
+    Ok(tokens)
 }
 
 /// Some of the text replaced.

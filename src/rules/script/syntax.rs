@@ -1,7 +1,7 @@
 //! A script as a tree. `docs/scripts.md` says what each part means.
 
 use crate::cards::{Color, Faces, RankSlot};
-use crate::rules::{AttackKind, Effect, Reaction};
+use crate::rules::{AttackKind, Effect};
 
 /// Where a word starts in its script's text.
 pub(crate) type At = u16;
@@ -341,7 +341,7 @@ impl Simple {
     /// The kind of attack that it makes.
     pub fn attack(&self) -> AttackKind {
         match self {
-            Self::Named(effect) => Reaction::on_free_turn(*effect, false).attack,
+            Self::Named(effect) => effect.attack(),
             Self::Attack(_) => AttackKind::Draw,
             _ => AttackKind::None,
         }

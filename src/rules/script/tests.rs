@@ -1,5 +1,6 @@
 use super::arbitrary::Writer;
-use super::words::{all_words, split};
+use super::parsing::split;
+use super::words::all_words;
 use super::*;
 use crate::cards::RankSlot;
 use crate::error::Result;

@@ -1,8 +1,6 @@
 //! The words of the language, and a script's text cut into them.
 
-use super::fault::Fault;
 use super::syntax::At;
-use crate::input::limits;
 use crate::rules::Effect;
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
@@ -108,27 +106,4 @@ pub(super) fn first_token(rest: &str) -> &str {
         rest.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').unwrap_or(rest.len());
     let sign = SIGNS.iter().find(|sign| rest.starts_with(**sign)).map_or(0, |sign| sign.len());
     &rest[..word.max(sign).max(rest.chars().next().map_or(0, char::len_utf8))]
-}
-
-/// The text must be in its standard form, and within the limit of length.
-pub(super) fn split(text: &str) -> Result<Vec<Token<'_>>, Fault> {
-    let (mut tokens, mut rest, mut depth) = (Vec::new(), text, 0usize);
-    while !rest.is_empty() {
-        let token = Token { text: first_token(rest), at: (text.len() - rest.len()) as At };
-        match token.text {
-            "{" | "[" | "(" => depth += 1,
-            "}" | "]" | ")" => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        if depth > limits::SCRIPT_NESTING {
-            let cause = format!("brackets are nested deeper than the limit of {}", limits::SCRIPT_NESTING);
-            return Err(Fault::new(token.at, cause, "Split the step, and keep what it needs in a counter."));
-        }
-        if token.is_number() && token.text.parse::<u8>().is_err() {
-            return Err(Fault::new(token.at, "this number is too large", "A number is 0 to 255."));
-        }
-        tokens.push(token);
-        rest = rest[token.text.len()..].trim_start();
-    }
-    Ok(tokens)
 }
