@@ -192,8 +192,11 @@ impl Desk {
     fn assert_keeps(&self, earlier: &BTreeMap<String, String>, folder: &str) {
         let later = self.data(folder);
         for (name, text) in earlier.iter().filter(|(name, _)| *name != "verdicts.csv") {
-            let is_new =
-                |line: &&str| ["turns_p90", "halfway_", "worst_hit"].iter().any(|it| line.contains(it));
+            let is_new = |line: &&str| {
+                ["turns_p90", "halfway_", "worst_hit"]
+                    .iter()
+                    .any(|it| line.contains(it) && !text.contains(it))
+            };
             assert!(later[name].lines().filter(|line| !is_new(line)).eq(text.lines()), "{name} differs");
         }
     }

@@ -93,7 +93,10 @@ fn cards_blanks_scripted_cards_answers_and_the_scripts_of_a_turn() {
         desk.run(&format!("cards --rules {} --games 60 {ALONE} --out out", project("rules/starfall.toml")));
     assert_has(&said, &["each card do in Starfall?", "Tractor Beam", "Deflector"]);
     let variants = desk.column("out/summary.csv", "variant").join(" ");
-    assert_has(&variants, &["effects.tractor=none", "answer_when.deflector=", "before_turn=none"]);
+    assert_has(&variants, &["effects.tractor=none", "effects.deflector=none", "before_turn=none"]);
+    let answers = desk.rows("out/mechanics.csv").into_iter().filter(|row| row["mechanic"] == "answer");
+    let answering = Vec::from_iter(answers.map(|row| row["variant"].clone())).join(" ");
+    assert!(answering.contains("starfall") && !answering.contains("deflector"), "{answering}");
     assert!(desk.data("out").values().all(|text| !text.contains("Tractor")));
 }
 
