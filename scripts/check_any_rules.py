@@ -5,7 +5,6 @@ Usage: scripts/check_any_rules.py [--bot network] [--seed 1] [--games 20000]
 """
 
 import argparse
-import math
 import random
 import subprocess
 import sys
@@ -13,7 +12,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from common import command, rows, unolab, verdict
+from common import command, mean_of, share, verdict
 
 RULE_SETS = 30
 PRESETS = ["classic", "super", "extreme", "classic112", "no_mercy"]
@@ -94,20 +93,17 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--games", type=int, default=20_000)
     given = parser.parse_args()
-    chance, ratios, margins = random.Random(given.seed), [], []
+    chance, shares = random.Random(given.seed), []
     for _ in range(RULE_SETS):
         with tempfile.TemporaryDirectory() as folder:
             rules = playable_rule_set(chance, Path(folder))
-            run = f"run --bots {given.bot},greedy --stats outcomes --games {given.games} --seed {given.seed}"
-            unolab(f"{run} {rules.flags()}", Path(folder))
-            row = rows(Path(folder) / "bots.csv", entry="0")[0]
-        ratios.append(float(row["win_rate"]) * rules.sides())
-        margins.append((float(row["ci_high"]) - float(row["ci_low"])) / 2 * rules.sides())
-        print(f"{ratios[-1]:.2f} ±{margins[-1]:.2f}  {rules.flags().replace('--set ', '')}", flush=True)
-    mean, (least, margin) = sum(ratios) / RULE_SETS, min(zip(ratios, margins, strict=True))
+        run = f"--bots {given.bot},greedy --games {given.games} --seed {given.seed}"
+        shares.append(share(f"{run} {rules.flags()}", rules.sides()))
+        print(f"{shares[-1]}  {rules.flags().replace('--set ', '')}", flush=True)
+    mean, least = mean_of(shares), min(shares)
     results = [
-        verdict(mean >= 1.3, f"mean {mean:.3f} ±{math.hypot(*margins) / RULE_SETS:.3f} of a fair share"),
-        verdict(least >= 1, f"least {least:.2f} ±{margin:.2f} of a fair share"),
+        verdict(mean.value >= 1.4, f"mean {mean:.3f} of a fair share"),
+        verdict(least.value >= 1, f"least {least} of a fair share"),
     ]
     return 0 if all(results) else 1
 

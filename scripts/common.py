@@ -2,9 +2,12 @@
 
 import csv
 import functools
+import math
 import os
 import shlex
 import subprocess
+import tempfile
+from dataclasses import dataclass
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parent.parent
@@ -37,6 +40,32 @@ def rows(path: Path, **wanted: str) -> list[dict[str, str]]:
     """The rows of a CSV file that have these values."""
     with path.open(newline="", encoding="utf-8") as file:
         return [row for row in csv.DictReader(file) if wanted.items() <= row.items()]
+
+
+@dataclass(order=True)
+class Share:
+    """An estimate, and half the width of its 95% interval."""
+
+    value: float
+    margin: float
+
+    def __format__(self, spec: str) -> str:
+        spec = spec or ".2f"
+        return f"{self.value:{spec}} ±{self.margin:{spec.lstrip('+')}}"
+
+
+def share(flags: str, scale: float) -> Share:
+    """The win rate of the first bot of a run, times `scale`."""
+    with tempfile.TemporaryDirectory() as folder:
+        unolab(f"run --stats outcomes {flags}", Path(folder))
+        row = rows(Path(folder) / "bots.csv", entry="0")[0]
+    return Share(scale * float(row["win_rate"]), scale * (float(row["ci_high"]) - float(row["ci_low"])) / 2)
+
+
+def mean_of(shares: list[Share]) -> Share:
+    """For independent runs."""
+    margin = math.hypot(*(share.margin for share in shares))
+    return Share(sum(share.value for share in shares) / len(shares), margin / len(shares))
 
 
 def verdict(holds: bool, text: str) -> bool:

@@ -1,7 +1,7 @@
 //! A bot, or the caller, that is ready to take a seat under one rule set.
 
 use super::{
-    Advice, BotKind, BotSpec, Context, Controller, Log, Never, Strategy, Supplies, choose_at_random,
+    Advice, BotKind, BotSpec, Context, Controller, Log, Never, Policy, Strategy, Supplies, choose_at_random,
 };
 use crate::cards::{Action, Choice, Choices};
 use crate::engine::{Actions, Attention, Event, Legal, Outcome, Phase, View};
@@ -92,6 +92,15 @@ impl Agent {
 
     pub fn is_caller(&self) -> bool {
         matches!(self.controller, Controller::Caller)
+    }
+
+    /// Whether it must be told of events. `greedy` follows the cards only where a script can show it some.
+    pub fn has_memory(&self, rules: &Rules) -> bool {
+        match &self.controller {
+            Controller::Caller => false,
+            Controller::Policy(policy) => matches!(policy, Policy::Greedy(_)) && rules.program.needs.shows,
+            Controller::Network(_) | Controller::Strategy(_) => true,
+        }
     }
 
     pub fn is_program(&self) -> bool {

@@ -46,7 +46,7 @@ pub(crate) struct Arena {
     /// By seat.
     instances: Vec<Option<Instance>>,
     idle: Vec<Instance>,
-    /// Of the seats that have instances.
+    /// Of the seats that have instances, and of simple bots with memory.
     info_states: InfoStates,
     /// Those of them that want events.
     listeners: Seats,
@@ -92,6 +92,8 @@ impl Arena {
                 self.listeners |= if wants_events == Some(true) { Seats::of(seat) } else { Seats::NONE };
             } else if let Controller::Network(_) = agent.controller {
                 networks |= Seats::of(seat);
+            } else if agent.has_memory(rules) {
+                self.info_states.viewers |= Seats::of(seat);
             }
         }
         self.evidence.start_game(rules, networks);
@@ -132,7 +134,11 @@ impl Arena {
         let (actions, mut thought) = (legal.named_by(view.rules.ranks), None);
         let choice = match &agent.controller {
             _ if let Some(mistake) = agent.mistake(legal, &mut self.streams[seat]) => mistake,
-            Controller::Policy(policy) => policy.choose(&view, legal, &mut self.streams[seat]),
+            Controller::Policy(policy) => policy.choose(
+                &self.info_states.view(matchup.rules, state, seat),
+                legal,
+                &mut self.streams[seat],
+            ),
             Controller::Network(evaluator) if legal.choices.has_several() => self.evidence.consult(
                 seat,
                 #[inline(always)]

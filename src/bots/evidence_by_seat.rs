@@ -18,7 +18,8 @@ impl EvidenceBySeat {
     /// through a script, or at two seats from the cards that are left.
     pub(super) fn seats_can_know_more(rules: &Rules) -> bool {
         use EffectKind::{Rotate, ShuffleHands, Swap};
-        rules.is_scripted
+        rules.program.needs.secrets
+            || rules.options.play_on
             || rules.players == 2
             || rules.options.has_hand_limit()
             || !rules.options.table_changes.is_empty()

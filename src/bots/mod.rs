@@ -15,11 +15,12 @@ mod params;
 mod policy;
 mod random;
 pub(crate) mod registry;
-mod script_choices;
+mod seat_chance;
 mod shipped;
 mod spec;
 mod strategy;
 mod tempo;
+mod trial;
 
 pub(crate) use agent::Agent;
 pub(crate) use arena::{Arena, Matchup};

@@ -33,7 +33,7 @@ impl Determinizer {
         }
     }
 
-    /// For the viewer's decision.
+    /// For the viewer's decision. `info` may be an onlooker's, or empty.
     pub fn prepare(&mut self, view: &View, legal: Legal, info: &InfoState) {
         self.base.fill_from_view(view, legal);
         let mut loose = view.unseen();
@@ -50,11 +50,20 @@ impl Determinizer {
             }
         }
         let step = &view.scripting.run.step;
-        (self.viewer, self.looked_at) =
-            (view.seat, (step.other.into(), step.fitting.when(legal.phase == Phase::Take)));
-        (self.base.aside, self.pooled) = (info.aside, info.pooled);
+        let (holder, is_taking) = (usize::from(step.other), legal.phase == Phase::Take);
+        (self.viewer, self.looked_at) = (view.seat, (holder, step.fitting.when(is_taking)));
+        for face in legal.cards().when(is_taking).iter().filter(|&face| !info.knows(holder, face)) {
+            self.base.hands[holder].add(face);
+            self.unknown[holder] -= 1;
+            loose.remove(face);
+        }
+        (self.base.aside, self.pooled) = (info.aside, Hand::empty(view.rules.ranks));
         self.unknown_aside = view.set_aside_size() - info.aside.each_copy().count();
-        info.aside.each_copy().chain(info.pooled.each_copy()).for_each(|face| loose.remove(face));
+        info.aside.each_copy().for_each(|face| loose.remove(face));
+        // What an onlooker takes for pooled may be in the viewer's own hand.
+        let room = self.unknown.iter().sum::<u16>().into();
+        let pooled = info.pooled.each_copy().filter(|&face| loose.remove_if_held(face));
+        pooled.take(room).for_each(|face| self.pooled.add(face));
         self.base.pile.extend(loose.each_copy());
     }
 

@@ -22,17 +22,36 @@ impl State {
             return;
         }
         loop {
-            if !resumes {
-                self.deal(rules, host, turns);
-            }
-            if resumes || self.public.color(rules).is_some() || self.name_late_color(host).is_some() {
-                self.play_turns(rules, host, resumes);
-            }
+            self.begin_or_resume_round(rules, host, (!resumes).then_some(turns));
             if !self.goes_to_next_round(rules, host) {
                 return;
             }
             (turns, resumes) = (self.public.turns, false);
         }
+    }
+
+    /// Plays one round of a game that stands so, and leaves it unscored.
+    #[inline(always)]
+    pub fn play_round(&mut self, rules: &Rules, host: &mut impl Host, standing: Standing) {
+        self.standing = standing;
+        self.begin_or_resume_round(rules, host, Some(0));
+    }
+
+    /// Deals, if it is given the turns that earlier rounds took.
+    #[inline(always)]
+    fn begin_or_resume_round(&mut self, rules: &Rules, host: &mut impl Host, turns: Option<u32>) {
+        if let Some(turns) = turns {
+            self.deal(rules, host, turns);
+        }
+        if turns.is_none() || self.public.color(rules).is_some() || self.name_late_color(host).is_some() {
+            self.play_turns(rules, host, turns.is_none());
+        }
+    }
+
+    /// Makes the game end as by its turn limit, once this many more turns have been played.
+    pub fn end_after(&mut self, turns: u32) {
+        self.standing.last_turn = self.public.turns.saturating_add(turns);
+        self.public.next_check = self.public.next_check.min(self.standing.last_turn);
     }
 
     /// If a round of a match has just ended, scores it and ends the match or moves on.
@@ -45,7 +64,7 @@ impl State {
     #[inline(never)]
     fn close_round(&mut self, rules: &Rules, host: &mut impl Host, end: End) -> bool {
         let before = self.standing;
-        self.score_round(rules);
+        self.standing = self.standing_after_round(rules);
         // Rounds that only break a tie earn no turns, since some rules tie for ever.
         if self.standing != before && !before.has_reached_target(rules) {
             self.standing.scored_at = self.public.turns;
@@ -65,8 +84,10 @@ impl State {
         true
     }
 
-    fn score_round(&mut self, rules: &Rules) {
-        let Some(winner) = self.public.winner() else { return };
+    /// For a round that is over, and has not been scored.
+    pub fn standing_after_round(&self, rules: &Rules) -> Standing {
+        let mut standing = self.standing;
+        let Some(winner) = self.public.winner() else { return standing };
         for team in 0..rules.sides {
             let counted = match rules.options.scoring {
                 Scoring::Winner if team == rules.team_of(winner) => !rules.team_seats(team),
@@ -74,8 +95,9 @@ impl State {
                 Scoring::Lowest => rules.team_seats(team),
             };
             // Ties can keep a match going far beyond its target.
-            self.standing.totals[team] =
-                self.standing.totals[team].saturating_add(self.worth_of(rules, counted, Scope::Full));
+            standing.totals[team] =
+                standing.totals[team].saturating_add(self.worth_of(rules, counted, Scope::Full));
         }
+        standing
     }
 }

@@ -12,14 +12,16 @@ pub(crate) struct Standing {
     pub totals: [u32; MAX_SEATS],
     /// The turns at the end of the last round that scored toward `match_to`.
     pub(super) scored_at: u32,
+    /// A turn limit besides that of the rules, for a game that is only tried.
+    pub last_turn: u32,
 }
 
 impl Standing {
-    pub const START: Self = Self { round: 0, totals: [0; MAX_SEATS], scored_at: 0 };
+    pub const START: Self = Self { round: 0, totals: [0; MAX_SEATS], scored_at: 0, last_turn: u32::MAX };
 
     #[inline(always)]
     pub fn turn_limit(&self, rules: &Rules) -> u32 {
-        rules.options.max_turns.after(self.scored_at)
+        rules.options.max_turns.after(self.scored_at).min(self.last_turn)
     }
 
     pub(super) fn has_reached_target(&self, rules: &Rules) -> bool {
@@ -38,7 +40,7 @@ impl Standing {
         (best, totals[best].abs_diff(totals[runner_up]))
     }
 
-    pub(super) fn winning_team(&self, rules: &Rules) -> Option<usize> {
+    pub fn winning_team(&self, rules: &Rules) -> Option<usize> {
         let (team, lead) = self.leader(rules);
         (self.has_reached_target(rules) && lead > 0).then_some(team)
     }

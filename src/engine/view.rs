@@ -20,7 +20,7 @@ pub struct View<'a> {
     pub(crate) scripting: &'a Scripting,
     /// Its own.
     secrets: Option<&'a Secrets>,
-    standing: &'a Standing,
+    pub(crate) standing: &'a Standing,
     discards: &'a Hand,
     played: &'a Pile<Card>,
     draw_pile: usize,
@@ -170,6 +170,12 @@ impl<'a> View<'a> {
     /// The view of no seat at all.
     pub(crate) fn as_onlooker(self, no_cards: &'a Hand) -> Self {
         Self { seat: ONLOOKER, hand: no_cards, secrets: None, info: None, ..self }
+    }
+
+    /// The same table, for a bot that reads it by other rules with the same deck.
+    #[inline(always)]
+    pub(crate) fn under(self, rules: &'a Rules) -> Self {
+        Self { rules, ..self }
     }
 
     /// At a reshuffle: the cards that leave the play pile, and those that stay.

@@ -70,8 +70,7 @@ impl LiveGame {
         cancel: &AtomicBool,
     ) -> Result<(Origin, Seats)> {
         let (root, agents) = (Seed::for_play(seed), &self.lineup.agents[..]);
-        let is_simple =
-            |agent: &Agent| matches!(agent.controller, Controller::Caller | Controller::Policy(_));
+        let is_simple = |agent: &Agent| !agent.has_memory(rules);
         let is_plain = |agent: &Agent| is_simple(agent) && agent.is_unhindered() && !agent.can_forget();
         (self.number, self.is_plain) = (game, rules.scope == Scope::Basic && agents.iter().all(is_plain));
         self.arena.seat(root.deal(game), self.lineup.seat(rules, root, game));

@@ -1,6 +1,6 @@
 //! Random rule sets for property tests.
 
-use super::script::arbitrary::Writer;
+use super::script::Writer;
 use super::{Options, PRESETS, Rules, Span};
 use crate::cards::{Faces, RankSlot, Scope};
 use crate::input::Node;

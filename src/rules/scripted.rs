@@ -3,7 +3,23 @@
 use super::ranks::WildColor;
 use super::script::syntax::Deed;
 use super::script::{Script, Source};
-use super::{Options, RankOptions, Wild4BlockedBy};
+use super::{Effect, Options, RankOptions, Rules, Wild4BlockedBy};
+use crate::cards::{RankSlot, Scope};
+
+impl Rules {
+    /// The same rules, with a named effect in place of each card's script.
+    pub(crate) fn with_named_effects(&self, effect_of: impl Fn(RankSlot) -> Effect) -> Self {
+        let mut options = self.options.clone();
+        for (slot, _) in self.options.ranks().filter(|(_, rank)| rank.script.is_some()) {
+            let rank = &mut options.ranks[slot.position()];
+            (rank.effect, rank.script) = (effect_of(slot), None);
+        }
+        let mut rules =
+            Self::compile(options, self.players).expect("no rule set needs a script to be playable");
+        rules.scope = Scope::Full;
+        rules
+    }
+}
 
 impl Options {
     pub fn script(&self, source: Source) -> Option<&Script> {

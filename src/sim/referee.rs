@@ -94,7 +94,10 @@ impl<const STATS: bool, const NEEDS: u8, const RULES: u8> Host for Referee<'_, '
         let is_rare = matches!(legal.phase, Phase::JumpIn | Phase::LateColor | Phase::Aim | Phase::Swap)
             || legal.phase.is_scripted();
         if let Some(greedy) = chair.habits.plain_greedy.filter(|_| !is_rare) {
-            return Some(greedy.choose(&view(), legal, &mut chair.stream));
+            return Some(match Self::HAS_SCRIPTS {
+                true => greedy.choose_under_any_rules(&view(), legal, &mut chair.stream),
+                false => greedy.choose(&view(), legal, &mut chair.stream),
+            });
         }
         // It is not rare, but without this hint `greedy` loses a register in its loop.
         std::hint::cold_path();

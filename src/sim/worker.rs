@@ -63,9 +63,7 @@ impl<'p> Gathered<'p> {
             counters: Counters::new(),
             game_loop: leanest_loop(rules, agents.iter().all(is_plain_random), all_stats),
             all_stats,
-            has_bots_with_memory: agents
-                .iter()
-                .any(|agent| !matches!(agent.controller, Controller::Policy(_))),
+            has_bots_with_memory: agents.iter().any(|agent| agent.has_memory(rules)),
             can_forget: agents.iter().any(Agent::can_forget),
         }
     }

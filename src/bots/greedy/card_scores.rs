@@ -2,6 +2,7 @@
 
 use super::compiled::{Greedy, Needs, SITUATIONS};
 use super::pick::{Pick, count, only_if};
+use super::situation;
 use super::stakes::{danger, opponents, smallest_hand};
 use crate::cards::{Face, Faces, Scope};
 use crate::engine::{Legal, Phase, View};
@@ -44,6 +45,17 @@ impl Greedy {
             let legal = Legal { phase: legal.phase, choices: legal.choices };
             *pick = offer_cards_in_full(self, &{ *view }, legal, row, *pick);
         }
+    }
+
+    /// Without the parts that say what its effect would do.
+    pub(super) fn of_tried_card(&self, view: &View, face: Face) -> i64 {
+        self.basics(view, situation(view) + SITUATIONS * danger(view), face, Scope::Full)
+    }
+
+    /// The whole score of the one card in `legal`.
+    pub(super) fn of_only_card(&self, view: &View, legal: Legal) -> i64 {
+        offer_cards_in_full(self, view, legal, situation(view) + SITUATIONS * danger(view), Pick::new(0))
+            .score()
     }
 
     #[inline(always)]

@@ -4,6 +4,7 @@ use super::Weights;
 use super::pick::{NO_CHANCE, STEP, scaled};
 use super::stakes::{DANGERS, Stakes};
 use crate::bots::tempo::tempo_faces;
+use crate::bots::trial::Summary;
 use crate::cards::{Colors, Face, FaceTable, Faces, RankSlot, Scope};
 use crate::rules::{EffectKind, Rules, Trains};
 
@@ -55,15 +56,22 @@ pub(crate) struct Greedy {
     pub(super) link: i64,
     pub(super) train: i64,
     pub(super) w: Weights<i64>,
+    /// For scripted rules. All the tables above are those of its stand-in.
+    pub(super) summary: Option<Box<Summary>>,
 }
 
 impl Greedy {
     pub fn new(w: &Weights, rules: &Rules) -> Self {
+        let summary = Summary::of(rules).map(Box::new);
+        let rules = summary.as_ref().map_or(rules, |summary| &summary.stand_in);
         let (mut by_rank, mut drawing) = ([[NO_CHANCE; RankSlot::COUNT]; _], [0; SITUATIONS]);
         for situation in 0..SITUATIONS {
             let (threat, finish) = ((situation / LEVELS) as f64, (situation % LEVELS) as f64);
             for slot in rules.ranks.slots() {
-                let score = scaled(w.of_rank(rules, slot, threat, finish));
+                let score = scaled(
+                    w.of_rank(rules, slot, threat, finish)
+                        + summary.as_ref().map_or(0.0, |it| w.of_script(it, slot)),
+                );
                 let points = if rules.options.is_match() { rules.points[slot.index()] } else { 0 };
                 for danger in 0..DANGERS {
                     let each = w.points + danger as f64 * w.points_threat;
@@ -121,6 +129,7 @@ impl Greedy {
             link: scaled(link),
             train: scaled(train),
             w: scores,
+            summary,
         }
     }
 }

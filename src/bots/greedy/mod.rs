@@ -3,13 +3,13 @@
 mod card_scores;
 mod compiled;
 mod pick;
+mod scripts;
 mod stakes;
 mod weights;
 
 pub(crate) use compiled::Greedy;
 pub(crate) use weights::Weights;
 
-use super::script_choices::rate;
 use crate::cards::{Choice, Choices, Color, Colors, Face, Scope};
 use crate::engine::{Legal, Phase, View};
 use crate::random::Stream;
@@ -19,6 +19,7 @@ use pick::{NO_CHANCE, Pick, STEP, count, only_if};
 use stakes::{of_roulette_colors, opponents};
 
 impl Greedy {
+    /// For rules that are not scripted.
     #[inline(always)]
     pub fn choose(&self, view: &View, legal: Legal, stream: &mut Stream) -> Choice {
         let mut pick = Pick::new(stream.next_u64());
@@ -28,10 +29,6 @@ impl Greedy {
                 .for_each(|(color, score)| pick.offer(Choice::of_color(color), score)),
             Phase::Swap | Phase::Aim => self.choose_seat(view, legal, &mut pick),
             Phase::Laying | Phase::Discard | Phase::Shed => self.spend_weakest(view, legal, &mut pick),
-            phase if view.scope.is_full() && phase.is_scripted() => legal
-                .choices
-                .iter()
-                .for_each(|choice| pick.offer(choice, i64::from(rate(view, legal, choice)) * STEP)),
             _ => self.play_best(view, legal, &mut pick),
         }
         pick.best()
@@ -56,6 +53,12 @@ impl Greedy {
         }
     }
 
+    /// As [`Self::name_color`] scores it for a wild that discards nothing.
+    fn of_color(&self, view: &View, color: Color) -> i64 {
+        self.w.color * count(view.held() & view.rules.ranks.of_color(color))
+            + self.color_extras(view, Colors::of(color))
+    }
+
     #[inline(always)]
     fn color_extras(&self, view: &View, color: Colors) -> i64 {
         only_if(color.overlaps(Colors::of(view.color())), self.w.keep_color)
@@ -75,11 +78,7 @@ impl Greedy {
 
     #[inline(always)]
     fn play_best(&self, view: &View, legal: Legal, pick: &mut Pick) {
-        let table = view.table;
-        let level = |seat: usize, near, far| {
-            usize::from(table.size(seat) <= near) + usize::from(table.size(seat) <= far)
-        };
-        let situation = level(view.next_seat(), 1, 3) * LEVELS + level(view.seat, 2, 4);
+        let situation = situation(view);
         // The other actions come first in the order of tie-breaks, but are scored only if they stand a chance.
         let declining = pick.hold_back(if legal.phase == Phase::Attacked { 2 } else { 1 });
         self.offer_cards(view, legal, situation, pick);
@@ -104,14 +103,19 @@ impl Greedy {
     }
 
     #[inline(always)]
-    fn give_in(&self, view: &View, legal: Legal, pick: &mut Pick) {
+    fn of_accepting(&self, view: &View) -> i64 {
         let table = view.table;
         let cards =
             if table.attack == AttackKind::Pickup { table.discards_size.into() } else { table.attack_size };
         let draw = self.w.accept
             + self.w.accept_each * i64::from(cards)
             + self.stakes.as_ref().map_or(0, |stakes| stakes.of_taking(view, cards));
-        let accept = if table.attack == AttackKind::Skip { self.w.accept_skip } else { draw };
+        if table.attack == AttackKind::Skip { self.w.accept_skip } else { draw }
+    }
+
+    #[inline(always)]
+    fn give_in(&self, view: &View, legal: Legal, pick: &mut Pick) {
+        let (table, accept) = (view.table, self.of_accepting(view));
         pick.offer(Choice::ACCEPT, accept);
         let suspicion =
             self.w.challenge + self.w.challenge_each * i64::from(table.size(table.wild_player.into()));
@@ -139,12 +143,24 @@ impl Greedy {
     }
 }
 
+/// A level of threat, and one of finish.
+#[inline(always)]
+fn situation(view: &View) -> usize {
+    let level = |seat: usize, near, far| {
+        usize::from(view.table.size(seat) <= near) + usize::from(view.table.size(seat) <= far)
+    };
+    level(view.next_seat(), 1, 3) * LEVELS + level(view.seat, 2, 4)
+}
+
 crate::cpu::for_each_cpu! {
-    /// [`Greedy::choose`] out of line. A copy for each question is a little faster, but slow to compile.
+    /// [`Greedy::choose_under_any_rules`] out of line. A copy for each question is a little faster, but slow to compile.
     pub(crate) fn choose_greedily(greedy: &Greedy, view: &View, legal: Legal, stream: &mut Stream) -> Choice {
         (if crate::cpu::is_old_processor!() { Scope::Full } else { view.rules.scope }).specialized(
             #[inline(always)]
-            |scope| greedy.choose(&view.within(scope), legal.within(scope), stream),
+            |scope| match scope {
+                Scope::Basic => greedy.choose(&view.within(scope), legal.within(scope), stream),
+                Scope::Full => greedy.choose_under_any_rules(&view.within(scope), legal, stream),
+            },
         )
     }
 }

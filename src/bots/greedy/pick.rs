@@ -44,6 +44,10 @@ impl Pick {
         Choice::from_index(self.best as u8)
     }
 
+    pub fn score(&self) -> i64 {
+        self.best & -STEP
+    }
+
     /// Sets aside the tie-breaks of this many offers, which can then be made later or never.
     #[inline(always)]
     pub fn hold_back(&mut self, offers: u32) -> Self {

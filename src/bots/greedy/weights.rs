@@ -1,6 +1,7 @@
 //! The features of `greedy` and their default weights, which are a fixed baseline.
 
 use crate::bots::params::{Range, params};
+use crate::bots::trial::Summary;
 use crate::cards::RankSlot;
 use crate::rules::{DrawStacking, EffectKind, Rules};
 
@@ -107,10 +108,32 @@ params! {
         points = 0.02 in ANY,
         /// The same, times the threat from the smallest hand of any opponent
         points_threat = 0.1 in ANY,
+        /// Each card's worth that a script gains, by a trial
+        script_gain = 5 in ANY,
+        /// Each card's worth that the card's script usually gains, and so may gain later
+        script_usual = -2.5 in ANY,
+        /// Spending a card that has an `answer_when`, other than as an answer
+        answer = -4 in ANY,
+        /// Leaving the next seat nothing to play, by the cards that a script has shown; times 1 plus twice the threat
+        block = 5 in ANY,
     }
 }
 
 impl Weights {
+    /// What a rank scores beyond its stand-in, before any trial.
+    pub(super) fn of_script(&self, summary: &Summary, slot: RankSlot) -> f64 {
+        let (usual, surplus) =
+            (f64::from(summary.usual_gains[slot.index()]), f64::from(summary.surpluses[slot.index()]));
+        let is_tried = !summary.tried.of_rank(slot).is_empty();
+        let answers = f64::from(summary.stand_in.options.rank(slot).has_answer());
+        answers * self.answer
+            + if is_tried {
+                self.script_usual * usual.max(0.0)
+            } else {
+                self.script_gain * surplus + self.script_usual * surplus.max(0.0)
+            }
+    }
+
     /// The part of a card's score that follows from its rank.
     pub(super) fn of_rank(&self, rules: &Rules, slot: RankSlot, threat: f64, finish: f64) -> f64 {
         let (options, rank) = (&rules.options, rules.options.rank(slot));

@@ -136,6 +136,10 @@ impl Strategy for Mcts {
         let value = race.value(tuning).unwrap_or_else(|| {
             evaluator.evaluate(Wanted::Value, scratch, view, evidence, legal.legal).value()
         });
-        Ok(Advice { action, probabilities: Some(shares), value: Some(value) })
+        Ok(Advice {
+            action,
+            probabilities: Some(shares),
+            value: Some(evaluator.goal.chance_to_win(view, value)),
+        })
     }
 }

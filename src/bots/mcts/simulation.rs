@@ -7,10 +7,10 @@ use super::searcher::Searcher;
 use super::tree::{Tree, Visit};
 use crate::bots::greedy::{Greedy, choose_greedily};
 use crate::bots::network::Wanted;
-use crate::bots::network::general::round_return;
+use crate::bots::seat_chance::SeatChance;
 use crate::bots::{Never, random};
-use crate::cards::{Choice, Face, SEAT_SLOTS, Scope, SeatList};
-use crate::engine::{Chance, Event, Host, Legal, ONLOOKER, Phase, Pick, State, View};
+use crate::cards::{Choice, SEAT_SLOTS, Scope};
+use crate::engine::{Event, Host, Legal, Phase, State, View};
 use crate::random::{Stream, mix};
 use crate::rules::Rules;
 use rustc_hash::FxBuildHasher;
@@ -48,34 +48,6 @@ impl CommonRandomNumbers {
         let mut stream = Stream::new(seed);
         let are_searching = stream.chance(guide.tuning.adversary);
         Self { seed, stream, opponents: Opponents { types, are_searching } }
-    }
-}
-
-/// Each seat draws from a sequence of its own, so that one extra draw by the searcher
-/// leaves the cards of the others as they were.
-pub(super) struct SeatChance {
-    seed: u64,
-    draws: [u32; SEAT_SLOTS],
-}
-
-impl SeatChance {
-    #[inline(always)]
-    fn below(&mut self, seat: usize, bound: usize) -> usize {
-        let draws = &mut self.draws[seat % SEAT_SLOTS];
-        *draws += 1;
-        (((mix(self.seed ^ (u64::from(*draws) << 4 | seat as u64)) >> 32) * bound as u64) >> 32) as usize
-    }
-}
-
-impl Chance for SeatChance {
-    #[inline(always)]
-    fn pick(&mut self, purpose: Pick, pile: &[Face]) -> usize {
-        let seat = if let Pick::Draw(seat) | Pick::Pooled(seat) = purpose { seat } else { ONLOOKER };
-        self.below(seat, pile.len())
-    }
-
-    fn roll(&mut self, outcomes: SeatList) -> usize {
-        outcomes.iter().nth(self.below(ONLOOKER, outcomes.len())).unwrap_or(0)
     }
 }
 
@@ -117,7 +89,7 @@ impl<'a, const FULL: bool> Simulation<'a, FULL> {
             tree,
             searcher,
             cancel,
-            chance: SeatChance { seed, draws: [0; SEAT_SLOTS] },
+            chance: SeatChance::new(seed),
             stream,
             opponents,
             root_action: Some(root_action),
@@ -135,7 +107,8 @@ impl<'a, const FULL: bool> Simulation<'a, FULL> {
         let Guide { rules, tuning, me, .. } = *self.guide;
         game.resume_round(rules, &mut self);
         // The result stands for each estimate that the end of the round has cut off.
-        let result = game.outcome(rules).map_or(0.0, |_| round_return(game, rules, me));
+        let goal = self.searcher.evaluator.goal;
+        let result = game.outcome(rules).map_or(0.0, |_| goal.round_return(game, rules, me));
         let value = (self.estimated + result * self.estimates_left as f32) / tuning.blend as f32;
         self.tree.back_up(value);
         value

@@ -1,12 +1,13 @@
 //! The evaluator: a network that is fitted to a rule set, and gives the policy and the value of a position.
 
+use super::forecasts::Forecasts;
+use super::general::{Goal, Rival, Situation};
 use super::output::{PolicyAndValue, Query, Wanted};
 use super::{Network, early, general};
-use crate::bots::script_choices::rate;
+use crate::bots::trial::Summary;
 use crate::bots::{Advice, Evidence, Never};
 use crate::cards::{Choice, Choices};
 use crate::engine::{Legal, Mechanic, View};
-use crate::random::mix;
 use crate::rules::{Options, Rules};
 use std::sync::Arc;
 
@@ -14,6 +15,8 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub(crate) struct Evaluator {
     model: Model,
+    summary: Option<Arc<Summary>>,
+    pub goal: Goal,
     /// What it is made from: a network, what is kept from it, the options and the number of seats.
     origin: Arc<(Network, Never, Options, usize)>,
 }
@@ -28,19 +31,34 @@ enum Model {
 #[derive(Default)]
 pub(crate) struct Scratch {
     sums: Vec<general::WideSteps>,
+    forecasts: Forecasts,
     output: PolicyAndValue,
 }
 
 impl Evaluator {
     pub fn new(network: &Network, never: Never, rules: &Rules) -> Self {
-        let model = match network.clone() {
-            Network::Early(weights) => Model::Early(early::Model::new(weights, rules).into()),
+        let (summary, goal, model) = match network.clone() {
+            Network::Early(weights) => (
+                Summary::of(rules).map(Arc::new),
+                Goal::Points,
+                Model::Early(early::Model::new(weights, rules).into()),
+            ),
             Network::General(weights) => {
-                let setting = general::Setting::new(rules, !never.has(Mechanic::DrawByChoice));
-                Model::General(general::Model::new(weights, setting).into())
+                let setting =
+                    general::Setting::new(rules, !never.has(Mechanic::DrawByChoice), Rival::OwnKind);
+                (
+                    setting.summary.clone(),
+                    weights.goal,
+                    Model::General(general::Model::new(weights, setting).into()),
+                )
             }
         };
-        Self { model, origin: Arc::new((network.clone(), never, rules.options.clone(), rules.players)) }
+        Self {
+            model,
+            summary,
+            goal,
+            origin: Arc::new((network.clone(), never, rules.options.clone(), rules.players)),
+        }
     }
 
     /// One bot may serve the tables of several variants.
@@ -64,28 +82,38 @@ impl Evaluator {
     pub fn evaluate<'a>(
         &self,
         wanted: Wanted,
-        Scratch { sums, output }: &'a mut Scratch,
+        Scratch { sums, forecasts, output }: &'a mut Scratch,
         view: &View,
         evidence: &Evidence,
         legal: Legal,
     ) -> &'a PolicyAndValue {
         let actions =
             if wanted == Wanted::Value { Choices::NONE } else { self.considered(view, evidence, legal) };
-        let mut query = Query { legal, actions, wanted };
-        // A network has no features for what only a script asks, and so gives just its value.
-        if legal.phase.is_scripted() {
-            query = Query { legal: Legal::NONE, actions: Choices::NONE, wanted: Wanted::Value };
-        }
-        let query = &query;
+        let is_in_script = view.table.script.is_some();
+        // The quick way finds the favorite without the head starts.
+        let query = &Query { actions, wanted: if is_in_script { Wanted::PolicyAndValue } else { wanted } };
         output.logits.clear();
+        forecasts.make(self.summary.as_deref(), view, evidence, legal, actions);
         match &self.model {
-            Model::Early(model) => early::evaluate(model, view, evidence, query, output),
-            Model::General(model) => general::evaluate(model, view, evidence, query, sums, output),
+            Model::General(model) => {
+                general::evaluate(model, &Situation { view, evidence, legal, forecasts }, query, sums, output)
+            }
+            // Format 1 has no features for what only a script asks.
+            Model::Early(model) if legal.phase.is_scripted() => {
+                early::evaluate(
+                    model,
+                    view,
+                    evidence,
+                    Legal::NONE,
+                    &Query { actions: Choices::NONE, ..*query },
+                    output,
+                );
+                output.logits.extend(actions.iter().map(|choice| (choice, 0.0)));
+            }
+            Model::Early(model) => early::evaluate(model, view, evidence, legal, query, output),
         }
-        if legal.phase.is_scripted() {
-            output
-                .logits
-                .extend(actions.iter().map(|choice| (choice, logit_by_rule_of_thumb(view, legal, choice))));
+        if is_in_script {
+            output.logits.iter_mut().for_each(|(choice, logit)| *logit += forecasts.head_start(*choice));
         }
         output
     }
@@ -102,15 +130,7 @@ impl Evaluator {
         Advice {
             action: actions.action(output.favorite()),
             probabilities: Some(probabilities.collect()),
-            value: Some(output.value()),
+            value: Some(self.goal.chance_to_win(view, output.value())),
         }
     }
-}
-
-/// A network draws no random numbers, so the position itself breaks ties.
-#[inline(never)]
-fn logit_by_rule_of_thumb(view: &View, legal: Legal, choice: Choice) -> f32 {
-    let counts = [view.turns() as usize, view.draw_pile_size(), view.seat, choice.index().into()];
-    let hash = counts.into_iter().fold(0, |hash, count| mix(hash ^ count as u64));
-    rate(view, legal, choice) as f32 + (hash >> 58) as f32 / 128.0
 }

@@ -1,7 +1,8 @@
 //! Network files: a line that names the format, then each weight as a little-endian `i16`.
 
+use super::early;
+use super::general::{Goal, Quantized, Weights};
 use super::numbers::in_steps;
-use super::{early, general};
 use crate::error::{Error, Result, refuse};
 use std::fs::File;
 use std::io::Read;
@@ -16,7 +17,7 @@ const MOST_BYTES: u64 = 1 << 20;
 #[derive(Clone)]
 pub(crate) enum Network {
     Early(Arc<early::Weights>),
-    General(Arc<general::Quantized>),
+    General(Arc<Quantized>),
 }
 
 impl Network {
@@ -32,24 +33,30 @@ impl Network {
             Some([b'1', b'\n', stored @ ..]) => {
                 Self::Early(early::Weights::of(&read_steps(stored, early::Weights::COUNT)?).into())
             }
-            Some([b'2', b'\n', stored @ ..]) => {
-                Self::General(general::Quantized::of(&read_steps(stored, general::Weights::COUNT)?).into())
+            Some([b'2', b'\n', stored @ ..]) => Self::General(
+                Quantized::of(&Weights::widened(&read_steps(stored, Weights::FORMAT_2_COUNT)?), Goal::Points)
+                    .into(),
+            ),
+            Some([b'3', b'\n', stored @ ..]) => {
+                Self::General(Quantized::of(&read_steps(stored, Weights::COUNT)?, Goal::Match).into())
             }
-            Some([b'1' | b'2', b'\r', ..]) => {
+            Some([b'1'..=b'3', b'\r', ..]) => {
                 refuse!("the network file's line ends were converted; copy it again as a binary file")
             }
-            Some(_) => refuse!("this version reads network files of formats 1 and 2; upgrade unolab"),
+            Some(_) => refuse!("this version reads network files of formats 1 to 3; upgrade unolab"),
             None => refuse!("not a network file; `unolab tune --method network` writes one"),
         })
     }
 
     /// Weights in training, as a file would hold them.
     pub fn of(weights: &[f32]) -> Self {
-        Self::General(general::Quantized::of(&Vec::from_iter(weights.iter().copied().map(in_steps))).into())
+        Self::General(
+            Quantized::of(&Vec::from_iter(weights.iter().copied().map(in_steps)), Goal::Match).into(),
+        )
     }
 
     /// Its weights, to train them further.
-    pub fn to_weights(&self) -> Result<general::Weights> {
+    pub fn to_weights(&self) -> Result<Weights> {
         let Self::General(quantized) = self else {
             refuse!("it is a network of format 1, which can be played but not trained")
         };
@@ -57,10 +64,10 @@ impl Network {
     }
 }
 
-impl general::Weights {
+impl Weights {
     pub fn to_bytes(&self) -> Vec<u8> {
         let weights = self.all().iter().flat_map(|&weight| in_steps(weight).to_le_bytes());
-        format!("{HEADING}2\n").bytes().chain(weights).collect()
+        format!("{HEADING}3\n").bytes().chain(weights).collect()
     }
 }
 

@@ -3,6 +3,7 @@
 mod early;
 mod evaluator;
 mod file;
+mod forecasts;
 pub(crate) mod general;
 mod groups;
 mod numbers;

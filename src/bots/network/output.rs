@@ -2,7 +2,6 @@
 
 use super::numbers::{logistic, softmax};
 use crate::cards::{Choice, Choices};
-use crate::engine::Legal;
 
 /// Where only the favorite is wanted, the logits may be a little off as long as it stays the same.
 #[derive(Clone, Copy, PartialEq)]
@@ -14,8 +13,7 @@ pub(crate) enum Wanted {
 }
 
 pub(super) struct Query {
-    /// The decision, and the actions of it to rate.
-    pub legal: Legal,
+    /// Those of the decision that are to be rated.
     pub actions: Choices,
     pub wanted: Wanted,
 }
@@ -28,7 +26,7 @@ pub(crate) struct PolicyAndValue {
 }
 
 impl PolicyAndValue {
-    /// The deciding seat's chance to win.
+    /// What the deciding seat can expect of the round, by the network's [`Goal`](super::general::Goal).
     #[inline(always)]
     pub fn value(&self) -> f32 {
         logistic(self.value_logit)

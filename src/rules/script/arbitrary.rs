@@ -1,4 +1,4 @@
-//! Random scripts for property tests. They follow the grammar, and mostly pass the checks.
+//! Random scripts for property tests and for training. They follow the grammar, and mostly pass the checks.
 
 use super::words::KIND_WORDS;
 use crate::random::Stream;
@@ -26,6 +26,7 @@ impl Writer<'_> {
         self.steps(Place::default())
     }
 
+    #[cfg(test)]
     pub fn condition(&mut self) -> String {
         match self.stream.chance(0.5) {
             true => format!("facing {}", self.one_of(&["draw", "skip", "any"])),

@@ -133,6 +133,8 @@ impl Checker<'_> {
             "only a card can do this, not a script before or after a turn",
             "Use a deed, such as `next draws 2` or `next misses 1`, or `stack becomes 0` against a draw attack.",
         )?;
+        self.needs.secrets |=
+            matches!(step, Simple::Named(Effect::Rotate | Effect::Swap | Effect::ShuffleHands));
         match step {
             Simple::Named(_) | Simple::Repeat | Simple::Stop | Simple::Cancel => Ok(()),
             Simple::Attack(amount) => self.amount(amount, Place { in_attack: true, ..place }),
@@ -149,6 +151,13 @@ impl Checker<'_> {
         self.needs.terms |= matches!(deed, Deed::MayOnlyPlay(_) | Deed::MayAlsoPlay(_));
         self.needs.turns |= self.needs.terms || matches!(deed, Deed::Miss(_));
         self.needs.matching |= matches!(deed, Deed::NameColor | Deed::MayAlsoPlay(_));
+        self.needs.shows |= match deed {
+            Deed::Draw { is_face_up, .. } => *is_face_up,
+            Deed::Handle(handling, ..) => *handling != Handling::Discard,
+            _ => false,
+        };
+        self.needs.secrets |=
+            matches!(deed, Deed::Handle(.., Some(_)) | Deed::Swap(_) | Deed::Pool | Deed::DropOut);
         match deed {
             Deed::Draw { how_far, .. } => self.how_far(how_far, place),
             Deed::Handle(_, Portion { amount, cards, .. }, others) => {

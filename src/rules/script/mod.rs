@@ -1,5 +1,6 @@
 //! The language of scripts: text → tokens → a tree → checks → operations that the engine runs, and English.
 
+mod arbitrary;
 mod checks;
 mod english;
 mod fault;
@@ -12,13 +13,12 @@ mod text;
 mod words;
 mod work;
 
+pub(crate) use arbitrary::Writer;
 pub(crate) use english::Question;
 pub(crate) use program::{Instruction, Label, Op, Program, Role};
 pub(crate) use syntax::Source;
 pub(crate) use text::{AnyCondition, AnyScript, Script};
 pub(super) use words::is_word;
 
-#[cfg(test)]
-pub(super) mod arbitrary;
 #[cfg(test)]
 mod tests;

@@ -15,6 +15,10 @@ pub(crate) struct Needs {
     pub plays: bool,
     /// The tables of the rules do not say which cards match.
     pub matching: bool,
+    /// A script can let a seat see a card that then lies in another hand, without exchanging the hands.
+    pub shows: bool,
+    /// Through a script, one seat can come to know more than an onlooker does.
+    pub secrets: bool,
 }
 
 impl Needs {
@@ -28,6 +32,8 @@ impl Needs {
                 || options.ranks().any(|(_, rank)| rank.wild_color() == WildColor::Keeps),
             matching: options.wild4_blocked_by != Wild4BlockedBy::Color
                 || options.ranks().any(|(_, rank)| !rank.matches_as.is_empty()),
+            shows: false,
+            secrets: false,
         }
     }
 }

@@ -7,7 +7,7 @@ use super::groups::Sink;
 use super::numbers::{NARROW, add, dot, in_units, rectified};
 use super::output::{PolicyAndValue, Query, Wanted};
 use crate::bots::Evidence;
-use crate::engine::View;
+use crate::engine::{Legal, View};
 use crate::rules::Rules;
 use features::{FEATURES, Position};
 use roles::Roles;
@@ -74,13 +74,13 @@ fn run_head(head: &Head, sum: Sum) -> f32 {
 }
 
 crate::cpu::for_each_cpu! {
-    pub(super) fn evaluate(model: &Model, view: &View, evidence: &Evidence, query: &Query, output: &mut PolicyAndValue) {
+    pub(super) fn evaluate(model: &Model, view: &View, evidence: &Evidence, legal: Legal, query: &Query, output: &mut PolicyAndValue) {
         let (rows, heads) = model.weights.0.split_at(FEATURES * WIDE);
         let heads: &[Head] = heads.as_chunks().0.as_chunks().0;
         view.rules.scope.specialized(
             #[inline(always)]
             |scope| {
-                let (view, legal) = (view.within(scope), query.legal.within(scope));
+                let (view, legal) = (view.within(scope), legal.within(scope));
                 let position = Position::new(&view, evidence, &model.roles);
                 let shared = position.describe(legal, Summing { rows: rows.as_chunks().0, sum: [0.0; WIDE] });
                 if query.wanted != Wanted::Favorite {

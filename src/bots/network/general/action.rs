@@ -1,34 +1,18 @@
 //! The features of an action: what kind it is, and what it would do to the seats and to the hand.
 
 use super::colors::ColorFeatures;
-use super::layers::{FEATURES, POSITION_FEATURES, RULE_FEATURES};
+use super::layers::{FORMAT_2_FEATURES, POSITION_FEATURES, RULE_FEATURES};
 use super::position::{Position, question_number};
 use super::setting::{Contents, EFFECTS, Steps};
 use crate::bots::Attribute;
 use crate::bots::network::groups::{Among, Groups, Rows, Sink, flag, roughly, train};
+use crate::bots::trial::{Forecast, Sequel};
 use crate::cards::{Choice, Color, Face, Faces, Target};
 use crate::engine::{Legal, Phase};
 use crate::rules::{AttackKind, EffectKind, Trains};
 
 /// A card's role is its effect; the other actions follow.
 const ROLES: u32 = EFFECTS.len() as u32 + 7;
-
-/// What a card would do on the table, if nobody answered it.
-#[derive(Clone, Copy)]
-struct Sequel {
-    attack: AttackKind,
-    attack_size: u32,
-    faced: usize,
-    /// The seat with the next free turn.
-    free: usize,
-}
-
-impl Sequel {
-    #[inline(always)]
-    fn quiet(free: usize) -> Self {
-        Self { attack: AttackKind::None, attack_size: 0, faced: free, free }
-    }
-}
 
 /// The viewer's hand once the action's card has left it.
 #[derive(Clone, Copy)]
@@ -50,16 +34,17 @@ impl Position<'_> {
         legal: Legal,
         choice: Choice,
         plain_colors: &ColorFeatures,
+        forecast: Option<&Forecast>,
         sink: S,
     ) -> S {
         // The two most common kinds of action get copies of their own, which the compiler cuts to a half or less.
         let free = Legal { phase: Phase::Free, ..legal };
         if legal.phase == Phase::Free && self.deck.plain.has(choice.face(self.view.scope)) {
-            self.describe_any_action(free, choice, Some(plain_colors), sink)
+            self.describe_any_action(free, choice, Some(plain_colors), None, sink)
         } else if legal.phase == Phase::Free && choice == Choice::DRAW {
-            self.describe_any_action(free, Choice::DRAW, None, sink)
+            self.describe_any_action(free, Choice::DRAW, None, None, sink)
         } else {
-            self.describe_any_action(legal, choice, None, sink)
+            self.describe_any_action(legal, choice, None, forecast, sink)
         }
     }
 
@@ -70,6 +55,7 @@ impl Position<'_> {
         legal: Legal,
         choice: Choice,
         plain_colors: Option<&ColorFeatures>,
+        forecast: Option<&Forecast>,
         sink: S,
     ) -> S {
         let is_plain = plain_colors.is_some();
@@ -84,7 +70,11 @@ impl Position<'_> {
             held: self.held & !Faces::of(face).when(is_last_copy),
             size: self.size(me) - u32::from(is_card),
         };
-        let sequel = if is_plain { Sequel::quiet(self.next) } else { self.sequel(face, phase, is_played) };
+        let sequel = match forecast {
+            Some(forecast) => forecast.sequel,
+            None if is_plain => Sequel::quiet(self.next),
+            None => self.sequel(face, phase, is_played),
+        };
 
         let mut all = Groups::starting_at(RULE_FEATURES + POSITION_FEATURES, sink);
         let groups = &mut all;
@@ -93,7 +83,7 @@ impl Position<'_> {
         groups.cross([role, (self.spare_cards(me), 7)]);
         groups.cross([role, (self.spare_cards(self.next), 5), self.is_duel()]);
         if groups.when(is_played, Rows(398)) {
-            self.describe_play(groups, face, sequel, rest);
+            self.describe_play(groups, face, sequel, rest, forecast);
         }
         if groups.when(is_card, Rows(72)) {
             self.describe_card(groups, face, rest);
@@ -130,7 +120,7 @@ impl Position<'_> {
             groups.cross([roughly(self.size(me)), self.is_duel()]);
             groups.cross([roughly(self.size(self.leader)), self.is_duel()]);
         }
-        all.finish(FEATURES)
+        all.finish(FORMAT_2_FEATURES)
     }
 
     #[inline(always)]
@@ -182,7 +172,14 @@ impl Position<'_> {
     }
 
     #[inline(always)]
-    fn describe_play(&self, groups: &mut Groups<impl Sink>, face: Face, sequel: Sequel, rest: Rest) {
+    fn describe_play(
+        &self,
+        groups: &mut Groups<impl Sink>,
+        face: Face,
+        sequel: Sequel,
+        rest: Rest,
+        forecast: Option<&Forecast>,
+    ) {
         let (rules, Sequel { attack, attack_size, faced, free }) = (self.view.rules, sequel);
         groups.cross([self.relation(free), (self.spare_cards(free), 6), flag(free == self.leader)]);
         if groups.when(attack != AttackKind::None, Rows(128)) {
@@ -197,16 +194,23 @@ impl Position<'_> {
             groups.cross([(spared, 6), self.is_partner(faced)]);
         }
         if groups.when(rules.moves_cards.has(face), Rows(234)) {
-            self.describe_moved_cards(groups, face, rest);
+            self.describe_moved_cards(groups, face, rest, forecast);
         }
     }
 
     #[inline(always)]
-    fn describe_moved_cards(&self, groups: &mut Groups<impl Sink>, face: Face, rest: Rest) {
+    fn describe_moved_cards(
+        &self,
+        groups: &mut Groups<impl Sink>,
+        face: Face,
+        rest: Rest,
+        forecast: Option<&Forecast>,
+    ) {
         let (view, me) = (self.view, self.view.seat);
         let effect = view.rules.effect_of(face.rank());
         let giver = if effect.kind() == EffectKind::Rotate { self.previous } else { self.leader };
         let size_after = match effect.kind() {
+            _ if let Some(forecast) = forecast => (rest.size as f32 + forecast.cards + 0.5) as u32,
             EffectKind::Rotate | EffectKind::Swap => self.size(giver),
             EffectKind::ShuffleHands => {
                 let others = view.table.ring.present.without(me).iter().map(|seat| self.size(seat));

@@ -1,11 +1,10 @@
 //! The forward pass of training, in floats. It keeps all that the way back needs.
 
-use super::considered;
 use super::features::Features;
 use super::layers::{Head, Heads, Sum, WIDE, Weights, run_head, sum_of};
-use super::position::Position;
-use super::setting::Setting;
+use super::{Setting, Situation, considered};
 use crate::bots::Evidence;
+use crate::bots::network::forecasts::Forecasts;
 use crate::bots::network::numbers::{NARROW, rectified, softmax};
 use crate::cards::{Choice, Scope};
 use crate::engine::{Legal, View};
@@ -50,7 +49,7 @@ impl<const ROOM: usize> Rated<ROOM> {
 }
 
 pub(crate) struct Decision {
-    pub position: Rated<64>,
+    pub position: Rated<128>,
     pub seat: usize,
     /// The places in `Activations::actions` of its actions, and of the one that was taken.
     pub actions: Range<usize>,
@@ -60,9 +59,10 @@ pub(crate) struct Decision {
 #[derive(Default)]
 pub(crate) struct Activations {
     pub decisions: Vec<Decision>,
-    pub actions: Vec<(Choice, Rated<32>)>,
+    pub actions: Vec<(Choice, Rated<64>)>,
     /// The policy: one for each action.
     pub chances: Vec<f32>,
+    forecasts: Forecasts,
 }
 
 impl Activations {
@@ -85,11 +85,19 @@ impl Activations {
         let decision =
             Decision { position: Rated::NONE, seat: view.seat, actions: first..first, chosen: first };
         let decision = self.decisions.push_mut(decision);
-        self.actions.extend(considered(view, evidence, legal).iter().map(|choice| (choice, Rated::NONE)));
+        let considered = considered(view, evidence, legal);
+        self.forecasts.make(network.setting.summary.as_deref(), view, evidence, legal, considered);
+        self.actions.extend(considered.iter().map(|choice| (choice, Rated::NONE)));
         decision.actions.end = self.actions.len();
         let actions = &mut self.actions[first..];
-        describe(network.setting, view, evidence, legal, &mut decision.position, actions);
+        let situation = Situation { view, evidence, legal, forecasts: &self.forecasts };
+        describe(network.setting, &situation, &mut decision.position, actions);
         forward(network, &mut decision.position, actions);
+        if view.table.script.is_some() {
+            actions
+                .iter_mut()
+                .for_each(|(choice, action)| action.logit += self.forecasts.head_start(*choice));
+        }
         self.chances.extend(actions.iter().map(|(_, action)| action.logit));
         softmax(&mut self.chances[first..]);
         for chance in &self.chances[first..self.chances.len() - 1] {
@@ -101,24 +109,28 @@ impl Activations {
 }
 
 crate::cpu::for_each_cpu! {
-    fn describe(setting: &Setting, view: &View, evidence: &Evidence, legal: Legal, rated: &mut Rated<64>, actions: &mut [(Choice, Rated<32>)]) {
-        (if crate::cpu::is_old_processor!() { Scope::Full } else { view.rules.scope }).specialized(
+    fn describe(setting: &Setting, situation: &Situation, rated: &mut Rated<128>, actions: &mut [(Choice, Rated<64>)]) {
+        (if crate::cpu::is_old_processor!() { Scope::Full } else { situation.view.rules.scope }).specialized(
             #[inline(always)]
             |scope| {
-                let (view, legal) = (view.within(scope), legal.within(scope));
-                let position = Position::new(&view, evidence, &setting.deck);
-                position.describe(legal, rated.features.rewrite()).close();
-                let plain_colors = position.colors_after_plain_card();
-                for (choice, action) in actions {
-                    position.describe_action(legal, *choice, &plain_colors, action.features.rewrite()).close();
-                }
+                setting.describe(
+                    *situation,
+                    scope,
+                    #[inline(always)]
+                    |description| {
+                        description.of_position(rated.features.rewrite()).close();
+                        for (choice, action) in actions {
+                            description.of_action(*choice, action.features.rewrite()).close();
+                        }
+                    },
+                )
             },
         )
     }
 }
 
 crate::cpu::for_each_vector_width! {
-    fn forward(network: &Fitted, position: &mut Rated<64>, actions: &mut [(Choice, Rated<32>)]) {
+    fn forward(network: &Fitted, position: &mut Rated<128>, actions: &mut [(Choice, Rated<64>)]) {
         let sum = position.run(network.weights.rows(), network.start, &network.heads.value);
         for (_, action) in actions {
             action.run(network.weights.rows(), sum, &network.heads.policy);

@@ -16,6 +16,12 @@ impl<const ROOM: usize> Features<ROOM> {
     }
 
     #[inline(always)]
+    pub(super) fn add_to<S: Sink>(&self, mut sink: S) -> S {
+        self.iter().for_each(|feature| sink.add_if(true, feature as u32));
+        sink
+    }
+
+    #[inline(always)]
     pub(super) fn rewrite(&mut self) -> Listing<'_, ROOM> {
         Listing { features: self, len: 0 }
     }

@@ -9,14 +9,18 @@ use wide::f32x16;
 
 pub(super) const RULE_FEATURES: usize = 193;
 pub(super) const POSITION_FEATURES: usize = 1574;
-pub(super) const FEATURES: usize = RULE_FEATURES + POSITION_FEATURES + 1826;
-pub(super) const TRAITS: usize = 10;
+pub(super) const FORMAT_2_FEATURES: usize = RULE_FEATURES + POSITION_FEATURES + 1826;
+pub(super) const FEATURES: usize = FORMAT_2_FEATURES + 1211;
+const FORMAT_2_TRAITS: usize = 10;
+pub(super) const TRAITS: usize = FORMAT_2_TRAITS + 4;
 pub(crate) const WIDE: usize = 64;
 /// The slope of a narrow unit below zero, which keeps it able to learn.
 pub(crate) const LEAK: f32 = 0.0625;
 /// A head's weights: a row for each wide unit, then the biases, then the output weights.
 const HEAD_ROWS: usize = WIDE + 2;
 
+/// By trait: whether its policy head applies, and whether its value head does.
+pub(crate) type Traits = [[bool; 2]; TRAITS];
 pub(crate) type Sum = [f32; WIDE];
 pub(crate) type Head = [[f32; NARROW]; HEAD_ROWS];
 
@@ -29,12 +33,17 @@ pub(crate) struct Heads {
 impl Heads {
     pub const ZERO: Self = Self { policy: [[0.0; NARROW]; HEAD_ROWS], value: [[0.0; NARROW]; HEAD_ROWS] };
 
-    /// The sum of the pairs whose traits apply.
-    pub(super) fn for_traits(by_trait: &[[Head; 2]], traits: [bool; TRAITS]) -> Self {
+    /// The sum of the heads that apply.
+    pub(super) fn for_traits(by_trait: &[[Head; 2]], traits: Traits) -> Self {
         let mut heads = Self::ZERO;
-        for ([policy, value], _) in by_trait.iter().zip(traits).filter(|(_, applies)| *applies) {
-            add_head(&mut heads.policy, policy);
-            add_head(&mut heads.value, value);
+        for (pair, applies) in by_trait.iter().zip(traits) {
+            for (sum, which) in [&mut heads.policy, &mut heads.value]
+                .into_iter()
+                .zip(0..)
+                .filter(|&(_, which)| applies[which])
+            {
+                add_head(sum, &pair[which]);
+            }
         }
         heads
     }
@@ -47,6 +56,17 @@ pub(crate) struct Weights(Vec<f32x16>);
 impl Weights {
     pub const IN_ROWS: usize = FEATURES * WIDE;
     pub const COUNT: usize = Self::IN_ROWS + TRAITS * 2 * HEAD_ROWS * NARROW;
+
+    pub const FORMAT_2_COUNT: usize = FORMAT_2_FEATURES * WIDE + FORMAT_2_TRAITS * 2 * HEAD_ROWS * NARROW;
+
+    /// Takes a number for each weight of format 2, and adds a zero for each further one.
+    pub fn widened<T: Copy + Default>(numbers: &[T]) -> Vec<T> {
+        let (mut all, (rows, heads)) =
+            (vec![T::default(); Self::COUNT], numbers.split_at(FORMAT_2_FEATURES * WIDE));
+        all[..rows.len()].copy_from_slice(rows);
+        all[Self::IN_ROWS..][..heads.len()].copy_from_slice(heads);
+        all
+    }
 
     pub fn zeroed() -> Self {
         Self(vec![f32x16::ZERO; Self::COUNT / 16])

@@ -1,11 +1,15 @@
-//! Networks of format 2, which read cards by what they do and take the rules as input.
+//! Networks of formats 2 and 3, which read cards by what they do and take the rules as input.
 //!
-//! The features and the layers are the format: any change to them needs a new one.
+//! The features and the layers are the format: any change to them needs a new one. Format 3 only adds to format 2,
+//! whose files load with zeros for the rest.
 
 mod action;
 mod activations;
 mod colors;
+mod description;
 mod features;
+mod further;
+mod goal;
 mod lanes;
 mod layers;
 mod model;
@@ -14,16 +18,17 @@ mod quantized;
 mod setting;
 
 pub(crate) use activations::{Activations, Fitted, Rated};
+pub(super) use description::Situation;
+pub(crate) use goal::Goal;
 pub(super) use lanes::WideSteps;
 pub(crate) use layers::{Head, Heads, LEAK, Sum, WIDE, Weights, add_head, add_scaled};
 pub(super) use model::{Model, evaluate};
 pub(super) use quantized::Quantized;
-pub(crate) use setting::Setting;
+pub(crate) use setting::{Rival, Setting};
 
 use crate::bots::Evidence;
 use crate::cards::{Choice, Choices};
-use crate::engine::{Legal, Phase, State, View};
-use crate::rules::Rules;
+use crate::engine::{Legal, Phase, View};
 
 /// The turns of a round after which the network no longer holds back a card that it could play.
 const PATIENCE: u32 = 300;
@@ -38,19 +43,4 @@ pub(super) fn considered(view: &View, evidence: &Evidence, legal: Legal) -> Choi
         _ => Choices::NONE,
     };
     if legal.choices.has_several() { legal.choices & !stalling } else { legal.choices }
-}
-
-/// What the network plays for, from 0 to 1, once a round is over. Outside a match it is the win itself. In a match it
-/// is mostly the points gained on the other teams, so that no win is bought with the risk of a huge hand.
-pub(crate) fn round_return(state: &State, rules: &Rules, seat: usize) -> f32 {
-    /// A lead worth this many average cards counts as the whole match.
-    const DECISIVE_CARDS: f32 = 35.0;
-    const WIN: f32 = 0.16;
-    let Some(winner) = state.public.winner() else { return 0.0 };
-    let has_won = f32::from(rules.team_seats(seat).has(winner));
-    if !rules.options.is_match() {
-        return has_won;
-    }
-    let lead = state.lead_gained(rules, seat) / (DECISIVE_CARDS * setting::mean_points(rules));
-    (0.5 + WIN * (has_won - 1.0 / rules.sides as f32) + lead / 2.0).clamp(0.0, 1.0)
 }

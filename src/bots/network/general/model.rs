@@ -2,14 +2,11 @@
 
 use super::lanes::{Pairs, Rows, WideSteps, portable, widest};
 use super::layers::{FEATURES, Head, Heads, Sum, WIDE, output, run_head};
-use super::position::Position;
-use super::{Quantized, Setting};
-use crate::bots::Evidence;
+use super::{Quantized, Setting, Situation};
 use crate::bots::network::groups::Sink;
 use crate::bots::network::numbers::{NARROW, STEPS_PER_UNIT, in_steps};
 use crate::bots::network::output::{PolicyAndValue, Query, Wanted};
 use crate::cards::{Choice, Scope};
-use crate::engine::View;
 use std::hint::select_unpredictable;
 use std::sync::Arc;
 
@@ -132,8 +129,7 @@ crate::cpu::for_each_vector_width! {
     /// `sums` is room for the wide layer's response to each action.
     pub(in crate::bots::network) fn evaluate(
         model: &Model,
-        view: &View,
-        evidence: &Evidence,
+        situation: &Situation,
         query: &Query,
         sums: &mut Vec<WideSteps>,
         output: &mut PolicyAndValue,
@@ -142,18 +138,22 @@ crate::cpu::for_each_vector_width! {
         let add_row = |sum, row: &WideSteps| widest!(add_row(sum, row));
         let start = Summing { sum: model.start, rows: &model.weights.rows, add_row };
         sums.clear();
-        let position_sum = (if crate::cpu::is_old_processor!() { Scope::Full } else { view.rules.scope }).specialized(
+        let position_sum = (if crate::cpu::is_old_processor!() { Scope::Full } else { situation.view.rules.scope }).specialized(
             #[inline(always)]
             |scope| {
-                let (view, legal) = (view.within(scope), query.legal.within(scope));
-                let position = Position::new(&view, evidence, &model.setting.deck);
-                let shared = position.describe(legal, start);
-                let plain_colors = position.colors_after_plain_card();
-                for choice in query.actions.within(scope).iter() {
-                    sums.push(position.describe_action(legal, choice, &plain_colors, shared).sum);
-                    logits.push((choice, 0.0));
-                }
-                shared.sum
+                model.setting.describe(
+                    *situation,
+                    scope,
+                    #[inline(always)]
+                    |description| {
+                        let shared = description.of_position(start);
+                        for choice in query.actions.within(scope).iter() {
+                            sums.push(description.of_action(choice, shared).sum);
+                            logits.push((choice, 0.0));
+                        }
+                        shared.sum
+                    },
+                )
             },
         );
         if query.wanted != Wanted::Favorite {
@@ -174,10 +174,11 @@ crate::cpu::for_each_vector_width! {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Activations, Fitted, considered};
+    use super::super::{Activations, Fitted, Rival, considered};
     use super::*;
     use crate::bots::Policy;
     use crate::bots::network::Network;
+    use crate::bots::network::forecasts::Forecasts;
     use crate::bots::tests::{spec, watch_game};
     use crate::rules::arbitrary::rules;
 
@@ -195,7 +196,7 @@ mod tests {
         };
         let (weights, mut quick_decisions) = (stored.to_weights(), 0);
         for (seed, rules) in (0..150).map(|seed| (seed, rules(seed))) {
-            let model = Model::new(stored.clone(), Setting::new(&rules, true));
+            let model = Model::new(stored.clone(), Setting::new(&rules, true, Rival::OwnKind));
             let fitted = Fitted::new(&weights, &model.setting);
             watch_game(&rules, seed, Policy::Uniform, &[], &mut |state, legal, evidence, _| {
                 let (view, mut activations) = (state.view(&rules, 0), Activations::default());
@@ -204,8 +205,16 @@ mod tests {
                 let [exact, quick] = [Wanted::PolicyAndValue, Wanted::Favorite].map(|wanted| {
                     let (actions, mut output) =
                         (considered(&view, evidence, legal), PolicyAndValue::default());
-                    let query = Query { legal, actions, wanted };
-                    evaluate(&model, &view, evidence, &query, &mut Vec::new(), &mut output);
+                    let mut forecasts = Forecasts::default();
+                    forecasts.make(model.setting.summary.as_deref(), &view, evidence, legal, actions);
+                    let situation = Situation { view: &view, evidence, legal, forecasts: &forecasts };
+                    evaluate(&model, &situation, &Query { actions, wanted }, &mut Vec::new(), &mut output);
+                    if view.table.script.is_some() {
+                        output
+                            .logits
+                            .iter_mut()
+                            .for_each(|(choice, logit)| *logit += forecasts.head_start(*choice));
+                    }
                     output
                 });
                 let trained = activations.actions.iter().map(|(choice, action)| (*choice, action.logit));

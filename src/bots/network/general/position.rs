@@ -73,6 +73,11 @@ impl<'a> Position<'a> {
     }
 
     #[inline(always)]
+    pub fn seen_through(&self, view: &'a View<'a>) -> Self {
+        Self { view, ..*self }
+    }
+
+    #[inline(always)]
     pub fn seat_at(&self, steps: i32) -> usize {
         // By the seats present, since a division is slow.
         const PLACES: [[u8; 128]; SEAT_SLOTS] = {

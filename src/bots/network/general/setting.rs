@@ -1,14 +1,17 @@
 //! What the network is told of the rules, and the deck sorted by what its cards do.
 
 use super::features::Features;
-use super::layers::{RULE_FEATURES, TRAITS};
+use super::further;
+use super::layers::{RULE_FEATURES, Traits};
 use crate::bots::network::groups::{Groups, Sink, roughly};
 use crate::bots::tempo::tempo_faces;
+use crate::bots::trial::Summary;
 use crate::cards::{Color, Face, Faces, MAX_SEATS, RankSlot, Scope};
 use crate::rules::{
     AgainDeflects, AttackKind, Deflect, Draw, DrawStacking, EffectKind, Hop, Reaction, Rules, Scoring,
     SkipDeflects, Trains, Wild4, Wild4Color,
 };
+use std::sync::Arc;
 use wide::u16x8;
 
 /// The effects in the order of the format.
@@ -120,10 +123,12 @@ pub(super) struct Deck {
     /// The most numerous wild and colored draw card, which stand for their kind in what the evidence rules out.
     pub usual_wild: RankSlot,
     pub usual_draw: RankSlot,
+    pub mean_points: f32,
 }
 
 impl Deck {
-    pub fn of(rules: &Rules) -> Self {
+    /// No card is plain that is to be `tried`.
+    pub fn of(rules: &Rules, tried: Faces) -> Self {
         use EffectKind::{AimDraw, AllDraw, Draw, ReverseDraw, Rotate, Roulette, ShuffleHands, Swap};
         let ranks = rules.ranks;
         let of = |kinds: &[EffectKind]| rules.with_effects(kinds);
@@ -163,13 +168,14 @@ impl Deck {
             effects,
             effects_in_use: by_effect.filter(|(_, faces)| !faces.is_empty()).collect(),
             counted,
-            plain: ranks.colored() & of(&[EffectKind::None]),
+            plain: ranks.colored() & of(&[EffectKind::None]) & !tried,
             tempo,
             drawing,
             exchanging,
             keeping_turn,
             usual_wild: most_numerous(ranks.wilds(), RankSlot::WILD),
             usual_draw: most_numerous(ranks.colored() & of(&[Draw]), RankSlot::DRAW2),
+            mean_points,
         }
     }
 }
@@ -182,21 +188,39 @@ pub(super) fn mean_points(rules: &Rules) -> f32 {
     (total as f32 / rules.deck.len() as f32).max(1.0)
 }
 
+/// Who plays the other seats in a game of training. The value learns each apart, and in play it is that against the
+/// network's own kind. The policy is never told.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Rival {
+    OwnKind,
+    Random,
+    Other,
+}
+
 /// The rules as the network reads them.
 pub(crate) struct Setting {
     pub(super) deck: Deck,
-    pub features: Features<64>,
+    pub(in crate::bots::network) summary: Option<Arc<Summary>>,
+    pub features: Features<128>,
     /// The broad kinds of game that these rules belong to. Each adds a layer of its own to the heads.
-    pub traits: [bool; TRAITS],
+    pub traits: Traits,
 }
 
 impl Setting {
     /// `draws_by_choice` is false for a bot that `never=` keeps from it.
-    pub fn new(rules: &Rules, draws_by_choice: bool) -> Self {
-        let (options, deck) = (&rules.options, Deck::of(rules));
+    pub fn new(real_rules: &Rules, draws_by_choice: bool, rival: Rival) -> Self {
+        let summary = Summary::of(real_rules).map(Arc::new);
+        let (rules, tried) =
+            summary.as_ref().map_or((real_rules, Faces::NONE), |it| (&it.stand_in, it.tried));
+        let (options, deck) = (&rules.options, Deck::of(rules, tried));
         let must_play = options.must_play || !draws_by_choice;
         let mut features = Features::NONE;
-        describe_rules(rules, must_play, features.rewrite()).close();
+        further::describe_rules(
+            real_rules,
+            summary.as_deref(),
+            describe_rules(rules, must_play, features.rewrite()),
+        )
+        .close();
         let traits = [
             true,
             rules.players == 2,
@@ -208,13 +232,19 @@ impl Setting {
             rules.has_teams(),
             options.is_match(),
             must_play,
+            !tried.is_empty() || options.has_scripts(),
+            options.play_on,
         ];
-        Self { deck, features, traits }
+        let of_rivals = [Rival::Random, Rival::Other].map(|kind| [false, rival == kind]);
+        let traits = std::array::from_fn(|at| {
+            traits.get(at).map_or_else(|| of_rivals[at - traits.len()], |&applies| [applies; 2])
+        });
+        Self { deck, summary, features, traits }
     }
 }
 
 /// The cards with these faces, in 27ths of the deck.
-fn share(rules: &Rules, faces: Faces) -> u32 {
+pub(super) fn share(rules: &Rules, faces: Faces) -> u32 {
     let options = &rules.options;
     let cards = options.ranks().filter(|(rank, _)| !faces.of_rank(*rank).is_empty());
     (cards.map(|(rank, _)| options.cards_of(rank)).sum::<u32>() * 27).div_ceil(rules.deck.len() as u32)

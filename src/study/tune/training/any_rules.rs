@@ -1,43 +1,57 @@
 //! Random rule sets and table sizes, of the kinds that designers try.
 
+use super::any_scripts::add_scripts;
 use crate::input::Node;
 use crate::random::Stream;
-use crate::rules::{Effect, Options, PRESETS, Rules};
+use crate::rules::{Effect, OptionInfo, Options, PRESETS, Rules};
 
 const TABLE_SIZES: [usize; 16] = [2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 4, 4, 5, 5, 6, 6];
 const LARGE_TABLES: f64 = 0.04;
 const UNCHANGED_PRESETS: f64 = 0.12;
 /// These change nothing that a bot can act on.
 const IDLE_OPTIONS: [&str; 3] = ["max_turns", "uno_penalty", "knockout_points"];
-/// The general network has no features for these.
-#[rustfmt::skip]
-const UNKNOWN_OPTIONS: [&str; 13] = [
-    "set_of", "wild4_blocked_by", "hand_cap", "play_on", "before_turn", "after_turn", "answer_when.RANK", "answer.RANK",
-    "wild_color.RANK", "colors.RANK", "matches_as.RANK", "finishes.RANK", "counters.NAME",
-];
+/// The shares of the rule sets that have scripts, and of those the share that are otherwise `classic`.
+const SCRIPTED: (f64, f64) = (0.3, 0.55);
+const PLAYING_ON: f64 = 0.04;
 
-fn is_varied(option: &str) -> bool {
-    !IDLE_OPTIONS.contains(&option) && !UNKNOWN_OPTIONS.contains(&option)
+/// An option whose values cannot be listed holds a script or a name, and comes with the scripts.
+fn is_varied(option: &OptionInfo) -> bool {
+    !IDLE_OPTIONS.contains(&option.name)
+        && !option.name.contains("NAME")
+        && (!option.domain.is_empty() || option.name == "table_changes")
 }
 
-/// A preset with a few options changed, effects given to numbers and ranks declared.
+/// A preset with a few options changed, effects given to numbers, ranks declared and scripts added.
 pub(super) fn any_rules(stream: &mut Stream) -> Rules {
+    let is_scripted = stream.chance(SCRIPTED.0);
     loop {
-        let players =
-            if stream.chance(LARGE_TABLES) { 7 + stream.below(4) } else { *pick(&TABLE_SIZES, stream) };
-        let is_changed = !stream.chance(UNCHANGED_PRESETS);
-        let rules = Options::preset(PRESETS[stream.below(PRESETS.len())]).and_then(|mut options| {
-            let changes = if is_changed { changes(&options, players, stream) } else { Vec::new() };
-            changes.iter().try_for_each(|(key, value)| options.set(key, &Node::new(value, "")).map(drop))?;
-            Rules::compile(options, players)
-        });
+        let players = if stream.chance(LARGE_TABLES) {
+            7 + stream.below(4)
+        } else {
+            *pick(&TABLE_SIZES[usize::from(is_scripted) * 3..], stream)
+        };
+        let is_classic = is_scripted && stream.chance(SCRIPTED.1);
+        let is_changed = !is_classic && !stream.chance(UNCHANGED_PRESETS);
+        let rules = Options::preset(if is_classic { "classic" } else { *pick(&PRESETS, stream) }).and_then(
+            |mut options| {
+                let changes = if is_changed { changes(&options, players, stream) } else { Vec::new() };
+                changes
+                    .iter()
+                    .try_for_each(|(key, value)| options.set(key, &Node::new(value, "")).map(drop))?;
+                options.play_on |= stream.chance(PLAYING_ON);
+                if is_scripted {
+                    add_scripts(&mut options, stream);
+                }
+                Rules::compile(options, players)
+            },
+        );
         if let Ok(rules) = rules {
             return rules;
         }
     }
 }
 
-fn pick<'a, T>(items: &'a [T], stream: &mut Stream) -> &'a T {
+pub(super) fn pick<'a, T>(items: &'a [T], stream: &mut Stream) -> &'a T {
     &items[stream.below(items.len())]
 }
 
@@ -49,7 +63,7 @@ fn up_to(most: usize, stream: &mut Stream) -> usize {
 fn changes(base: &Options, players: usize, stream: &mut Stream) -> Vec<(String, String)> {
     let mut changes = Vec::new();
     let mut catalog = Options::catalog();
-    catalog.retain(|option| is_varied(option.name) && !option.name.starts_with("ranks."));
+    catalog.retain(is_varied);
     for _ in 0..1 + stream.below(5) {
         let option = pick(&catalog, stream);
         let mut set = |key: &str, value: String| changes.push((key.to_owned(), value));
@@ -57,6 +71,7 @@ fn changes(base: &Options, players: usize, stream: &mut Stream) -> Vec<(String, 
             "decks" => set("decks", (1 + stream.below(3)).to_string()),
             "hand_size" => set("hand_size", (2 + stream.below(9) + up_to(10, stream)).to_string()),
             "hand_limit" => set("hand_limit", (10 + up_to(30, stream)).to_string()),
+            "hand_cap" => set("hand_cap", (10 + up_to(15, stream)).to_string()),
             "max_draw" => {
                 set("draw", "until_playable".into());
                 set("max_draw", (1 + stream.below(6)).to_string());
@@ -69,7 +84,7 @@ fn changes(base: &Options, players: usize, stream: &mut Stream) -> Vec<(String, 
                     .inspect(|teams| set("teams", teams.to_string()));
             }
             "match_to" | "scoring" => {
-                set("match_to", "500".into());
+                set("match_to", pick(&[100, 200, 300, 500, 500], stream).to_string());
                 set("scoring", (*pick(&["winner", "winner", "lowest"], stream)).into());
             }
             "table_changes" => {
@@ -138,9 +153,14 @@ mod tests {
             effects.extend(rules.options.declared().iter().map(|rank| rank.effect.kind() as u8));
             sizes.insert(rules.players);
         }
-        for name in Options::catalog().iter().map(|option| option.name).filter(|name| is_varied(name)) {
+        for name in Options::catalog()
+            .iter()
+            .filter(|option| is_varied(option))
+            .map(|option| option.name)
+            .chain(["before_turn", "answer", "counters"])
+        {
             assert!(changed.contains(name.split('.').next().unwrap()), "{name}");
         }
-        assert_eq!((effects.len(), sizes.len()), (crate::rules::EffectKind::Script as usize, 9));
+        assert_eq!((effects.len(), sizes.len()), (crate::rules::EffectKind::Script as usize + 1, 9));
     }
 }

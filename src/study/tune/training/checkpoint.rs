@@ -11,7 +11,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use std::path::Path;
 
-const HEADING: &[u8] = b"unolab training 1";
+const HEADING: &[u8] = b"unolab training 2";
+/// Its networks are of format 2.
+const FIRST_HEADING: &[u8] = b"unolab training 1";
 
 #[derive(Serialize, Deserialize)]
 struct Progress {
@@ -42,7 +44,7 @@ impl Training {
 
     fn read(bytes: &[u8], path: &Path) -> Option<Self> {
         let lines = Vec::from_iter(bytes.splitn(4, |&byte| byte == b'\n'));
-        let [HEADING, seal, json, floats] = lines[..] else { return None };
+        let [heading @ (HEADING | FIRST_HEADING), seal, json, floats] = lines[..] else { return None };
         if seal != Fingerprint::of(&[json, floats].join(&b'\n')).to_string().as_bytes() {
             return None;
         }
@@ -52,9 +54,18 @@ impl Training {
         let Progress { mut settings, steps_done } = serde_json::from_value(json).ok()?;
         restore_folders(settings.manifest.settings.bots_mut().into_iter().chain(&mut settings.start), path);
         let floats: Vec<f32> = floats.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
+        let floats = if heading == FIRST_HEADING { widened(&floats)? } else { floats };
         let (own, rest) = floats.split_at_checked(Weights::COUNT)?;
         let (adam, earlier) = Adam::from_state(Weights::COUNT, rest)?;
         let earlier_selves = earlier.chunks_exact(Weights::COUNT).map(Network::of).collect();
         Some(Self { settings, steps_done, weights: Weights::of(own), adam, earlier_selves })
     }
+}
+
+/// Adds zeros for the further weights of format 3. Only the two numbers that lead Adam's state belong to no weight.
+fn widened(floats: &[f32]) -> Option<Vec<f32>> {
+    let (own, rest) = floats.split_at_checked(Weights::FORMAT_2_COUNT)?;
+    let (decayed, rest) = rest.split_at_checked(2)?;
+    let others = rest.chunks_exact(Weights::FORMAT_2_COUNT).flat_map(Weights::widened);
+    Some(Weights::widened(own).into_iter().chain(decayed.iter().copied()).chain(others).collect())
 }

@@ -79,10 +79,14 @@ impl Backpropagation {
     /// Hands the change of each fitted part on to the weights that it is made of.
     pub fn finish(&self, Fitted { setting, .. }: &Fitted, gradient: &mut Weights) {
         setting.features.iter().for_each(|feature| add(&mut gradient.rows_mut()[feature], &self.start));
-        let by_trait = gradient.heads_mut().iter_mut().zip(setting.traits);
-        for ([policy, value], _) in by_trait.filter(|(_, applies)| *applies) {
-            add_head(policy, &self.heads.policy);
-            add_head(value, &self.heads.value);
+        for (pair, applies) in gradient.heads_mut().iter_mut().zip(setting.traits) {
+            for (change, which) in [&self.heads.policy, &self.heads.value]
+                .into_iter()
+                .zip(0..)
+                .filter(|&(_, which)| applies[which])
+            {
+                add_head(&mut pair[which], change);
+            }
         }
     }
 }
@@ -121,7 +125,7 @@ crate::cpu::for_each_vector_width! {
 mod tests {
     use super::*;
     use crate::bots::Evidence;
-    use crate::bots::network::general::Setting;
+    use crate::bots::network::general::{Rival, Setting};
     use crate::random::Stream;
     use crate::rules::Rules;
 
@@ -132,7 +136,7 @@ mod tests {
         weights.all_mut().fill_with(|| (stream.unit() as f32 - 0.5) * 0.15);
         let game = crate::Game::new(&rules, 1);
         let (view, legal) = (game.view(game.to_act().unwrap()).unwrap(), game.legal().legal);
-        let (setting, evidence) = (Setting::new(&rules, true), Evidence::new(&rules));
+        let (setting, evidence) = (Setting::new(&rules, true, Rival::Other), Evidence::new(&rules));
         let pass = |weights: &Weights| {
             let mut round = Activations::default();
             round.sample(&Fitted::new(weights, &setting), &view, &evidence, legal, 0.0);

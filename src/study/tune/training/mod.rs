@@ -1,6 +1,7 @@
 //! Trains a network by reinforcement learning.
 
 mod any_rules;
+mod any_scripts;
 mod checkpoint;
 mod gradient;
 mod rollouts;
@@ -25,6 +26,8 @@ const BATCHES_PER_WORKER: u64 = 4;
 const GAMES_PER_STEP: u64 = WORKERS * BATCHES_PER_WORKER * GAMES_PER_BATCH;
 /// The learning rate from a blank start, and for a trained network. It falls to 0 over the training.
 const FIRST_RATES: (f32, f32) = (0.002, 0.0005);
+/// A training of more games than this has the time to mend what a higher rate upsets, up to twice as high.
+const SHORT_TRAINING: f32 = 5e6;
 /// The steps over which the rate first rises, while Adam learns the gradient's size.
 const WARM_UP: u64 = 100;
 /// The reward for entropy at the start and at the end.
@@ -98,7 +101,11 @@ impl Training {
             let first = (done * WORKERS + number as u64) * BATCHES_PER_WORKER;
             (first..first + BATCHES_PER_WORKER).try_for_each(|batch| worker.play_batch(&step, batch))
         })?;
-        let first_rate = if self.settings.start.is_none() { FIRST_RATES.0 } else { FIRST_RATES.1 };
+        let first_rate = if self.settings.start.is_none() {
+            FIRST_RATES.0
+        } else {
+            FIRST_RATES.1 * (self.settings.manifest.games as f32 / SHORT_TRAINING).sqrt().clamp(1.0, 2.0)
+        };
         let rate = first_rate * left * ((done + 1) as f32 / WARM_UP as f32).min(1.0);
         let gradients = workers.each_mut().map(|worker| worker.gradient.all_mut());
         self.adam.step(self.weights.all_mut(), gradients, rate, 0.02);

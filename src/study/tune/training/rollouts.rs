@@ -1,16 +1,18 @@
 //! Rollouts: games in which the network explores in some seats, and a rival plays the others.
 
-use crate::bots::network::general::{Activations, Fitted, round_return};
+use crate::bots::network::general::{Activations, Fitted, Goal};
 use crate::bots::{Arena, Controller, Matchup};
 use crate::cards::{Choice, SEAT_SLOTS};
-use crate::engine::{Dealer, Event, Host, Legal, State};
+use crate::engine::{Dealer, Event, Host, Legal, Standing, State};
 use crate::error::{Error, Result};
-use crate::random::{Purpose, Seed};
+use crate::random::{Purpose, Seed, Stream};
+use crate::rules::Rules;
+use crate::study::tune::short_games::longest_round;
 
 #[derive(Default)]
 pub(super) struct Rollouts {
     arena: Arena,
-    /// What the network saw and did in the last round.
+    /// What the network saw and did in the last game.
     pub round: Activations,
 }
 
@@ -33,7 +35,8 @@ impl Rollouts {
     ) -> Result<[f32; SEAT_SLOTS]> {
         let Matchup { rules, agents, .. } = matchup;
         let (seats, rival) = (0..rules.players, agents.len() - 1);
-        let team = rules.team_seats(seed.stream(Purpose::Tuning).below(rules.players));
+        let stream = &mut seed.stream(Purpose::Tuning);
+        let team = rules.team_seats(stream.below(rules.players));
         self.arena.seat(seed, seats.clone().map(|seat| if team.has(seat) { 0 } else { rival as u8 }));
         self.arena.start_game(matchup)?;
         let agent = |seat| self.arena.agent(agents, seat);
@@ -45,15 +48,24 @@ impl Rollouts {
         self.round.clear();
 
         let mut rollout = Rollout { rollouts: self, matchup, network, dealer, failure: None };
-        state.start(rules, &mut rollout);
+        state.play_round(rules, &mut rollout, any_standing(rules, stream));
         let outcome = state
             .outcome(rules)
             .ok_or_else(|| rollout.failure.unwrap_or_else(|| Error::interrupted("interrupted")))?;
         self.arena.end_game(matchup, outcome)?;
-        Ok(std::array::from_fn(
-            |seat| if seats.contains(&seat) { round_return(state, rules, seat) } else { 0.0 },
-        ))
+        Ok(std::array::from_fn(|seat| {
+            if seats.contains(&seat) { Goal::Match.round_return(state, rules, seat) } else { 0.0 }
+        }))
     }
+}
+
+/// One round stands for a whole match, at a random point of it.
+fn any_standing(rules: &Rules, stream: &mut Stream) -> Standing {
+    let (mut standing, progress) = (Standing::START, (1.6 * stream.unit() - 0.3).clamp(0.0, 1.0));
+    let highest = progress * f64::from(rules.options.match_to.0);
+    standing.totals[..rules.sides].fill_with(|| (highest * stream.unit()) as u32);
+    standing.last_turn = longest_round(&rules.options);
+    standing
 }
 
 impl Host for Rollout<'_> {
@@ -84,9 +96,6 @@ impl Host for Rollout<'_> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn event(&mut self, state: &State, event: Event) {
-        if let Event::RoundBegan { .. } = event {
-            self.rollouts.round.clear();
-        }
         self.rollouts.arena.observe(self.matchup.rules, state, event);
     }
 }

@@ -4,27 +4,28 @@ use super::TrainingSettings;
 use super::any_rules::any_rules;
 use super::gradient::{Backpropagation, learn};
 use super::rollouts::Rollouts;
-use crate::bots::network::general::{Fitted, Setting, Weights};
+use crate::bots::network::general::{Fitted, Rival, Setting, Weights};
 use crate::bots::network::{Evaluator, Network};
-use crate::bots::{Agent, Controller, Matchup, Never, Supplies};
+use crate::bots::{Agent, Controller, Matchup, Never, Policy, Supplies};
 use crate::engine::{Mechanic, State};
 use crate::error::{Error, Result};
 use crate::random::{Purpose, Seed};
-use crate::rules::{Options, Rules};
-use crate::study::tune::short_games::with_short_games;
+use crate::rules::Rules;
 use std::collections::hash_map::{Entry, HashMap};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 pub(super) const GAMES_PER_BATCH: u64 = 32;
-/// In a league of two sides: the shares of batches against itself and against an earlier self. They fall with more
-/// sides, since each such game then gives more decisions.
+/// In a league of two sides: the shares of batches against itself and against an earlier self. They fall with the square
+/// of the sides: each such game then gives more decisions, and no one rival can do as much with its faults.
 const SELF_PLAY: f64 = 0.45;
 const EARLIER_SELF: f64 = 0.12;
 /// In a league: the share of batches under `never=draw_by_choice`.
 const NO_DRAWING_BY_CHOICE: f64 = 0.08;
+/// A batch under random rules ends after so many, or a few sets with endless games would outweigh the others.
+const MOST_DECISIONS: usize = 5000;
 /// A round of a match moves the return less than a win does.
-const MATCH_EMPHASIS: f32 = 2.5;
+const MATCH_EMPHASIS: f32 = 2.0;
 
 /// What all batches of one step share.
 pub(super) struct GradientStep<'a> {
@@ -53,10 +54,8 @@ struct Task {
 }
 
 impl Task {
-    /// The network does not read a match's totals, so one round teaches it as much as another.
-    fn new(variant: usize, mut options: Options, players: usize) -> Result<Self> {
-        options.match_to.0 = options.match_to.0.min(1);
-        Ok(Self { variant, rules: with_short_games(options, players)?, rivals: HashMap::new() })
+    fn new(variant: usize, rules: Rules) -> Self {
+        Self { variant, rules, rivals: HashMap::new() }
     }
 }
 
@@ -78,9 +77,9 @@ impl Worker {
         let number = (batch % variants.len() as u64) as usize;
         let (variant, stream) = (&variants[number], &mut seed.deal(first_deal).stream(Purpose::Seating));
         let task = match (step.settings.any_rules.then(|| any_rules(stream)), self.task.take()) {
-            (Some(rules), _) => Task::new(number, rules.options, rules.players)?,
+            (Some(rules), _) => Task::new(number, rules),
             (None, Some(last)) if last.variant == number => last,
-            (None, _) => Task::new(number, variant.rules.clone(), variant.players)?,
+            (None, _) => Task::new(number, variant.compile()?),
         };
         let Task { rules, rivals, .. } = self.task.insert(task);
         let draws_by_choice = !(*league && stream.chance(NO_DRAWING_BY_CHOICE));
@@ -88,7 +87,7 @@ impl Worker {
         let network_as = |controller| Agent { never, ..Agent::plain("network".into(), controller) };
 
         let mut agents = vec![network_as(Controller::Caller)];
-        let ticket = if *league { stream.unit() * rules.sides as f64 / 2.0 } else { 1.0 };
+        let ticket = if *league { stream.unit() * rules.sides.pow(2) as f64 / 4.0 } else { 1.0 };
         match step.earlier_selves {
             _ if ticket < SELF_PLAY => {}
             selves @ [_, ..] if ticket < SELF_PLAY + EARLIER_SELF => {
@@ -106,13 +105,25 @@ impl Worker {
         }
 
         let matchup = Matchup { rules, agents: &agents, cancel: step.cancel };
-        let setting = Setting::new(rules, draws_by_choice);
+        // Outside a league it meets no other kind, and its value is that against its rivals.
+        let rival = match agents[agents.len() - 1].controller {
+            _ if !league => Rival::OwnKind,
+            Controller::Caller | Controller::Network(_) => Rival::OwnKind,
+            Controller::Policy(Policy::Greedy(_)) | Controller::Strategy(_) => Rival::Other,
+            Controller::Policy(_) => Rival::Random,
+        };
+        let setting = Setting::new(rules, draws_by_choice, rival);
         let network = &Fitted::new(step.weights, &setting);
         let emphasis = if rules.options.is_match() { MATCH_EMPHASIS } else { 1.0 };
         let mut back = Backpropagation::new(network, rules.sides as f32 / 2.0 * emphasis, step.entropy);
+        let mut decisions = 0;
         for deal in first_deal..first_deal + GAMES_PER_BATCH {
             let returns = self.rollouts.play(matchup, network, seed.deal(deal), &mut self.state)?;
             learn(&mut back, &self.rollouts.round, returns, &mut self.gradient);
+            decisions += self.rollouts.round.decisions.len();
+            if step.settings.any_rules && decisions >= MOST_DECISIONS {
+                break;
+            }
         }
         back.finish(network, &mut self.gradient);
         Ok(())

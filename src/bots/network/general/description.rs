@@ -1,0 +1,122 @@
+//! Turns a decision into features, in the same way for play and for training.
+
+use super::Setting;
+use super::colors::ColorFeatures;
+use super::further::Beyond;
+use super::position::Position;
+use crate::bots::Evidence;
+use crate::bots::network::forecasts::Forecasts;
+use crate::bots::network::groups::Sink;
+use crate::cards::{Choice, Scope};
+use crate::engine::{Legal, Phase, View};
+use crate::rules::EffectKind;
+
+/// A decision, and all that is known at it.
+#[derive(Clone, Copy)]
+pub(in crate::bots::network) struct Situation<'a> {
+    pub view: &'a View<'a>,
+    pub evidence: &'a Evidence,
+    pub legal: Legal,
+    pub forecasts: &'a Forecasts,
+}
+
+pub(super) struct Description<'a> {
+    position: Position<'a>,
+    plain_colors: ColorFeatures,
+    /// The question that a named effect would ask in its place, if any would.
+    as_named: Legal,
+    situation: Situation<'a>,
+    setting: &'a Setting,
+    is_scripted: bool,
+}
+
+impl Setting {
+    /// `scope` covers the rules.
+    #[inline(always)]
+    pub(super) fn describe<T>(
+        &self,
+        situation: Situation,
+        scope: Scope,
+        read: impl FnOnce(&Description) -> T,
+    ) -> T {
+        let (mut view, mut as_named) = (situation.view.within(scope), situation.legal.within(scope));
+        let summary = self.summary.as_deref().filter(|_| scope.is_full());
+        if let Some(summary) = summary {
+            view = view.under(&summary.stand_in);
+            as_named.phase = named_question(&view, as_named);
+        }
+        let position = Position::new(&view, situation.evidence, &self.deck);
+        let plain_colors = position.colors_after_plain_card();
+        read(&Description {
+            position,
+            plain_colors,
+            as_named,
+            situation,
+            setting: self,
+            is_scripted: summary.is_some(),
+        })
+    }
+}
+
+#[inline(always)]
+fn named_question(view: &View, legal: Legal) -> Phase {
+    match legal.phase {
+        phase if !phase.is_scripted() => phase,
+        Phase::LayUnder | Phase::Give if legal.choices.has(Choice::PASS) => Phase::Shed,
+        Phase::LayUnder | Phase::Give => Phase::Discard,
+        Phase::NameColor => Phase::LateColor,
+        Phase::Seat
+            if view.table.script.is_some_and(|script| script.rank().is_some())
+                && view.table.seat() == view.seat =>
+        {
+            match view.rules.effect_of(view.table.top.rank()).kind() {
+                EffectKind::Swap => Phase::Swap,
+                EffectKind::AimDraw => Phase::Aim,
+                _ => legal.phase,
+            }
+        }
+        phase => phase,
+    }
+}
+
+impl Description<'_> {
+    #[inline(always)]
+    fn beyond(&self) -> Beyond<'_> {
+        Beyond {
+            view: self.situation.view,
+            summary: self.setting.summary.as_deref(),
+            forecasts: self.situation.forecasts,
+        }
+    }
+
+    /// A copy for a function out of line, or the position would be kept in memory under all other rules too.
+    #[inline(always)]
+    fn with_copy<T>(&self, read: impl FnOnce(&Position) -> T) -> T {
+        read(&self.position.seen_through(self.situation.view))
+    }
+
+    #[inline(always)]
+    pub fn of_position<S: Sink>(&self, sink: S) -> S {
+        let sink = self.position.describe(self.as_named, sink);
+        if !self.is_scripted && !self.position.view.rules.options.is_match() {
+            return sink;
+        }
+        self.with_copy(|position| self.beyond().describe_position(position, self.situation.legal))
+            .add_to(sink)
+    }
+
+    #[inline(always)]
+    pub fn of_action<S: Sink>(&self, choice: Choice, mut sink: S) -> S {
+        let forecast = if self.is_scripted { self.situation.forecasts.of(choice) } else { None };
+        if !(self.is_scripted && self.as_named.phase.is_scripted()) {
+            sink = self.position.describe_action(self.as_named, choice, &self.plain_colors, forecast, sink);
+        }
+        if !self.is_scripted || !self.beyond().concerns(choice, forecast) {
+            return sink;
+        }
+        self.with_copy(|position| {
+            self.beyond().describe_action(position, self.situation.legal, choice, forecast)
+        })
+        .add_to(sink)
+    }
+}

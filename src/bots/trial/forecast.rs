@@ -1,0 +1,146 @@
+//! Tries the choices of one decision, each in the same few worlds.
+
+use super::playout::{Change, Playouts};
+use super::prospects::{Appraiser, Sequel, gain_in_cards};
+use super::{Summary, thumb};
+use crate::bots::seat_chance::SeatChance;
+use crate::cards::{Choice, Choices, Faces, MAX_SEATS, Scope};
+use crate::engine::{Determinizer, InfoState, Legal, Phase, State, View};
+use crate::random::{Stream, mix};
+use crate::rules::Rules;
+use std::cell::RefCell;
+
+/// Where chance or hidden cards matter: for a question inside a script, and for a card to play.
+const WORLDS: (usize, usize) = (6, 3);
+/// The events after which a decision begins no further world.
+const BUDGET: u32 = 5000;
+/// It settles ties, in cards.
+const THUMB: f32 = 0.02;
+
+/// What the scripts do after a choice, on average over the worlds.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Forecast {
+    /// In cards: how much they better the chances of the seat that chooses.
+    pub gain: f32,
+    /// By how many cards its hand grows.
+    pub cards: f32,
+    /// By seat, in cards: how much further it is from winning.
+    pub burdens: [f32; MAX_SEATS],
+    /// The shares of the worlds in which the round is then over for that seat, for better and for worse.
+    pub wins: f32,
+    pub losses: f32,
+    /// That of one world.
+    pub sequel: Sequel,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Totals {
+    worlds: f32,
+    chances: [f32; 2],
+    sums: Forecast,
+}
+
+impl Totals {
+    pub fn add(&mut self, rules: &Rules, seat: usize, Change { before, after }: &Change) {
+        let (sums, chance) = (&mut self.sums, after.chance(rules, seat));
+        self.worlds += 1.0;
+        self.chances = [self.chances[0] + before.chance(rules, seat), self.chances[1] + chance];
+        sums.cards += f32::from(after.sizes[seat]) - f32::from(before.sizes[seat]);
+        for other in after.present.iter() {
+            sums.burdens[other] += after.burdens[other] - before.burdens[other];
+        }
+        if after.winner.is_some() || !after.present.has(seat) {
+            *(if chance > 0.0 { &mut sums.wins } else { &mut sums.losses }) += 1.0;
+        }
+        sums.sequel = after.sequel;
+    }
+
+    pub fn mean(&self) -> Forecast {
+        let (sums, mean) = (&self.sums, |sum: f32| sum / self.worlds.max(1.0));
+        Forecast {
+            gain: gain_in_cards(mean(self.chances[0]), mean(self.chances[1])),
+            cards: mean(sums.cards),
+            burdens: sums.burdens.map(mean),
+            wins: mean(sums.wins),
+            losses: mean(sums.losses),
+            sequel: sums.sequel,
+        }
+    }
+}
+
+/// Room for trials. It is too large for each game of a batch to have its own, and holds nothing between two decisions.
+struct Workspace {
+    determinizer: Determinizer,
+    states: [State; 3],
+    totals: [Totals; Choice::COUNT],
+}
+
+thread_local! {
+    static WORKSPACE: RefCell<Workspace> = RefCell::new(Workspace {
+        determinizer: Determinizer::new(),
+        states: std::array::from_fn(|_| State::new()),
+        totals: [Totals::default(); _],
+    });
+}
+
+impl Summary {
+    /// Calls `each` for the choices in `tried`, in their order. The result follows from the view and `info` alone.
+    #[inline(never)]
+    pub fn forecast(
+        &self,
+        view: &View,
+        info: Option<&InfoState>,
+        legal: Legal,
+        tried: Choices,
+        each: &mut dyn FnMut(Choice, Forecast),
+    ) {
+        let (rules, nothing) = (view.rules, std::cell::LazyCell::new(|| InfoState::new(view.rules.ranks)));
+        let info = info.unwrap_or_else(|| &nothing);
+        let mut familiar: [Faces; MAX_SEATS] =
+            std::array::from_fn(|seat| info.known[seat].faces(Scope::Full));
+        familiar[view.seat] = familiar.iter().fold(view.held() | legal.cards(), |all, &faces| all | faces);
+        let mut playouts = Playouts {
+            appraiser: Appraiser { rules, worths: &self.worths, viewer: view.seat, familiar },
+            budget: BUDGET,
+        };
+        let (seed, is_in_script) = (seed_of(view), view.table.script.is_some());
+        let worlds = match is_in_script {
+            _ if self.is_certain(view, legal, tried) => 1,
+            true => WORLDS.0,
+            false => WORLDS.1,
+        };
+        WORKSPACE.with_borrow_mut(|Workspace { determinizer, states: [world, game, spare], totals }| {
+            let (totals, stream) = (&mut totals[..tried.count()], &mut Stream::new(seed));
+            totals.fill(Totals::default());
+            determinizer.prepare(view, legal, info);
+            for nth in 0..worlds {
+                determinizer.sample(world, rules, Scope::Full, stream, |_, _, _| None);
+                world.end_after(u32::from(legal.phase == Phase::JumpIn));
+                for (choice, totals) in tried.iter().zip(&mut *totals) {
+                    game.copy_from(world, rules, Scope::Full);
+                    let change =
+                        playouts.play(game, Some(spare), choice, SeatChance::nth(seed, nth), &mut |_, _| {});
+                    totals.add(rules, view.seat, &change);
+                }
+                if playouts.budget == 0 {
+                    break;
+                }
+            }
+            let favorite = if is_in_script { thumb::favorite(view, legal) } else { None };
+            for (choice, totals) in tried.iter().zip(&*totals) {
+                let mean = totals.mean();
+                each(
+                    choice,
+                    Forecast { gain: mean.gain + THUMB * f32::from(favorite == Some(choice)), ..mean },
+                );
+            }
+        });
+    }
+}
+
+/// A network draws no random numbers, so the position itself picks the worlds.
+fn seed_of(view: &View) -> u64 {
+    let counts = [view.turns() as usize, view.draw_pile_size(), view.seat, view.table.top.index()];
+    let held = view.held().iter().map(|face| face.index());
+    counts.into_iter().chain(held).fold(0, |hash, count| mix(hash ^ count as u64))
+}
