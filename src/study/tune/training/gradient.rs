@@ -9,7 +9,7 @@ use std::hint::black_box;
 use wide::f32x4;
 
 /// The λ of generalized advantage estimation (Schulman and others, 2016).
-const LAMBDA: f32 = 0.75;
+const LAMBDA: f32 = 0.625;
 /// Actions that the policy has written off add next to nothing.
 const LEAST_SLOPE: f32 = 3e-5;
 

@@ -26,12 +26,13 @@ const BATCHES_PER_WORKER: u64 = 4;
 const GAMES_PER_STEP: u64 = WORKERS * BATCHES_PER_WORKER * GAMES_PER_BATCH;
 /// The learning rate from a blank start, and for a trained network. It falls to 0 over the training.
 const FIRST_RATES: (f32, f32) = (0.002, 0.0005);
-/// A training of more games than this has the time to mend what a higher rate upsets, up to twice as high.
-const SHORT_TRAINING: f32 = 5e6;
+/// A training of more games than this has the time to mend what a higher rate upsets, and so begins with up to this many times that.
+const SHORT_TRAINING: f32 = 3e6;
+const MOST_HASTE: f32 = 2.5;
 /// The steps over which the rate first rises, while Adam learns the gradient's size.
 const WARM_UP: u64 = 100;
 /// The reward for entropy at the start and at the end.
-const ENTROPY: (f32, f32) = (0.016, 0.004);
+const ENTROPY: (f32, f32) = (0.013, 0.003);
 /// A league keeps the network as it was after each of this many parts of the training, but only the last few.
 const STAGES: u64 = 16;
 const EARLIER_SELVES: usize = 3;
@@ -104,7 +105,8 @@ impl Training {
         let first_rate = if self.settings.start.is_none() {
             FIRST_RATES.0
         } else {
-            FIRST_RATES.1 * (self.settings.manifest.games as f32 / SHORT_TRAINING).sqrt().clamp(1.0, 2.0)
+            FIRST_RATES.1
+                * (self.settings.manifest.games as f32 / SHORT_TRAINING).sqrt().clamp(1.0, MOST_HASTE)
         };
         let rate = first_rate * left * ((done + 1) as f32 / WARM_UP as f32).min(1.0);
         let gradients = workers.each_mut().map(|worker| worker.gradient.all_mut());
