@@ -33,7 +33,7 @@ pub(crate) use params::Param;
 pub(crate) use policy::{Never, Policy};
 pub(crate) use random::random as choose_at_random;
 pub(crate) use registry::{BotKind, COMMON_PARAMS, Supplies};
-pub(crate) use shipped::{ALIASES, GENERAL_NETWORK, STRATEGIES};
+pub(crate) use shipped::{ALIASES, GENERAL_NETWORK, GENERAL_NETWORKS, STRATEGIES};
 pub(crate) use spec::{BotSpec, consent_for};
 pub use strategy::{Advice, Context, Strategy};
 

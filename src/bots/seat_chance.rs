@@ -6,7 +6,7 @@ use crate::random::{mix, scale};
 
 /// Each seat draws from a sequence of its own, so that one extra draw by a seat leaves the cards of the others as they were.
 #[derive(Clone, Copy)]
-pub(super) struct SeatChance {
+pub(crate) struct SeatChance {
     seed: u64,
     draws: [u32; SEAT_SLOTS],
     dice: u64,

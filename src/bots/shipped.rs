@@ -14,11 +14,12 @@ pub(crate) const STRATEGIES: &[(&str, &str)] = shipped!(include_str, ".toml":
     "tuned-extreme-duel", "tuned-extreme-table"
 );
 
-/// The network that has learned random rule sets.
-pub(crate) const GENERAL_NETWORK: &str = "general";
+/// The networks that have learned random rule sets, the latest first.
+pub(crate) const GENERAL_NETWORKS: [&str; 2] = ["general-2", "general"];
+pub(crate) const GENERAL_NETWORK: &str = GENERAL_NETWORKS[0];
 
 pub(super) const NETWORKS: &[(&str, &[u8])] = shipped!(include_bytes, ".network":
-    "general", "classic-duel-2", "classic-duel", "classic-table", "super-duel", "super-table", "extreme-duel", "extreme-table"
+    "general-2", "general", "classic-duel-2", "classic-duel", "classic-table", "super-duel", "super-table", "extreme-duel", "extreme-table"
 );
 
 /// Names that stand for a shipped file chosen by the rules.

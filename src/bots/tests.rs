@@ -103,7 +103,9 @@ fn assert_certain_cards_are_there(rules: &Rules, evidence: &Evidence, game: &Sta
         hidden.add_all(game.hand(seat), Scope::Full);
         known.add_all(hand, Scope::Full);
     }
-    for (seat, secrets) in game.secrets[..rules.players].iter().enumerate().filter(|_| rules.is_scripted) {
+    for (seat, secrets) in
+        game.secrets[..rules.players].iter().enumerate().filter(|_| rules.program.needs.shows)
+    {
         assert!(holds(&secrets.passing, &info.passing[seat]));
         hidden.add_all(&secrets.passing, Scope::Full);
     }

@@ -42,7 +42,7 @@ impl Determinizer {
             self.base.hands[seat] = info.known[seat];
             self.unknown[seat] = view.table.size(seat) - info.known_sizes[seat];
             info.known[seat].each_copy().for_each(|face| loose.remove(face));
-            if view.rules.is_scripted {
+            if view.rules.program.needs.has_hidden_zones() {
                 self.base.secrets[seat].passing = info.passing[seat];
                 self.unknown[seat] +=
                     view.scripting.passing_sizes[seat] - info.passing[seat].count_among(Faces::ANY) as u16;
@@ -99,7 +99,7 @@ impl Determinizer {
         for _ in 0..self.unknown_aside {
             world.aside.add(world.pile.take(stream.below(world.pile.len())));
         }
-        if scope.is_full() && rules.is_scripted {
+        if scope.is_full() && rules.program.needs.has_hidden_zones() {
             self.fill_secrets(world, stream);
         }
         world.judge_wild4(rules);

@@ -42,7 +42,7 @@ impl InfoState {
         self.known_sizes = other.known_sizes;
         if scope.is_full() {
             (self.pooled, self.aside) = (other.pooled, other.aside);
-            if rules.is_scripted {
+            if rules.program.needs.shows {
                 self.passing[..players].copy_from_slice(&other.passing[..players]);
             }
         }

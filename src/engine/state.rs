@@ -270,6 +270,8 @@ impl State {
             self.aside = other.aside;
             if rules.is_scripted {
                 self.scripting = other.scripting;
+            }
+            if rules.program.needs.has_hidden_zones() {
                 self.secrets[..rules.players].copy_from_slice(&other.secrets[..rules.players]);
             }
         }

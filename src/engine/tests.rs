@@ -20,7 +20,8 @@ pub(crate) fn assert_cards_are_conserved(rules: &Rules, state: &State) {
     let mut cards: Vec<Face> = state.pile.as_slice().to_vec();
     cards.extend(state.played.under_top().iter().map(|card| card.face()).chain([state.public.top]));
     let heaps = state.hands[..rules.players].iter().chain([&state.discards, &state.aside]);
-    let passing = state.secrets[..rules.players].iter().map(|it| &it.passing).filter(|_| rules.is_scripted);
+    let passing =
+        state.secrets[..rules.players].iter().map(|it| &it.passing).filter(|_| rules.program.needs.shows);
     cards.extend(heaps.chain(passing).flat_map(Hand::each_copy));
     cards.sort();
     assert_eq!(cards, rules.deck);

@@ -52,11 +52,14 @@ impl State {
             (*view.table, *view.standing, *view.discards, empty);
         self.pending = Pending { legal, seat: view.seat as u8 };
         self.played.fill_from(view.played.as_slice());
-        self.hands.fill(empty);
+        self.hands[..view.rules.players].fill(empty);
         self.hands[view.seat] = *view.hand;
         self.pile.clear();
+        if view.rules.is_scripted {
+            self.scripting = *view.scripting;
+        }
         if let Some(own) = view.secrets() {
-            (self.scripting, self.secrets) = (*view.scripting, [Secrets::none(view.rules.ranks); _]);
+            self.secrets[..view.rules.players].fill(Secrets::none(view.rules.ranks));
             self.secrets[view.seat] = *own;
         }
     }
@@ -164,7 +167,7 @@ impl<'a> View<'a> {
 
     #[inline(always)]
     fn secrets(&self) -> Option<&'a Secrets> {
-        self.secrets.filter(|_| self.rules.is_scripted)
+        self.secrets.filter(|_| self.rules.program.needs.has_hidden_zones())
     }
 
     /// The view of no seat at all.

@@ -87,7 +87,7 @@ fn bad_training_requests_are_refused() {
         desk.refuses(&format!("{SHORT} --out t.toml {flag}"), &["t.training", "Move it"]);
     }
     for (bytes, words) in [
-        ("unolab network 3\n", "upgrade"),
+        ("unolab network 4\n", "upgrade"),
         ("unolab network 2\r\n", "binary"),
         ("unolab network 2\n", "whole"),
     ] {

@@ -8,6 +8,7 @@ use super::tree::{Tree, Visit};
 use crate::bots::greedy::{Greedy, choose_greedily};
 use crate::bots::network::Wanted;
 use crate::bots::seat_chance::SeatChance;
+use crate::bots::trial::thumb;
 use crate::bots::{Never, random};
 use crate::cards::{Choice, SEAT_SLOTS, Scope};
 use crate::engine::{Event, Host, Legal, Phase, State, View};
@@ -16,6 +17,10 @@ use crate::rules::Rules;
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicBool, Ordering};
+
+/// A simulation answers so many questions of scripts with care, and any more by rules of thumb. Each takes trials,
+/// and a script may ask hundreds.
+const CAREFUL_ANSWERS: u32 = 4;
 
 /// What stays the same through a search.
 pub(super) struct Guide<'a> {
@@ -67,6 +72,7 @@ pub(super) struct Simulation<'a, const FULL: bool> {
     /// Own turns to play before the last estimate.
     rollout_left: u32,
     estimates_left: u32,
+    careful_answers_left: u32,
     /// The sum of the estimates so far.
     estimated: f32,
 }
@@ -97,6 +103,7 @@ impl<'a, const FULL: bool> Simulation<'a, FULL> {
             in_tree: true,
             rollout_left: (rollout as u32).max(blend as u32 - 1),
             estimates_left: blend as u32,
+            careful_answers_left: CAREFUL_ANSWERS,
             estimated: 0.0,
         }
     }
@@ -176,6 +183,12 @@ impl<const FULL: bool> Host for Simulation<'_, FULL> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decide(&mut self, state: &State, seat: usize, legal: Legal) -> Option<Choice> {
         let Guide { rules, tuning, me, model, .. } = *self.guide;
+        if FULL && state.public.script.is_some() && self.root_action.is_none() {
+            let Some(left) = self.careful_answers_left.checked_sub(1) else {
+                return Some(thumb::choose(&state.view(rules, seat), legal, &mut self.chance));
+            };
+            self.careful_answers_left = left;
+        }
         if seat == me {
             let action = match self.root_action.take() {
                 Some(action) => action,

@@ -67,7 +67,7 @@ fn measure(
             game.copy_from(position, rules, Scope::Full);
             game.scripting.counters[counter][seat] = if level == top { highest } else { level as u8 };
             game.end_after(LAPS * rules.players as u32);
-            *sum += playouts.play(&mut game, None, choice, chance, &mut |_, _| {}).after.chance(rules, seat);
+            *sum += playouts.play(&mut game, None, choice, chance, None).after.chance(rules, seat);
         }
         games += 1;
     }

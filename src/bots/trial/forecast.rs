@@ -10,10 +10,11 @@ use crate::random::{Stream, mix};
 use crate::rules::Rules;
 use std::cell::RefCell;
 
-/// Where chance or hidden cards matter: for a question inside a script, and for a card to play.
-const WORLDS: (usize, usize) = (6, 3);
+/// Where chance or hidden cards matter: the worlds for a card to play, for a card that a script asks for, and for
+/// a script's other questions.
+const WORLDS: (usize, usize, usize) = (3, 2, 6);
 /// The events after which a decision begins no further world.
-const BUDGET: u32 = 5000;
+const BUDGET: u32 = 2000;
 /// It settles ties, in cards.
 const THUMB: f32 = 0.02;
 
@@ -106,8 +107,9 @@ impl Summary {
         let (seed, is_in_script) = (seed_of(view), view.table.script.is_some());
         let worlds = match is_in_script {
             _ if self.is_certain(view, legal, tried) => 1,
-            true => WORLDS.0,
-            false => WORLDS.1,
+            false => WORLDS.0,
+            true if legal.phase.asks_cards() => WORLDS.1,
+            true => WORLDS.2,
         };
         WORKSPACE.with_borrow_mut(|Workspace { determinizer, states: [world, game, spare], totals }| {
             let (totals, stream) = (&mut totals[..tried.count()], &mut Stream::new(seed));
@@ -118,8 +120,7 @@ impl Summary {
                 world.end_after(u32::from(legal.phase == Phase::JumpIn));
                 for (choice, totals) in tried.iter().zip(&mut *totals) {
                     game.copy_from(world, rules, Scope::Full);
-                    let change =
-                        playouts.play(game, Some(spare), choice, SeatChance::nth(seed, nth), &mut |_, _| {});
+                    let change = playouts.play(game, Some(spare), choice, SeatChance::nth(seed, nth), None);
                     totals.add(rules, view.seat, &change);
                 }
                 if playouts.budget == 0 {

@@ -1,14 +1,18 @@
 //! Finds the named effect that is most like a card's script, from what the card did in its trials.
 
 use super::playout::Change;
-use crate::engine::{CardMove, Event, State, Zone};
+use crate::engine::{CardMove, Event, ONLOOKER, State, Zone};
 use crate::rules::{AttackKind, Effect, MOST_DRAWN};
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
 
 /// What the events of one trial show, and its change does not.
 #[derive(Default)]
 pub(super) struct Signs {
     /// The script has had a test, which might have gone the other way.
     pub has_tested: bool,
+    /// A hash of all that an onlooker saw, in every line that was tried.
+    pub history: u64,
     has_chosen_seat: bool,
     has_pooled: bool,
     has_exchanged: bool,
@@ -16,7 +20,8 @@ pub(super) struct Signs {
 
 impl Signs {
     /// `player` has laid the card.
-    pub fn note(&mut self, player: usize, game: &State, event: &Event) {
+    pub fn note(&mut self, player: usize, game: &State, event: Event) {
+        self.history = FxBuildHasher.hash_one((self.history, event.seen_by(ONLOOKER)));
         if game.public.script.is_none_or(|source| source.rank().is_none()) {
             return;
         }

@@ -8,7 +8,7 @@ mod playout;
 mod prospects;
 mod samples;
 mod summary;
-mod thumb;
+pub(super) mod thumb;
 
 pub(crate) use forecast::Forecast;
 pub(crate) use prospects::{Sequel, chance_to_be_stuck, place_return};

@@ -11,7 +11,7 @@ use crate::rules::script::Source;
 const MOST_DECISIONS: usize = 100;
 
 /// Takes the events of every line that is played.
-pub(super) type Witness<'a> = &'a mut dyn FnMut(&State, &Event);
+pub(super) type Witness<'a, 'w> = Option<&'a mut (dyn FnMut(&State, Event) + 'w)>;
 
 pub(super) struct Playouts<'a> {
     pub appraiser: Appraiser<'a>,
@@ -66,7 +66,7 @@ impl Playouts<'_> {
         mut spare: Option<&mut State>,
         mut choice: Choice,
         mut line: Line,
-        witness: Witness,
+        mut witness: Witness,
     ) -> Change {
         let rules = self.appraiser.rules;
         for _ in 0..MOST_DECISIONS {
@@ -87,7 +87,9 @@ impl Playouts<'_> {
                     }),
                     _ => {}
                 }
-                witness(game, &event);
+                if let Some(witness) = &mut witness {
+                    witness(game, event);
+                }
             };
             game.step(rules, &mut line.chance, &mut hear, Some(choice));
             let Some(Pending { legal, seat }) = game.question().filter(|_| line.at_round_end.is_none())
@@ -99,7 +101,7 @@ impl Playouts<'_> {
             if let Some(spare) = spare.take_if(|_| is_weighty && self.budget > 0) {
                 let changes = legal.choices.iter().map(|choice| {
                     spare.copy_from(game, rules, Scope::Full);
-                    let change = self.follow(spare, None, choice, line, witness);
+                    let change = self.follow(spare, None, choice, line, witness.as_deref_mut());
                     (change.after.chance(rules, seat.into()), change)
                 });
                 return changes.max_by(|a, b| a.0.total_cmp(&b.0)).expect("a question has choices").1;

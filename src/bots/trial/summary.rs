@@ -161,14 +161,27 @@ impl<'a> Bench<'a> {
         self.for_each_position(faces, |bench, nth, face| {
             let (position, mut signs) = (&bench.positions[nth], Signs::default());
             let (player, chance) = (position.public.seat(), |world| SeatChance::nth(nth as u64, world));
-            let change = bench.play(rules, worths, position, face, chance(0), &mut |game, event| {
-                signs.note(player, game, event)
-            });
+            let change = bench.play(
+                rules,
+                worths,
+                position,
+                face,
+                chance(0),
+                Some(&mut |game, event| signs.note(player, game, event)),
+            );
             bench.states.iter().for_each(|game| uneven.note(rules, game));
             likeness.add(player, &change, &signs);
             if is_certain {
-                let other = bench.play(rules, worths, &twins[nth], face, chance(1), &mut |_, _| {}).after;
-                is_certain = (other.sizes, other.sequel) == (change.after.sizes, change.after.sequel);
+                let mut other = Signs::default();
+                bench.play(
+                    rules,
+                    worths,
+                    &twins[nth],
+                    face,
+                    chance(1),
+                    Some(&mut |game, event| other.note(player, game, event)),
+                );
+                is_certain = other.history == signs.history;
             }
         });
         (likeness.effect(), is_certain)
@@ -187,13 +200,18 @@ impl<'a> Bench<'a> {
             let (position, chance, mut signs) =
                 (&bench.positions[nth], SeatChance::new(nth as u64), Signs::default());
             let player = position.public.seat();
-            let own = bench.play(rules, worths, position, face, chance, &mut |game, event| {
-                signs.note(player, game, event)
-            });
+            let own = bench.play(
+                rules,
+                worths,
+                position,
+                face,
+                chance,
+                Some(&mut |game, event| signs.note(player, game, event)),
+            );
             totals.add(rules, player, &own);
             has_tested |= signs.has_tested;
             if !has_tested && surpluses.is_steady() {
-                let named = bench.play(stand_in, worths, position, face, chance, &mut |_, _| {});
+                let named = bench.play(stand_in, worths, position, face, chance, None);
                 surpluses
                     .add(gain_in_cards(named.after.chance(rules, player), own.after.chance(rules, player)));
             }
@@ -208,14 +226,8 @@ impl<'a> Bench<'a> {
             self.for_each_position(named, |bench, nth, _| {
                 let (position, mut growths) = (&bench.positions[nth], Spread::NONE);
                 for face in named.iter().skip(nth % 7).step_by(7) {
-                    let Change { before, after } = bench.play(
-                        rules,
-                        worths,
-                        position,
-                        face,
-                        SeatChance::new(nth as u64),
-                        &mut |_, _| {},
-                    );
+                    let Change { before, after } =
+                        bench.play(rules, worths, position, face, SeatChance::new(nth as u64), None);
                     growths.add(after.present.iter().map(|seat| after.dues[seat] - before.dues[seat]).sum());
                 }
                 heeds |= !growths.is_steady();

@@ -23,6 +23,6 @@ pub(super) fn favorite(view: &View, legal: Legal) -> Option<Choice> {
     legal.choices.iter().max_by_key(rate).filter(|_| legal.phase != Phase::Option)
 }
 
-pub(super) fn choose(view: &View, legal: Legal, chance: &mut SeatChance) -> Choice {
+pub(crate) fn choose(view: &View, legal: Legal, chance: &mut SeatChance) -> Choice {
     favorite(view, legal).unwrap_or_else(|| legal.choices.nth(chance.roll_below(legal.choices.count())))
 }

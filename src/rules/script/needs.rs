@@ -22,6 +22,12 @@ pub(crate) struct Needs {
 }
 
 impl Needs {
+    /// Whether a seat's `Secrets` can ever hold a card.
+    #[inline(always)]
+    pub fn has_hidden_zones(self) -> bool {
+        self.shows | self.draws
+    }
+
     /// The checks of each script add what its words need.
     pub(super) fn of_options(options: &Options) -> Self {
         Self {

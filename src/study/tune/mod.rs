@@ -95,6 +95,9 @@ fn begun_or_resumed(
     let Some(mut stored) = destination.interrupted_training(request.get(Key::Method).is_some())? else {
         return Training::begin(asked);
     };
+    if request.get(Key::Start).is_none() {
+        asked.keep_start_of(&stored.settings);
+    }
     let games = stored.settings.manifest.games;
     if request.names_a_study() && !asked.is_same_study(&stored.settings)
         || request.games.is_some_and(|asked| asked != games)

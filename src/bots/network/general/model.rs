@@ -191,8 +191,8 @@ mod tests {
 
     #[test]
     fn a_stored_network_plays_as_it_does_in_training_on_every_cpu() {
-        let Ok(Network::General(stored)) = spec("network:network=general", &rules(0)).load_network() else {
-            panic!("`general` is of format 2")
+        let Ok(Network::General(stored)) = spec("network:network=general-2", &rules(0)).load_network() else {
+            panic!("`general-2` is of format 3")
         };
         let (weights, mut quick_decisions) = (stored.to_weights(), 0);
         for (seed, rules) in (0..150).map(|seed| (seed, rules(seed))) {

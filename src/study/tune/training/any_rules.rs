@@ -11,7 +11,7 @@ const UNCHANGED_PRESETS: f64 = 0.12;
 /// These change nothing that a bot can act on.
 const IDLE_OPTIONS: [&str; 3] = ["max_turns", "uno_penalty", "knockout_points"];
 /// The shares of the rule sets that have scripts, and of those the share that are otherwise `classic`.
-const SCRIPTED: (f64, f64) = (0.3, 0.55);
+const SCRIPTED: (f64, f64) = (0.25, 0.6);
 const PLAYING_ON: f64 = 0.04;
 
 /// An option whose values cannot be listed holds a script or a name, and comes with the scripts.

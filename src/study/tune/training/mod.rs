@@ -21,8 +21,8 @@ use std::time::{Duration, Instant};
 use worker::{GAMES_PER_BATCH, GradientStep, Worker};
 
 /// A step's batches are split the same way on any number of threads, so that floats add up alike.
-const WORKERS: u64 = 4;
-const BATCHES_PER_WORKER: u64 = 4;
+const WORKERS: u64 = 8;
+const BATCHES_PER_WORKER: u64 = 2;
 const GAMES_PER_STEP: u64 = WORKERS * BATCHES_PER_WORKER * GAMES_PER_BATCH;
 /// The learning rate from a blank start, and for a trained network. It falls to 0 over the training.
 const FIRST_RATES: (f32, f32) = (0.002, 0.0005);

@@ -3,7 +3,7 @@
 use crate::bots::network::NARROW;
 use crate::bots::network::general::{WIDE, Weights};
 use crate::bots::registry::BotKind;
-use crate::bots::{BotSpec, GENERAL_NETWORK};
+use crate::bots::{BotSpec, GENERAL_NETWORK, GENERAL_NETWORKS};
 use crate::error::{Result, refuse};
 use crate::input::{fold, quoted};
 use crate::random::{Purpose, Seed, Stream};
@@ -36,6 +36,13 @@ impl TrainingSettings {
         })
     }
 
+    /// A training that began with the general network of its release goes on from that one.
+    pub fn keep_start_of(&mut self, stored: &Self) {
+        if stored.start.as_ref().is_some_and(|bot| GENERAL_NETWORKS.contains(&bot.network.as_str())) {
+            self.start.clone_from(&stored.start);
+        }
+    }
+
     pub fn is_same_study(&self, other: &Self) -> bool {
         let identity = |it: &Self| {
             let start = it.start.clone().map(|bot| (bot.label, Vec::from_iter(bot.files.into_values())));
@@ -49,7 +56,8 @@ impl TrainingSettings {
             return Ok(blank(&mut Seed::for_tuning(self.manifest.settings.seed).stream(Purpose::Tuning)));
         };
         let weights = bot.load_network()?.to_weights().map_err(|error| error.at(quoted(&bot.network)));
-        weights.map_err(|error| error.advise("Leave out --start to begin with `general`."))
+        weights
+            .map_err(|error| error.advise(&format!("Leave out --start to begin with `{GENERAL_NETWORK}`.")))
     }
 }
 
@@ -61,7 +69,10 @@ fn start(name: &str, folder: &Path) -> Result<Option<BotSpec>> {
     }
     let bot = BotSpec::parse(name, folder, &Options::default(), 4)?;
     if !bot.kind.uses_network() {
-        refuse!("{} has no network; give a file from `tune --method network`, or `general`", quoted(name));
+        refuse!(
+            "{} has no network; give a file from `tune --method network`, or `{GENERAL_NETWORK}`",
+            quoted(name)
+        );
     }
     Ok(Some(BotSpec { strategy_files: bot.strategy_files, ..network_bot(&bot.network, &bot.folder)? }))
 }
