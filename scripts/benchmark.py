@@ -28,8 +28,11 @@ DECLARED_RANK = "--set ranks.storm.wild=true --set ranks.storm.copies=2 --set ra
 SCRIPTS = {
     "named": "effects.7=all_draw1",
     "spelled": "effects.7=others draw 1",
+    "tried": "effects.7=you discard up to 2 [color]",
     "before_turn": "before_turn=if top is [wilds] { you may only play [not wilds] }",
 }
+#: The bots that judge scripts, and their games.
+SCRIPT_READERS = {"greedy": 100_000, "network": 20_000}
 TABLE_OPTIONS = ["teams=2", "jump_in=cancels", "match_to=500"]
 BOTS = {"random": "", "greedy": " greedy"}
 #: Whole commands that are timed on one thread and on two.
@@ -55,6 +58,8 @@ def cases() -> dict[str, str]:
         found[f"{preset} greedy"] = f"--rules {preset} --bots greedy {plain}"
     for name, setting in SCRIPTS.items():
         found[name] = f"--set '{setting}' {found['classic']}"
+        for bot, games in SCRIPT_READERS.items() if name != "before_turn" else ():
+            found[f"{name} {bot}"] = f"--set '{setting}' --bots {bot} --games {games} --threads 1"
     for bot, suffix in BOTS.items():
         found[f"declared{suffix}"] = f"{DECLARED_RANK} --bots {bot} {plain}"
         found[f"no_mercy{suffix}"] = f"--rules no_mercy --bots {bot} {plain}"
@@ -146,6 +151,10 @@ def print_table(games: dict[str, float], turns: dict[str, float]) -> None:
     row(
         "`others draw 1`, turns of `random` to those with `all_draw1`", turns["spelled"] / turns["named"], 0.8
     )
+    for bot in SCRIPT_READERS:
+        spelled, tried = (turns[f"{name} {bot}"] / turns[f"named {bot}"] for name in ("spelled", "tried"))
+        row(f"`others draw 1`, turns of `{bot}` to those with `all_draw1`", spelled, 0.8)
+        row(f"a card that needs trials, turns of `{bot}` to those with `all_draw1`", tried)
     row(
         "a one-line `before_turn`, turns of `random` to those without",
         turns["before_turn"] / turns["classic"],

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Trains weights and networks like those in strategies/. Rebuild afterwards, since they are built in.
-# The networks take about 40 minutes of one core. The same seed gives the shipped ones only at the commit that
-# added them: dee0617 for format 1, and 9663c6b for the others.
+# The networks take about two hours of one core. The same seed gives a shipped one again only at the commit that added
+# it, which `git log` tells. The scripts of earlier commits have the commands for the networks that are no longer here.
 # Usage: scripts/tune.sh [weights] [networks]
 set -euo pipefail
 cd "$(dirname "$0")/.."

@@ -269,6 +269,42 @@ fn a_network_chooses_by_the_common_evidence_as_by_its_own() {
     assert!(decisions > 1000, "{decisions}");
 }
 
+/// The mean of the general network's values at the first decision of each game.
+fn value_at_the_deal(rules: &Rules, totals: [u32; 2]) -> f32 {
+    let Controller::Network(evaluator) =
+        Agent::named(&format!("network:network={GENERAL_NETWORK}"), rules).unwrap().controller
+    else {
+        panic!("no network")
+    };
+    let mut values = Vec::new();
+    for seed in 0..1000 {
+        let mut is_first = true;
+        watch_game(rules, seed, Policy::Random, &[], &mut |state, legal, evidence, _| {
+            if std::mem::take(&mut is_first) {
+                let mut state = state.clone();
+                state.standing.totals[..2].copy_from_slice(&totals);
+                values.extend(
+                    evaluator.advise(&mut Default::default(), &state.view(rules, 0), evidence, legal).value,
+                );
+            }
+        });
+    }
+    values.iter().sum::<f32>() / values.len() as f32
+}
+
+#[test]
+fn the_general_network_expects_a_fair_share_at_the_deal_and_reads_a_matchs_totals() {
+    for (preset, players) in [("classic", 2), ("classic", 4), ("super", 3), ("no_mercy", 2)] {
+        let rules = Rules::with_options(preset, players, &[("max_turns", "12")]).unwrap();
+        let value = value_at_the_deal(&rules, [0, 0]);
+        assert!((value - 1.0 / players as f32).abs() < 0.025, "{preset}, {players} seats: {value}");
+    }
+    let rules = Rules::with_options("classic", 2, &[("max_turns", "12"), ("match_to", "500")]).unwrap();
+    let [even, ahead, behind] =
+        [[0, 0], [450, 100], [100, 450]].map(|totals| value_at_the_deal(&rules, totals));
+    assert!((even - 0.5).abs() < 0.02 && ahead > 0.9 && behind < 0.1, "{even} {ahead} {behind}");
+}
+
 #[test]
 fn the_docs_list_every_parameter_of_the_search() {
     for param in Tuning::PARAMS.iter().chain(COMMON_PARAMS) {

@@ -10,7 +10,9 @@ use crate::cards::{
 };
 use crate::error::Result;
 use serde_json::Value as Json;
-use std::sync::OnceLock;
+use std::any::Any;
+use std::panic::RefUnwindSafe;
+use std::sync::{Arc, OnceLock};
 
 /// The faces that answer one kind of attack.
 #[derive(Clone, Copy, Debug)]
@@ -20,11 +22,14 @@ pub(crate) struct Answering {
 }
 
 /// A checked rule set for a table of a given size.
-#[derive(Clone, Debug)]
+#[derive(Clone, derive_more::Debug)]
 pub struct Rules {
     pub(crate) options: Options,
     /// In a box, so that the compiler still knows that nothing changes behind a `&Rules`.
     json: Box<OnceLock<Json>>,
+    /// What the bots have measured of its scripts. It is shared with its clones, since that takes a while.
+    #[debug(skip)]
+    measured: Arc<OnceLock<Arc<dyn Any + Send + Sync + RefUnwindSafe>>>,
     pub(crate) players: usize,
     /// The teams, or without teams the seats.
     pub(crate) sides: usize,
@@ -156,6 +161,15 @@ impl Rules {
     /// The options as every record and every message to a program holds them.
     pub(crate) fn json(&self) -> &Json {
         self.json.get_or_init(|| self.options.to_json())
+    }
+
+    /// Measures at the first call. All calls must be for the same type, which this module cannot name.
+    pub(crate) fn measured<T: Any + Send + Sync + RefUnwindSafe>(
+        &self,
+        measure: impl FnOnce(&Self) -> T,
+    ) -> Arc<T> {
+        let kept: Arc<dyn Any + Send + Sync> = self.measured.get_or_init(|| Arc::new(measure(self))).clone();
+        kept.downcast().expect("only one type is measured")
     }
 
     #[inline(always)]
@@ -300,6 +314,7 @@ impl Rules {
             keeps_color: faces.of_ranks(|rank| rank.wild_color() == WildColor::Keeps),
             options,
             json: Box::default(),
+            measured: Arc::default(),
         })
     }
 }

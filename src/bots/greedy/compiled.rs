@@ -7,6 +7,7 @@ use crate::bots::tempo::tempo_faces;
 use crate::bots::trial::Summary;
 use crate::cards::{Colors, Face, FaceTable, Faces, RankSlot, Scope};
 use crate::rules::{EffectKind, Rules, Trains};
+use std::sync::Arc;
 
 /// A situation is a level of threat and one of finish. Each goes from 0 to 2; a power of two is faster to index.
 pub(super) const LEVELS: usize = 4;
@@ -57,12 +58,12 @@ pub(crate) struct Greedy {
     pub(super) train: i64,
     pub(super) w: Weights<i64>,
     /// For scripted rules. All the tables above are those of its stand-in.
-    pub(super) summary: Option<Box<Summary>>,
+    pub(super) summary: Option<Arc<Summary>>,
 }
 
 impl Greedy {
     pub fn new(w: &Weights, rules: &Rules) -> Self {
-        let summary = Summary::of(rules).map(Box::new);
+        let summary = Summary::of(rules);
         let rules = summary.as_ref().map_or(rules, |summary| &summary.stand_in);
         let (mut by_rank, mut drawing) = ([[NO_CHANCE; RankSlot::COUNT]; _], [0; SITUATIONS]);
         for situation in 0..SITUATIONS {

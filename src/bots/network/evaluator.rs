@@ -37,25 +37,17 @@ pub(crate) struct Scratch {
 
 impl Evaluator {
     pub fn new(network: &Network, never: Never, rules: &Rules) -> Self {
-        let (summary, goal, model) = match network.clone() {
-            Network::Early(weights) => (
-                Summary::of(rules).map(Arc::new),
-                Goal::Points,
-                Model::Early(early::Model::new(weights, rules).into()),
-            ),
+        let (goal, model) = match network.clone() {
+            Network::Early(weights) => (Goal::Points, Model::Early(early::Model::new(weights, rules).into())),
             Network::General(weights) => {
                 let setting =
                     general::Setting::new(rules, !never.has(Mechanic::DrawByChoice), Rival::OwnKind);
-                (
-                    setting.summary.clone(),
-                    weights.goal,
-                    Model::General(general::Model::new(weights, setting).into()),
-                )
+                (weights.goal, Model::General(general::Model::new(weights, setting).into()))
             }
         };
         Self {
             model,
-            summary,
+            summary: Summary::of(rules),
             goal,
             origin: Arc::new((network.clone(), never, rules.options.clone(), rules.players)),
         }

@@ -92,7 +92,7 @@ impl BotKind {
             },
             Self::Greedy => Description {
                 about: "Picks the action whose features weigh most; no search",
-                as_a_player: "plays by rules of thumb, such as saving its wilds, keeping to its best color and attacking a player who is about to win. It remembers nothing and does not plan",
+                as_a_player: "plays by rules of thumb, such as saving its wilds, keeping to its best color and attacking a player who is about to win. It does not plan, and remembers only cards that it is shown",
                 params: Weights::PARAMS,
                 make: Make::Plain(|values, rules| {
                     Controller::Policy(Policy::Greedy(Greedy::new(&Weights::from_fn(values), rules).into()))

@@ -11,6 +11,7 @@ use crate::cards::{Choice, Choices, Face, Faces, RankSlot, Scope};
 use crate::engine::{Legal, Phase, State, View};
 use crate::rules::script::Source;
 use crate::rules::{AttackKind, Effect, EffectKind, Rules};
+use std::sync::Arc;
 
 /// In cards. A gain that varies by less than this between positions is taken to be always the same.
 const STEADY: f32 = 0.5;
@@ -23,7 +24,7 @@ pub(crate) struct Summary {
     /// The faces whose play does more than their stand-in says, and not always the same.
     pub tried: Faces,
     /// Those whose script goes alike whatever the hidden cards and chance.
-    certain: Faces,
+    pub(super) certain: Faces,
     /// By rank, in cards: what its script gains on average, and how much more that is than its stand-in gains.
     pub usual_gains: [f32; RankSlot::COUNT],
     pub surpluses: [f32; RankSlot::COUNT],
@@ -32,8 +33,8 @@ pub(crate) struct Summary {
 
 impl Summary {
     /// `None` for rules that are not scripted. It depends on the rules alone.
-    pub fn of(rules: &Rules) -> Option<Self> {
-        rules.is_scripted.then(|| Self::measure(rules))
+    pub fn of(rules: &Rules) -> Option<Arc<Self>> {
+        rules.is_scripted.then(|| rules.measured(Self::measure))
     }
 
     fn measure(rules: &Rules) -> Self {

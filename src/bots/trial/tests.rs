@@ -4,13 +4,14 @@ use crate::bots::tests::watch_game;
 use crate::cards::{Choice, Choices, Color, Face, Faces, RankSlot, Scope};
 use crate::engine::{Legal, Phase, State};
 use crate::rules::{Effect, Rules};
+use std::sync::Arc;
 
 fn classic(players: usize, changes: &[(&str, &str)]) -> Rules {
     Rules::with_options("classic", players, changes).unwrap()
 }
 
 /// Every 7 has the script.
-fn summary_of(script: &str, more: &[(&str, &str)]) -> (Summary, RankSlot) {
+fn summary_of(script: &str, more: &[(&str, &str)]) -> (Arc<Summary>, RankSlot) {
     let rules = classic(4, &[&[("effects.7", script)], more].concat());
     (Summary::of(&rules).unwrap(), rules.ranks.slots().nth(7).unwrap())
 }
@@ -48,6 +49,17 @@ fn a_script_whose_worth_depends_on_the_table_is_tried_and_its_usual_gain_has_the
         let gain = summary.usual_gains[seven.index()];
         assert!(gain.abs() > 0.2 && (gain > 0.0) == is_good, "{script}: {gain}");
     }
+}
+
+#[test]
+fn chance_in_an_option_that_is_seldom_taken_still_calls_for_several_worlds() {
+    let is_certain = |script| {
+        let (summary, seven) = summary_of(script, &[]);
+        !summary.certain.of_rank(seven).is_empty()
+    };
+    assert!(is_certain("you choose { you draw 3 | next draws 3 }"));
+    assert!(!is_certain("you choose { random { you draw 4 | none } | others draw 3 }"));
+    assert!(!is_certain("you choose { next draws until [red]; you draw 9 | others draw 3 }"));
 }
 
 #[test]

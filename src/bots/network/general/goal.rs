@@ -118,3 +118,50 @@ impl<'a> Race<'a> {
         (0..self.rules.sides).map(change).fold(0.02, f32::max)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Game;
+
+    fn standing(totals: &[u32]) -> Standing {
+        let mut standing = Standing::START;
+        standing.totals[..totals.len()].copy_from_slice(totals);
+        standing
+    }
+
+    #[test]
+    fn the_chance_in_a_match_follows_the_totals_under_either_scoring() {
+        for (scoring, ahead) in [("winner", 0), ("lowest", 1)] {
+            let rules =
+                Rules::with_options("classic", 2, &[("match_to", "500"), ("scoring", scoring)]).unwrap();
+            let chance = |totals: &[u32]| Race::of(&rules).chance(&standing(totals), ahead);
+            assert_eq!([chance(&[0, 0]), chance(&[450, 450]), chance(&[500, 499])], [0.5, 0.5, 1.0]);
+            assert!(0.55 < chance(&[100, 0]) && chance(&[100, 0]) < chance(&[450, 350]));
+        }
+    }
+
+    #[test]
+    fn a_round_that_decides_a_match_returns_its_win_and_a_place_its_share() {
+        let returns = |rules: &Rules, totals: &[u32]| {
+            let mut game = Game::new(rules, 1);
+            while let Some(action) = game.legal().iter().next() {
+                game.step(action).unwrap();
+            }
+            game.state.standing = standing(totals);
+            let mut returns = Vec::from_iter(
+                (0..rules.players).map(|seat| Goal::Match.round_return(&game.state, rules, seat)),
+            );
+            returns.sort_by(f32::total_cmp);
+            returns
+        };
+        assert_eq!(
+            returns(&Rules::with_options("classic", 2, &[("match_to", "1")]).unwrap(), &[]),
+            [0.0, 1.0]
+        );
+        assert_eq!(
+            returns(&Rules::with_options("classic", 3, &[("play_on", "true")]).unwrap(), &[]),
+            [0.0, 0.5, 1.0]
+        );
+    }
+}

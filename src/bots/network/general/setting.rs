@@ -200,7 +200,7 @@ pub(crate) enum Rival {
 /// The rules as the network reads them.
 pub(crate) struct Setting {
     pub(super) deck: Deck,
-    pub(in crate::bots::network) summary: Option<Arc<Summary>>,
+    pub(super) summary: Option<Arc<Summary>>,
     pub features: Features<128>,
     /// The broad kinds of game that these rules belong to. Each adds a layer of its own to the heads.
     pub traits: Traits,
@@ -209,7 +209,7 @@ pub(crate) struct Setting {
 impl Setting {
     /// `draws_by_choice` is false for a bot that `never=` keeps from it.
     pub fn new(real_rules: &Rules, draws_by_choice: bool, rival: Rival) -> Self {
-        let summary = Summary::of(real_rules).map(Arc::new);
+        let summary = Summary::of(real_rules);
         let (rules, tried) =
             summary.as_ref().map_or((real_rules, Faces::NONE), |it| (&it.stand_in, it.tried));
         let (options, deck) = (&rules.options, Deck::of(rules, tried));

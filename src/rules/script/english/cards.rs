@@ -28,14 +28,18 @@ impl Nouns {
             Some(tail) if tail.starts_with("of ") => tail.to_owned(),
             _ => with_article(one),
         };
-        if is_negated { none_of(self.0.iter().map(each)) } else { self.listed(each, "or") }
+        self.any_or_none(each, is_negated)
     }
 
     fn predicate_of_many(&self, is_negated: bool) -> String {
         let each = |[_, many]: &[String; 2]| {
             many.strip_prefix("cards ").filter(|it| it.starts_with("of ")).unwrap_or(many).to_owned()
         };
-        if is_negated { none_of(self.0.iter().map(each)) } else { self.listed(each, "or") }
+        self.any_or_none(each, is_negated)
+    }
+
+    fn any_or_none(&self, form: fn(&[String; 2]) -> String, is_negated: bool) -> String {
+        if is_negated { none_of(self.0.iter().map(form)) } else { self.listed(form, "or") }
     }
 
     pub fn many(&self) -> String {
