@@ -269,40 +269,50 @@ fn a_network_chooses_by_the_common_evidence_as_by_its_own() {
     assert!(decisions > 1000, "{decisions}");
 }
 
-/// The mean of the general network's values at the first decision of each game.
-fn value_at_the_deal(rules: &Rules, totals: [u32; 2]) -> f32 {
-    let Controller::Network(evaluator) =
-        Agent::named(&format!("network:network={GENERAL_NETWORK}"), rules).unwrap().controller
-    else {
-        panic!("no network")
-    };
-    let mut values = Vec::new();
-    for seed in 0..1000 {
-        let mut is_first = true;
-        watch_game(rules, seed, Policy::Random, &[], &mut |state, legal, evidence, _| {
-            if std::mem::take(&mut is_first) {
-                let mut state = state.clone();
-                state.standing.totals[..2].copy_from_slice(&totals);
-                values.extend(
-                    evaluator.advise(&mut Default::default(), &state.view(rules, 0), evidence, legal).value,
-                );
-            }
-        });
+/// At a table of general networks, by seat: the mean of the values at its first decision of each game.
+fn values_at_the_deal(rules: &Rules, totals: [u32; 2]) -> Vec<f32> {
+    const GAMES: u64 = 1000;
+    let agents = &[Agent::named(&format!("network:network={GENERAL_NETWORK}"), rules).unwrap()];
+    let (matchup, mut arena, mut state) =
+        (Matchup { rules, agents, cancel: &NOT_CANCELLED }, Arena::default(), State::new());
+    let mut means = vec![0.0; rules.players];
+    for deal in (0..GAMES).map(Seed::for_play) {
+        arena.seat(deal, vec![0; rules.players]);
+        arena.start_game(matchup).unwrap();
+        let (mut dealer, mut choice, mut values) =
+            (Dealer::of_deal(deal, std::iter::empty()), None, vec![None; rules.players]);
+        while values.contains(&None) {
+            state.step(
+                rules,
+                &mut dealer,
+                &mut |state: &State, event: Event| arena.observe(rules, state, event),
+                choice,
+            );
+            let Some(Pending { seat, legal }) = state.question() else { break };
+            let (seat, mut advice) = (usize::from(seat), Vec::new());
+            state.standing.totals[..2].copy_from_slice(&totals);
+            choice = Some(arena.decide(matchup, &state, seat, legal, Some(&mut advice)).unwrap());
+            values[seat] = values[seat].or(advice[0].value);
+        }
+        means.iter_mut().zip(values).for_each(|(mean, value)| *mean += value.unwrap_or(0.0) / GAMES as f32);
     }
-    values.iter().sum::<f32>() / values.len() as f32
+    means
 }
 
+/// `--nocapture` prints the figures that `docs/bots.md` gives.
 #[test]
 fn the_general_network_expects_a_fair_share_at_the_deal_and_reads_a_matchs_totals() {
-    for (preset, players) in [("classic", 2), ("classic", 4), ("super", 3), ("no_mercy", 2)] {
-        let rules = Rules::with_options(preset, players, &[("max_turns", "12")]).unwrap();
-        let value = value_at_the_deal(&rules, [0, 0]);
-        assert!((value - 1.0 / players as f32).abs() < 0.025, "{preset}, {players} seats: {value}");
+    let mut furthest = 0.0_f32;
+    for (preset, players) in crate::rules::PRESETS.into_iter().flat_map(|preset| [(preset, 2), (preset, 4)]) {
+        let mean = values_at_the_deal(&Rules::new(preset, players).unwrap(), [0, 0]).iter().sum::<f32>()
+            / players as f32;
+        println!("{preset}, {players} seats: {mean:.3}");
+        furthest = furthest.max((mean - 1.0 / players as f32).abs());
     }
-    let rules = Rules::with_options("classic", 2, &[("max_turns", "12"), ("match_to", "500")]).unwrap();
-    let [even, ahead, behind] =
-        [[0, 0], [450, 100], [100, 450]].map(|totals| value_at_the_deal(&rules, totals));
-    assert!((even - 0.5).abs() < 0.02 && ahead > 0.9 && behind < 0.1, "{even} {ahead} {behind}");
+    assert!(furthest < 0.025);
+    let rules = Rules::with_options("classic", 2, &[("match_to", "500")]).unwrap();
+    let [even, uneven] = [[0, 0], [450, 100]].map(|totals| values_at_the_deal(&rules, totals));
+    assert!((even[0] - 0.5).abs() < 0.02 && uneven[0] > 0.9 && uneven[1] < 0.1, "{even:?} {uneven:?}");
 }
 
 #[test]

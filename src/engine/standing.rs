@@ -24,6 +24,11 @@ impl Standing {
         rules.options.max_turns.after(self.scored_at).min(self.last_turn)
     }
 
+    /// Outside a match, all the turns.
+    pub fn turns_without_score(&self, turns: u32) -> u32 {
+        turns - self.scored_at
+    }
+
     pub(super) fn has_reached_target(&self, rules: &Rules) -> bool {
         self.totals.iter().any(|&total| total >= rules.options.match_to.0)
     }

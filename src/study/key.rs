@@ -73,7 +73,7 @@ pub(crate) enum Key {
     /// `weights` fits the first bot, a `greedy`, against the others; `network` trains the general network
     /// further against all of them [default: weights]
     Method,
-    /// For --method network: a shipped network or a network file to start from, or `blank` [default: general]
+    /// For --method network: a shipped network or a network file to start from, or `blank` [default: general-2]
     Start,
     /// For --method network: also train against the network itself and its earlier selves
     League,

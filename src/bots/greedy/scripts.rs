@@ -37,7 +37,8 @@ impl Greedy {
         let read = &view.under(&summary.stand_in);
         if !tried.is_empty() {
             summary.forecast(view, view.info, legal, tried, &mut |choice, forecast| {
-                let gain = times(forecast.gain, self.w.script_gain);
+                let gain = times(forecast.gain, self.w.script_gain)
+                    + only_if(forecast.is_reckless(view), self.w.reckless);
                 pick.offer(
                     choice,
                     match legal.phase {

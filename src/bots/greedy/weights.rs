@@ -112,6 +112,8 @@ params! {
         script_gain = 5 in ANY,
         /// Each card's worth that the card's script usually gains, and so may gain later
         script_usual = -2.5 in ANY,
+        /// A card whose script may lose the round on the spot
+        reckless = -200 in ANY,
         /// Spending a card that has an `answer_when`, other than as an answer
         answer = -4 in ANY,
         /// Leaving the next seat nothing to play, by the cards that a script has shown; times 1 plus twice the threat

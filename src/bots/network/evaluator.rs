@@ -81,11 +81,11 @@ impl Evaluator {
     ) -> &'a PolicyAndValue {
         let actions =
             if wanted == Wanted::Value { Choices::NONE } else { self.considered(view, evidence, legal) };
-        let is_in_script = view.table.script.is_some();
-        // The quick way finds the favorite without the head starts.
-        let query = &Query { actions, wanted: if is_in_script { Wanted::PolicyAndValue } else { wanted } };
-        output.logits.clear();
         forecasts.make(self.summary.as_deref(), view, evidence, legal, actions);
+        let has_head_starts = forecasts.give_head_starts(view);
+        // The quick way finds the favorite without the head starts.
+        let query = &Query { actions, wanted: if has_head_starts { Wanted::PolicyAndValue } else { wanted } };
+        output.logits.clear();
         match &self.model {
             Model::General(model) => {
                 general::evaluate(model, &Situation { view, evidence, legal, forecasts }, query, sums, output)
@@ -104,8 +104,11 @@ impl Evaluator {
             }
             Model::Early(model) => early::evaluate(model, view, evidence, legal, query, output),
         }
-        if is_in_script {
-            output.logits.iter_mut().for_each(|(choice, logit)| *logit += forecasts.head_start(*choice));
+        if has_head_starts {
+            output
+                .logits
+                .iter_mut()
+                .for_each(|(choice, logit)| *logit += forecasts.head_start(view, *choice));
         }
         output
     }

@@ -9,6 +9,8 @@ use crate::engine::{Legal, View};
 /// A network that knows nothing of scripts thus takes the answer that gains most, and training corrects that.
 const LOGIT_PER_CARD: f32 = 2.0;
 const FURTHEST_BEHIND: f32 = 5.0;
+/// Training meets too few cards that can lose the round for a network to learn this.
+const RECKLESS: f32 = -60.0;
 
 #[derive(Default)]
 pub(crate) struct Forecasts(Vec<(Choice, Forecast)>);
@@ -44,9 +46,18 @@ impl Forecasts {
         self.0.iter().map(|(_, forecast)| forecast.gain).reduce(f32::max).unwrap_or(0.0)
     }
 
-    /// What an answer inside a script adds to the network's own logit.
-    pub fn head_start(&self, choice: Choice) -> f32 {
-        self.of(choice)
-            .map_or(0.0, |forecast| -LOGIT_PER_CARD * (self.best_gain() - forecast.gain).min(FURTHEST_BEHIND))
+    /// Whether [`Self::head_start`] can be other than 0.
+    #[inline(always)]
+    pub fn give_head_starts(&self, view: &View) -> bool {
+        !self.0.is_empty()
+            && (view.table.script.is_some() || self.0.iter().any(|(_, forecast)| forecast.is_reckless(view)))
+    }
+
+    /// What is added to the network's own logit.
+    pub fn head_start(&self, view: &View, choice: Choice) -> f32 {
+        self.of(choice).map_or(0.0, |forecast| match view.table.script {
+            Some(_) => -LOGIT_PER_CARD * (self.best_gain() - forecast.gain).min(FURTHEST_BEHIND),
+            None => RECKLESS * f32::from(forecast.is_reckless(view)),
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! Measures what each value of a counter is worth, by playing on from the same positions with it and without it.
 
 use super::playout::Playouts;
-use super::prospects::{Appraiser, COUNTER_LEVELS, Worths, gain_in_cards};
+use super::prospects::{Appraiser, ByValue, Worths, gain_in_cards};
 use super::thumb;
 use crate::bots::seat_chance::SeatChance;
 use crate::cards::{Faces, Scope};
@@ -11,7 +11,12 @@ use crate::rules::Rules;
 
 /// The times that it goes through all positions, and the times round the table that it plays on.
 const PASSES: usize = 6;
-const LAPS: u32 = 2;
+const LAPS: u32 = 6;
+/// It tries at most so many values, evenly spaced from 0 on.
+const LEVELS: usize = 7;
+/// The share of each worth that is taken from the straight line through all. A counter that pays off at a threshold is
+/// seldom seen to pay from far below it.
+const TREND: f32 = 0.3;
 /// The events for each counter, after which it begins no further game.
 const BUDGET: u32 = 300_000;
 
@@ -30,32 +35,40 @@ impl Uneven {
     }
 
     /// A counter that all seats always share, such as a clock, is worth nothing to any of them.
-    pub fn worths(
-        &self,
-        rules: &Rules,
-        worths: &Worths,
-        positions: &[State],
-    ) -> [[f32; COUNTER_LEVELS]; limits::COUNTERS] {
-        std::array::from_fn(|counter| {
-            self.0[counter].map_or([0.0; _], |highest| measure(rules, worths, positions, counter, highest))
-        })
+    pub fn worths(&self, rules: &Rules, worths: &Worths, positions: &[State]) -> Vec<ByValue> {
+        let of_counter = |(counter, (_, start)): (usize, &(String, u8))| {
+            let Some(highest) = self.0[counter] else { return [0.0; _] };
+            // One that is more than a flag may end the round at a value that no seat was seen to keep.
+            let top = highest.saturating_add(highest / 2);
+            let values = (0..LEVELS.min(usize::from(top) + 1))
+                .map(|level| level * usize::from(top).max(LEVELS - 1) / (LEVELS - 1));
+            let values = Vec::from_iter(values.map(|value| value as u8));
+            let chances = chances_with(rules, worths, positions, counter, &values);
+            let curve =
+                smoothed(&Vec::from_iter(chances.iter().map(|&chance| gain_in_cards(chances[0], chance))));
+            let at =
+                |value: usize| interpolated(&curve, (value * (values.len() - 1)) as f32 / f32::from(top));
+            std::array::from_fn(|value| at(value) - at(usize::from(*start)))
+        };
+        rules.options.counters.iter().enumerate().map(of_counter).collect()
     }
 }
 
-fn measure(
+/// By value: a seat's mean chance, some laps after its counter was set to that.
+fn chances_with(
     rules: &Rules,
     worths: &Worths,
     positions: &[State],
     counter: usize,
-    highest: u8,
-) -> [f32; COUNTER_LEVELS] {
-    let appraiser = Appraiser { rules, worths, viewer: 0, familiar: [Faces::NONE; _] };
-    let (mut playouts, mut game) = (Playouts { appraiser, budget: BUDGET }, State::new());
-    let (top, mut chances, mut games) =
-        (usize::from(highest).min(COUNTER_LEVELS - 1), [0.0; COUNTER_LEVELS], 0);
+    values: &[u8],
+) -> Vec<f32> {
+    let (appraiser, turns) =
+        (Appraiser { rules, worths, viewer: 0, familiar: [Faces::NONE; _] }, LAPS * rules.players as u32);
+    let (mut playouts, mut game) = (Playouts::new(appraiser, BUDGET, turns), State::new());
+    let (mut sums, mut games) = (vec![0.0; values.len()], 0);
     for (nth, position) in positions.iter().cycle().take(PASSES * positions.len()).enumerate() {
         // Most counters only carry a number from one step of a script to the next.
-        let is_idle = nth == positions.len() && chances[..=top].iter().all(|&sum| sum == chances[0]);
+        let is_idle = nth == positions.len() / 2 && nth > 0 && sums.iter().all(|&sum| sum == sums[0]);
         if is_idle || playouts.budget == 0 {
             break;
         }
@@ -63,14 +76,28 @@ fn measure(
         let seat =
             (0..(nth + nth / positions.len()) % rules.players).fold(table.seat(), |seat, _| table.next(seat));
         let choice = thumb::choose(&position.view(rules, table.seat()), position.pending.legal, &mut chance);
-        for (level, sum) in chances[..=top].iter_mut().enumerate() {
+        for (&value, sum) in values.iter().zip(&mut sums) {
             game.copy_from(position, rules, Scope::Full);
-            game.scripting.counters[counter][seat] = if level == top { highest } else { level as u8 };
-            game.end_after(LAPS * rules.players as u32);
+            game.scripting.counters[counter][seat] = value;
+            game.end_after(turns);
             *sum += playouts.play(&mut game, None, choice, chance, None).after.chance(rules, seat);
         }
         games += 1;
     }
-    let mean = |level: usize| chances[level.min(top)] / games.max(1) as f32;
-    std::array::from_fn(|level| gain_in_cards(mean(rules.options.counters[counter].1.into()), mean(level)))
+    sums.into_iter().map(|sum| sum / games.max(1) as f32).collect()
+}
+
+/// Draws two or more points toward their line of least squares.
+fn smoothed(points: &[f32]) -> Vec<f32> {
+    let (mean, middle) = (points.iter().sum::<f32>() / points.len() as f32, (points.len() - 1) as f32 / 2.0);
+    let centered = || points.iter().enumerate().map(|(place, &point)| (place as f32 - middle, point));
+    let slope = centered().map(|(x, y)| x * y).sum::<f32>() / centered().map(|(x, _)| x * x).sum::<f32>();
+    centered().map(|(x, y)| y + TREND * (mean + slope * x - y)).collect()
+}
+
+/// Beyond the last point it stays level.
+fn interpolated(points: &[f32], place: f32) -> f32 {
+    let point = |place: usize| points[place.min(points.len() - 1)];
+    let (below, above) = (point(place as usize), point(place as usize + 1));
+    below + place.fract() * (above - below)
 }

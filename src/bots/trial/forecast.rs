@@ -11,7 +11,7 @@ use crate::rules::Rules;
 use std::cell::RefCell;
 
 /// Where chance or hidden cards matter: the worlds for a card to play, for a card that a script asks for, and for
-/// a script's other questions.
+/// a script's other questions. A choice that ends the round in some worlds and not in others gets the most.
 const WORLDS: (usize, usize, usize) = (3, 2, 6);
 /// The events after which a decision begins no further world.
 const BUDGET: u32 = 2000;
@@ -34,6 +34,16 @@ pub(crate) struct Forecast {
     pub sequel: Sequel,
 }
 
+impl Forecast {
+    /// Whether a card may lose the round on the spot, and so is worse than drawing or accepting. A bot holds it back
+    /// only for a while, since a table of such bots could wait for ever.
+    pub fn is_reckless(&self, view: &View) -> bool {
+        const DRAWING: f32 = -2.0;
+        const PATIENCE: u32 = 200;
+        self.losses > 0.0 && self.gain < DRAWING && view.standing.turns_without_score(view.turns()) < PATIENCE
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct Totals {
     worlds: f32,
@@ -54,6 +64,10 @@ impl Totals {
             *(if chance > 0.0 { &mut sums.wins } else { &mut sums.losses }) += 1.0;
         }
         sums.sequel = after.sequel;
+    }
+
+    fn is_gamble(&self) -> bool {
+        [self.sums.wins, self.sums.losses].iter().any(|&ends| 0.0 < ends && ends < self.worlds)
     }
 
     pub fn mean(&self) -> Forecast {
@@ -100,10 +114,8 @@ impl Summary {
         let mut familiar: [Faces; MAX_SEATS] =
             std::array::from_fn(|seat| info.known[seat].faces(Scope::Full));
         familiar[view.seat] = familiar.iter().fold(view.held() | legal.cards(), |all, &faces| all | faces);
-        let mut playouts = Playouts {
-            appraiser: Appraiser { rules, worths: &self.worths, viewer: view.seat, familiar },
-            budget: BUDGET,
-        };
+        let mut playouts =
+            Playouts::new(Appraiser { rules, worths: &self.worths, viewer: view.seat, familiar }, BUDGET, 1);
         let (seed, is_in_script) = (seed_of(view), view.table.script.is_some());
         let worlds = match is_in_script {
             _ if self.is_certain(view, legal, tried) => 1,
@@ -115,7 +127,7 @@ impl Summary {
             let (totals, stream) = (&mut totals[..tried.count()], &mut Stream::new(seed));
             totals.fill(Totals::default());
             determinizer.prepare(view, legal, info);
-            for nth in 0..worlds {
+            for nth in 0..WORLDS.2 {
                 determinizer.sample(world, rules, Scope::Full, stream, |_, _, _| None);
                 world.end_after(u32::from(legal.phase == Phase::JumpIn));
                 for (choice, totals) in tried.iter().zip(&mut *totals) {
@@ -123,7 +135,7 @@ impl Summary {
                     let change = playouts.play(game, Some(spare), choice, SeatChance::nth(seed, nth), None);
                     totals.add(rules, view.seat, &change);
                 }
-                if playouts.budget == 0 {
+                if playouts.budget == 0 || nth + 1 >= worlds && !totals.iter().any(Totals::is_gamble) {
                     break;
                 }
             }

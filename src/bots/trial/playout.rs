@@ -7,9 +7,6 @@ use crate::cards::{Choice, MAX_SEATS, Scope};
 use crate::engine::{CardMove, Event, Pending, Phase, State};
 use crate::rules::script::Source;
 
-/// A playout is appraised as it stands after this many.
-const MOST_DECISIONS: usize = 100;
-
 /// Takes the events of every line that is played.
 pub(super) type Witness<'a, 'w> = Option<&'a mut (dyn FnMut(&State, Event) + 'w)>;
 
@@ -17,6 +14,8 @@ pub(super) struct Playouts<'a> {
     pub appraiser: Appraiser<'a>,
     /// The events that they may still take. Once it is spent they look ahead no more, and their caller should stop.
     pub budget: u32,
+    /// A line is appraised as it stands after this many decisions.
+    most_decisions: u32,
 }
 
 /// One way for the game to go on.
@@ -35,7 +34,12 @@ pub(super) struct Change {
     pub after: Prospects,
 }
 
-impl Playouts<'_> {
+impl<'a> Playouts<'a> {
+    /// For games that end within so many turns, the one under way included.
+    pub fn new(appraiser: Appraiser<'a>, budget: u32, turns: u32) -> Self {
+        Self { appraiser, budget, most_decisions: 24 + 3 * turns }
+    }
+
     /// With a `spare` state, the first seat or option that comes up is chosen by trying each.
     pub fn play(
         &mut self,
@@ -69,7 +73,7 @@ impl Playouts<'_> {
         mut witness: Witness,
     ) -> Change {
         let rules = self.appraiser.rules;
-        for _ in 0..MOST_DECISIONS {
+        for _ in 0..self.most_decisions {
             let mut hear = |game: &State, event: Event| {
                 self.budget = self.budget.saturating_sub(1);
                 match event {

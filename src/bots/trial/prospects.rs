@@ -3,28 +3,27 @@
 use crate::bots::tempo::tempo_faces;
 use crate::cards::{Color, Faces, MAX_SEATS, RankSlot, Scope, SeatList, Seats};
 use crate::engine::{Public, Scripting, State, Terms};
-use crate::input::limits;
 use crate::rules::{AttackKind, Direction, Rules};
 
 /// What a turn is worth, and what it costs to have no card to play in it.
 const TURN: f32 = 0.6;
-const STUCK: f32 = 1.5;
-/// For a seat that is not to move, the top card may yet change.
-const STUCK_LATER: f32 = 0.9;
+const STUCK: f32 = 1.2;
+/// For a seat that is not to move: the chance that it will face much the same top card.
+const TOP_STAYS: f32 = 0.6;
 /// The share of a pending attack that is neither answered nor passed on.
 const ATTACK_LANDS: f32 = 0.9;
 const ROULETTE_CARDS: u32 = 4;
 const SHOWN_CARD: f32 = 0.03;
 /// The cards that make up one unit of log-odds, for a hand of five.
 const CARDS_PER_LOG_ODDS: f32 = 6.0;
-/// Higher values of a counter are worth as much as the last of these.
-pub(super) const COUNTER_LEVELS: usize = 8;
 
 /// What it is worth to hold a card of each rank instead of a number, and to have each value of a counter.
 pub(super) struct Worths {
     pub ranks: [f32; RankSlot::COUNT],
-    pub counters: [[f32; COUNTER_LEVELS]; limits::COUNTERS],
+    pub counters: Vec<ByValue>,
 }
+
+pub(super) type ByValue = [f32; 256];
 
 impl Worths {
     /// Before anything has been measured.
@@ -40,15 +39,13 @@ impl Worths {
             ranks[face.rank().index()] =
                 parts.iter().filter(|(faces, _)| faces.has(face)).map(|(_, worth)| worth).sum();
         }
-        Self { ranks, counters: [[0.0; _]; _] }
+        Self { ranks, counters: Vec::new() }
     }
 
     /// What a seat's counters and turns to miss add to its burden.
-    pub fn of_marks(&self, rules: &Rules, scripting: &Scripting, seat: usize) -> f32 {
-        let counters = self.counters.iter().zip(&scripting.counters).take(rules.options.counters.len());
-        let counted: f32 = counters
-            .map(|(worths, by_seat)| worths[usize::from(by_seat[seat]).min(COUNTER_LEVELS - 1)])
-            .sum();
+    pub fn of_marks(&self, scripting: &Scripting, seat: usize) -> f32 {
+        let counters = self.counters.iter().zip(&scripting.counters);
+        let counted: f32 = counters.map(|(worths, by_seat)| worths[usize::from(by_seat[seat])]).sum();
         TURN * f32::from(scripting.misses[seat]) - counted
     }
 }
@@ -133,11 +130,10 @@ impl Appraiser<'_> {
             let cards =
                 f32::from(table.size(seat)) + f32::from(is_hit) * ATTACK_LANDS * sequel.attack_size as f32;
             let turns = place as f32 / seats as f32 + lost_turns.saturating_sub(place).div_ceil(seats) as f32;
-            let stuck = self.chance_to_be_stuck(game, seat, scripting.stored_terms[seat]);
-            dues[seat] = cards + TURN * turns + self.worths.of_marks(rules, scripting, seat);
-            burdens[seat] = dues[seat]
-                + stuck * if seat == sequel.free { STUCK } else { STUCK_LATER }
-                + SHOWN_CARD * f32::from(shown[seat])
+            let stuck =
+                self.chance_to_be_stuck(game, seat, scripting.stored_terms[seat], seat == sequel.free);
+            dues[seat] = cards + TURN * turns + self.worths.of_marks(scripting, seat);
+            burdens[seat] = dues[seat] + STUCK * stuck + SHOWN_CARD * f32::from(shown[seat])
                 - if seat == self.viewer { self.quality_of_own_hand(game) } else { 0.0 };
             let room = (f32::from(table.hand_limit) - cards).max(0.2);
             strengths[seat] = room / ((room + 2.0) * (burdens[seat].max(0.0) + 0.5));
@@ -158,11 +154,25 @@ impl Appraiser<'_> {
     }
 
     #[inline(always)]
-    fn chance_to_be_stuck(&self, game: &State, seat: usize, Terms { only, also }: Terms) -> f32 {
-        let (hand, table) = (game.hand(seat), &game.public);
-        let playable = (self.rules.fitting.get(table.target.index()) | also) & only;
-        let known = hand.faces(Scope::Full) & self.familiar[seat];
-        chance_to_be_stuck(self.rules, playable, known, u32::from(table.size(seat)) - hand.count_among(known))
+    fn chance_to_be_stuck(
+        &self,
+        game: &State,
+        seat: usize,
+        Terms { only, also }: Terms,
+        is_to_move: bool,
+    ) -> f32 {
+        let (rules, hand, size) = (self.rules, game.hand(seat), u32::from(game.public.size(seat)));
+        let (fitting, known) =
+            (rules.fitting.get(game.public.target.index()), hand.faces(Scope::Full) & self.familiar[seat]);
+        let on_this_top =
+            chance_to_be_stuck(rules, (fitting | also) & only, known, size - hand.count_among(known));
+        let playable = share_of_deck(rules, only & also)
+            + share_of_deck(rules, only & !also) * share_of_deck(rules, fitting);
+        if is_to_move {
+            on_this_top
+        } else {
+            TOP_STAYS * on_this_top + (1.0 - TOP_STAYS) * power(1.0 - playable, size)
+        }
     }
 
     /// Good cards, and many of few colors.
@@ -181,14 +191,23 @@ impl Appraiser<'_> {
 /// For a hand with the faces `known`, and so many unknown cards besides.
 #[inline(always)]
 pub(crate) fn chance_to_be_stuck(rules: &Rules, playable: Faces, known: Faces, unknown: u32) -> f32 {
-    let deck = rules.ranks.faces();
-    let miss = (deck & !playable).count() as f32 / deck.count() as f32;
-    let (mut chance, mut power) = (f32::from(!known.overlaps(playable)), miss);
+    f32::from(!known.overlaps(playable)) * power(1.0 - share_of_deck(rules, playable), unknown)
+}
+
+#[inline(always)]
+fn share_of_deck(rules: &Rules, faces: Faces) -> f32 {
+    (rules.ranks.faces() & faces).count() as f32 / rules.ranks.faces().count() as f32
+}
+
+/// Up to the fifteenth. `powi` may round differently from one platform to the next.
+#[inline(always)]
+fn power(base: f32, exponent: u32) -> f32 {
+    let (mut result, mut square) = (1.0, base);
     for bit in 0..4 {
-        chance *= if unknown.min(15) >> bit & 1 == 1 { power } else { 1.0 };
-        power *= power;
+        result *= if exponent.min(15) >> bit & 1 == 1 { square } else { 1.0 };
+        square *= square;
     }
-    chance
+    result
 }
 
 impl Prospects {

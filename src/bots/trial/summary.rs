@@ -99,7 +99,7 @@ impl Summary {
 
     /// In cards: what a seat's counters and turns to miss add to its burden.
     pub fn burden_of_marks(&self, view: &View, seat: usize) -> f32 {
-        self.worths.of_marks(view.rules, view.scripting, seat)
+        self.worths.of_marks(view.scripting, seat)
     }
 }
 
@@ -132,8 +132,7 @@ impl<'a> Bench<'a> {
         game.hands[viewer].add(face);
         game.public.sizes[viewer] += 1;
         game.end_after(0);
-        let mut playouts =
-            Playouts { appraiser: Appraiser { rules, worths, viewer, familiar }, budget: self.budget };
+        let mut playouts = Playouts::new(Appraiser { rules, worths, viewer, familiar }, self.budget, 1);
         let change = playouts.play(game, Some(spare), Choice::of_face(face), chance, witness);
         self.budget = playouts.budget;
         change

@@ -1,9 +1,9 @@
 use super::Summary;
-use crate::bots::Policy;
 use crate::bots::tests::watch_game;
-use crate::cards::{Choice, Choices, Color, Face, Faces, RankSlot, Scope};
+use crate::bots::{Agent, Controller, Policy};
+use crate::cards::{Choice, Choices, Color, Face, Faces, RankSlot, Scope, Seats};
 use crate::engine::{Legal, Phase, State};
-use crate::rules::{Effect, Rules};
+use crate::rules::{Effect, EffectKind, Rules};
 use std::sync::Arc;
 
 fn classic(players: usize, changes: &[(&str, &str)]) -> Rules {
@@ -81,6 +81,22 @@ fn a_counter_is_worth_what_it_goes_on_to_do() {
     assert_eq!(worth("you set mark to 0"), 0.0);
 }
 
+#[test]
+fn each_step_toward_a_counters_threshold_counts() {
+    let worths = |script, after_turn| {
+        summary_of(script, &[("counters.gold", "0"), ("after_turn", after_turn)]).0.worths.counters[0]
+    };
+    let gold = worths("you set gold to gold + 1", "if gold >= 3 { you discard all }");
+    assert!(gold[1] > 0.3 && gold[2] > gold[1] + 0.3, "{:?}", &gold[..4]);
+    let gold = worths(
+        "random { you set gold to gold + 20 | you set gold to gold + 50 }",
+        "if gold >= 100 { you discard all }",
+    );
+    assert!(gold[50] > gold[20] && gold[90] > gold[60]);
+    let fuse = worths("next sets gold to 5", "if gold = 1 { you draw 8 }; you set gold to gold - 1");
+    assert!(fuse[5] < -1.0, "{:?}", &fuse[..7]);
+}
+
 /// The right answers of seat 0, where some are plainly right and some plainly wrong.
 type Judge = fn(&Rules, &State, Legal) -> Option<Choices>;
 
@@ -116,13 +132,16 @@ fn any_card(_: &Rules, _: &State, legal: Legal) -> Option<Choices> {
     (legal.phase == Phase::LayUnder).then(|| Choices::of_faces(Faces::ANY))
 }
 
-fn longest_color(_: &Rules, state: &State, legal: Legal) -> Option<Choices> {
+/// Unless it has another of these cards, which would be worth keeping.
+fn longest_color(rules: &Rules, state: &State, legal: Legal) -> Option<Choices> {
     let held = state.hand(0).by_color();
     let longest = Color::ALL.into_iter().max_by_key(|&color| held[color as usize])?;
     let is_clear = Color::ALL
         .into_iter()
         .all(|color| color == longest || held[color as usize] + 2 <= held[longest as usize]);
-    (legal.phase == Phase::PickColor && is_clear).then(|| Choices::of(Choice::of_color(longest)))
+    let has_another = state.hand(0).faces(Scope::Full).overlaps(rules.with_effect(EffectKind::Script));
+    (legal.phase == Phase::PickColor && is_clear && !has_another)
+        .then(|| Choices::of(Choice::of_color(longest)))
 }
 
 const DOOM: &[(&str, &str)] =
@@ -216,4 +235,40 @@ fn bots_use_the_last_card_that_they_were_shown() {
     let rules = classic(3, &[("after_turn", "everyone where hand = 1 shows all")]);
     let right = right_answers(&rules, blocking_color, ["greedy", "network", "mcts:iterations=100"], 60);
     assert!(right.iter().all(|&right| right >= 57), "{right:?}");
+}
+
+#[test]
+fn no_bot_risks_the_round_on_a_card_while_it_can_draw_and_yet_their_games_end() {
+    fn another_action(rules: &Rules, state: &State, legal: Legal) -> Option<Choices> {
+        let is_open = legal.phase == Phase::Free && state.public.size(0) > 1 && state.public.turns < 100;
+        is_open.then(|| !Choices::of_faces(rules.with_effect(EffectKind::Script)))
+    }
+    for script in ["you drop out", "next discards all", "random { others draw 1 | you drop out }"] {
+        let rules = classic(4, &[("effects.7", script), ("max_turns", "1500")]);
+        let right =
+            right_answers(&rules, another_action, ["greedy", "network", "network:network=general"], 100);
+        assert!(right.iter().all(|&right| right >= 97), "{script}: {right:?}");
+        let Controller::Policy(greedy) = Agent::named("greedy", &rules).unwrap().controller else {
+            panic!("no policy")
+        };
+        for seed in 0..20 {
+            watch_game(&rules, seed, greedy.clone(), &[], &mut |state, _, _, _| {
+                assert!(state.public.turns < 1000)
+            });
+        }
+    }
+}
+
+#[test]
+fn greedy_takes_free_terms_and_does_not_hand_the_turn_to_a_last_card() {
+    fn another_seat(_: &Rules, state: &State, legal: Legal) -> Option<Choices> {
+        let last_cards: Seats = (1..5).filter(|&seat| state.public.size(seat) == 1).collect();
+        // The seat before its own cannot be passed over.
+        let is_open = last_cards.count() == 1 && state.public.next(last_cards.lowest()) != 0;
+        (legal.phase == Phase::Seat && is_open).then(|| !Choices::of_seats(last_cards))
+    }
+    let rules = classic(5, &[("effects.7", "chosen plays next")]);
+    assert_eq!(right_answers(&rules, another_seat, ["greedy"], 100), [100]);
+    let rules = classic(4, &[("effects.7", "you choose { none | you may also play [all] }")]);
+    assert!(right_answers(&rules, option::<2>, ["greedy"], 100)[0] >= 90);
 }

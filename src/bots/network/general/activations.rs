@@ -93,10 +93,10 @@ impl Activations {
         let situation = Situation { view, evidence, legal, forecasts: &self.forecasts };
         describe(network.setting, &situation, &mut decision.position, actions);
         forward(network, &mut decision.position, actions);
-        if view.table.script.is_some() {
+        if self.forecasts.give_head_starts(view) {
             actions
                 .iter_mut()
-                .for_each(|(choice, action)| action.logit += self.forecasts.head_start(*choice));
+                .for_each(|(choice, action)| action.logit += self.forecasts.head_start(view, *choice));
         }
         self.chances.extend(actions.iter().map(|(_, action)| action.logit));
         softmax(&mut self.chances[first..]);

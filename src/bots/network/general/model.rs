@@ -209,11 +209,11 @@ mod tests {
                     forecasts.make(model.setting.summary.as_deref(), &view, evidence, legal, actions);
                     let situation = Situation { view: &view, evidence, legal, forecasts: &forecasts };
                     evaluate(&model, &situation, &Query { actions, wanted }, &mut Vec::new(), &mut output);
-                    if view.table.script.is_some() {
+                    if forecasts.give_head_starts(&view) {
                         output
                             .logits
                             .iter_mut()
-                            .for_each(|(choice, logit)| *logit += forecasts.head_start(*choice));
+                            .for_each(|(choice, logit)| *logit += forecasts.head_start(&view, *choice));
                     }
                     output
                 });
