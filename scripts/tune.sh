@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Trains weights and networks like those in strategies/. Rebuild afterwards, since they are built in.
-# The networks take about two hours of one core. The same seed gives a shipped one again only at the commit that added
-# it, which `git log` tells. The scripts of earlier commits have the commands for the networks that are no longer here.
-# Usage: scripts/tune.sh [weights] [networks]
+# The general network takes about two hours of one core. A seed gives other weights once the training's code has changed,
+# and is then a new trial of the same recipe. Earlier commits of this script have the recipes of the earlier networks.
+# Usage: scripts/tune.sh [weights] [general] [specialist]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 [ -n "${UNOLAB:-}" ] || cargo build --release
@@ -17,19 +17,28 @@ weights() {
 
 # After an interruption this goes on from the checkpoint in results/training/.
 network() {
-    local name=$1 out=results/training/$1 opening=--force
+    local out=results/training/$1 opening=--force
     shift
     [ ! -e "$out.training" ] || opening=--resume
     "$unolab" tune --method network --league --players 2 "$@" --out "$out.toml" $opening
-    cp "$out.network" "strategies/$name.network"
 }
 
-networks() {
-    network general --start blank --any-rules --games 10m \
-        --bots greedy,greedy,greedy,greedy,tuned,random:wild_weight=4
-    network classic-duel-2 --start strategies/general.network --vary wild4=restricted,free --games 2500k \
+# The second stage wins back the strength at two seats that the first gives up, and the third spreads it over all rules.
+general() {
+    local greedy=greedy,greedy,greedy,greedy,greedy,greedy stage=results/training/stage
+    network stage1 --start general --any-rules --games 24m --bots $greedy,tuned,random:wild_weight=4
+    network stage2 --start ${stage}1.network --vary rules=classic,classic112 --vary draw_stacking=off,same \
+        --games 1200k --bots greedy,network:network=general,network:network=classic-duel-2
+    network stage3 --start ${stage}2.network --any-rules --seed 1 --games 1200k --bots $greedy,network:network=general
+    rm -f strategies/general-2.network
+    scripts/average_networks.py strategies/general-2.network ${stage}1.network ${stage}3.network ${stage}3.network
+}
+
+specialist() {
+    network classic-duel-2 --start general --vary wild4=restricted,free --games 2500k \
         --bots greedy,random:wild_weight=4,network:network=classic-duel
+    cp results/training/classic-duel-2.network strategies/
 }
 
-[ $# -gt 0 ] || set -- weights networks
+[ $# -gt 0 ] || set -- weights general specialist
 for part in "$@"; do "$part"; done

@@ -26,22 +26,13 @@ pub(super) const NETWORKS: &[(&str, &[u8])] = shipped!(include_bytes, ".network"
 pub(crate) const ALIASES: &[(&str, &str)] =
     &[("tuned", "`greedy` with the shipped weights for the nearest preset and table size")];
 
-/// The network that plays these rules unless the user names another. At two seats, a specialist is measurably
-/// better than the general one under two presets, and under a few changes to one of them.
+/// The network that plays these rules unless the user names another. At two seats, a specialist is clearly
+/// better than the general one under `classic`, and under a few changes to it.
 pub(super) fn network_for(options: &Options, players: usize) -> &'static str {
-    let is_like = |preset, is_learned: fn(&(String, String)) -> bool| {
-        Options::preset(preset).is_ok_and(|preset| {
-            preset.declared().len() == options.declared().len()
-                && options.changes_from(&preset).iter().all(is_learned)
-        })
-    };
-    match players {
-        2 if is_like("classic", |(key, value)| key == "opening" || key == "wild4" && value == "free") => {
-            "classic-duel-2"
-        }
-        2 if is_like("super", |_| false) => "super-duel",
-        _ => GENERAL_NETWORK,
-    }
+    let is_learned = |(key, value): &(String, String)| key == "opening" || key == "wild4" && value == "free";
+    let is_classic =
+        || options.declared().is_empty() && options.changes_from(&Options::default()).iter().all(is_learned);
+    if players == 2 && is_classic() { "classic-duel-2" } else { GENERAL_NETWORK }
 }
 
 /// Which shipped weights of `greedy` suit a game, such as `super-duel`.

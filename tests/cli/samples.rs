@@ -114,12 +114,12 @@ fn a_stored_search_plays_on_only_if_its_games_are_the_same() {
     let desk = with_samples("format-1");
     desk.copy_samples("network-2", "");
     for (flags, infer, refusal) in [
-        ("--bots mcts", 1, None),
-        ("--bots mcts --players 2", 1, None),
+        ("--bots mcts:network=general", 1, None),
+        ("--bots mcts:network=classic-duel-2 --players 2", 1, None),
         ("--bots tuned.toml", 1, None),
         ("--bots mcts --set jump_in=adds", 1, Some("jump-in")),
         ("--bots mcts", 0, Some("infer=0")),
-        ("--bots mcts --players 2 --rules super", 1, Some("format 1")),
+        ("--bots mcts:network=super-duel --players 2 --rules super", 1, Some("format 1")),
         ("--bots search.toml", 1, Some("format 1")),
     ] {
         let mut manifest: serde_json::Value =

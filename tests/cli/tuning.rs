@@ -113,6 +113,25 @@ fn a_stored_training_goes_on_only_as_it_began() {
     assert!(!desk.path("t.training").exists());
 }
 
+#[test]
+fn a_stored_training_of_format_2_goes_on_under_its_scripts() {
+    let desk = with_samples("training-2");
+    desk.run("tune --resume --out t.toml");
+    assert!(std::fs::read(desk.path("t.network")).unwrap().starts_with(b"unolab network 3\n"));
+    desk.run("run --bots t.toml:iterations=4 --games 2");
+}
+
+#[test]
+fn tuning_under_scripts_moves_the_weights_that_judge_them() {
+    let desk = Desk::new();
+    let rules =
+        "--players 2 --set hand_size=3 --set max_turns=6 --set 'effects.7=you discard up to 1 [color]'";
+    desk.run(&format!("tune {rules} --games 1k --out t.toml"));
+    let tuned = desk.read("t.toml");
+    assert!(tuned.contains("script_gain = ") && !tuned.contains("script_gain = 5.0\n"), "{tuned}");
+    assert!(tuned.contains("block = 5.0\n"), "{tuned}");
+}
+
 #[cfg(unix)]
 #[test]
 fn an_interrupted_training_says_how_to_go_on() {
@@ -133,14 +152,15 @@ fn an_interrupted_training_says_how_to_go_on() {
 #[test]
 fn a_comparison_gives_all_its_variants_the_same_network() {
     let networks = |flags: &str| {
-        let printed = Desk::new().run(&format!("{flags} --rules super --players 2 --dry-run"));
+        let printed = Desk::new().run(&format!("{flags} --players 2 --dry-run"));
         let manifest: serde_json::Value = serde_json::from_str(&printed).unwrap();
         let variants = manifest["settings"]["variants"].as_array().unwrap().iter();
         variants.map(|variant| variant["bots"][0]["network"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
     };
-    assert_eq!(networks("run --bots mcts"), ["super-duel"]);
-    assert_eq!(networks("run --bots mcts --set effects.7=swap"), ["general"]);
-    assert_eq!(networks("compare --bots network --vary effects.7=none,swap"), ["general"; 2]);
-    assert_eq!(networks("compare --bots mcts --vary bot.0.iterations=5,9"), ["super-duel"; 2]);
+    assert_eq!(networks("run --bots mcts"), ["classic-duel-2"]);
+    assert_eq!(networks("run --bots mcts --rules super"), ["general-2"]);
+    assert_eq!(networks("run --bots mcts --set effects.7=swap"), ["general-2"]);
+    assert_eq!(networks("compare --bots network --vary effects.7=none,swap"), ["general-2"; 2]);
+    assert_eq!(networks("compare --bots mcts --vary bot.0.iterations=5,9"), ["classic-duel-2"; 2]);
     assert_eq!(networks("compare --bots network:network=classic-duel --vary decks=3,2"), ["classic-duel"; 2]);
 }
