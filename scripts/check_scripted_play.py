@@ -92,7 +92,9 @@ def check_spelled(bots: str, run: str) -> bool:
     results = []
     for players in (2, 4):
         for named, script in SPELLED.items():
-            flags = f"{run} --bots {bots} --players {players} --set ranks.own.copies=2 --set ranks.own.effect="
+            flags = (
+                f"{run} --bots {bots} --players {players} --set ranks.own.copies=2 --set ranks.own.effect="
+            )
             before, after = (share(flags + shlex.quote(effect), 100) for effect in (named, script))
             gap = Share(after.value - before.value, 2 * mean_of([before, after]).margin)
             text = f"{bots}, {players} seats: {before:.1f}% with {named}, {gap:+.1f} points as a script"

@@ -19,7 +19,8 @@ pub(crate) const GENERAL_NETWORKS: [&str; 2] = ["general-2", "general"];
 pub(crate) const GENERAL_NETWORK: &str = GENERAL_NETWORKS[0];
 
 pub(super) const NETWORKS: &[(&str, &[u8])] = shipped!(include_bytes, ".network":
-    "general-2", "general", "classic-duel-2", "classic-duel", "classic-table", "super-duel", "super-table", "extreme-duel", "extreme-table"
+    "general-2", "classic-duel-2", "super-duel-2", "general",
+    "classic-duel", "classic-table", "super-duel", "super-table", "extreme-duel", "extreme-table"
 );
 
 /// Names that stand for a shipped file chosen by the rules.
@@ -27,12 +28,21 @@ pub(crate) const ALIASES: &[(&str, &str)] =
     &[("tuned", "`greedy` with the shipped weights for the nearest preset and table size")];
 
 /// The network that plays these rules unless the user names another. At two seats, a specialist is clearly
-/// better than the general one under `classic`, and under a few changes to it.
+/// better than the general one under two presets, and under a few changes to one of them.
 pub(super) fn network_for(options: &Options, players: usize) -> &'static str {
-    let is_learned = |(key, value): &(String, String)| key == "opening" || key == "wild4" && value == "free";
-    let is_classic =
-        || options.declared().is_empty() && options.changes_from(&Options::default()).iter().all(is_learned);
-    if players == 2 && is_classic() { "classic-duel-2" } else { GENERAL_NETWORK }
+    let is_like = |preset, is_learned: fn(&(String, String)) -> bool| {
+        Options::preset(preset).is_ok_and(|preset| {
+            preset.declared().len() == options.declared().len()
+                && options.changes_from(&preset).iter().all(is_learned)
+        })
+    };
+    match players {
+        2 if is_like("classic", |(key, value)| key == "opening" || key == "wild4" && value == "free") => {
+            "classic-duel-2"
+        }
+        2 if is_like("super", |_| false) => "super-duel-2",
+        _ => GENERAL_NETWORK,
+    }
 }
 
 /// Which shipped weights of `greedy` suit a game, such as `super-duel`.

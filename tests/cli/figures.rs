@@ -81,3 +81,14 @@ fn the_stronger_bots_beat_greedy() {
         }
     }
 }
+
+/// Without noise in long rounds, the four seats repeat the same swaps in this game until the turn limit.
+#[test]
+fn networks_leave_a_cycle_of_moves() {
+    let desk = Desk::new();
+    desk.run(
+        "run --rules extreme --bots network:network=general-2 --seed 1 --only-game 2983 --per-game --out out",
+    );
+    let game = &desk.rows("out/games.csv")[0];
+    assert!(game["end"] == "won" && number(game, "turns") > 1000.0, "{game:?}");
+}

@@ -158,7 +158,7 @@ fn a_comparison_gives_all_its_variants_the_same_network() {
         variants.map(|variant| variant["bots"][0]["network"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
     };
     assert_eq!(networks("run --bots mcts"), ["classic-duel-2"]);
-    assert_eq!(networks("run --bots mcts --rules super"), ["general-2"]);
+    assert_eq!(networks("run --bots mcts --rules super"), ["super-duel-2"]);
     assert_eq!(networks("run --bots mcts --set effects.7=swap"), ["general-2"]);
     assert_eq!(networks("compare --bots network --vary effects.7=none,swap"), ["general-2"; 2]);
     assert_eq!(networks("compare --bots mcts --vary bot.0.iterations=5,9"), ["classic-duel-2"; 2]);

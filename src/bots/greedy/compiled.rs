@@ -59,6 +59,8 @@ pub(crate) struct Greedy {
     pub(super) w: Weights<i64>,
     /// For scripted rules. All the tables above are those of its stand-in.
     pub(super) summary: Option<Arc<Summary>>,
+    /// Whether the play of any card can need a trial.
+    pub(super) has_trials: bool,
 }
 
 impl Greedy {
@@ -130,6 +132,7 @@ impl Greedy {
             link: scaled(link),
             train: scaled(train),
             w: scores,
+            has_trials: summary.as_ref().is_some_and(|it| !(it.tried | rules.program.answering).is_empty()),
             summary,
         }
     }

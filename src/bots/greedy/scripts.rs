@@ -15,16 +15,17 @@ impl Greedy {
     /// [`Self::choose`], for any rules.
     #[inline(always)]
     pub fn choose_under_any_rules(&self, view: &View, legal: Legal, stream: &mut Stream) -> Choice {
+        let may_need_care = self.has_trials | view.table.script.is_some() | view.info.is_some();
         let mut read = *view;
         if let Some(summary) = &self.summary {
-            if !summary.to_try(view, legal).is_empty() || knows_what_may_follow(view, legal) {
-                // Copies, or the view and the question would be kept in memory on the other path too.
-                return self.choose_with_care(
-                    summary,
-                    &{ *view },
-                    Legal { phase: legal.phase, choices: legal.choices },
-                    stream,
-                );
+            if may_need_care {
+                // Not rare under all rules, but a trial outweighs the jump, and the other path keeps its registers.
+                std::hint::cold_path();
+                if !summary.to_try(view, legal).is_empty() || knows_what_may_follow(view, legal) {
+                    // Copies, or the view and the question would be kept in memory on the other path too.
+                    let legal = Legal { phase: legal.phase, choices: legal.choices };
+                    return self.choose_with_care(summary, &{ *view }, legal, stream);
+                }
             }
             read = view.under(&summary.stand_in);
         }

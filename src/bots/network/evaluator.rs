@@ -8,8 +8,13 @@ use crate::bots::trial::Summary;
 use crate::bots::{Advice, Evidence, Never};
 use crate::cards::{Choice, Choices};
 use crate::engine::{Legal, Mechanic, View};
+use crate::random::mix;
 use crate::rules::{Options, Rules};
 use std::sync::Arc;
+
+/// From this turn of a round on, a network of format 3 adds ever more noise to its logits. With no card left to draw,
+/// a table of networks could otherwise repeat the same moves for ever.
+const RESTLESS: u32 = 1000;
 
 /// It never changes, so seats and threads can share it.
 #[derive(Clone)]
@@ -17,6 +22,7 @@ pub(crate) struct Evaluator {
     model: Model,
     summary: Option<Arc<Summary>>,
     pub goal: Goal,
+    restless_from: u32,
     /// What it is made from: a network, what is kept from it, the options and the number of seats.
     origin: Arc<(Network, Never, Options, usize)>,
 }
@@ -37,18 +43,21 @@ pub(crate) struct Scratch {
 
 impl Evaluator {
     pub fn new(network: &Network, never: Never, rules: &Rules) -> Self {
-        let (goal, model) = match network.clone() {
-            Network::Early(weights) => (Goal::Points, Model::Early(early::Model::new(weights, rules).into())),
+        let (format, model) = match network.clone() {
+            Network::Early(weights) => (1, Model::Early(early::Model::new(weights, rules).into())),
             Network::General(weights) => {
                 let setting =
                     general::Setting::new(rules, !never.has(Mechanic::DrawByChoice), Rival::OwnKind);
-                (weights.goal, Model::General(general::Model::new(weights, setting).into()))
+                (weights.format, Model::General(general::Model::new(weights, setting).into()))
             }
         };
+        let (goal, restless_from) =
+            if format < 3 { (Goal::Points, u32::MAX) } else { (Goal::Match, RESTLESS) };
         Self {
             model,
             summary: Summary::of(rules),
             goal,
+            restless_from,
             origin: Arc::new((network.clone(), never, rules.options.clone(), rules.players)),
         }
     }
@@ -82,7 +91,7 @@ impl Evaluator {
         let actions =
             if wanted == Wanted::Value { Choices::NONE } else { self.considered(view, evidence, legal) };
         forecasts.make(self.summary.as_deref(), view, evidence, legal, actions);
-        let has_head_starts = forecasts.give_head_starts(view);
+        let has_head_starts = forecasts.give_head_starts(view) || evidence.turns > self.restless_from;
         // The quick way finds the favorite without the head starts.
         let query = &Query { actions, wanted: if has_head_starts { Wanted::PolicyAndValue } else { wanted } };
         output.logits.clear();
@@ -105,10 +114,13 @@ impl Evaluator {
             Model::Early(model) => early::evaluate(model, view, evidence, legal, query, output),
         }
         if has_head_starts {
-            output
-                .logits
-                .iter_mut()
-                .for_each(|(choice, logit)| *logit += forecasts.head_start(view, *choice));
+            let noise = evidence.turns.saturating_sub(self.restless_from) as f32 / 50.0;
+            for (choice, logit) in &mut output.logits {
+                // A network draws no random numbers, so the turn's number stands for one.
+                let unit =
+                    (mix(u64::from(view.turns()) << 8 | u64::from(choice.index())) >> 48) as f32 / 65536.0;
+                *logit += forecasts.head_start(view, *choice) + noise * unit;
+            }
         }
         output
     }

@@ -1,7 +1,7 @@
 //! Network files: a line that names the format, then each weight as a little-endian `i16`.
 
 use super::early;
-use super::general::{Goal, Quantized, Weights};
+use super::general::{Quantized, Weights};
 use super::numbers::in_steps;
 use crate::error::{Error, Result, refuse};
 use std::fs::File;
@@ -34,11 +34,10 @@ impl Network {
                 Self::Early(early::Weights::of(&read_steps(stored, early::Weights::COUNT)?).into())
             }
             Some([b'2', b'\n', stored @ ..]) => Self::General(
-                Quantized::of(&Weights::widened(&read_steps(stored, Weights::FORMAT_2_COUNT)?), Goal::Points)
-                    .into(),
+                Quantized::of(&Weights::widened(&read_steps(stored, Weights::FORMAT_2_COUNT)?), 2).into(),
             ),
             Some([b'3', b'\n', stored @ ..]) => {
-                Self::General(Quantized::of(&read_steps(stored, Weights::COUNT)?, Goal::Match).into())
+                Self::General(Quantized::of(&read_steps(stored, Weights::COUNT)?, 3).into())
             }
             Some([b'1'..=b'3', b'\r', ..]) => {
                 refuse!("the network file's line ends were converted; copy it again as a binary file")
@@ -50,9 +49,7 @@ impl Network {
 
     /// Weights in training, as a file would hold them.
     pub fn of(weights: &[f32]) -> Self {
-        Self::General(
-            Quantized::of(&Vec::from_iter(weights.iter().copied().map(in_steps)), Goal::Match).into(),
-        )
+        Self::General(Quantized::of(&Vec::from_iter(weights.iter().copied().map(in_steps)), 3).into())
     }
 
     /// Its weights, to train them further.

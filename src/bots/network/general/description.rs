@@ -101,6 +101,7 @@ impl Description<'_> {
         if !self.is_scripted && !self.position.view.rules.options.is_match() {
             return sink;
         }
+        std::hint::cold_path();
         self.with_copy(|position| self.beyond().describe_position(position, self.situation.legal))
             .add_to(sink)
     }
@@ -114,6 +115,7 @@ impl Description<'_> {
         if !self.is_scripted || !self.beyond().concerns(choice, forecast) {
             return sink;
         }
+        std::hint::cold_path();
         self.with_copy(|position| {
             self.beyond().describe_action(position, self.situation.legal, choice, forecast)
         })

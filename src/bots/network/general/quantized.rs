@@ -1,6 +1,5 @@
 //! A network as its file holds it. Its rows stay whole numbers, which add up exactly and take half the room.
 
-use super::Goal;
 use super::lanes::{Rows, WideSteps};
 use super::layers::{Head, TRAITS, WIDE, Weights};
 use crate::bots::network::numbers::in_units;
@@ -8,12 +7,13 @@ use crate::bots::network::numbers::in_units;
 pub(crate) struct Quantized {
     pub(super) rows: Box<Rows>,
     pub(super) heads: Box<[[Head; 2]; TRAITS]>,
-    pub goal: Goal,
+    /// That of its file.
+    pub format: u8,
 }
 
 impl Quantized {
     /// `steps` has every weight, in the order of [`Weights`].
-    pub(in crate::bots::network) fn of(steps: &[i16], goal: Goal) -> Self {
+    pub(in crate::bots::network) fn of(steps: &[i16], format: u8) -> Self {
         let (in_rows, in_heads) = steps.split_at(Weights::IN_ROWS);
         let rows: Vec<WideSteps> =
             in_rows.as_chunks().0.iter().copied().chain([[0; WIDE]]).map(WideSteps).collect();
@@ -24,7 +24,7 @@ impl Quantized {
         Self {
             rows: rows.try_into().unwrap_or_else(|_| unreachable!("the length is that of `Rows`")),
             heads,
-            goal,
+            format,
         }
     }
 
