@@ -82,13 +82,14 @@ fn the_stronger_bots_beat_greedy() {
     }
 }
 
-/// Without noise in long rounds, the four seats repeat the same swaps in this game until the turn limit.
+/// Without noise in long rounds, the four seats repeat the same swaps or skips in these games until the turn limit.
 #[test]
 fn networks_leave_a_cycle_of_moves() {
-    let desk = Desk::new();
-    desk.run(
-        "run --rules extreme --bots network:network=general-2 --seed 1 --only-game 2983 --per-game --out out",
-    );
-    let game = &desk.rows("out/games.csv")[0];
-    assert!(game["end"] == "won" && number(game, "turns") > 1000.0, "{game:?}");
+    let (desk, run) =
+        (Desk::new(), "run --rules extreme --bots network:network=general-2 --seed 1 --per-game");
+    for game in [2983, 4914] {
+        desk.run(&format!("{run} --only-game {game} --out out --force"));
+        let row = &desk.rows("out/games.csv")[0];
+        assert!((1000.0..10_000.0).contains(&number(row, "turns")), "{row:?}");
+    }
 }

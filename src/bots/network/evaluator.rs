@@ -7,7 +7,7 @@ use super::{Network, early, general};
 use crate::bots::trial::Summary;
 use crate::bots::{Advice, Evidence, Never};
 use crate::cards::{Choice, Choices};
-use crate::engine::{Legal, Mechanic, View};
+use crate::engine::{Legal, Mechanic, Phase, View};
 use crate::random::mix;
 use crate::rules::{Options, Rules};
 use std::sync::Arc;
@@ -75,6 +75,8 @@ impl Evaluator {
     pub fn considered(&self, view: &View, evidence: &Evidence, legal: Legal) -> Choices {
         match self.model {
             Model::Early(_) => legal.choices,
+            // Playing each card that it draws can be part of a cycle too.
+            _ if evidence.turns > self.restless_from && legal.phase == Phase::Drawn => legal.choices,
             Model::General(_) => general::considered(view, evidence, legal),
         }
     }

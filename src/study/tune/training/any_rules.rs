@@ -32,19 +32,19 @@ pub(super) fn any_rules(stream: &mut Stream) -> Rules {
         };
         let is_classic = is_scripted && stream.chance(SCRIPTED.1);
         let is_changed = !is_classic && !stream.chance(UNCHANGED_PRESETS);
-        let rules = Options::preset(if is_classic { "classic" } else { *pick(&PRESETS, stream) }).and_then(
-            |mut options| {
-                let changes = if is_changed { changes(&options, players, stream) } else { Vec::new() };
-                changes
-                    .iter()
-                    .try_for_each(|(key, value)| options.set(key, &Node::new(value, "")).map(drop))?;
-                options.play_on |= stream.chance(PLAYING_ON);
-                if is_scripted {
-                    add_scripts(&mut options, stream);
-                }
-                Rules::compile(options, players)
-            },
-        );
+        let rules =
+            Options::preset(if is_classic { "classic" } else { PRESETS[stream.below(PRESETS.len())] })
+                .and_then(|mut options| {
+                    let changes = if is_changed { changes(&options, players, stream) } else { Vec::new() };
+                    changes
+                        .iter()
+                        .try_for_each(|(key, value)| options.set(key, &Node::new(value, "")).map(drop))?;
+                    options.play_on |= stream.chance(PLAYING_ON);
+                    if is_scripted {
+                        add_scripts(&mut options, stream);
+                    }
+                    Rules::compile(options, players)
+                });
         if let Ok(rules) = rules {
             return rules;
         }

@@ -56,8 +56,7 @@ impl TrainingSettings {
             return Ok(blank(&mut Seed::for_tuning(self.manifest.settings.seed).stream(Purpose::Tuning)));
         };
         let weights = bot.load_network()?.to_weights().map_err(|error| error.at(quoted(&bot.network)));
-        weights
-            .map_err(|error| error.advise(&format!("Leave out --start to begin with `{GENERAL_NETWORK}`.")))
+        weights.map_err(|error| error.advise(format!("Leave out --start to begin with `{GENERAL_NETWORK}`.")))
     }
 }
 
