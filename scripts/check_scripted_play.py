@@ -41,7 +41,7 @@ class Deck:
 
 def dotted(table: dict[str, Any], stem: str = "") -> dict[str, str]:
     """The options of a table, as --set spells them."""
-    changes = {}
+    changes: dict[str, str] = {}
     for key, value in table.items():
         if isinstance(value, dict):
             changes |= dotted(value, f"{stem}{key}.")

@@ -10,6 +10,8 @@ use crate::random::Stream;
 
 /// Inside a script only the gain counts, and it is told apart to this part of a card.
 const FINEST_GAIN: f32 = 256.0;
+/// In cards. By the default weights such a card still beats drawing, so only one that is reckless is held back.
+const WORST_GAIN: f32 = -12.0;
 
 impl Greedy {
     /// [`Self::choose`], for any rules.
@@ -38,7 +40,7 @@ impl Greedy {
         let read = &view.under(&summary.stand_in);
         if !tried.is_empty() {
             summary.forecast(view, view.info, legal, tried, &mut |choice, forecast| {
-                let gain = times(forecast.gain, self.w.script_gain)
+                let gain = times(forecast.gain.max(WORST_GAIN), self.w.script_gain)
                     + only_if(forecast.is_reckless(view), self.w.reckless);
                 pick.offer(
                     choice,
