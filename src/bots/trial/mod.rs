@@ -2,6 +2,7 @@
 //! what the seat may know. Nothing here reads a script's words.
 
 mod counters;
+mod decision;
 mod forecast;
 mod likeness;
 mod playout;

@@ -1,9 +1,9 @@
 //! The features of an action: what kind it is, and what it would do to the seats and to the hand.
 
 use super::colors::ColorFeatures;
+use super::deck::{Contents, EFFECTS, Steps};
 use super::layers::{FORMAT_2_FEATURES, POSITION_FEATURES, RULE_FEATURES};
 use super::position::{Position, question_number};
-use super::setting::{Contents, EFFECTS, Steps};
 use crate::bots::Attribute;
 use crate::bots::network::groups::{Among, Groups, Rows, Sink, flag, roughly, train};
 use crate::bots::trial::{Forecast, Sequel};

@@ -1,11 +1,11 @@
 //! The features that format 3 has added: those of scripts, of places and of a match's totals. Rules that have none of
 //! these turn none on, and so pay nothing for them.
 
+use super::deck::share;
 use super::features::Features;
 use super::goal::Race;
 use super::layers::{FEATURES, FORMAT_2_FEATURES};
 use super::position::Position;
-use super::setting::share;
 use crate::bots::network::forecasts::Forecasts;
 use crate::bots::network::groups::{Among, Groups, Rows, Sink, flag, roughly};
 use crate::bots::trial::{Forecast, Summary};

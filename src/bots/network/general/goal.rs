@@ -1,6 +1,6 @@
 //! What a network plays for: the return of a round, from 0 to 1, which its value estimates.
 
-use super::setting::mean_points;
+use super::deck::mean_points;
 use crate::bots::network::softmax;
 use crate::bots::trial::place_return;
 use crate::cards::MAX_SEATS;

@@ -6,6 +6,7 @@
 mod action;
 mod activations;
 mod colors;
+mod deck;
 mod description;
 mod features;
 mod further;

@@ -1,8 +1,8 @@
 //! The features of a position. Colors are described by their place in the hand and seats by their place in the
 //! order of play, never by name.
 
+use super::deck::{Contents, Deck, EFFECTS};
 use super::layers::{POSITION_FEATURES, RULE_FEATURES};
-use super::setting::{Contents, Deck, EFFECTS};
 use crate::bots::network::groups::{Among, Crosses, Groups, Rows, Sink, flag, roughly};
 use crate::bots::{Attribute, Evidence};
 use crate::cards::{Color, Faces, MAX_SEATS, RankSlot, SEAT_SLOTS, Seats, Target};

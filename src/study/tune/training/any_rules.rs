@@ -1,6 +1,6 @@
 //! Random rule sets and table sizes, of the kinds that designers try.
 
-use super::any_scripts::add_scripts;
+use super::any_scripts::{add_scripts, pick};
 use crate::input::Node;
 use crate::random::Stream;
 use crate::rules::{Effect, OptionInfo, Options, PRESETS, Rules};
@@ -49,10 +49,6 @@ pub(super) fn any_rules(stream: &mut Stream) -> Rules {
             return rules;
         }
     }
-}
-
-pub(super) fn pick<'a, T>(items: &'a [T], stream: &mut Stream) -> &'a T {
-    &items[stream.below(items.len())]
 }
 
 /// Low numbers are likelier.

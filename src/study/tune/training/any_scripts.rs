@@ -1,6 +1,5 @@
 //! Random scripted cards and house rules: entries of a cookbook, and short scripts drawn from the grammar.
 
-use super::any_rules::pick;
 use crate::input::Node;
 use crate::random::Stream;
 use crate::rules::Options;
@@ -25,6 +24,10 @@ static COOKBOOK: LazyLock<Vec<Node>> = LazyLock::new(|| {
     let entries = lines.map(|line| serde_json::from_str::<Entry>(line).expect("a test reads the cookbook"));
     entries.filter(|entry| !entry.held_out).flat_map(|entry| Node::from_json(&entry.rules)).collect()
 });
+
+pub(super) fn pick<'a, T>(items: &'a [T], stream: &mut Stream) -> &'a T {
+    &items[stream.below(items.len())]
+}
 
 /// Adds one to four. One that does not go with the others is left out.
 pub(super) fn add_scripts(options: &mut Options, stream: &mut Stream) {
