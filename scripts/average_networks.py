@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes the mean of some networks that were trained on from one another (Izmailov and others, 2018).
+"""Writes the mean of some networks that were trained on from one another.
 
 Usage: scripts/average_networks.py OUT NETWORK...
 """

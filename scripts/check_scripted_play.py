@@ -20,6 +20,8 @@ from common import PROJECT, Share, mean_of, share, verdict
 
 DECKS = 30
 SPELLED = {"swap": "you swap with chosen", "aim_draw2": "chosen draws 2", "all_draw1": "others draw 1"}
+# These are held out, but the training has a card with the same script or nearly so.
+TWINS = {"Color run", "Draw to the color", "Hands to the left", "Vote one down"}
 SEARCH = "mcts:iterations=100"
 # A search plays this many times fewer games.
 SEARCH_COST = 30
@@ -59,7 +61,7 @@ def held_out_cards() -> dict[str, dict[str, str]]:
     for entry in map(json.loads, lines):
         rules, ranks = entry["rules"], entry["rules"].get("ranks", {})
         has_script = "answer_when" in rules or any(" " in rank["effect"] for rank in ranks.values())
-        if entry["held_out"] and ranks and has_script and "teams" not in rules:
+        if entry["held_out"] and entry["title"] not in TWINS and ranks and has_script and "teams" not in rules:
             cards[entry["title"]] = dotted(rules)
     return cards
 

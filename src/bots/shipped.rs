@@ -19,7 +19,7 @@ pub(crate) const GENERAL_NETWORKS: [&str; 2] = ["general-2", "general"];
 pub(crate) const GENERAL_NETWORK: &str = GENERAL_NETWORKS[0];
 
 pub(super) const NETWORKS: &[(&str, &[u8])] = shipped!(include_bytes, ".network":
-    "general-2", "classic-duel-2", "super-duel-2", "general",
+    "general-2", "classic-duel-3", "super-duel-2", "general", "classic-duel-2",
     "classic-duel", "classic-table", "super-duel", "super-table", "extreme-duel", "extreme-table"
 );
 
@@ -38,7 +38,7 @@ pub(super) fn network_for(options: &Options, players: usize) -> &'static str {
     };
     match players {
         2 if is_like("classic", |(key, value)| key == "opening" || key == "wild4" && value == "free") => {
-            "classic-duel-2"
+            "classic-duel-3"
         }
         2 if is_like("super", |_| false) => "super-duel-2",
         _ => GENERAL_NETWORK,

@@ -269,10 +269,10 @@ fn a_network_chooses_by_the_common_evidence_as_by_its_own() {
     assert!(decisions > 1000, "{decisions}");
 }
 
-/// At a table of general networks, by seat: the mean of the values at its first decision of each game.
+/// At a table of `network` bots, by seat: the mean of the values at its first decision of each game.
 fn values_at_the_deal(rules: &Rules, totals: [u32; 2]) -> Vec<f32> {
     const GAMES: u64 = 1000;
-    let agents = &[Agent::named(&format!("network:network={GENERAL_NETWORK}"), rules).unwrap()];
+    let agents = &[Agent::named("network", rules).unwrap()];
     let (matchup, mut arena, mut state) =
         (Matchup { rules, agents, cancel: &NOT_CANCELLED }, Arena::default(), State::new());
     let mut means = vec![0.0; rules.players];
@@ -301,7 +301,7 @@ fn values_at_the_deal(rules: &Rules, totals: [u32; 2]) -> Vec<f32> {
 
 /// `--nocapture` prints the figures that `docs/bots.md` gives.
 #[test]
-fn the_general_network_expects_a_fair_share_at_the_deal_and_reads_a_matchs_totals() {
+fn the_network_expects_a_fair_share_at_the_deal_and_reads_a_matchs_totals() {
     let mut furthest = 0.0_f32;
     for (preset, players) in crate::rules::PRESETS.into_iter().flat_map(|preset| [(preset, 2), (preset, 4)]) {
         let mean = values_at_the_deal(&Rules::new(preset, players).unwrap(), [0, 0]).iter().sum::<f32>()
@@ -309,7 +309,7 @@ fn the_general_network_expects_a_fair_share_at_the_deal_and_reads_a_matchs_total
         println!("{preset}, {players} seats: {mean:.3}");
         furthest = furthest.max((mean - 1.0 / players as f32).abs());
     }
-    assert!(furthest < 0.025);
+    assert!(furthest < 0.015);
     let rules = Rules::with_options("classic", 2, &[("match_to", "500")]).unwrap();
     let [even, uneven] = [[0, 0], [450, 100]].map(|totals| values_at_the_deal(&rules, totals));
     assert!((even[0] - 0.5).abs() < 0.02 && uneven[0] > 0.9 && uneven[1] < 0.1, "{even:?} {uneven:?}");

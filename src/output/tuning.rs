@@ -8,6 +8,9 @@ use crate::study::tune::{Tuned, is_confirmed};
 
 impl Tuned {
     pub fn summary(&self) -> String {
+        if self.confirmations.is_empty() {
+            return String::new();
+        }
         let rows = self.confirmations.iter().map(|it| {
             let gain = PERCENT.of_changes().full(it.gain.estimate);
             vec![
@@ -61,6 +64,10 @@ impl Tuned {
         } else if self.is_unchanged {
             return format!(
                 "So short a training changed nothing: {path} plays as {start} does. Give it 500k --games or more."
+            );
+        } else if self.confirmations.is_empty() {
+            return format!(
+                "The network of {path} chooses as {start} does, and only its value is new. Seed {seed}."
             );
         }
         let losses = gains().filter(|gain| gain.value.is_some_and(|value| value < 0.0)).count();

@@ -79,6 +79,8 @@ pub(crate) enum Key {
     League,
     /// For --method network: train on random rule sets and table sizes, as the general network was
     AnyRules,
+    /// For --method network: keep the network's play, and fit only its value, to games against itself
+    ValueOnly,
     /// Change at most this many settings of --rules
     MaxChanges,
     /// Change one rule option or bot parameter: decks=2, effects.7=swap, bot.0.forget_uno=0.2. Repeatable
@@ -133,7 +135,7 @@ impl Key {
             Skill => &["compare", "cards", DESIGN],
             Panel => &["run", "compare", "cards", DESIGN],
             Sprt | Alpha | Beta | Gauntlet => &["tournament"],
-            Method | Start | League | AnyRules => &["tune"],
+            Method | Start | League | AnyRules | ValueOnly => &["tune"],
             MaxChanges | Want | Maximize | Minimize => &[DESIGN],
             _ => &COMMANDS,
         }
@@ -144,7 +146,9 @@ impl Key {
         use Key::*;
         match self {
             Sprt => Some("20"),
-            Force | Resume | AllowPrograms | Quiet | PerGame | Gauntlet | League | AnyRules => Some("true"),
+            Force | Resume | AllowPrograms | Quiet | PerGame | Gauntlet | League | AnyRules | ValueOnly => {
+                Some("true")
+            }
             _ => None,
         }
     }

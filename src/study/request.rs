@@ -100,6 +100,7 @@ pub struct Request {
     method_is_network: Option<bool>,
     pub(super) league: bool,
     pub(super) any_rules: bool,
+    pub(super) value_only: bool,
     pub(super) max_changes: Option<usize>,
     /// The file's rules, bots, players and `set`; then the same from flags.
     pub(super) edits: Vec<Edit>,
@@ -229,6 +230,7 @@ impl Request {
             Key::Method => self.method_is_network = Some(choice(&["weights", "network"])? == 1),
             Key::League => self.league = node.parse(boolean)?,
             Key::AnyRules => self.any_rules = node.parse(boolean)?,
+            Key::ValueOnly => self.value_only = node.parse(boolean)?,
             Key::MaxChanges => self.max_changes = Some(number(0..=1000)? as usize),
             Key::Set => self.edits.extend(pairs(&given)?),
             Key::Variant if given.is_flag => {

@@ -143,7 +143,7 @@ fn a_tournament_rounds_up_to_whole_deals_and_ranks_the_bots() {
     );
     desk.run("tournament --bots best,random,greedy --set bot.0.iterations=2 --gauntlet --games 2 --out out --force");
     assert_eq!(desk.rows("out/matchups.csv").len(), 4);
-    assert_eq!(desk.manifest("out")["settings"]["variants"][0]["bots"][0]["network"], "classic-duel-2");
+    assert_eq!(desk.manifest("out")["settings"]["variants"][0]["bots"][0]["network"], "classic-duel-3");
 }
 
 #[test]

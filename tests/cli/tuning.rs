@@ -23,6 +23,22 @@ fn any_bot_can_be_an_opponent_and_one_alone_gives_a_best_response() {
 }
 
 #[test]
+fn a_network_whose_value_alone_is_fitted_plays_as_before() {
+    let desk = Desk::new();
+    let said =
+        desk.expect(0, "tune --method network --players 2 --value-only --games 8k --out t.toml").stderr;
+    assert!(said.contains("only its value"), "{said}");
+    assert_ne!(
+        std::fs::read(desk.path("t.network")).ok(),
+        std::fs::read(project("strategies/general-2.network")).ok()
+    );
+    for (network, out) in [("t.network", "after"), ("general-2", "before")] {
+        desk.run(&format!("run --players 2 --bots network:network={network}:name=n --games 200 --out {out}"));
+    }
+    desk.assert_same_data("before", "after");
+}
+
+#[test]
 fn one_command_begins_a_training_or_goes_on_with_it_but_never_repeats_it() {
     let (desk, job) = (Desk::new(), format!("{SHORT} --games 8 --resume --out t.toml"));
     desk.run(&job);
@@ -157,10 +173,10 @@ fn a_comparison_gives_all_its_variants_the_same_network() {
         let variants = manifest["settings"]["variants"].as_array().unwrap().iter();
         variants.map(|variant| variant["bots"][0]["network"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
     };
-    assert_eq!(networks("run --bots mcts"), ["classic-duel-2"]);
+    assert_eq!(networks("run --bots mcts"), ["classic-duel-3"]);
     assert_eq!(networks("run --bots mcts --rules super"), ["super-duel-2"]);
     assert_eq!(networks("run --bots mcts --set effects.7=swap"), ["general-2"]);
     assert_eq!(networks("compare --bots network --vary effects.7=none,swap"), ["general-2"; 2]);
-    assert_eq!(networks("compare --bots mcts --vary bot.0.iterations=5,9"), ["classic-duel-2"; 2]);
+    assert_eq!(networks("compare --bots mcts --vary bot.0.iterations=5,9"), ["classic-duel-3"; 2]);
     assert_eq!(networks("compare --bots network:network=classic-duel --vary decks=3,2"), ["classic-duel"; 2]);
 }

@@ -116,13 +116,8 @@ impl Evaluator {
             Model::Early(model) => early::evaluate(model, view, evidence, legal, query, output),
         }
         if has_head_starts {
-            let noise = evidence.turns.saturating_sub(self.restless_from) as f32 / 50.0;
-            for (choice, logit) in &mut output.logits {
-                // A network draws no random numbers, so the turn's number stands for one.
-                let unit =
-                    (mix(u64::from(view.turns()) << 8 | u64::from(choice.index())) >> 48) as f32 / 65536.0;
-                *logit += forecasts.head_start(view, *choice) + noise * unit;
-            }
+            forecasts.add_head_starts(view, output.logits_mut());
+            add_noise(view, evidence.turns.saturating_sub(self.restless_from), output);
         }
         output
     }
@@ -141,5 +136,13 @@ impl Evaluator {
             probabilities: Some(probabilities.collect()),
             value: Some(self.goal.chance_to_win(view, output.value())),
         }
+    }
+}
+
+/// A network draws no random numbers, so the turn's number stands for one.
+fn add_noise(view: &View, restless_turns: u32, output: &mut PolicyAndValue) {
+    for (choice, logit) in output.logits_mut() {
+        let unit = (mix(u64::from(view.turns()) << 8 | u64::from(choice.index())) >> 48) as f32 / 65536.0;
+        *logit += restless_turns as f32 / 50.0 * unit;
     }
 }

@@ -46,15 +46,20 @@ impl Forecasts {
         self.0.iter().map(|(_, forecast)| forecast.gain).reduce(f32::max).unwrap_or(0.0)
     }
 
-    /// Whether [`Self::head_start`] can be other than 0.
+    /// Whether [`Self::add_head_starts`] can change a logit.
     #[inline(always)]
     pub fn give_head_starts(&self, view: &View) -> bool {
         !self.0.is_empty()
             && (view.table.script.is_some() || self.0.iter().any(|(_, forecast)| forecast.is_reckless(view)))
     }
 
-    /// What is added to the network's own logit.
-    pub fn head_start(&self, view: &View, choice: Choice) -> f32 {
+    pub fn add_head_starts<'a>(&self, view: &View, logits: impl Iterator<Item = (Choice, &'a mut f32)>) {
+        if self.give_head_starts(view) {
+            logits.for_each(|(choice, logit)| *logit += self.head_start(view, choice));
+        }
+    }
+
+    fn head_start(&self, view: &View, choice: Choice) -> f32 {
         self.of(choice).map_or(0.0, |forecast| match view.table.script {
             Some(_) => -LOGIT_PER_CARD * (self.best_gain() - forecast.gain).min(FURTHEST_BEHIND),
             None => RECKLESS * f32::from(forecast.is_reckless(view)),

@@ -32,6 +32,10 @@ impl PolicyAndValue {
         logistic(self.value_logit)
     }
 
+    pub(super) fn logits_mut(&mut self) -> impl Iterator<Item = (Choice, &mut f32)> {
+        self.logits.iter_mut().map(|(choice, logit)| (*choice, logit))
+    }
+
     /// The first choice with the highest logit.
     #[inline(always)]
     pub fn favorite(&self) -> Choice {

@@ -25,6 +25,7 @@ pub(crate) struct Tuned {
     pub written: Written,
     pub seed: u64,
     pub start: String,
+    /// None if only the value was fitted.
     pub confirmations: Vec<Confirmation>,
     /// Whether it was trained to beat one bot under one rule set.
     pub is_best_response: bool,
@@ -71,7 +72,7 @@ impl TuneJob {
 }
 
 fn check_for_weights(study: &Study, request: &Request) -> Result<()> {
-    let only_for_networks = [Key::Start, Key::League, Key::AnyRules, Key::Resume];
+    let only_for_networks = [Key::Start, Key::League, Key::AnyRules, Key::ValueOnly, Key::Resume];
     if let Some(given) = only_for_networks.into_iter().find_map(|key| request.get(key)) {
         return Err(given.node.error("this is for --method network, not for --method weights"));
     }
@@ -127,7 +128,7 @@ fn train(mut training: Training, mut destination: Destination, controls: &Contro
     let with_advice = |error: Error| if error.is_interruption() { error.advise(&advice) } else { error };
     training.run(controls, |training| destination.save(training)).map_err(with_advice)?;
 
-    let TrainingSettings { manifest, start, league, any_rules } = &training.settings;
+    let TrainingSettings { manifest, start, league, any_rules, value_only } = &training.settings;
     let is_unchanged =
         start.is_some() && training.settings.first_weights()?.to_bytes() == training.weights.to_bytes();
     let trained = destination.draft_network(&training.weights)?;
@@ -136,8 +137,12 @@ fn train(mut training: Training, mut destination: Destination, controls: &Contro
     let bot = network_bot(&name, path.parent().unwrap_or(Path::new("")))?;
     // A blank network is no yardstick.
     let start = &start.clone().unwrap_or_else(|| BotSpec::new(BotKind::Greedy));
-    let confirmations =
-        confirm(manifest, &bot, Some(start), training.games_done(), controls).map_err(with_advice)?;
+    let confirmations = match value_only {
+        true => Vec::new(),
+        false => {
+            confirm(manifest, &bot, Some(start), training.games_done(), controls).map_err(with_advice)?
+        }
+    };
     let is_best_response = !league && !any_rules && confirmations.len() == 1;
     let settings = "format = 1\nbot = \"mcts\"\n";
     let tuned = Tuned::write(manifest, start, confirmations, destination, settings, Some(trained))?;

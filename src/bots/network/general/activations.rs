@@ -93,11 +93,8 @@ impl Activations {
         let situation = Situation { view, evidence, legal, forecasts: &self.forecasts };
         describe(network.setting, &situation, &mut decision.position, actions);
         forward(network, &mut decision.position, actions);
-        if self.forecasts.give_head_starts(view) {
-            actions
-                .iter_mut()
-                .for_each(|(choice, action)| action.logit += self.forecasts.head_start(view, *choice));
-        }
+        self.forecasts
+            .add_head_starts(view, actions.iter_mut().map(|(choice, action)| (*choice, &mut action.logit)));
         self.chances.extend(actions.iter().map(|(_, action)| action.logit));
         softmax(&mut self.chances[first..]);
         for chance in &self.chances[first..self.chances.len() - 1] {

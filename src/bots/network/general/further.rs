@@ -3,7 +3,7 @@
 
 use super::deck::share;
 use super::features::Features;
-use super::goal::Race;
+use super::goal::MatchModel;
 use super::layers::{FEATURES, FORMAT_2_FEATURES};
 use super::position::Position;
 use crate::bots::network::forecasts::Forecasts;
@@ -68,7 +68,10 @@ pub(super) fn describe_rules<S: Sink>(rules: &Rules, summary: Option<&Summary>, 
     groups.unless_zero(gaining(|gain| gain < -0.5), 4);
     groups.unless_zero(share(rules, rules.program.answering), 4);
     groups.unless_zero(options.hand_cap.0.div_ceil(5), 5);
-    groups.unless_zero(u32::from(options.is_match()) * (1 + Race::of(rules).rounds_left(0).sqrt() as u32), 5);
+    groups.unless_zero(
+        u32::from(options.is_match()) * (1 + MatchModel::of(rules).rounds_left(0).sqrt() as u32),
+        5,
+    );
     let program = &rules.program;
     for is_unlike_classic in [
         options.play_on,
@@ -104,12 +107,13 @@ impl Beyond<'_> {
             groups.cross([(others().max().unwrap_or(0).div_ceil(2), 6), (position.spare_cards(me), 5)]);
         }
         if groups.when(options.is_match(), Rows(50)) {
-            let (race, team) = (Race::with(view.rules, position.deck.mean_points), view.rules.team_of(me));
+            let (model, team) =
+                (MatchModel::with(view.rules, position.deck.mean_points), view.rules.team_of(me));
             let rival =
                 (0..view.rules.sides).filter(|&other| other != team).map(|other| view.scores()[other]).max();
-            let left = |total: u32| ((2.0 * race.rounds_left(total).sqrt()) as u32, 6);
+            let left = |total: u32| ((2.0 * model.rounds_left(total).sqrt()) as u32, 6);
             groups.cross([left(view.scores()[team]), left(rival.unwrap_or(0))]);
-            groups.one((14.0 * race.chance(view.standing, team).sqrt()) as u32, 14);
+            groups.one((14.0 * model.chance(view.standing, team).sqrt()) as u32, 14);
         }
         groups.finish(ACTION_START).close();
         features

@@ -35,10 +35,10 @@ impl Goal {
                 0.5 + WIN * (has_won - 1.0 / rules.sides as f32) + lead / 2.0
             }
             Self::Match => {
-                let (race, team) = (Race::of(rules), rules.team_of(seat));
-                let change = race.chance(&state.standing_after_round(rules), team)
-                    - race.chance(&state.standing, team);
-                0.5 + change / (2.0 * race.swing(&state.standing, team))
+                let (model, team) = (MatchModel::of(rules), rules.team_of(seat));
+                let change = model.chance(&state.standing_after_round(rules), team)
+                    - model.chance(&state.standing, team);
+                0.5 + change / (2.0 * model.swing(&state.standing, team))
             }
         };
         share.clamp(0.0, 1.0)
@@ -49,21 +49,21 @@ impl Goal {
         if self == Self::Points || !view.rules.options.is_match() {
             return value;
         }
-        let (race, team) = (Race::of(view.rules), view.rules.team_of(view.seat));
-        (race.chance(view.standing, team) + (2.0 * value - 1.0) * race.swing(view.standing, team))
+        let (model, team) = (MatchModel::of(view.rules), view.rules.team_of(view.seat));
+        (model.chance(view.standing, team) + (2.0 * value - 1.0) * model.swing(view.standing, team))
             .clamp(0.0, 1.0)
     }
 }
 
 /// A rough model of a match between equal teams.
 #[derive(Clone, Copy)]
-pub(super) struct Race<'a> {
+pub(super) struct MatchModel<'a> {
     rules: &'a Rules,
     /// What a seat's hand is usually worth when it loses a round.
     hand_points: f32,
 }
 
-impl<'a> Race<'a> {
+impl<'a> MatchModel<'a> {
     const CARDS_LEFT: f32 = 4.0;
     /// A round that scores this many times the usual counts as the most that a round can change.
     const DECISIVE: f32 = 4.0;
@@ -135,7 +135,7 @@ mod tests {
         for (scoring, ahead) in [("winner", 0), ("lowest", 1)] {
             let rules =
                 Rules::with_options("classic", 2, &[("match_to", "500"), ("scoring", scoring)]).unwrap();
-            let chance = |totals: &[u32]| Race::of(&rules).chance(&standing(totals), ahead);
+            let chance = |totals: &[u32]| MatchModel::of(&rules).chance(&standing(totals), ahead);
             assert_eq!([chance(&[0, 0]), chance(&[450, 450]), chance(&[500, 499])], [0.5, 0.5, 1.0]);
             assert!(0.55 < chance(&[100, 0]) && chance(&[100, 0]) < chance(&[450, 350]));
         }

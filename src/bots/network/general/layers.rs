@@ -36,14 +36,8 @@ impl Heads {
     /// The sum of the heads that apply.
     pub(super) fn for_traits(by_trait: &[[Head; 2]], traits: Traits) -> Self {
         let mut heads = Self::ZERO;
-        for (pair, applies) in by_trait.iter().zip(traits) {
-            for (sum, which) in [&mut heads.policy, &mut heads.value]
-                .into_iter()
-                .zip(0..)
-                .filter(|&(_, which)| applies[which])
-            {
-                add_head(sum, &pair[which]);
-            }
+        for ([policy, value], applies) in by_trait.iter().zip(traits) {
+            add_heads([&mut heads.policy, &mut heads.value], [policy, value], applies);
         }
         heads
     }
@@ -104,6 +98,12 @@ impl Weights {
     pub fn heads_mut(&mut self) -> &mut [[Head; 2]] {
         self.all_mut()[Self::IN_ROWS..].as_chunks_mut().0.as_chunks_mut().0.as_chunks_mut().0
     }
+
+    /// Zeroes all that the policy reads.
+    pub fn keep_only_value_heads(&mut self) {
+        self.rows_mut().fill([0.0; WIDE]);
+        self.heads_mut().iter_mut().for_each(|[policy, _]| *policy = Heads::ZERO.policy);
+    }
 }
 
 /// Fused, which rounds alike on every processor.
@@ -114,8 +114,11 @@ pub(crate) fn add_scaled<const N: usize>(target: &mut [f32; N], row: &[f32; N], 
     }
 }
 
-pub(crate) fn add_head(target: &mut Head, head: &Head) {
-    target.iter_mut().zip(head).for_each(|(target, row)| add(target, row));
+/// Adds the policy's head and the value's, each if it applies.
+pub(crate) fn add_heads(targets: [&mut Head; 2], heads: [&Head; 2], applies: [bool; 2]) {
+    for ((target, head), _) in targets.into_iter().zip(heads).zip(applies).filter(|(_, applies)| *applies) {
+        target.iter_mut().zip(head).for_each(|(target, row)| add(target, row));
+    }
 }
 
 #[inline(always)]

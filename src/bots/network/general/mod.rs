@@ -22,7 +22,7 @@ pub(crate) use activations::{Activations, Fitted, Rated};
 pub(super) use description::Situation;
 pub(crate) use goal::Goal;
 pub(super) use lanes::WideSteps;
-pub(crate) use layers::{Head, Heads, LEAK, Sum, WIDE, Weights, add_head, add_scaled};
+pub(crate) use layers::{Head, Heads, LEAK, Sum, WIDE, Weights, add_heads, add_scaled};
 pub(super) use model::{Model, evaluate};
 pub(super) use quantized::Quantized;
 pub(crate) use setting::{Rival, Setting};

@@ -191,13 +191,20 @@ mod tests {
 
     #[test]
     fn a_stored_network_plays_as_it_does_in_training_on_every_cpu() {
-        let Ok(Network::General(stored)) = spec("network:network=general-2", &rules(0)).load_network() else {
-            panic!("`general-2` is of format 3")
-        };
-        let (weights, mut quick_decisions) = (stored.to_weights(), 0);
-        for (seed, rules) in (0..150).map(|seed| (seed, rules(seed))) {
+        let networks = ["general", "general-2"].map(|name| {
+            let Ok(Network::General(stored)) =
+                spec(&format!("network:network={name}"), &rules(0)).load_network()
+            else {
+                panic!("`{name}` is of format 1")
+            };
+            (stored.to_weights(), stored)
+        });
+        let mut quick_decisions = 0;
+        for ((seed, rules), (weights, stored)) in
+            (0..150).map(|seed| (seed, rules(seed))).zip(networks.iter().cycle())
+        {
             let model = Model::new(stored.clone(), Setting::new(&rules, true, Rival::OwnKind));
-            let fitted = Fitted::new(&weights, &model.setting);
+            let fitted = Fitted::new(weights, &model.setting);
             watch_game(&rules, seed, Policy::Uniform, &[], &mut |state, legal, evidence, _| {
                 let (view, mut activations) = (state.view(&rules, 0), Activations::default());
                 activations.sample(&fitted, &view, evidence, legal, 0.0);
@@ -209,12 +216,7 @@ mod tests {
                     forecasts.make(model.setting.summary.as_deref(), &view, evidence, legal, actions);
                     let situation = Situation { view: &view, evidence, legal, forecasts: &forecasts };
                     evaluate(&model, &situation, &Query { actions, wanted }, &mut Vec::new(), &mut output);
-                    if forecasts.give_head_starts(&view) {
-                        output
-                            .logits
-                            .iter_mut()
-                            .for_each(|(choice, logit)| *logit += forecasts.head_start(&view, *choice));
-                    }
+                    forecasts.add_head_starts(&view, output.logits_mut());
                     output
                 });
                 let trained = activations.actions.iter().map(|(choice, action)| (*choice, action.logit));

@@ -1,7 +1,7 @@
 //! Actor-critic learning: the value moves toward the λ-return, and the policy toward actions that beat the value.
 
 use crate::bots::network::general::{
-    Activations, Fitted, Head, Heads, LEAK, Rated, Sum, WIDE, Weights, add_head, add_scaled,
+    Activations, Fitted, Head, Heads, LEAK, Rated, Sum, WIDE, Weights, add_heads, add_scaled,
 };
 use crate::bots::network::{NARROW, add, logistic};
 use crate::cards::SEAT_SLOTS;
@@ -80,13 +80,7 @@ impl Backpropagation {
     pub fn finish(&self, Fitted { setting, .. }: &Fitted, gradient: &mut Weights) {
         setting.features.iter().for_each(|feature| add(&mut gradient.rows_mut()[feature], &self.start));
         for (pair, applies) in gradient.heads_mut().iter_mut().zip(setting.traits) {
-            for (change, which) in [&self.heads.policy, &self.heads.value]
-                .into_iter()
-                .zip(0..)
-                .filter(|&(_, which)| applies[which])
-            {
-                add_head(&mut pair[which], change);
-            }
+            add_heads(pair.each_mut(), [&self.heads.policy, &self.heads.value], applies);
         }
     }
 }

@@ -109,6 +109,9 @@ impl Training {
                 * (self.settings.manifest.games as f32 / SHORT_TRAINING).sqrt().clamp(1.0, MOST_HASTE)
         };
         let rate = first_rate * left * ((done + 1) as f32 / WARM_UP as f32).min(1.0);
+        if self.settings.value_only {
+            workers.iter_mut().for_each(|worker| worker.gradient.keep_only_value_heads());
+        }
         let gradients = workers.each_mut().map(|worker| worker.gradient.all_mut());
         self.adam.step(self.weights.all_mut(), gradients, rate, 0.02);
         self.steps_done += 1;
@@ -131,7 +134,8 @@ mod tests {
         let mut request = Request::new("tune", None).unwrap();
         request.flag("games", Some("1536")).unwrap();
         let manifest = Study::resolve(&request).unwrap().manifest;
-        let settings = TrainingSettings { manifest, start: None, league: true, any_rules: true };
+        let settings =
+            TrainingSettings { manifest, start: None, league: true, any_rules: true, value_only: false };
         let (pool, interrupt) =
             (rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap(), AtomicBool::new(false));
         let controls = Controls { pool: &pool, interrupt: &interrupt, progress: &|_, _| {} };

@@ -21,6 +21,8 @@ pub(crate) struct TrainingSettings {
     pub start: Option<BotSpec>,
     pub league: bool,
     pub any_rules: bool,
+    #[serde(default)]
+    pub value_only: bool,
 }
 
 impl TrainingSettings {
@@ -33,6 +35,7 @@ impl TrainingSettings {
             },
             league: request.league,
             any_rules: request.any_rules,
+            value_only: request.value_only,
         })
     }
 
@@ -46,7 +49,7 @@ impl TrainingSettings {
     pub fn is_same_study(&self, other: &Self) -> bool {
         let identity = |it: &Self| {
             let start = it.start.clone().map(|bot| (bot.label, Vec::from_iter(bot.files.into_values())));
-            (start, it.league, it.any_rules)
+            (start, it.league, it.any_rules, it.value_only)
         };
         self.manifest.differences_from(&other.manifest).is_empty() && identity(self) == identity(other)
     }

@@ -71,7 +71,7 @@ impl Worker {
         if step.cancel.load(Ordering::Relaxed) {
             return Err(Error::interrupted("interrupted"));
         }
-        let (TrainingSettings { manifest, league, .. }, first_deal) =
+        let (TrainingSettings { manifest, league, value_only, .. }, first_deal) =
             (step.settings, batch * GAMES_PER_BATCH);
         let (variants, seed) = (&manifest.settings.variants, Seed::for_tuning(manifest.settings.seed));
         let number = (batch % variants.len() as u64) as usize;
@@ -89,7 +89,7 @@ impl Worker {
         let mut agents = vec![network_as(Controller::Caller)];
         let ticket = if *league { stream.unit() * rules.sides.pow(2) as f64 / 4.0 } else { 1.0 };
         match step.earlier_selves {
-            _ if ticket < SELF_PLAY => {}
+            _ if *value_only || ticket < SELF_PLAY => {}
             selves @ [_, ..] if ticket < SELF_PLAY + EARLIER_SELF => {
                 let earlier = Evaluator::new(&selves[stream.below(selves.len())], never, rules);
                 agents.push(network_as(Controller::Network(earlier)));
@@ -108,8 +108,11 @@ impl Worker {
         // Outside a league it meets no other kind, and its value is that against its rivals.
         let rival = match agents[agents.len() - 1].controller {
             _ if !league => Rival::OwnKind,
-            Controller::Caller | Controller::Network(_) => Rival::OwnKind,
-            Controller::Policy(Policy::Greedy(_)) | Controller::Strategy(_) => Rival::Other,
+            Controller::Caller => Rival::OwnKind,
+            // Even an earlier self is no equal, for it does not explore.
+            Controller::Network(_) | Controller::Policy(Policy::Greedy(_)) | Controller::Strategy(_) => {
+                Rival::Other
+            }
             Controller::Policy(_) => Rival::Random,
         };
         let setting = Setting::new(rules, draws_by_choice, rival);
