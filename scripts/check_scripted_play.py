@@ -61,7 +61,13 @@ def held_out_cards() -> dict[str, dict[str, str]]:
     for entry in map(json.loads, lines):
         rules, ranks = entry["rules"], entry["rules"].get("ranks", {})
         has_script = "answer_when" in rules or any(" " in rank["effect"] for rank in ranks.values())
-        if entry["held_out"] and entry["title"] not in TWINS and ranks and has_script and "teams" not in rules:
+        if (
+            entry["held_out"]
+            and entry["title"] not in TWINS
+            and ranks
+            and has_script
+            and "teams" not in rules
+        ):
             cards[entry["title"]] = dotted(rules)
     return cards
 

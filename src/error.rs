@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 use std::path::Path;
+use std::sync::Arc;
 
 /// Why something was refused or went wrong, in words meant for the user.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -10,7 +11,20 @@ pub struct Error {
     message: String,
     /// The game in which a bot failed.
     game: Option<u64>,
+    cause: Option<Cause>,
 }
+
+/// What a user's own code has failed with. It says no more than the message, so any two are equal.
+#[derive(Clone, Debug)]
+struct Cause(Arc<dyn std::error::Error + Send + Sync>);
+
+impl PartialEq for Cause {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Cause {}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum ErrorKind {
@@ -19,20 +33,27 @@ enum ErrorKind {
     Interrupted,
 }
 
-pub(crate) type Result<T> = std::result::Result<T, Error>;
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     /// A failure while running, such as a bot that cannot decide.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Failure, message: message.into(), game: None }
+        Self { kind: ErrorKind::Failure, message: message.into(), game: None, cause: None }
     }
 
-    pub(crate) fn input(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::BadInput, message: message.into(), game: None }
+    /// A fault in what the user gave.
+    pub fn input(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::BadInput, ..Self::new(message) }
     }
 
-    pub(crate) fn interrupted(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Interrupted, message: message.into(), game: None }
+    /// The user has asked to stop.
+    pub fn interrupted(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Interrupted, ..Self::new(message) }
+    }
+
+    /// Keeps another error as its [`source`](std::error::Error::source).
+    pub fn caused_by(self, cause: impl std::error::Error + Send + Sync + 'static) -> Self {
+        Self { cause: Some(Cause(Arc::new(cause))), ..self }
     }
 
     pub(crate) fn unreadable(path: &Path, cause: impl Display) -> Self {
@@ -97,7 +118,11 @@ impl Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.cause.as_ref().map(|Cause(cause)| &**cause as _)
+    }
+}
 
 /// Returns a bad-input error with a formatted message.
 macro_rules! refuse {

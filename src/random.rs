@@ -7,6 +7,7 @@ pub(crate) enum Purpose {
     Uno,
     Seating,
     Tuning,
+    Opponents,
     Bot(usize),
 }
 
@@ -38,6 +39,7 @@ impl Seed {
             Purpose::Uno => 2,
             Purpose::Seating => 3,
             Purpose::Tuning => 4,
+            Purpose::Opponents => 5,
             Purpose::Bot(seat) => 16 + seat as u64,
         };
         Stream::new(self.0 ^ tag.wrapping_mul(0xd1b5_4a32_d192_ed03))

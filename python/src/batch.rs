@@ -1,9 +1,10 @@
 //! Many games at once.
 
 use crate::OrRaise;
+use crate::function::{Roster, entrant_of, function_bot, function_bots};
 use crate::game::Game;
 use crate::setup::Setup;
-use crate::waiting::wait_for;
+use crate::waiting::Desk;
 use numpy::{Element, PyArray1, PyArrayDyn, PyArrayMethods, PyReadwriteArrayDyn};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
@@ -13,7 +14,7 @@ use unolab::env::{self as library, EnvOptions, Step};
 
 /// A bot need not be `Sync`, and a step runs without the GIL.
 #[pyclass(frozen, module = "unolab._native")]
-pub struct Env(Mutex<library::Env>);
+pub struct Env(Mutex<library::Env>, Desk);
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
@@ -31,6 +32,7 @@ struct Endings<'py> {
     observations: Bound<'py, PyArray1<u8>>,
     observers: Bound<'py, PyArray1<i64>>,
     records: Vec<String>,
+    opponents: Bound<'py, PyArray1<u32>>,
 }
 
 #[derive(IntoPyObject)]
@@ -83,11 +85,12 @@ impl Env {
             truncated: truncated.as_slice_mut()?,
             illegal: illegal.as_slice_mut()?,
         };
-        let endings = wait_for(py, env.may_take_long(), |cancel| play(env, step, cancel))?;
+        let endings = self.1.wait_for(py, env.may_take_long(), |cancel| play(env, step, cancel))?;
         Ok(Endings {
             observations: PyArray1::from_vec(py, endings.observations),
             observers: PyArray1::from_vec(py, endings.observers.into_flattened()),
             records: endings.records,
+            opponents: PyArray1::from_vec(py, endings.opponents),
         })
     }
 }
@@ -95,27 +98,31 @@ impl Env {
 #[pymethods]
 impl Env {
     #[new]
-    fn new(
-        setup: &Setup,
-        options: Options,
-        opponents: Option<Vec<String>>,
-        partner: Option<&str>,
-        seed: u64,
-    ) -> PyResult<Self> {
+    fn new(setup: &Setup, options: Options, opponents: Option<Roster>, seed: u64) -> PyResult<Self> {
         let Options { size, threads, hidden_state, records, illegal_loses, games } = options;
         let options = EnvOptions { size, threads, hidden_state, records, illegal_loses, games };
-        let env =
-            library::Env::new(setup.0.clone(), options, opponents.as_deref(), partner, seed).or_raise()?;
-        Ok(Self(env.into()))
+        let desk = Desk::default();
+        let opponents = opponents.map(|roster| roster.at(&desk)).transpose()?;
+        Ok(Self(
+            library::Env::new(setup.0.clone(), options, opponents.as_ref(), seed).or_raise()?.into(),
+            desk,
+        ))
     }
 
     #[staticmethod]
-    fn load(py: Python, text: &str) -> PyResult<Self> {
-        Ok(Self(py.detach(|| library::Env::load(text)).or_raise()?.into()))
+    fn load(py: Python, text: &str, entrants: Vec<Bound<PyAny>>) -> PyResult<Self> {
+        let desk = Desk::default();
+        let functions = function_bots(&entrants, &desk)?;
+        Ok(Self(py.detach(|| library::Env::load(text, functions)).or_raise()?.into(), desk))
     }
 
-    fn save(&self) -> PyResult<String> {
-        self.lock()?.save().or_raise()
+    fn save(&self, py: Python) -> PyResult<(String, Vec<Py<PyAny>>)> {
+        let (text, functions) = self.lock()?.save().or_raise()?;
+        Ok((text, functions.iter().filter_map(|bot| entrant_of(py, bot)).collect()))
+    }
+
+    fn names(&self) -> PyResult<Vec<String>> {
+        Ok(self.lock()?.names().to_vec())
     }
 
     fn setup(&self) -> PyResult<Setup> {
@@ -130,8 +137,13 @@ impl Env {
         Ok(self.lock()?.options().hidden_state)
     }
 
-    fn set_opponents(&self, names: Vec<String>, partner: Option<&str>) -> PyResult<()> {
-        self.lock()?.set_opponents(&names, partner).or_raise()
+    fn set_opponents(&self, opponents: Roster) -> PyResult<()> {
+        self.lock()?.set_opponents(&opponents.at(&self.1)?).or_raise()
+    }
+
+    fn step_with<'py>(&self, entrant: &Bound<PyAny>, out: &Bound<'py, PyAny>) -> PyResult<Endings<'py>> {
+        let bot = function_bot(entrant, &self.1)?;
+        self.fill(out, |env, step, cancel| env.step_with(&bot, step, cancel))
     }
 
     fn reset<'py>(&self, seed: Option<u64>, out: &Bound<'py, PyAny>) -> PyResult<Endings<'py>> {

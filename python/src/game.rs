@@ -2,11 +2,12 @@
 
 use crate::OrRaise;
 use crate::setup::Setup;
-use crate::waiting::wait_for;
+use crate::waiting::Desk;
 use numpy::PyArray1;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use unolab::OwnedGame;
+use unolab::env::Belief;
 
 /// A game with more turns than this takes long enough to resample that Ctrl-C must work.
 const LONG_GAME: u32 = 300;
@@ -24,8 +25,34 @@ struct Advice {
 #[pymethods]
 impl Game {
     #[new]
-    fn new(setup: &Setup, seed: u64) -> Self {
-        Self(OwnedGame::with_setup(setup.0.clone(), seed))
+    fn new(setup: &Setup, seed: u64, number: u64) -> Self {
+        let mut game = OwnedGame::with_setup(setup.0.clone(), seed);
+        if number > 0 {
+            game.reset_to(seed, number);
+        }
+        Self(game)
+    }
+
+    #[staticmethod]
+    fn from_record(line: &str, decisions: Option<usize>) -> PyResult<Self> {
+        OwnedGame::from_record(line, decisions).map(Self).or_raise()
+    }
+
+    #[staticmethod]
+    fn from_events(
+        py: Python,
+        setup: &Setup,
+        seat: usize,
+        events: &str,
+        asks: Option<&str>,
+        seed: u64,
+    ) -> PyResult<Self> {
+        py.detach(|| OwnedGame::from_events(setup.0.clone(), seat, events, asks, seed)).map(Self).or_raise()
+    }
+
+    fn worlds(&self, seat: usize, count: usize, seed: u64, is_inferred: bool) -> PyResult<Vec<Self>> {
+        let belief = if is_inferred { Belief::Network } else { Belief::Uniform };
+        Ok(self.0.worlds(seat, count, seed, belief).or_raise()?.into_iter().map(Self).collect())
     }
 
     #[staticmethod]
@@ -45,8 +72,8 @@ impl Game {
         Setup(self.0.setup().clone())
     }
 
-    fn reset(&mut self, seed: u64) {
-        self.0.reset(seed);
+    fn reset(&mut self, seed: u64, number: u64) {
+        self.0.reset_to(seed, number);
     }
 
     fn to_act(&self) -> Option<usize> {
@@ -98,18 +125,19 @@ impl Game {
         self.0.outcome_json()
     }
 
-    fn record_json(&self) -> String {
-        self.0.record()
+    fn record_json(&self) -> PyResult<String> {
+        self.0.check_has_history("recorded").map(|()| self.0.record()).or_raise()
     }
 
     fn resample(&self, py: Python, seat: usize, seed: u64) -> PyResult<Self> {
         let is_long = self.0.view(seat).or_raise()?.turns() > LONG_GAME;
-        wait_for(py, is_long, |cancel| self.0.resample_until(seat, seed, cancel)).map(Self)
+        Desk::default().wait_for(py, is_long, |cancel| self.0.resample_until(seat, seed, cancel)).map(Self)
     }
 
     fn ask(&self, py: Python, bot: &str, seed: Option<u64>) -> PyResult<Advice> {
         let may_take_long = self.0.may_take_long_to_ask(bot).or_raise()?;
-        let advice = wait_for(py, may_take_long, |cancel| self.0.ask_until(bot, seed, cancel))?;
+        let advice =
+            Desk::default().wait_for(py, may_take_long, |cancel| self.0.ask_until(bot, seed, cancel))?;
         let named = |shares: Vec<(unolab::Action, f32)>| {
             shares.into_iter().map(|(action, share)| (action.to_string(), share)).collect()
         };

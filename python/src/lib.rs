@@ -2,6 +2,7 @@
 //! `python/unolab/` are its only callers.
 
 mod batch;
+mod function;
 mod game;
 mod samples;
 mod setup;
@@ -10,18 +11,22 @@ mod waiting;
 
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
+use std::error::Error as _;
 use std::ffi::OsString;
 
-/// Turns the library's errors into Python's.
+/// Turns the library's errors into Python's. The user's own exception stays itself, and gets the error as a note.
 trait OrRaise<T> {
     fn or_raise(self) -> PyResult<T>;
 }
 
 impl<T> OrRaise<T> for Result<T, unolab::Error> {
     fn or_raise(self) -> PyResult<T> {
-        self.map_err(|error| match error.is_bad_input() {
-            true => PyValueError::new_err(error.to_string()),
-            false => PyRuntimeError::new_err(error.to_string()),
+        self.map_err(|error| match error.source().and_then(|cause| cause.downcast_ref::<PyErr>()) {
+            Some(own) => Python::attach(|py| {
+                own.add_note(py, error.to_string()).err().unwrap_or_else(|| own.clone_ref(py))
+            }),
+            None if error.is_bad_input() => PyValueError::new_err(error.to_string()),
+            None => PyRuntimeError::new_err(error.to_string()),
         })
     }
 }
@@ -53,6 +58,9 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(study::draw, module)?)?;
     module.add_class::<study::Study>()?;
     module.add_class::<setup::Setup>()?;
+    module.add_class::<function::Slots>()?;
+    module.add_class::<function::Slot>()?;
+    module.add_class::<function::Positions>()?;
     module.add_class::<game::Game>()?;
     module.add_class::<batch::Env>()?;
     module.add_class::<samples::Samples>()

@@ -1,17 +1,18 @@
 //! Data sets.
 
 use crate::OrRaise;
+use crate::function::Roster;
 use crate::setup::Setup;
-use crate::waiting::wait_for;
+use crate::waiting::Desk;
 use numpy::PyArray1;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard};
-use unolab::env as library;
+use unolab::env::{self as library, SelfPlayOptions};
 
 #[pyclass(frozen, module = "unolab._native")]
-pub struct Samples(Mutex<library::Samples>);
+pub struct Samples(Mutex<library::Samples>, Desk);
 
 /// The arrays are flat.
 #[derive(IntoPyObject)]
@@ -19,6 +20,9 @@ struct Chunk<'py> {
     setup: Setup,
     observation: Bound<'py, PyArray1<u8>>,
     action_mask: Bound<'py, PyArray1<bool>>,
+    hidden_state: Option<Bound<'py, PyArray1<u8>>>,
+    bot: Bound<'py, PyArray1<i64>>,
+    bots: Vec<String>,
     action: Bound<'py, PyArray1<i64>>,
     seat: Bound<'py, PyArray1<i64>>,
     game: Bound<'py, PyArray1<i64>>,
@@ -38,30 +42,33 @@ impl Samples {
     #[staticmethod]
     fn of_bots(
         setup: &Setup,
-        bots: Vec<String>,
+        bots: Roster,
         games: u64,
         seed: u64,
         threads: Option<usize>,
         records: bool,
+        hidden_state: bool,
     ) -> PyResult<Self> {
-        Ok(Self(
-            library::Samples::of_bots(setup.0.clone(), &bots, (games, seed), threads, records)
-                .or_raise()?
-                .into(),
-        ))
+        let (desk, options) = (Desk::default(), SelfPlayOptions { games, seed, threads, records });
+        let samples = library::Samples::of_bots(&setup.0, &bots.at(&desk)?, options).or_raise()?;
+        Ok(Self(samples.with_hidden_state(hidden_state).into(), desk))
     }
 
     #[staticmethod]
-    fn of_records(path: PathBuf) -> PyResult<Self> {
-        Ok(Self(library::Samples::of_records(&path).or_raise()?.into()))
+    fn of_records(path: PathBuf, hidden_state: bool) -> PyResult<Self> {
+        let samples = library::Samples::of_records(&path).or_raise()?;
+        Ok(Self(samples.with_hidden_state(hidden_state).into(), Desk::default()))
     }
 
     fn next_chunk<'py>(&self, py: Python<'py>, rows: usize) -> PyResult<Option<Chunk<'py>>> {
         let samples = &mut *self.lock()?;
-        Ok(wait_for(py, true, |cancel| samples.next_chunk(rows, cancel))?.map(|chunk| Chunk {
+        Ok(self.1.wait_for(py, true, |cancel| samples.next_chunk(rows, cancel))?.map(|chunk| Chunk {
             setup: Setup(chunk.setup),
             observation: PyArray1::from_vec(py, chunk.observation),
             action_mask: PyArray1::from_vec(py, chunk.action_mask),
+            hidden_state: chunk.hidden_state.map(|hidden| PyArray1::from_vec(py, hidden)),
+            bot: PyArray1::from_vec(py, chunk.bot),
+            bots: chunk.bots,
             action: PyArray1::from_vec(py, chunk.action),
             seat: PyArray1::from_vec(py, chunk.seat),
             game: PyArray1::from_vec(py, chunk.game),

@@ -57,7 +57,9 @@ pub fn read_number(name: &str, text: &str) -> PyResult<u64> {
         "players" => Number::Players,
         "games" => Number::Games,
         "threads" => Number::Threads,
-        "num_envs" | "chunk_size" => Number::Batch,
+        "game" => Number::Game,
+        "n" => Number::Worlds,
+        "num_envs" | "chunk_size" | "batch_size" => Number::Batch,
         _ => return Err(PyKeyError::new_err(name.to_owned())),
     };
     kind.read(name, text).or_raise()

@@ -1,7 +1,8 @@
 //! Whole studies.
 
 use crate::OrRaise;
-use crate::waiting::wait_for;
+use crate::function::function_bots;
+use crate::waiting::Desk;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use std::path::PathBuf;
@@ -11,7 +12,24 @@ use unolab::job::{self, Answer, Monitor, Request};
 #[pyclass(frozen, module = "unolab._native")]
 pub struct Study {
     request: Request,
+    desk: Desk,
     notes: Mutex<Vec<String>>,
+}
+
+#[derive(IntoPyObject)]
+struct Finished {
+    path: PathBuf,
+    closing: String,
+    confirmations: Vec<Confirmation>,
+}
+
+#[derive(IntoPyObject)]
+struct Confirmation {
+    variant: String,
+    opponent: String,
+    before: Option<f64>,
+    win_rate: Option<f64>,
+    interval: Option<(f64, f64)>,
 }
 
 impl Study {
@@ -24,7 +42,7 @@ impl Study {
         py: Python,
         work: fn(&Request, &Monitor) -> Result<T, unolab::Error>,
     ) -> PyResult<T> {
-        wait_for(py, true, |interrupt| {
+        self.desk.wait_for(py, true, |interrupt| {
             let remark = &|notes: &[String]| self.note(notes);
             work(&self.request, &Monitor { interrupt, remark, is_quiet: true, ..Monitor::default() })
         })
@@ -34,20 +52,38 @@ impl Study {
 #[pymethods]
 impl Study {
     #[new]
-    fn new(command: &str, file: Option<PathBuf>, flags: Vec<(String, Option<String>)>) -> PyResult<Self> {
+    fn new(
+        command: &str,
+        file: Option<PathBuf>,
+        flags: Vec<(String, Option<String>)>,
+        entrants: Vec<Bound<PyAny>>,
+    ) -> PyResult<Self> {
         let flags = flags.iter().map(|(name, value)| (name.as_str(), value.as_deref()));
         let request = Request::read(command, file.as_deref(), flags).or_raise()?;
-        Ok(Self { request, notes: Mutex::default() })
+        let desk = Desk::default();
+        Ok(Self {
+            request: request.with_functions(function_bots(&entrants, &desk)?),
+            desk,
+            notes: Mutex::default(),
+        })
     }
 
     fn check(&self, py: Python) -> PyResult<String> {
         self.carry_out(py, job::check)
     }
 
-    fn run(&self, py: Python) -> PyResult<PathBuf> {
+    fn run(&self, py: Python) -> PyResult<Finished> {
         let answer = self.carry_out(py, job::run)?;
         self.note(&answer.warnings);
-        Ok(answer.path)
+        let confirmation = |job::Confirmation { variant, opponent, before, after, .. }| Confirmation {
+            variant,
+            opponent,
+            before: before.value,
+            win_rate: after.value,
+            interval: after.interval,
+        };
+        let confirmations = answer.confirmations.into_iter().map(confirmation).collect();
+        Ok(Finished { path: answer.path, closing: answer.closing, confirmations })
     }
 
     /// Those so far, also after an error.

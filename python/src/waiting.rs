@@ -1,46 +1,98 @@
-//! Work that lets other Python threads run, and stops at Ctrl-C.
+//! Work that lets other Python threads run, stops at Ctrl-C, and has the user's functions called on the user's thread.
 
 use crate::OrRaise;
 use pyo3::prelude::*;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, Sender};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use unolab::Error;
 
 const POLL: Duration = Duration::from_millis(20);
 
-/// Runs `work` without the GIL. If it may take long, it gets a thread of its own, since only this one can run
-/// Python's signal handlers. An exception from one of those sets the flag, and is raised once `work` has stopped.
-pub fn wait_for<T: Send>(
-    py: Python,
-    may_take_long: bool,
-    work: impl FnOnce(&AtomicBool) -> Result<T, Error> + Send,
-) -> PyResult<T> {
-    let cancel = &AtomicBool::new(false);
-    if !may_take_long {
-        return py.detach(|| work(cancel)).or_raise();
+/// It is given the flag that stops the work, and returns the exception for which it has set that.
+type Errand = Box<dyn FnOnce(Python, &AtomicBool) -> Option<PyErr> + Send>;
+
+/// Where workers hand in their calls while the user's thread waits for them. So a policy need not be thread-safe,
+/// `torch.no_grad()` holds for it, and Ctrl-C reaches it.
+#[derive(Clone, Default)]
+pub struct Desk(Arc<Mutex<Option<Sender<Option<Errand>>>>>);
+
+/// Ends the wait, also after a panic.
+struct Done(Sender<Option<Errand>>);
+
+impl Drop for Done {
+    fn drop(&mut self) {
+        _ = self.0.send(None);
     }
-    py.detach(|| {
-        std::thread::scope(|scope| {
-            let (sender, receiver) = mpsc::channel();
-            std::thread::Builder::new().spawn_scoped(scope, move || _ = sender.send(work(cancel)))?;
-            loop {
-                match receiver.recv_timeout(POLL) {
-                    Ok(result) => return result.or_raise(),
-                    Err(RecvTimeoutError::Disconnected) => {
-                        return Err(Error::new("the work stopped early")).or_raise();
-                    }
-                    Err(RecvTimeoutError::Timeout) => {
-                        let Err(interruption) = Python::attach(|py| py.check_signals()) else { continue };
-                        cancel.store(true, Ordering::Relaxed);
-                        // A study says what it has kept, and how to go on.
-                        if let Ok(Err(advice)) = receiver.recv() {
-                            Python::attach(|py| interruption.add_note(py, advice.to_string()))?;
+}
+
+impl Desk {
+    fn inbox(&self) -> MutexGuard<'_, Option<Sender<Option<Errand>>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// An error of `call` itself is the user's wish to stop.
+    pub fn call<T: Send + 'static>(
+        &self,
+        call: impl FnOnce(Python) -> PyResult<T> + Send + 'static,
+    ) -> Result<T, Error> {
+        let interrupted = || Error::interrupted("interrupted");
+        let Some(inbox) = self.inbox().clone() else {
+            return Python::attach(call).map_err(|exception| interrupted().caused_by(exception));
+        };
+        let (reply, answer) = mpsc::channel();
+        let errand: Errand = Box::new(move |py, cancel| {
+            call(py)
+                .map(|answer| _ = reply.send(answer))
+                .inspect_err(|_| cancel.store(true, Ordering::Relaxed))
+                .err()
+        });
+        _ = inbox.send(Some(errand));
+        answer.recv().map_err(|_| interrupted())
+    }
+
+    /// Runs `work` without the GIL. If it may take long, it gets a thread of its own, since only this one can run
+    /// Python's signal handlers. An exception from one of those sets the flag, and is raised once `work` has stopped.
+    pub fn wait_for<T: Send>(
+        &self,
+        py: Python,
+        may_take_long: bool,
+        work: impl FnOnce(&AtomicBool) -> Result<T, Error> + Send,
+    ) -> PyResult<T> {
+        let cancel = &AtomicBool::new(false);
+        if !may_take_long {
+            return py.detach(|| work(cancel)).or_raise();
+        }
+        let (sender, errands) = mpsc::channel();
+        let done = Done(self.inbox().insert(sender).clone());
+        let waited = py.detach(move || {
+            std::thread::scope(|scope| {
+                let worker =
+                    std::thread::Builder::new().spawn_scoped(scope, move || (work(cancel), drop(done)).0)?;
+                let mut interruption = None;
+                loop {
+                    match errands.recv_timeout(POLL) {
+                        Ok(None) => return PyResult::Ok((worker.join(), interruption)),
+                        _ if interruption.is_some() => {}
+                        errand => {
+                            interruption = Python::attach(|py| {
+                                let signal =
+                                    py.check_signals().inspect_err(|_| cancel.store(true, Ordering::Relaxed));
+                                signal.err().or_else(|| errand.ok()??(py, cancel))
+                            })
                         }
-                        return Err(interruption);
                     }
                 }
-            }
-        })
-    })
+            })
+        });
+        *self.inbox() = None;
+        let (result, interruption) = waited?;
+        match (result.unwrap_or_else(|_| Err(Error::new("the work stopped early"))), interruption) {
+            (result, None) => result.or_raise(),
+            // A study says what it has kept, and how to go on.
+            (Err(advice), Some(interruption)) => Err(advice.caused_by(interruption)).or_raise(),
+            (Ok(_), Some(interruption)) => Err(interruption),
+        }
+    }
 }

@@ -1,13 +1,15 @@
 """UNO and its variants for reinforcement learning and game design.
 
 `Env` steps many games at once, and `Game` one. `evaluate` measures a policy, and `self_play` and
-`read_records` make data sets. `run`, `compare`, `cards`, `design` and `tournament` are the command's
-studies. The adapters are `unolab.gymnasium` and `unolab.pettingzoo`.
+`read_records` make data sets. `run`, `compare`, `cards`, `design`, `tournament` and `tune` are the command's
+studies. `Bot` lets a policy play in all of them, and `serve` makes it a program.
+The adapters are `unolab.gymnasium` and `unolab.pettingzoo`.
 """
 
 import importlib
 from types import ModuleType
 
+from ._bot import Batch, Bot
 from ._data import Chunk, read_records, self_play
 from ._env import Env, Step
 from ._evaluation import Evaluation, evaluate
@@ -15,11 +17,14 @@ from ._game import Advice, Game, Outcome
 from ._native import ENCODING_VERSION
 from ._native import VERSION as __version__
 from ._results import Results, load
-from ._studies import cards, compare, design, run, tournament
+from ._serving import serve
+from ._studies import Tuning, cards, compare, design, run, tournament, tune
 
 __all__ = [
     "ENCODING_VERSION",
     "Advice",
+    "Batch",
+    "Bot",
     "Chunk",
     "Env",
     "Evaluation",
@@ -27,6 +32,7 @@ __all__ = [
     "Outcome",
     "Results",
     "Step",
+    "Tuning",
     "__version__",
     "cards",
     "compare",
@@ -36,7 +42,9 @@ __all__ = [
     "read_records",
     "run",
     "self_play",
+    "serve",
     "tournament",
+    "tune",
 ]
 
 

@@ -4,15 +4,17 @@ import json
 import operator
 import os
 import secrets
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import _native
 
 PathLike: TypeAlias = str | os.PathLike[str]
-Bots: TypeAlias = PathLike | Iterable[PathLike]
+#: A preset, the path of a rules file, or such a file as a dict.
+Rules: TypeAlias = PathLike | Mapping[str, Any]
 Changes: TypeAlias = Mapping[str, Any]
 #: Like a flag, it may be `1e6` or `"250k"`.
 Count: TypeAlias = int | float | str
@@ -61,12 +63,32 @@ def text(name: str, value: object) -> str:
     return os.fsdecode(value)
 
 
-def bots(name: str, value: object) -> list[str]:
-    if isinstance(value, str):
-        return [bot.strip() for bot in value.split(",")]
-    if isinstance(value, Iterable) and not isinstance(value, bytes | Mapping | set | frozenset):
-        return [text(name, bot) for bot in value]
-    return [text(name, value)]
+def json_text(name: str, value: object) -> str:
+    def plain(item: object) -> object:
+        if not isinstance(item, np.generic | np.ndarray):
+            raise wrong(name, "values that JSON can hold", item)
+        return item.tolist()
+
+    return json.dumps(value, default=plain)
+
+
+def rules_text(rules: object) -> str:
+    if isinstance(rules, Mapping):
+        return json_text("rules", dict(rules))
+    if not isinstance(rules, str | os.PathLike):
+        raise wrong("rules", "a name or a path, or a dict such as `game.rules`", rules)
+    return os.fsdecode(rules)
+
+
+def checked_actions(name: str, actions: Any, games: int) -> NDArray[np.int64]:
+    expected = f"one integer for each game, in the shape ({games},)"
+    try:
+        array = np.asarray(actions)
+    except (TypeError, ValueError, RuntimeError) as cause:
+        raise ValueError(f"{name}: expected {expected}; {cause}") from None
+    if array.shape != (games,) or array.dtype.kind not in "iu":
+        raise ValueError(f"{name}: expected {expected}, found {array.dtype} {array.shape}")
+    return array if array.dtype == np.int64 and array.flags.carray else array.astype(np.int64)
 
 
 def flag_value(value: object) -> str:
@@ -93,7 +115,7 @@ def dotted(name: str, table: object, stem: str = "") -> Iterator[tuple[str, Any]
 
 def setup(rules: object, players: object, changes: object, usual_players: int) -> _native.Setup:
     pairs = [] if changes is None else [(key, flag_value(value)) for key, value in dotted("set", changes)]
-    return _native.Setup(text("rules", rules), pairs, optional_number("players", players), usual_players)
+    return _native.Setup(rules_text(rules), pairs, optional_number("players", players), usual_players)
 
 
 def check_encoding(version: object) -> None:

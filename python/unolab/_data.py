@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _arguments, _native
-from ._arguments import TRAINING_SEED, Bots, Changes, Count, PathLike
+from ._arguments import TRAINING_SEED, Changes, Count, PathLike, Rules
 from ._files import RecordFile, whole_file
+from ._roster import Bots, Roster, listed
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,6 +37,12 @@ class Chunk:
     features: list[str]
     actions: list[str]
     encoding: int
+    #: Who acted, as a position in `bots`; -1 if a record does not tell.
+    bot: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
+    bots: list[str] = field(default_factory=list)
+    #: With `hidden_state=True`: what the seat may not know, and the names of its columns.
+    hidden_state: NDArray[np.uint8] | None = None
+    hidden_features: list[str] | None = None
 
     @property
     def mask(self) -> NDArray[np.bool_]:
@@ -44,14 +51,14 @@ class Chunk:
 
     def keys(self) -> list[str]:
         """The names of the arrays."""
-        return [field.name for field in fields(self) if isinstance(getattr(self, field.name), np.ndarray)]
+        return [it.name for it in fields(self) if isinstance(getattr(self, it.name), np.ndarray)]
 
     def save(self, path: PathLike, *, force: bool = False) -> None:
         """Writes every field to a compressed `.npz` file. Only `force` replaces one that exists."""
         target = Path(_arguments.text("path", path))
         target = target if target.suffix.lower() == ".npz" else target.with_name(target.name + ".npz")
         with whole_file(target, force) as file:
-            np.savez_compressed(file, **vars(self))
+            np.savez_compressed(file, **{name: it for name, it in vars(self).items() if it is not None})
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         if name not in self:
@@ -73,7 +80,7 @@ class Chunk:
 
 
 def self_play(
-    rules: PathLike = "classic",
+    rules: Rules = "classic",
     bots: Bots = "greedy",
     games: Count = 1000,
     seed: int = TRAINING_SEED,
@@ -83,6 +90,7 @@ def self_play(
     chunk_size: int = 16_384,
     threads: int | None = None,
     record: PathLike | None = None,
+    hidden_state: bool = False,
     encoding: int = 1,
 ) -> Iterator[Chunk]:
     """Yields the decisions of the games that `unolab run` plays with these arguments, in their order.
@@ -90,27 +98,32 @@ def self_play(
     `record` is a new file for the games' records.
     """
     _arguments.check_encoding(encoding)
-    names = _arguments.bots("bots", bots)
+    names = listed(bots)
     samples = _native.Samples.of_bots(
         _arguments.setup(rules, players, set, usual_players=len(names) if len(names) > 1 else 4),
-        names,
+        Roster("bots", names),
         _arguments.number("games", games),
         _arguments.number("seed", seed),
         _arguments.optional_number("threads", threads),
         record is not None,
+        bool(hidden_state),
     )
     rows = _arguments.number("chunk_size", chunk_size)
     return _chunks(samples, rows, None if record is None else RecordFile(record))
 
 
-def read_records(path: PathLike, *, chunk_size: int = 16_384, encoding: int = 1) -> Iterator[Chunk]:
+def read_records(
+    path: PathLike, *, chunk_size: int = 16_384, hidden_state: bool = False, encoding: int = 1
+) -> Iterator[Chunk]:
     """Yields the decisions of a record file. A record that does not replay raises `ValueError`.
 
-    A chunk ends early where the deck or the number of seats changes.
+    A chunk ends early where the actions or the features change.
     """
     _arguments.check_encoding(encoding)
     rows = _arguments.number("chunk_size", chunk_size)
-    return _chunks(_native.Samples.of_records(Path(_arguments.text("path", path))), rows, None)
+    return _chunks(
+        _native.Samples.of_records(Path(_arguments.text("path", path)), bool(hidden_state)), rows, None
+    )
 
 
 def _chunks(samples: _native.Samples, rows: int, file: RecordFile | None) -> Iterator[Chunk]:
@@ -133,6 +146,9 @@ def _chunks(samples: _native.Samples, rows: int, file: RecordFile | None) -> Ite
 def _chunk(arrays: Mapping[str, Any]) -> Chunk:
     setup, rows = arrays["setup"], len(arrays["action"])
     plain = {name: array for name, array in arrays.items() if name != "setup"}
-    wide = {name: arrays[name].reshape(rows, -1) for name in ("observation", "action_mask", "probabilities")}
-    version = _native.ENCODING_VERSION
-    return Chunk(**plain | wide, features=setup.features(), actions=setup.actions(0), encoding=version)
+    tables = ("observation", "action_mask", "probabilities", "hidden_state")
+    wide = {name: arrays[name].reshape(rows, -1) for name in tables if arrays[name] is not None}
+    names = {"features": setup.features(), "actions": setup.actions(0), "encoding": _native.ENCODING_VERSION}
+    return Chunk(
+        **plain | wide | names, hidden_features=setup.hidden_features() if "hidden_state" in wide else None
+    )

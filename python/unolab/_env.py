@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arguments, _native
-from ._arguments import TRAINING_SEED, Bots, Changes, PathLike
+from ._arguments import TRAINING_SEED, Changes, Rules, checked_actions
 from ._game import Game
+from ._roster import Bots, Entrant, Player, Roster, listed
 
 
 @dataclass(eq=False)
@@ -41,6 +42,13 @@ class Step:
     #: With `hidden_state=True`: games x hidden features, for a critic.
     hidden_state: NDArray[np.uint8] | None = None
     _endings: _native.Endings = field(init=False, repr=False)
+    _names: NDArray[np.str_] = field(init=False, repr=False)
+
+    @property
+    def opponents(self) -> NDArray[np.str_]:
+        """Games x bots' seats, from the caller's on: who played in the game that took the action."""
+        numbers = self._endings["opponents"]
+        return self._names[numbers.reshape(len(self.seat), len(numbers) // len(self.seat))]
 
     @cached_property
     def final_observation(self) -> NDArray[np.uint8]:
@@ -66,8 +74,8 @@ class Step:
     def _last_observations(self) -> NDArray[np.uint8]:
         return self._endings["observations"].reshape(-1, self.observation.shape[1])
 
-    def _finish(self, endings: _native.Endings) -> Step:
-        self._endings = endings
+    def _finish(self, endings: _native.Endings, names: NDArray[np.str_]) -> Step:
+        self._endings, self._names = endings, names
         # A step that is used again has cached those of its last use.
         vars(self).pop("final_observation", None)
         vars(self).pop("final_observations", None)
@@ -88,6 +96,7 @@ class Stepper:
 
     def __init__(self, native: _native.Env) -> None:
         self.native, self.setup, self.size = native, native.setup(), native.size()
+        self.names = np.array(native.names(), np.str_)
         games = self.size
         self.layouts = {
             "observation": _Layout((games, len(self.setup.features())), np.uint8),
@@ -105,21 +114,28 @@ class Stepper:
 
     def reset(self, seed: int | None = None, out: Buffers | None = None) -> Step:
         step = self._step_in(out)
-        return step._finish(self.native.reset(seed, step))
+        return step._finish(self.native.reset(seed, step), self.names)
 
     def reset_rows(self, rows: NDArray[np.bool_]) -> Step:
         step = self._step_in(None)
-        return step._finish(self.native.reset_rows(rows, step))
+        return step._finish(self.native.reset_rows(rows, step), self.names)
 
     def step(
         self, actions: NDArray[np.int64], out: Buffers | None = None, resting: NDArray[np.bool_] | None = None
     ) -> Step:
         step = self._step_in(out)
-        return step._finish(self.native.step(actions, resting, step))
+        return step._finish(self.native.step(actions, resting, step), self.names)
+
+    def step_with(self, entrant: Entrant, step: Step) -> Step:
+        return step._finish(self.native.step_with(entrant, step), self.names)
+
+    def set_opponents(self, roster: Roster) -> None:
+        self.native.set_opponents(roster)
+        self.names = np.array(self.native.names(), np.str_)
 
     def observe(self) -> Step:
         step = self._step_in(None)
-        return step._finish(self.native.observe(step))
+        return step._finish(self.native.observe(step), self.names)
 
     def _step_in(self, out: Buffers | None) -> Step:
         if isinstance(out, Step):
@@ -150,30 +166,20 @@ class Stepper:
         raise ValueError(f"out: `{name}` must be {expected}, found {found}")
 
 
-def checked_actions(name: str, actions: ArrayLike, games: int) -> NDArray[np.int64]:
-    expected = f"one integer for each game, in the shape ({games},)"
-    try:
-        array = np.asarray(actions)
-    except (TypeError, ValueError, RuntimeError) as cause:
-        raise ValueError(f"{name}: expected {expected}; {cause}") from None
-    if array.shape != (games,) or array.dtype.kind not in "iu":
-        raise ValueError(f"{name}: expected {expected}, found {array.dtype} {array.shape}")
-    return array if array.dtype == np.int64 and array.flags.carray else array.astype(np.int64)
-
-
 class Env:
     """`num_envs` games that take one action each in a step. A finished game restarts in the same step.
 
     With `opponents`, the caller has one seat, which rotates between games, and bots play the others. The last
     one named fills the rest. With teams, name one for each other team; `partner` is then a bot, or `"self"`
-    for the whole team. Without `opponents`, the caller plays every seat.
+    for the whole team. Without `opponents`, the caller plays every seat. A dict of bots with weights, such as
+    `{mine: 1, "greedy": 1}`, is drawn from anew for each game.
 
     The same seed and actions give the same steps on any number of threads. Copies and pickles are exact.
     """
 
     def __init__(
         self,
-        rules: PathLike = "classic",
+        rules: Rules = "classic",
         players: int | None = None,
         num_envs: int = 1,
         opponents: Bots | None = None,
@@ -181,7 +187,7 @@ class Env:
         threads: int | None = None,
         set: Changes | None = None,
         *,
-        partner: PathLike | None = None,
+        partner: Player | None = None,
         hidden_state: bool = False,
         records: bool = False,
         on_illegal: Literal["raise", "lose"] = "raise",
@@ -190,8 +196,11 @@ class Env:
         _arguments.check_encoding(encoding)
         if on_illegal not in ("raise", "lose"):
             raise _arguments.wrong("on_illegal", "'raise' or 'lose'", on_illegal)
-        self._opponents = None if opponents is None else _arguments.bots("opponents", opponents)
-        self._partner = None if partner is None else _arguments.text("partner", partner)
+        self._opponents = None if opponents is None else listed(opponents)
+        self._partner = partner
+        if opponents is None and partner is not None:
+            raise ValueError("`partner` needs `opponents`; without them the caller plays every seat")
+        roster = None if self._opponents is None else Roster("opponents", self._opponents, partner)
         setup = _arguments.setup(rules, players, set, usual_players=1 + len(self._opponents or []))
         options: _native.Options = {
             "size": _arguments.number("num_envs", num_envs),
@@ -202,7 +211,7 @@ class Env:
             "games": None,
         }
         seed = _arguments.seed_or_fresh(seed)
-        self._stepper = Stepper(_native.Env(setup, options, self._opponents, self._partner, seed))
+        self._stepper = Stepper(_native.Env(setup, options, roster, seed))
 
     @property
     def num_envs(self) -> int:
@@ -238,7 +247,7 @@ class Env:
         return self._stepper.setup.hidden_features()
 
     @property
-    def opponents(self) -> list[str] | None:
+    def opponents(self) -> list[Player] | None:
         """The bots for new games. Setting it leaves the games under way with the ones that they have."""
         return None if self._opponents is None else list(self._opponents)
 
@@ -248,9 +257,9 @@ class Env:
 
     def set_opponents(self, opponents: Bots) -> None:
         """Names the bots for the games that start from now on."""
-        names = _arguments.bots("opponents", opponents)
-        self._stepper.native.set_opponents(names, self._partner)
-        self._opponents = names
+        bots = listed(opponents)
+        self._stepper.set_opponents(Roster("opponents", bots, self._partner))
+        self._opponents = bots
 
     def reset(self, seed: int | None = None, *, out: Buffers | None = None) -> Step:
         """Deals new games: the first ones of `seed` if it is given, else the next ones."""
@@ -282,15 +291,15 @@ class Env:
         self.close()
 
     def __getstate__(self) -> dict[str, Any]:
-        return {
-            "_opponents": self._opponents,
-            "_partner": self._partner,
-            "_stepper": self._stepper.native.save(),
-        }
+        text, entrants = self._stepper.native.save()
+        bots = [(entrant.name, entrant.bot) for entrant in entrants]
+        return {"_opponents": self._opponents, "_partner": self._partner, "_stepper": text, "bots": bots}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _stepper=Stepper(_native.Env.load(state["_stepper"])))
+        entrants = [Entrant(name, bot) for name, bot in state.get("bots", [])]
+        self._opponents, self._partner = state["_opponents"], state["_partner"]
+        self._stepper = Stepper(_native.Env.load(state["_stepper"], entrants))
 
     def __repr__(self) -> str:
-        against = ", ".join(self._opponents or ["itself"])
+        against = ", ".join(map(str, self._opponents or ["itself"]))
         return f"<unolab.Env of {self.num_envs} x {self.players} seats, against {against}>"

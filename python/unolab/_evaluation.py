@@ -9,9 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arguments, _native
-from ._arguments import EVALUATION_SEED, Bots, Changes, Count, PathLike
-from ._env import Stepper, checked_actions
+from ._arguments import EVALUATION_SEED, Changes, Count, PathLike, Rules
+from ._bot import Bot
+from ._env import Stepper
 from ._files import RecordFile
+from ._roster import Bots, Entrant, Player, Roster, listed
 
 #: From observations and action masks to one action for each row.
 Policy: TypeAlias = Callable[[NDArray[np.uint8], NDArray[np.bool_]], ArrayLike]
@@ -40,15 +42,15 @@ class Evaluation:
 
 
 def evaluate(
-    policy: Policy,
-    rules: PathLike = "classic",
+    policy: Policy | Bot,
+    rules: Rules = "classic",
     opponents: Bots = "greedy",
     players: int | None = None,
     games: Count = 100_000,
     seed: int = EVALUATION_SEED,
     set: Changes | None = None,
     *,
-    partner: PathLike = "self",
+    partner: Player = "self",
     num_envs: int = 4096,
     threads: int | None = None,
     record: PathLike | None = None,
@@ -60,35 +62,28 @@ def evaluate(
     The policy gets up to `num_envs` rows at a time, and plays its whole team unless `partner` names a bot.
     `record` is a new file for the games' records, in the order in which they end.
     """
-    if not callable(policy):
-        raise _arguments.wrong("policy", "a function from observations and masks to actions", policy)
-    _arguments.check_encoding(encoding)
-    names = _arguments.bots("opponents", opponents)
+    size, bots = _arguments.number("num_envs", num_envs), listed(opponents)
+    bot = policy if isinstance(policy, Bot) else Bot(policy, encoding=encoding, batch_size=size)
     options: _native.Options = {
-        "size": _arguments.number("num_envs", num_envs),
+        "size": size,
         "threads": _arguments.optional_number("threads", threads),
         "hidden_state": False,
         "records": record is not None,
         "illegal_loses": False,
         "games": _arguments.number("games", games),
     }
-    setup = _arguments.setup(rules, players, set, usual_players=1 + len(names))
-    partner, seed = _arguments.text("partner", partner), _arguments.number("seed", seed)
-    stepper = Stepper(_native.Env(setup, options, names, partner, seed))
-    actions = np.zeros(stepper.size, np.int64)
+    setup = _arguments.setup(rules, players, set, usual_players=1 + len(bots))
+    roster = Roster("opponents", bots, partner)
+    stepper = Stepper(_native.Env(setup, options, roster, _arguments.number("seed", seed)))
     file = None if record is None else RecordFile(record)
     with closing(stepper.native):
         step = stepper.reset()
         while True:
             if file is not None:
                 file.add(step._endings["records"])
-            rows = np.flatnonzero(step.seat >= 0)
-            if len(rows) == 0:
+            if (step.seat < 0).all():
                 break
-            # Indexing copies, so the policy may keep or change what it gets.
-            chosen = policy(step.observation[rows], step.action_mask[rows])
-            actions[rows] = checked_actions("the policy's actions", chosen, len(rows))
-            stepper.step(actions, out=step)
+            stepper.step_with(Entrant(bot.name, bot), step)
     score = stepper.native.score()
     low, high = score["interval"]
     return Evaluation(score["games"], score["wins"], score["win_rate"], low, high, score["unfinished"])

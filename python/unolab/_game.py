@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal, NamedTuple, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _arguments, _native
-from ._arguments import Changes, PathLike
+from ._arguments import Changes, PathLike, Rules
+from ._bot import Bot
 
 
 @dataclass(frozen=True)
@@ -47,21 +50,66 @@ class Game:
 
     def __init__(
         self,
-        rules: PathLike = "classic",
+        rules: Rules = "classic",
         players: int | None = None,
         seed: int | None = 0,
         set: Changes | None = None,
         *,
+        game: int = 0,
         encoding: int = 1,
     ) -> None:
         _arguments.check_encoding(encoding)
         self._setup = _arguments.setup(rules, players, set, usual_players=2)
-        self._game = _native.Game(self._setup, _arguments.seed_or_fresh(seed))
+        self._game = _native.Game(
+            self._setup, _arguments.seed_or_fresh(seed), _arguments.number("game", game)
+        )
 
     @classmethod
-    def _of(cls, native: _native.Game) -> Game:
+    def from_record(cls, record: Mapping[str, Any] | str, decisions: int | None = None) -> Game:
+        """The game of a record, or of one line of a record file, after so many decisions or after all.
+
+        As long as it takes the record's further actions, it gets the record's cards.
+        """
+        if not isinstance(record, Mapping | str):
+            raise _arguments.wrong("record", "a dict, or one line of a record file", record)
+        line = record if isinstance(record, str) else _arguments.json_text("record", dict(record))
+        count = None if decisions is None else _arguments.whole("decisions", decisions)
+        if count is not None and not 0 <= count < 2**32:
+            raise _arguments.wrong("decisions", "a number from 0 to those of the record", decisions)
+        return cls._of(_native.Game.from_record(line, count))
+
+    @classmethod
+    def from_events(
+        cls,
+        rules: Rules,
+        players: int,
+        seat: int,
+        events: Iterable[Mapping[str, Any]],
+        seed: int | None = 0,
+        *,
+        asks: str | None = None,
+    ) -> Game:
+        """A world that fits all the events that a seat has been told since the protocol's `start`.
+
+        It stands at that seat's next question. A seat can be asked twice with no event between, as after it
+        has ended a set, so pass the `asks` of the `decide` message too.
+        """
+        setup = _arguments.setup(rules, players, None, usual_players=2)
+        if isinstance(events, str | Mapping) or not isinstance(events, Iterable):
+            raise _arguments.wrong("events", "a list of dicts", events)
+        text, seat = (
+            _arguments.json_text("events", list(events)),
+            _arguments.position("seat", seat, setup.players()),
+        )
+        asks = None if asks is None else _arguments.text("asks", asks)
+        return cls._of(
+            _native.Game.from_events(setup, seat, text, asks, _arguments.seed_or_fresh(seed)), setup
+        )
+
+    @classmethod
+    def _of(cls, native: _native.Game, setup: _native.Setup | None = None) -> Game:
         game = cls.__new__(cls)
-        game._game, game._setup = native, native.setup()
+        game._game, game._setup = native, setup or native.setup()
         return game
 
     @property
@@ -121,9 +169,9 @@ class Game:
         else:
             self._game.step_by_number(_arguments.whole("action, unless it is a name", action))
 
-    def reset(self, seed: int) -> None:
+    def reset(self, seed: int, game: int = 0) -> None:
         """Deals a new game under the same rules."""
-        self._game.reset(_arguments.number("seed", seed))
+        self._game.reset(_arguments.number("seed", seed), _arguments.number("game", game))
 
     def view(self, seat: int) -> dict[str, Any]:
         """What a seat sees: the `view` that an external bot gets, and the `play_pile` under the top card."""
@@ -153,16 +201,48 @@ class Game:
         """
         return self._of(self._game.resample(self._seat(seat), _arguments.number("seed", seed)))
 
-    def ask(self, bot: PathLike, seed: int | None = None) -> Advice:
+    def worlds(
+        self, seat: int, n: int, seed: int | None = 0, belief: Literal["uniform", "network"] = "uniform"
+    ) -> list[Game]:
+        """`n` games to search in, which fit what `seat` knows. They have no record, and cannot be pickled.
+
+        With `belief="network"` the hidden cards follow what `mcts` infers from the moves so far.
+        """
+        if belief not in ("uniform", "network"):
+            raise _arguments.wrong("belief", "'uniform' or 'network'", belief)
+        count, seed = _arguments.number("n", n), _arguments.seed_or_fresh(seed)
+        worlds = self._game.worlds(self._seat(seat), count, seed, belief == "network")
+        return [self._of(world, self._setup) for world in worlds]
+
+    def ask(self, bot: PathLike | Bot, seed: int | None = None) -> Advice:
         """What a bot would do for the seat to act. Only another `seed` gives another answer."""
+        if isinstance(bot, Bot):
+            return self._ask_policy(bot, _arguments.optional_number("seed", seed) or 0)
         answer = self._game.ask(_arguments.text("bot", bot), _arguments.optional_number("seed", seed))
         shares = answer["probabilities"]
         probabilities = None if shares is None else dict.fromkeys(self.legal(), 0.0) | dict(shares)
         return Advice(answer["action"], probabilities, answer["value"])
 
+    def _ask_policy(self, bot: Bot, seed: int) -> Advice:
+        if (seat := self.to_act) is None:
+            raise ValueError("no bot can be asked: the game is over")
+        slot, world = bot._slots.take(), partial(self._world, seat, seed)
+        number = bot._decide_once(
+            self.observation(seat), self.action_mask(), True, seed % 2**53, world, slot.number()
+        )
+        if not (0 <= number < len(self.actions) and self.action_mask()[number]):
+            legal = ", ".join(f"{at} ({self.actions[at]})" for at in np.flatnonzero(self.action_mask()))
+            raise ValueError(
+                f"bot `{bot.name}` failed: action {number} is not legal; the legal actions are {legal}"
+            )
+        return Advice(self.actions[number], None, None)
+
+    def _world(self, seat: int, seed: int) -> Game:
+        return self.worlds(seat, 1, seed)[0]
+
     def copy(self) -> Game:
         """The same game, with the same cards to come."""
-        return self._of(self._game.copy())
+        return self._of(self._game.copy(), self._setup)
 
     def _seat(self, seat: object) -> int:
         return _arguments.position("seat", seat, self._setup.players())

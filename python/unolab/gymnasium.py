@@ -17,8 +17,9 @@ except ImportError as cause:
     raise ImportError("unolab.gymnasium needs Gymnasium 1.1 or later: pip install gymnasium") from cause
 
 from . import _arguments, _picture, _rendering
-from ._arguments import Bots, Changes, PathLike
-from ._env import Env, Step, checked_actions
+from ._arguments import Changes, Rules, checked_actions
+from ._env import Env, Step
+from ._roster import Bots, listed
 
 __all__ = ["UnoEnv", "UnoVectorEnv"]
 
@@ -110,7 +111,7 @@ class UnoEnv(_Adapter, gymnasium.Env[Observation, np.int64]):
 
     def __init__(
         self,
-        rules: PathLike = "classic",
+        rules: Rules = "classic",
         players: int | None = None,
         opponents: Bots = "greedy",
         set: Changes | None = None,
@@ -120,7 +121,7 @@ class UnoEnv(_Adapter, gymnasium.Env[Observation, np.int64]):
         on_illegal: Literal["raise", "lose"] = "lose",
         **options: Any,
     ) -> None:
-        opponents = _arguments.bots("opponents", opponents)
+        opponents = listed(opponents)
         self.batch = Env(rules, players, 1, opponents, set=set, on_illegal=on_illegal, **options)
         self.render_mode = _rendering.checked_mode(render_mode)
         self.observation_space = _observation_space(self.batch)
@@ -186,7 +187,7 @@ class UnoVectorEnv(_Adapter, VectorEnv):
     def __init__(
         self,
         num_envs: int = 1,
-        rules: PathLike = "classic",
+        rules: Rules = "classic",
         players: int | None = None,
         opponents: Bots = "greedy",
         set: Changes | None = None,
@@ -198,7 +199,7 @@ class UnoVectorEnv(_Adapter, VectorEnv):
         on_illegal: Literal["raise", "lose"] = "lose",
         **options: Any,
     ) -> None:
-        opponents = _arguments.bots("opponents", opponents)
+        opponents = listed(opponents)
         self.batch = Env(rules, players, num_envs, opponents, set=set, on_illegal=on_illegal, **options)
         self.num_envs = self.batch.num_envs
         self.render_mode = _rendering.checked_mode(render_mode)

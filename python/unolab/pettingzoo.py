@@ -12,7 +12,7 @@ except ImportError as cause:
     raise ImportError("unolab.pettingzoo needs PettingZoo: pip install pettingzoo") from cause
 
 from . import _arguments, _picture, _rendering
-from ._arguments import Changes, PathLike
+from ._arguments import Changes, Rules
 from ._game import Game
 
 __all__ = ["UnoEnv", "env", "raw_env"]
@@ -38,7 +38,7 @@ class UnoEnv(AECEnv):  # type: ignore[misc]
 
     def __init__(
         self,
-        rules: PathLike = "classic",
+        rules: Rules = "classic",
         players: int | None = None,
         set: Changes | None = None,
         render_mode: str | None = None,

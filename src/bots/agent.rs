@@ -1,7 +1,8 @@
 //! A bot, or the caller, that is ready to take a seat under one rule set.
 
 use super::{
-    Advice, BotKind, BotSpec, Context, Controller, Log, Never, Policy, Strategy, Supplies, choose_at_random,
+    Advice, BotKind, BotSpec, Context, Controller, FunctionBot, Log, Never, Policy, Strategy, Supplies,
+    choose_at_random,
 };
 use crate::cards::{Action, Choice, Choices};
 use crate::engine::{Actions, Attention, Event, Legal, Outcome, Phase, View};
@@ -91,15 +92,24 @@ impl Agent {
     }
 
     pub fn is_caller(&self) -> bool {
-        matches!(self.controller, Controller::Caller)
+        matches!(self.controller, Controller::Caller | Controller::Learner)
+    }
+
+    pub fn function(&self) -> Option<&FunctionBot> {
+        if let Controller::Function(bot) = &self.controller { Some(bot) } else { None }
+    }
+
+    /// Whether it reads observations of the encoding from the game that waits for it.
+    pub fn reads_observations(&self) -> bool {
+        matches!(self.controller, Controller::Caller | Controller::Function(_))
     }
 
     /// Whether it must be told of events. `greedy` follows the cards only where a script can show it some.
     pub fn has_memory(&self, rules: &Rules) -> bool {
         match &self.controller {
-            Controller::Caller => false,
+            Controller::Caller | Controller::Function(_) => false,
             Controller::Policy(policy) => matches!(policy, Policy::Greedy(_)) && rules.program.needs.shows,
-            Controller::Network(_) | Controller::Strategy(_) => true,
+            Controller::Learner | Controller::Network(_) | Controller::Strategy(_) => true,
         }
     }
 

@@ -9,6 +9,7 @@ use crate::input::quoted;
 use crate::random::{Purpose, Seed, Stream};
 use crate::rules::Rules;
 use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
 
 /// So many instances stay from game to game, besides programs, which are slow to start.
 /// A grid over a search's parameters would otherwise hold a tree for every variant and seat.
@@ -21,6 +22,9 @@ pub(crate) struct Matchup<'a> {
     pub agents: &'a [Agent],
     pub cancel: &'a AtomicBool,
 }
+
+/// By seat: decisions, and their nanoseconds.
+pub(crate) type Clocks = [[u64; 2]; MAX_SEATS];
 
 struct Instance {
     key: u64,
@@ -40,6 +44,8 @@ pub(crate) struct Arena {
     pub forfeits: bool,
     /// The seats whose bots have failed in this game, and why.
     pub faults: Vec<(usize, Error)>,
+    /// If the decisions of this game are timed.
+    pub clocks: Option<Box<Clocks>>,
     /// For the seats that networks play.
     pub evidence: EvidenceBySeat,
     scratch: Scratch,
@@ -90,7 +96,7 @@ impl Arena {
                     bot.start_game(rules, seat, context).map(|()| bot.wants_events())
                 })?;
                 self.listeners |= if wants_events == Some(true) { Seats::of(seat) } else { Seats::NONE };
-            } else if let Controller::Network(_) = agent.controller {
+            } else if let Controller::Network(_) | Controller::Learner = agent.controller {
                 networks |= Seats::of(seat);
             } else if agent.has_memory(rules) {
                 self.info_states.viewers |= Seats::of(seat);
@@ -119,6 +125,30 @@ impl Arena {
         }
     }
 
+    pub fn add_time(&mut self, seat: usize, time: Duration) {
+        if let Some(clocks) = &mut self.clocks {
+            clocks[seat] = [clocks[seat][0] + 1, clocks[seat][1] + time.as_nanos() as u64];
+        }
+    }
+
+    /// For a seat that a function plays: the choices to ask it about, or as an error the one that needs no question.
+    pub fn offer(
+        &mut self,
+        matchup: Matchup,
+        state: &State,
+        seat: usize,
+        legal: Legal,
+    ) -> Result<Legal, Choice> {
+        let (agent, stream) = (self.agent(matchup.agents, seat), &mut self.streams[seat]);
+        let legal = agent.offered(&state.view(matchup.rules, seat), legal, stream);
+        match agent.mistake(legal, stream) {
+            Some(mistake) => Err(mistake),
+            None if self.faults.iter().any(|fault| fault.0 == seat) => Err(choose_at_random(legal, stream)),
+            None if legal.choices.has_several() => Ok(legal),
+            None => Err(legal.choices.first()),
+        }
+    }
+
     /// The choice of the bot in `seat`. With `advice`, it also adds what it thinks to that list.
     #[inline(always)]
     pub fn decide(
@@ -130,6 +160,7 @@ impl Arena {
         advice: Option<&mut Vec<Advice>>,
     ) -> Result<Choice> {
         let (agent, view) = (self.agent(matchup.agents, seat), state.view(matchup.rules, seat));
+        let started = self.clocks.is_some().then(Instant::now);
         let legal = agent.offered(&view, legal, &mut self.streams[seat]);
         let (actions, mut thought) = (legal.named_by(view.rules.ranks), None);
         let choice = match &agent.controller {
@@ -153,8 +184,11 @@ impl Arena {
             Controller::Strategy(_) => {
                 self.ask_instance(matchup, state, seat, &{ legal }, advice.is_some().then_some(&mut thought))?
             }
-            Controller::Caller => unreachable!("a game waits for its caller"),
+            Controller::Caller | Controller::Learner | Controller::Function(_) => {
+                unreachable!("a game waits for these")
+            }
         };
+        started.into_iter().for_each(|started| self.add_time(seat, started.elapsed()));
         if let Some(list) = advice {
             list.push(thought.unwrap_or_else(|| Advice::new(actions.action(choice))));
         }
@@ -217,9 +251,14 @@ impl Arena {
             Err(error) => error,
         };
         self.instances[seat] = None;
+        self.fail(agents, seat, error).map(|()| None)
+    }
+
+    /// Notes a fault of the bot in `seat`. The game goes on only if bots forfeit.
+    pub fn fail(&mut self, agents: &[Agent], seat: usize, error: Error) -> Result<()> {
         self.faults.push((seat, error.clone()));
         let label = quoted(&self.agent(agents, seat).label);
-        if self.forfeits { Ok(None) } else { Err(error.at(format!("bot {label} in seat {seat} failed"))) }
+        if self.forfeits { Ok(()) } else { Err(error.at(format!("bot {label} in seat {seat} failed"))) }
     }
 
     /// Dropping them ends their programs. The game must then be started again.

@@ -1,12 +1,16 @@
 //! A bot as the user named it, resolved to every parameter.
 
 use super::Never;
+use super::encoding::Encoding;
 use super::files::{absolute, remembered_fingerprint, text_fingerprint};
+use super::function::{FunctionBot, MARK};
 use super::registry::{BotKind, CommonParams};
 use super::shipped::{ALIASES, NETWORKS, STRATEGIES, network_for, suited_to};
 use crate::engine::Attention;
 use crate::error::{Error, Result, refuse};
-use crate::input::{Node, Value, boolean, fold, key_value, parse_toml, read_toml, unknown, valid_label};
+use crate::input::{
+    Node, Value, boolean, count, fold, key_value, parse_toml, read_toml, unknown, valid_label,
+};
 use crate::rules::Options;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -49,7 +53,16 @@ pub(crate) struct BotSpec {
     /// Whether the user has named the program or its own strategy file, or allows any. No file can say so.
     #[serde(skip)]
     pub may_start: bool,
-    /// The program's promise to carry nothing from one game to the next.
+    /// The name that the caller gave its function.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub function: String,
+    /// That function, which only the caller can give.
+    #[serde(skip)]
+    pub supplied: Option<FunctionBot>,
+    /// The version of the observations that a program or a function gets.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub encoding: Option<u32>,
+    /// Its promise to carry nothing from one game to the next.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub stateless: bool,
     /// Whether its stored run began by showing it deals again without that promise, and must end so.
@@ -91,6 +104,11 @@ pub(crate) fn consent_for<'a>(bots: impl IntoIterator<Item = &'a BotSpec>) -> &'
     if bots.into_iter().any(|bot| bot.kind == BotKind::External) { " --allow-programs" } else { "" }
 }
 
+/// Whether a study with these bots can go on only in the caller's program.
+pub(crate) fn has_function<'a>(bots: impl IntoIterator<Item = &'a BotSpec>) -> bool {
+    bots.into_iter().any(|bot| bot.kind == BotKind::Function)
+}
+
 impl BotSpec {
     pub fn new(kind: BotKind) -> Self {
         let params = kind.params().map(|param| (param.name.to_owned(), param.default)).collect();
@@ -125,7 +143,9 @@ impl BotSpec {
     /// Sets a parameter and notes it in the label. Returns the value in its standard spelling.
     pub fn change(&mut self, key: &str, value: &str, folder: &Path) -> Result<String> {
         if key == "stateless" {
-            refuse!("only a program's strategy file can promise that it is `stateless`; write it there");
+            refuse!(
+                "only a program's strategy file, or a `Bot` in Python, can promise that it is `stateless`; write it there"
+            );
         }
         let shown = self.set(key, &Node::new(value, ""), folder)?;
         let others = self.label.split(':').filter(|part| !part.starts_with(&format!("{key}=")));
@@ -140,10 +160,13 @@ impl BotSpec {
             );
         }
         let folded = fold(name);
-        if let Ok(kind) = folded.parse() {
+        let is_path = looks_like_path(name, ".toml");
+        if let Some(function) = name.strip_prefix(MARK).filter(|_| !is_path) {
+            let label = valid_label(function)?;
+            return Ok(Self { function: label.clone(), label, ..Self::new(BotKind::Function) });
+        } else if let Some(kind) = folded.parse().ok().filter(|&kind| kind != BotKind::Function) {
             return Ok(Self::new(kind));
         }
-        let is_path = looks_like_path(name, ".toml");
         let shipped = |name: &str| STRATEGIES.iter().find(|(known, _)| fold(known) == fold(name));
         let from_shipped =
             |label: &str, text| Self::from_file(&parse_toml(text, label)?, label, folder, suited, depth);
@@ -168,7 +191,7 @@ impl BotSpec {
             }
             _ if is_path => Err(Error::unreadable(&places[0], "there is no such strategy file")),
             _ => {
-                let kinds = BotKind::VARIANTS.iter().filter(|&&kind| kind != BotKind::External);
+                let kinds = BotKind::VARIANTS.iter().filter(|kind| !kind.is_users_own());
                 let shipped = ALIASES.iter().chain(STRATEGIES).map(|(name, _)| *name);
                 let valid =
                     kinds.map(|kind| kind.name()).chain(shipped).chain(["or the path of a strategy file"]);
@@ -215,6 +238,11 @@ impl BotSpec {
                 self.stateless = node.parse(boolean)?;
                 Ok(self.stateless.to_string())
             }
+            "encoding" if is_external => {
+                let version =
+                    node.parse(|text| count(text, 0..=u64::MAX).and_then(Encoding::check_version))?;
+                Ok(self.encoding.insert(version).to_string())
+            }
             "files" if is_external => {
                 node.items()?.iter().try_for_each(|file| file.parse(|name| self.add_file(name, folder)))?;
                 Ok("changed".into())
@@ -229,7 +257,8 @@ impl BotSpec {
                     let mut valid: Vec<&str> =
                         self.kind.params().map(|param| param.name).chain(["never", "name"]).collect();
                     valid.extend(self.kind.uses_network().then_some("network"));
-                    valid.extend(["command", "files", "stateless"].iter().filter(|_| is_external));
+                    valid
+                        .extend(["command", "encoding", "files", "stateless"].iter().filter(|_| is_external));
                     return Err(
                         unknown(&format!("parameter of {}", self.kind.name()), key, &valid).at(&node.place)
                     );
@@ -302,6 +331,14 @@ impl BotSpec {
         Ok(())
     }
 
+    /// Takes its function, if that is among these.
+    pub fn supply(&mut self, functions: &[FunctionBot]) {
+        if let Some(bot) = functions.iter().find(|bot| bot.options.name == self.function) {
+            (self.stateless, self.encoding) = (bot.options.stateless, Some(bot.options.encoding));
+            self.supplied = Some(bot.clone());
+        }
+    }
+
     pub fn check_not_retired(&self) -> Result<()> {
         let Some(reason) = &self.retired else { return Ok(()) };
         refuse!(
@@ -316,7 +353,7 @@ impl BotSpec {
 
     /// Whether it must never meet a deal twice, since it may have seen the other hands.
     pub fn may_remember(&self) -> bool {
-        self.kind == BotKind::External && !self.stateless && !self.shares_deals
+        self.kind.is_users_own() && !self.stateless && !self.shares_deals
     }
 
     pub fn attention(&self) -> Attention {

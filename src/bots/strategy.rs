@@ -112,3 +112,8 @@ impl TryRng for Context<'_> {
         utils::fill_bytes_via_next_word(bytes, || self.try_next_u64())
     }
 }
+
+/// The first number of a seat's stream, for a bot outside the library. 53 bits are exact in every language's JSON numbers.
+pub(crate) fn seed_for_user(stream: &mut Stream) -> u64 {
+    stream.next_u64() >> 11
+}

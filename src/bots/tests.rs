@@ -161,7 +161,7 @@ proptest! {
             let (view, beliefs) = (state.view(&rules, 0), beliefs.borrow());
             determinizer.prepare(&view, legal, &evidence.info);
             let samples: Vec<_> = (0..6).map(|_| {
-                let types = beliefs.sample_types(&view, &mut stream);
+                let types = beliefs.sample_types(view.rules, view.seat, &mut stream);
                 determinizer.sample(&mut world, &rules, rules.scope, &mut stream, beliefs.chances_to_keep(&types));
                 assert_cards_are_conserved(&rules, &world);
                 assert_eq!(view_json(&world.view(&rules, 0)), view_json(&view));

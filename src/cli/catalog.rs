@@ -191,6 +191,7 @@ pub(super) fn bots(name: Option<&str>) -> Result<()> {
 fn overview() -> Result<Vec<Sheet>> {
     let mut names: Vec<Vec<String>> = BotKind::VARIANTS
         .iter()
+        .filter(|&&kind| kind != BotKind::Function)
         .map(|kind| vec![kind.name().into(), kind.description().about.into()])
         .collect();
     names.extend(ALIASES.iter().map(|&(name, about)| vec![name.into(), about.into()]));

@@ -1,6 +1,6 @@
 //! Determinization: samples whole games, or worlds, that fit a seat's view and information state.
 
-use super::{InfoState, Legal, Phase, State, View};
+use super::{InfoState, Legal, Phase, State, View, Zone};
 use crate::cards::{Face, Faces, Hand, MAX_SEATS, Scope};
 use crate::random::Stream;
 use crate::rules::Rules;
@@ -103,6 +103,40 @@ impl Determinizer {
             self.fill_secrets(world, stream);
         }
         world.judge_wild4(rules);
+    }
+
+    /// The cards of a sample that could lie elsewhere. No card may be on its way to a hand.
+    pub(super) fn loose_cards(&self, world: &State) -> Vec<(Zone, Face)> {
+        let hands = world
+            .public
+            .ring
+            .seats()
+            .map(|seat| (Zone::Hand(seat), world.hands[seat], &self.base.hands[seat]));
+        let mut loose = Vec::from_iter(world.pile.as_slice().iter().map(|&face| (Zone::DrawPile, face)));
+        for (zone, mut cards, known) in hands.chain([(Zone::Aside, world.aside, &self.base.aside)]) {
+            known.each_copy().for_each(|face| cards.remove(face));
+            loose.extend(cards.each_copy().map(|face| (zone, face)));
+        }
+        loose
+    }
+
+    /// Makes `world` the sample with these loose cards. Returns whether the pooled cards are all in hands.
+    pub(super) fn arrange(&self, world: &mut State, rules: &Rules, loose: &[(Zone, Face)]) -> bool {
+        world.copy_from(&self.base, rules, Scope::Full);
+        world.pile.clear();
+        let mut pooled = self.pooled;
+        for &(zone, face) in loose {
+            match zone {
+                Zone::Hand(seat) => {
+                    world.hands[seat].add(face);
+                    pooled.remove_if_held(face);
+                }
+                Zone::Aside => world.aside.add(face),
+                _ => world.pile.push(face),
+            }
+        }
+        world.judge_wild4(rules);
+        pooled.faces(Scope::Full).is_empty()
     }
 
     /// Picks which of a seat's cards are still on their way to it, and which it has drawn in this turn.

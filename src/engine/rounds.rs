@@ -14,19 +14,25 @@ impl State {
     /// If `resumes`, it plays on from the decision that the host declined; otherwise it is [`Self::start`].
     /// A host that does both should do so in one call, since each call is a copy of the whole engine.
     #[inline(always)]
-    pub fn play(&mut self, rules: &Rules, host: &mut impl Host, mut resumes: bool) {
-        let mut turns = 0;
+    pub fn play(&mut self, rules: &Rules, host: &mut impl Host, resumes: bool) {
         if !resumes {
             self.standing = Standing::START;
-        } else if self.public.end.is_some() {
+        }
+        self.play_rounds(rules, host, (!resumes).then_some(0));
+    }
+
+    /// With the turns that earlier rounds took, it deals the round that the standing has reached. Otherwise it resumes.
+    #[inline(always)]
+    pub(super) fn play_rounds(&mut self, rules: &Rules, host: &mut impl Host, mut turns: Option<u32>) {
+        if turns.is_none() && self.public.end.is_some() {
             return;
         }
         loop {
-            self.begin_or_resume_round(rules, host, (!resumes).then_some(turns));
+            self.begin_or_resume_round(rules, host, turns);
             if !self.goes_to_next_round(rules, host) {
                 return;
             }
-            (turns, resumes) = (self.public.turns, false);
+            turns = Some(self.public.turns);
         }
     }
 
@@ -63,13 +69,18 @@ impl State {
 
     #[inline(never)]
     fn close_round(&mut self, rules: &Rules, host: &mut impl Host, end: End) -> bool {
-        let before = self.standing;
-        self.standing = self.standing_after_round(rules);
-        // Rounds that only break a tie earn no turns, since some rules tie for ever.
-        if self.standing != before && !before.has_reached_target(rules) {
-            self.standing.scored_at = self.public.turns;
-        }
+        self.standing =
+            self.standing.scored(rules, self.standing_after_round(rules).totals, self.public.turns);
         host.event(self, Event::RoundEnded { end, winner: self.public.winner() });
+        let goes_on = self.end_match_or_go_on(rules);
+        if goes_on {
+            host.chance().begin_round(self.standing.round);
+        }
+        goes_on
+    }
+
+    /// After a round has been scored. Returns whether another follows.
+    pub(super) fn end_match_or_go_on(&mut self, rules: &Rules) -> bool {
         if let Some(team) = self.standing.winning_team(rules) {
             // A team has the number of its lowest seat.
             self.public.declare_winner(team);
@@ -80,7 +91,6 @@ impl State {
             return false;
         }
         self.standing.round += 1;
-        host.chance().begin_round(self.standing.round);
         true
     }
 

@@ -29,7 +29,14 @@ impl Standing {
         turns - self.scored_at
     }
 
-    pub(super) fn has_reached_target(&self, rules: &Rules) -> bool {
+    /// With the totals after a round that has ended at this turn.
+    pub(super) fn scored(self, rules: &Rules, totals: [u32; MAX_SEATS], turns: u32) -> Self {
+        // Rounds that only break a tie earn no turns, since some rules tie for ever.
+        let has_scored = totals != self.totals && !self.has_reached_target(rules);
+        Self { totals, scored_at: if has_scored { turns } else { self.scored_at }, ..self }
+    }
+
+    fn has_reached_target(&self, rules: &Rules) -> bool {
         self.totals.iter().any(|&total| total >= rules.options.match_to.0)
     }
 

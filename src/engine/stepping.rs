@@ -1,6 +1,6 @@
 //! Plays from one decision to the next. All that steps a game by hand shares this one copy of the engine.
 
-use super::{Chance, Event, Host, Legal, Luck, Pending, State};
+use super::{Chance, Event, Host, Legal, Luck, Pending, Phase, Standing, State};
 use crate::cards::Choice;
 use crate::rules::Rules;
 
@@ -53,7 +53,7 @@ impl<'a> Host for Stepper<'a> {
 
 impl State {
     /// Deals a new game, or goes on with a legal choice, and plays until a seat must decide or the game is over.
-    #[inline(never)]
+    #[inline]
     pub fn step(
         &mut self,
         rules: &Rules,
@@ -61,7 +61,40 @@ impl State {
         listener: &mut dyn Listener,
         choice: Option<Choice>,
     ) {
-        self.play(rules, &mut Stepper { chance, listener, choice }, choice.is_some());
+        match choice {
+            Some(_) => self.step_from(rules, Stepper { chance, listener, choice }, None),
+            None => self.deal_round(rules, chance, listener, Standing::START, 0),
+        }
+    }
+
+    /// Like [`Self::step`] without a choice, for a match that stands so after this many turns.
+    pub fn deal_round(
+        &mut self,
+        rules: &Rules,
+        chance: &mut dyn Chance,
+        listener: &mut dyn Listener,
+        standing: Standing,
+        turns: u32,
+    ) {
+        self.standing = standing;
+        self.step_from(rules, Stepper { chance, listener, choice: None }, Some(turns));
+    }
+
+    /// For a state that was copied as it told of a `Turn` that is no jump-in: begins that turn again.
+    pub(super) fn repeat_turn(
+        &mut self,
+        rules: &Rules,
+        chance: &mut dyn Chance,
+        listener: &mut dyn Listener,
+    ) {
+        (self.pending.legal.phase, self.public.layer) = (Phase::Done, None);
+        self.public.turns -= 1;
+        self.step_from(rules, Stepper { chance, listener, choice: None }, None);
+    }
+
+    #[inline(never)]
+    fn step_from(&mut self, rules: &Rules, mut stepper: Stepper, turns: Option<u32>) {
+        self.play_rounds(rules, &mut stepper, turns);
     }
 
     /// The decision at which the game stands, unless it is over.

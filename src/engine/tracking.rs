@@ -138,11 +138,36 @@ impl InfoStates {
         Self { viewers, states: Vec::new() }
     }
 
+    /// Of every seat, and of an onlooker.
+    pub fn of_everyone(rules: &Rules) -> Self {
+        Self::new(Seats::first(rules.players) | Seats::of(ONLOOKER))
+    }
+
     /// The viewer goes on with what it knows. The others start from nothing.
     pub fn going_on_from(view: &View) -> Self {
         let (mut all, none) = (Self::new(Seats::first(view.rules.players)), InfoState::new(view.rules.ranks));
         if let Some(&own) = view.info {
             all.states.extend(all.viewers.iter().map(|seat| if seat == view.seat { own } else { none }));
+        }
+        all
+    }
+
+    /// For a world that is sampled for `viewer`, which keeps what it knows. The others know what an onlooker does.
+    pub fn in_world_of(&self, rules: &Rules, viewer: usize) -> Self {
+        let mut all = Self::of_everyone(rules);
+        let of =
+            |seat: usize| self.states.get(self.viewers.position(seat)).filter(|_| self.viewers.has(seat));
+        if let (Some(own), Some(public)) = (of(viewer), of(ONLOOKER)) {
+            let none = Hand::empty(rules.ranks);
+            all.states.extend(all.viewers.iter().map(|seat| {
+                let mut info = *if seat == viewer { own } else { public };
+                if seat != viewer && seat != ONLOOKER {
+                    // A pooled card may be in this seat's own hand.
+                    (info.known[seat], info.known_sizes[seat]) = (none, 0);
+                    (info.passing[seat], info.pooled) = (none, none);
+                }
+                info
+            }));
         }
         all
     }

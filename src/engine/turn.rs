@@ -23,7 +23,8 @@ impl State {
     /// If `resumes`, the first turn is the one in which the host declined a decision.
     #[inline(always)]
     pub(super) fn play_turns<H: Host>(&mut self, rules: &Rules, host: &mut H, resumes: bool) -> Option<()> {
-        let (mut due, mut is_under_way) = (self.due(), resumes && self.pending.legal.phase != Phase::JumpIn);
+        let (mut due, mut is_under_way) =
+            (self.due(), resumes && !matches!(self.pending.legal.phase, Phase::JumpIn | Phase::Done));
         loop {
             let (seat, at) = if std::mem::take(&mut is_under_way) {
                 (due.seat, self.suspended_stage::<H>())

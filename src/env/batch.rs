@@ -1,15 +1,16 @@
 //! Many games that take one action each at a time.
 
 use super::OwnedGame;
-use super::lineup::{Lineup, MOST_PROGRAMS};
-use super::live_game::{Bookmark, LiveGame};
 use super::options::EnvOptions;
-use super::prefetch;
-use super::setup::Setup;
-use super::step::{Endings, Move, Round, Share, Step};
+use super::rotation::{Roster, Rotation};
+use super::step::{Endings, Move, Round, Share, Step, note_opponents};
 use super::thread_pool::ThreadPool;
+use crate::bots::FunctionBot;
+use crate::bots::encoding::Setup;
 use crate::engine::Pending;
-use crate::error::{Error, Result, refuse};
+use crate::error::{Result, refuse};
+use crate::input::quoted;
+use crate::sim::live::{Bookmark, Lineup, LiveGame, MOST_PROGRAMS, ask, ask_functions, prefetch};
 use crate::stats::{BlockSums, Counters, Estimate, GameStats, Sample, Tally, Topics};
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -19,20 +20,28 @@ use std::sync::atomic::AtomicBool;
 const SHARE: usize = 64;
 /// Fewer quick games than this are played sooner than a thread wakes.
 const FEWEST_TO_SHARE: usize = 256;
+/// The pieces of a step with slow bots.
+const SLOW_SHARES: usize = 512;
 
 /// Games that the caller plays in step, against bots or against itself.
 pub struct Env {
     pub(super) setup: Arc<Setup>,
     pub(super) options: EnvOptions,
     /// For the games that start from now on.
-    pub(super) lineup: Arc<Lineup>,
+    pub(super) rotation: Rotation,
     pub(super) seed: u64,
     /// None until the first reset.
     pub(super) tables: Vec<LiveGame>,
     /// By row. They are checked before any game moves, and so lie together.
     questions: Vec<Option<Pending>>,
+    /// Of every bot that has had a seat, or may get one.
+    names: Vec<String>,
+    /// For each row and each of its bots' seats: a position in `names`.
+    opponents: Vec<u32>,
     pool: ThreadPool,
+    /// Of the games under way and the next ones: whether a bot searches or is a program, and whether one is a function.
     may_take_long: bool,
+    has_function: bool,
     tally: Tally,
     /// The process that runs the external bots of the games under way; none once they are ended.
     owner: Option<u32>,
@@ -45,45 +54,65 @@ impl Env {
     pub fn new(
         setup: Arc<Setup>,
         mut options: EnvOptions,
-        opponents: Option<&[String]>,
-        partner: Option<&str>,
+        opponents: Option<&Roster>,
         seed: u64,
     ) -> Result<Self> {
-        let lineup = match (opponents, partner) {
-            (Some(names), _) => Lineup::against(names, partner, &setup.rules)?,
-            (None, None) => Lineup::of_specs(vec![None; setup.rules.players], &setup.rules)?,
-            (None, Some(_)) => {
-                refuse!("`partner` needs `opponents`; without them the caller plays every seat")
-            }
-        };
+        let rotation =
+            opponents.map_or_else(|| Rotation::of_caller(&setup), |it| Rotation::against(&setup, it))?;
         if let Some(games) = options.games {
             // The size changes nothing about which games are played.
             options.size =
-                options.size.min(lineup.usual_tables()).min(games.try_into().unwrap_or(usize::MAX));
+                options.size.min(rotation.lineup.usual_tables()).min(games.try_into().unwrap_or(usize::MAX));
         }
-        Self::with_lineup(setup, options, lineup, seed)
+        Self::with_rotation(options, rotation, seed)
     }
 
-    pub(super) fn with_lineup(
-        setup: Arc<Setup>,
-        options: EnvOptions,
-        lineup: Arc<Lineup>,
-        seed: u64,
-    ) -> Result<Self> {
+    pub(super) fn with_rotation(options: EnvOptions, rotation: Rotation, seed: u64) -> Result<Self> {
+        let lineup = rotation.lineup.clone();
         check_programs(&lineup, options.size)?;
-        Ok(Self {
+        let bots = rotation
+            .places
+            .iter()
+            .filter(|place| !lineup.agents[usize::from(place[0].0)].is_caller())
+            .count();
+        let mut env = Self {
             pool: ThreadPool::new(options.threads),
-            may_take_long: lineup.may_take_long(),
+            may_take_long: false,
+            has_function: false,
             questions: vec![None; options.size],
+            names: Vec::new(),
+            opponents: vec![0; options.size * bots],
             tables: Vec::new(),
             tally: Tally::default(),
             owner: Some(std::process::id()),
             shown_seeds: HashSet::new(),
-            setup,
+            setup: lineup.setup.clone(),
             options,
-            lineup,
+            rotation,
             seed,
-        })
+        };
+        env.welcome(&lineup);
+        Ok(env)
+    }
+
+    /// Takes note of bots that are about to get seats.
+    fn welcome(&mut self, lineup: &Lineup) {
+        self.may_take_long |= lineup.may_take_long();
+        self.has_function |= lineup.has_function();
+        for agent in lineup.agents.iter().filter(|agent| !agent.is_caller()) {
+            self.names.extend((!self.names.contains(&agent.label)).then(|| agent.label.clone()));
+        }
+    }
+
+    /// By agent: the position of its name.
+    fn name_numbers(&self, lineup: &Lineup) -> Vec<u32> {
+        let number = |label| self.names.iter().position(|name| name == label).unwrap_or(0) as u32;
+        lineup.agents.iter().map(|agent| number(&agent.label)).collect()
+    }
+
+    /// The names that [`Endings::opponents`] refers to. Later ones are added at the end.
+    pub fn names(&self) -> &[String] {
+        &self.names
     }
 
     /// The rules and their encoding.
@@ -102,14 +131,14 @@ impl Env {
     }
 
     /// The games under way keep their opponents.
-    pub fn set_opponents(&mut self, names: &[String], partner: Option<&str>) -> Result<()> {
-        if self.lineup.agents.iter().all(|agent| agent.is_caller()) {
+    pub fn set_opponents(&mut self, opponents: &Roster) -> Result<()> {
+        if self.opponents.is_empty() {
             refuse!("the caller plays every seat here; make a new Env with `opponents`");
         }
-        let lineup = Lineup::against(names, partner, &self.setup.rules)?;
-        check_programs(&lineup, self.options.size)?;
-        self.may_take_long |= lineup.may_take_long();
-        self.lineup = lineup;
+        let rotation = Rotation::against(&self.setup, opponents)?;
+        check_programs(&rotation.lineup, self.options.size)?;
+        self.welcome(&rotation.lineup);
+        self.rotation = rotation;
         Ok(())
     }
 
@@ -125,7 +154,7 @@ impl Env {
         let starts_over = seed.is_some() || self.tables.is_empty();
         let seed = seed.unwrap_or(self.seed);
         // A program that remembers would know the cards.
-        if self.lineup.programs() > 0 && starts_over && self.shown_seeds.contains(&seed) {
+        if self.rotation.lineup.programs() > 0 && starts_over && self.shown_seeds.contains(&seed) {
             self.close();
         }
         self.play(&moves, seed, step, cancel)
@@ -163,9 +192,27 @@ impl Env {
                 None => Move::Rest,
                 Some((_, Some(choice))) => Move::Choose(choice),
                 Some(_) if self.options.illegal_loses && number < encoding.actions().len() => Move::GiveUp,
-                Some((question, None)) => return Err(self.illegal(row, question, action)),
+                Some((question, None)) => Move::Choose(
+                    encoding.require(question, action).map_err(|it| it.at(format!("game {row}")))?,
+                ),
             });
         }
+        self.play(&moves, self.seed, step, cancel)
+    }
+
+    /// Like [`Env::step`], with the actions of a function.
+    pub fn step_with(&mut self, bot: &FunctionBot, step: Step, cancel: &AtomicBool) -> Result<Endings> {
+        self.check_started()?;
+        let asked = self.tables.iter_mut().zip(&self.questions).filter(|(_, question)| question.is_some());
+        let mut choices = ask(bot, &mut Vec::from_iter(asked.map(|(table, _)| table)))?.into_iter();
+        let next =
+            |(table, question): (&LiveGame, &Option<Pending>)| match question.and_then(|_| choices.next()) {
+                Some(choice) => choice.map(Move::Choose).map_err(|it| {
+                    it.at(format!("bot {} failed", quoted(&bot.options.name))).in_game(table.number)
+                }),
+                None => Ok(Move::Rest),
+            };
+        let moves = self.tables.iter().zip(&self.questions).map(next).collect::<Result<Vec<_>>>()?;
         self.play(&moves, self.seed, step, cancel)
     }
 
@@ -195,41 +242,25 @@ impl Env {
         Ok(())
     }
 
-    #[cold]
-    fn illegal(&self, row: usize, question: Pending, action: i64) -> Error {
-        let names = self.setup.encoding.actions();
-        let legal = question.legal.choices.iter_cards_first().map(|choice| {
-            let number = self.setup.encoding.number_of(question, choice);
-            format!("{number} ({})", names[number])
-        });
-        let legal = legal.collect::<Vec<_>>().join(", ");
-        let fault = match usize::try_from(action).ok().and_then(|number| names.get(number)) {
-            Some(name) => format!("action {action} ({name}) is not legal"),
-            None => format!("there is no action {action}, only 0 to {}", names.len() - 1),
-        };
-        // An evaluation's rows are none of the policy's business.
-        let game = if self.options.games.is_some() { self.tables[row].number } else { row as u64 };
-        Error::input(format!("game {game}: {fault}; the legal actions are {legal}"))
-    }
-
     fn play(&mut self, moves: &[Move], seed: u64, step: Step, cancel: &AtomicBool) -> Result<Endings> {
         if !step.fits(&self.setup, &self.options) {
             refuse!("the arrays of a step do not have its shapes");
         }
         // Other bots neither fail nor give time for an interruption.
-        let before: Option<Vec<Bookmark>> =
-            self.may_take_long.then(|| self.tables.iter().map(LiveGame::bookmark).collect());
+        let before: Option<Vec<Bookmark>> = (self.may_take_long || self.has_function)
+            .then(|| self.tables.iter().map(LiveGame::bookmark).collect());
         self.make_tables()?;
         let played = self.own_bots(moves).and_then(|()| self.play_shares(moves, seed, step, cancel));
-        if self.lineup.programs() > 0 {
+        if self.rotation.lineup.programs() > 0 {
             self.shown_seeds.insert(seed);
         }
         match played {
             Ok(mut endings) => {
                 self.seed = seed;
-                self.may_take_long = self.may_take_long
-                    && (self.lineup.may_take_long()
-                        || self.tables.iter().any(|it| it.lineup.may_take_long()));
+                let lineups =
+                    || [&self.rotation.lineup].into_iter().chain(self.tables.iter().map(|it| &it.lineup));
+                self.may_take_long = self.may_take_long && lineups().any(|it| it.may_take_long());
+                self.has_function = self.has_function && lineups().any(|it| it.has_function());
                 self.count(&std::mem::take(&mut endings.results));
                 Ok(endings)
             }
@@ -249,7 +280,7 @@ impl Env {
         self.close();
         for (table, next) in self.tables.iter_mut().zip(moves) {
             if table.lineup.programs() > 0 && !matches!(next, Move::Deal(_)) {
-                table.restore(&self.setup, &table.bookmark())?;
+                table.restore(&table.bookmark())?;
             }
         }
         self.owner = Some(std::process::id());
@@ -262,7 +293,7 @@ impl Env {
             refuse!("{size} games do not fit in memory; lower num_envs");
         }
         prefetch::use_large_pages(self.tables.spare_capacity_mut());
-        self.tables.resize_with(size, || LiveGame::blank(&self.lineup));
+        self.tables.resize_with(size, || LiveGame::blank(&self.rotation.lineup));
         Ok(())
     }
 
@@ -274,30 +305,48 @@ impl Env {
         cancel: &AtomicBool,
     ) -> Result<Endings> {
         let size = match self.options.size {
-            all if self.may_take_long => all.div_ceil(SHARE * self.pool.threads),
+            all if self.may_take_long => all.div_ceil(SLOW_SHARES),
             all if all < FEWEST_TO_SHARE => all,
             _ => SHARE,
         };
+        let (width, names) =
+            (self.opponents.len() / self.options.size, self.name_numbers(&self.rotation.lineup));
+        let mut endings = Endings { opponents: self.opponents.clone(), ..Endings::default() };
+        let mut opponents = &mut self.opponents[..];
         let pieces =
             self.tables.chunks_mut(size).zip(self.questions.chunks_mut(size)).zip(moves.chunks(size));
         let mut shares: Vec<Share> = (pieces.enumerate())
             .map(|(index, ((tables, questions), moves))| Share {
                 first_row: index * size,
                 step: step.split_off(tables.len()),
+                opponents: opponents.split_off_mut(..tables.len() * width).unwrap_or_default(),
                 tables,
                 moves,
                 questions,
+                waiting: Vec::new(),
                 endings: Endings::default(),
                 result: Ok(()),
             })
             .collect();
-        let round = Round { setup: &self.setup, options: &self.options, lineup: &self.lineup, seed, cancel };
+        let (setup, options, rotation) = (&*self.setup, &self.options, &self.rotation);
+        let round = Round { setup, options, rotation, names: &names, seed, cancel };
         self.pool.share(&mut shares, |share| share.play(&round))?;
-        let mut endings = Endings::default();
+        while shares.iter().all(|share| share.result.is_ok())
+            && shares.iter().any(|share| !share.waiting.is_empty())
+        {
+            let mut waiting = Vec::from_iter(shares.iter_mut().filter(|share| !share.waiting.is_empty()));
+            ask_functions(waiting.iter_mut().flat_map(|share| share.waiting_tables()))?;
+            self.pool.share(&mut waiting, |share| share.take_answers(&round))?;
+        }
         endings.observations.reserve(shares.iter().map(|share| share.endings.observations.len()).sum());
         for share in shares {
             share.result?;
             endings.append(share.endings);
+        }
+        // A reset tells of the new games.
+        for row in (0..moves.len()).filter(|&row| matches!(moves[row], Move::Deal(_))) {
+            endings.opponents[row * width..][..width]
+                .copy_from_slice(&self.opponents[row * width..][..width]);
         }
         Ok(endings)
     }
@@ -311,10 +360,16 @@ impl Env {
         }
         self.make_tables()?;
         let mut tables = std::mem::take(&mut self.tables);
-        for ((table, question), bookmark) in tables.iter_mut().zip(&mut self.questions).zip(bookmarks) {
-            table.restore(&self.setup, bookmark)?;
-            *question = table.play.state.question();
-            self.may_take_long |= bookmark.lineup.may_take_long();
+        let width = self.opponents.len() / self.options.size;
+        for (row, (table, bookmark)) in tables.iter_mut().zip(bookmarks).enumerate() {
+            table.restore(bookmark)?;
+            self.questions[row] = table.play.state.question();
+            self.welcome(&bookmark.lineup);
+            note_opponents(
+                table,
+                &self.name_numbers(&bookmark.lineup),
+                &mut self.opponents[row * width..][..width],
+            );
         }
         (self.tables, self.owner) = (tables, Some(std::process::id()));
         self.shown_seeds.insert(self.seed);
@@ -350,7 +405,7 @@ impl Env {
     pub fn game(&self, row: usize) -> Result<OwnedGame> {
         self.check_started()?;
         match self.tables.get(row) {
-            Some(table) => Ok(OwnedGame::copy_of(&self.setup, table)),
+            Some(table) => Ok(OwnedGame::copy_of(table)),
             None => refuse!("there is no game {row}, only 0 to {}", self.tables.len() - 1),
         }
     }

@@ -1,21 +1,21 @@
 //! One game that owns its rules and knows its past.
 
-use super::Encoding;
-use super::chance::{Calls, Origin};
-use super::live_game::LiveGame;
-use super::play::{Play, unheard};
 use super::resample::resample;
-use super::setup::Setup;
-use crate::bots::{Advice, Agent, Arena, Matchup};
+use super::sampler::{Sampled, retell};
+use crate::bots::Agent;
+use crate::bots::encoding::{Encoding, Setup};
 use crate::cards::{Action, Scope, Seats};
-use crate::engine::{Actions, Event, Legal, Outcome, State, View};
+use crate::engine::{Actions, Event, InfoStates, Legal, Listener, Outcome, State, View};
 use crate::error::{Error, refuse};
-use crate::notation::{Caught, EventLog, Heading, deciding_view_json, names_json, view_json};
-use crate::random::{Purpose, Stream, mix};
+use crate::input::counted;
+use crate::notation::{
+    Calls, Caught, EventLog, Heading, Origin, RecordFile, deciding_view_json, names_json, replay, view_json,
+};
 use crate::rules::Rules;
+use crate::sim::live::{LiveGame, Play, unheard};
 use serde_json::{Value as Json, json};
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex};
 
 /// A [`Game`](crate::Game) that borrows nothing, keeps its history, and gives observations for a network.
 /// The same seed and actions play the same game in both.
@@ -36,6 +36,16 @@ use std::sync::atomic::AtomicBool;
 pub struct OwnedGame {
     pub(super) setup: Arc<Setup>,
     pub(super) play: Box<Play>,
+    /// The actions that its record still has, last first. While it takes those, it gets the record's cards.
+    pub(super) sequel: Vec<u8>,
+    /// If it was not dealt, but sampled in its middle.
+    pub(super) sampled: Option<Sampled>,
+    /// The bots that it or a copy was last asked for advice from, by the name that was given.
+    pub(super) advisers: Arc<Mutex<Vec<(String, Agent)>>>,
+}
+
+fn everyone(setup: &Setup) -> Seats {
+    InfoStates::of_everyone(&setup.rules).viewers
 }
 
 impl OwnedGame {
@@ -52,20 +62,43 @@ impl OwnedGame {
         Self::replayed(Setup::of(rules), &Origin { cards, calls, ..Origin::default() }, &[])
     }
 
+    /// The game of one line of a record file, after so many of its decisions or after all. As long as it takes the
+    /// record's further actions, it gets the record's cards.
+    pub fn from_record(line: &str, decisions: Option<usize>) -> Result<Self, Error> {
+        let mut file = RecordFile::new("the record".as_ref(), std::io::Cursor::new(line.to_owned()));
+        let Some((_, record)) = file.next_record()? else { refuse!("the record is empty") };
+        replay(&record, |_, _| {}).map_err(|difference| Error::input(difference).at("the record"))?;
+        let setup = Setup::of((*record.rules).clone());
+        let whole = Play::of_record(&setup, &record, 0);
+        let Some((taken, sequel)) = whole.actions.split_at_checked(decisions.unwrap_or(whole.actions.len()))
+        else {
+            refuse!("decisions: the record has only {}", counted(whole.actions.len() as u64, "decision"));
+        };
+        Ok(Self {
+            sequel: sequel.iter().rev().copied().collect(),
+            ..Self::replayed(setup, whole.origin(), taken)?
+        })
+    }
+
     pub(super) fn replayed(setup: Arc<Setup>, origin: &Origin, actions: &[u8]) -> Result<Self, Error> {
         let mut play = Box::new(Play::blank());
-        play.replay(&setup, (origin, actions), Seats::first(setup.rules.players), &mut unheard)?;
-        Ok(Self { setup, play })
+        play.replay(&setup, (origin, actions), everyone(&setup), &mut unheard)?;
+        Ok(Self::of(setup, play))
+    }
+
+    pub(super) fn of(setup: Arc<Setup>, play: Box<Play>) -> Self {
+        Self { setup, play, sequel: Vec::new(), sampled: None, advisers: Arc::default() }
     }
 
     /// Deals a new game under the same rules.
     pub fn reset(&mut self, seed: u64) {
-        self.play.deal(
-            &self.setup,
-            Origin { seed, ..Origin::default() },
-            Seats::first(self.setup.rules.players),
-            None,
-        );
+        self.reset_to(seed, 0);
+    }
+
+    /// Deals the game that has this number in a run with this seed.
+    pub fn reset_to(&mut self, seed: u64, game: u64) {
+        (self.sequel, self.sampled) = (Vec::new(), None);
+        self.play.deal(&self.setup, Origin { seed, game, ..Origin::default() }, everyone(&self.setup), None);
     }
 
     /// The rules.
@@ -98,6 +131,11 @@ impl OwnedGame {
     /// Carries out a legal action. An illegal one is refused and changes nothing.
     pub fn step(&mut self, action: Action) -> Result<(), Error> {
         let choice = self.legal().require(action)?;
+        let number = self.encoding().number_of(self.play.state.pending, choice);
+        if self.sequel.pop().is_some_and(|recorded| usize::from(recorded) != number) {
+            self.sequel.clear();
+            self.play.leave_record();
+        }
         self.play.apply(&self.setup, choice, None);
         Ok(())
     }
@@ -129,9 +167,31 @@ impl OwnedGame {
         Ok(events)
     }
 
-    /// The game so far as one line of a record file.
+    /// The game so far as one line of a record file. It is empty unless the game [has a history](Self::check_has_history).
     pub fn record(&self) -> String {
-        self.play.record(&self.setup, &Heading { name: "game".into(), ..Heading::default() })
+        let heading = Heading { name: "game".into(), ..Heading::default() };
+        if self.sampled.is_none() { self.play.record(&self.setup, &heading) } else { String::new() }
+    }
+
+    /// A game that was sampled has the past of one seat, but none of the other hands. `done` is what cannot be done to it.
+    pub fn check_has_history(&self, done: &str) -> Result<(), Error> {
+        if self.sampled.is_some() {
+            refuse!(
+                "a sampled game has no history of the other hands, and so cannot be {done}; keep the game or the events that it came from, and the seed"
+            );
+        }
+        Ok(())
+    }
+
+    pub(super) fn has_past_of(&self, seat: usize) -> bool {
+        self.sampled.as_ref().is_none_or(|sampled| sampled.has_past_of(seat))
+    }
+
+    pub(super) fn check_has_past_of(&self, seat: usize) -> Result<(), Error> {
+        if !self.has_past_of(seat) {
+            refuse!("this game was sampled for another seat, and does not know what seat {seat} has seen");
+        }
+        Ok(())
     }
 
     /// A game with other hidden cards and later draws, in which `seat` has seen the same events. Its whole history
@@ -141,61 +201,31 @@ impl OwnedGame {
         self.resample_until(seat, seed, &AtomicBool::new(false))
     }
 
-    /// What a bot, named as in `--bots`, would do for the seat to act. The same position gives the same answer.
-    pub fn ask(&self, bot: &str) -> Result<Advice, Error> {
-        self.ask_until(bot, None, &AtomicBool::new(false))
-    }
-
     pub(crate) fn tell(&self, seat: usize, mut hear: impl FnMut(&View, Event)) -> Result<(), Error> {
         let rules = self.view(seat)?.rules;
-        let mut listener = |state: &State, event: Event| {
+        self.check_has_past_of(seat)?;
+        self.retell(&mut |state: &State, event: Event| {
             event.seen_by(seat).into_iter().for_each(|event| hear(&state.view(rules, seat), event))
-        };
-        self.play.retold(&self.setup, Seats::NONE, &mut listener);
-        Ok(())
+        })
+    }
+
+    /// The listener must pass on only what an onlooker sees, or a seat whose past the game has.
+    pub(super) fn retell(&self, listener: &mut dyn Listener) -> Result<(), Error> {
+        retell(&self.setup, self.sampled.as_ref(), self.play.origin(), &self.play.actions, listener)
     }
 
     /// The caller plays every seat of the copy.
-    pub(crate) fn copy_of(setup: &Arc<Setup>, game: &LiveGame) -> Self {
-        Self::retelling(setup, &game.play)
+    pub(crate) fn copy_of(game: &LiveGame) -> Self {
+        Self::retelling(&game.lineup.setup, &game.play)
     }
 
     fn retelling(setup: &Arc<Setup>, play: &Play) -> Self {
-        Self {
-            setup: setup.clone(),
-            play: play.retold(setup, Seats::first(setup.rules.players), &mut unheard),
-        }
-    }
-
-    /// The bot hears the game from its start.
-    pub(crate) fn advice_of(
-        &self,
-        bot: &Agent,
-        seed: Option<u64>,
-        cancel: &AtomicBool,
-    ) -> Result<Advice, Error> {
-        let Some(question) = self.play.state.question() else {
-            refuse!("no bot can be asked: the game is over")
-        };
-        let (rules, seat, mut arena) = (self.rules(), usize::from(question.seat), Arena::default());
-        let matchup = Matchup { rules, agents: &[Agent::caller(""), bot.clone()], cancel };
-        let seed = seed.unwrap_or_else(|| self.play.origin().deal().stream(Purpose::Bot(seat)).next_u64());
-        (arena.seating[seat], arena.streams[seat]) = (1, Stream::new(seed));
-        arena.start_game(matchup)?;
-        // The number of actions so far would tell who else has had a choice.
-        let (mut events, mut advice) = (0, Vec::new());
-        self.play.retold(&self.setup, Seats::NONE, &mut |state: &State, event: Event| {
-            events += u64::from(event.seen_by(seat).is_some());
-            arena.observe(rules, state, event);
-        });
-        arena.streams[seat] = Stream::new(seed ^ mix(events));
-        arena.decide(matchup, &self.play.state, seat, question.legal, Some(&mut advice))?;
-        Ok(advice.swap_remove(0))
+        Self::of(setup.clone(), play.retold(setup, everyone(setup), &mut unheard))
     }
 
     /// Like [`OwnedGame::new`], for many games that share their rules.
     pub fn with_setup(setup: Arc<Setup>, seed: u64) -> Self {
-        let mut game = Self { setup, play: Box::new(Play::blank()) };
+        let mut game = Self::of(setup, Box::new(Play::blank()));
         game.reset(seed);
         game
     }
@@ -244,17 +274,8 @@ impl OwnedGame {
 
     /// Like [`OwnedGame::resample`], but it stops with an error once `cancel` is set.
     pub fn resample_until(&self, seat: usize, seed: u64, cancel: &AtomicBool) -> Result<Self, Error> {
+        self.check_has_history("resampled, though it has worlds")?;
         let other = resample(&self.setup, &self.play, self.view(seat)?.seat, seed, cancel)?;
-        Ok(Self::retelling(&self.setup, &other))
-    }
-
-    /// Whether the bot searches or is a program.
-    pub fn may_take_long_to_ask(&self, bot: &str) -> Result<bool, Error> {
-        Ok(self.setup.adviser(bot)?.may_take_long())
-    }
-
-    /// Like [`OwnedGame::ask`], but it stops once `cancel` is set. Without a seed, the bot's chance comes from the game's.
-    pub fn ask_until(&self, bot: &str, seed: Option<u64>, cancel: &AtomicBool) -> Result<Advice, Error> {
-        self.advice_of(&self.setup.adviser(bot)?, seed, cancel)
+        Ok(Self { advisers: self.advisers.clone(), ..Self::retelling(&self.setup, &other) })
     }
 }

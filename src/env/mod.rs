@@ -3,36 +3,39 @@
 //! A game is kept as its origin and its actions. Records, copies with other hidden cards, a bot's advice and
 //! saved games all come from playing those again.
 
+mod advice;
 mod batch;
-mod chance;
-mod encoding;
-mod features;
+mod chunk;
 mod game;
-mod lineup;
-mod live_game;
-mod memory;
 mod options;
-mod play;
-mod prefetch;
 mod resample;
+mod rotation;
+mod sampler;
 mod samples;
 mod saved;
-mod setup;
+mod self_play;
 mod step;
 mod thread_pool;
 mod trail;
+mod worlds;
 
+pub use crate::bots::encoding::{Encoding, Setup};
 #[cfg(unix)]
 pub use crate::bots::external::watchdog::leave_parents_bots;
+pub use crate::bots::{Answers, BotFunction, Decisions, FunctionBot, FunctionOptions, Position, Slot, Slots};
 pub use batch::Env;
-pub use encoding::Encoding;
+pub use chunk::Chunk;
 pub use game::OwnedGame;
-pub(crate) use lineup::Lineup;
-pub(crate) use live_game::LiveGame;
 pub use options::{EnvOptions, Number};
-pub use samples::{Chunk, Samples};
-pub use setup::Setup;
+pub use rotation::{Mixture, Roster};
+pub use samples::Samples;
+pub use self_play::SelfPlayOptions;
 pub use step::{Endings, Step};
+pub use worlds::Belief;
 
 #[cfg(test)]
+mod function_tests;
+#[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod world_tests;

@@ -33,6 +33,9 @@ pub enum Number {
     Threads,
     /// Games at once, or rows of a chunk.
     Batch,
+    /// The number of one game of a run.
+    Game,
+    Worlds,
 }
 
 impl Number {
@@ -42,6 +45,8 @@ impl Number {
             Self::Players => 2..=MAX_SEATS as u64,
             Self::Games => 1..=limits::GAMES,
             Self::Threads => 1..=limits::THREADS,
+            Self::Game => 0..=limits::GAMES - 1,
+            Self::Worlds => 0..=1 << 16,
             Self::Batch => 1..=1 << 18,
         }
     }

@@ -6,15 +6,14 @@
 //! That another seat is asked tells of its cards, as that it can jump in or answer. So a history need not stop
 //! where the real one does: it goes on through forced moves to its own next decision.
 
-use super::chance::{Calls, Origin};
-use super::play::Play;
-use super::setup::Setup;
 use super::trail::{Pass, Shuffle, Trail};
+use crate::bots::encoding::Setup;
 use crate::cards::{Choice, Face, Hand, Seats};
 use crate::engine::{Event, Legal, Listener, Luck, Phase, State};
 use crate::error::{Error, Result};
-use crate::notation::Caught;
+use crate::notation::{Calls, Caught, Origin};
 use crate::random::{Stream, mix};
+use crate::sim::live::Play;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -165,10 +164,10 @@ pub(super) fn resample(
     let mut stream = Stream::new(mix(seed));
     let origin = Origin {
         seed: stream.next_u64(),
-        game: 0,
         cards: testimony.cards.clone(),
         rolls: testimony.rolls.clone(),
         calls,
+        ..Origin::default()
     };
     let hidden = Hidden { origin, passed: BTreeMap::new() };
     let mut search =

@@ -1,65 +1,18 @@
 //! Data sets: a row for each decision of games that bots play, or that a record file holds.
 
-use super::chance::{Calls, Origin};
-use super::lineup::Lineup;
-use super::live_game::LiveGame;
-use super::play::Play;
-use super::setup::Setup;
-use super::thread_pool::ThreadPool;
-use crate::bots::Advice;
+use super::chunk::{Chunk, Played};
+use super::rotation::Roster;
+use super::self_play::{SelfPlay, SelfPlayOptions};
+use crate::bots::encoding::Setup;
 use crate::cards::Seats;
 use crate::engine::End;
-use crate::engine::{Outcome, Pending};
 use crate::error::{Error, Result, refuse};
-use crate::notation::{Record, RecordFile, replay};
-use crate::sim::default_threads;
+use crate::notation::{RecordFile, replay};
+use crate::sim::live::Play;
 use std::collections::VecDeque;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-
-/// Games that each thread plays ahead. Only their actions are kept until their rows are due.
-const GAMES_AHEAD: u64 = 128;
-const SLOW_GAMES_AHEAD: u64 = 8;
-
-/// Rows of one encoding. `docs/python.md` describes the arrays.
-#[allow(missing_docs)]
-pub struct Chunk {
-    pub setup: Arc<Setup>,
-    pub observation: Vec<u8>,
-    pub action_mask: Vec<bool>,
-    pub action: Vec<i64>,
-    pub seat: Vec<i64>,
-    pub game: Vec<i64>,
-    pub result: Vec<f32>,
-    pub probabilities: Vec<f32>,
-    pub value: Vec<f32>,
-}
-
-/// A game whose rows are still to come.
-struct Played {
-    setup: Arc<Setup>,
-    origin: Origin,
-    actions: Vec<u8>,
-    /// For each action, or for none.
-    advice: Vec<Advice>,
-    outcome: Option<Outcome>,
-    record: Option<String>,
-}
-
-struct SelfPlay {
-    setup: Arc<Setup>,
-    lineup: Arc<Lineup>,
-    seed: u64,
-    games_left: Range<u64>,
-    keeps_records: bool,
-    pool: ThreadPool,
-    /// One for each thread.
-    tables: Vec<LiveGame>,
-    /// The process that started the tables' bots.
-    owner: u32,
-}
+use std::sync::atomic::{AtomicBool, Ordering};
 
 struct Reading {
     path: PathBuf,
@@ -80,6 +33,10 @@ pub struct Samples {
     /// The first of those at its next row, once it is begun.
     play: Box<Play>,
     is_begun: bool,
+    /// The bots so far, and by seat those of that game.
+    names: Vec<String>,
+    bots: Vec<usize>,
+    has_hidden_state: bool,
     records: Vec<String>,
     cut_off: u64,
     /// It is raised once the rows before it have been given.
@@ -88,26 +45,16 @@ pub struct Samples {
 
 impl Samples {
     /// The games that `unolab run` plays with these bots and this seed.
-    pub fn of_bots(
-        setup: Arc<Setup>,
-        bots: &[String],
-        (games, seed): (u64, u64),
-        threads: Option<usize>,
-        keeps_records: bool,
-    ) -> Result<Self> {
-        let lineup = Lineup::of_bots(bots, &setup.rules)?;
-        let pool = ThreadPool::new(threads.or_else(|| Some(default_threads().min(lineup.usual_tables()))));
-        let tables = (0..games.min(pool.threads as u64)).map(|_| LiveGame::blank(&lineup)).collect();
-        Ok(Self::of(Source::SelfPlay(SelfPlay {
-            setup,
-            lineup,
-            seed,
-            games_left: 0..games,
-            keeps_records,
-            pool,
-            tables,
-            owner: std::process::id(),
-        })))
+    pub fn of_bots(setup: &Arc<Setup>, bots: &Roster, options: SelfPlayOptions) -> Result<Self> {
+        let (source, mut names) = (SelfPlay::new(setup, bots, options)?, Vec::new());
+        source.names().for_each(|name| _ = position_in(&mut names, name));
+        Ok(Self { names, ..Self::of(Source::SelfPlay(source)) })
+    }
+
+    /// Has the rows hold what their seat may not know, too.
+    #[must_use]
+    pub fn with_hidden_state(self, has_hidden_state: bool) -> Self {
+        Self { has_hidden_state, ..self }
     }
 
     /// Each record is checked as `replay --check` would.
@@ -122,12 +69,15 @@ impl Samples {
     }
 
     fn of(source: Source) -> Self {
-        let (waiting, records) = Default::default();
+        let (waiting, records, names, bots) = Default::default();
         Self {
             source,
             waiting,
             play: Box::new(Play::blank()),
             is_begun: false,
+            names,
+            bots,
+            has_hidden_state: false,
             records,
             cut_off: 0,
             failure: None,
@@ -146,6 +96,7 @@ impl Samples {
                     Seats::first(game.setup.rules.players),
                     None,
                 );
+                self.bots = game.bots.iter().map(|name| position_in(&mut self.names, name)).collect();
                 self.records.extend(game.record.take());
                 self.cut_off += u64::from(game.outcome.is_some_and(|outcome| outcome.end == End::TurnLimit));
             }
@@ -154,15 +105,15 @@ impl Samples {
                 self.is_begun = false;
                 continue;
             }
-            let chunk = chunk.get_or_insert_with(|| Chunk::empty(&game.setup));
-            if !chunk.suits(&game.setup) {
+            let chunk = chunk.get_or_insert_with(|| Chunk::empty(&game.setup, self.has_hidden_state));
+            if chunk.setup.encoding.fingerprint != game.setup.encoding.fingerprint {
                 break;
             }
-            chunk.add_next_row(game, &mut self.play);
+            chunk.add_next_row(game, &self.bots, &mut self.play);
         }
         match self.failure.take_if(|_| chunk.is_none()) {
             Some(error) => Err(error),
-            None => Ok(chunk),
+            None => Ok(chunk.map(|chunk| Chunk { bots: self.names.clone(), ..chunk })),
         }
     }
 
@@ -189,33 +140,11 @@ impl Samples {
     }
 }
 
-impl SelfPlay {
-    fn play_ahead(&mut self, waiting: &mut VecDeque<Played>, cancel: &AtomicBool) -> Result<()> {
-        let Self { setup, lineup, seed, games_left, keeps_records, pool, tables, owner } = self;
-        if std::mem::replace(owner, std::process::id()) != *owner {
-            tables.fill_with(|| LiveGame::blank(lineup));
-        }
-        let ahead = if lineup.may_take_long() { SLOW_GAMES_AHEAD } else { GAMES_AHEAD };
-        let end = games_left.end.min(games_left.start + ahead * tables.len() as u64);
-        let next = AtomicU64::new(std::mem::replace(&mut games_left.start, end));
-        let play = |table: &mut LiveGame, game: u64| {
-            let mut advice = Vec::new();
-            table.deal(setup, lineup, (*seed, game), cancel, Some(&mut advice))?;
-            Ok(Played::of(setup, &table.play, advice, keeps_records.then(|| table.record(setup))))
-        };
-        let mut jobs: Vec<_> = tables.iter_mut().map(|table| (table, Vec::new())).collect();
-        pool.share(&mut jobs, |(table, results): &mut (_, Vec<(u64, Result<Played>)>)| {
-            while results.last().is_none_or(|(_, result)| result.is_ok())
-                && let game = next.fetch_add(1, Ordering::Relaxed)
-                && game < end
-            {
-                results.push((game, play(table, game)));
-            }
-        })?;
-        let mut results: Vec<_> = jobs.into_iter().flat_map(|(_, results)| results).collect();
-        results.sort_by_key(|(game, _)| *game);
-        results.into_iter().try_for_each(|(_, result)| result.map(|game| waiting.push_back(game)))
-    }
+fn position_in(names: &mut Vec<String>, name: &String) -> usize {
+    names.iter().position(|known| known == name).unwrap_or_else(|| {
+        names.push(name.clone());
+        names.len() - 1
+    })
 }
 
 impl Reading {
@@ -235,81 +164,7 @@ impl Reading {
         let setup =
             self.last_setup.take().filter(is_known).unwrap_or_else(|| Setup::of((*record.rules).clone()));
         self.games_read += 1;
-        Ok(Some(Played::of_record(self.last_setup.insert(setup), &record, self.games_read - 1)))
-    }
-}
-
-impl Played {
-    fn of(setup: &Arc<Setup>, play: &Play, advice: Vec<Advice>, record: Option<String>) -> Self {
-        let (origin, actions, outcome) =
-            (play.origin().clone(), play.actions.clone(), play.state.outcome(&setup.rules));
-        Self { setup: setup.clone(), origin, actions, advice, outcome, record }
-    }
-
-    /// The record must replay.
-    fn of_record(setup: &Arc<Setup>, record: &Record, game: u64) -> Self {
-        let (calls, mut play) = (Calls::listed(record.caught.clone()), Play::blank());
-        let origin =
-            Origin { seed: 0, game, cards: record.cards.clone(), rolls: record.rolls.clone(), calls };
-        play.deal(setup, origin, Seats::NONE, None);
-        for action in record.actions() {
-            let legal = play.state.pending.legal.named_by(setup.rules.ranks);
-            legal.choice_of(action).into_iter().for_each(|choice| play.apply(setup, choice, None));
-        }
-        Self::of(setup, &play, Vec::new(), None)
-    }
-}
-
-fn new_row<T: Clone>(array: &mut Vec<T>, width: usize, value: T) -> &mut [T] {
-    let start = array.len();
-    array.resize(start + width, value);
-    &mut array[start..]
-}
-
-impl Chunk {
-    fn empty(setup: &Arc<Setup>) -> Self {
-        let (observation, action_mask, action, seat, game, result, probabilities, value) = Default::default();
-        Self {
-            setup: setup.clone(),
-            observation,
-            action_mask,
-            action,
-            seat,
-            game,
-            result,
-            probabilities,
-            value,
-        }
-    }
-
-    fn suits(&self, setup: &Setup) -> bool {
-        let (own, theirs) = (&self.setup.rules, &setup.rules);
-        (own.ranks, own.players) == (theirs.ranks, theirs.players)
-    }
-
-    /// Adds the decision at which `play` stands, and moves it on.
-    fn add_next_row(&mut self, game: &Played, play: &mut Play) {
-        let (setup, encoding, position) = (&game.setup, &game.setup.encoding, play.actions.len());
-        let question @ Pending { seat, legal } = play.state.pending;
-        let (seat, number, actions) = (usize::from(seat), game.actions[position], encoding.actions().len());
-        play.observe(setup, seat, new_row(&mut self.observation, encoding.features().len(), 0));
-        encoding.write_mask(Some(question), new_row(&mut self.action_mask, actions, false));
-        self.action.push(number.into());
-        self.seat.push(seat as i64);
-        self.game.push(game.origin.game as i64);
-        self.result.push(game.outcome.map_or(f32::NAN, |outcome| outcome.payoff(seat) as f32));
-
-        let advice = game.advice.get(position);
-        self.value.push(advice.and_then(|advice| advice.value).unwrap_or(f32::NAN));
-        let shares = advice.and_then(|advice| advice.probabilities.as_ref());
-        let row = new_row(&mut self.probabilities, actions, if shares.is_some() { 0.0 } else { f32::NAN });
-        for &(action, share) in shares.into_iter().flatten() {
-            let choice = legal.named_by(setup.rules.ranks).choice_of(action);
-            choice.into_iter().for_each(|choice| row[encoding.number_of(question, choice)] = share);
-        }
-        let Some(choice) = encoding.choice_of(question, number.into()) else {
-            unreachable!("a game plays the same way twice")
-        };
-        play.apply(setup, choice, None);
+        let setup = self.last_setup.insert(setup);
+        Ok(Some(Played::of(setup, &Play::of_record(setup, &record, self.games_read - 1), record.bots)))
     }
 }

@@ -1,12 +1,14 @@
 //! What a step gives back, and one game's part of it.
 
-use super::lineup::Lineup;
-use super::live_game::LiveGame;
 use super::options::EnvOptions;
-use super::setup::Setup;
+use super::rotation::Rotation;
+use crate::bots::Arena;
+use crate::bots::encoding::Setup;
 use crate::cards::Choice;
 use crate::engine::{End, Pending};
 use crate::error::{Error, Result, refuse};
+use crate::notation::Origin;
+use crate::sim::live::{LiveGame, picked};
 use crate::stats::GameStats;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -100,6 +102,9 @@ pub struct Endings {
     pub observers: Vec<[i64; 3]>,
     /// If they were asked for, also of games in which the caller never had a choice.
     pub records: Vec<String>,
+    /// For each row, the bots of the game in which the action was taken, or after a reset of the new game. They are
+    /// positions in [`Env::names`](super::Env::names), in the order of the seats from the caller's on.
+    pub opponents: Vec<u32>,
     /// If the number of games is limited: each one's measures and winning entry.
     pub(super) results: Vec<(GameStats, Option<usize>)>,
 }
@@ -129,7 +134,9 @@ pub(super) enum Move {
 pub(super) struct Round<'a> {
     pub setup: &'a Setup,
     pub options: &'a EnvOptions,
-    pub lineup: &'a Arc<Lineup>,
+    pub rotation: &'a Rotation,
+    /// By agent of that: the position of its name.
+    pub names: &'a [u32],
     pub seed: u64,
     pub cancel: &'a AtomicBool,
 }
@@ -140,15 +147,58 @@ pub(super) struct Share<'a> {
     pub tables: &'a mut [LiveGame],
     pub moves: &'a [Move],
     pub questions: &'a mut [Option<Pending>],
+    pub opponents: &'a mut [u32],
     pub step: Step<'a>,
+    /// The rows that wait for a function, in order. Those in which the caller has had no choice yet count what they skip.
+    pub waiting: Vec<(usize, Option<Skipped>)>,
     pub endings: Endings,
     pub result: Result<()>,
+}
+
+/// Games in a row that have ended before the caller had a choice.
+#[derive(Default)]
+pub(super) struct Skipped {
+    games: u64,
+    turns: u64,
+}
+
+pub(super) fn note_opponents(table: &LiveGame, names: &[u32], row: &mut [u32]) {
+    let (players, own) =
+        (table.lineup.setup.rules.players, table.agents().position(|agent| agent.is_caller()).unwrap_or(0));
+    let bots = (own..players).chain(0..own).filter(|&seat| !table.agent(seat).is_caller());
+    row.iter_mut().zip(bots).for_each(|(name, seat)| *name = names[usize::from(table.arena.seating[seat])]);
 }
 
 impl Share<'_> {
     pub fn play(&mut self, round: &Round) {
         self.step.clear();
         self.result = (0..self.tables.len()).try_for_each(|row| self.play_row(round, row));
+    }
+
+    pub fn waiting_tables(&mut self) -> impl Iterator<Item = &mut LiveGame> {
+        picked(self.tables, self.waiting.iter().map(|&(row, _)| row))
+    }
+
+    pub fn take_answers(&mut self, round: &Round) {
+        self.result = std::mem::take(&mut self.waiting).into_iter().try_for_each(|(row, skipped)| {
+            self.tables[row].take_answer(round.cancel)?;
+            match skipped {
+                None => self.follow_move(round, row)?,
+                Some(skipped) => self.find_choice(round, row, skipped)?,
+            }
+            self.write_position(round, row);
+            Ok(())
+        });
+    }
+
+    #[inline(always)]
+    fn follow_move(&mut self, round: &Round, row: usize) -> Result<()> {
+        match self.tables[row].play.state.question() {
+            _ if self.tables[row].waits_for_function() => self.waiting.push((row, None)),
+            Some(question) => self.questions[row] = Some(question),
+            None => self.end_game(round, row)?,
+        }
+        Ok(())
     }
 
     #[inline(always)]
@@ -159,11 +209,8 @@ impl Share<'_> {
         let table = &mut self.tables[row];
         match self.moves[row] {
             Move::Choose(choice) => {
-                table.step(round.setup, choice, round.cancel)?;
-                match table.play.state.question() {
-                    Some(question) => self.questions[row] = Some(question),
-                    None => self.end_game(round, row)?,
-                }
+                table.step(choice, round.cancel)?;
+                self.follow_move(round, row)?
             }
             Move::GiveUp => self.end_game(round, row)?,
             Move::Deal(game) => self.deal(round, row, game)?,
@@ -191,7 +238,7 @@ impl Share<'_> {
             // Fewer than one game in eight ends in a usual step.
             observations.reserve(self.moves.len() / 8 * setup.encoding.features().len());
         }
-        for seat in play.observers().iter() {
+        for seat in play.observers().iter().filter(|&seat| self.tables[row].agent(seat).is_caller()) {
             let start = observations.len();
             observations.resize(start + setup.encoding.features().len(), 0);
             play.observe(setup, seat, &mut observations[start..]);
@@ -204,35 +251,71 @@ impl Share<'_> {
     fn keep_result(&mut self, round: &Round, row: usize) {
         let (rules, table) = (&round.setup.rules, &self.tables[row]);
         if round.options.records {
-            self.endings.records.push(table.record(round.setup));
+            self.endings.records.push(table.record());
         }
         if let Some(outcome) = table.play.state.outcome(rules).filter(|_| round.options.games.is_some()) {
-            let winning_entry =
-                outcome.winner.map(|seat| usize::from(table.arena.seating[seat]) % rules.sides);
+            let is_callers =
+                |seat: usize| rules.team_seats(seat).iter().any(|seat| table.agent(seat).is_caller());
+            let winning_entry = outcome.winner.map(|seat| usize::from(!is_callers(seat)));
             self.endings.results.push((GameStats::of_outcome(&table.play.state, outcome), winning_entry));
         }
     }
 
     /// Deals this row's games from `first` on, until the caller has a choice in one or none is left.
     fn deal(&mut self, round: &Round, row: usize, first: u64) -> Result<()> {
-        let Round { setup, options, lineup, seed, cancel } = *round;
-        let mut turns = 0;
         self.questions[row] = None;
-        for (skipped, game) in (1..).zip((first..options.games.unwrap_or(u64::MAX)).step_by(options.size)) {
-            let table = &mut self.tables[row];
-            table.deal(setup, lineup, (seed, game), cancel, None)?;
-            self.questions[row] = table.play.state.question();
-            if self.questions[row].is_some() {
-                break;
-            }
-            turns += u64::from(table.play.state.public.turns);
+        if self.deal_one(round, row, first)? {
+            self.find_choice(round, row, Skipped::default())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Returns whether there is such a game.
+    fn deal_one(&mut self, round: &Round, row: usize, game: u64) -> Result<bool> {
+        let (&Round { rotation, seed, .. }, width) = (round, self.opponents.len() / self.tables.len());
+        if round.options.games.is_some_and(|games| game >= games) {
+            return Ok(false);
+        }
+        let table = &mut self.tables[row];
+        if !Arc::ptr_eq(&rotation.lineup, &table.lineup) {
+            // This ends the programs of the earlier opponents.
+            table.arena = Arena::default();
+        }
+        table.deal(
+            &rotation.lineup,
+            Origin { seed, game, ..Origin::default() },
+            rotation.seat(seed, game),
+            round.cancel,
+        )?;
+        note_opponents(table, round.names, row_of(self.opponents, row, width));
+        Ok(true)
+    }
+
+    /// For a game in which the caller has had no choice so far.
+    fn find_choice(&mut self, round: &Round, row: usize, mut skipped: Skipped) -> Result<()> {
+        while self.tables[row].play.state.question().is_none() {
+            skipped.games += 1;
+            skipped.turns += u64::from(self.tables[row].play.state.public.turns);
             self.keep_result(round, row);
-            if cancel.load(Ordering::Relaxed) {
+            if round.cancel.load(Ordering::Relaxed) {
                 return Err(Error::interrupted("interrupted"));
             }
-            if options.games.is_none() && (skipped == MOST_SKIPPED_GAMES || turns > MOST_SKIPPED_TURNS) {
-                refuse!("{skipped} games in a row ended before the caller had a choice; change the rules");
+            if round.options.games.is_none()
+                && (skipped.games == MOST_SKIPPED_GAMES || skipped.turns > MOST_SKIPPED_TURNS)
+            {
+                refuse!(
+                    "{} games in a row ended before the caller had a choice; change the rules",
+                    skipped.games
+                );
             }
+            if !self.deal_one(round, row, self.tables[row].number + round.options.size as u64)? {
+                return Ok(());
+            }
+        }
+        match self.tables[row].waits_for_function() {
+            true => self.waiting.push((row, Some(skipped))),
+            false => self.questions[row] = self.tables[row].play.state.question(),
         }
         Ok(())
     }
@@ -240,7 +323,7 @@ impl Share<'_> {
     #[inline(always)]
     fn write_position(&mut self, round: &Round, row: usize) {
         let (encoding, table, step) = (&round.setup.encoding, &self.tables[row], &mut self.step);
-        let Some(question) = self.questions[row] else { return };
+        let Some(question) = self.questions[row].filter(|_| !table.waits_for_function()) else { return };
         let seat = usize::from(question.seat);
         (step.seat[row], step.game[row]) = (seat as i64, table.number as i64);
         encoding.write_mask(Some(question), row_of(step.action_mask, row, encoding.actions().len()));

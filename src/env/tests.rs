@@ -1,5 +1,5 @@
 use super::trail::Trail;
-use super::{Encoding, Env, EnvOptions, OwnedGame, Samples, Setup, Step};
+use super::{Encoding, Env, EnvOptions, OwnedGame, Roster, Samples, SelfPlayOptions, Setup, Step};
 use crate::cards::{Action, Face, Hand, Seats};
 use crate::engine::tests::assert_cards_are_conserved;
 use crate::engine::{Ask, Game, State, Zone};
@@ -10,14 +10,14 @@ use crate::sim::{Batch, Bot};
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-static GO_ON: AtomicBool = AtomicBool::new(false);
+pub(super) static GO_ON: AtomicBool = AtomicBool::new(false);
 
-fn any_action(game: &OwnedGame, stream: &mut Stream) -> Option<Action> {
+pub(super) fn any_action(game: &OwnedGame, stream: &mut Stream) -> Option<Action> {
     game.legal().iter().nth(stream.below(game.legal().len()))
 }
 
 /// A game under random rules, stopped at a random decision or at its end.
-fn game_under_way(seed: u64) -> OwnedGame {
+pub(super) fn game_under_way(seed: u64) -> OwnedGame {
     let (mut game, stream) = (OwnedGame::new(arbitrary::rules(seed), seed), &mut Stream::new(!seed));
     for _ in 0..stream.below(150) {
         any_action(&game, stream).into_iter().for_each(|action| game.step(action).unwrap());
@@ -280,7 +280,7 @@ fn a_resampled_hand_is_no_closer_to_the_real_one_than_to_another() {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-struct Arrays {
+pub(super) struct Arrays {
     observation: Vec<u8>,
     action_mask: Vec<bool>,
     numbers: [Vec<i64>; 2],
@@ -289,7 +289,7 @@ struct Arrays {
 }
 
 impl Arrays {
-    fn of(env: &Env) -> Self {
+    pub(super) fn of(env: &Env) -> Self {
         let (games, encoding) = (env.options.size, env.setup.encoding());
         Self {
             observation: vec![0; games * encoding.features().len()],
@@ -300,7 +300,7 @@ impl Arrays {
         }
     }
 
-    fn step(&mut self) -> Step<'_> {
+    pub(super) fn step(&mut self) -> Step<'_> {
         let Self { observation, action_mask, numbers: [seat, game], rewards: [rewards, reward], flags } =
             self;
         let [terminated, truncated, illegal] = flags;
@@ -318,13 +318,13 @@ impl Arrays {
         }
     }
 
-    fn first_legal(&self) -> Vec<i64> {
+    pub(super) fn first_legal(&self) -> Vec<i64> {
         let rows = self.action_mask.chunks(self.action_mask.len() / self.flags[0].len());
         rows.map(|row| row.iter().position(|&is_legal| is_legal).unwrap_or(0) as i64).collect()
     }
 }
 
-fn options(size: usize, threads: usize, games: Option<u64>) -> EnvOptions {
+pub(super) fn options(size: usize, threads: usize, games: Option<u64>) -> EnvOptions {
     EnvOptions {
         size,
         threads: Some(threads),
@@ -361,7 +361,8 @@ fn a_limited_batch_plays_the_games_of_a_run() {
             "random:notice_jump=0.3",
         ][seed as usize % 6];
         let options = options(7, 1, Some(40));
-        let mut env = Env::new(setup.clone(), options, Some(&[rival.into()]), Some("self"), seed).unwrap();
+        let rivals = Roster { partner: Some(vec![("self".into(), 1.0)]), ..Roster::of(&[rival]) };
+        let mut env = Env::new(setup.clone(), options, Some(&rivals), seed).unwrap();
         let mut arrays = Arrays::of(&env);
         let mut records = env.reset(None, arrays.step(), &GO_ON).unwrap().records;
         while arrays.action_mask.contains(&true) {
@@ -381,11 +382,11 @@ fn a_limited_batch_plays_the_games_of_a_run() {
 fn threads_and_saving_change_no_step() {
     for (seed, preset) in (0..).zip(PRESETS) {
         let setup = Setup::new(preset, &[("jump_in".into(), "adds".into())], Some(3), 0).unwrap();
-        let opponents = ["network".into(), "random:forget_uno=0.5".into()];
-        let opponents = Some(&opponents[..]).filter(|_| seed != 1);
+        let opponents = Roster::of(&["network", "random:forget_uno=0.5"]);
+        let opponents = Some(&opponents).filter(|_| seed != 1);
         let [mut one, mut many] = [1, 3].map(|threads| {
             let options = EnvOptions { records: false, ..options(260, threads, None) };
-            Env::new(setup.clone(), options, opponents, None, seed).unwrap()
+            Env::new(setup.clone(), options, opponents, seed).unwrap()
         });
         let (mut own, mut theirs) = (Arrays::of(&one), Arrays::of(&many));
         one.reset(None, own.step(), &GO_ON).and(many.reset(None, theirs.step(), &GO_ON)).unwrap();
@@ -393,10 +394,10 @@ fn threads_and_saving_change_no_step() {
             if step == 15 && opponents.is_some() {
                 [&mut one, &mut many]
                     .into_iter()
-                    .for_each(|env| env.set_opponents(&["greedy".into()], None).unwrap());
+                    .for_each(|env| env.set_opponents(&Roster::of(&["greedy"])).unwrap());
             }
             if step == 25 {
-                many = Env::load(&many.save().unwrap()).unwrap();
+                many = Env::load(&many.save().unwrap().0, Vec::new()).unwrap();
             }
             let actions = own.first_legal();
             let ended = one.step(&actions, &[], own.step(), &GO_ON).unwrap();
@@ -412,11 +413,10 @@ fn threads_and_saving_change_no_step() {
 #[test]
 fn a_step_shows_what_a_copy_of_its_game_shows() {
     for seed in 0..150 {
-        let opponents = [["random".into()], ["greedy".into()]];
-        let opponents = opponents.get(seed as usize % 3).map(|names| &names[..]);
+        let opponents = [Roster::of(&["random"]), Roster::of(&["greedy"])];
+        let opponents = opponents.get(seed as usize % 3);
         let mut env =
-            Env::new(Setup::of(arbitrary::rules(seed)), options(1, 1, Some(99)), opponents, None, seed)
-                .unwrap();
+            Env::new(Setup::of(arbitrary::rules(seed)), options(1, 1, Some(99)), opponents, seed).unwrap();
         let mut arrays = Arrays::of(&env);
         env.reset(None, arrays.step(), &GO_ON).unwrap();
         for _ in 0..40 {
@@ -435,7 +435,7 @@ fn a_step_shows_what_a_copy_of_its_game_shows() {
 fn an_interrupted_step_changes_nothing() {
     let setup = Setup::new("classic", &[], None, 2).unwrap();
     let mut env =
-        Env::new(setup, options(8, 2, None), Some(&["mcts:iterations=20".into()]), None, 0).unwrap();
+        Env::new(setup, options(8, 2, None), Some(&Roster::of(&["mcts:iterations=20"])), 0).unwrap();
     let mut arrays = Arrays::of(&env);
     env.reset(None, arrays.step(), &GO_ON).unwrap();
     let (before, actions) = (env.save(), arrays.first_legal());
@@ -457,8 +457,12 @@ fn records_give_the_rows_of_the_games_that_wrote_them() {
             let rest = chunks.iter().flat_map(|it| it.game.iter().zip(&it.action).zip(&it.result));
             (reals, rest.map(|((&game, &action), &result)| (game, action, result)).collect::<Vec<_>>())
         };
-        let mut played =
-            Samples::of_bots(setup, &["uniform:forget_uno=0.3".into()], (5, seed), Some(2), true).unwrap();
+        let mut played = Samples::of_bots(
+            &setup,
+            &Roster::of(&["uniform:forget_uno=0.3"]),
+            SelfPlayOptions { games: 5, seed, threads: Some(2), records: true },
+        )
+        .unwrap();
         let rows = rows_of(&mut played, 37);
         std::fs::write(&path, played.take_records().concat()).unwrap();
         assert!(rows == rows_of(&mut Samples::of_records(&path).unwrap(), 1000), "seed {seed}");

@@ -3,6 +3,7 @@
 use crate::error::{Result, printable};
 use crate::output::Report;
 use crate::study::Controls;
+use crate::study::tune::Confirmation;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -21,6 +22,8 @@ pub struct Answer {
     pub warnings: Vec<String>,
     /// The last words: the seed, and where the results are.
     pub closing: String,
+    /// From `tune`: its tests on fresh deals.
+    pub confirmations: Vec<Confirmation>,
     /// The games that this call played, at all tables, and how long they took.
     pub played: Option<(u64, Duration)>,
 }

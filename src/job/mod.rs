@@ -16,6 +16,7 @@ mod experiment;
 mod playing;
 
 pub use crate::study::Request;
+pub use crate::study::tune::Confirmation;
 pub use answer::{Answer, Monitor};
 pub use drawing::draw;
 pub(crate) use drawing::{merge, report};

@@ -2,7 +2,7 @@
 
 use super::drawing::{draw_design, draw_run, publish};
 use super::{Answer, Monitor};
-use crate::bots::consent_for;
+use crate::bots::{consent_for, has_function};
 use crate::error::{Error, Result, printable};
 use crate::input::{counted, path_word};
 use crate::sim::{Plan, Question, Totals, thread_pool};
@@ -41,7 +41,8 @@ pub fn run(request: &Request, monitor: &Monitor) -> Result<Answer> {
     }
     let tuned = TuneJob::of(&study, request)?.run(&monitor.controls(&thread_pool(study.threads)?))?;
     let answer = Answer::new(monitor.is_quiet, || tuned.summary(), &tuned.warnings());
-    Ok(Answer { closing: printable(&tuned.closing()), path: tuned.written.path, ..answer })
+    let closing = printable(&tuned.closing());
+    Ok(Answer { closing, path: tuned.written.path, confirmations: tuned.confirmations, ..answer })
 }
 
 /// `run`, `compare`, `cards` and `tournament`, which differ only in their settings.
@@ -68,6 +69,9 @@ fn play_games(request: &Request, study: &Study, monitor: &Monitor) -> Result<Ans
         let Some(game) = error.game().filter(|_| !error.is_interruption()) else {
             return Err(stopped(error, kept));
         };
+        if has_function(settings.bots()) {
+            return Err(error.advise(format!("Repeat that game with only_game={game}.\n{kept}")));
+        }
         // A stored command has lost its folders.
         let repeat = if request.names_a_study() && !request.allows_programs {
             study.manifest.reproduction(Some(game))

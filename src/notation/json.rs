@@ -1,7 +1,7 @@
 //! Views, events and states as JSON.
 
-use crate::cards::Scope;
-use crate::engine::{Actions, Event, State, View};
+use crate::cards::{Hand, Scope};
+use crate::engine::{Actions, CardMove, Event, State, View, Zone};
 use crate::rules::Rules;
 use crate::rules::script::Question;
 use serde::{Serialize, Serializer};
@@ -84,10 +84,22 @@ pub(crate) struct EventLog {
 
 impl EventLog {
     pub fn observe(&mut self, view: &View, event: Event) {
-        self.note_new_hand(view);
+        let mut hand = *view.hand();
+        // A single card has moved by the time of its event.
+        event.moves(view.table, |moved| match moved {
+            CardMove::One { from, face: Some(face), .. } if from == Zone::Hand(view.seat) => hand.add(face),
+            CardMove::One { to, face: Some(face), .. } if to == Zone::Hand(view.seat) => {
+                _ = hand.remove_if_held(face)
+            }
+            _ => {}
+        });
+        self.note_new_hand(&hand);
         let mut json = json!(event);
         if let Event::Counted { counter, .. } = event {
             json["counter"] = view.rules.counters().nth(counter).into();
+        }
+        if let Event::RoundEnded { .. } = event {
+            json["scores"] = view.scores().into();
         }
         self.events.push(json);
         self.awaits_hand = event.giver(view.table, view.seat).is_some();
@@ -95,13 +107,13 @@ impl EventLog {
 
     /// Hands over the events so far. `view` is the seat's present one, if it has any.
     pub fn take(&mut self, view: Option<&View>) -> Vec<Json> {
-        view.inspect(|view| self.note_new_hand(view));
+        view.inspect(|view| self.note_new_hand(view.hand()));
         std::mem::take(self).events
     }
 
-    fn note_new_hand(&mut self, view: &View) {
+    fn note_new_hand(&mut self, hand: &Hand) {
         if let Some(event) = self.events.last_mut().filter(|_| self.awaits_hand) {
-            event["hand"] = names_json(view.hand().cards());
+            event["hand"] = names_json(hand.cards());
         }
     }
 }

@@ -19,6 +19,8 @@ const FORM: &str = "a record is a JSON object, whole on one line, in UTF-8 or UT
 
 pub(crate) struct Record {
     pub name: Option<String>,
+    /// By seat, if it names them.
+    pub bots: Vec<String>,
     pub rules: Arc<Rules>,
     pub cards: Vec<Face>,
     pub rolls: Vec<u8>,
@@ -56,6 +58,8 @@ struct Preamble<'a> {
     name: Option<&'a RawValue>,
     #[serde(alias = "Look", alias = "LOOK")]
     look: Option<&'a RawValue>,
+    #[serde(alias = "Bots", alias = "BOTS")]
+    bots: Option<&'a RawValue>,
 }
 
 /// The rest of a line. The rules decide what its cards and actions mean.
@@ -146,7 +150,7 @@ impl RecordFile {
         if !content(line).starts_with(b"{") {
             refuse!("{FORM}");
         }
-        let Preamble { format, name, look } = typed(content(line))?;
+        let Preamble { format, name, look, bots } = typed(content(line))?;
         let is_read = |format: &RawValue| {
             typed(format.get().as_bytes()).is_ok_and(|Whole(it)| (1..=RECORD_FORMAT).contains(&it))
         };
@@ -157,12 +161,14 @@ impl RecordFile {
             );
         }
         let name = name.and_then(|name| serde_json::from_str(name.get()).ok());
+        let bots = bots.and_then(|bots| tree(bots).ok()).unwrap_or_default();
         let look = look.map(RawValue::to_owned);
         line.make_ascii_lowercase();
         let body: Body = typed(content(line))?;
         let rules = self.rules(body.rules, look.as_deref(), body.players.0)?;
         Ok(Record {
             name,
+            bots,
             cards: each("cards", body.cards, |card| rules.ranks.read_card(&card.0))?,
             rolls: each("rolls", body.rolls.unwrap_or_default(), |Whole(roll)| match u8::try_from(roll) {
                 Ok(roll) if usize::from(roll) < MAX_SEATS => Ok(roll),

@@ -1,7 +1,7 @@
 //! The presets, and finding a rule set by name or path.
 
 use super::{Options, RankOptions, unknown_in_rules};
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result, refuse};
 use crate::input::{Node, fold, parse_toml, quoted, read_toml, valid_label};
 use std::path::Path;
 use std::sync::LazyLock;
@@ -84,6 +84,10 @@ impl Options {
         let path = folder.join(name);
         if let Ok(preset) = Self::preset(name) {
             Ok((preset.base().0.to_owned(), preset))
+        } else if name.starts_with('{') && !path.is_file() {
+            let json = serde_json::from_str(name)
+                .map_err(|cause| Error::input(format!("not valid JSON: {cause}")))?;
+            Ok(("custom".into(), Self::from_table(&Node::from_json(&json)?)?))
         } else if path.is_file() || name.contains(['.', '/', '\\']) {
             let options = Self::from_table(&read_toml(&path)?)?;
             Ok((valid_label(&path.file_stem().unwrap_or_default().to_string_lossy())?, options))

@@ -1,8 +1,11 @@
 //! Plays many games: settings, seating, the workers and the runner that commits their blocks in order.
 
+mod ahead;
 mod batch;
+mod block_size;
 mod extras;
 mod forfeit;
+pub(crate) mod live;
 mod loops;
 mod plan;
 mod referee;

@@ -1,12 +1,18 @@
 //! Settings compiled into what the workers need.
 
+use super::live::Lineup;
 use super::{OnFault, Role, Seating, Settings, thinning};
+use crate::bots::encoding::Setup;
 use crate::bots::{Agent, Supplies};
 use crate::error::Result;
 use crate::random::{Seed, mix};
 use crate::rules::Rules;
 use crate::stats::Topics;
 use std::path::Path;
+use std::sync::Arc;
+
+/// A tournament times the decisions of one deal in this many, since reading the clock slows fast bots.
+const TIMED_EVERY: u64 = 16;
 
 pub(crate) struct Plan {
     pub root: Seed,
@@ -35,6 +41,8 @@ pub(crate) struct Table {
     pub(super) stride: u64,
     /// If a bot here may remember hands: a number that no other table of the study has, for deals of its own.
     pub(super) own_deals: Option<u64>,
+    /// If a function plays here, so that its games must be able to wait.
+    pub(super) lineup: Option<Arc<Lineup>>,
     /// The label as a CSV cell.
     pub(super) cell: String,
 }
@@ -53,8 +61,16 @@ impl Table {
             gives_skill_win: false,
             stride: 1,
             own_deals: None,
+            lineup: None,
             cell,
         }
+    }
+
+    /// The numbers of the games that it plays for a deal.
+    #[inline(always)]
+    pub(super) fn games_of(&self, deal: u64) -> std::ops::Range<u64> {
+        let games = self.seating.games_per_deal(self.rules.sides);
+        deal * games..(deal + 1) * games
     }
 
     /// The seed of one of the games that this table plays for a deal's number. The first game of the first table
@@ -82,6 +98,9 @@ impl Plan {
             let may_remember =
                 table.agents.iter().flat_map(|agent| &agent.spec).any(|spec| spec.may_remember());
             table.own_deals = may_remember.then_some(number);
+            let lineup =
+                || Lineup { setup: Setup::of(table.rules.clone()), agents: table.agents.clone() }.into();
+            table.lineup = table.agents.iter().any(|agent| agent.function().is_some()).then(lineup);
         }
         Self {
             root,
@@ -149,6 +168,16 @@ impl Plan {
     #[inline(always)]
     pub(super) fn observes(&self, table: &Table) -> bool {
         self.all_stats && table.role != Role::Skill
+    }
+
+    #[inline(always)]
+    pub(super) fn times(&self, deal: u64, has_slow_bots: bool) -> bool {
+        !self.entrants.is_empty() && (deal.is_multiple_of(TIMED_EVERY) || has_slow_bots)
+    }
+
+    /// Those of the tables at which a function plays.
+    pub(super) fn lineups(&self) -> impl Iterator<Item = &Lineup> + Clone {
+        self.tables.iter().filter_map(|table| table.lineup.as_deref())
     }
 
     pub(super) fn starts_processes(&self) -> bool {

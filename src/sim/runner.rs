@@ -1,8 +1,8 @@
 //! Hands out blocks of deals to rayon workers and commits them in order, through a bounded window.
 //!
 //! Tallies are integers and streams are in deal order, so the size of a block changes no result.
-//! That leaves each worker free to size its blocks by the clock.
 
+use super::block_size::BlockSize;
 use super::worker::Worker;
 use super::{Block, Plan};
 use crate::error::{Error, Result, refuse};
@@ -15,14 +15,6 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-/// Keeps a block's 64-bit sums of squares from overflowing.
-const MOST_DEALS: u64 = 16_384;
-const BLOCK_TIME: Duration = Duration::from_millis(30);
-/// More time for each table, which pays for turning its counters into a tally.
-const TIME_PER_TABLE: Duration = Duration::from_micros(500);
-/// The last blocks are at least this part of a usual one, since each costs a tally.
-const SMALLEST_BLOCK_PART: u64 = 24;
-const BLOCK_BYTES: usize = 128 << 10;
 /// Blocks for each thread that may be played but not yet committed.
 const WINDOW: usize = 8;
 const TICK: Duration = Duration::from_millis(50);
@@ -97,7 +89,7 @@ impl Dispatch<'_> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn claim(&self, wanted: u64) -> Option<Range<u64>> {
+    fn claim(&self, size: &BlockSize) -> Option<Range<u64>> {
         let is_stopped = || self.stop.load(Ordering::Relaxed);
         let is_full = |queue: &mut Queue| queue.uncommitted >= WINDOW * self.threads && !is_stopped();
         let mut queue =
@@ -106,31 +98,20 @@ impl Dispatch<'_> {
         if left == 0 || is_stopped() {
             return None;
         }
-        // Blocks shrink toward the end, so that the workers finish together.
-        let size = left
-            .div_ceil(2 * self.threads as u64)
-            .clamp(wanted.div_ceil(SMALLEST_BLOCK_PART), wanted)
-            .min(left);
-        queue.next = (start + size).min((self.schedule.next_look)(start));
+        queue.next = (start + size.with_left(left, self.threads)).min((self.schedule.next_look)(start));
         queue.uncommitted += 1;
         Some(start..queue.next)
     }
 
     fn work(&self, plan: &Plan, blocks: &mpsc::Sender<(u64, Result<Block>)>) {
         let _stop_if_a_bot_panics = StopOnDrop { dispatch: self, only_on_panic: true };
-        let (mut worker, mut wanted) = (Worker::new(plan, &self.stop), 1);
+        let (mut worker, mut size) = (Worker::new(plan, &self.stop), BlockSize::new(plan));
         let Shard { index, count } = self.schedule.shard;
-        let target = BLOCK_TIME + TIME_PER_TABLE * plan.tables.len() as u32;
-        // A block that fails is lost whole, so a program that may crash gets one deal at a time.
-        let most = if plan.starts_processes() { 1 } else { MOST_DEALS };
-        while let Some(positions) = self.claim(wanted) {
+        while let Some(positions) = self.claim(&size) {
             let started = Instant::now();
             let block = worker.play_block(positions.clone().map(|position| position * count + index - 1));
             let bytes = block.as_ref().map_or(0, |block| block.streams.iter().map(Vec::len).sum());
-            let fullness = (started.elapsed().as_secs_f64() / target.as_secs_f64())
-                .max(bytes as f64 / BLOCK_BYTES as f64);
-            wanted =
-                (((positions.end - positions.start) as f64 / fullness) as u64).clamp(1, most.min(4 * wanted));
+            size.learn(positions.end - positions.start, started.elapsed(), bytes);
             let has_failed = block.is_err();
             if blocks.send((positions.start, block)).is_err() || has_failed {
                 return;

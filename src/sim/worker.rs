@@ -1,11 +1,13 @@
 //! One thread's share of a run: plays a block of deals at every table and tallies them.
 
+use super::ahead::{Fixture, play_ahead};
 use super::extras::Extras;
 use super::forfeit::Faults;
+use super::live::{Lanes, Tape};
 use super::loops::{GameLoop, leanest_loop, play_with_everything};
 use super::rows::{PlayedGame, add_skill_win};
 use super::seating::SeatingChart;
-use super::worker_state::{Habits, WorkerState};
+use super::worker_state::{Habits, NOBODY, WorkerState};
 use super::{OnFault, Plan, Role, Table, Totals};
 use crate::bots::{Agent, Controller, Matchup, Policy};
 use crate::cards::{SEAT_SLOTS, Seats};
@@ -13,9 +15,6 @@ use crate::error::{Error, Result};
 use crate::notation::{Heading, Recorder};
 use crate::stats::{BlockSums, Counters, GameStats, Sample, Scores, Tally};
 use std::sync::atomic::{AtomicBool, Ordering};
-
-/// A tournament times the decisions of one deal in this many, since reading the clock slows fast bots.
-const TIMED_EVERY: u64 = 16;
 
 /// The results of some consecutive deals.
 #[derive(Default)]
@@ -41,7 +40,8 @@ struct Gathered<'p> {
     /// For the games that need no extras.
     game_loop: GameLoop,
     all_stats: bool,
-    has_bots_with_memory: bool,
+    /// Whether it has a bot with memory, or a function.
+    needs_extras: bool,
     can_forget: bool,
 }
 
@@ -63,7 +63,7 @@ impl<'p> Gathered<'p> {
             counters: Counters::new(),
             game_loop: leanest_loop(rules, agents.iter().all(is_plain_random), all_stats),
             all_stats,
-            has_bots_with_memory: agents.iter().any(|agent| agent.has_memory(rules)),
+            needs_extras: table.lineup.is_some() || agents.iter().any(|agent| agent.has_memory(rules)),
             can_forget: agents.iter().any(Agent::can_forget),
         }
     }
@@ -77,6 +77,9 @@ pub(super) struct Worker<'p> {
     extras: Extras<'p>,
     tables: Vec<Gathered<'p>>,
     block: Block,
+    lanes: Lanes,
+    /// Of the block's further games that have been played ahead.
+    tapes: std::vec::IntoIter<Tape>,
 }
 
 impl<'p> Worker<'p> {
@@ -91,15 +94,31 @@ impl<'p> Worker<'p> {
             extras,
             tables: Vec::new(),
             block: Block::default(),
+            lanes: Lanes::default(),
+            tapes: Vec::new().into_iter(),
         })
     }
 
-    pub fn play_block(&mut self, deals: impl Iterator<Item = u64>) -> Result<Block> {
+    pub fn play_block(&mut self, deals: impl Iterator<Item = u64> + Clone) -> Result<Block> {
+        let plan = self.plan;
+        self.play_ahead(deals.clone().flat_map(|deal| {
+            plan.tables_of(deal).flat_map(move |(index, table)| {
+                table.games_of(deal).map(move |game| Fixture { table: index, deal, game })
+            })
+        }))?;
         self.start_block(|table| table.seating.games_per_deal(table.rules.sides));
         for deal in deals {
             play_deal(self, deal)?;
         }
         Ok(self.finish_block())
+    }
+
+    fn play_ahead(&mut self, fixtures: impl Iterator<Item = Fixture>) -> Result<()> {
+        if self.plan.lineups().next().is_some() {
+            self.tapes =
+                play_ahead(self.plan, &mut self.lanes, fixtures, self.extras.matchup.cancel)?.into_iter();
+        }
+        Ok(())
     }
 
     fn start_block(&mut self, games_per_deal: impl Fn(&Table) -> u64) {
@@ -132,9 +151,8 @@ impl<'p> Worker<'p> {
         let seated = entries.iter().map(|&entry| gathered.habits[usize::from(entry) % SEAT_SLOTS]);
         self.worker_state.prepare(table.deal(plan.root, deal, game), seated, gathered.can_forget);
 
-        let is_timed =
-            !plan.entrants.is_empty() && (deal.is_multiple_of(TIMED_EVERY) || gathered.has_bots_with_memory);
-        let played = if gathered.has_bots_with_memory || plan.record || is_timed {
+        let is_timed = plan.times(deal, gathered.needs_extras);
+        let played = if gathered.needs_extras || plan.record || is_timed {
             self.play_with_extras(index, deal, game, entries, is_timed)
         } else {
             (gathered.game_loop)(rules, &mut self.worker_state, &mut gathered.counters, &mut self.extras)
@@ -156,7 +174,7 @@ impl<'p> Worker<'p> {
             deal: if table.own_deals.is_some() { game } else { deal },
             stats: *stats,
             winner_entry: winning_entry,
-            is_forfeit: gathered.has_bots_with_memory && !faults.is_empty(),
+            is_forfeit: gathered.needs_extras && !faults.is_empty(),
         };
         keep(played());
         if plan.per_game && !table.role.is_side_table() {
@@ -178,12 +196,19 @@ impl<'p> Worker<'p> {
     ) -> Result<GameStats> {
         let Gathered { table, all_stats, .. } = self.tables[index];
         let (rules, extras) = (&table.rules, &mut self.extras);
-        extras.matchup = Matchup { rules, agents: &table.agents, ..extras.matchup };
-        extras.arena.seat(table.deal(self.plan.root, deal, game), entries.iter().copied());
+        extras.tape = table.lineup.as_ref().and_then(|_| self.tapes.next());
+        // No bot needs to hear a game that it has played already.
+        let agents = if extras.tape.is_some() { std::slice::from_ref(&NOBODY) } else { &table.agents };
+        extras.matchup = Matchup { rules, agents, ..extras.matchup };
+        let seated = entries.iter().map(|&entry| if extras.tape.is_some() { 0 } else { entry });
+        extras.arena.seat(table.deal(self.plan.root, deal, game), seated);
         extras.recorder.iter_mut().for_each(Recorder::clear);
-        extras.clocks = is_timed.then(Default::default);
+        extras.arena.clocks = is_timed.then(Box::default);
         let counters = if all_stats { &mut self.tables[index].counters } else { &mut self.unwanted };
         let played = play_with_everything(rules, &mut self.worker_state, counters, extras);
+        if let Some(tape) = extras.tape.take() {
+            (extras.arena.faults, extras.arena.clocks) = (tape.faults, tape.clocks);
+        }
         let (agent_in, mut faults) =
             (|seat: usize| &table.agents[usize::from(entries[seat])], Faults::default());
         for (seat, error) in &extras.arena.faults {
@@ -204,7 +229,7 @@ impl<'p> Worker<'p> {
         if faults.any() {
             self.block.totals.forfeits.entry(index).or_default().add_game(game, faults, entries);
         }
-        if let Some(by_seat) = extras.clocks {
+        if let Some(&by_seat) = extras.arena.clocks.as_deref() {
             let clocks = self.block.totals.clocks.entry(index).or_insert_with(|| vec![[0; 2]; rules.sides]);
             for (&entry, [decisions, nanoseconds]) in entries.iter().zip(by_seat) {
                 let clock = &mut clocks[usize::from(entry)];
@@ -261,10 +286,9 @@ impl<'p> Worker<'p> {
 
 crate::cpu::for_each_cpu! {
     fn play_deal(worker: &mut Worker, deal: u64) -> Result<()> {
-        for (index, Table { seating, rules, .. }) in worker.plan.tables_of(deal) {
+        for (index, table) in worker.plan.tables_of(deal) {
             worker.tables[index].sample.clear();
-            let games = seating.games_per_deal(rules.sides);
-            for game in deal * games..(deal + 1) * games {
+            for game in table.games_of(deal) {
                 worker.play_game(index, deal, game, drop)?;
             }
         }
@@ -278,9 +302,13 @@ pub(crate) fn play_one_game(plan: &Plan, game: u64, cancel: &AtomicBool) -> Resu
     let (mut worker, mut games) = (Worker::new(plan, cancel), Vec::new());
     worker.start_block(|_| 1);
     // Only side tables leave out deals, and theirs are numbered as their games are.
-    for (index, table) in plan.tables_of(game) {
-        let deal = game / table.seating.games_per_deal(table.rules.sides);
-        worker.play_game(index, deal, game, |played| games.push(played))?;
+    let fixtures = || {
+        let deal_at = |table: &Table| game / table.seating.games_per_deal(table.rules.sides);
+        plan.tables_of(game).map(move |(index, table)| Fixture { table: index, deal: deal_at(table), game })
+    };
+    worker.play_ahead(fixtures())?;
+    for Fixture { table, deal, game } in fixtures() {
+        worker.play_game(table, deal, game, |played| games.push(played))?;
     }
     worker.finish_deal(game);
     Ok(Block { games, ..worker.finish_block() })

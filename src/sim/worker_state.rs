@@ -43,7 +43,7 @@ impl<'p> Habits<'p> {
     }
 }
 
-static NOBODY: Agent = Agent::plain(String::new(), Controller::Caller);
+pub(super) static NOBODY: Agent = Agent::plain(String::new(), Controller::Caller);
 
 impl<'p> WorkerState<'p> {
     pub fn new() -> Self {

@@ -4,7 +4,7 @@ use super::checkpoint::FORMAT;
 use super::local::hide_folders;
 use super::record_file::RecordFile;
 use super::{Fingerprint, Portion, Spec};
-use crate::bots::consent_for;
+use crate::bots::{consent_for, has_function};
 use crate::error::{Error, Result, refuse};
 use crate::input::{command_without_folders, limits, path_word};
 use crate::sim::{PLAY_VERSION, Settings, Shard};
@@ -111,8 +111,12 @@ impl<S: Spec> Manifest<S> {
 
     /// The command that goes on with it in this folder.
     pub fn resume_command(&self, folder: &Path) -> String {
-        let consent = consent_for(self.settings.clone().bots_mut().into_iter().map(|bot| &*bot));
-        format!("unolab run --resume --out {}{consent}", path_word(folder))
+        let mut settings = self.settings.clone();
+        let bots = Vec::from_iter(settings.bots_mut().into_iter().map(|bot| &*bot));
+        match has_function(bots.iter().copied()) {
+            true => format!("the same call, with resume=True and out={folder:?}"),
+            false => format!("unolab run --resume --out {}{}", path_word(folder), consent_for(bots)),
+        }
     }
 
     /// Takes over the question and the added keys of an edited file. Returns false if more than those was edited.

@@ -58,6 +58,11 @@ impl<S: Spec> Manifest<S> {
             if bot.kind == BotKind::External {
                 return Some(format!("the bot {name} is a program, and a page may not start one. {instead}"));
             }
+            if bot.kind == BotKind::Function {
+                return Some(format!(
+                    "the bot {name} is a Python function, which the page does not hold. Repeat the call in Python that names its `Bot`"
+                ));
+            }
             let Some(file) = bot.files.keys().next().or((!has_shipped_network(bot)).then_some(&bot.network))
             else {
                 return bot.retired.as_ref().map(|reason| format!("bot {name}: {reason}"));

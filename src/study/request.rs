@@ -1,6 +1,7 @@
 //! A study as its user asks for it. Files, flags and Python's keywords all come in through [`Request::set`].
 
 use super::key::{COMMANDS, DESIGN, Key};
+use crate::bots::FunctionBot;
 use crate::error::{Error, Result, refuse};
 use crate::input::{
     Node, Value, boolean, choose, count, fold, fraction, key_value, limits, parse_toml, path_word, quoted,
@@ -77,6 +78,8 @@ pub struct Request {
     pub(super) resumed: Option<Document>,
     /// On what the user may not have meant.
     pub(super) remarks: Vec<String>,
+    /// The bots that flags can name as `@NAME`.
+    pub(super) functions: Vec<FunctionBot>,
     /// Where each key was set. Paths, and what depends on the rules or the bots, are read from here.
     given: BTreeMap<Key, Given>,
 
@@ -128,6 +131,12 @@ impl Request {
         let out = request.get(Key::Out).filter(|_| request.resume).map(Given::path).transpose()?;
         request.resumed = out.filter(|out| is_study(out)).map(|out| Document::in_folder(&out)).transpose()?;
         Ok(request)
+    }
+
+    /// Supplies the bots that it names as `@NAME`.
+    #[must_use]
+    pub fn with_functions(self, functions: Vec<FunctionBot>) -> Self {
+        Self { functions, ..self }
     }
 
     pub(crate) fn new(command: &str, file: Option<&Path>) -> Result<Self> {

@@ -98,6 +98,7 @@ impl<S: Spec> Study<S> {
             }
         };
         request.allow_programs(manifest.settings.bots_mut());
+        manifest.settings.bots_mut().into_iter().for_each(|bot| bot.supply(&request.functions));
         let of_bots = manifest.settings.bots_mut().into_iter().flat_map(|bot| bot.remarks.drain(..));
         remarks.extend(of_bots.collect::<BTreeSet<_>>());
         let threads = request.threads.unwrap_or_else(default_threads);

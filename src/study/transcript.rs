@@ -103,6 +103,9 @@ pub(super) fn affordable_deals(manifest: &Manifest, tables: &[&TableResult]) -> 
     if bots().any(|bot| bot.kind == BotKind::External) {
         return Err(Error::new("a bot is a program, which drawing a report does not start"));
     }
+    if bots().any(|bot| bot.kind == BotKind::Function) {
+        return Err(Error::new("a bot is a Python function, which the results do not hold"));
+    }
     if bots().any(|bot| !bot.files.is_empty()) {
         return Err(Error::new("a bot needs a file of its own, which drawing a report does not read"));
     }

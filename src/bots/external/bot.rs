@@ -2,14 +2,15 @@
 
 use super::process::Process;
 use super::program::Program;
-use crate::bots::{Context, Strategy};
+use crate::bots::encoding::{Encoding, Memory};
+use crate::bots::{Context, Strategy, seed_for_user};
 use crate::cards::Action;
-use crate::engine::{Actions, Event, Outcome, View};
+use crate::engine::{Actions, Event, Outcome, Pending, View};
 use crate::error::Result;
 use crate::input::quoted;
 use crate::notation::{EventLog, deciding_view_json, names_json};
 use crate::rules::Rules;
-use serde_json::json;
+use serde_json::{Value as Json, json};
 use std::time::Duration;
 
 const PROTOCOL: u64 = 1;
@@ -20,11 +21,14 @@ pub(super) struct External {
     /// Started with the first game, so that a worker without work starts none.
     process: Option<Process>,
     events: EventLog,
+    /// If the program wants observations: their version, and what they are made of in this game.
+    version: Option<u32>,
+    observed: Option<(Encoding, Memory)>,
 }
 
 impl External {
-    pub fn new(program: Program, timeout: Duration) -> Self {
-        Self { program, timeout, process: None, events: EventLog::default() }
+    pub fn new(program: Program, timeout: Duration, version: Option<u32>) -> Self {
+        Self { program, timeout, process: None, events: EventLog::default(), version, observed: None }
     }
 
     fn process(&mut self, context: &Context) -> Result<&mut Process> {
@@ -47,9 +51,10 @@ impl External {
 impl Strategy for External {
     fn start_game(&mut self, rules: &Rules, seat: usize, context: &mut Context) -> Result<()> {
         self.events = EventLog::default();
-        // 53 bits are exact in every language's JSON numbers.
-        let seed = context.next_u64() >> 11;
-        let start = json!({"type": "start", "seat": seat, "players": rules.players, "seed": seed, "rules": rules.options.to_json()});
+        self.observed = self.version.map(|_| (Encoding::of(rules), Memory::new(rules.ranks)));
+        let seed = seed_for_user(context.stream);
+        let mut start = json!({"type": "start", "seat": seat, "players": rules.players, "seed": seed, "rules": rules.options.to_json()});
+        self.version.into_iter().for_each(|version| start["encoding"] = version.into());
         self.process(context)?.tell(&start);
         Ok(())
     }
@@ -60,28 +65,44 @@ impl Strategy for External {
 
     fn observe(&mut self, view: &View, event: Event) {
         self.events.observe(view, event);
+        self.observed.iter_mut().for_each(|(_, memory)| memory.hear(view, event));
     }
 
     fn decide(&mut self, view: &View, legal: Actions, context: &mut Context) -> Result<Action> {
-        let question = json!({
+        let mut question = json!({
             "type": "decide",
             "asks": legal.asks().map(|ask| ask.to_string()),
             "view": deciding_view_json(view),
             "events": self.events.take(Some(view)),
             "legal": names_json(legal.iter()),
         });
+        let pending = Pending { legal: legal.legal, seat: view.seat as u8 };
+        if let Some((encoding, memory)) = &self.observed {
+            let (mut observation, mut mask) =
+                (vec![0; encoding.features().len()], vec![false; encoding.actions().len()]);
+            encoding.observe(view, memory, legal.asks(), &mut observation);
+            encoding.write_mask(Some(pending), &mut mask);
+            (question["observation"], question["action_mask"]) = (observation.into(), mask.into());
+        }
         let timeout = self.timeout;
-        let process = self.process(context)?;
-        let answer = process.ask(&question, timeout, context)?;
-        let Some(action) = answer["action"].as_str() else {
-            let answer = quoted(&answer.to_string());
-            return Err(process.fault(format!(r#"it answered {answer}, not {{"action": "..."}}"#)));
+        let answer = self.process(context)?.ask(&question, timeout, context)?;
+        let chosen = match (&answer["action"], &self.observed) {
+            (Json::String(name), _) => {
+                let action = view.rules.ranks.read_action(name).ok().filter(|&action| legal.contains(action));
+                action.ok_or_else(|| {
+                    format!("it chose the illegal action {}; the legal actions were {legal}", quoted(name))
+                })
+            }
+            (number, Some((encoding, _))) if let Some(number) = number.as_i64() => encoding
+                .require(pending, number)
+                .map(|choice| legal.action(choice))
+                .map_err(|it| it.to_string()),
+            (Json::Number(_), None) => {
+                Err("it answered with a number, which needs `encoding = 1` in its strategy file".into())
+            }
+            _ => Err(format!(r#"it answered {}, not {{"action": "..."}}"#, quoted(&answer.to_string()))),
         };
-        let chosen = view.rules.ranks.read_action(action).ok().filter(|&action| legal.contains(action));
-        chosen.ok_or_else(|| {
-            let action = quoted(action);
-            process.fault(format!("it chose the illegal action {action}; the legal actions were {legal}"))
-        })
+        chosen.or_else(|fault| Err(self.process(context)?.fault(fault)))
     }
 
     fn end_game(&mut self, outcome: Outcome, context: &mut Context) -> Result<()> {

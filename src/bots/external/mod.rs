@@ -25,10 +25,10 @@ params! {
 }
 
 #[cfg_attr(not(any(unix, windows)), expect(unused_variables))]
-pub(super) fn factory(program: Program, params: ExternalParams) -> Result<Factory> {
+pub(super) fn factory(program: Program, params: ExternalParams, encoding: Option<u32>) -> Result<Factory> {
     let timeout = std::time::Duration::from_secs_f64(params.timeout);
     cfg_select! {
-        any(unix, windows) => Ok(Arc::new(move |_| Box::new(bot::External::new(program.clone(), timeout)))),
+        any(unix, windows) => Ok(Arc::new(move |_| Box::new(bot::External::new(program.clone(), timeout, encoding)))),
         _ => crate::error::refuse!("unolab cannot start a program here; name a built-in bot"),
     }
 }

@@ -7,7 +7,7 @@ use super::likelihoods::{Likelihood, Move, OpponentType};
 use crate::cards::{Color, Face, MAX_SEATS, SEAT_SLOTS, Scope};
 use crate::engine::{CardMove, Event, InfoState, View, Zone};
 use crate::random::Stream;
-use crate::rules::{AttackKind, Draw};
+use crate::rules::{AttackKind, Draw, Rules};
 
 /// By seat.
 pub(crate) type OpponentTypes = [OpponentType; SEAT_SLOTS];
@@ -36,9 +36,9 @@ impl Beliefs {
     }
 
     #[inline(always)]
-    pub fn sample_types(&self, view: &View, stream: &mut Stream) -> OpponentTypes {
+    pub fn sample_types(&self, rules: &Rules, viewer: usize, stream: &mut Stream) -> OpponentTypes {
         let mut types = [OpponentType::Greedy; SEAT_SLOTS];
-        for seat in (0..view.rules.players).filter(|&seat| seat != view.seat) {
+        for seat in (0..rules.players).filter(|&seat| seat != viewer) {
             let ([network, greedy, _], ticket) = (self.shares(seat), stream.unit());
             types[seat] =
                 OpponentType::ALL[usize::from(ticket >= network) + usize::from(ticket >= network + greedy)];
@@ -184,7 +184,6 @@ mod tests {
     use super::*;
     use crate::bots::tests::{spec, watch_events};
     use crate::bots::{Agent, Controller, Policy};
-    use crate::rules::Rules;
 
     struct Findings {
         /// By opponent type: its mean share at the viewer's turns.

@@ -7,6 +7,7 @@
 mod belief;
 mod belief_update;
 mod beliefs;
+mod believer;
 mod likelihoods;
 mod race;
 mod searcher;
@@ -22,6 +23,7 @@ use crate::engine::{Actions, Determinizer, Event, Host, Legal, State, View};
 use crate::error::Result;
 use crate::rules::Rules;
 pub(crate) use beliefs::Beliefs;
+pub(crate) use believer::Believer;
 use race::Race;
 use searcher::Searcher;
 use simulation::{CommonRandomNumbers, Guide, Simulation};
@@ -73,7 +75,7 @@ impl Mcts {
         while (2..=budget).contains(&race.len()) && !context.is_cancelled() {
             budget -= race.len();
             let (beliefs, stream) = (&self.beliefs, &mut *context.stream);
-            let types = beliefs.sample_types(view, stream);
+            let types = beliefs.sample_types(rules, view.seat, stream);
             self.determinizer.sample(&mut self.world, rules, scope, stream, beliefs.chances_to_keep(&types));
             let common = CommonRandomNumbers::new(&guide, types, stream.next_u64());
             let mut values = [0.0; race::LANES];

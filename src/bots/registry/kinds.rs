@@ -51,6 +51,7 @@ pub(crate) enum BotKind {
     Network,
     Mcts,
     External,
+    Function,
 }
 
 pub(crate) struct Description {
@@ -69,7 +70,9 @@ type Values<'a> = &'a dyn Fn(&str) -> Option<f64>;
 pub(super) enum Make {
     Plain(fn(Values, &Rules) -> Controller),
     WithNetwork(fn(Values, Network, Never, &Rules) -> Controller),
-    WithProgram(fn(Values, Program) -> Result<Controller>),
+    WithProgram(fn(Values, Program, Option<u32>) -> Result<Controller>),
+    /// The caller supplies it.
+    Supplied,
 }
 
 impl BotKind {
@@ -121,9 +124,16 @@ impl BotKind {
                 about: "A program named by `command` in a strategy file",
                 as_a_player: "is a program of the study's author",
                 params: ExternalParams::PARAMS,
-                make: Make::WithProgram(|values, program| {
-                    external::factory(program, ExternalParams::from_fn(values)).map(Controller::Strategy)
+                make: Make::WithProgram(|values, program, encoding| {
+                    external::factory(program, ExternalParams::from_fn(values), encoding)
+                        .map(Controller::Strategy)
                 }),
+            },
+            Self::Function => Description {
+                about: "A `unolab.Bot`, which only Python can name",
+                as_a_player: "is a function in a program of the study's author",
+                params: &[],
+                make: Make::Supplied,
             },
         }
     }
@@ -139,6 +149,11 @@ impl BotKind {
     /// Users' files may still name these, to no effect.
     pub fn removed_params(self) -> &'static [&'static str] {
         if self == Self::Mcts { &["infer", "trust"] } else { &[] }
+    }
+
+    /// Whether the user's code decides for it.
+    pub fn is_users_own(self) -> bool {
+        matches!(self, Self::External | Self::Function)
     }
 
     pub fn uses_network(self) -> bool {

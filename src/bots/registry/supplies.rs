@@ -91,15 +91,25 @@ impl BotSpec {
                 };
                 Ok(make(param, network, Never::from_names(&self.never)?, rules))
             }
-            Make::WithProgram(make) => {
-                make(param, Program::find(&self.command, &self.folder, supplies.logs.of(self))?)
-            }
+            Make::WithProgram(make) => make(
+                param,
+                Program::find(&self.command, &self.folder, supplies.logs.of(self))?,
+                self.encoding,
+            ),
+            Make::Supplied => match &self.supplied {
+                Some(bot) => Ok(Controller::Function(bot.clone())),
+                None => refuse!(
+                    "it is a Python function, which no file holds. Its results still open, report and merge. \
+                     To play more, repeat the call in Python that names its `Bot`, and add resume=True to go on in a folder"
+                ),
+            },
         }
     }
 
     pub fn load_network(&self) -> Result<Network> {
-        match NETWORKS.iter().find(|(known, _)| *known == self.network) {
-            Some((_, bytes)) => Network::from_bytes(bytes),
+        static SHIPPED: [OnceLock<Result<Network>>; NETWORKS.len()] = [const { OnceLock::new() }; _];
+        match NETWORKS.iter().zip(&SHIPPED).find(|((known, _), _)| *known == self.network) {
+            Some(((_, bytes), loaded)) => loaded.get_or_init(|| Network::from_bytes(bytes)).clone(),
             None => Network::read(&self.folder.join(&self.network)),
         }
     }

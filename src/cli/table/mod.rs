@@ -7,13 +7,15 @@ mod screen;
 use super::console;
 use crate::bots::{Agent, BotSpec};
 use crate::cards::MAX_SEATS;
-use crate::env::{Lineup, LiveGame, OwnedGame, Setup};
+use crate::env::{OwnedGame, Setup};
 use crate::error::{Error, Result, refuse};
 use crate::input::{count, counted, path_word, split_list};
+use crate::notation::Origin;
 use crate::notation::Story;
 use crate::output::{RuleSheet, fitted};
 use crate::rules::Rules;
-use crate::sim::{Seating, Variant};
+use crate::sim::Variant;
+use crate::sim::live::{Lineup, LiveGame};
 use crate::store::{Draft, Scaffold, create_new, read_if_there};
 use crate::study::{Request, Study, Transcript};
 use clap::ColorChoice;
@@ -161,16 +163,16 @@ fn play(
     mut person: Person,
     mut save: impl FnMut(Vec<u8>) -> Result<()>,
 ) -> Result<()> {
-    let (setup, lineup) = (Setup::of(rules), Arc::new(Lineup { agents, seating: Seating::Fixed }));
-    let mut game = LiveGame::blank(&lineup);
-    let mut played = game.deal(&setup, &lineup, (seed, 0), console::interrupt(), None);
+    let lineup = Arc::new(Lineup { setup: Setup::of(rules), agents });
+    let (mut game, in_order) = (LiveGame::blank(&lineup), std::array::from_fn(|seat| seat as u8));
+    let mut played = game.deal(&lineup, Origin { seed, ..Origin::default() }, in_order, console::interrupt());
     loop {
         if game.is_dealt() {
-            save(game.record(&setup).into_bytes())?;
+            save(game.record().into_bytes())?;
         }
-        let position = played.map(|()| OwnedGame::copy_of(&setup, &game))?;
+        let position = played.map(|()| OwnedGame::copy_of(&game))?;
         let Some(action) = person.decide(&position)? else { return Ok(()) };
-        played = game.step(&setup, position.legal().require(action)?, console::interrupt());
+        played = game.step(position.legal().require(action)?, console::interrupt());
     }
 }
 

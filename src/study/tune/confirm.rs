@@ -13,17 +13,22 @@ use crate::study::Controls;
 const CONFIRMING_GAMES: u64 = 200_000;
 
 /// How the tuned bot and the bot it started from do against one opponent.
-pub(crate) struct Confirmation {
+#[derive(Clone, Debug)]
+pub struct Confirmation {
+    /// The rules and the number of seats.
     pub variant: String,
+    /// The bot in the other seats.
     pub opponent: String,
-    /// Of the games that had a winner, after tuning.
-    pub fair_share: f64,
+    /// The win rate of the bot that the tuning started from.
     pub before: Estimate,
+    /// That of the result.
     pub after: Estimate,
-    pub gain: Difference,
-    pub rules: Options,
+    /// Of the games that had a winner, after tuning.
+    pub(crate) fair_share: f64,
+    pub(crate) gain: Difference,
+    pub(crate) rules: Options,
     /// The share of the games that the turn limit ended.
-    pub cut_off: f64,
+    pub(crate) cut_off: f64,
 }
 
 pub(super) fn duplicate_table(rules: &Rules, hero: &BotSpec, rival: &BotSpec) -> Result<Table> {

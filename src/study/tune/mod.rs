@@ -9,13 +9,14 @@ mod weights;
 
 use super::{Controls, Key, Request, Study};
 use crate::bots::registry::BotKind;
-use crate::bots::{BotSpec, consent_for};
+use crate::bots::{BotSpec, consent_for, has_function};
 use crate::error::{Error, Result, refuse};
 use crate::input::{command_without_folders, quoted};
 use crate::sim::Plan;
 use crate::stats::Estimate;
 use crate::store::{Manifest, Spec};
-use confirm::{Confirmation, confirm};
+pub use confirm::Confirmation;
+use confirm::confirm;
 use destination::{Destination, NetworkDraft, Written};
 use std::fmt::Write;
 use std::path::Path;
@@ -124,8 +125,13 @@ fn tune_weights(manifest: &Manifest, destination: Destination, controls: &Contro
 }
 
 fn train(mut training: Training, mut destination: Destination, controls: &Controls) -> Result<Tuned> {
-    let advice = destination.resuming_advice() + consent_for(training.settings.manifest.settings.bots());
-    let with_advice = |error: Error| if error.is_interruption() { error.advise(&advice) } else { error };
+    let bots = || training.settings.manifest.settings.bots();
+    let (advice, is_call) = match has_function(bots()) {
+        true => ("Go on with the same call, and resume=True.".into(), true),
+        false => (destination.resuming_advice() + consent_for(bots()), false),
+    };
+    let with_advice =
+        |error: Error| if is_call || error.is_interruption() { error.advise(&advice) } else { error };
     training.run(controls, |training| destination.save(training)).map_err(with_advice)?;
 
     let TrainingSettings { manifest, start, league, any_rules, value_only } = &training.settings;

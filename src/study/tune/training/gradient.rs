@@ -8,8 +8,6 @@ use crate::cards::SEAT_SLOTS;
 use std::hint::black_box;
 use wide::f32x4;
 
-/// The λ of generalized advantage estimation (Schulman and others, 2016).
-const LAMBDA: f32 = 0.625;
 /// Actions that the policy has written off add next to nothing.
 const LEAST_SLOPE: f32 = 3e-5;
 
@@ -65,15 +63,17 @@ pub(super) struct Backpropagation {
     /// The weights of the advantage and of the entropy bonus in the policy's part.
     advantage: f32,
     entropy: f32,
+    /// That of generalized advantage estimation (Schulman and others, 2016).
+    lambda: f32,
     /// The gradient of the parts that are fitted to the rules.
     heads: Heads,
     start: Sum,
 }
 
 impl Backpropagation {
-    pub fn new(network: &Fitted, advantage: f32, entropy: f32) -> Self {
+    pub fn new(network: &Fitted, advantage: f32, entropy: f32, lambda: f32) -> Self {
         let (policy, value) = (Backward::of(&network.heads.policy), Backward::of(&network.heads.value));
-        Self { policy, value, advantage, entropy, heads: Heads::ZERO, start: [0.0; WIDE] }
+        Self { policy, value, advantage, entropy, lambda, heads: Heads::ZERO, start: [0.0; WIDE] }
     }
 
     /// Hands the change of each fitted part on to the weights that it is made of.
@@ -92,7 +92,7 @@ crate::cpu::for_each_vector_width! {
         for decision in round.decisions.iter().rev() {
             let (position, value) = (&decision.position, logistic(decision.position.logit));
             let advantage = returns[decision.seat] - value;
-            returns[decision.seat] = value + LAMBDA * advantage;
+            returns[decision.seat] = value + back.lambda * advantage;
             let mut shared = back.value.run(position, advantage, &mut heads.value);
             let options = || decision.actions.clone().map(|at| (at, &round.actions[at].1, round.chances[at]));
             let mean_logit: f32 = options().map(|(_, action, chance)| chance * action.logit).sum();
@@ -138,7 +138,7 @@ mod tests {
         };
         let (network, round, mut gradient) =
             (Fitted::new(&weights, &setting), pass(&weights), Weights::zeroed());
-        let mut back = Backpropagation::new(&network, 1.0, 0.0);
+        let mut back = Backpropagation::new(&network, 1.0, 0.0, 1.0);
         learn(&mut back, &round, [1.0; SEAT_SLOTS], &mut gradient);
         back.finish(&network, &mut gradient);
 

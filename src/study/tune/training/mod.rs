@@ -1,5 +1,6 @@
 //! Trains a network by reinforcement learning.
 
+mod ahead;
 mod any_rules;
 mod any_scripts;
 mod checkpoint;
@@ -9,11 +10,13 @@ mod settings;
 mod worker;
 
 use super::adam::Adam;
-use crate::bots::Supplies;
 use crate::bots::network::Network;
 use crate::bots::network::general::Weights;
+use crate::bots::{Supplies, has_function};
 use crate::error::Result;
+use crate::sim::live::Tape;
 use crate::study::Controls;
+use ahead::Ahead;
 use rayon::prelude::*;
 pub(super) use settings::{TrainingSettings, network_bot};
 use std::sync::Mutex;
@@ -23,22 +26,50 @@ use worker::{GAMES_PER_BATCH, GradientStep, Worker};
 /// A step's batches are split the same way on any number of threads, so that floats add up alike.
 const WORKERS: u64 = 8;
 const BATCHES_PER_WORKER: u64 = 2;
-const GAMES_PER_STEP: u64 = WORKERS * BATCHES_PER_WORKER * GAMES_PER_BATCH;
+const BATCHES_PER_STEP: u64 = WORKERS * BATCHES_PER_WORKER;
+const GAMES_PER_STEP: u64 = BATCHES_PER_STEP * GAMES_PER_BATCH;
 /// The learning rate from a blank start, and for a trained network. It falls to 0 over the training.
 const FIRST_RATES: (f32, f32) = (0.002, 0.0005);
-/// A training of more games than this has the time to mend what a higher rate upsets, and so begins with up to this many times that.
+/// A training of more games than this has the time to mend what a higher rate upsets.
 const SHORT_TRAINING: f32 = 3e6;
-const MOST_HASTE: f32 = 2.5;
 /// The steps over which the rate first rises, while Adam learns the gradient's size.
 const WARM_UP: u64 = 100;
-/// The reward for entropy at the start and at the end.
-const ENTROPY: (f32, f32) = (0.013, 0.003);
+const ON_GIVEN_RULES: Method = Method { lambda: 0.75, entropy: (0.016, 0.004), most_haste: 1.0 };
+/// Random rules and larger tables give noisier returns, and leave more to learn.
+const ON_ANY_RULES: Method = Method { lambda: 0.625, entropy: (0.013, 0.003), most_haste: 2.5 };
 /// A league keeps the network as it was after each of this many parts of the training, but only the last few.
 const STAGES: u64 = 16;
 const EARLIER_SELVES: usize = 3;
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(30);
 
-type Workers = [Box<Worker>; WORKERS as usize];
+struct Method {
+    lambda: f32,
+    /// The reward for entropy at the start and at the end.
+    entropy: (f32, f32),
+    /// A long training begins with up to this many times the usual rate.
+    most_haste: f32,
+}
+
+#[derive(Default)]
+struct Workers {
+    learning: [Box<Worker>; WORKERS as usize],
+    ahead: [Ahead; WORKERS as usize],
+}
+
+impl Workers {
+    /// By batch. They do not depend on how the batches are split, so each thread takes as many as it can.
+    fn play_ahead(&mut self, step: &GradientStep, first: u64) -> Result<Vec<Vec<Tape>>> {
+        if !has_function(step.settings.manifest.settings.bots()) {
+            return Ok(Vec::from_iter((0..BATCHES_PER_STEP).map(|_| Vec::new())));
+        }
+        let parts = rayon::current_num_threads().min(self.ahead.len());
+        let start = |part: usize| first + BATCHES_PER_STEP * part as u64 / parts as u64;
+        let play = |(part, ahead): (usize, &mut Ahead)| ahead.play(step, start(part)..start(part + 1));
+        let tapes: Vec<_> =
+            self.ahead[..parts].par_iter_mut().enumerate().map(play).collect::<Result<_>>()?;
+        Ok(tapes.into_iter().flatten().collect())
+    }
+}
 
 pub(super) struct Training {
     pub settings: TrainingSettings,
@@ -90,23 +121,30 @@ impl Training {
     fn step(&mut self, workers: &mut Workers, supplies: &Mutex<Supplies>, controls: &Controls) -> Result<()> {
         let (done, steps) = (self.steps_done, self.settings.manifest.games.div_ceil(GAMES_PER_STEP));
         let left = 1.0 - done as f32 / steps as f32;
+        let Method { lambda, entropy, most_haste } =
+            if self.settings.any_rules { ON_ANY_RULES } else { ON_GIVEN_RULES };
         let step = GradientStep {
             settings: &self.settings,
             weights: &self.weights,
             earlier_selves: &self.earlier_selves,
-            entropy: ENTROPY.1 + (ENTROPY.0 - ENTROPY.1) * left,
+            entropy: entropy.1 + (entropy.0 - entropy.1) * left,
+            lambda,
             supplies,
             cancel: controls.interrupt,
         };
-        workers.par_iter_mut().enumerate().try_for_each(|(number, worker)| {
+        let mut tapes = workers.play_ahead(&step, done * BATCHES_PER_STEP)?;
+        let (workers, tapes) = (&mut workers.learning, tapes.par_chunks_mut(BATCHES_PER_WORKER as usize));
+        workers.par_iter_mut().zip(tapes).enumerate().try_for_each(|(number, (worker, tapes))| {
             let first = (done * WORKERS + number as u64) * BATCHES_PER_WORKER;
-            (first..first + BATCHES_PER_WORKER).try_for_each(|batch| worker.play_batch(&step, batch))
+            (first..)
+                .zip(tapes)
+                .try_for_each(|(batch, tapes)| worker.play_batch(&step, batch, std::mem::take(tapes)))
         })?;
         let first_rate = if self.settings.start.is_none() {
             FIRST_RATES.0
         } else {
             FIRST_RATES.1
-                * (self.settings.manifest.games as f32 / SHORT_TRAINING).sqrt().clamp(1.0, MOST_HASTE)
+                * (self.settings.manifest.games as f32 / SHORT_TRAINING).sqrt().clamp(1.0, most_haste)
         };
         let rate = first_rate * left * ((done + 1) as f32 / WARM_UP as f32).min(1.0);
         if self.settings.value_only {

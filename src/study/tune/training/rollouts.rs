@@ -1,12 +1,13 @@
 //! Rollouts: games in which the network explores in some seats, and a rival plays the others.
 
 use crate::bots::network::general::{Activations, Fitted, Goal};
-use crate::bots::{Arena, Controller, Matchup};
+use crate::bots::{Agent, Arena, Matchup};
 use crate::cards::{Choice, SEAT_SLOTS};
-use crate::engine::{Dealer, Event, Host, Legal, Standing, State};
+use crate::engine::{Dealer, Event, Host, Legal, Standing, State, View};
 use crate::error::{Error, Result};
 use crate::random::{Purpose, Seed, Stream};
 use crate::rules::Rules;
+use crate::sim::live::{Seated, Tape};
 use crate::study::tune::short_games::longest_round;
 
 #[derive(Default)]
@@ -21,34 +22,30 @@ struct Rollout<'a> {
     matchup: Matchup<'a>,
     network: &'a Fitted<'a>,
     dealer: Dealer,
+    tape: Option<Tape>,
     failure: Option<Error>,
 }
 
 impl Rollouts {
-    /// The first agent is the network, as the caller, and the last is its rival. Gives each seat's return.
+    /// The first agent is the network, and the last is its rival. Gives each seat's return.
     pub fn play(
         &mut self,
         matchup: Matchup,
         network: &Fitted,
         seed: Seed,
+        tape: Option<Tape>,
         state: &mut State,
     ) -> Result<[f32; SEAT_SLOTS]> {
         let Matchup { rules, agents, .. } = matchup;
-        let (seats, rival) = (0..rules.players, agents.len() - 1);
-        let stream = &mut seed.stream(Purpose::Tuning);
-        let team = rules.team_seats(stream.below(rules.players));
-        self.arena.seat(seed, seats.clone().map(|seat| if team.has(seat) { 0 } else { rival as u8 }));
+        let (seats, (seated, standing)) = (0..rules.players, opening(rules, agents.len() - 1, seed));
+        self.arena.seat(seed, seated.into_iter().take(rules.players));
         self.arena.start_game(matchup)?;
-        let agent = |seat| self.arena.agent(agents, seat);
-        let is_network =
-            |&seat: &usize| matches!(agent(seat).controller, Controller::Caller | Controller::Network(_));
-        let dealer = Dealer::of_deal(seed, seats.clone().map(|seat| agent(seat).attention));
-        let networks = seats.clone().filter(is_network).collect();
-        self.arena.evidence.start_game(rules, networks);
+        let dealer =
+            Dealer::of_deal(seed, seats.clone().map(|seat| self.arena.agent(agents, seat).attention));
         self.round.clear();
 
-        let mut rollout = Rollout { rollouts: self, matchup, network, dealer, failure: None };
-        state.play_round(rules, &mut rollout, any_standing(rules, stream));
+        let mut rollout = Rollout { rollouts: self, matchup, network, dealer, tape, failure: None };
+        state.play_round(rules, &mut rollout, standing);
         let outcome = state
             .outcome(rules)
             .ok_or_else(|| rollout.failure.unwrap_or_else(|| Error::interrupted("interrupted")))?;
@@ -57,6 +54,28 @@ impl Rollouts {
             if seats.contains(&seat) { Goal::Match.round_return(state, rules, seat) } else { 0.0 }
         }))
     }
+}
+
+/// The network plays one team, and the agent at `rival` the others.
+pub(super) fn opening(rules: &Rules, rival: usize, seed: Seed) -> (Seated, Standing) {
+    let stream = &mut seed.stream(Purpose::Tuning);
+    let team = rules.team_seats(stream.below(rules.players));
+    (std::array::from_fn(|seat| if team.has(seat) { 0 } else { rival as u8 }), any_standing(rules, stream))
+}
+
+/// The network's choice, drawn from its policy.
+pub(super) fn explore(
+    network: &Fitted,
+    round: &mut Activations,
+    arena: &mut Arena,
+    agent: &Agent,
+    view: &View,
+    legal: Legal,
+) -> Choice {
+    let stream = &mut arena.streams[view.seat];
+    let (legal, quantile) = (agent.offered(view, legal, stream), stream.unit() as f32);
+    // A position with one choice left still teaches the value, which a search asks for there.
+    arena.evidence.consult(view.seat, |evidence| round.sample(network, view, evidence, legal, quantile))
 }
 
 /// One round stands for a whole match, at a random point of it.
@@ -80,18 +99,14 @@ impl Host for Rollout<'_> {
     fn decide(&mut self, state: &State, seat: usize, legal: Legal) -> Option<Choice> {
         let Rollouts { arena, round } = self.rollouts;
         let (agent, view) = (arena.agent(self.matchup.agents, seat), state.view(self.matchup.rules, seat));
-        if !agent.is_caller() {
-            let decided = arena.decide(self.matchup, state, seat, legal, None);
-            return decided.map_err(|error| self.failure = Some(error)).ok();
+        match self.tape.as_mut().map(|tape| tape.next(seat, legal)) {
+            _ if agent.is_caller() => Some(explore(self.network, round, arena, agent, &view, legal)),
+            None => arena
+                .decide(self.matchup, state, seat, legal, None)
+                .map_err(|error| self.failure = Some(error))
+                .ok(),
+            taped => taped,
         }
-        let stream = &mut arena.streams[seat];
-        let (legal, quantile) = (agent.offered(&view, legal, stream), stream.unit() as f32);
-        // A position with one choice left still teaches the value, which a search asks for there.
-        Some(
-            arena
-                .evidence
-                .consult(seat, |evidence| round.sample(self.network, &view, evidence, legal, quantile)),
-        )
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

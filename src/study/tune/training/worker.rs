@@ -11,9 +11,10 @@ use crate::engine::{Mechanic, State};
 use crate::error::{Error, Result};
 use crate::random::{Purpose, Seed};
 use crate::rules::Rules;
+use crate::sim::live::Tape;
 use std::collections::hash_map::{Entry, HashMap};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 pub(super) const GAMES_PER_BATCH: u64 = 32;
 /// In a league of two sides: the shares of batches against itself and against an earlier self. They fall with the square
@@ -33,6 +34,7 @@ pub(super) struct GradientStep<'a> {
     pub weights: &'a Weights,
     pub earlier_selves: &'a [Network],
     pub entropy: f32,
+    pub lambda: f32,
     pub supplies: &'a Mutex<Supplies>,
     pub cancel: &'a AtomicBool,
 }
@@ -42,51 +44,67 @@ pub(super) struct Worker {
     pub gradient: Weights,
     state: State,
     rollouts: Rollouts,
-    /// That of the last batch. Training on one rule set keeps it throughout.
-    task: Option<Task>,
+    batches: Batches,
 }
+
+pub(super) struct Batch {
+    number: u64,
+    pub rules: Arc<Rules>,
+    /// The first is the network, and the last its rival.
+    pub agents: Vec<Agent>,
+    pub setting: Setting,
+}
+
+/// Sets batches up. It keeps the rules of the last, so that training on one rule set compiles it once.
+#[derive(Default)]
+pub(super) struct Batches(Option<Task>);
 
 struct Task {
     variant: usize,
-    rules: Rules,
+    rules: Arc<Rules>,
     /// Those that have been fitted to the rules, by their places among the variant's bots.
     rivals: HashMap<usize, Agent>,
 }
 
 impl Task {
     fn new(variant: usize, rules: Rules) -> Self {
-        Self { variant, rules, rivals: HashMap::new() }
+        Self { variant, rules: rules.into(), rivals: HashMap::new() }
     }
 }
 
-impl Default for Worker {
-    fn default() -> Self {
-        Self { gradient: Weights::zeroed(), state: State::new(), rollouts: Rollouts::default(), task: None }
+impl GradientStep<'_> {
+    pub fn deal(&self, number: u64) -> Seed {
+        Seed::for_tuning(self.settings.manifest.settings.seed).deal(number)
     }
 }
 
-impl Worker {
-    /// Adds to the gradient.
-    pub fn play_batch(&mut self, step: &GradientStep, batch: u64) -> Result<()> {
+impl Batch {
+    pub fn deals(&self) -> std::ops::Range<u64> {
+        self.number * GAMES_PER_BATCH..(self.number + 1) * GAMES_PER_BATCH
+    }
+}
+
+impl Batches {
+    pub fn set_up(&mut self, step: &GradientStep, number: u64) -> Result<Batch> {
         if step.cancel.load(Ordering::Relaxed) {
             return Err(Error::interrupted("interrupted"));
         }
-        let (TrainingSettings { manifest, league, value_only, .. }, first_deal) =
-            (step.settings, batch * GAMES_PER_BATCH);
-        let (variants, seed) = (&manifest.settings.variants, Seed::for_tuning(manifest.settings.seed));
-        let number = (batch % variants.len() as u64) as usize;
-        let (variant, stream) = (&variants[number], &mut seed.deal(first_deal).stream(Purpose::Seating));
-        let task = match (step.settings.any_rules.then(|| any_rules(stream)), self.task.take()) {
-            (Some(rules), _) => Task::new(number, rules),
-            (None, Some(last)) if last.variant == number => last,
-            (None, _) => Task::new(number, variant.compile()?),
+        let TrainingSettings { manifest, league, value_only, .. } = step.settings;
+        let (variants, stream) =
+            (&manifest.settings.variants, &mut step.deal(number * GAMES_PER_BATCH).stream(Purpose::Seating));
+        let position = (number % variants.len() as u64) as usize;
+        let variant = &variants[position];
+        let task = match (step.settings.any_rules.then(|| any_rules(stream)), self.0.take()) {
+            (Some(rules), _) => Task::new(position, rules),
+            (None, Some(last)) if last.variant == position => last,
+            (None, _) => Task::new(position, variant.compile()?),
         };
-        let Task { rules, rivals, .. } = self.task.insert(task);
+        let Task { rules, rivals, .. } = self.0.insert(task);
         let draws_by_choice = !(*league && stream.chance(NO_DRAWING_BY_CHOICE));
         let never = if draws_by_choice { Never::NONE } else { Never::only(Mechanic::DrawByChoice) };
         let network_as = |controller| Agent { never, ..Agent::plain("network".into(), controller) };
 
-        let mut agents = vec![network_as(Controller::Caller)];
+        let mut agents = vec![network_as(Controller::Learner)];
         let ticket = if *league { stream.unit() * rules.sides.pow(2) as f64 / 4.0 } else { 1.0 };
         match step.earlier_selves {
             _ if *value_only || ticket < SELF_PLAY => {}
@@ -104,24 +122,43 @@ impl Worker {
             }),
         }
 
-        let matchup = Matchup { rules, agents: &agents, cancel: step.cancel };
         // Outside a league it meets no other kind, and its value is that against its rivals.
         let rival = match agents[agents.len() - 1].controller {
             _ if !league => Rival::OwnKind,
-            Controller::Caller => Rival::OwnKind,
+            Controller::Learner => Rival::OwnKind,
+            Controller::Policy(Policy::Random | Policy::Weighted(_) | Policy::Uniform) => Rival::Random,
             // Even an earlier self is no equal, for it does not explore.
-            Controller::Network(_) | Controller::Policy(Policy::Greedy(_)) | Controller::Strategy(_) => {
-                Rival::Other
-            }
-            Controller::Policy(_) => Rival::Random,
+            _ => Rival::Other,
         };
-        let setting = Setting::new(rules, draws_by_choice, rival);
-        let network = &Fitted::new(step.weights, &setting);
+        Ok(Batch {
+            number,
+            setting: Setting::new(rules, draws_by_choice, rival),
+            rules: rules.clone(),
+            agents,
+        })
+    }
+}
+
+impl Default for Worker {
+    fn default() -> Self {
+        let (rollouts, batches) = Default::default();
+        Self { gradient: Weights::zeroed(), state: State::new(), rollouts, batches }
+    }
+}
+
+impl Worker {
+    /// Adds to the gradient. Against a function it needs the tapes of the batch's games.
+    pub fn play_batch(&mut self, step: &GradientStep, number: u64, tapes: Vec<Tape>) -> Result<()> {
+        let (batch, mut tapes) = (self.batches.set_up(step, number)?, tapes.into_iter());
+        let (rules, network) = (&*batch.rules, &Fitted::new(step.weights, &batch.setting));
+        let matchup = Matchup { rules, agents: &batch.agents, cancel: step.cancel };
         let emphasis = if rules.options.is_match() { MATCH_EMPHASIS } else { 1.0 };
-        let mut back = Backpropagation::new(network, rules.sides as f32 / 2.0 * emphasis, step.entropy);
+        let mut back =
+            Backpropagation::new(network, rules.sides as f32 / 2.0 * emphasis, step.entropy, step.lambda);
         let mut decisions = 0;
-        for deal in first_deal..first_deal + GAMES_PER_BATCH {
-            let returns = self.rollouts.play(matchup, network, seed.deal(deal), &mut self.state)?;
+        for deal in batch.deals() {
+            let returns =
+                self.rollouts.play(matchup, network, step.deal(deal), tapes.next(), &mut self.state)?;
             learn(&mut back, &self.rollouts.round, returns, &mut self.gradient);
             decisions += self.rollouts.round.decisions.len();
             if step.settings.any_rules && decisions >= MOST_DECISIONS {

@@ -1,13 +1,11 @@
 //! A game that stops at every decision, and keeps its actions and what some seats remember.
 
-use super::chance::{GameChance, Origin};
-use super::memory::Memory;
 use super::prefetch;
-use super::setup::Setup;
-use crate::cards::{Choice, Scope, Seats};
-use crate::engine::{Dealer, Event, Host, Legal, Listener, Luck, Pending, State, View};
+use crate::bots::encoding::{Memory, Setup};
+use crate::cards::{Choice, DeckRanks, Scope, Seats};
+use crate::engine::{Dealer, Event, Host, InfoStates, Legal, Listener, Luck, Pending, Standing, State, View};
 use crate::error::{Result, refuse};
-use crate::notation::{Heading, Recorder};
+use crate::notation::{Calls, GameChance, Heading, Origin, Record, Recorder};
 use crate::rules::Rules;
 use std::mem::ManuallyDrop;
 use std::ops::DerefMut;
@@ -15,25 +13,45 @@ use std::ops::DerefMut;
 // In this order a step touches few lines of the cache.
 #[derive(Clone)]
 #[repr(C)]
-pub(super) struct Play {
+pub(crate) struct Play {
     pub state: State,
     /// The number of each action so far.
     pub actions: Vec<u8>,
     chance: GameChance,
-    memory: Memory,
+    pub recall: Recall,
+}
+
+/// What the seats that get observations remember.
+#[derive(Clone)]
+#[repr(C, align(64))]
+pub(crate) struct Recall {
+    pub info_states: InfoStates,
+    pub memory: Memory,
+}
+
+impl Recall {
+    pub fn new(ranks: DeckRanks, observers: Seats) -> Self {
+        Self { info_states: InfoStates::new(observers), memory: Memory::new(ranks) }
+    }
+
+    #[inline(always)]
+    pub fn hear(&mut self, rules: &Rules, state: &State, event: Event) {
+        self.memory.hear(&state.view(rules, 0), event);
+        self.info_states.observe(rules, state, event);
+    }
 }
 
 /// Tells the observers' memory, and whoever else listens.
 struct Audience<'a, 'l> {
     setup: &'a Setup,
-    memory: &'a mut Memory,
+    recall: &'a mut Recall,
     listener: Option<&'a mut (dyn Listener + 'l)>,
 }
 
 impl Listener for Audience<'_, '_> {
     fn event(&mut self, state: &State, event: Event) {
-        if !self.memory.info_states.viewers.is_empty() {
-            self.memory.hear(&self.setup.rules, &self.setup.encoding, state, event);
+        if !self.recall.info_states.viewers.is_empty() {
+            self.recall.hear(&self.setup.rules, state, event);
         }
         self.listener.iter_mut().for_each(|listener| listener.event(state, event));
     }
@@ -52,7 +70,7 @@ impl Listener for Audience<'_, '_> {
 struct Shortcut<'a, F> {
     dealer: &'a mut Dealer,
     setup: &'a Setup,
-    memory: &'a mut Memory,
+    recall: &'a mut Recall,
     actions: &'a mut Vec<u8>,
     choice: Option<Choice>,
     bots: F,
@@ -72,8 +90,8 @@ impl<F: FnMut(&State, usize, Legal) -> Option<Choice>> Host for Shortcut<'_, F> 
     /// Rare work asks nothing.
     #[inline(always)]
     fn lend(&mut self) -> impl DerefMut<Target = impl Host> {
-        let Self { dealer, setup, memory, actions, .. } = self;
-        ManuallyDrop::new(Shortcut { dealer, setup, memory, actions, choice: None, bots: no_bots })
+        let Self { dealer, setup, recall, actions, .. } = self;
+        ManuallyDrop::new(Shortcut { dealer, setup, recall, actions, choice: None, bots: no_bots })
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -89,15 +107,26 @@ impl<F: FnMut(&State, usize, Legal) -> Option<Choice>> Host for Shortcut<'_, F> 
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn event(&mut self, state: &State, event: Event) {
-        self.memory.hear(&self.setup.rules, &self.setup.encoding, state, event);
+        self.recall.hear(&self.setup.rules, state, event);
     }
 }
 
 impl Play {
     /// It must be dealt before any other use.
     pub fn blank() -> Self {
-        let chance = GameChance::new(Origin::default());
-        Self { state: State::new(), actions: Vec::new(), chance, memory: Memory::new(Seats::NONE) }
+        Self::without_past(0, Recall::new(DeckRanks::BUILT_IN, Seats::NONE))
+    }
+
+    /// Its state is still to be filled in. It then goes on with the chance of this seed.
+    #[inline(always)]
+    pub fn without_past(seed: u64, recall: Recall) -> Self {
+        let chance = GameChance::new(Origin { seed, ..Origin::default() });
+        Self { state: State::new(), actions: Vec::new(), chance, recall }
+    }
+
+    /// From here on it no longer follows the cards, rolls and missed calls that its origin lists.
+    pub fn leave_record(&mut self) {
+        self.chance.forget_the_rest(self.state.public.turns);
     }
 
     pub fn origin(&self) -> &Origin {
@@ -109,7 +138,7 @@ impl Play {
     }
 
     pub fn observers(&self) -> Seats {
-        self.memory.info_states.viewers
+        self.recall.info_states.viewers
     }
 
     /// Starts a game in place of the last, and plays to its first decision.
@@ -120,15 +149,15 @@ impl Play {
         observers: Seats,
         listener: Option<&mut dyn Listener>,
     ) {
-        self.clear(origin, observers);
+        self.clear(setup, origin, observers);
         self.run(setup, None, listener);
     }
 
     /// Readies it for a new game, which is still to be dealt.
-    pub fn clear(&mut self, origin: Origin, observers: Seats) {
+    pub fn clear(&mut self, setup: &Setup, origin: Origin, observers: Seats) {
         self.chance = GameChance::new(origin);
         self.actions.clear();
-        self.memory = Memory::new(observers);
+        self.recall = Recall::new(setup.rules.ranks, observers);
     }
 
     /// The choice must be legal.
@@ -140,8 +169,13 @@ impl Play {
 
     /// Deals, or goes on with the choice.
     fn run(&mut self, setup: &Setup, choice: Option<Choice>, listener: Option<&mut dyn Listener>) {
-        let Self { state, chance, memory, .. } = self;
-        state.step(&setup.rules, chance, &mut Audience { setup, memory, listener }, choice);
+        let Self { state, chance, recall, .. } = self;
+        let audience = &mut Audience { setup, recall, listener };
+        if choice.is_some() {
+            return state.step(&setup.rules, chance, audience, choice);
+        }
+        let standing = chance.origin.standing.as_deref().copied().unwrap_or(Standing::START);
+        state.deal_round(&setup.rules, chance, audience, standing, 0);
     }
 
     /// Deals, or takes a legal choice; then takes those of `bots` until they have none. The rules must be basic, and
@@ -153,8 +187,8 @@ impl Play {
         choice: Option<Choice>,
         bots: impl FnMut(&State, usize, Legal) -> Option<Choice>,
     ) {
-        let Self { state, actions, chance, memory } = self;
-        let host = &mut Shortcut { dealer: &mut chance.dealer, setup, memory, actions, choice, bots };
+        let Self { state, actions, chance, recall } = self;
+        let host = &mut Shortcut { dealer: &mut chance.dealer, setup, recall, actions, choice, bots };
         state.play(&setup.rules, host, choice.is_some());
     }
 
@@ -167,17 +201,40 @@ impl Play {
         listener: &mut dyn Listener,
     ) -> Result<()> {
         self.deal(setup, origin.clone(), observers, Some(listener));
+        self.take_actions(setup, actions, listener)
+    }
+
+    pub fn take_actions(&mut self, setup: &Setup, actions: &[u8], listener: &mut dyn Listener) -> Result<()> {
+        let game = self.origin().game;
         for (position, &number) in actions.iter().enumerate() {
             match self.state.question().and_then(|question| setup.encoding.choice_of(question, number.into()))
             {
                 Some(choice) => self.apply(setup, choice, Some(listener)),
-                None => refuse!("action {} of game {} is not legal", position + 1, origin.game),
+                None => refuse!("action {} of game {game} is not legal", position + 1),
             }
         }
         if self.has_strayed() {
-            refuse!("the cards of game {} are not those of its deck", origin.game);
+            refuse!("the cards of game {game} are not those of its deck");
         }
         Ok(())
+    }
+
+    /// The whole of a record, which must replay.
+    pub fn of_record(setup: &Setup, record: &Record, game: u64) -> Box<Self> {
+        let (calls, mut play) = (Calls::listed(record.caught.clone()), Box::new(Self::blank()));
+        let origin = Origin {
+            game,
+            cards: record.cards.clone(),
+            rolls: record.rolls.clone(),
+            calls,
+            ..Origin::default()
+        };
+        play.deal(setup, origin, Seats::NONE, None);
+        for action in record.actions() {
+            let legal = play.state.pending.legal.named_by(setup.rules.ranks);
+            legal.choice_of(action).into_iter().for_each(|choice| play.apply(setup, choice, None));
+        }
+        play
     }
 
     /// Plays this game again for a listener, and returns the copy.
@@ -199,7 +256,7 @@ impl Play {
     /// With the information state, if the seat is an observer.
     #[inline(always)]
     pub fn view<'a>(&'a self, rules: &'a Rules, seat: usize) -> View<'a> {
-        self.memory.info_states.view(rules, &self.state, seat)
+        self.recall.info_states.view(rules, &self.state, seat)
     }
 
     /// Fills a row of zeros. The seat must be an observer.
@@ -207,7 +264,7 @@ impl Play {
     pub fn observe(&self, setup: &Setup, seat: usize, row: &mut [u8]) {
         let own_question = self.state.question().filter(|question| usize::from(question.seat) == seat);
         let asks = own_question.and_then(|question| question.legal.named_by(setup.rules.ranks).asks());
-        setup.encoding.observe(&self.view(&setup.rules, seat), &self.memory, asks, row);
+        setup.encoding.observe(&self.view(&setup.rules, seat), &self.recall.memory, asks, row);
     }
 
     /// The small parts that a step needs.
@@ -216,7 +273,7 @@ impl Play {
         prefetch::start::<3>(&self.state.public);
         prefetch::start::<1>(&self.state.pending);
         prefetch::start::<1>(&self.actions);
-        prefetch::start::<3>(&self.memory);
+        prefetch::start::<3>(&self.recall);
     }
 
     #[inline(always)]
@@ -239,4 +296,4 @@ fn no_bots(_: &State, _: usize, _: Legal) -> Option<Choice> {
 }
 
 /// A listener that does nothing.
-pub(super) fn unheard(_: &State, _: Event) {}
+pub(crate) fn unheard(_: &State, _: Event) {}

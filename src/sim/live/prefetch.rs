@@ -19,20 +19,20 @@ fn line(address: *const i8) {
 
 /// Asks for the first lines of the cache that hold `value`.
 #[inline(always)]
-pub(super) fn start<const LINES: usize>(value: &(impl ?Sized + Any)) {
+pub(crate) fn start<const LINES: usize>(value: &(impl ?Sized + Any)) {
     let first = std::ptr::from_ref(value).cast::<i8>();
     (0..LINES).for_each(|lines| line(first.wrapping_add(lines * LINE)));
 }
 
 /// Asks for the last ones.
 #[inline(always)]
-pub(super) fn end<const LINES: usize>(value: &(impl ?Sized + Any)) {
+pub(crate) fn end<const LINES: usize>(value: &(impl ?Sized + Any)) {
     let last = std::ptr::from_ref(value).cast::<i8>().wrapping_add(size_of_val(value)).wrapping_sub(1);
     (0..LINES).for_each(|lines| line(last.wrapping_sub(lines * LINE)));
 }
 
 /// With small pages, every game would also miss the processor's table of addresses several times.
-pub(super) fn use_large_pages<T>(room: &mut [MaybeUninit<T>]) {
+pub(crate) fn use_large_pages<T>(room: &mut [MaybeUninit<T>]) {
     #[cfg(target_os = "linux")]
     {
         const LARGE_PAGE: usize = 2 << 20;

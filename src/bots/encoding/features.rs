@@ -2,10 +2,11 @@
 //!
 //! They are bytes, since writing floats would take as long as all the rest of a step.
 
-use super::Encoding;
+use super::actions::Encoding;
 use super::memory::{KINDS, Memory};
 use crate::cards::{Color, Hand};
 use crate::engine::{Ask, Attack, PlayShape, State, View};
+use crate::error::{Result, refuse};
 use crate::rules::script::Instruction;
 use crate::rules::{AttackKind, DrawStacking, Rules};
 use std::fmt::Display;
@@ -38,7 +39,7 @@ impl Names {
 }
 
 /// In the order in which [`Encoding::observe`] writes them.
-pub(super) fn feature_names(rules: &Rules) -> Vec<String> {
+fn feature_names(rules: &Rules) -> Vec<String> {
     let mut all = Names::default();
     ["hand", "played", "discards"].into_iter().for_each(|stem| all.cards(stem, rules));
     all.block("top", rules.ranks.slots().map(|slot| rules.ranks.name(slot)));
@@ -72,7 +73,7 @@ pub(super) fn feature_names(rules: &Rules) -> Vec<String> {
 }
 
 /// The columns of what a seat may not know, in the order in which [`Encoding::reveal`] writes them.
-pub(super) fn hidden_names(rules: &Rules) -> Vec<String> {
+fn hidden_names(rules: &Rules) -> Vec<String> {
     let mut all = Names::default();
     (1..rules.players).for_each(|seat| all.cards(&format!("seat-{seat}.hand"), rules));
     ["draw_pile", "set_aside"].into_iter().for_each(|stem| all.cards(stem, rules));
@@ -132,13 +133,28 @@ fn tens(count: usize) -> u8 {
 }
 
 impl Encoding {
+    /// The one place that knows which versions there are.
+    pub(crate) fn check_version(version: u64) -> Result<u32> {
+        if version != u64::from(Self::VERSION) {
+            refuse!(
+                "expected {}, the only version of the encoding that this release has, found {version}",
+                Self::VERSION
+            );
+        }
+        Ok(Self::VERSION)
+    }
+
+    pub(crate) fn of(rules: &Rules) -> Self {
+        Self::new(rules, feature_names(rules), hidden_names(rules))
+    }
+
     /// It gets a view and a memory, and so cannot show a hidden card. `asks` is the viewer's own question, and `row`
     /// must be all zeros.
     #[inline(always)]
-    pub(super) fn observe(&self, view: &View, memory: &Memory, asks: Option<Ask>, row: &mut [u8]) {
+    pub(crate) fn observe(&self, view: &View, memory: &Memory, asks: Option<Ask>, row: &mut [u8]) {
         let (table, mut row) = (view.table, Row(row));
         view.hand().write_counts(row.take(self.cards));
-        memory.write_played(row.take(self.cards));
+        memory.played.write_counts(row.take(self.cards));
         row.put_cards(self.cards, view.discards(), table.discards_size);
         row.take(self.ranks)[table.top.rank().position()] = 1;
         put_situation(view, asks, row.part(Color::ALL.len() + ASKS.len() + ATTACK_COLUMNS + 4 + 5));
@@ -181,7 +197,7 @@ impl Encoding {
     }
 
     /// `row` must be all zeros.
-    pub(super) fn reveal(&self, state: &State, seat: usize, row: &mut [u8]) {
+    pub(crate) fn reveal(&self, state: &State, seat: usize, row: &mut [u8]) {
         let mut row = Row(row);
         for distance in 1..self.players {
             state.hand(self.seat_at(seat, distance)).write_counts(row.take(self.cards));

@@ -1,10 +1,8 @@
-//! What observations remember of a game: the information states, and clues to each hand. The clues are part of
-//! the encoding, and so never change. They are far smaller than a network's evidence, which matters with thousands of games.
+//! What observations remember of a game besides an information state: the play pile, and clues to each hand. The clues
+//! are part of the encoding, and so never change. They are far smaller than a network's evidence, which matters with thousands of games.
 
-use super::Encoding;
-use crate::cards::{Color, Face, MAX_SEATS, Seats};
-use crate::engine::{CardMove, DrawReason, Event, InfoStates, State, View, Zone};
-use crate::rules::Rules;
+use crate::cards::{Color, DeckRanks, Hand, MAX_SEATS, Scope};
+use crate::engine::{CardMove, DrawReason, Event, View, Zone};
 
 /// The colors, then the wilds.
 pub(super) const KINDS: usize = Color::ALL.len() + 1;
@@ -19,43 +17,26 @@ pub(super) struct Clues {
     pub named: Option<Color>,
 }
 
+/// It holds only what every seat sees, so one serves the whole table.
 #[derive(Clone)]
-#[repr(C, align(64))]
-pub(super) struct Memory {
-    /// Of the seats that get observations.
-    pub info_states: InfoStates,
+#[repr(C)]
+pub(crate) struct Memory {
     /// The turn under way began with `draw`.
     has_drawn: bool,
     /// By seat.
-    pub clues: [Clues; MAX_SEATS],
-    /// By card number: the copies on the play pile.
-    played: [u8; Face::COUNT],
+    pub(super) clues: [Clues; MAX_SEATS],
+    pub(super) played: Hand,
 }
 
 impl Memory {
-    pub fn new(observers: Seats) -> Self {
-        Self {
-            info_states: InfoStates::new(observers),
-            has_drawn: false,
-            clues: Default::default(),
-            played: [0; Face::COUNT],
-        }
+    pub fn new(ranks: DeckRanks) -> Self {
+        Self { has_drawn: false, clues: Default::default(), played: Hand::empty(ranks) }
     }
 
-    /// Fills a block of cards.
+    /// The view may be any seat's, and the event as that seat sees it.
     #[inline(always)]
-    pub fn write_played(&self, block: &mut [u8]) {
-        // A copy of a known size needs no call.
-        let (built_in, declared) = block.split_at_mut(Face::BUILT_IN_COUNT);
-        built_in.copy_from_slice(&self.played[..Face::BUILT_IN_COUNT]);
-        if !declared.is_empty() {
-            declared.copy_from_slice(&self.played[Face::BUILT_IN_COUNT..][..declared.len()]);
-        }
-    }
-
-    #[inline(always)]
-    pub fn hear(&mut self, rules: &Rules, encoding: &Encoding, state: &State, event: Event) {
-        let (view, clues) = (&state.view(rules, 0), &mut self.clues);
+    pub fn hear(&mut self, view: &View, event: Event) {
+        let clues = &mut self.clues;
         match event {
             Event::Turn { .. } => self.has_drawn = false,
             Event::Draws { seat } => {
@@ -70,14 +51,12 @@ impl Memory {
         event.moves(
             view.table,
             #[inline(always)]
-            |moved| self.follow(encoding, view, event, moved),
+            |moved| self.follow(view, event, moved),
         );
-        self.info_states.observe(rules, state, event);
     }
 
-    /// It reads nothing of the view but what every seat sees.
     #[inline(always)]
-    fn follow(&mut self, encoding: &Encoding, view: &View, event: Event, moved: CardMove) {
+    fn follow(&mut self, view: &View, event: Event, moved: CardMove) {
         let (rules, table, clues) = (view.rules, view.table, &mut self.clues);
         match moved {
             CardMove::One { to: Zone::Hand(seat), .. } => {
@@ -106,18 +85,15 @@ impl Memory {
             }
             CardMove::All { from: Zone::Hand(seat), .. } => clues[seat] = Clues::default(),
             CardMove::All { from: Zone::PlayPile, .. } => {
-                self.played = [0; Face::COUNT];
-                view.reshuffled()
-                    .1
-                    .iter()
-                    .for_each(|card| self.played[encoding.column(card.face()) % Face::COUNT] += 1);
+                self.played.clear(Scope::Full);
+                view.reshuffled().1.iter().for_each(|card| self.played.add(card.face()));
             }
             CardMove::Hands(cycle) => cycle.apply(clues),
-            CardMove::Gathered => (*clues, self.played) = (Default::default(), [0; Face::COUNT]),
+            CardMove::Gathered => (*clues, self.played) = (Default::default(), Hand::empty(rules.ranks)),
             _ => {}
         }
         if let CardMove::One { to: Zone::PlayPile, face: Some(face), .. } = moved {
-            self.played[encoding.column(face) % Face::COUNT] += 1;
+            self.played.add(face);
         }
     }
 }

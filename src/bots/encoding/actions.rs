@@ -2,7 +2,10 @@
 
 use crate::cards::{Action, Choice, Color, Face};
 use crate::engine::{Pending, Phase};
+use crate::error::{Error, Result};
 use crate::rules::Rules;
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
 
 const WORDS: [(Action, Choice); 4] = [
     (Action::Draw, Choice::DRAW),
@@ -18,16 +21,18 @@ const WORDS: [(Action, Choice); 4] = [
 /// counted upward from the one that acts or observes: `seat-1` of seat 2 is seat 3, or seat 0 at a table of three.
 #[derive(Debug)]
 pub struct Encoding {
-    pub(super) players: usize,
+    pub(crate) players: usize,
     actions: Vec<Action>,
     /// By number. A seat's is its distance.
     choices: Vec<Choice>,
     /// By choice: the number of a card or a word.
     numbers: [u8; Choice::COUNT],
-    pub(super) cards: usize,
-    pub(super) ranks: usize,
+    pub(crate) cards: usize,
+    pub(crate) ranks: usize,
     features: Vec<String>,
-    pub(super) hidden_features: Vec<String>,
+    pub(crate) hidden_features: Vec<String>,
+    /// Equal for two rule sets if their columns mean the same.
+    pub(crate) fingerprint: u64,
 }
 
 impl Encoding {
@@ -50,6 +55,7 @@ impl Encoding {
             }
         }
         Self {
+            fingerprint: FxBuildHasher.hash_one((&features, actions.len())),
             players: rules.players,
             actions,
             choices,
@@ -85,18 +91,18 @@ impl Encoding {
     }
 
     #[inline(always)]
-    pub(super) fn seat_at(&self, seat: usize, distance: usize) -> usize {
+    pub(crate) fn seat_at(&self, seat: usize, distance: usize) -> usize {
         if seat + distance < self.players { seat + distance } else { seat + distance - self.players }
     }
 
     /// A card's number, which is also its column in every block of cards.
     #[inline(always)]
-    pub(super) fn column(&self, face: Face) -> usize {
+    pub(crate) fn column(&self, face: Face) -> usize {
         self.numbers[usize::from(Choice::of_face(face).index())].into()
     }
 
     #[inline(always)]
-    pub(super) fn number_of(&self, question: Pending, choice: Choice) -> usize {
+    pub(crate) fn number_of(&self, question: Pending, choice: Choice) -> usize {
         if question.legal.phase.asks_color() {
             self.cards + choice.color() as usize
         } else if question.legal.phase.asks_seat() {
@@ -116,7 +122,7 @@ impl Encoding {
 
     /// `None` unless the number is that of a legal action.
     #[inline(always)]
-    pub(super) fn choice_of(&self, question: Pending, number: usize) -> Option<Choice> {
+    pub(crate) fn choice_of(&self, question: Pending, number: usize) -> Option<Choice> {
         let mut choice = *self.choices.get(number)?;
         if question.legal.phase.asks_seat() {
             choice = Choice::of_seat(self.seat_at(question.seat.into(), choice.seat()));
@@ -124,9 +130,25 @@ impl Encoding {
         (question.legal.choices.has(choice) && self.number_of(question, choice) == number).then_some(choice)
     }
 
+    /// Like [`Self::choice_of`], with an error that lists the legal actions.
+    pub(crate) fn require(&self, question: Pending, number: i64) -> Result<Choice> {
+        let position = usize::try_from(number).unwrap_or(usize::MAX);
+        self.choice_of(question, position).ok_or_else(|| {
+            let legal = question.legal.choices.iter_cards_first().map(|choice| {
+                let number = self.number_of(question, choice);
+                format!("{number} ({})", self.actions[number])
+            });
+            let fault = match self.actions.get(position) {
+                Some(name) => format!("action {number} ({name}) is not legal"),
+                None => format!("there is no action {number}, only 0 to {}", self.actions.len() - 1),
+            };
+            Error::input(format!("{fault}; the legal actions are {}", Vec::from_iter(legal).join(", ")))
+        })
+    }
+
     /// `mask` must be all false.
     #[inline(always)]
-    pub(super) fn write_mask(&self, question: Option<Pending>, mask: &mut [bool]) {
+    pub(crate) fn write_mask(&self, question: Option<Pending>, mask: &mut [bool]) {
         let Some(question) = question else { return };
         let legal = question.legal;
         if !legal.phase.asks_cards() {

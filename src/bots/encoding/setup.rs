@@ -1,32 +1,21 @@
 //! What all games of one rule set share.
 
 use super::Encoding;
-use super::features::{feature_names, hidden_names};
-use crate::bots::Agent;
 use crate::cards::MAX_SEATS;
 use crate::error::{Error, refuse};
 use crate::input::fold;
 use crate::rules::{Options, Rules};
-use std::sync::{Arc, Mutex, PoisonError};
-
-/// A sweep over a bot's parameters must not keep a network for each value.
-const KEPT_ADVISERS: usize = 8;
+use std::sync::Arc;
 
 /// Rules, with their encoding.
 pub struct Setup {
-    pub(super) rules: Rules,
-    pub(super) encoding: Encoding,
-    /// The bots that were last asked for advice, by the name that was given.
-    advisers: Mutex<Vec<(String, Agent)>>,
+    pub(crate) rules: Rules,
+    pub(crate) encoding: Encoding,
 }
 
 impl Setup {
     pub(crate) fn of(rules: Rules) -> Arc<Self> {
-        Arc::new(Self {
-            encoding: Encoding::new(&rules, feature_names(&rules), hidden_names(&rules)),
-            rules,
-            advisers: Mutex::default(),
-        })
+        Arc::new(Self { encoding: Encoding::of(&rules), rules })
     }
 
     /// Without `players`, the table is the smallest that suits the teams, or else has `usual_players`.
@@ -63,16 +52,5 @@ impl Setup {
     /// The options as records hold them.
     pub fn rules_json(&self) -> String {
         self.rules.json().to_string()
-    }
-
-    pub(super) fn adviser(&self, name: &str) -> Result<Agent, Error> {
-        let mut advisers = self.advisers.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, known)) = advisers.iter().find(|(known, _)| known == name) {
-            return Ok(known.clone());
-        }
-        let adviser = Agent::named(name, &self.rules)?;
-        advisers.insert(0, (name.to_owned(), adviser.clone()));
-        advisers.truncate(KEPT_ADVISERS);
-        Ok(adviser)
     }
 }

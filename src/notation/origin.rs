@@ -1,17 +1,21 @@
 //! Where a game's chance comes from.
 
+use super::Caught;
 use crate::cards::{Face, Faces, SeatList, Seats};
-use crate::engine::{Attention, Chance, Dealer, Pick};
-use crate::notation::Caught;
+use crate::engine::{Attention, Chance, Dealer, Pick, Standing};
 use crate::random::Seed;
 use serde::{Deserialize, Serialize};
 
 /// With the rules and the actions, this fixes a game.
 #[derive(Clone, Default)]
-pub(super) struct Origin {
+pub(crate) struct Origin {
     pub seed: u64,
     /// As `unolab run` numbers the games of a seed.
     pub game: u64,
+    /// If the deal is not the one that those two give.
+    pub own_deal: Option<Seed>,
+    /// If a match does not begin at its start.
+    pub standing: Option<Box<Standing>>,
     /// The first cards that are taken. The generator picks the rest.
     pub cards: Vec<Face>,
     /// The first outcomes of a script's `random`.
@@ -22,7 +26,7 @@ pub(super) struct Origin {
 /// Who is caught not calling UNO.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Calls {
+pub(crate) enum Calls {
     #[default]
     NoneMissed,
     /// By seat.
@@ -41,13 +45,13 @@ impl Calls {
 
 impl Origin {
     pub fn deal(&self) -> Seed {
-        Seed::for_play(self.seed).deal(self.game)
+        self.own_deal.unwrap_or_else(|| Seed::for_play(self.seed).deal(self.game))
     }
 }
 
 #[derive(Clone)]
 #[repr(C)]
-pub(super) struct GameChance {
+pub(crate) struct GameChance {
     pub dealer: Dealer,
     pub origin: Origin,
     cards_used: usize,
@@ -61,6 +65,15 @@ impl GameChance {
         let attention = if let Calls::ByChance(attention) = &origin.calls { &attention[..] } else { &[] };
         let dealer = Dealer::of_deal(origin.deal(), attention.iter().copied());
         Self { origin, dealer, cards_used: 0, rolls_used: 0, has_strayed: false }
+    }
+
+    /// Leaves to the generator whatever the origin lists beyond this turn's present point.
+    pub fn forget_the_rest(&mut self, turn: u32) {
+        self.origin.cards.truncate(self.cards_used);
+        self.origin.rolls.truncate(self.rolls_used);
+        if let Calls::Listed(calls) = &mut self.origin.calls {
+            calls.retain(|call| call.turn <= turn);
+        }
     }
 
     #[inline(always)]

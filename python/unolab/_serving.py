@@ -1,0 +1,46 @@
+"""A policy as a program that speaks the protocol."""
+
+import json
+import sys
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from functools import partial
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from ._bot import Bot
+from ._game import Game
+
+
+def serve(policy: Bot | Callable[..., ArrayLike]) -> None:
+    """The whole program of an external bot whose strategy file has an `encoding`.
+
+    The policy gets what it would get as a `Bot`, one row at a time. What it prints goes to the bot's log.
+    """
+    bot, answers = policy if isinstance(policy, Bot) else Bot(policy), sys.stdout
+    start: dict[str, Any] = {}
+    events: list[dict[str, Any]] = []
+    with redirect_stdout(sys.stderr):
+        for message in map(json.loads, sys.stdin):
+            if message["type"] == "hello":
+                print(json.dumps({"protocol": 1}), file=answers, flush=True)
+            elif message["type"] == "start":
+                start, events = message, []
+                if "encoding" not in start or (isinstance(policy, Bot) and start["encoding"] != bot.encoding):
+                    raise SystemExit(f"unolab.serve needs `encoding = {bot.encoding}` in its strategy file")
+            elif message["type"] == "decide":
+                first, events = not events, events + message["events"]
+                game = partial(_game, start, events, message)
+                action = bot._decide_once(
+                    message["observation"], message["action_mask"], first, start["seed"], game
+                )
+                print(json.dumps({"action": action}), file=answers, flush=True)
+
+
+def _game(start: dict[str, Any], events: list[dict[str, Any]], question: dict[str, Any]) -> Game:
+    """With the seed that the library gives a batch's game."""
+    seed = start["seed"] + question["view"]["turns"]
+    return Game.from_events(
+        start["rules"], start["players"], start["seat"], events, seed, asks=question["asks"]
+    )
