@@ -88,7 +88,7 @@ def main() -> None:
             f"{league[-1].name} against greedy: {unolab.evaluate(league[-1], given.rules, games=given.games)}"
         )
 
-    results = unolab.tournament(bots=[*league, "greedy", "random"], rules=given.rules, games=given.games)
+    results = unolab.tournament(bots=[*league[1:], "greedy", "random"], rules=given.rules, games=given.games)
     print(results.ratings.to_string(index=False))
 
 

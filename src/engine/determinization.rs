@@ -14,7 +14,7 @@ pub(crate) struct Determinizer {
     /// By seat: the cards that `base` lacks in its hand, or on the way there.
     unknown: [u16; MAX_SEATS],
     unknown_aside: usize,
-    pooled: Hand,
+    pub(super) pooled: Hand,
     viewer: usize,
     /// A seat that the viewer is taking from, and the faces of which it has seen all.
     looked_at: (usize, Faces),

@@ -3,6 +3,7 @@
 use super::{CardMove, Event, InfoState, ONLOOKER, State, View, Zone};
 use crate::cards::{Faces, Hand, Scope, Seats};
 use crate::rules::Rules;
+use std::sync::Arc;
 
 impl InfoState {
     /// The pooled cards that the viewer was not dealt can only be a lone opponent's.
@@ -130,12 +131,13 @@ impl View<'_> {
 pub(crate) struct InfoStates {
     pub viewers: Seats,
     /// One for each viewer, from the first move that can tell any of them of a card.
-    states: Vec<InfoState>,
+    /// Copies of a game share them until they change, since a search makes many that it barely plays.
+    states: Option<Arc<[InfoState]>>,
 }
 
 impl InfoStates {
     pub fn new(viewers: Seats) -> Self {
-        Self { viewers, states: Vec::new() }
+        Self { viewers, states: None }
     }
 
     /// Of every seat, and of an onlooker.
@@ -147,7 +149,8 @@ impl InfoStates {
     pub fn going_on_from(view: &View) -> Self {
         let (mut all, none) = (Self::new(Seats::first(view.rules.players)), InfoState::new(view.rules.ranks));
         if let Some(&own) = view.info {
-            all.states.extend(all.viewers.iter().map(|seat| if seat == view.seat { own } else { none }));
+            all.states =
+                Some(all.viewers.iter().map(|seat| if seat == view.seat { own } else { none }).collect());
         }
         all
     }
@@ -155,11 +158,9 @@ impl InfoStates {
     /// For a world that is sampled for `viewer`, which keeps what it knows. The others know what an onlooker does.
     pub fn in_world_of(&self, rules: &Rules, viewer: usize) -> Self {
         let mut all = Self::of_everyone(rules);
-        let of =
-            |seat: usize| self.states.get(self.viewers.position(seat)).filter(|_| self.viewers.has(seat));
-        if let (Some(own), Some(public)) = (of(viewer), of(ONLOOKER)) {
+        if let (Some(own), Some(public)) = (self.of(viewer), self.of(ONLOOKER)) {
             let none = Hand::empty(rules.ranks);
-            all.states.extend(all.viewers.iter().map(|seat| {
+            let states = all.viewers.iter().map(|seat| {
                 let mut info = *if seat == viewer { own } else { public };
                 if seat != viewer && seat != ONLOOKER {
                     // A pooled card may be in this seat's own hand.
@@ -167,22 +168,28 @@ impl InfoStates {
                     (info.passing[seat], info.pooled) = (none, none);
                 }
                 info
-            }));
+            });
+            all.states = Some(states.collect());
         }
         all
+    }
+
+    #[inline(always)]
+    fn of(&self, seat: usize) -> Option<&InfoState> {
+        self.states.as_ref()?.get(self.viewers.position(seat)).filter(|_| self.viewers.has(seat))
     }
 
     /// The seat's view, with its information state if it is a viewer.
     #[inline(always)]
     pub fn view<'a>(&'a self, rules: &'a Rules, state: &'a State, seat: usize) -> View<'a> {
         let mut view = state.view(rules, seat);
-        view.info = self.states.get(self.viewers.position(seat)).filter(|_| self.viewers.has(seat));
+        view.info = self.of(seat);
         view
     }
 
     #[inline(always)]
     pub fn observe(&mut self, rules: &Rules, state: &State, event: Event) {
-        let knows_any = !self.states.is_empty();
+        let knows_any = self.states.is_some();
         let mut is_news = knows_any && matches!(event, Event::Turn { .. }) && state.public.ring.two_seats;
         event.moves(
             &state.public,
@@ -205,8 +212,8 @@ impl InfoStates {
 
     #[inline(never)]
     fn tell(&mut self, rules: &Rules, state: &State, &event: &Event) {
-        self.states.resize_with(self.viewers.count() as usize, || InfoState::new(rules.ranks));
-        for (seat, info) in self.viewers.iter().zip(&mut self.states) {
+        let none = || (0..self.viewers.count()).map(|_| InfoState::new(rules.ranks)).collect();
+        for (seat, info) in self.viewers.iter().zip(Arc::make_mut(self.states.get_or_insert_with(none))) {
             let view = state.view(rules, seat);
             if let Event::Turn { .. } = event {
                 info.begin_turn(&view);

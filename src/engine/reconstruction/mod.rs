@@ -9,7 +9,7 @@ mod placing;
 mod trial;
 
 use super::{Determinizer, Event, InfoState, InfoStates, Legal, Listener, Sight, Standing, State};
-use crate::cards::{Scope, Seats};
+use crate::cards::{Face, Scope, Seats};
 use crate::error::{Result, refuse};
 use crate::random::Stream;
 use crate::rules::Rules;
@@ -91,9 +91,9 @@ impl Reconstruction {
     ) -> Result<()> {
         let (mut furthest, unheard) = (0, &mut |_: &State, _: Event| {});
         for nth in 0..guesses {
-            let mut guess = self.first_guess(passage, stream, state);
-            if nth % 3 < 2 && matches!(self.start, Start::Turn(_)) {
-                placing::place_seen_cards(&mut guess, state, self.viewer, passage.sights, stream);
+            let (mut guess, pooled) = self.first_guess(passage, stream, state);
+            if nth % 3 < 2 {
+                placing::place_seen_cards(&mut guess, state, &pooled, self.viewer, passage.sights, stream);
             }
             let mut result = passage.play(&self.start, &mut guess, state, unheard);
             // Most guesses are better begun again than mended, but a few need long.
@@ -123,11 +123,18 @@ impl Reconstruction {
         )
     }
 
-    fn first_guess(&self, passage: &Passage, stream: &mut Stream, state: &mut State) -> Guess {
-        let Start::Turn(determinizer) = &self.start else {
-            return Guess::new(Vec::new(), passage.sights.len(), stream);
+    /// Leaves its sample in `state`. Also gives the cards that must be in some hand.
+    fn first_guess(&self, passage: &Passage, stream: &mut Stream, state: &mut State) -> (Guess, Vec<Face>) {
+        let (loose, pooled) = match &self.start {
+            Start::Deal(..) => {
+                *state = State::new();
+                Default::default()
+            }
+            Start::Turn(determinizer) => {
+                determinizer.sample(state, passage.rules, Scope::Full, stream, |_, _, _| None);
+                (determinizer.loose_cards(state), determinizer.pooled.each_copy().collect())
+            }
         };
-        determinizer.sample(state, passage.rules, Scope::Full, stream, |_, _, _| None);
-        Guess::new(determinizer.loose_cards(state), passage.sights.len(), stream)
+        (Guess::new(loose, passage.sights.len(), stream), pooled)
     }
 }

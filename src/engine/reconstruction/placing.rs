@@ -24,10 +24,11 @@ struct Followed {
     draws: Vec<usize>,
 }
 
-/// `world` is the sample that the guess was made of.
+/// `world` is the sample that the guess was made of, or before a deal one without cards. The `pooled` cards are in some hand.
 pub(super) fn place_seen_cards(
     guess: &mut Guess,
     world: &State,
+    pooled: &[Face],
     viewer: usize,
     sights: &[Sight],
     stream: &mut Stream,
@@ -47,6 +48,7 @@ pub(super) fn place_seen_cards(
         }
         sight.event.moves(&world.public, |moved| placing.follow(at, moved));
     }
+    placing.keep_in_hands(pooled);
 }
 
 impl Placing<'_> {
@@ -86,6 +88,26 @@ impl Placing<'_> {
                 });
             if is_placed {
                 self.hands[seat].cards.add(face);
+            }
+        }
+    }
+
+    fn keep_in_hands(&mut self, pooled: &[Face]) {
+        let loose = &self.guess.loose;
+        let mut spare = Vec::from_iter((0..loose.len()).filter(|&at| matches!(loose[at].0, Zone::Hand(_))));
+        let mut missing = pooled.to_vec();
+        missing.retain(|&face| {
+            let held = spare.iter().position(|&at| loose[at].1 == face).map(|it| spare.swap_remove(it));
+            held.inspect(|&at| self.is_placed[at] = true).is_none()
+        });
+        spare.retain(|&at| !self.is_placed[at]);
+        for (face, at) in missing.into_iter().zip(spare) {
+            let source = (0..self.is_placed.len()).find(|&it| {
+                let (zone, own) = self.guess.loose[it];
+                !self.is_placed[it] && own == face && !matches!(zone, Zone::Hand(_))
+            });
+            if let Some(source) = source {
+                self.guess.loose[source].1 = std::mem::replace(&mut self.guess.loose[at].1, face);
             }
         }
     }

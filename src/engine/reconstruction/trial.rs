@@ -142,7 +142,10 @@ impl Trial<'_> {
     /// The position of the card that the guess has for a sight, or of any other, which it then notes.
     fn unseen_card(&mut self, at: usize, cards: &[Face]) -> usize {
         let guessed = cards.iter().position(|&face| Some(face) == self.guess.unseen[at]);
-        let position = guessed.unwrap_or_else(|| self.stream.below(cards.len()));
+        // It leaves alone, if it easily can, a card that a later sight has.
+        let is_spare = |&position: &usize| !self.guess.unseen[at..].contains(&Some(cards[position]));
+        let mut any = || self.stream.below(cards.len());
+        let position = guessed.or_else(|| (0..4).map(|_| any()).find(is_spare)).unwrap_or_else(any);
         self.guess.unseen[at] = Some(cards[position]);
         position
     }

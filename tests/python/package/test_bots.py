@@ -13,6 +13,7 @@ import pytest
 
 import unolab
 
+pytestmark = pytest.mark.filterwarnings("ignore")
 POLICY = """
 import hashlib
 import numpy as np
@@ -53,7 +54,6 @@ def games_of(bots, table, **flags):
     return [json.loads(line) for line in Path("g.jsonl").read_text().splitlines()]
 
 
-@pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("policy", ["hashed", "remembering"])
 def test_the_games_depend_on_no_thread_batch_size_or_process(table, policy):
     batch = policy == "remembering"
@@ -75,7 +75,7 @@ def test_a_bot_goes_wherever_one_is_named(command):
     assert "mine" in set(compared.panel.bot)
     varied = unolab.compare(vary={"bot.0": [mine, "random"]}, players=2, skill="off", games=40)
     assert {"mine", "random"} <= set(varied.bots.bot)
-    found = unolab.design(vary={"hand_size": [3, 4]}, bots=[mine], want={"turns_mean": (1, 500)}, games=600)
+    found = unolab.design(vary={"hand_size": [3, 4]}, bots=[mine], want={"turns_mean": (1, 500)}, games=2000)
     assert found.best is not None
     game = unolab.Game()
     assert game.ask(mine).action == game.actions[game.action_mask().argmax()]
@@ -166,7 +166,6 @@ def test_a_fault_names_the_bot_and_the_game_and_leaves_a_folder_to_resume(fault,
     )
 
 
-@pytest.mark.filterwarnings("ignore")
 def test_an_illegal_action_can_forfeit_its_game():
     bot = unolab.Bot(lambda observations, masks: masks.argmin(axis=1), "cheat")
     results = unolab.run(bots=[bot, "random"], games=50, on_fault="forfeit")
@@ -202,7 +201,6 @@ def test_a_mixture_is_drawn_for_each_game_and_survives_a_pickle():
     assert ended > 200 and set(step.opponents.flat) == {"mine", "greedy", "later", "random"}
 
 
-@pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("changes", [{}, {"match_to": 200}])
 def test_a_best_response_to_a_bot_is_the_same_on_any_number_of_threads(changes):
     networks = []

@@ -71,7 +71,7 @@ def test_a_policy_that_fails_is_told_so():
     with pytest.raises(ZeroDivisionError) as caught:
         unolab.evaluate(failing, games=10)
     assert caught.value is mine
-    with pytest.raises(ValueError, match=r"game 0: action \d+ \(.*\) is not legal"):
+    with pytest.raises(ValueError, match=r"game 0: bot `policy` failed: action \d+ \(.*\) is not legal"):
         unolab.evaluate(lambda _, masks: masks.argmin(axis=1), games=10)
     with pytest.raises(ValueError, match="the policy's actions"):
         unolab.evaluate(lambda _, masks: masks, games=10)
