@@ -112,6 +112,7 @@ def print_speeds(rounds: int, seconds: float) -> None:
         "one thread, against `greedy`": partial(time_unolab, threads=1, opponents="greedy"),
         "one thread, self-play": partial(time_unolab, threads=1, opponents=None),
         "one thread, `no_mercy` at five seats": partial(time_unolab, threads=1, rules="no_mercy", players=5),
+        "one thread, encoding 2": partial(time_unolab, threads=1, encoding=2),
         "one game at a time": partial(time_unolab, threads=1, num_envs=1),
     }
     timings = [{name: case(seconds) for name, case in cases.items()} for _ in range(rounds)]

@@ -8,6 +8,7 @@ pub(crate) enum Purpose {
     Seating,
     Tuning,
     Opponents,
+    Rules,
     Bot(usize),
 }
 
@@ -27,6 +28,11 @@ impl Seed {
         Self(mix(mix(seed) ^ 0x7475_6e69_6e67))
     }
 
+    /// The family of one cell of a benchmark, which nothing else plays on.
+    pub fn for_benchmark(cell: u64) -> Self {
+        Self(mix(mix(cell) ^ 0x0062_656e_6368))
+    }
+
     #[inline(always)]
     pub fn deal(self, deal: u64) -> Self {
         Self(mix(self.0 ^ mix(deal)))
@@ -40,6 +46,7 @@ impl Seed {
             Purpose::Seating => 3,
             Purpose::Tuning => 4,
             Purpose::Opponents => 5,
+            Purpose::Rules => 6,
             Purpose::Bot(seat) => 16 + seat as u64,
         };
         Stream::new(self.0 ^ tag.wrapping_mul(0xd1b5_4a32_d192_ed03))
@@ -139,7 +146,9 @@ mod tests {
     #[test]
     fn streams_of_nearby_seeds_deals_and_purposes_differ() {
         let mut seen = HashSet::new();
-        for root in (0..20).flat_map(|seed| [Seed::for_play(seed), Seed::for_tuning(seed)]) {
+        for root in
+            (0..20).flat_map(|seed| [Seed::for_play(seed), Seed::for_tuning(seed), Seed::for_benchmark(seed)])
+        {
             for deal in 0..20 {
                 for purpose in
                     [Purpose::Cards, Purpose::Uno, Purpose::Seating, Purpose::Bot(0), Purpose::Bot(1)]

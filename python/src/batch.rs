@@ -8,6 +8,7 @@ use crate::waiting::Desk;
 use numpy::{Element, PyArray1, PyArrayDyn, PyArrayMethods, PyReadwriteArrayDyn};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::{PyTraverseError, PyVisit};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, MutexGuard};
 use unolab::env::{self as library, EnvOptions, Step};
@@ -33,6 +34,7 @@ struct Endings<'py> {
     observers: Bound<'py, PyArray1<i64>>,
     records: Vec<String>,
     opponents: Bound<'py, PyArray1<u32>>,
+    rule_sets: Bound<'py, PyArray1<u32>>,
 }
 
 #[derive(IntoPyObject)]
@@ -54,7 +56,7 @@ fn borrow<'py, T: Element>(step: &Bound<'py, PyAny>, name: &str) -> PyResult<PyR
 
 impl Env {
     fn lock(&self) -> PyResult<MutexGuard<'_, library::Env>> {
-        self.0.try_lock().map_err(|_| PyRuntimeError::new_err("this Env is in use; give each thread its own"))
+        self.0.try_lock().map_err(|_| PyRuntimeError::new_err("this Env is in use, by another thread or by the step that calls this policy; give each its own"))
     }
 
     fn fill<'py>(
@@ -91,6 +93,7 @@ impl Env {
             observers: PyArray1::from_vec(py, endings.observers.into_flattened()),
             records: endings.records,
             opponents: PyArray1::from_vec(py, endings.opponents),
+            rule_sets: PyArray1::from_vec(py, endings.rule_sets),
         })
     }
 }
@@ -98,13 +101,25 @@ impl Env {
 #[pymethods]
 impl Env {
     #[new]
-    fn new(setup: &Setup, options: Options, opponents: Option<Roster>, seed: u64) -> PyResult<Self> {
+    fn new(
+        setups: Vec<PyRef<Setup>>,
+        options: Options,
+        opponents: Option<Roster>,
+        seed: u64,
+    ) -> PyResult<Self> {
         let Options { size, threads, hidden_state, records, illegal_loses, games } = options;
         let options = EnvOptions { size, threads, hidden_state, records, illegal_loses, games };
         let desk = Desk::default();
         let opponents = opponents.map(|roster| roster.at(&desk)).transpose()?;
         Ok(Self(
-            library::Env::new(setup.0.clone(), options, opponents.as_ref(), seed).or_raise()?.into(),
+            library::Env::new(
+                &Vec::from_iter(setups.iter().map(|it| it.0.clone())),
+                options,
+                opponents.as_ref(),
+                seed,
+            )
+            .or_raise()?
+            .into(),
             desk,
         ))
     }
@@ -121,12 +136,16 @@ impl Env {
         Ok((text, functions.iter().filter_map(|bot| entrant_of(py, bot)).collect()))
     }
 
+    fn __traverse__(&self, visit: PyVisit) -> Result<(), PyTraverseError> {
+        self.1.traverse(&visit)
+    }
+
     fn names(&self) -> PyResult<Vec<String>> {
         Ok(self.lock()?.names().to_vec())
     }
 
-    fn setup(&self) -> PyResult<Setup> {
-        Ok(Setup(self.lock()?.setup().clone()))
+    fn setups(&self) -> PyResult<Vec<Setup>> {
+        Ok(self.lock()?.setups().iter().cloned().map(Setup).collect())
     }
 
     fn size(&self) -> PyResult<usize> {

@@ -108,7 +108,7 @@ impl BotFunction for Function {
 
 pub fn function_bot(entrant: &Bound<PyAny>, desk: &Desk) -> PyResult<FunctionBot> {
     let (bot, function) =
-        (entrant.getattr("bot")?, Function { entrant: entrant.clone().unbind().into(), desk: desk.clone() });
+        (entrant.getattr("bot")?, Function { entrant: desk.hold(entrant), desk: desk.clone() });
     let slots = bot.getattr("_slots")?.cast_into::<Slots>()?.get().0.clone();
     FunctionBot::new(options(&bot, entrant.getattr("name")?.extract()?)?, Arc::new(function), slots)
         .or_raise()

@@ -34,8 +34,8 @@ impl Game {
     }
 
     #[staticmethod]
-    fn from_record(line: &str, decisions: Option<usize>) -> PyResult<Self> {
-        OwnedGame::from_record(line, decisions).map(Self).or_raise()
+    fn from_record(line: &str, decisions: Option<usize>, encoding: u64) -> PyResult<Self> {
+        OwnedGame::from_record(line, decisions, encoding).map(Self).or_raise()
     }
 
     #[staticmethod]
@@ -76,6 +76,37 @@ impl Game {
         self.0.reset_to(seed, number);
     }
 
+    fn reset_with_explicit_chance(&mut self) {
+        self.0.reset_with_explicit_chance();
+    }
+
+    fn has_explicit_chance(&self) -> bool {
+        self.0.has_explicit_chance()
+    }
+
+    fn is_chance_due(&self) -> bool {
+        self.0.is_chance_due()
+    }
+
+    fn chance_outcomes(&self) -> Vec<(String, f64)> {
+        self.0.chance_outcomes()
+    }
+
+    fn information_state(&self, seat: usize) -> PyResult<String> {
+        self.0.information_state(seat).or_raise()
+    }
+
+    fn policy_of(&self, py: Python, bot: &str, samples: u64) -> PyResult<Vec<(String, f64)>> {
+        let may_take_long = self.0.may_take_long_to_ask(bot).or_raise()?;
+        let shares =
+            Desk::default().wait_for(py, may_take_long, |cancel| self.0.policy_of(bot, samples, cancel))?;
+        Ok(shares.into_iter().map(|(action, share)| (action.to_string(), share)).collect())
+    }
+
+    fn with_encoding(&self, version: u64) -> PyResult<Self> {
+        self.0.with_encoding(version).map(Self).or_raise()
+    }
+
     fn to_act(&self) -> Option<usize> {
         self.0.to_act()
     }
@@ -89,14 +120,19 @@ impl Game {
     }
 
     fn step_by_name(&mut self, name: &str) -> PyResult<()> {
-        self.0.read_action(name).and_then(|action| self.0.step(action)).or_raise()
+        self.0.step_by_name(name).or_raise()
     }
 
     fn step_by_number(&mut self, number: &Bound<PyAny>) -> PyResult<()> {
         let (encoding, seat) = (self.0.encoding(), self.0.to_act().unwrap_or(0));
         let Some(action) = number.extract().ok().and_then(|number| encoding.action(number, seat)) else {
             let last = encoding.actions().len() - 1;
-            return Err(PyValueError::new_err(format!("there is no action {number}, only 0 to {last}")));
+            return Err(PyValueError::new_err(match number.extract::<usize>() {
+                Ok(number) if number <= last => {
+                    format!("action {number} stands for nothing under these rules")
+                }
+                _ => format!("there is no action {number}, only 0 to {last}"),
+            }));
         };
         self.0.step(action).or_raise()
     }
@@ -126,7 +162,7 @@ impl Game {
     }
 
     fn record_json(&self) -> PyResult<String> {
-        self.0.check_has_history("recorded").map(|()| self.0.record()).or_raise()
+        self.0.checked_record().or_raise()
     }
 
     fn resample(&self, py: Python, seat: usize, seed: u64) -> PyResult<Self> {

@@ -56,6 +56,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(main, module)?)?;
     module.add_function(wrap_pyfunction!(setup::read_number, module)?)?;
     module.add_function(wrap_pyfunction!(study::draw, module)?)?;
+    module.add_function(wrap_pyfunction!(study::benchmark, module)?)?;
     module.add_class::<study::Study>()?;
     module.add_class::<setup::Setup>()?;
     module.add_class::<function::Slots>()?;

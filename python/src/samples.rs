@@ -7,6 +7,7 @@ use crate::waiting::Desk;
 use numpy::PyArray1;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
+use pyo3::{PyTraverseError, PyVisit};
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard};
 use unolab::env::{self as library, SelfPlayOptions};
@@ -55,8 +56,8 @@ impl Samples {
     }
 
     #[staticmethod]
-    fn of_records(path: PathBuf, hidden_state: bool) -> PyResult<Self> {
-        let samples = library::Samples::of_records(&path).or_raise()?;
+    fn of_records(path: PathBuf, hidden_state: bool, encoding: u64) -> PyResult<Self> {
+        let samples = library::Samples::of_records(&path, encoding).or_raise()?;
         Ok(Self(samples.with_hidden_state(hidden_state).into(), Desk::default()))
     }
 
@@ -76,6 +77,10 @@ impl Samples {
             probabilities: PyArray1::from_vec(py, chunk.probabilities),
             value: PyArray1::from_vec(py, chunk.value),
         }))
+    }
+
+    fn __traverse__(&self, visit: PyVisit) -> Result<(), PyTraverseError> {
+        self.1.traverse(&visit)
     }
 
     fn cut_off(&self) -> PyResult<u64> {

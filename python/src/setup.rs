@@ -17,8 +17,21 @@ impl Setup {
         changes: Vec<(String, String)>,
         players: Option<usize>,
         usual_players: usize,
+        encoding: u64,
     ) -> PyResult<Self> {
-        library::Setup::new(rules, &changes, players, usual_players).map(Self).or_raise()
+        library::Setup::new(rules, &changes, players, usual_players)
+            .and_then(|it| it.with_encoding(encoding))
+            .map(Self)
+            .or_raise()
+    }
+
+    #[staticmethod]
+    fn random(seed: u64) -> Self {
+        Self(library::Setup::of(unolab::job::random_rules(seed)))
+    }
+
+    fn encoding(&self) -> u32 {
+        self.0.encoding().version()
     }
 
     fn players(&self) -> usize {
@@ -33,11 +46,13 @@ impl Setup {
         self.0.rules_json()
     }
 
-    /// With `seat`, the seats are named as that one's actions name them in records.
-    fn actions(&self, seat: usize) -> Vec<String> {
-        let encoding = self.0.encoding();
-        let actions = (0..encoding.actions().len()).filter_map(|number| encoding.action(number, seat));
-        actions.map(|action| action.to_string()).collect()
+    /// With `seat`, each action that it could take is named as in records.
+    fn actions(&self, seat: Option<usize>) -> Vec<String> {
+        let (encoding, all) = (self.0.encoding(), self.0.encoding().actions().iter().enumerate());
+        all.map(|(number, &action)| {
+            seat.and_then(|seat| encoding.action(number, seat)).unwrap_or(action).to_string()
+        })
+        .collect()
     }
 
     fn features(&self) -> Vec<String> {
@@ -58,6 +73,7 @@ pub fn read_number(name: &str, text: &str) -> PyResult<u64> {
         "games" => Number::Games,
         "threads" => Number::Threads,
         "game" => Number::Game,
+        "samples" => Number::Batch,
         "n" => Number::Worlds,
         "num_envs" | "chunk_size" | "batch_size" => Number::Batch,
         _ => return Err(PyKeyError::new_err(name.to_owned())),

@@ -101,3 +101,44 @@ pub fn draw(py: Python<'_>, folder: PathBuf) -> PyResult<(Files<'_>, Vec<String>
     let Answer { files, warnings, .. } = py.detach(|| job::draw(&folder, &quiet())).or_raise()?;
     Ok((files.into_iter().map(|(name, bytes)| (name, PyBytes::new(py, &bytes))).collect(), warnings))
 }
+
+type Interval = Option<(f64, f64)>;
+/// The rules, seats, opponent, games, wins, win rate, multiple and its interval.
+type Cell = (String, usize, String, u64, u64, Option<f64>, Option<f64>, Interval);
+
+#[derive(IntoPyObject)]
+pub struct Benchmark {
+    suite: &'static str,
+    bot: String,
+    score: Option<f64>,
+    interval: Interval,
+    cells: Vec<Cell>,
+    summary: String,
+}
+
+#[pyfunction]
+pub fn benchmark(
+    py: Python,
+    bot: &str,
+    entrants: Vec<Bound<PyAny>>,
+    games: Option<u64>,
+    threads: Option<usize>,
+) -> PyResult<Benchmark> {
+    let desk = Desk::default();
+    let functions = function_bots(&entrants, &desk)?;
+    let done = desk.wait_for(py, true, |interrupt| {
+        job::benchmark(bot, &functions, games, threads, &Monitor { interrupt, ..Monitor::default() })
+    })?;
+    let (summary, job::Benchmark { suite, bot, cells, score, .. }) = (done.summary(), done);
+    let cell = |job::Cell { rules, players, opponent, wins, win_rate, multiple, .. }| {
+        (rules, players, opponent, win_rate.games, wins, win_rate.value, multiple.value, multiple.interval)
+    };
+    Ok(Benchmark {
+        suite,
+        bot,
+        score: score.value,
+        interval: score.interval,
+        cells: cells.into_iter().map(cell).collect(),
+        summary,
+    })
+}

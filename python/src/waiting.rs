@@ -2,9 +2,10 @@
 
 use crate::OrRaise;
 use pyo3::prelude::*;
+use pyo3::{PyTraverseError, PyVisit};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Sender};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 use unolab::Error;
 
@@ -16,7 +17,11 @@ type Errand = Box<dyn FnOnce(Python, &AtomicBool) -> Option<PyErr> + Send>;
 /// Where workers hand in their calls while the user's thread waits for them. So a policy need not be thread-safe,
 /// `torch.no_grad()` holds for it, and Ctrl-C reaches it.
 #[derive(Clone, Default)]
-pub struct Desk(Arc<Mutex<Option<Sender<Option<Errand>>>>>);
+pub struct Desk {
+    inbox: Arc<Mutex<Option<Sender<Option<Errand>>>>>,
+    /// The Python objects that the library holds for those calls.
+    callees: Arc<Mutex<Vec<Weak<Py<PyAny>>>>>,
+}
 
 /// Ends the wait, also after a panic.
 struct Done(Sender<Option<Errand>>);
@@ -29,7 +34,21 @@ impl Drop for Done {
 
 impl Desk {
     fn inbox(&self) -> MutexGuard<'_, Option<Sender<Option<Errand>>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.inbox.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn hold(&self, callee: &Bound<PyAny>) -> Arc<Py<PyAny>> {
+        let held = Arc::new(callee.clone().unbind());
+        let mut callees = self.callees.lock().unwrap_or_else(PoisonError::into_inner);
+        callees.retain(|callee| callee.strong_count() > 0);
+        callees.push(Arc::downgrade(&held));
+        held
+    }
+
+    /// For the garbage collector: a trainer often holds an `Env` whose opponent is that trainer's own method.
+    pub fn traverse(&self, visit: &PyVisit) -> Result<(), PyTraverseError> {
+        let callees = self.callees.lock().unwrap_or_else(PoisonError::into_inner);
+        callees.iter().filter_map(Weak::upgrade).try_for_each(|callee| visit.call(&*callee))
     }
 
     /// An error of `call` itself is the user's wish to stop.

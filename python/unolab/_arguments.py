@@ -113,13 +113,16 @@ def dotted(name: str, table: object, stem: str = "") -> Iterator[tuple[str, Any]
             yield f"{stem}{key}", value
 
 
-def setup(rules: object, players: object, changes: object, usual_players: int) -> _native.Setup:
+def setup(
+    rules: object, players: object, changes: object, usual_players: int, encoding: object = 1
+) -> _native.Setup:
     pairs = [] if changes is None else [(key, flag_value(value)) for key, value in dotted("set", changes)]
-    return _native.Setup(rules_text(rules), pairs, optional_number("players", players), usual_players)
+    seats = optional_number("players", players)
+    return _native.Setup(rules_text(rules), pairs, seats, usual_players, version(encoding))
 
 
-def check_encoding(version: object) -> None:
-    if version != _native.ENCODING_VERSION:
-        raise wrong(
-            "encoding", f"{_native.ENCODING_VERSION}, the only version that this release has", version
-        )
+def version(encoding: object) -> int:
+    """The library knows which there are."""
+    if not isinstance(encoding, int | np.integer) or not 0 <= encoding < 2**32:
+        raise wrong("encoding", "the number of a version, such as 1", encoding)
+    return int(encoding)

@@ -62,11 +62,13 @@ class Bot:
             raise _arguments.wrong("policy", "a function from observations and masks to actions", policy)
         if not isinstance(name, str | None):
             raise _arguments.wrong("name", "a text", name)
-        _arguments.check_encoding(encoding)
+        for flag, value in (("stateless", stateless), ("batch", batch)):
+            if not isinstance(value, bool | np.bool_):
+                raise _arguments.wrong(flag, "True or False", value)
         own_name = getattr(policy, "__name__", "")
         self.policy = policy
         self.name: str = (own_name if own_name.isidentifier() else "policy") if name is None else name
-        self.encoding, self.stateless, self.batch = int(encoding), bool(stateless), bool(batch)
+        self.encoding, self.stateless, self.batch = _arguments.version(encoding), bool(stateless), bool(batch)
         self.batch_size = _arguments.number("batch_size", batch_size)
         self._slots = _native.Slots(self)
 

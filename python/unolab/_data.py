@@ -97,10 +97,9 @@ def self_play(
 
     `record` is a new file for the games' records.
     """
-    _arguments.check_encoding(encoding)
     names = listed(bots)
     samples = _native.Samples.of_bots(
-        _arguments.setup(rules, players, set, usual_players=len(names) if len(names) > 1 else 4),
+        _arguments.setup(rules, players, set, len(names) if len(names) > 1 else 4, encoding),
         Roster("bots", names),
         _arguments.number("games", games),
         _arguments.number("seed", seed),
@@ -119,11 +118,9 @@ def read_records(
 
     A chunk ends early where the actions or the features change.
     """
-    _arguments.check_encoding(encoding)
     rows = _arguments.number("chunk_size", chunk_size)
-    return _chunks(
-        _native.Samples.of_records(Path(_arguments.text("path", path)), bool(hidden_state)), rows, None
-    )
+    file, version = Path(_arguments.text("path", path)), _arguments.version(encoding)
+    return _chunks(_native.Samples.of_records(file, bool(hidden_state), version), rows, None)
 
 
 def _chunks(samples: _native.Samples, rows: int, file: RecordFile | None) -> Iterator[Chunk]:
@@ -148,7 +145,7 @@ def _chunk(arrays: Mapping[str, Any]) -> Chunk:
     plain = {name: array for name, array in arrays.items() if name != "setup"}
     tables = ("observation", "action_mask", "probabilities", "hidden_state")
     wide = {name: arrays[name].reshape(rows, -1) for name in tables if arrays[name] is not None}
-    names = {"features": setup.features(), "actions": setup.actions(0), "encoding": _native.ENCODING_VERSION}
+    names = {"features": setup.features(), "actions": setup.actions(None), "encoding": setup.encoding()}
     return Chunk(
         **plain | wide | names, hidden_features=setup.hidden_features() if "hidden_state" in wide else None
     )

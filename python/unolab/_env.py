@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, Self, TypeAlias
@@ -43,6 +43,11 @@ class Step:
     hidden_state: NDArray[np.uint8] | None = None
     _endings: _native.Endings = field(init=False, repr=False)
     _names: NDArray[np.str_] = field(init=False, repr=False)
+
+    @property
+    def rules(self) -> NDArray[np.int64]:
+        """For each game that the step shows: the position of its rule set in the list of `Env`."""
+        return self._endings["rule_sets"].astype(np.int64)
 
     @property
     def opponents(self) -> NDArray[np.str_]:
@@ -95,15 +100,16 @@ class Stepper:
     """Checks the actions and the arrays of a native batch."""
 
     def __init__(self, native: _native.Env) -> None:
-        self.native, self.setup, self.size = native, native.setup(), native.size()
+        self.native, self.setups, self.size = native, native.setups(), native.size()
+        self.setup, self.players = self.setups[0], max(setup.players() for setup in self.setups)
         self.names = np.array(native.names(), np.str_)
         games = self.size
         self.layouts = {
             "observation": _Layout((games, len(self.setup.features())), np.uint8),
-            "action_mask": _Layout((games, len(self.setup.actions(0))), np.bool_),
+            "action_mask": _Layout((games, len(self.setup.actions(None))), np.bool_),
             "seat": _Layout((games,), np.int64),
             "game": _Layout((games,), np.int64),
-            "rewards": _Layout((games, self.setup.players()), np.float32),
+            "rewards": _Layout((games, self.players), np.float32),
             "reward": _Layout((games,), np.float32),
             "terminated": _Layout((games,), np.bool_),
             "truncated": _Layout((games,), np.bool_),
@@ -166,6 +172,16 @@ class Stepper:
         raise ValueError(f"out: `{name}` must be {expected}, found {found}")
 
 
+def _tables(rules: object, players: object) -> list[tuple[object, object]]:
+    """Pairs of a rule set and its number of seats."""
+
+    def is_pair(item: object) -> bool:
+        return isinstance(item, list | tuple) and len(item) == 2 and isinstance(item[1], int | np.integer)
+
+    items: Any = rules if isinstance(rules, list | tuple) and not is_pair(rules) else [rules]
+    return [(item[0], item[1]) if is_pair(item) else (item, players) for item in items]
+
+
 class Env:
     """`num_envs` games that take one action each in a step. A finished game restarts in the same step.
 
@@ -174,12 +190,14 @@ class Env:
     for the whole team. Without `opponents`, the caller plays every seat. A dict of bots with weights, such as
     `{mine: 1, "greedy": 1}`, is drawn from anew for each game.
 
+    `rules` may be a list of rule sets or of `(rules, players)` pairs, of which each game draws one.
+
     The same seed and actions give the same steps on any number of threads. Copies and pickles are exact.
     """
 
     def __init__(
         self,
-        rules: Rules = "classic",
+        rules: Rules | Sequence[Rules | tuple[Rules, int]] = "classic",
         players: int | None = None,
         num_envs: int = 1,
         opponents: Bots | None = None,
@@ -191,9 +209,8 @@ class Env:
         hidden_state: bool = False,
         records: bool = False,
         on_illegal: Literal["raise", "lose"] = "raise",
-        encoding: int = 1,
+        encoding: int | None = None,
     ) -> None:
-        _arguments.check_encoding(encoding)
         if on_illegal not in ("raise", "lose"):
             raise _arguments.wrong("on_illegal", "'raise' or 'lose'", on_illegal)
         self._opponents = None if opponents is None else listed(opponents)
@@ -201,7 +218,12 @@ class Env:
         if opponents is None and partner is not None:
             raise ValueError("`partner` needs `opponents`; without them the caller plays every seat")
         roster = None if self._opponents is None else Roster("opponents", self._opponents, partner)
-        setup = _arguments.setup(rules, players, set, usual_players=1 + len(self._opponents or []))
+        self._has_list = isinstance(rules, list | tuple)
+        version, usual = (
+            (2 if self._has_list else 1) if encoding is None else encoding,
+            1 + len(self._opponents or []),
+        )
+        setups = [_arguments.setup(*table, set, usual, version) for table in _tables(rules, players)]
         options: _native.Options = {
             "size": _arguments.number("num_envs", num_envs),
             "threads": _arguments.optional_number("threads", threads),
@@ -211,7 +233,7 @@ class Env:
             "games": None,
         }
         seed = _arguments.seed_or_fresh(seed)
-        self._stepper = Stepper(_native.Env(setup, options, roster, seed))
+        self._stepper = Stepper(_native.Env(setups, options, roster, seed))
 
     @property
     def num_envs(self) -> int:
@@ -219,22 +241,23 @@ class Env:
 
     @property
     def players(self) -> int:
-        return self._stepper.setup.players()
+        return self._stepper.players
 
     @property
-    def rules(self) -> dict[str, Any]:
-        """Every option, as a record holds them."""
-        return dict(json.loads(self._stepper.setup.rules_json()))
+    def rules(self) -> Any:
+        """Every option, as a record holds them. For a list, a `(rules, players)` pair for each item."""
+        tables = [(json.loads(setup.rules_json()), setup.players()) for setup in self._stepper.setups]
+        return tables if self._has_list else tables[0][0]
 
     @property
     def encoding(self) -> int:
         """The version of `actions` and `features`."""
-        return _native.ENCODING_VERSION
+        return self._stepper.setup.encoding()
 
     @cached_property
     def actions(self) -> list[str]:
         """The name of each column of the mask. `seat-N` is the seat N above the one that acts."""
-        return self._stepper.setup.actions(0)
+        return self._stepper.setup.actions(None)
 
     @cached_property
     def features(self) -> list[str]:
@@ -293,11 +316,13 @@ class Env:
     def __getstate__(self) -> dict[str, Any]:
         text, entrants = self._stepper.native.save()
         bots = [(entrant.name, entrant.bot) for entrant in entrants]
-        return {"_opponents": self._opponents, "_partner": self._partner, "_stepper": text, "bots": bots}
+        given = {name: vars(self)[name] for name in ("_opponents", "_partner", "_has_list")}
+        return given | {"_stepper": text, "bots": bots}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         entrants = [Entrant(name, bot) for name, bot in state.get("bots", [])]
         self._opponents, self._partner = state["_opponents"], state["_partner"]
+        self._has_list = state.get("_has_list", False)
         self._stepper = Stepper(_native.Env.load(state["_stepper"], entrants))
 
     def __repr__(self) -> str:

@@ -72,9 +72,9 @@ def evaluate(
         "illegal_loses": False,
         "games": _arguments.number("games", games),
     }
-    setup = _arguments.setup(rules, players, set, usual_players=1 + len(bots))
+    setup = _arguments.setup(rules, players, set, 1 + len(bots), bot.encoding)
     roster = Roster("opponents", bots, partner)
-    stepper = Stepper(_native.Env(setup, options, roster, _arguments.number("seed", seed)))
+    stepper = Stepper(_native.Env([setup], options, roster, _arguments.number("seed", seed)))
     file = None if record is None else RecordFile(record)
     with closing(stepper.native):
         step = stepper.reset()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -56,27 +57,33 @@ class Game:
         set: Changes | None = None,
         *,
         game: int = 0,
+        chance: Literal["seeded", "explicit"] = "seeded",
         encoding: int = 1,
     ) -> None:
-        _arguments.check_encoding(encoding)
-        self._setup = _arguments.setup(rules, players, set, usual_players=2)
+        if chance not in ("seeded", "explicit"):
+            raise _arguments.wrong("chance", "'seeded' or 'explicit'", chance)
+        self._setup = _arguments.setup(rules, players, set, 2, encoding)
         self._game = _native.Game(
             self._setup, _arguments.seed_or_fresh(seed), _arguments.number("game", game)
         )
+        if chance == "explicit":
+            self._game.reset_with_explicit_chance()
 
     @classmethod
-    def from_record(cls, record: Mapping[str, Any] | str, decisions: int | None = None) -> Game:
+    def from_record(
+        cls, record: Mapping[str, Any] | str, decisions: int | None = None, *, encoding: int = 1
+    ) -> Game:
         """The game of a record, or of one line of a record file, after so many decisions or after all.
 
         As long as it takes the record's further actions, it gets the record's cards.
         """
-        if not isinstance(record, Mapping | str):
+        if not (isinstance(record, Mapping) or (isinstance(record, str) and "{" in record)):
             raise _arguments.wrong("record", "a dict, or one line of a record file", record)
         line = record if isinstance(record, str) else _arguments.json_text("record", dict(record))
         count = None if decisions is None else _arguments.whole("decisions", decisions)
         if count is not None and not 0 <= count < 2**32:
             raise _arguments.wrong("decisions", "a number from 0 to those of the record", decisions)
-        return cls._of(_native.Game.from_record(line, count))
+        return cls._of(_native.Game.from_record(line, count, _arguments.version(encoding)))
 
     @classmethod
     def from_events(
@@ -88,13 +95,14 @@ class Game:
         seed: int | None = 0,
         *,
         asks: str | None = None,
+        encoding: int = 1,
     ) -> Game:
         """A world that fits all the events that a seat has been told since the protocol's `start`.
 
         It stands at that seat's next question. A seat can be asked twice with no event between, as after it
         has ended a set, so pass the `asks` of the `decide` message too.
         """
-        setup = _arguments.setup(rules, players, None, usual_players=2)
+        setup = _arguments.setup(rules, players, None, 2, encoding)
         if isinstance(events, str | Mapping) or not isinstance(events, Iterable):
             raise _arguments.wrong("events", "a list of dicts", events)
         text, seat = (
@@ -124,7 +132,7 @@ class Game:
     @property
     def actions(self) -> list[str]:
         """The name of each action number for the seat to act. Only the `seat-N` names depend on that seat."""
-        return self._setup.actions(self.to_act or 0)
+        return self._setup.actions(self._game.to_act() or 0)
 
     @property
     def features(self) -> list[str]:
@@ -137,9 +145,15 @@ class Game:
         return self._setup.hidden_features()
 
     @property
-    def to_act(self) -> int | None:
-        """The seat that must decide, or None at the end."""
-        return self._game.to_act()
+    def encoding(self) -> int:
+        """The version of `actions` and `features`."""
+        return self._setup.encoding()
+
+    @property
+    def to_act(self) -> Any:
+        """The seat that must decide, or None at the end. With explicit chance it can be "chance"."""
+        seat = self._game.to_act()
+        return "chance" if seat is None and self._game.is_chance_due() else seat
 
     @property
     def asks(self) -> str | None:
@@ -155,8 +169,16 @@ class Game:
         return Outcome(**fields | {key: tuple(fields[key]) for key in ("payoffs", "places")})
 
     def legal(self) -> list[str]:
-        """The names of the legal actions: two or more, or none at the end."""
-        return self._game.legal()
+        """The names of the legal actions: two or more, or none at the end. Or those of chance's outcomes."""
+        return self._game.legal() or list(self.chance_outcomes())
+
+    def chance_outcomes(self) -> dict[str, float]:
+        """The probability of each card or roll that can come now, by the name that `step` takes."""
+        return dict(self._game.chance_outcomes())
+
+    def information_state(self, seat: int) -> str:
+        """A text that is equal for two games exactly when the seat has seen and done the same in both."""
+        return self._game.information_state(self._seat(seat))
 
     def action_mask(self) -> NDArray[np.bool_]:
         """For each action number, whether it is legal."""
@@ -171,6 +193,8 @@ class Game:
 
     def reset(self, seed: int, game: int = 0) -> None:
         """Deals a new game under the same rules."""
+        if self._game.has_explicit_chance():
+            return self._game.reset_with_explicit_chance()
         self._game.reset(_arguments.number("seed", seed), _arguments.number("game", game))
 
     def view(self, seat: int) -> dict[str, Any]:
@@ -217,19 +241,36 @@ class Game:
     def ask(self, bot: PathLike | Bot, seed: int | None = None) -> Advice:
         """What a bot would do for the seat to act. Only another `seed` gives another answer."""
         if isinstance(bot, Bot):
-            return self._ask_policy(bot, _arguments.optional_number("seed", seed) or 0)
+            game = self if bot.encoding == self.encoding else self._of(self._game.with_encoding(bot.encoding))
+            return game._ask_policy(bot, _arguments.optional_number("seed", seed) or 0)
+        if callable(bot):
+            raise _arguments.wrong("bot", "a name, a path or a `unolab.Bot(policy)`", bot)
         answer = self._game.ask(_arguments.text("bot", bot), _arguments.optional_number("seed", seed))
         shares = answer["probabilities"]
         probabilities = None if shares is None else dict.fromkeys(self.legal(), 0.0) | dict(shares)
         return Advice(answer["action"], probabilities, answer["value"])
 
+    def policy_of(self, bot: PathLike | Bot, samples: int = 32) -> dict[str, float]:
+        """The chance of each legal action, if this bot decides.
+
+        It is exact for `random`, `uniform`, `greedy` and `network`, and else the share of so many seeds.
+        """
+        count = _arguments.number("samples", samples)
+        if not isinstance(bot, Bot):
+            return dict(self._game.policy_of(_arguments.text("bot", bot), count))
+        taken = [self.ask(bot, seed).action for seed in range(count)]
+        return {action: taken.count(action) / count for action in self.legal()}
+
     def _ask_policy(self, bot: Bot, seed: int) -> Advice:
-        if (seat := self.to_act) is None:
-            raise ValueError("no bot can be asked: the game is over")
-        slot, world = bot._slots.take(), partial(self._world, seat, seed)
-        number = bot._decide_once(
-            self.observation(seat), self.action_mask(), True, seed % 2**53, world, slot.number()
-        )
+        if (seat := self._game.to_act()) is None:
+            raise ValueError(
+                "no bot can be asked: " + ("chance is to act" if self.to_act else "the game is over")
+            )
+        observation, slot = self.observation(seat), bot._slots.take()
+        # Each question is a game of its own to the policy, so its seed must differ from position to position.
+        seed = (seed << 32 ^ seed >> 21 ^ zlib.crc32(observation.tobytes())) % 2**53
+        world = partial(self._world, seat, seed)
+        number = bot._decide_once(observation, self.action_mask(), True, seed, world, slot.number())
         if not (0 <= number < len(self.actions) and self.action_mask()[number]):
             legal = ", ".join(f"{at} ({self.actions[at]})" for at in np.flatnonzero(self.action_mask()))
             raise ValueError(
@@ -261,5 +302,6 @@ class Game:
         self._setup = self._game.setup()
 
     def __repr__(self) -> str:
-        state = self.outcome or f"seat {self.to_act} to choose from {', '.join(self.legal())}"
+        actor = "chance" if self.to_act == "chance" else f"seat {self.to_act}"
+        state = self.outcome or f"{actor} to choose from {', '.join(self.legal())}"
         return f"<unolab.Game of {self.players} seats: {state}>"

@@ -58,6 +58,9 @@ def _copied(player: object) -> object:
 class Roster:
     def __init__(self, argument: str = "bots", bots: Iterable[object] = (), partner: object = None) -> None:
         self.entrants: list[Entrant] = []
+        bots = list(bots)
+        named = (bot for it in (*bots, partner) for bot in (it if isinstance(it, Mapping) else [it]))
+        self._others = {bot for bot in named if isinstance(bot, str)}
         self.bots = [self._mixture(argument, player) for player in bots]
         self.partner = None if partner is None else self._mixture("partner", partner)
 
@@ -68,7 +71,7 @@ class Roster:
         if not isinstance(bot, Bot):
             return _arguments.text(argument, bot)
         if not any(entrant.bot is bot for entrant in self.entrants):
-            taken = {entrant.name for entrant in self.entrants}
+            taken = self._others | {entrant.name for entrant in self.entrants}
             names = itertools.chain([bot.name], (f"{bot.name} #{copy}" for copy in itertools.count(2)))
             self.entrants.append(Entrant(next(name for name in names if name not in taken), bot))
         return next(f"@{entrant.name}" for entrant in self.entrants if entrant.bot is bot)

@@ -1,9 +1,9 @@
 """A policy as a program that speaks the protocol."""
 
 import json
+import os
 import sys
 from collections.abc import Callable
-from contextlib import redirect_stdout
 from functools import partial
 from typing import Any
 
@@ -18,10 +18,12 @@ def serve(policy: Bot | Callable[..., ArrayLike]) -> None:
 
     The policy gets what it would get as a `Bot`, one row at a time. What it prints goes to the bot's log.
     """
-    bot, answers = policy if isinstance(policy, Bot) else Bot(policy), sys.stdout
+    bot = policy if isinstance(policy, Bot) else Bot(policy)
     start: dict[str, Any] = {}
     events: list[dict[str, Any]] = []
-    with redirect_stdout(sys.stderr):
+    # Whatever else writes to standard output from here on, a native library too, goes to the log.
+    with os.fdopen(os.dup(1), "w") as answers:
+        os.dup2(2, 1)
         for message in map(json.loads, sys.stdin):
             if message["type"] == "hello":
                 print(json.dumps({"protocol": 1}), file=answers, flush=True)
@@ -41,6 +43,5 @@ def serve(policy: Bot | Callable[..., ArrayLike]) -> None:
 def _game(start: dict[str, Any], events: list[dict[str, Any]], question: dict[str, Any]) -> Game:
     """With the seed that the library gives a batch's game."""
     seed = start["seed"] + question["view"]["turns"]
-    return Game.from_events(
-        start["rules"], start["players"], start["seat"], events, seed, asks=question["asks"]
-    )
+    table = start["rules"], start["players"], start["seat"]
+    return Game.from_events(*table, events, seed, asks=question["asks"], encoding=start["encoding"])

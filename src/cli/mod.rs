@@ -28,6 +28,8 @@ enum Command {
     Tournament,
     /// Which weights make a bot strongest under these rules?
     Tune,
+    /// How does this bot score on the fixed suite?
+    Benchmark(study::Benchmark),
     /// Play a game yourself, against bots
     Play(table::Play),
     /// Tell games in words: recorded ones, or those of a run that fit a condition
@@ -89,6 +91,7 @@ fn run(matches: &ArgMatches) -> Result<()> {
         | Command::Design
         | Command::Tournament
         | Command::Tune => matches.subcommand().map_or(Ok(()), study::run),
+        Command::Benchmark(arguments) => study::benchmark(&arguments),
         Command::Play(arguments) => table::run(&arguments),
         Command::Replay(arguments) => replay::run(&arguments),
         Command::Rules(arguments) => catalog::rules(&arguments),

@@ -1,6 +1,7 @@
 //! The commands that play a study, and those that work on stored results.
 
 use super::{console, flags};
+use crate::env::Number;
 use crate::error::Result;
 use crate::input::{counted, thousands};
 use crate::job::{self, Answer, Monitor};
@@ -20,6 +21,25 @@ pub(super) fn run((command, matches): (&str, &clap::ArgMatches)) -> Result<()> {
     });
     console::note(speed.unwrap_or_default() + &answer.closing);
     Ok(())
+}
+
+#[derive(clap::Args)]
+pub(super) struct Benchmark {
+    /// A bot or a strategy file, as --bots names it
+    bot: String,
+    /// Games for each of the 40 cells [default: 2400]
+    #[arg(long, value_name = "N")]
+    games: Option<String>,
+    /// Worker threads, which change no result [default: all cores]
+    #[arg(long, value_name = "N")]
+    threads: Option<String>,
+}
+
+pub(super) fn benchmark(Benchmark { bot, games, threads }: &Benchmark) -> Result<()> {
+    let games = games.as_deref().map(|text| Number::Games.read("--games", text)).transpose()?;
+    let threads = threads.as_deref().map(|text| Number::Threads.read("--threads", text)).transpose()?;
+    let play = |monitor: &Monitor| job::benchmark(bot, &[], games, threads.map(|it| it as usize), monitor);
+    console::print_styled(&console::with_progress(false, play)?.summary()).map(drop)
 }
 
 #[derive(clap::Args)]

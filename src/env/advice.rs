@@ -1,8 +1,8 @@
 //! What a bot would do in a game.
 
 use super::OwnedGame;
-use crate::bots::{Advice, Agent, Arena, Matchup};
-use crate::cards::Seats;
+use crate::bots::{Advice, Agent, Arena, Controller, Matchup, Policy};
+use crate::cards::{Action, Seats};
 use crate::engine::{Event, ONLOOKER, State};
 use crate::error::{Error, refuse};
 use crate::random::{Purpose, Stream, mix};
@@ -28,6 +28,37 @@ impl OwnedGame {
         self.advice_of(&self.adviser(bot)?, seed, cancel)
     }
 
+    /// The chance of each action that a bot may take, for the seat to act. It is exact for `random`, `uniform`, `greedy`
+    /// and `network` unless they make mistakes. For other bots it is the share of so many seeds.
+    pub fn policy_of(
+        &self,
+        bot: &str,
+        samples: u64,
+        cancel: &AtomicBool,
+    ) -> Result<Vec<(Action, f64)>, Error> {
+        /// These find each of ten equal choices in all but one position in a million.
+        const SEEDS_FOR_TIES: u64 = 160;
+        let bot = self.adviser(bot)?;
+        let (seeds, is_even) = match bot.controller {
+            _ if bot.mistakes > 0.0 || bot.attention.notice_jump < 1.0 => (samples, false),
+            Controller::Policy(Policy::Random | Policy::Uniform | Policy::Greedy(_)) => {
+                (SEEDS_FOR_TIES, true)
+            }
+            Controller::Network(_) => (1, true),
+            _ => (samples, false),
+        };
+        let mut counts = Vec::from_iter(self.legal().iter().map(|action| (action, 0.0)));
+        for seed in 0..seeds.max(1) {
+            let taken = self.advice_of(&bot, Some(seed), cancel)?.action;
+            counts
+                .iter_mut()
+                .filter(|it| it.0 == taken)
+                .for_each(|it| it.1 = if is_even { 1.0 } else { it.1 + 1.0 });
+        }
+        let all: f64 = counts.iter().map(|it| it.1).sum();
+        Ok(counts.into_iter().map(|(action, count)| (action, count / all)).collect())
+    }
+
     fn adviser(&self, name: &str) -> Result<Agent, Error> {
         let mut advisers = self.advisers.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, known)) = advisers.iter().find(|(known, _)| known == name) {
@@ -46,6 +77,7 @@ impl OwnedGame {
         seed: Option<u64>,
         cancel: &AtomicBool,
     ) -> Result<Advice, Error> {
+        self.check_no_chance_is_due()?;
         let Some(question) = self.play.state.question() else {
             refuse!("no bot can be asked: the game is over")
         };

@@ -3,14 +3,15 @@
 use super::OwnedGame;
 use super::options::EnvOptions;
 use super::rotation::{Roster, Rotation};
-use super::step::{Endings, Move, Round, Share, Step, note_opponents};
+use super::schedule::Schedule;
+use super::step::{Endings, Move, Round, Share, Step};
 use super::thread_pool::ThreadPool;
 use crate::bots::FunctionBot;
 use crate::bots::encoding::Setup;
 use crate::engine::Pending;
 use crate::error::{Result, refuse};
 use crate::input::quoted;
-use crate::sim::live::{Bookmark, Lineup, LiveGame, MOST_PROGRAMS, ask, ask_functions, prefetch};
+use crate::sim::live::{Bookmark, LiveGame, MOST_PROGRAMS, ask, ask_functions, prefetch};
 use crate::stats::{BlockSums, Counters, Estimate, GameStats, Sample, Tally, Topics};
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -25,19 +26,18 @@ const SLOW_SHARES: usize = 512;
 
 /// Games that the caller plays in step, against bots or against itself.
 pub struct Env {
-    pub(super) setup: Arc<Setup>,
+    /// One for each rule set. They have the same columns.
+    setups: Vec<Arc<Setup>>,
     pub(super) options: EnvOptions,
     /// For the games that start from now on.
-    pub(super) rotation: Rotation,
+    pub(super) schedule: Schedule,
     pub(super) seed: u64,
     /// None until the first reset.
     pub(super) tables: Vec<LiveGame>,
     /// By row. They are checked before any game moves, and so lie together.
     questions: Vec<Option<Pending>>,
-    /// Of every bot that has had a seat, or may get one.
-    names: Vec<String>,
-    /// For each row and each of its bots' seats: a position in `names`.
-    opponents: Vec<u32>,
+    /// By row: [which rules and bots](Schedule::note_width) its game has.
+    notes: Vec<u32>,
     pool: ThreadPool,
     /// Of the games under way and the next ones: whether a bot searches or is a program, and whether one is a function.
     may_take_long: bool,
@@ -50,74 +50,64 @@ pub struct Env {
 }
 
 impl Env {
-    /// Without `opponents`, the caller plays every seat.
+    /// Each game gets one of the rule sets at random. Without `opponents`, the caller plays every seat.
     pub fn new(
-        setup: Arc<Setup>,
+        setups: &[Arc<Setup>],
         mut options: EnvOptions,
         opponents: Option<&Roster>,
         seed: u64,
     ) -> Result<Self> {
-        let rotation =
-            opponents.map_or_else(|| Rotation::of_caller(&setup), |it| Rotation::against(&setup, it))?;
+        let rotations = Schedule::rotations_for(setups, opponents)?;
         if let Some(games) = options.games {
+            if setups.len() > 1 {
+                refuse!("wins are counted under one rule set at a time");
+            }
             // The size changes nothing about which games are played.
-            options.size =
-                options.size.min(rotation.lineup.usual_tables()).min(games.try_into().unwrap_or(usize::MAX));
+            options.size = options
+                .size
+                .min(rotations[0].lineup.usual_tables())
+                .min(games.try_into().unwrap_or(usize::MAX));
         }
-        Self::with_rotation(options, rotation, seed)
+        Self::with_rotations(options, rotations, seed)
     }
 
-    pub(super) fn with_rotation(options: EnvOptions, rotation: Rotation, seed: u64) -> Result<Self> {
-        let lineup = rotation.lineup.clone();
-        check_programs(&lineup, options.size)?;
-        let bots = rotation
-            .places
-            .iter()
-            .filter(|place| !lineup.agents[usize::from(place[0].0)].is_caller())
-            .count();
+    pub(super) fn with_rotations(options: EnvOptions, rotations: Vec<Rotation>, seed: u64) -> Result<Self> {
+        let schedule = Schedule::new(rotations, &[]);
+        check_programs(&schedule, options.size)?;
         let mut env = Self {
             pool: ThreadPool::new(options.threads),
-            may_take_long: false,
-            has_function: false,
+            may_take_long: true,
+            has_function: true,
             questions: vec![None; options.size],
-            names: Vec::new(),
-            opponents: vec![0; options.size * bots],
+            notes: vec![0; options.size * schedule.note_width()],
             tables: Vec::new(),
             tally: Tally::default(),
             owner: Some(std::process::id()),
             shown_seeds: HashSet::new(),
-            setup: lineup.setup.clone(),
+            setups: schedule.lineups().map(|lineup| lineup.setup.clone()).collect(),
             options,
-            rotation,
+            schedule,
             seed,
         };
-        env.welcome(&lineup);
+        env.look_at_bots(true);
         Ok(env)
     }
 
-    /// Takes note of bots that are about to get seats.
-    fn welcome(&mut self, lineup: &Lineup) {
-        self.may_take_long |= lineup.may_take_long();
-        self.has_function |= lineup.has_function();
-        for agent in lineup.agents.iter().filter(|agent| !agent.is_caller()) {
-            self.names.extend((!self.names.contains(&agent.label)).then(|| agent.label.clone()));
-        }
+    /// Unless `has_new_bots`, some may only have left.
+    fn look_at_bots(&mut self, has_new_bots: bool) {
+        let lineups = || self.schedule.lineups().chain(self.tables.iter().map(|it| &it.lineup));
+        self.may_take_long = (has_new_bots || self.may_take_long) && lineups().any(|it| it.may_take_long());
+        self.has_function = (has_new_bots || self.has_function) && lineups().any(|it| it.has_function());
     }
 
-    /// By agent: the position of its name.
-    fn name_numbers(&self, lineup: &Lineup) -> Vec<u32> {
-        let number = |label| self.names.iter().position(|name| name == label).unwrap_or(0) as u32;
-        lineup.agents.iter().map(|agent| number(&agent.label)).collect()
-    }
-
-    /// The names that [`Endings::opponents`] refers to. Later ones are added at the end.
+    /// The names that [`Endings::opponents`] refers to. The first is empty, and later ones are added at the end.
     pub fn names(&self) -> &[String] {
-        &self.names
+        &self.schedule.names
     }
 
-    /// The rules and their encoding.
-    pub fn setup(&self) -> &Arc<Setup> {
-        &self.setup
+    /// The rule sets and their encoding.
+    pub fn setups(&self) -> &[Arc<Setup>] {
+        &self.setups
     }
 
     /// How it was set up.
@@ -132,13 +122,16 @@ impl Env {
 
     /// The games under way keep their opponents.
     pub fn set_opponents(&mut self, opponents: &Roster) -> Result<()> {
-        if self.opponents.is_empty() {
+        if self.schedule.bots == 0 {
             refuse!("the caller plays every seat here; make a new Env with `opponents`");
         }
-        let rotation = Rotation::against(&self.setup, opponents)?;
-        check_programs(&rotation.lineup, self.options.size)?;
-        self.welcome(&rotation.lineup);
-        self.rotation = rotation;
+        let schedule = Schedule::new(Schedule::rotations_for(&self.setups, Some(opponents))?, self.names());
+        check_programs(&schedule, self.options.size)?;
+        if schedule.bots != self.schedule.bots {
+            refuse!("the caller's seats cannot change; make a new Env for another `partner`");
+        }
+        self.schedule = schedule;
+        self.look_at_bots(true);
         Ok(())
     }
 
@@ -154,7 +147,7 @@ impl Env {
         let starts_over = seed.is_some() || self.tables.is_empty();
         let seed = seed.unwrap_or(self.seed);
         // A program that remembers would know the cards.
-        if self.rotation.lineup.programs() > 0 && starts_over && self.shown_seeds.contains(&seed) {
+        if self.schedule.programs > 0 && starts_over && self.shown_seeds.contains(&seed) {
             self.close();
         }
         self.play(&moves, seed, step, cancel)
@@ -184,8 +177,9 @@ impl Env {
         if actions.len() != self.options.size {
             refuse!("expected {} actions, one for each game, found {}", self.options.size, actions.len());
         }
-        let (encoding, mut moves) = (&self.setup.encoding, Vec::with_capacity(actions.len()));
+        let (width, mut moves) = (self.schedule.note_width(), Vec::with_capacity(actions.len()));
         for (row, (&action, &question)) in actions.iter().zip(&self.questions).enumerate() {
+            let encoding = &*self.setups[self.notes[row * width] as usize].encoding;
             let number = usize::try_from(action).unwrap_or(usize::MAX);
             let question = question.filter(|_| resting.get(row) != Some(&true));
             moves.push(match question.map(|question| (question, encoding.choice_of(question, number))) {
@@ -243,7 +237,7 @@ impl Env {
     }
 
     fn play(&mut self, moves: &[Move], seed: u64, step: Step, cancel: &AtomicBool) -> Result<Endings> {
-        if !step.fits(&self.setup, &self.options) {
+        if !step.fits(&self.setups[0], self.schedule.seats, &self.options) {
             refuse!("the arrays of a step do not have its shapes");
         }
         // Other bots neither fail nor give time for an interruption.
@@ -251,16 +245,13 @@ impl Env {
             .then(|| self.tables.iter().map(LiveGame::bookmark).collect());
         self.make_tables()?;
         let played = self.own_bots(moves).and_then(|()| self.play_shares(moves, seed, step, cancel));
-        if self.rotation.lineup.programs() > 0 {
+        if self.schedule.programs > 0 {
             self.shown_seeds.insert(seed);
         }
         match played {
             Ok(mut endings) => {
                 self.seed = seed;
-                let lineups =
-                    || [&self.rotation.lineup].into_iter().chain(self.tables.iter().map(|it| &it.lineup));
-                self.may_take_long = self.may_take_long && lineups().any(|it| it.may_take_long());
-                self.has_function = self.has_function && lineups().any(|it| it.has_function());
+                self.look_at_bots(false);
                 self.count(&std::mem::take(&mut endings.results));
                 Ok(endings)
             }
@@ -293,7 +284,7 @@ impl Env {
             refuse!("{size} games do not fit in memory; lower num_envs");
         }
         prefetch::use_large_pages(self.tables.spare_capacity_mut());
-        self.tables.resize_with(size, || LiveGame::blank(&self.rotation.lineup));
+        self.tables.resize_with(size, || LiveGame::blank(&self.schedule.rotations[0].lineup));
         Ok(())
     }
 
@@ -309,17 +300,15 @@ impl Env {
             all if all < FEWEST_TO_SHARE => all,
             _ => SHARE,
         };
-        let (width, names) =
-            (self.opponents.len() / self.options.size, self.name_numbers(&self.rotation.lineup));
-        let mut endings = Endings { opponents: self.opponents.clone(), ..Endings::default() };
-        let mut opponents = &mut self.opponents[..];
+        let (width, notes_before) = (self.schedule.note_width(), self.notes.clone());
+        let (mut notes, mut endings) = (&mut self.notes[..], Endings::default());
         let pieces =
             self.tables.chunks_mut(size).zip(self.questions.chunks_mut(size)).zip(moves.chunks(size));
         let mut shares: Vec<Share> = (pieces.enumerate())
             .map(|(index, ((tables, questions), moves))| Share {
                 first_row: index * size,
                 step: step.split_off(tables.len()),
-                opponents: opponents.split_off_mut(..tables.len() * width).unwrap_or_default(),
+                notes: notes.split_off_mut(..tables.len() * width).unwrap_or_default(),
                 tables,
                 moves,
                 questions,
@@ -328,8 +317,7 @@ impl Env {
                 result: Ok(()),
             })
             .collect();
-        let (setup, options, rotation) = (&*self.setup, &self.options, &self.rotation);
-        let round = Round { setup, options, rotation, names: &names, seed, cancel };
+        let round = Round { options: &self.options, schedule: &self.schedule, seed, cancel };
         self.pool.share(&mut shares, |share| share.play(&round))?;
         while shares.iter().all(|share| share.result.is_ok())
             && shares.iter().any(|share| !share.waiting.is_empty())
@@ -343,10 +331,13 @@ impl Env {
             share.result?;
             endings.append(share.endings);
         }
-        // A reset tells of the new games.
-        for row in (0..moves.len()).filter(|&row| matches!(moves[row], Move::Deal(_))) {
-            endings.opponents[row * width..][..width]
-                .copy_from_slice(&self.opponents[row * width..][..width]);
+        endings.rule_sets = self.notes.iter().step_by(width).copied().collect();
+        endings.opponents.reserve(self.notes.len());
+        for ((next, before), after) in
+            moves.iter().zip(notes_before.chunks(width)).zip(self.notes.chunks(width))
+        {
+            let note = if matches!(next, Move::Deal(_)) { after } else { before };
+            note[1..].iter().for_each(|&name| endings.opponents.push(name));
         }
         Ok(endings)
     }
@@ -360,26 +351,22 @@ impl Env {
         }
         self.make_tables()?;
         let mut tables = std::mem::take(&mut self.tables);
-        let width = self.opponents.len() / self.options.size;
-        for (row, (table, bookmark)) in tables.iter_mut().zip(bookmarks).enumerate() {
+        let rows = self.questions.iter_mut().zip(self.notes.chunks_mut(self.schedule.note_width()));
+        for ((table, bookmark), (question, note)) in tables.iter_mut().zip(bookmarks).zip(rows) {
             table.restore(bookmark)?;
-            self.questions[row] = table.play.state.question();
-            self.welcome(&bookmark.lineup);
-            note_opponents(
-                table,
-                &self.name_numbers(&bookmark.lineup),
-                &mut self.opponents[row * width..][..width],
-            );
+            *question = table.play.state.question();
+            self.schedule.note(table, note);
         }
         (self.tables, self.owner) = (tables, Some(std::process::id()));
         self.shown_seeds.insert(self.seed);
+        self.look_at_bots(true);
         Ok(())
     }
 
     fn count(&mut self, results: &[(GameStats, Option<usize>)]) {
         if !results.is_empty() {
             let (mut sample, mut sums) =
-                (Sample::new(&self.setup.rules, false, Topics::NONE, 1), BlockSums::EMPTY);
+                (Sample::new(&self.setups[0].rules, false, Topics::NONE, 1), BlockSums::EMPTY);
             let mut counters = Counters::new();
             for (stats, winning_entry) in results {
                 counters.length(stats.end, stats.turns);
@@ -417,9 +404,9 @@ impl Drop for Env {
     }
 }
 
-fn check_programs(lineup: &Lineup, size: usize) -> Result<()> {
-    if lineup.programs() * size > MOST_PROGRAMS {
-        let most = MOST_PROGRAMS / lineup.programs();
+fn check_programs(schedule: &Schedule, size: usize) -> Result<()> {
+    if schedule.programs * size > MOST_PROGRAMS {
+        let most = MOST_PROGRAMS / schedule.programs;
         refuse!("every game runs its own copy of an external bot; lower num_envs to {most} or less");
     }
     Ok(())

@@ -79,13 +79,16 @@ impl Chunk {
         let (setup, encoding, position) = (&game.setup, &game.setup.encoding, play.actions.len());
         let question @ Pending { seat, legal } = play.state.pending;
         let (seat, number, actions) = (usize::from(seat), game.actions[position], encoding.actions().len());
+        let Some(choice) = setup.numbering.choice_of(question, number.into()) else {
+            unreachable!("a game plays the same way twice")
+        };
         play.observe(setup, seat, new_row(&mut self.observation, encoding.features().len(), 0));
         encoding.write_mask(Some(question), new_row(&mut self.action_mask, actions, false));
         if let Some(hidden) = &mut self.hidden_state {
             encoding.reveal(&play.state, seat, new_row(hidden, encoding.hidden_features.len(), 0));
         }
         self.bot.push(bots.get(seat).map_or(-1, |&bot| bot as i64));
-        self.action.push(number.into());
+        self.action.push(encoding.number_of(question, choice) as i64);
         self.seat.push(seat as i64);
         self.game.push(game.origin.game as i64);
         self.result.push(game.outcome.map_or(f32::NAN, |outcome| outcome.payoff(seat) as f32));
@@ -98,9 +101,6 @@ impl Chunk {
             let choice = legal.named_by(setup.rules.ranks).choice_of(action);
             choice.into_iter().for_each(|choice| row[encoding.number_of(question, choice)] = share);
         }
-        let Some(choice) = encoding.choice_of(question, number.into()) else {
-            unreachable!("a game plays the same way twice")
-        };
         play.apply(setup, choice, None);
     }
 }

@@ -79,7 +79,7 @@ fn a_function_plays_the_same_games_in_a_run_an_env_and_a_data_set() {
 
         let roster =
             Roster { partner: Some(roster.bots[0].clone()), bots: roster.bots[1..].into(), ..roster };
-        let mut env = Env::new(setup, options(5, 1, Some(12)), Some(&roster), seed).unwrap();
+        let mut env = Env::new(&[setup], options(5, 1, Some(12)), Some(&roster), seed).unwrap();
         let mut arrays = Arrays::of(&env);
         let mut records = env.reset(None, arrays.step(), &GO_ON).unwrap().records;
         while records.len() < 12 {
@@ -98,7 +98,7 @@ fn steps_against_a_mixture_depend_on_no_thread_batch_size_or_saving() {
             let mixture = vec![("@lowest".into(), 3.0), ("greedy".into(), 1.0), ("network".into(), 0.0)];
             let roster = Roster { bots: vec![mixture], partner: None, functions: vec![lowest(batch_size)] };
             let options = super::EnvOptions { records: false, ..options(260, threads, None) };
-            Env::new(setup.clone(), options, Some(&roster), seed).unwrap()
+            Env::new(std::slice::from_ref(&setup), options, Some(&roster), seed).unwrap()
         });
         let (mut own, mut theirs) = (Arrays::of(&one), Arrays::of(&many));
         let opponents = one
@@ -108,7 +108,7 @@ fn steps_against_a_mixture_depend_on_no_thread_batch_size_or_saving() {
             .opponents;
         let share = opponents.iter().filter(|&&it| one.names()[it as usize] == "lowest").count() as f64
             / opponents.len() as f64;
-        assert!((0.65..0.85).contains(&share) && one.names().len() == 2, "{share}");
+        assert!((0.65..0.85).contains(&share) && one.names().len() == 3, "{share}");
         for step in 0..8 {
             if step == 4 {
                 let (text, functions) = many.save().unwrap();

@@ -1,11 +1,12 @@
 //! One game that owns its rules and knows its past.
 
+use super::due::Due;
 use super::resample::resample;
 use super::sampler::{Sampled, retell};
 use crate::bots::Agent;
 use crate::bots::encoding::{Encoding, Setup};
 use crate::cards::{Action, Scope, Seats};
-use crate::engine::{Actions, Event, InfoStates, Legal, Listener, Outcome, State, View};
+use crate::engine::{Actions, Event, InfoStates, Legal, Listener, Outcome, Pending, State, View};
 use crate::error::{Error, refuse};
 use crate::input::counted;
 use crate::notation::{
@@ -40,6 +41,9 @@ pub struct OwnedGame {
     pub(super) sequel: Vec<u8>,
     /// If it was not dealt, but sampled in its middle.
     pub(super) sampled: Option<Sampled>,
+    /// Whether the caller plays chance too, and the step that waits for that.
+    pub(super) is_explicit: bool,
+    pub(super) due: Option<Box<Due>>,
     /// The bots that it or a copy was last asked for advice from, by the name that was given.
     pub(super) advisers: Arc<Mutex<Vec<(String, Agent)>>>,
 }
@@ -64,11 +68,11 @@ impl OwnedGame {
 
     /// The game of one line of a record file, after so many of its decisions or after all. As long as it takes the
     /// record's further actions, it gets the record's cards.
-    pub fn from_record(line: &str, decisions: Option<usize>) -> Result<Self, Error> {
+    pub fn from_record(line: &str, decisions: Option<usize>, encoding: u64) -> Result<Self, Error> {
         let mut file = RecordFile::new("the record".as_ref(), std::io::Cursor::new(line.to_owned()));
         let Some((_, record)) = file.next_record()? else { refuse!("the record is empty") };
         replay(&record, |_, _| {}).map_err(|difference| Error::input(difference).at("the record"))?;
-        let setup = Setup::of((*record.rules).clone());
+        let setup = Setup::of((*record.rules).clone()).with_encoding(encoding)?;
         let whole = Play::of_record(&setup, &record, 0);
         let Some((taken, sequel)) = whole.actions.split_at_checked(decisions.unwrap_or(whole.actions.len()))
         else {
@@ -87,7 +91,23 @@ impl OwnedGame {
     }
 
     pub(super) fn of(setup: Arc<Setup>, play: Box<Play>) -> Self {
-        Self { setup, play, sequel: Vec::new(), sampled: None, advisers: Arc::default() }
+        Self {
+            setup,
+            play,
+            sequel: Vec::new(),
+            sampled: None,
+            is_explicit: false,
+            due: None,
+            advisers: Arc::default(),
+        }
+    }
+
+    pub(super) fn everyone(&self) -> Seats {
+        everyone(&self.setup)
+    }
+
+    fn question(&self) -> Option<Pending> {
+        self.play.state.question().filter(|_| self.due.is_none())
     }
 
     /// Deals a new game under the same rules.
@@ -97,7 +117,7 @@ impl OwnedGame {
 
     /// Deals the game that has this number in a run with this seed.
     pub fn reset_to(&mut self, seed: u64, game: u64) {
-        (self.sequel, self.sampled) = (Vec::new(), None);
+        (self.sequel, self.sampled, self.is_explicit, self.due) = Default::default();
         self.play.deal(&self.setup, Origin { seed, game, ..Origin::default() }, everyone(&self.setup), None);
     }
 
@@ -113,25 +133,30 @@ impl OwnedGame {
 
     /// The seat that must decide, unless the game is over.
     pub fn to_act(&self) -> Option<usize> {
-        self.play.state.question().map(|question| question.seat.into())
+        self.question().map(|question| question.seat.into())
     }
 
     /// That seat's legal actions: two or more, or none once the game is over.
     pub fn legal(&self) -> Actions {
-        self.play.state.question().map_or(Legal::NONE, |question| question.legal).named_by(self.rules().ranks)
+        self.question().map_or(Legal::NONE, |question| question.legal).named_by(self.rules().ranks)
     }
 
     /// For each action number, whether it is legal.
     pub fn action_mask(&self) -> Vec<bool> {
         let mut mask = vec![false; self.encoding().actions().len()];
-        self.encoding().write_mask(self.play.state.question(), &mut mask);
+        self.encoding().write_mask(self.question(), &mut mask);
         mask
     }
 
     /// Carries out a legal action. An illegal one is refused and changes nothing.
     pub fn step(&mut self, action: Action) -> Result<(), Error> {
+        self.check_no_chance_is_due()?;
         let choice = self.legal().require(action)?;
-        let number = self.encoding().number_of(self.play.state.pending, choice);
+        if self.is_explicit {
+            self.step_explicitly(choice);
+            return Ok(());
+        }
+        let number = self.setup.numbering.number_of(self.play.state.pending, choice);
         if self.sequel.pop().is_some_and(|recorded| usize::from(recorded) != number) {
             self.sequel.clear();
             self.play.leave_record();
@@ -142,15 +167,27 @@ impl OwnedGame {
 
     /// The result, once the game is over.
     pub fn outcome(&self) -> Option<Outcome> {
-        self.play.state.outcome(self.rules())
+        self.play.state.outcome(self.rules()).filter(|_| self.due.is_none())
     }
 
     /// What `seat` sees. Like every method that takes a seat, it refuses one that the table lacks.
     pub fn view(&self, seat: usize) -> Result<View<'_>, Error> {
+        self.check_seat(seat).and(self.check_no_chance_is_due())?;
+        Ok(self.play.view(self.rules(), seat))
+    }
+
+    pub(super) fn check_seat(&self, seat: usize) -> Result<(), Error> {
         if seat >= self.rules().players {
             refuse!("there is no seat {seat}, only 0 to {}", self.rules().players - 1);
         }
-        Ok(self.play.view(self.rules(), seat))
+        Ok(())
+    }
+
+    pub(super) fn check_no_chance_is_due(&self) -> Result<(), Error> {
+        if self.due.is_some() {
+            refuse!("a card or a roll is due; first step with the name of one of the outcomes of chance");
+        }
+        Ok(())
     }
 
     /// What `seat` sees and remembers, with a value for each of [`Encoding::features`].
@@ -167,14 +204,23 @@ impl OwnedGame {
         Ok(events)
     }
 
-    /// The game so far as one line of a record file. It is empty unless the game [has a history](Self::check_has_history).
+    /// The game so far as one line of a record file. It is empty for a sampled game, and before the deal.
     pub fn record(&self) -> String {
         let heading = Heading { name: "game".into(), ..Heading::default() };
-        if self.sampled.is_none() { self.play.record(&self.setup, &heading) } else { String::new() }
+        if self.sampled.is_none() && self.is_dealt() {
+            self.play.record(&self.setup, &heading)
+        } else {
+            String::new()
+        }
+    }
+
+    /// Like [`OwnedGame::record`], with an error in place of an empty line.
+    pub fn checked_record(&self) -> Result<String, Error> {
+        self.check_has_history("recorded").and(self.check_no_chance_is_due()).map(|()| self.record())
     }
 
     /// A game that was sampled has the past of one seat, but none of the other hands. `done` is what cannot be done to it.
-    pub fn check_has_history(&self, done: &str) -> Result<(), Error> {
+    pub(super) fn check_has_history(&self, done: &str) -> Result<(), Error> {
         if self.sampled.is_some() {
             refuse!(
                 "a sampled game has no history of the other hands, and so cannot be {done}; keep the game or the events that it came from, and the seed"
@@ -202,8 +248,8 @@ impl OwnedGame {
     }
 
     pub(crate) fn tell(&self, seat: usize, mut hear: impl FnMut(&View, Event)) -> Result<(), Error> {
-        let rules = self.view(seat)?.rules;
-        self.check_has_past_of(seat)?;
+        let rules = self.rules();
+        self.check_seat(seat).and_then(|()| self.check_has_past_of(seat))?;
         self.retell(&mut |state: &State, event: Event| {
             event.seen_by(seat).into_iter().for_each(|event| hear(&state.view(rules, seat), event))
         })
@@ -211,7 +257,11 @@ impl OwnedGame {
 
     /// The listener must pass on only what an onlooker sees, or a seat whose past the game has.
     pub(super) fn retell(&self, listener: &mut dyn Listener) -> Result<(), Error> {
-        retell(&self.setup, self.sampled.as_ref(), self.play.origin(), &self.play.actions, listener)
+        if self.is_dealt() {
+            retell(&self.setup, self.sampled.as_ref(), self.play.origin(), &self.play.actions, listener)?;
+        }
+        self.due.iter().for_each(|due| _ = due.probe(self.rules(), &self.play.state, listener));
+        Ok(())
     }
 
     /// The caller plays every seat of the copy.
@@ -228,6 +278,11 @@ impl OwnedGame {
         let mut game = Self::of(setup, Box::new(Play::blank()));
         game.reset(seed);
         game
+    }
+
+    /// The same game, with another version of the encoding.
+    pub fn with_encoding(&self, version: u64) -> Result<Self, Error> {
+        Ok(Self { setup: self.setup.with_encoding(version)?, ..self.clone() })
     }
 
     /// The rules with their encoding.
@@ -259,7 +314,7 @@ impl OwnedGame {
     pub fn events_json(&self, seat: usize) -> Result<String, Error> {
         let mut log = EventLog::default();
         self.tell(seat, |view, event| log.observe(view, event))?;
-        Ok(Json::from(log.take(Some(&self.view(seat)?))).to_string())
+        Ok(Json::from(log.take(self.view(seat).ok().as_ref())).to_string())
     }
 
     /// The result with the winner's points and every seat's payoff, once the game is over.

@@ -6,6 +6,8 @@
 mod advice;
 mod batch;
 mod chunk;
+mod due;
+mod explicit;
 mod game;
 mod options;
 mod resample;
@@ -13,6 +15,7 @@ mod rotation;
 mod sampler;
 mod samples;
 mod saved;
+mod schedule;
 mod self_play;
 mod step;
 mod thread_pool;
@@ -33,6 +36,8 @@ pub use self_play::SelfPlayOptions;
 pub use step::{Endings, Step};
 pub use worlds::Belief;
 
+#[cfg(test)]
+mod explicit_tests;
 #[cfg(test)]
 mod function_tests;
 #[cfg(test)]

@@ -2,8 +2,9 @@
 
 use super::chunk::{Chunk, Played};
 use super::rotation::Roster;
+use super::schedule::position_in;
 use super::self_play::{SelfPlay, SelfPlayOptions};
-use crate::bots::encoding::Setup;
+use crate::bots::encoding::{Encoding, Setup};
 use crate::cards::Seats;
 use crate::engine::End;
 use crate::error::{Error, Result, refuse};
@@ -18,6 +19,7 @@ struct Reading {
     path: PathBuf,
     file: RecordFile,
     games_read: u64,
+    encoding: u32,
     last_setup: Option<Arc<Setup>>,
 }
 
@@ -58,12 +60,13 @@ impl Samples {
     }
 
     /// Each record is checked as `replay --check` would.
-    pub fn of_records(path: &Path) -> Result<Self> {
+    pub fn of_records(path: &Path, encoding: u64) -> Result<Self> {
         let file = RecordFile::open(path)?;
         Ok(Self::of(Source::Records(Reading {
             path: path.to_owned(),
             file,
             games_read: 0,
+            encoding: Encoding::check_version(encoding).map_err(|error| error.at("encoding"))?,
             last_setup: None,
         })))
     }
@@ -140,13 +143,6 @@ impl Samples {
     }
 }
 
-fn position_in(names: &mut Vec<String>, name: &String) -> usize {
-    names.iter().position(|known| known == name).unwrap_or_else(|| {
-        names.push(name.clone());
-        names.len() - 1
-    })
-}
-
 impl Reading {
     fn read_one(&mut self) -> Result<Option<Played>> {
         let Some((line, record)) = self.file.next_record()? else {
@@ -164,7 +160,7 @@ impl Reading {
         let setup =
             self.last_setup.take().filter(is_known).unwrap_or_else(|| Setup::of((*record.rules).clone()));
         self.games_read += 1;
-        let setup = self.last_setup.insert(setup);
+        let setup = self.last_setup.insert(setup).using(self.encoding);
         Ok(Some(Played::of(setup, &Play::of_record(setup, &record, self.games_read - 1), record.bots)))
     }
 }

@@ -1,16 +1,13 @@
 //! What a step gives back, and one game's part of it.
 
 use super::options::EnvOptions;
-use super::rotation::Rotation;
-use crate::bots::Arena;
+use super::schedule::Schedule;
 use crate::bots::encoding::Setup;
 use crate::cards::Choice;
 use crate::engine::{End, Pending};
 use crate::error::{Error, Result, refuse};
-use crate::notation::Origin;
 use crate::sim::live::{LiveGame, picked};
 use crate::stats::GameStats;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Games in a row that may end before the caller has a choice, and their turns.
@@ -35,7 +32,7 @@ pub struct Step<'a> {
 }
 
 impl Step<'_> {
-    pub(super) fn fits(&self, setup: &Setup, options: &EnvOptions) -> bool {
+    pub(super) fn fits(&self, setup: &Setup, seats: usize, options: &EnvOptions) -> bool {
         let (encoding, rows) = (&setup.encoding, options.size);
         let hidden = if options.hidden_state { encoding.hidden_features.len() } else { 0 };
         let plain = [self.seat.len(), self.game.len(), self.reward.len()];
@@ -43,7 +40,7 @@ impl Step<'_> {
         self.observation.len() == rows * encoding.features().len()
             && self.action_mask.len() == rows * encoding.actions().len()
             && self.hidden_state.len() == rows * hidden
-            && self.rewards.len() == rows * setup.rules.players
+            && self.rewards.len() == rows * seats
             && [plain, flags] == [[rows; 3]; 2]
     }
 
@@ -105,6 +102,8 @@ pub struct Endings {
     /// For each row, the bots of the game in which the action was taken, or after a reset of the new game. They are
     /// positions in [`Env::names`](super::Env::names), in the order of the seats from the caller's on.
     pub opponents: Vec<u32>,
+    /// For each row: the position of the rules of the game that it now shows.
+    pub rule_sets: Vec<u32>,
     /// If the number of games is limited: each one's measures and winning entry.
     pub(super) results: Vec<(GameStats, Option<usize>)>,
 }
@@ -132,11 +131,8 @@ pub(super) enum Move {
 
 /// What every game of a step shares.
 pub(super) struct Round<'a> {
-    pub setup: &'a Setup,
     pub options: &'a EnvOptions,
-    pub rotation: &'a Rotation,
-    /// By agent of that: the position of its name.
-    pub names: &'a [u32],
+    pub schedule: &'a Schedule,
     pub seed: u64,
     pub cancel: &'a AtomicBool,
 }
@@ -147,7 +143,7 @@ pub(super) struct Share<'a> {
     pub tables: &'a mut [LiveGame],
     pub moves: &'a [Move],
     pub questions: &'a mut [Option<Pending>],
-    pub opponents: &'a mut [u32],
+    pub notes: &'a mut [u32],
     pub step: Step<'a>,
     /// The rows that wait for a function, in order. Those in which the caller has had no choice yet count what they skip.
     pub waiting: Vec<(usize, Option<Skipped>)>,
@@ -160,13 +156,6 @@ pub(super) struct Share<'a> {
 pub(super) struct Skipped {
     games: u64,
     turns: u64,
-}
-
-pub(super) fn note_opponents(table: &LiveGame, names: &[u32], row: &mut [u32]) {
-    let (players, own) =
-        (table.lineup.setup.rules.players, table.agents().position(|agent| agent.is_caller()).unwrap_or(0));
-    let bots = (own..players).chain(0..own).filter(|&seat| !table.agent(seat).is_caller());
-    row.iter_mut().zip(bots).for_each(|(name, seat)| *name = names[usize::from(table.arena.seating[seat])]);
 }
 
 impl Share<'_> {
@@ -203,7 +192,7 @@ impl Share<'_> {
 
     #[inline(always)]
     fn play_row(&mut self, round: &Round, row: usize) -> Result<()> {
-        let players = round.setup.rules.players;
+        let players = round.schedule.seats;
         // In small batches, since a processor can wait for only about ten lines at once.
         self.tables.get(row + 2).into_iter().for_each(LiveGame::prefetch_head);
         let table = &mut self.tables[row];
@@ -223,10 +212,10 @@ impl Share<'_> {
     }
 
     fn end_game(&mut self, round: &Round, row: usize) -> Result<()> {
-        let (setup, play, step) = (round.setup, &self.tables[row].play, &mut self.step);
+        let (setup, play, step) = (&*self.tables[row].lineup.setup, &self.tables[row].play, &mut self.step);
         let actor = self.questions[row].map_or(0, |question| question.seat.into());
         if let Some(outcome) = play.state.outcome(&setup.rules) {
-            let rewards = row_of(step.rewards, row, setup.rules.players);
+            let rewards = row_of(step.rewards, row, round.schedule.seats);
             rewards.iter_mut().enumerate().for_each(|(seat, reward)| *reward = outcome.payoff(seat) as f32);
             step.reward[row] = rewards[actor];
         }
@@ -249,7 +238,7 @@ impl Share<'_> {
     }
 
     fn keep_result(&mut self, round: &Round, row: usize) {
-        let (rules, table) = (&round.setup.rules, &self.tables[row]);
+        let (rules, table) = (&self.tables[row].lineup.setup.rules, &self.tables[row]);
         if round.options.records {
             self.endings.records.push(table.record());
         }
@@ -273,23 +262,12 @@ impl Share<'_> {
 
     /// Returns whether there is such a game.
     fn deal_one(&mut self, round: &Round, row: usize, game: u64) -> Result<bool> {
-        let (&Round { rotation, seed, .. }, width) = (round, self.opponents.len() / self.tables.len());
-        if round.options.games.is_some_and(|games| game >= games) {
-            return Ok(false);
+        let exists = round.options.games.is_none_or(|games| game < games);
+        if exists {
+            let note = row_of(self.notes, row, round.schedule.note_width());
+            round.schedule.deal(&mut self.tables[row], round.seed, game, note, round.cancel)?;
         }
-        let table = &mut self.tables[row];
-        if !Arc::ptr_eq(&rotation.lineup, &table.lineup) {
-            // This ends the programs of the earlier opponents.
-            table.arena = Arena::default();
-        }
-        table.deal(
-            &rotation.lineup,
-            Origin { seed, game, ..Origin::default() },
-            rotation.seat(seed, game),
-            round.cancel,
-        )?;
-        note_opponents(table, round.names, row_of(self.opponents, row, width));
-        Ok(true)
+        Ok(exists)
     }
 
     /// For a game in which the caller has had no choice so far.
@@ -322,12 +300,17 @@ impl Share<'_> {
 
     #[inline(always)]
     fn write_position(&mut self, round: &Round, row: usize) {
-        let (encoding, table, step) = (&round.setup.encoding, &self.tables[row], &mut self.step);
+        let (encoding, table, step) =
+            (&*self.tables[row].lineup.setup.encoding, &self.tables[row], &mut self.step);
         let Some(question) = self.questions[row].filter(|_| !table.waits_for_function()) else { return };
         let seat = usize::from(question.seat);
         (step.seat[row], step.game[row]) = (seat as i64, table.number as i64);
         encoding.write_mask(Some(question), row_of(step.action_mask, row, encoding.actions().len()));
-        table.play.observe(round.setup, seat, row_of(step.observation, row, encoding.features().len()));
+        table.play.observe(
+            &table.lineup.setup,
+            seat,
+            row_of(step.observation, row, encoding.features().len()),
+        );
         if round.options.hidden_state {
             encoding.reveal(
                 &table.play.state,

@@ -290,12 +290,12 @@ pub(super) struct Arrays {
 
 impl Arrays {
     pub(super) fn of(env: &Env) -> Self {
-        let (games, encoding) = (env.options.size, env.setup.encoding());
+        let (games, encoding) = (env.options.size, env.setups()[0].encoding());
         Self {
             observation: vec![0; games * encoding.features().len()],
             action_mask: vec![false; games * encoding.actions().len()],
             numbers: [(); 2].map(|()| vec![0; games]),
-            rewards: [env.setup.rules.players, 1].map(|width| vec![0.0; games * width]),
+            rewards: [env.schedule.seats, 1].map(|width| vec![0.0; games * width]),
             flags: [(); 3].map(|()| vec![false; games]),
         }
     }
@@ -362,7 +362,7 @@ fn a_limited_batch_plays_the_games_of_a_run() {
         ][seed as usize % 6];
         let options = options(7, 1, Some(40));
         let rivals = Roster { partner: Some(vec![("self".into(), 1.0)]), ..Roster::of(&[rival]) };
-        let mut env = Env::new(setup.clone(), options, Some(&rivals), seed).unwrap();
+        let mut env = Env::new(std::slice::from_ref(&setup), options, Some(&rivals), seed).unwrap();
         let mut arrays = Arrays::of(&env);
         let mut records = env.reset(None, arrays.step(), &GO_ON).unwrap().records;
         while arrays.action_mask.contains(&true) {
@@ -386,7 +386,7 @@ fn threads_and_saving_change_no_step() {
         let opponents = Some(&opponents).filter(|_| seed != 1);
         let [mut one, mut many] = [1, 3].map(|threads| {
             let options = EnvOptions { records: false, ..options(260, threads, None) };
-            Env::new(setup.clone(), options, opponents, seed).unwrap()
+            Env::new(std::slice::from_ref(&setup), options, opponents, seed).unwrap()
         });
         let (mut own, mut theirs) = (Arrays::of(&one), Arrays::of(&many));
         one.reset(None, own.step(), &GO_ON).and(many.reset(None, theirs.step(), &GO_ON)).unwrap();
@@ -416,7 +416,7 @@ fn a_step_shows_what_a_copy_of_its_game_shows() {
         let opponents = [Roster::of(&["random"]), Roster::of(&["greedy"])];
         let opponents = opponents.get(seed as usize % 3);
         let mut env =
-            Env::new(Setup::of(arbitrary::rules(seed)), options(1, 1, Some(99)), opponents, seed).unwrap();
+            Env::new(&[Setup::of(arbitrary::rules(seed))], options(1, 1, Some(99)), opponents, seed).unwrap();
         let mut arrays = Arrays::of(&env);
         env.reset(None, arrays.step(), &GO_ON).unwrap();
         for _ in 0..40 {
@@ -435,7 +435,7 @@ fn a_step_shows_what_a_copy_of_its_game_shows() {
 fn an_interrupted_step_changes_nothing() {
     let setup = Setup::new("classic", &[], None, 2).unwrap();
     let mut env =
-        Env::new(setup, options(8, 2, None), Some(&Roster::of(&["mcts:iterations=20"])), 0).unwrap();
+        Env::new(&[setup], options(8, 2, None), Some(&Roster::of(&["mcts:iterations=20"])), 0).unwrap();
     let mut arrays = Arrays::of(&env);
     env.reset(None, arrays.step(), &GO_ON).unwrap();
     let (before, actions) = (env.save(), arrays.first_legal());
@@ -465,7 +465,7 @@ fn records_give_the_rows_of_the_games_that_wrote_them() {
         .unwrap();
         let rows = rows_of(&mut played, 37);
         std::fs::write(&path, played.take_records().concat()).unwrap();
-        assert!(rows == rows_of(&mut Samples::of_records(&path).unwrap(), 1000), "seed {seed}");
+        assert!(rows == rows_of(&mut Samples::of_records(&path, 1).unwrap(), 1000), "seed {seed}");
     }
 }
 

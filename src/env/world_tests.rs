@@ -136,14 +136,14 @@ fn a_recorded_game_follows_its_record_until_it_takes_another_action() {
         let (whole, stream) = (game_under_way(seed), &mut Stream::new(seed));
         let (line, taken) = (whole.record(), stream.below(whole.play.actions.len() + 1));
         let mut game =
-            OwnedGame::load(&OwnedGame::from_record(&line, Some(taken)).unwrap().save().unwrap()).unwrap();
+            OwnedGame::load(&OwnedGame::from_record(&line, Some(taken), 1).unwrap().save().unwrap()).unwrap();
         let mut other = game.clone();
         for &number in &whole.play.actions[taken..] {
             game.step(game.encoding().action(number.into(), game.to_act().unwrap()).unwrap()).unwrap();
             any_action(&other, stream).into_iter().for_each(|action| other.step(action).unwrap());
         }
         assert_eq!(game.record(), line);
-        assert_eq!(OwnedGame::from_record(&other.record(), None).unwrap().record(), other.record());
+        assert_eq!(OwnedGame::from_record(&other.record(), None, 1).unwrap().record(), other.record());
     }
 }
 

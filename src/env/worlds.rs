@@ -69,6 +69,11 @@ impl OwnedGame {
         let blank = Self::of(setup, Box::new(Play::blank()));
         let rules = blank.view(seat)?.rules;
         let sights = read_sights(events, rules)?;
+        if !sights.iter().any(|sight| matches!(sight.event, Event::Opened { .. })) {
+            refuse!(
+                "the events stop before the opening card; give all that seat {seat} was told since `start`"
+            );
+        }
         let sampler = |until| Sampler::of_sights(rules, seat, sights.clone(), until).map(Arc::new);
         match blank.sample(&sampler(Until::ViewerIsAsked(asks))?, 0) {
             Ok(asked) => Ok(asked.worlds(seat, 1, seed, Belief::Uniform)?.swap_remove(0)),
@@ -86,12 +91,7 @@ impl OwnedGame {
 
     fn sample(&self, sampler: &Sampled, seed: u64) -> Result<Self, Error> {
         let (play, sampled) = (sampler.sample(self.rules(), seed, &mut unheard)?, Some(sampler.clone()));
-        Ok(Self {
-            setup: self.setup.clone(),
-            play,
-            sequel: Vec::new(),
-            sampled,
-            advisers: self.advisers.clone(),
-        })
+        let (setup, advisers) = (self.setup.clone(), self.advisers.clone());
+        Ok(Self { setup, play, sequel: Vec::new(), sampled, is_explicit: false, due: None, advisers })
     }
 }

@@ -14,11 +14,14 @@ mod answer;
 mod drawing;
 mod experiment;
 mod playing;
+mod research;
 
 pub use crate::study::Request;
+pub use crate::study::benchmark::{Benchmark, Cell};
 pub use crate::study::tune::Confirmation;
 pub use answer::{Answer, Monitor};
 pub use drawing::draw;
 pub(crate) use drawing::{merge, report};
 pub use experiment::Experiment;
 pub use playing::{check, run};
+pub use research::{benchmark, random_rules};

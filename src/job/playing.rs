@@ -50,6 +50,7 @@ fn play_games(request: &Request, study: &Study, monitor: &Monitor) -> Result<Ans
     let (settings, pool) = (&study.manifest.settings, thread_pool(study.threads)?);
     let (plan, games) =
         (Plan::of_settings(settings)?, |it: &Totals| it.tables.iter().map(|it| it.games()).sum::<u64>());
+    monitor.tell(&plan.remarks());
     in_folder(study, request.command(), monitor, |folder, mut totals, resume| {
         let (started, games_before) = (Instant::now(), games(&totals));
         let played = play(&plan, folder, &mut totals, &monitor.controls(&pool));

@@ -1,5 +1,6 @@
 //! Results for people and programs: CSV files, findings in words, tables, charts, the report and rule sheets.
 
+mod benchmark;
 mod changes;
 mod charts;
 mod csv_files;

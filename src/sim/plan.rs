@@ -3,11 +3,12 @@
 use super::live::Lineup;
 use super::{OnFault, Role, Seating, Settings, thinning};
 use crate::bots::encoding::Setup;
-use crate::bots::{Agent, Supplies};
+use crate::bots::{Agent, FunctionOptions, Supplies};
 use crate::error::Result;
 use crate::random::{Seed, mix};
 use crate::rules::Rules;
 use crate::stats::Topics;
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -178,6 +179,26 @@ impl Plan {
     /// Those of the tables at which a function plays.
     pub(super) fn lineups(&self) -> impl Iterator<Item = &Lineup> + Clone {
         self.tables.iter().filter_map(|table| table.lineup.as_deref())
+    }
+
+    /// A trained policy cannot tell that a column has come to mean something else.
+    pub fn remarks(&self) -> Vec<String> {
+        let (mut first_tables, mut remarks) = (BTreeMap::new(), BTreeMap::new());
+        for (table, lineup) in self.tables.iter().filter_map(|table| Some((table, table.lineup.as_ref()?))) {
+            for FunctionOptions { name, encoding, .. } in
+                table.agents.iter().filter_map(|it| Some(&*it.function()?.options))
+            {
+                let columns = lineup.setup.using(*encoding).encoding.fingerprint;
+                let &mut (first, first_columns) = first_tables.entry(name).or_insert((&table.label, columns));
+                if columns != first_columns {
+                    remarks.entry(name).or_insert_with(|| format!(
+                        "The bot `{name}` gets other features or actions in `{}` than in `{first}`. Only encoding=2 is the same under all rules.",
+                        table.label
+                    ));
+                }
+            }
+        }
+        remarks.into_values().collect()
     }
 
     pub(super) fn starts_processes(&self) -> bool {

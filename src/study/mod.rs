@@ -1,6 +1,7 @@
 //! From what a user asks to an answer: requests, their variants, running them, and the estimates.
 
 mod analysis;
+pub(crate) mod benchmark;
 pub(crate) mod design;
 mod divergence;
 mod draft;

@@ -1,11 +1,13 @@
 //! Actions as numbers.
 
-use crate::cards::{Action, Choice, Color, Face};
+use crate::bots::trial::Summary;
+use crate::cards::{Action, Choice, Color, DeckRanks, Face};
 use crate::engine::{Pending, Phase};
 use crate::error::{Error, Result};
 use crate::rules::Rules;
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
+use std::sync::Arc;
 
 const WORDS: [(Action, Choice); 4] = [
     (Action::Draw, Choice::DRAW),
@@ -14,40 +16,53 @@ const WORDS: [(Action, Choice); 4] = [
     (Action::Challenge, Choice::CHALLENGE),
 ];
 
-/// The action numbers and the columns of an observation. They depend only on the deck's ranks and the number of seats,
-/// but for the further ones of scripted rules.
+/// The action numbers and the columns of an observation. In version 1 they depend on the deck's ranks, the number of
+/// seats and any scripts. In version 2 they are the same under all rules.
 ///
 /// The actions are every card, the colors, the seats, then `draw`, `accept`, `pass` and `challenge`, and then any options. Seats are
 /// counted upward from the one that acts or observes: `seat-1` of seat 2 is seat 3, or seat 0 at a table of three.
-#[derive(Debug)]
+#[derive(derive_more::Debug)]
 pub struct Encoding {
-    pub(crate) players: usize,
+    pub(super) version: u32,
+    pub(super) players: usize,
+    /// Those of the rules.
+    deck: DeckRanks,
     actions: Vec<Action>,
     /// By number. A seat's is its distance.
     choices: Vec<Choice>,
     /// By choice: the number of a card or a word.
     numbers: [u8; Choice::COUNT],
-    pub(crate) cards: usize,
-    pub(crate) ranks: usize,
-    features: Vec<String>,
-    pub(crate) hidden_features: Vec<String>,
+    /// Those that it has columns for.
+    pub(super) cards: usize,
+    pub(super) ranks: usize,
+    seats: usize,
+    features: Arc<[String]>,
+    pub(crate) hidden_features: Arc<[String]>,
     /// Equal for two rule sets if their columns mean the same.
     pub(crate) fingerprint: u64,
+    /// In version 2: the last columns, which describe the rules, and what was measured of their scripts.
+    pub(super) constants: Vec<u8>,
+    #[debug(skip)]
+    pub(super) summary: Option<Arc<Summary>>,
+}
+
+/// What an encoding has room for, and the names of its columns.
+#[derive(Clone)]
+pub(super) struct Layout {
+    pub ranks: DeckRanks,
+    pub seats: usize,
+    pub options: usize,
+    pub features: Arc<[String]>,
+    pub hidden_features: Arc<[String]>,
 }
 
 impl Encoding {
-    /// The version of the numbers and the features. Later releases keep it available.
+    /// The version that is used unless another is asked for. Later releases keep each version available.
     pub const VERSION: u32 = 1;
 
-    pub(super) fn new(rules: &Rules, features: Vec<String>, hidden_features: Vec<String>) -> Self {
-        let ranks = rules.ranks;
-        let cards = ranks.faces().iter().map(|face| (Action::Card(ranks.card(face)), Choice::of_face(face)));
-        let colors = Color::ALL.map(|color| (Action::Color(color), Choice::of_color(color)));
-        let seats = (0..rules.players).map(|seat| (Action::Seat(seat), Choice::of_seat(seat)));
-        let options = (1..=rules.program.most_options())
-            .map(|option| (Action::Option(option), Choice::of_option(option)));
-        let (actions, choices): (Vec<_>, Vec<_>) =
-            cards.chain(colors).chain(seats).chain(WORDS).chain(options).unzip();
+    pub(super) fn new(version: u32, rules: &Rules, layout: Layout) -> Self {
+        let Layout { ranks, seats, options, features, hidden_features } = layout;
+        let (actions, choices): (Vec<_>, Vec<_>) = all_actions(ranks, seats, options).unzip();
         let mut numbers = [0; Choice::COUNT];
         for (number, (action, choice)) in actions.iter().zip(&choices).enumerate() {
             if !matches!(action, Action::Color(_) | Action::Seat(_) | Action::Option(_)) {
@@ -55,19 +70,33 @@ impl Encoding {
             }
         }
         Self {
-            fingerprint: FxBuildHasher.hash_one((&features, actions.len())),
+            fingerprint: if version == 1 {
+                FxBuildHasher.hash_one((&features, actions.len()))
+            } else {
+                version.into()
+            },
+            version,
             players: rules.players,
+            deck: rules.ranks,
             actions,
             choices,
             numbers,
             cards: ranks.faces().count() as usize,
             ranks: ranks.slots().count(),
+            seats,
             features,
             hidden_features,
+            constants: Vec::new(),
+            summary: None,
         }
     }
 
-    /// What each number stands for, with seats counted from the one that acts.
+    /// 1 or 2.
+    pub fn version(&self) -> u32 {
+        self.version
+    }
+
+    /// What each number stands for, with seats counted from the one that acts. Version 2 calls the declared ranks `rank1` and so on.
     pub fn actions(&self) -> &[Action] {
         &self.actions
     }
@@ -79,10 +108,15 @@ impl Encoding {
 
     /// The action that `seat` takes with this number, if there is such a number and seat.
     pub fn action(&self, number: usize, seat: usize) -> Option<Action> {
-        Some(match *self.actions.get(number).filter(|_| seat < self.players)? {
-            Action::Seat(distance) => Action::Seat(self.seat_at(seat, distance)),
-            other => other,
-        })
+        match *self.actions.get(number).filter(|_| seat < self.players)? {
+            Action::Seat(distance) => {
+                (distance < self.players).then(|| Action::Seat(self.seat_at(seat, distance)))
+            }
+            Action::Card(card) => {
+                self.deck.faces().has(card.face()).then(|| Action::Card(self.deck.card(card.face())))
+            }
+            other => Some(other),
+        }
     }
 
     /// The inverse of [`Encoding::action`].
@@ -117,7 +151,7 @@ impl Encoding {
 
     #[inline(always)]
     fn first_word(&self) -> usize {
-        self.cards + Color::ALL.len() + self.players
+        self.cards + Color::ALL.len() + self.seats
     }
 
     /// `None` unless the number is that of a legal action.
@@ -160,4 +194,16 @@ impl Encoding {
             *words = WORDS.map(|(_, choice)| legal.choices.has(choice));
         }
     }
+}
+
+pub(super) fn all_actions(
+    ranks: DeckRanks,
+    seats: usize,
+    options: usize,
+) -> impl Iterator<Item = (Action, Choice)> {
+    let cards = ranks.faces().iter().map(move |face| (Action::Card(ranks.card(face)), Choice::of_face(face)));
+    let colors = Color::ALL.map(|color| (Action::Color(color), Choice::of_color(color)));
+    let seats = (0..seats).map(|seat| (Action::Seat(seat), Choice::of_seat(seat)));
+    let options = (1..=options).map(|option| (Action::Option(option), Choice::of_option(option)));
+    cards.chain(colors).chain(seats).chain(WORDS).chain(options)
 }

@@ -1,12 +1,11 @@
-//! Observations: what a seat sees and remembers, as numbers. `docs/python.md` describes each column.
+//! Version 1 of the observations, and the parts that version 2 shares: what a seat sees and remembers, as numbers. `docs/python.md` describes each column.
 //!
 //! They are bytes, since writing floats would take as long as all the rest of a step.
 
-use super::actions::Encoding;
+use super::actions::{Encoding, Layout};
 use super::memory::{KINDS, Memory};
-use crate::cards::{Color, Hand};
+use crate::cards::{Color, DeckRanks, Hand, Scope};
 use crate::engine::{Ask, Attack, PlayShape, State, View};
-use crate::error::{Result, refuse};
 use crate::rules::script::Instruction;
 use crate::rules::{AttackKind, DrawStacking, Rules};
 use std::fmt::Display;
@@ -17,44 +16,64 @@ const SCORE_PARTS: u64 = 20;
 
 /// The questions of any rules, and those that only a script asks.
 const ASKS: &[Ask] = Ask::VARIANTS.split_at(Ask::Option as usize).0;
-const SCRIPT_ASKS: &[Ask] = Ask::VARIANTS.split_at(Ask::Option as usize).1;
+pub(super) const SCRIPT_ASKS: &[Ask] = Ask::VARIANTS.split_at(Ask::Option as usize).1;
 const STANDING: [&str; 7] = ["cards", "last_card", "turn", "present", "out", "my_team", "score"];
 /// The columns of one seat: its standing, the color that it named, and what it may hold.
-const SEAT_COLUMNS: usize = STANDING.len() + Color::ALL.len() + KINDS;
+pub(super) const SEAT_COLUMNS: usize = STANDING.len() + Color::ALL.len() + KINDS;
 /// The kind of an attack, its size and the color of a challenge.
 const ATTACK_COLUMNS: usize = 4 + 3 + Color::ALL.len();
+pub(super) const SITUATION_COLUMNS: usize = Color::ALL.len() + ASKS.len() + ATTACK_COLUMNS + 4 + 5;
 
 /// Gathers the names of columns.
 #[derive(Default)]
-struct Names(Vec<String>);
+pub(super) struct Names(pub Vec<String>);
 
 impl Names {
-    fn block(&mut self, stem: &str, items: impl IntoIterator<Item = impl Display>) {
+    pub fn block(&mut self, stem: &str, items: impl IntoIterator<Item = impl Display>) {
         self.0.extend(items.into_iter().map(|item| format!("{stem}.{item}")));
     }
 
-    fn cards(&mut self, stem: &str, rules: &Rules) {
-        self.block(stem, rules.ranks.faces().iter().map(|face| rules.ranks.card(face)));
+    pub fn cards(&mut self, stem: &str, ranks: DeckRanks) {
+        self.block(stem, ranks.faces().iter().map(|face| ranks.card(face)));
+    }
+
+    /// Those of [`put_situation`], after the top card.
+    pub fn situation(&mut self, ranks: DeckRanks) {
+        self.block("top", ranks.slots().map(|slot| ranks.name(slot)));
+        self.block("color", Color::ALL);
+        self.block("asks", ASKS);
+        self.block("attack", ["draw", "pickup", "skip", "roulette", "size", "skips_left", "least_answer"]);
+        self.block("challenge", Color::ALL);
+        self.block("laying", ["cards", "set", "rising", "falling"]);
+        self.block("table", ["reversed", "draw_pile", "set_aside", "turns", "round"]);
+    }
+
+    /// Those of [`put_seat`].
+    pub fn seat(&mut self, seat: usize) {
+        self.block(&format!("seat-{seat}"), STANDING);
+        self.block(&format!("seat-{seat}.named"), Color::ALL);
+        self.block(&format!("seat-{seat}.may_hold"), Color::ALL.map(Color::name).into_iter().chain(["wild"]));
     }
 }
 
-/// In the order in which [`Encoding::observe`] writes them.
+pub(super) fn layout(rules: &Rules) -> Layout {
+    let (ranks, seats, options) = (rules.ranks, rules.players, rules.program.most_options());
+    Layout {
+        ranks,
+        seats,
+        options,
+        features: feature_names(rules).into(),
+        hidden_features: hidden_names(ranks, seats).into(),
+    }
+}
+
+/// In the order in which [`Encoding::observe_first`] writes them.
 fn feature_names(rules: &Rules) -> Vec<String> {
     let mut all = Names::default();
-    ["hand", "played", "discards"].into_iter().for_each(|stem| all.cards(stem, rules));
-    all.block("top", rules.ranks.slots().map(|slot| rules.ranks.name(slot)));
-    all.block("color", Color::ALL);
-    all.block("asks", ASKS);
-    all.block("attack", ["draw", "pickup", "skip", "roulette", "size", "skips_left", "least_answer"]);
-    all.block("challenge", Color::ALL);
-    all.block("laying", ["cards", "set", "rising", "falling"]);
-    all.block("table", ["reversed", "draw_pile", "set_aside", "turns", "round"]);
-    for seat in 0..rules.players {
-        all.block(&format!("seat-{seat}"), STANDING);
-        all.block(&format!("seat-{seat}.named"), Color::ALL);
-        all.block(&format!("seat-{seat}.may_hold"), Color::ALL.map(Color::name).into_iter().chain(["wild"]));
-    }
-    (1..rules.players).for_each(|seat| all.cards(&format!("seat-{seat}.known"), rules));
+    ["hand", "played", "discards"].into_iter().for_each(|stem| all.cards(stem, rules.ranks));
+    all.situation(rules.ranks);
+    (0..rules.players).for_each(|seat| all.seat(seat));
+    (1..rules.players).for_each(|seat| all.cards(&format!("seat-{seat}.known"), rules.ranks));
     if rules.is_scripted {
         all.block("asks", SCRIPT_ASKS);
         let step = |it: &Instruction| format!("{}.{}", rules.options.key_of(it.source), it.at);
@@ -63,7 +82,7 @@ fn feature_names(rules: &Rules) -> Vec<String> {
             rules.program.asking.iter().map(|&label| step(&rules.program.instructions[usize::from(label)])),
         );
         all.block("picked", Color::ALL);
-        ["barred", "also"].into_iter().for_each(|stem| all.cards(&format!("terms.{stem}"), rules));
+        ["barred", "also"].into_iter().for_each(|stem| all.cards(&format!("terms.{stem}"), rules.ranks));
         for seat in 0..rules.players {
             all.block(&format!("seat-{seat}"), ["misses", "place"]);
             all.block(&format!("seat-{seat}.counter"), rules.counters());
@@ -73,19 +92,19 @@ fn feature_names(rules: &Rules) -> Vec<String> {
 }
 
 /// The columns of what a seat may not know, in the order in which [`Encoding::reveal`] writes them.
-fn hidden_names(rules: &Rules) -> Vec<String> {
+pub(super) fn hidden_names(ranks: DeckRanks, seats: usize) -> Vec<String> {
     let mut all = Names::default();
-    (1..rules.players).for_each(|seat| all.cards(&format!("seat-{seat}.hand"), rules));
-    ["draw_pile", "set_aside"].into_iter().for_each(|stem| all.cards(stem, rules));
+    (1..seats).for_each(|seat| all.cards(&format!("seat-{seat}.hand"), ranks));
+    ["draw_pile", "set_aside"].into_iter().for_each(|stem| all.cards(stem, ranks));
     all.0
 }
 
 /// The columns of a row that are still to be written. They are all zeros.
-struct Row<'a>(&'a mut [u8]);
+pub(super) struct Row<'a>(pub &'a mut [u8]);
 
 impl<'a> Row<'a> {
     #[inline(always)]
-    fn take(&mut self, columns: usize) -> &'a mut [u8] {
+    pub fn take(&mut self, columns: usize) -> &'a mut [u8] {
         let (taken, rest) = std::mem::take(&mut self.0).split_at_mut(columns);
         self.0 = rest;
         taken
@@ -93,22 +112,22 @@ impl<'a> Row<'a> {
 
     /// Cuts off a part whose size the compiler knows, so that its blocks need no checks of their own.
     #[inline(always)]
-    fn part(&mut self, columns: usize) -> Self {
+    pub fn part(&mut self, columns: usize) -> Self {
         Self(self.take(columns))
     }
 
     #[inline(always)]
-    fn put<const N: usize>(&mut self, values: [u8; N]) {
+    pub fn put<const N: usize>(&mut self, values: [u8; N]) {
         self.take(N).copy_from_slice(&values);
     }
 
     #[inline(always)]
-    fn put_flag(&mut self, flag: bool) {
+    pub fn put_flag(&mut self, flag: bool) {
         self.put([flag.into()]);
     }
 
     #[inline(always)]
-    fn put_color(&mut self, color: Option<Color>) {
+    pub fn put_color(&mut self, color: Option<Color>) {
         self.put(color.map_or(0u32, |color| 1 << (8 * color as u32)).to_le_bytes());
     }
 
@@ -123,46 +142,26 @@ impl<'a> Row<'a> {
 }
 
 #[inline(always)]
-fn byte(count: impl TryInto<u8>) -> u8 {
+pub(super) fn byte(count: impl TryInto<u8>) -> u8 {
     count.try_into().unwrap_or(u8::MAX)
 }
 
 #[inline(always)]
-fn tens(count: usize) -> u8 {
+pub(super) fn tens(count: usize) -> u8 {
     ((count as u32).saturating_add(9) / 10).min(u8::MAX.into()) as u8
 }
 
 impl Encoding {
-    /// The one place that knows which versions there are.
-    pub(crate) fn check_version(version: u64) -> Result<u32> {
-        if version != u64::from(Self::VERSION) {
-            refuse!(
-                "expected {}, the only version of the encoding that this release has, found {version}",
-                Self::VERSION
-            );
-        }
-        Ok(Self::VERSION)
-    }
-
-    pub(crate) fn of(rules: &Rules) -> Self {
-        Self::new(rules, feature_names(rules), hidden_names(rules))
-    }
-
-    /// It gets a view and a memory, and so cannot show a hidden card. `asks` is the viewer's own question, and `row`
-    /// must be all zeros.
     #[inline(always)]
-    pub(crate) fn observe(&self, view: &View, memory: &Memory, asks: Option<Ask>, row: &mut [u8]) {
+    pub(super) fn observe_first(&self, view: &View, memory: &Memory, asks: Option<Ask>, row: &mut [u8]) {
         let (table, mut row) = (view.table, Row(row));
         view.hand().write_counts(row.take(self.cards));
         memory.played.write_counts(row.take(self.cards));
         row.put_cards(self.cards, view.discards(), table.discards_size);
         row.take(self.ranks)[table.top.rank().position()] = 1;
-        put_situation(view, asks, row.part(Color::ALL.len() + ASKS.len() + ATTACK_COLUMNS + 4 + 5));
+        put_situation(view, asks, row.part(SITUATION_COLUMNS));
         for distance in 0..self.players {
-            let (seat, mut row) = (self.seat_at(view.seat, distance), row.part(SEAT_COLUMNS));
-            put_standing(view, seat, row.part(STANDING.len()));
-            row.put_color(memory.clues[seat].named);
-            row.put(memory.clues[seat].room);
+            put_seat(view, memory, self.seat_at(view.seat, distance), row.part(SEAT_COLUMNS));
         }
         if view.info.is_some() {
             let mut known = Row(&mut *row.0);
@@ -198,18 +197,30 @@ impl Encoding {
 
     /// `row` must be all zeros.
     pub(crate) fn reveal(&self, state: &State, seat: usize, row: &mut [u8]) {
-        let mut row = Row(row);
-        for distance in 1..self.players {
-            state.hand(self.seat_at(seat, distance)).write_counts(row.take(self.cards));
+        let (hands, piles) = row.split_at_mut(row.len() - 2 * self.cards);
+        for (distance, block) in (1..self.players).zip(hands.chunks_mut(self.cards)) {
+            self.add_cards(block, state.hand(self.seat_at(seat, distance)));
         }
-        let draw_pile = row.take(self.cards);
+        let (draw_pile, aside) = piles.split_at_mut(self.cards);
         state.pile.as_slice().iter().for_each(|&face| draw_pile[self.column(face)] += 1);
-        row.put_cards(self.cards, &state.aside, state.public.aside_size);
+        self.add_cards(aside, &state.aside);
+    }
+
+    #[inline(always)]
+    pub(super) fn add_cards(&self, block: &mut [u8], cards: &Hand) {
+        cards.faces(Scope::Full).iter().for_each(|face| block[self.column(face)] += cards.copies(face) as u8);
     }
 }
 
 #[inline(always)]
-fn put_situation(view: &View, asks: Option<Ask>, mut row: Row) {
+pub(super) fn put_seat(view: &View, memory: &Memory, seat: usize, mut row: Row) {
+    put_standing(view, seat, row.part(STANDING.len()));
+    row.put_color(memory.clues[seat].named);
+    row.put(memory.clues[seat].room);
+}
+
+#[inline(always)]
+pub(super) fn put_situation(view: &View, asks: Option<Ask>, mut row: Row) {
     let table = view.table;
     row.put_color(view.color());
     let (question, attack, mut laying) = (row.take(ASKS.len()), row.part(ATTACK_COLUMNS), row.part(4));

@@ -2,8 +2,11 @@
 
 mod actions;
 mod features;
+mod general;
 mod memory;
+mod rule_features;
 mod setup;
+mod versions;
 
 pub use actions::Encoding;
 pub(crate) use memory::Memory;

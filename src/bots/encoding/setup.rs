@@ -5,17 +5,42 @@ use crate::cards::MAX_SEATS;
 use crate::error::{Error, refuse};
 use crate::input::fold;
 use crate::rules::{Options, Rules};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// Rules, with their encoding.
 pub struct Setup {
     pub(crate) rules: Rules,
-    pub(crate) encoding: Encoding,
+    pub(crate) encoding: Arc<Encoding>,
+    /// Version 1, in whose numbers a game keeps its actions.
+    pub(crate) numbering: Arc<Encoding>,
+    /// The same rules in the other version.
+    twin: OnceLock<Arc<Setup>>,
 }
 
 impl Setup {
-    pub(crate) fn of(rules: Rules) -> Arc<Self> {
-        Arc::new(Self { encoding: Encoding::of(&rules), rules })
+    /// With version 1 of the encoding.
+    pub fn of(rules: Rules) -> Arc<Self> {
+        let numbering = Arc::new(Encoding::of(&rules, 1));
+        Arc::new(Self { encoding: numbering.clone(), numbering, rules, twin: OnceLock::new() })
+    }
+
+    /// The same rules, with this version of the encoding.
+    pub fn with_encoding(self: &Arc<Self>, version: u64) -> Result<Arc<Self>, Error> {
+        Ok(self.using(Encoding::check_version(version).map_err(|error| error.at("encoding"))?).clone())
+    }
+
+    #[inline(always)]
+    pub(crate) fn using(self: &Arc<Self>, version: u32) -> &Arc<Self> {
+        let twin = || {
+            let (rules, numbering) = (self.rules.clone(), self.numbering.clone());
+            Arc::new(Self {
+                encoding: Encoding::of(&rules, version).into(),
+                rules,
+                numbering,
+                twin: OnceLock::new(),
+            })
+        };
+        if version == self.encoding.version() { self } else { self.twin.get_or_init(twin) }
     }
 
     /// Without `players`, the table is the smallest that suits the teams, or else has `usual_players`.

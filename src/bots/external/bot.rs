@@ -51,7 +51,7 @@ impl External {
 impl Strategy for External {
     fn start_game(&mut self, rules: &Rules, seat: usize, context: &mut Context) -> Result<()> {
         self.events = EventLog::default();
-        self.observed = self.version.map(|_| (Encoding::of(rules), Memory::new(rules.ranks)));
+        self.observed = self.version.map(|version| (Encoding::of(rules, version), Memory::new(rules.ranks)));
         let seed = seed_for_user(context.stream);
         let mut start = json!({"type": "start", "seat": seat, "players": rules.players, "seed": seed, "rules": rules.options.to_json()});
         self.version.into_iter().for_each(|version| start["encoding"] = version.into());
@@ -80,7 +80,7 @@ impl Strategy for External {
         if let Some((encoding, memory)) = &self.observed {
             let (mut observation, mut mask) =
                 (vec![0; encoding.features().len()], vec![false; encoding.actions().len()]);
-            encoding.observe(view, memory, legal.asks(), &mut observation);
+            encoding.observe(view, memory, Some(legal.legal), &mut observation);
             encoding.write_mask(Some(pending), &mut mask);
             (question["observation"], question["action_mask"]) = (observation.into(), mask.into());
         }

@@ -1,6 +1,7 @@
 //! Asks each function about all the games that wait for it.
 
 use super::live_game::LiveGame;
+use crate::bots::encoding::Setup;
 use crate::bots::{Answers, Decisions, FunctionBot, Position, seed_for_user};
 use crate::cards::Choice;
 use crate::engine::Pending;
@@ -19,7 +20,7 @@ pub(crate) fn ask_functions<'g>(waiting: impl IntoIterator<Item = &'g mut LiveGa
         (Vec::<(FunctionBot, Vec<_>)>::new(), HashMap::<_, _, rustc_hash::FxBuildHasher>::default());
     for game in waiting {
         let Some(bot) = game.agent(game.play.state.pending.seat.into()).function() else { continue };
-        let key = (Arc::as_ptr(&bot.function).addr(), game.lineup.setup.encoding.fingerprint);
+        let key = (Arc::as_ptr(&bot.function).addr(), setup(bot, game).encoding.fingerprint);
         let place = *places.entry(key).or_insert_with(|| {
             batches.push((bot.clone(), Vec::new()));
             batches.len() - 1
@@ -61,10 +62,14 @@ pub(crate) fn ask(bot: &FunctionBot, games: &mut [&mut LiveGame]) -> Result<Vec<
             let question = question(game);
             game.offered = None;
             game.arena.add_time(question.seat.into(), time);
-            choices.push(game.lineup.setup.encoding.require(question, number));
+            choices.push(setup(bot, game).encoding.require(question, number));
         }
     }
     Ok(choices)
+}
+
+fn setup<'g>(bot: &FunctionBot, game: &'g LiveGame) -> &'g Arc<Setup> {
+    game.lineup.setup.using(bot.options.encoding)
 }
 
 fn question(game: &LiveGame) -> Pending {
@@ -73,7 +78,7 @@ fn question(game: &LiveGame) -> Pending {
 }
 
 fn decisions(bot: &FunctionBot, games: &mut [&mut LiveGame]) -> Decisions {
-    let (rows, encoding) = (games.len(), &games[0].lineup.setup.encoding);
+    let (rows, encoding) = (games.len(), &setup(bot, games[0]).encoding);
     let (features, actions) = (encoding.features().len(), encoding.actions().len());
     let mut all = Decisions {
         rows,
@@ -85,7 +90,7 @@ fn decisions(bot: &FunctionBot, games: &mut [&mut LiveGame]) -> Decisions {
     for (row, (observation, mask)) in cells.enumerate() {
         games.get(row + 2).into_iter().for_each(|game| game.prefetch_head());
         let game = &mut *games[row];
-        let (setup, question) = (&game.lineup.setup, question(game));
+        let (setup, question) = (setup(bot, game), question(game));
         game.play.observe(setup, question.seat.into(), observation);
         setup.encoding.write_mask(Some(question), mask);
         all.positions.extend(bot.options.wants_positions.then(|| position(bot, game)));
@@ -100,7 +105,7 @@ fn position(bot: &FunctionBot, game: &mut LiveGame) -> Position {
         slot: known.unwrap_or_else(|| game.slots.push_mut((seat, bot.new_slot())).1.number()),
         is_first: known.is_none(),
         seed: seed_for_user(&mut origin.deal().stream(Purpose::Bot(seat))),
-        setup: game.lineup.setup.clone(),
+        setup: setup(bot, game).clone(),
         origin,
         actions: game.play.actions.clone(),
     }

@@ -2,7 +2,7 @@
 
 use super::prefetch;
 use crate::bots::encoding::{Memory, Setup};
-use crate::cards::{Choice, DeckRanks, Scope, Seats};
+use crate::cards::{Choice, DeckRanks, Face, Scope, Seats};
 use crate::engine::{Dealer, Event, Host, InfoStates, Legal, Listener, Luck, Pending, Standing, State, View};
 use crate::error::{Result, refuse};
 use crate::notation::{Calls, GameChance, Heading, Origin, Record, Recorder};
@@ -101,7 +101,7 @@ impl<F: FnMut(&State, usize, Legal) -> Option<Choice>> Host for Shortcut<'_, F> 
             Some(choice) => choice,
             None => (self.bots)(state, seat, legal)?,
         };
-        self.actions.push(setup.encoding.number_of(Pending { legal, seat: seat as u8 }, choice) as u8);
+        self.actions.push(setup.numbering.number_of(Pending { legal, seat: seat as u8 }, choice) as u8);
         Some(choice)
     }
 
@@ -122,6 +122,12 @@ impl Play {
     pub fn without_past(seed: u64, recall: Recall) -> Self {
         let chance = GameChance::new(Origin { seed, ..Origin::default() });
         Self { state: State::new(), actions: Vec::new(), chance, recall }
+    }
+
+    /// Has the next cards and rolls be these.
+    pub fn list(&mut self, cards: &[Face], rolls: &[u8]) {
+        self.chance.origin.cards.extend(cards);
+        self.chance.origin.rolls.extend(rolls);
     }
 
     /// From here on it no longer follows the cards, rolls and missed calls that its origin lists.
@@ -163,7 +169,7 @@ impl Play {
     /// The choice must be legal.
     #[inline(always)]
     pub fn apply(&mut self, setup: &Setup, choice: Choice, listener: Option<&mut dyn Listener>) {
-        self.actions.push(setup.encoding.number_of(self.state.pending, choice) as u8);
+        self.actions.push(setup.numbering.number_of(self.state.pending, choice) as u8);
         self.run(setup, Some(choice), listener);
     }
 
@@ -207,7 +213,10 @@ impl Play {
     pub fn take_actions(&mut self, setup: &Setup, actions: &[u8], listener: &mut dyn Listener) -> Result<()> {
         let game = self.origin().game;
         for (position, &number) in actions.iter().enumerate() {
-            match self.state.question().and_then(|question| setup.encoding.choice_of(question, number.into()))
+            match self
+                .state
+                .question()
+                .and_then(|question| setup.numbering.choice_of(question, number.into()))
             {
                 Some(choice) => self.apply(setup, choice, Some(listener)),
                 None => refuse!("action {} of game {game} is not legal", position + 1),
@@ -263,8 +272,8 @@ impl Play {
     #[inline(always)]
     pub fn observe(&self, setup: &Setup, seat: usize, row: &mut [u8]) {
         let own_question = self.state.question().filter(|question| usize::from(question.seat) == seat);
-        let asks = own_question.and_then(|question| question.legal.named_by(setup.rules.ranks).asks());
-        setup.encoding.observe(&self.view(&setup.rules, seat), &self.recall.memory, asks, row);
+        let asked = own_question.map(|question| question.legal);
+        setup.encoding.observe(&self.view(&setup.rules, seat), &self.recall.memory, asked, row);
     }
 
     /// The small parts that a step needs.

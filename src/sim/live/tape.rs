@@ -22,7 +22,7 @@ impl Tape {
 
     /// It must be asked for every decision, whoever makes it.
     pub fn next(&mut self, seat: usize, legal: Legal) -> Choice {
-        let (encoding, question) = (&self.lineup.setup.encoding, Pending { legal, seat: seat as u8 });
+        let (encoding, question) = (&self.lineup.setup.numbering, Pending { legal, seat: seat as u8 });
         let choice = self.actions.next().and_then(|number| encoding.choice_of(question, number.into()));
         choice.expect("a game plays the same way twice")
     }

@@ -20,6 +20,7 @@ use confirm::confirm;
 use destination::{Destination, NetworkDraft, Written};
 use std::fmt::Write;
 use std::path::Path;
+pub(crate) use training::any_rules;
 use training::{Training, TrainingSettings, network_bot};
 
 pub(crate) struct Tuned {

@@ -1,11 +1,13 @@
 """Python policies as bots."""
 
 import copy
+import gc
 import json
 import pickle
 import subprocess
 import sys
 import threading
+import weakref
 from pathlib import Path
 
 import numpy as np
@@ -57,7 +59,7 @@ def games_of(bots, table, **flags):
 @pytest.mark.parametrize("policy", ["hashed", "remembering"])
 def test_the_games_depend_on_no_thread_batch_size_or_process(table, policy):
     batch = policy == "remembering"
-    serving = f"import unolab\nunolab.serve(unolab.Bot({policy}, batch={batch}))"
+    serving = f"print('loading')\nimport unolab\nunolab.serve(unolab.Bot({policy}, batch={batch}))"
     Path("mine.py").write_text(POLICY + serving)
     Path("mine.toml").write_text(f"command = [{json.dumps(sys.executable)}, 'mine.py']\nencoding = 1\n")
     mistakes = {"set": table.get("set", {}) | {"bot.0.mistakes": 0.1}}
@@ -172,6 +174,19 @@ def test_an_illegal_action_can_forfeit_its_game():
     assert results.bots.wins.tolist() == [0, 50]
 
 
+def test_an_env_that_plays_against_its_owner_is_freed():
+    class Trainer:
+        def act(self, observations, masks):
+            return masks.argmax(axis=1)
+
+    trainer = Trainer()
+    trainer.env = unolab.Env(num_envs=30, opponents=[{unolab.Bot(trainer.act, "greedy"): 1, "greedy": 1}])
+    assert set(trainer.env.reset().opponents.flat) == {"greedy", "greedy #2"}
+    trainer = weakref.ref(trainer)
+    gc.collect()
+    assert trainer() is None
+
+
 def test_a_failed_step_changes_no_game():
     policy = Stumbling(lambda masks: 1 / 0)
     env = unolab.Env(num_envs=500, opponents=[unolab.Bot(policy)])
@@ -221,6 +236,8 @@ def test_a_best_response_to_a_bot_is_the_same_on_any_number_of_threads(changes):
         (lambda: unolab.Bot("greedy"), "a function"),
         (lambda: unolab.Bot(lowest, "a,b"), "comma"),
         (lambda: unolab.Bot(lowest, batch_size=0), "batch_size"),
+        (lambda: unolab.Bot(lowest, stateless="no"), "True or False"),
+        (lambda: unolab.Game.from_events("classic", 2, 0, []), "opening card"),
         (lambda: unolab.run(bots=[lowest]), "unolab.Bot"),
         (lambda: unolab.run(bots=[{"greedy": 1}]), "only `Env`"),
         (lambda: unolab.Env(opponents=[{"greedy": -1}]), "weight"),

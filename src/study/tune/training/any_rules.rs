@@ -22,7 +22,7 @@ fn is_varied(option: &OptionInfo) -> bool {
 }
 
 /// A preset with a few options changed, effects given to numbers, ranks declared and scripts added.
-pub(super) fn any_rules(stream: &mut Stream) -> Rules {
+pub(crate) fn any_rules(stream: &mut Stream) -> Rules {
     let is_scripted = stream.chance(SCRIPTED.0);
     loop {
         let players = if stream.chance(LARGE_TABLES) {

@@ -17,6 +17,7 @@ use crate::error::Result;
 use crate::sim::live::Tape;
 use crate::study::Controls;
 use ahead::Ahead;
+pub(crate) use any_rules::any_rules;
 use rayon::prelude::*;
 pub(super) use settings::{TrainingSettings, network_bot};
 use std::sync::Mutex;

@@ -1,0 +1,128 @@
+"""One encoding for all rules, explicit chance, OpenSpiel and the benchmark."""
+
+import json
+import pickle
+from collections import Counter
+
+import numpy as np
+import pyspiel
+import pytest
+from open_spiel.python.algorithms import cfr, exploitability
+
+import unolab
+import unolab.openspiel
+
+pytestmark = pytest.mark.filterwarnings("ignore")
+
+
+def lowest(observations, masks):
+    return masks.argmax(axis=1)
+
+
+def test_an_env_draws_a_rule_set_for_each_game(project, assert_replays):
+    tables = [("classic", 2), (project / "rules/starfall.toml", 3), *map(unolab.random_rules, range(4))]
+    opponents = [{unolab.Bot(lowest, encoding=2): 1, unolab.Bot(lowest, "first"): 1, "greedy": 1}]
+    env = unolab.Env(
+        tables, num_envs=60, opponents=opponents, set={"max_turns": 40}, records=True, hidden_state=True
+    )
+    step, records = env.reset(), []
+    assert env.encoding == 2 and set(step.rules) == set(range(6))
+    other = pickle.loads(pickle.dumps(env))
+    for turn in range(25):
+        game = env.game(turn)
+        assert (game.rules, game.players) == env.rules[step.rules[turn]]
+        assert (game.observation(game.to_act) == step.observation[turn]).all()
+        assert (game.hidden_state(game.to_act) == step.hidden_state[turn]).all()
+        step, same = (it.step(step.action_mask.argmax(axis=1)) for it in (env, other))
+        assert (same.observation == step.observation).all() and (same.opponents == step.opponents).all()
+        records += step.records
+    assert_replays(records)
+    with pytest.raises(ValueError, match="encoding=2"):
+        unolab.Env(["classic", "no_mercy"], encoding=1)
+
+
+def test_the_second_encoding_is_the_same_in_every_place(table):
+    env = unolab.Env(**table, seed=0, encoding=2)
+    step, seen = env.reset(), []
+
+    def policy(observations, masks):
+        seen.append(observations[0])
+        return masks.argmax(axis=1)
+
+    bot = unolab.Bot(policy, encoding=2)
+    chunk = next(unolab.self_play(**table, bots=[bot], games=1, seed=0, encoding=2, record="g.jsonl"), None)
+    if chunk is not None:
+        (read,) = unolab.read_records("g.jsonl", encoding=2)
+        assert (chunk.observation == np.array(seen)).all() and (read.observation == chunk.observation).all()
+        assert (chunk.action == chunk.mask.argmax(axis=1)).all() and (step.observation == seen[0]).all()
+        assert chunk.actions == env.actions and chunk.encoding == 2
+
+
+def test_a_study_warns_a_bot_whose_columns_change(project):
+    study = {"vary": {"players": [2, 3]}, "games": 4, "skill": "off"}
+    with pytest.warns(UserWarning, match="other features"):
+        unolab.compare(bots=[unolab.Bot(lowest)], **study)
+
+
+def test_the_probabilities_of_chance_are_the_frequencies_of_ordinary_play(project):
+    """Each card and roll of ordinary games is added up, beside the probabilities that it had."""
+    changes = {"effects.1": "random { next draws 1 | none | random shows 1 random }", "opening": "number"}
+    found, expected = Counter(), Counter()
+    for seed in range(300):
+        ordinary = unolab.Game("classic", 3, seed, changes | {"hand_size": 4, "max_turns": 12})
+        while ordinary.to_act is not None:
+            ordinary.step(ordinary.legal()[0])
+        record, game = ordinary.record(), unolab.Game(ordinary.rules, 3, chance="explicit")
+        cards, rolls, decisions = (iter(record.get(key, [])) for key in ("cards", "rolls", "decisions"))
+        while game.to_act is not None:
+            if game.to_act != "chance":
+                game.step(next(decisions)["action"])
+                continue
+            outcomes = game.chance_outcomes()
+            outcome = f"roll-{next(rolls)}" if "roll" in next(iter(outcomes)) else next(cards)
+            expected.update(outcomes)
+            found[outcome] += 1
+            game.step(outcome)
+        assert game.outcome == ordinary.outcome
+    chi_square = sum((found[name] - count) ** 2 / count for name, count in expected.items())
+    # That is four standard deviations above its mean.
+    assert len(expected) == 58 and chi_square < 100
+
+
+@pytest.mark.parametrize("players", [2, 3])
+@pytest.mark.parametrize("rules", ["classic", "classic112", "no_mercy", "super", "extreme", "starfall"])
+def test_open_spiel_accepts_the_game(project, rules, players):
+    # Its uniform players draw so often that a whole game would take long to check.
+    given = unolab.Game(project / "rules/starfall.toml" if rules == "starfall" else rules).rules
+    short = json.dumps(given | {"max_turns": 40})
+    game = unolab.openspiel.UnolabGame({"rules": short, "players": players})
+    pyspiel.random_sim_test(game, num_sims=1, serialize=False, verbose=False)
+
+
+def test_cfr_approaches_an_equilibrium_of_the_small_game(project):
+    game = pyspiel.load_game("unolab", {"rules": str(project / "rules/mini.toml")})
+    pyspiel.random_sim_test(game, num_sims=20, serialize=True, verbose=False)
+    solver = cfr.CFRPlusSolver(game)
+    for _ in range(3):
+        solver.evaluate_and_update_policy()
+    uniform = unolab.openspiel.policy(game, "uniform")
+    assert (
+        exploitability.exploitability(game, solver.average_policy())
+        < exploitability.exploitability(game, uniform) / 2
+    )
+
+
+def test_the_policy_of_a_simple_bot_is_exact():
+    game = unolab.Game(seed=3)
+    cards = len(game.legal()) - 1
+    assert game.policy_of("random") == dict.fromkeys(game.legal(), 1 / cards) | {"draw": 0}
+    assert game.policy_of("network")[game.ask("network").action] == 1
+
+
+def test_the_benchmark_never_changes(command):
+    result = unolab.benchmark("greedy", games=60)
+    assert len(result.cells) == 40 and result.interval[0] < result.score < result.interval[1]
+    assert result.score == pytest.approx(np.mean([cell.multiple for cell in result.cells]))
+    assert sum(cell.wins * number for number, cell in enumerate(result.cells)) == 0
+    assert f"is {result.score:.3f}" in command("benchmark", "greedy", "--games", 60, "--threads", 1).stdout
+    assert unolab.benchmark(unolab.Bot(lowest, encoding=2), games=6).bot == "lowest"
