@@ -27,7 +27,7 @@ pub(super) fn run((command, matches): (&str, &clap::ArgMatches)) -> Result<()> {
 pub(super) struct Benchmark {
     /// A bot or a strategy file, as --bots names it
     bot: String,
-    /// Games for each of the 40 cells [default: 2400]
+    /// Games for each of the 40 cells [default: 12000]
     #[arg(long, value_name = "N")]
     games: Option<String>,
     /// Worker threads, which change no result [default: all cores]

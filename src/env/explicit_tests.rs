@@ -133,5 +133,5 @@ fn the_second_encoding_stays() {
             game.step(any_action(&game, stream).unwrap()).unwrap();
         }
     }
-    assert_eq!(hash.digest(), 0);
+    assert_eq!(hash.digest(), 7_119_142_989_357_870_815);
 }

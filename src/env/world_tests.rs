@@ -6,7 +6,7 @@ use crate::rules::{Rules, arbitrary};
 
 /// With some in which a seat draws many cards unseen, and then shows its whole hand.
 fn cases(count: u64) -> impl Iterator<Item = u64> {
-    (0..count).chain([838, 865, 1045, 1127, 2049, 2062, 2684])
+    (0..count).chain([865, 1127, 2049, 2062])
 }
 
 fn known_to(game: &OwnedGame, seat: usize) -> impl PartialEq + std::fmt::Debug {

@@ -15,7 +15,7 @@ const SUITE: &str = "v1";
 const RULE_SETS: &str = include_str!("../../rules/benchmark-v1.jsonl");
 const OPPONENTS: [&str; 2] = ["greedy", "network:network=general-2:name=general-2"];
 /// For each cell. Every table size divides it.
-pub(crate) const BENCHMARK_GAMES: u64 = 2400;
+pub(crate) const BENCHMARK_GAMES: u64 = 12_000;
 
 #[derive(Deserialize)]
 struct RuleSet {

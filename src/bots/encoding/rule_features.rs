@@ -10,8 +10,7 @@ use crate::rules::{
 
 /// Bits of a hash of all that the other columns give only roughly.
 const FINGERPRINT: usize = 24;
-const HASHED: [&str; 6] =
-    ["max_turns", "table_changes", "knockout_points", "match_to", "before_turn", "after_turn"];
+const HASHED: [&str; 5] = ["table_changes", "knockout_points", "match_to", "before_turn", "after_turn"];
 const HASHED_BY_RANK: [&str; 6] = ["effects", "points", "answer_when", "answer", "colors", "matches_as"];
 
 type Column<T> = (&'static str, fn(&T) -> u8);
@@ -130,5 +129,9 @@ fn fingerprint(options: &Options) -> u64 {
     let texts =
         HASHED.map(String::from).into_iter().chain(by_rank).map(|key| options.get(&key).unwrap_or_default());
     let starts = options.counters.iter().map(|(name, start)| format!("{name}={start}"));
-    xxhash_rust::xxh3::xxh3_64(Vec::from_iter(texts.chain(starts)).join("\n").as_bytes())
+    xxhash_rust::xxh3::xxh3_64(
+        Vec::from_iter(texts.chain(starts).chain([options.max_turns.turns.to_string()]))
+            .join("\n")
+            .as_bytes(),
+    )
 }

@@ -105,7 +105,9 @@ impl Guess {
     pub fn redrawn(&self, sights: &[Sight], miss: &Miss, stream: &mut Stream) -> Self {
         let mut guess = self.clone();
         let draws = sights.iter().enumerate().filter_map(|(at, sight)| match sight.event {
-            Event::Drew { seat, card: None, .. } => Some((at, seat)),
+            Event::Drew { seat, card: None, .. }
+            | Event::Gave { to: seat, card: None, .. }
+            | Event::Took { seat, card: None, .. } => Some((at, seat)),
             _ => None,
         });
         let latest = draws.clone().rfind(|&(at, _)| at < miss.at).filter(|_| stream.chance(0.6));

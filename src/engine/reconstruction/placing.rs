@@ -16,12 +16,12 @@ struct Placing<'a> {
 
 #[derive(Clone)]
 struct Followed {
-    /// Whose it was when the turn began.
-    owner: usize,
+    /// Whose it was when the turn began. A hand that has been pooled is nobody's.
+    owner: Option<usize>,
     /// The cards that are accounted for.
     cards: Hand,
-    /// The sights in which it has drawn a card that is not.
-    draws: Vec<usize>,
+    /// The sights in which it has got a card that is not, and where that card lay when the turn began.
+    draws: Vec<(usize, Zone)>,
 }
 
 /// `world` is the sample that the guess was made of, or before a deal one without cards. The `pooled` cards are in some hand.
@@ -33,8 +33,11 @@ pub(super) fn place_seen_cards(
     sights: &[Sight],
     stream: &mut Stream,
 ) {
-    let mut hands =
-        std::array::from_fn(|owner| Followed { owner, cards: *world.hand(owner), draws: Vec::new() });
+    let mut hands = std::array::from_fn(|owner| Followed {
+        owner: Some(owner),
+        cards: *world.hand(owner),
+        draws: Vec::new(),
+    });
     for &(zone, face) in &guess.loose {
         if let Zone::Hand(seat) = zone {
             let Followed { cards, .. } = &mut hands[seat];
@@ -60,7 +63,7 @@ impl Placing<'_> {
                         self.require(seat, face, 1);
                         self.hands[seat].cards.remove_if_held(face);
                     }
-                    Zone::DrawPile => _ = self.place(Zone::DrawPile, face),
+                    Zone::DrawPile | Zone::Pool => _ = self.place(from, face),
                     _ => {}
                 }
                 if let Zone::Hand(seat) | Zone::Passing(seat) = to
@@ -69,7 +72,21 @@ impl Placing<'_> {
                     self.hands[seat].cards.add(face);
                 }
             }
-            CardMove::One { to: Zone::Hand(seat), face: None, .. } => self.hands[seat].draws.push(at),
+            CardMove::One { from, to: Zone::Hand(seat) | Zone::Passing(seat), face: None } => {
+                let source = if let Zone::Hand(giver) = from {
+                    self.hands[giver].owner.map_or(Zone::Pool, Zone::Hand)
+                } else {
+                    from
+                };
+                self.hands[seat].draws.push((at, source))
+            }
+            CardMove::All { from: Zone::Hand(seat), to: Zone::Pool } => {
+                self.hands[seat] = Followed {
+                    owner: None,
+                    cards: Hand::empty(self.hands[seat].cards.ranks()),
+                    draws: Vec::new(),
+                }
+            }
             CardMove::Shown { seat, card: Some((face, copy)) } => self.require(seat, face, copy.into()),
             CardMove::Hands(cycle) => cycle.apply(&mut self.hands),
             _ => {}
@@ -81,10 +98,12 @@ impl Placing<'_> {
         for _ in self.hands[seat].cards.copies(face)..copies {
             let (has_drawn_it, owner) =
                 (!self.hands[seat].draws.is_empty() && self.stream.chance(0.5), self.hands[seat].owner);
-            let is_placed = !has_drawn_it && self.place(Zone::Hand(owner), face)
-                || self.hands[seat].draws.pop().is_some_and(|draw| {
+            let is_placed = !has_drawn_it && owner.is_some_and(|owner| self.place(Zone::Hand(owner), face))
+                || self.hands[seat].draws.pop().is_some_and(|(draw, source)| {
                     self.guess.unseen[draw] = Some(face);
-                    self.place(Zone::DrawPile, face)
+                    // It may be a known card of the giver's, which is not loose.
+                    self.place(source, face);
+                    true
                 });
             if is_placed {
                 self.hands[seat].cards.add(face);
@@ -112,13 +131,15 @@ impl Placing<'_> {
         }
     }
 
+    /// The pool stands for any hand.
     fn place(&mut self, zone: Zone, face: Face) -> bool {
         let loose = &mut self.guess.loose;
         let free = || (0..loose.len()).filter(|&at| !self.is_placed[at]);
-        let there = free().find(|&at| loose[at] == (zone, face));
+        let is_in =
+            |at: usize| loose[at].0 == zone || zone == Zone::Pool && matches!(loose[at].0, Zone::Hand(_));
+        let there = free().find(|&at| is_in(at) && loose[at].1 == face);
         let source = there.or_else(|| free().find(|&at| loose[at].1 == face));
-        let (Some(source), Some(target)) = (source, there.or_else(|| free().find(|&at| loose[at].0 == zone)))
-        else {
+        let (Some(source), Some(target)) = (source, there.or_else(|| free().find(|&at| is_in(at)))) else {
             return false;
         };
         (loose[source].1, loose[target].1, self.is_placed[target]) = (loose[target].1, face, true);

@@ -59,7 +59,7 @@ def games_of(bots, table, **flags):
 @pytest.mark.parametrize("policy", ["hashed", "remembering"])
 def test_the_games_depend_on_no_thread_batch_size_or_process(table, policy):
     batch = policy == "remembering"
-    serving = f"print('loading')\nimport unolab\nunolab.serve(unolab.Bot({policy}, batch={batch}))"
+    serving = f"import unolab\nunolab.serve(unolab.Bot({policy}, batch={batch}))"
     Path("mine.py").write_text(POLICY + serving)
     Path("mine.toml").write_text(f"command = [{json.dumps(sys.executable)}, 'mine.py']\nencoding = 1\n")
     mistakes = {"set": table.get("set", {}) | {"bot.0.mistakes": 0.1}}

@@ -173,7 +173,7 @@ def test_bad_steps_name_the_fault_and_change_nothing():
         ({"set": {"decks": 99}}, "decks"),
         ({"set": ["decks=2"]}, "set: expected a dict"),
         ({"set": {"teams": 2}, "players": 3}, "equal teams"),
-        ({"encoding": 2}, "encoding"),
+        ({"encoding": 3}, "encoding"),
     ],
 )
 def test_bad_settings_are_refused(keywords, message):

@@ -147,7 +147,7 @@ def test_errors_are_those_of_the_command(command):
     assert str(error.value) in command("run", "--set", "draw=two").stderr
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/agents.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/agents.md", "docs/research.md"])
 def test_the_examples_of_the_manual_run(project, page):
     examples = re.findall(r"```python\n(.*?)```", (project / page).read_text(), re.DOTALL)
     names = {}

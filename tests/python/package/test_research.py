@@ -105,11 +105,9 @@ def test_cfr_approaches_an_equilibrium_of_the_small_game(project):
     solver = cfr.CFRPlusSolver(game)
     for _ in range(3):
         solver.evaluate_and_update_policy()
-    uniform = unolab.openspiel.policy(game, "uniform")
-    assert (
-        exploitability.exploitability(game, solver.average_policy())
-        < exploitability.exploitability(game, uniform) / 2
-    )
+    solved, random = solver.average_policy(), unolab.openspiel.policy(game, "random")
+    assert exploitability.exploitability(game, random) == pytest.approx(0.1341, abs=1e-4)
+    assert exploitability.exploitability(game, solved) < 0.05
 
 
 def test_the_policy_of_a_simple_bot_is_exact():
@@ -123,6 +121,6 @@ def test_the_benchmark_never_changes(command):
     result = unolab.benchmark("greedy", games=60)
     assert len(result.cells) == 40 and result.interval[0] < result.score < result.interval[1]
     assert result.score == pytest.approx(np.mean([cell.multiple for cell in result.cells]))
-    assert sum(cell.wins * number for number, cell in enumerate(result.cells)) == 0
+    assert sum(cell.wins * number for number, cell in enumerate(result.cells)) == 13717
     assert f"is {result.score:.3f}" in command("benchmark", "greedy", "--games", 60, "--threads", 1).stdout
     assert unolab.benchmark(unolab.Bot(lowest, encoding=2), games=6).bot == "lowest"
