@@ -75,6 +75,8 @@ def json_text(name: str, value: object) -> str:
 def rules_text(rules: object) -> str:
     if isinstance(rules, Mapping):
         return json_text("rules", dict(rules))
+    if isinstance(rules, list | tuple):
+        raise wrong("rules", "one rule set, since only `Env` takes a list or a pair with `players`", rules)
     if not isinstance(rules, str | os.PathLike):
         raise wrong("rules", "a name or a path, or a dict such as `game.rules`", rules)
     return os.fsdecode(rules)

@@ -44,7 +44,9 @@ def benchmark(bot: PathLike | Bot, games: Count | None = None, threads: int | No
     """Plays the fixed suite `v1`. `games` are for each of its cells. A trained `Bot` needs `encoding=2`."""
     roster = Roster()
     numbers = _arguments.optional_number("games", games), _arguments.optional_number("threads", threads)
-    fields = _native.benchmark(roster.name_of("bot", bot), roster.entrants, *numbers)
+    name = roster.name_of("bot", bot)
+    roster.warn_of_changing_columns()
+    fields = _native.benchmark(name, roster.entrants, *numbers)
     fields["cells"] = [Cell(*cell) for cell in fields["cells"]]
     return Benchmark(**fields)
 

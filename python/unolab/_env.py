@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, Self, TypeAlias
@@ -172,14 +172,23 @@ class Stepper:
         raise ValueError(f"out: `{name}` must be {expected}, found {found}")
 
 
-def _tables(rules: object, players: object) -> list[tuple[object, object]]:
-    """Pairs of a rule set and its number of seats."""
+def _setups(
+    rules: object, players: object, changes: object, usual_players: int, encoding: object
+) -> Iterator[_native.Setup]:
+    """One for each rule set, or pair of a rule set and its number of seats."""
 
     def is_pair(item: object) -> bool:
         return isinstance(item, list | tuple) and len(item) == 2 and isinstance(item[1], int | np.integer)
 
     items: Any = rules if isinstance(rules, list | tuple) and not is_pair(rules) else [rules]
-    return [(item[0], item[1]) if is_pair(item) else (item, players) for item in items]
+    for number, item in enumerate(items):
+        own_rules, seats = item if is_pair(item) else (item, players)
+        try:
+            yield _arguments.setup(own_rules, seats, changes, usual_players, encoding)
+        except ValueError as fault:
+            if items is not rules:
+                raise
+            raise ValueError(f"rules[{number}]: {fault}") from None
 
 
 class Env:
@@ -223,7 +232,9 @@ class Env:
             (2 if self._has_list else 1) if encoding is None else encoding,
             1 + len(self._opponents or []),
         )
-        setups = [_arguments.setup(*table, set, usual, version) for table in _tables(rules, players)]
+        setups = list(_setups(rules, players, set, usual, version))
+        if roster is not None and len(setups) > 1:
+            roster.warn_of_changing_columns()
         options: _native.Options = {
             "size": _arguments.number("num_envs", num_envs),
             "threads": _arguments.optional_number("threads", threads),

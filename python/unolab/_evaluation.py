@@ -54,7 +54,7 @@ def evaluate(
     num_envs: int = 4096,
     threads: int | None = None,
     record: PathLike | None = None,
-    encoding: int = 1,
+    encoding: int | None = None,
 ) -> Evaluation:
     """Plays the games that `unolab run --bots POLICY,OPPONENTS --seed SEED` would, and counts them all.
 
@@ -63,7 +63,12 @@ def evaluate(
     `record` is a new file for the games' records, in the order in which they end.
     """
     size, bots = _arguments.number("num_envs", num_envs), listed(opponents)
-    bot = policy if isinstance(policy, Bot) else Bot(policy, encoding=encoding, batch_size=size)
+    version = 1 if encoding is None else encoding
+    bot = policy if isinstance(policy, Bot) else Bot(policy, encoding=version, batch_size=size)
+    if encoding not in (None, bot.encoding):
+        raise ValueError(
+            f"bot `{bot.name}` has encoding {bot.encoding}; make it with `Bot(..., encoding={encoding})`"
+        )
     options: _native.Options = {
         "size": size,
         "threads": _arguments.optional_number("threads", threads),

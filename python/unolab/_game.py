@@ -253,7 +253,7 @@ class Game:
     def policy_of(self, bot: PathLike | Bot, samples: int = 32) -> dict[str, float]:
         """The chance of each legal action, if this bot decides.
 
-        It is exact for `random`, `uniform`, `greedy` and `network`, and else the share of so many seeds.
+        It is exact for plain `random`, `uniform`, `greedy` and `network`, else the share of so many seeds.
         """
         count = _arguments.number("samples", samples)
         if not isinstance(bot, Bot):

@@ -3,6 +3,7 @@
 import itertools
 import numbers
 import os
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -75,6 +76,15 @@ class Roster:
             names = itertools.chain([bot.name], (f"{bot.name} #{copy}" for copy in itertools.count(2)))
             self.entrants.append(Entrant(next(name for name in names if name not in taken), bot))
         return next(f"@{entrant.name}" for entrant in self.entrants if entrant.bot is bot)
+
+    def warn_of_changing_columns(self) -> None:
+        """For a call that has several rule sets."""
+        for name in (entrant.name for entrant in self.entrants if entrant.bot.encoding == 1):
+            warnings.warn(
+                f"bot `{name}` has encoding 1, and so can get other features under each rule set;"
+                " `Bot(..., encoding=2)` gets the same under all",
+                stacklevel=3,
+            )
 
     def _mixture(self, argument: str, player: object) -> list[tuple[str, float]]:
         if not isinstance(player, Mapping):

@@ -171,8 +171,11 @@ class UnoEnv(_Adapter, gymnasium.Env[Observation, np.int64]):
             info["illegal"] = bool(step.illegal[0])
             if records := _records(step):
                 info["record"] = records[min(records)]
-        elif step.hidden_state is not None:
+            return info
+        if step.hidden_state is not None:
             info["hidden_state"] = step.hidden_state[0]
+        if self.batch._has_list:
+            info["rules"] = int(step.rules[0])
         return info
 
 
@@ -315,6 +318,8 @@ class UnoVectorEnv(_Adapter, VectorEnv):
         if step.hidden_state is not None:
             step.hidden_state[over] = 0
             info |= _where(~self._is_over, {"hidden_state": step.hidden_state})
+        if self.batch._has_list:
+            info |= _where(~self._is_over, {"rules": step.rules})
         if self.render_mode == "human":
             self.render()
         return step.observation, info

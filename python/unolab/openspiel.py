@@ -7,10 +7,12 @@ loss, so that the returns add up to 0. A game without a winner returns 0 to all.
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from . import _arguments
 from ._arguments import PathLike
 from ._bot import Bot
 from ._game import Game
@@ -38,14 +40,15 @@ _GAME_TYPE = pyspiel.GameType(
     provides_information_state_tensor=False,
     provides_observation_string=True,
     provides_observation_tensor=True,
-    parameter_specification={"rules": "classic", "players": 2},
+    # With 0 players, the rules decide as they do for `unolab.Game`.
+    parameter_specification={"rules": "classic", "players": 0},
 )
 
 
 class UnolabGame(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, params: dict[str, Any] | None = None) -> None:
         given = _GAME_TYPE.parameter_specification | (params or {})
-        self.start = Game(given["rules"], given["players"], chance="explicit")
+        self.start = Game(given["rules"], given["players"] or None, chance="explicit")
         #: By number. The cards have the numbers of their actions.
         self.outcomes = self.start.actions + [f"roll-{roll}" for roll in range(_MOST_SEATS)]
         self.outcome_numbers = {name: number for number, name in enumerate(self.outcomes)}
@@ -59,6 +62,9 @@ class UnolabGame(pyspiel.Game):  # type: ignore[misc]
             max_game_length=_LONGEST_GAME,
         )
         super().__init__(_GAME_TYPE, info, params or {})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.get_parameters(),)
 
     def new_initial_state(self) -> UnolabState:
         return UnolabState(self)
@@ -96,11 +102,31 @@ class UnolabState(pyspiel.State):  # type: ignore[misc]
         winners = sum(outcome.payoffs)
         return [1.0 if payoff else -winners / (seats - winners) for payoff in outcome.payoffs]
 
+    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> UnolabState:
+        """OpenSpiel keeps a state's history itself, so the other game is played from its start."""
+        game, record = self.get_game(), self.position.resample(player, int(sampler() * 2**53)).record()
+        cards, rolls = iter(record["cards"]), (f"roll-{roll}" for roll in record.get("rolls", []))
+        state = UnolabState(game)
+
+        def play_chance() -> None:
+            while state.is_chance_node():
+                is_roll = next(iter(state.position.chance_outcomes())).startswith("roll-")
+                state.apply_action(game.outcome_numbers[next(rolls if is_roll else cards)])
+
+        play_chance()
+        for decision in record["decisions"]:
+            state.apply_action(state.position.actions.index(decision["action"]))
+            play_chance()
+        return state
+
     def _legal_actions(self, player: int) -> list[int]:
         return list(self.position.action_mask().nonzero()[0].tolist())
 
     def _apply_action(self, action: int) -> None:
-        self.position.step(self.get_game().outcomes[action] if self.position.to_act == "chance" else action)
+        if self.position.to_act != "chance":
+            return self.position.step(action)
+        outcomes = self.get_game().outcomes
+        self.position.step(outcomes[_arguments.position("outcome", action, len(outcomes))])
 
     def _action_to_string(self, player: int, action: int) -> str:
         return str(self.get_game().outcomes[action])
@@ -134,6 +160,8 @@ class _BotPolicy(Policy):  # type: ignore[misc]
 
     def action_probabilities(self, state: UnolabState, player_id: int | None = None) -> dict[int, float]:
         position = state.position
+        if position.to_act in (None, "chance") or player_id not in (None, position.to_act):
+            return {}
         # Information states grow with the game, so only their hashes are kept.
         if (key := hash(position.information_state(position.to_act))) not in self._known:
             shares, names = position.policy_of(self._bot, self._samples), position.actions

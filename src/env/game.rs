@@ -185,7 +185,9 @@ impl OwnedGame {
 
     pub(super) fn check_no_chance_is_due(&self) -> Result<(), Error> {
         if self.due.is_some() {
-            refuse!("a card or a roll is due; first step with the name of one of the outcomes of chance");
+            refuse!(
+                "a card or a roll is due; first step with one of the outcomes of chance, by its name and not a number"
+            );
         }
         Ok(())
     }

@@ -245,3 +245,10 @@ fn a_run_and_a_design_of_format_2_are_redrawn_repeated_and_extended() {
     desk.run("run --resume --out run --games 4");
     desk.assert_same_data("run", "again");
 }
+
+#[test]
+fn a_stored_run_of_a_python_bot_is_redrawn_but_needs_that_bot_to_go_on() {
+    let desk = with_samples("python-bot");
+    assert_has(&desk.run("report ."), &["mine"]);
+    desk.refuses("run --resume --out . --games 40", &["`Bot`"]);
+}

@@ -3,6 +3,7 @@
 use super::features::{byte, tens};
 use crate::bots::trial::Summary;
 use crate::cards::{DeckRanks, RankSlot};
+use crate::rules::script::plain_tokens;
 use crate::rules::{
     AgainDeflects, Deflect, Draw, DrawStacking, EffectKind, JumpIn, OpeningCard, Options, RankOptions, Rules,
     Scoring, SetOf, SkipDeflects, SkipStacking, Trains, Wild4, Wild4BlockedBy, Wild4Color, WildColor,
@@ -126,8 +127,9 @@ pub(super) fn values(rules: &Rules, summary: Option<&Summary>) -> Vec<u8> {
 fn fingerprint(options: &Options) -> u64 {
     let by_rank =
         options.ranks().flat_map(|(_, rank)| HASHED_BY_RANK.map(|table| format!("{table}.{}", rank.name)));
-    let texts =
-        HASHED.map(String::from).into_iter().chain(by_rank).map(|key| options.get(&key).unwrap_or_default());
+    let text_of =
+        |key: String| Vec::from_iter(plain_tokens(&options.get(&key).unwrap_or_default())).join(" ");
+    let texts = HASHED.map(String::from).into_iter().chain(by_rank).map(text_of);
     let starts = options.counters.iter().map(|(name, start)| format!("{name}={start}"));
     xxhash_rust::xxh3::xxh3_64(
         Vec::from_iter(texts.chain(starts).chain([options.max_turns.turns.to_string()]))

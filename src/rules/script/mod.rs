@@ -19,6 +19,7 @@ pub(crate) use program::{Instruction, Label, Op, Program, Role};
 pub(crate) use syntax::Source;
 pub(crate) use text::{AnyCondition, AnyScript, Script};
 pub(super) use words::is_word;
+pub(crate) use words::plain_tokens;
 
 #[cfg(test)]
 mod tests;

@@ -100,6 +100,17 @@ pub(super) fn standard_text(text: &str) -> String {
     Vec::from_iter(text.split_whitespace()).join(" ").to_ascii_lowercase().replace("colour", "color")
 }
 
+/// A standard text without its spacing and the endings of its verbs, which make no difference.
+pub(crate) fn plain_tokens(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let rest = text.trim_start();
+        let token = first_token(rest);
+        text = &rest[token.len()..];
+        let command = token.strip_suffix('s').filter(|stem| COMMANDS.contains(stem));
+        (!token.is_empty()).then(|| command.unwrap_or(plain_form(token)))
+    })
+}
+
 /// The token that starts `rest`, or else its first letter.
 pub(super) fn first_token(rest: &str) -> &str {
     let word =

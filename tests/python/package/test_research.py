@@ -7,9 +7,10 @@ from collections import Counter
 import numpy as np
 import pyspiel
 import pytest
-from open_spiel.python.algorithms import cfr, exploitability
+from open_spiel.python.algorithms import cfr, exploitability, ismcts, mcts
 
 import unolab
+import unolab.gymnasium
 import unolab.openspiel
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -41,6 +42,27 @@ def test_an_env_draws_a_rule_set_for_each_game(project, assert_replays):
         unolab.Env(["classic", "no_mercy"], encoding=1)
 
 
+def test_a_list_names_its_items(project):
+    with pytest.raises(ValueError, match=r"rules\[1\]: .*11"):
+        unolab.Env(["classic", ("classic", 11)])
+    with pytest.raises(ValueError, match="only `Env` takes a list"):
+        unolab.Game(unolab.random_rules(1))
+    env = unolab.gymnasium.UnoEnv([("classic", 2), ("super", 3)])
+    for seed in range(8):
+        number = env.reset(seed=seed)[1]["rules"]
+        assert env.batch.game(0).players == 2 + number
+
+
+def test_stored_pickles_of_several_rule_sets_and_of_explicit_chance_go_on(project):
+    stored = pickle.loads((project / "tests/samples/python/rule-sets.pickle").read_bytes())
+    step, game = stored["env"].observe(), stored["game"]
+    assert step.rules.tolist() == stored["rules"] and step.opponents.tolist() == stored["opponents"]
+    assert step.observation[:, :118].tolist() == stored["hands"]
+    assert (game.to_act, game.encoding) == ("chance", 2)
+    game.step(game.legal()[0])
+    assert game.record()["decisions"][-1]["action"] == "draw"
+
+
 def test_the_second_encoding_is_the_same_in_every_place(table):
     env = unolab.Env(**table, seed=0, encoding=2)
     step, seen = env.reset(), []
@@ -58,7 +80,13 @@ def test_the_second_encoding_is_the_same_in_every_place(table):
         assert chunk.actions == env.actions and chunk.encoding == 2
 
 
-def test_a_study_warns_a_bot_whose_columns_change(project):
+def test_a_bot_is_warned_if_its_columns_change(project):
+    with pytest.raises(ValueError, match="has encoding 1"):
+        unolab.evaluate(unolab.Bot(lowest), encoding=2)
+    with pytest.warns(UserWarning, match="other features"):
+        unolab.Env(["classic", "super"], opponents=[unolab.Bot(lowest)])
+    with pytest.warns(UserWarning, match="other features"):
+        unolab.benchmark(unolab.Bot(lowest), games=6)
     study = {"vary": {"players": [2, 3]}, "games": 4, "skill": "off"}
     with pytest.warns(UserWarning, match="other features"):
         unolab.compare(bots=[unolab.Bot(lowest)], **study)
@@ -97,6 +125,25 @@ def test_open_spiel_accepts_the_game(project, rules, players):
     short = json.dumps(given | {"max_turns": 40})
     game = unolab.openspiel.UnolabGame({"rules": short, "players": players})
     pyspiel.random_sim_test(game, num_sims=1, serialize=False, verbose=False)
+
+
+def test_open_spiel_resamples_and_searches_in_a_pickled_game(project):
+    script = "random { next draws 1 | chosen shows 1 random }"
+    rules = {"teams": 2, "max_turns": 20, "jump_in": "numbers", "effects": dict.fromkeys("1234", script)}
+    game = pickle.loads(pickle.dumps(unolab.openspiel.UnolabGame({"rules": json.dumps(rules)})))
+    state, rng, hidden = game.new_initial_state(), np.random.RandomState(0), 0
+    greedy = unolab.openspiel.policy(game, "greedy")
+    while not state.is_terminal():
+        if not state.is_chance_node():
+            seat, last = state.current_player(), state.clone()
+            other = state.resample_from_infostate(seat, rng.random)
+            assert other.information_state_string(seat) == state.information_state_string(seat)
+            assert greedy.action_probabilities(state, (seat + 1) % 4) == {}
+            hidden += other.history() != state.history()
+        state.apply_action(rng.choice(state.legal_actions()))
+    assert game.num_players() == 4 and hidden > 10
+    bot = ismcts.ISMCTSBot(game, mcts.RandomRolloutEvaluator(1, rng), 2, 5, random_state=rng)
+    assert bot.step(last) in last.legal_actions()
 
 
 def test_cfr_approaches_an_equilibrium_of_the_small_game(project):
