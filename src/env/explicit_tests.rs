@@ -126,7 +126,7 @@ fn the_spelling_of_a_script_changes_no_feature() {
 #[test]
 fn the_second_encoding_stays() {
     let mut hash = xxhash_rust::xxh3::Xxh3::new();
-    for (seed, line) in (0..).zip(include_str!("../../rules/benchmark-v1.jsonl").lines()) {
+    for (seed, line) in (0..).zip(include_str!("../study/benchmark-v1.jsonl").lines()) {
         let table: Json = serde_json::from_str(line).unwrap();
         let rules =
             Rules::new(&table["rules"].to_string(), table["players"].as_u64().unwrap() as usize).unwrap();

@@ -12,7 +12,7 @@ use serde::Deserialize;
 use std::path::Path;
 
 const SUITE: &str = "v1";
-const RULE_SETS: &str = include_str!("../../rules/benchmark-v1.jsonl");
+const RULE_SETS: &str = include_str!("benchmark-v1.jsonl");
 const OPPONENTS: [&str; 2] = ["greedy", "network:network=general-2:name=general-2"];
 /// For each cell. Every table size divides it.
 pub(crate) const BENCHMARK_GAMES: u64 = 12_000;

@@ -9,12 +9,14 @@ fn every_shipped_rules_file_plays_games_that_replay() {
     assert!(files.len() >= 4);
     for file in files {
         let rules = project(&format!("rules/{}", file.unwrap().file_name().display()));
-        let bots = "greedy,random,tuned";
+        // The small game has cards for only two hands, and ends after eight turns.
+        let (bots, least_won) =
+            if rules.contains("mini.toml") { ("greedy,random", 25.0) } else { ("greedy,random,tuned", 45.0) };
         desk.run(&format!(
             "run --rules {rules} --bots {bots} --games 50 --record games.jsonl --out out --force"
         ));
         assert!(desk.run("replay --check games.jsonl").starts_with("50 of 50"), "{rules}");
-        assert!(number(&desk.metric("out", "turns_mean"), "n") >= 45.0, "{rules}: few games are won");
+        assert!(number(&desk.metric("out", "turns_mean"), "n") >= least_won, "{rules}: few games are won");
     }
 }
 

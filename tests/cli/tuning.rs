@@ -26,7 +26,7 @@ fn any_bot_can_be_an_opponent_and_one_alone_gives_a_best_response() {
 fn a_network_whose_value_alone_is_fitted_plays_as_before() {
     let desk = Desk::new();
     let said =
-        desk.expect(0, "tune --method network --players 2 --value-only --games 8k --out t.toml").stderr;
+        desk.expect(0, "tune --method network --players 2 --value-only --games 16k --out t.toml").stderr;
     assert!(said.contains("only its value"), "{said}");
     assert_ne!(
         std::fs::read(desk.path("t.network")).ok(),
