@@ -63,6 +63,12 @@ def text(name: str, value: object) -> str:
     return os.fsdecode(value)
 
 
+def bot_name(name: str, value: object) -> str:
+    if callable(value):
+        raise wrong(name, "a name, a path or a `unolab.Bot(policy)`", value)
+    return text(name, value)
+
+
 def json_text(name: str, value: object) -> str:
     def plain(item: object) -> object:
         if not isinstance(item, np.generic | np.ndarray):

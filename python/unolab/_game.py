@@ -243,9 +243,7 @@ class Game:
         if isinstance(bot, Bot):
             game = self if bot.encoding == self.encoding else self._of(self._game.with_encoding(bot.encoding))
             return game._ask_policy(bot, _arguments.optional_number("seed", seed) or 0)
-        if callable(bot):
-            raise _arguments.wrong("bot", "a name, a path or a `unolab.Bot(policy)`", bot)
-        answer = self._game.ask(_arguments.text("bot", bot), _arguments.optional_number("seed", seed))
+        answer = self._game.ask(_arguments.bot_name("bot", bot), _arguments.optional_number("seed", seed))
         shares = answer["probabilities"]
         probabilities = None if shares is None else dict.fromkeys(self.legal(), 0.0) | dict(shares)
         return Advice(answer["action"], probabilities, answer["value"])
@@ -267,16 +265,17 @@ class Game:
                 "no bot can be asked: " + ("chance is to act" if self.to_act else "the game is over")
             )
         observation, slot = self.observation(seat), bot._slots.take()
+        names, mask = self.actions, self.action_mask()
         # Each question is a game of its own to the policy, so its seed must differ from position to position.
         seed = (seed << 32 ^ seed >> 21 ^ zlib.crc32(observation.tobytes())) % 2**53
         world = partial(self._world, seat, seed)
-        number = bot._decide_once(observation, self.action_mask(), True, seed, world, slot.number())
-        if not (0 <= number < len(self.actions) and self.action_mask()[number]):
-            legal = ", ".join(f"{at} ({self.actions[at]})" for at in np.flatnonzero(self.action_mask()))
+        number = bot._decide_once(observation, mask, True, seed, world, slot.number())
+        if not (0 <= number < len(names) and mask[number]):
+            legal = ", ".join(f"{at} ({names[at]})" for at in np.flatnonzero(mask))
             raise ValueError(
                 f"bot `{bot.name}` failed: action {number} is not legal; the legal actions are {legal}"
             )
-        return Advice(self.actions[number], None, None)
+        return Advice(names[number], None, None)
 
     def _world(self, seat: int, seed: int) -> Game:
         return self.worlds(seat, 1, seed)[0]

@@ -67,10 +67,8 @@ class Roster:
 
     def name_of(self, argument: str, bot: object) -> str:
         """As `--bots` takes it. Two `Bot`s of one name are told apart by a number."""
-        if callable(bot):
-            raise _arguments.wrong(argument, "a name, a path or a `unolab.Bot(policy)`", bot)
-        if not isinstance(bot, Bot):
-            return _arguments.text(argument, bot)
+        if callable(bot) or not isinstance(bot, Bot):
+            return _arguments.bot_name(argument, bot)
         if not any(entrant.bot is bot for entrant in self.entrants):
             taken = self._others | {entrant.name for entrant in self.entrants}
             names = itertools.chain([bot.name], (f"{bot.name} #{copy}" for copy in itertools.count(2)))

@@ -20,10 +20,10 @@ pub(crate) enum Pick {
     Opening,
 }
 
-/// What chance has decided, where the events do not tell that it was chance.
-#[derive(Clone, Copy)]
+/// What chance has decided. A host hears of it only where the events do not tell that it was chance.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Luck {
-    /// A card from a hand. Its event follows.
+    /// A host hears of a card from a hand, just before its event.
     Card(Face),
     Roll(u8),
 }

@@ -4,17 +4,10 @@
 //! so far to see what chance is asked next. Once it is asked nothing more, the game follows.
 
 use crate::cards::{Choice, Face, Faces, SeatList};
-use crate::engine::{Chance, Event, Legal, Listener, Pick, State};
+use crate::engine::{Chance, Event, Legal, Listener, Luck, Pick, State};
 use crate::rules::Rules;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Luck {
-    Card(Face),
-    /// A seat, or the number of an option.
-    Roll(u8),
-}
 
 /// A step of the game that waits for chance.
 #[derive(Clone, Default)]

@@ -1,12 +1,13 @@
 //! Games in which the caller plays chance too, for solvers that walk the whole tree.
 
 use super::OwnedGame;
-use super::due::{Due, Luck};
+use super::due::Due;
 use crate::cards::Choice;
-use crate::engine::{Event, Legal, Listener, Sight, State};
+use crate::engine::{Event, Legal, Listener, Luck, Sight, State};
 use crate::error::{Error, refuse};
 use crate::input::{fold, quoted};
 use crate::notation::{Origin, names_json};
+use crate::sim::live::unheard;
 use std::io::Write;
 
 impl OwnedGame {
@@ -85,7 +86,7 @@ impl OwnedGame {
 
     fn wait_or_go_on(&mut self, due: Due) {
         self.due = due
-            .probe(self.rules(), &self.play.state, &mut |_: &State, _: Event| {})
+            .probe(self.rules(), &self.play.state, &mut unheard)
             .map(|outcomes| Box::new(Due { outcomes, ..due.clone() }));
         if self.due.is_some() {
             return;

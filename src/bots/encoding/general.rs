@@ -1,4 +1,4 @@
-//! Version 2 of the observations, which has the same columns under all rules. `docs/python.md` describes each.
+//! Version 2 of the observations, which has the same columns under all rules. `docs/research.md` describes each.
 
 use super::actions::{Encoding, Layout, all_actions};
 use super::features::{

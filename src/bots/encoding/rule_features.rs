@@ -1,4 +1,4 @@
-//! The columns of version 2 that describe the rules. They are fixed: a new option needs a new version.
+//! The columns of version 2 that describe the rules. They are fixed, so a new option can only go into the fingerprint.
 
 use super::features::{byte, tens};
 use crate::bots::trial::Summary;
