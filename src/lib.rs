@@ -19,6 +19,8 @@
 #[cfg(feature = "bench")]
 pub mod bench;
 mod bots;
+#[cfg(any(test, feature = "browser"))]
+pub mod browser;
 mod cards;
 #[cfg(feature = "cli")]
 mod cli;

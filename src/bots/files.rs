@@ -1,7 +1,7 @@
 //! The files that a bot depends on, and their fingerprints.
 
 use crate::error::{Error, Result};
-use crate::input::read_text;
+use crate::input::{files, read_text};
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -10,14 +10,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
-pub(super) fn absolute(path: &Path) -> Result<PathBuf> {
-    std::path::absolute(path).map_err(|cause| Error::unreadable(path, cause))
-}
-
 pub(super) fn fingerprint(path: &Path) -> Result<String> {
     let unreadable = |cause| Error::unreadable(path, cause);
-    let (mut file, mut hash, mut chunk) =
-        (std::fs::File::open(path).map_err(unreadable)?, Sha256::new(), [0; 8192]);
+    let (mut file, mut hash, mut chunk) = (files::open(path)?, Sha256::new(), [0; 8192]);
     while let length @ 1.. = file.read(&mut chunk).map_err(unreadable)? {
         hash.update(&chunk[..length]);
     }

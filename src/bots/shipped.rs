@@ -18,6 +18,12 @@ pub(crate) const STRATEGIES: &[(&str, &str)] = shipped!(include_str, ".toml":
 pub(crate) const GENERAL_NETWORKS: [&str; 2] = ["general-2", "general"];
 pub(crate) const GENERAL_NETWORK: &str = GENERAL_NETWORKS[0];
 
+/// The playtest page has room only for those that play by default.
+#[cfg(all(target_family = "wasm", feature = "browser"))]
+pub(super) const NETWORKS: &[(&str, &[u8])] =
+    shipped!(include_bytes, ".network": "general-2", "classic-duel-3", "super-duel-2");
+
+#[cfg(not(all(target_family = "wasm", feature = "browser")))]
 pub(super) const NETWORKS: &[(&str, &[u8])] = shipped!(include_bytes, ".network":
     "general-2", "classic-duel-3", "super-duel-2", "general", "classic-duel-2",
     "classic-duel", "classic-table", "super-duel", "super-table", "extreme-duel", "extreme-table"

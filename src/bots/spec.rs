@@ -2,12 +2,13 @@
 
 use super::Never;
 use super::encoding::Encoding;
-use super::files::{absolute, remembered_fingerprint, text_fingerprint};
+use super::files::{remembered_fingerprint, text_fingerprint};
 use super::function::{FunctionBot, MARK};
 use super::registry::{BotKind, CommonParams};
 use super::shipped::{ALIASES, NETWORKS, STRATEGIES, network_for, suited_to};
 use crate::engine::Attention;
 use crate::error::{Error, Result, refuse};
+use crate::input::files::{absolute, is_file};
 use crate::input::{
     Node, Value, boolean, count, fold, key_value, parse_toml, read_toml, unknown, valid_label,
 };
@@ -179,7 +180,7 @@ impl BotSpec {
         let file = if is_path { name.to_owned() } else { format!("{name}.toml") };
         let places = [folder.join(&file), folder.join("strategies").join(&file)];
         let stem = Path::new(&file).file_stem().unwrap_or_default().to_string_lossy();
-        match (places.iter().skip(usize::from(!is_path)).find(|path| path.is_file()), shipped(&stem)) {
+        match (places.iter().skip(usize::from(!is_path)).find(|path| is_file(path)), shipped(&stem)) {
             (Some(path), _) => {
                 let (file, home) = (read_toml(path)?, path.parent().unwrap_or(folder));
                 let mut spec = Self::from_file(&file, &valid_label(&stem)?, home, suited, depth)?;
@@ -283,7 +284,7 @@ impl BotSpec {
         (self.files, self.folder, self.has_default_network) = Default::default();
         match NETWORKS.iter().find(|(known, _)| fold(known) == fold(name)) {
             Some((known, _)) => self.network = (*known).to_owned(),
-            None if folder.join(name).is_file() => {
+            None if is_file(&folder.join(name)) => {
                 self.add_file(name, folder)?;
                 self.network = name.to_owned();
             }

@@ -3,20 +3,19 @@
 use super::console;
 use crate::bots::registry::BotKind;
 use crate::bots::{ALIASES, BotSpec, COMMON_PARAMS, Param, STRATEGIES};
-use crate::cards::MAX_SEATS;
 use crate::engine::Mechanic;
-use crate::error::Result;
+use crate::error::{Result, refuse};
 use crate::input::{Node, choose, counted, key_value, parse_toml};
-use crate::output::{RuleSheet, Sheet, fitted, render_sheet, rules_file};
+use crate::output::{RuleSheet, Sheet, fitted, printable_cards, render_sheet, rules_file};
 use crate::rules::script::Source;
-use crate::rules::{Look, OptionInfo, Options, PRESETS, RankOptions, Rules};
+use crate::rules::{Look, OptionInfo, Options, PRESETS, RankOptions};
 use crate::store::{create_new, is_page};
 use std::path::{Path, PathBuf};
 use strum::VariantArray;
 
 #[derive(clap::Args)]
 pub(super) struct RulesArgs {
-    /// A preset or a rules file [default: all presets side by side; with --set, --toml or --sheet, classic]
+    /// A preset or a rules file [default: all presets side by side; with any flag, classic]
     name: Option<String>,
     /// Change one option first. Repeatable
     #[arg(long, value_name = "KEY=VALUE")]
@@ -26,10 +25,13 @@ pub(super) struct RulesArgs {
     toml: bool,
     /// Write the rules in words, to play from: as `markdown` or as printable `html`
     /// [default: markdown, or what the name after --out ends in]
-    #[arg(long, value_name = "FORMAT", conflicts_with = "toml")]
+    #[arg(long, value_name = "FORMAT", conflicts_with = "toml", group = "document")]
     sheet: Option<Option<String>>,
-    /// A new file for the sheet [default: standard output]
-    #[arg(long, value_name = "FILE", requires = "sheet")]
+    /// Write the whole deck as an HTML page to print: nine cards on a sheet, at poker size, with cut marks
+    #[arg(long, conflicts_with = "toml", group = "document")]
+    cards: bool,
+    /// A new file for the sheet or the cards [default: standard output]
+    #[arg(long, value_name = "FILE", requires = "document")]
     out: Option<PathBuf>,
 }
 
@@ -48,7 +50,16 @@ impl RulesArgs {
 
 pub(super) fn rules(arguments: &RulesArgs) -> Result<()> {
     let (name, is_html) = arguments.name_and_format()?;
-    if name.is_none() && !arguments.toml && arguments.sheet.is_none() && arguments.set.is_empty() {
+    if let Some(path) = arguments.out.as_deref().filter(|path| arguments.cards && !is_page(path)) {
+        let page = path.with_extension("html");
+        refuse!("--out: the cards are a web page; write {}, and print that from a browser", page.display());
+    }
+    if name.is_none()
+        && !arguments.toml
+        && !arguments.cards
+        && arguments.sheet.is_none()
+        && arguments.set.is_empty()
+    {
         let presets = PRESETS.iter().map(|name| Options::find(name, Path::new("")));
         return console::print(&rules_tables(&presets.collect::<Result<Vec<_>>>()?)).map(drop);
     }
@@ -62,6 +73,9 @@ pub(super) fn rules(arguments: &RulesArgs) -> Result<()> {
     options.check_scripts()?;
     let text = match arguments.sheet {
         Some(_) => rule_sheet(&label, &options, &unchanged, is_html)?,
+        None if arguments.cards => {
+            printable_cards(&name_of(&label, &options, &unchanged), &options.at_any_table()?)?
+        }
         None if arguments.toml => rules_file(&options),
         None => {
             rules_tables(&[(options.look.title.clone().unwrap_or(label), options.clone())])
@@ -75,19 +89,18 @@ pub(super) fn rules(arguments: &RulesArgs) -> Result<()> {
 }
 
 fn rule_sheet(label: &str, options: &Options, unchanged: &Options, is_html: bool) -> Result<String> {
-    // Rules that no table can play are refused, with the reason that a likely table gives.
-    let named_seats = options.table_changes.iter().map(|change| usize::from(change.seat) + 2).max();
-    let smallest = (2 * options.teams.0 as usize).max(named_seats.unwrap_or(2)).min(MAX_SEATS);
-    let compiled = |players| Rules::compile(options.clone(), players);
-    (2..=MAX_SEATS).find_map(|players| compiled(players).ok()).map_or_else(|| compiled(smallest), Ok)?;
+    options.at_any_table()?;
+    let sheet = RuleSheet::new(&name_of(label, options, unchanged), options);
+    if is_html { sheet.html() } else { Ok(sheet.markdown()) }
+}
+
+fn name_of(label: &str, options: &Options, unchanged: &Options) -> String {
     let label = options.look.title.as_deref().unwrap_or(label);
-    let name = if options.changes_from(unchanged).is_empty() {
+    if options.changes_from(unchanged).is_empty() {
         label.to_owned()
     } else {
         format!("{label}, with house rules")
-    };
-    let sheet = RuleSheet::new(&name, options);
-    if is_html { sheet.html() } else { Ok(sheet.markdown()) }
+    }
 }
 
 fn rules_tables(sets: &[(String, Options)]) -> String {

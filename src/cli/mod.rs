@@ -1,5 +1,6 @@
 //! The command line.
 
+mod calibrate;
 mod catalog;
 mod console;
 mod flags;
@@ -32,9 +33,11 @@ enum Command {
     Benchmark(study::Benchmark),
     /// Play a game yourself, against bots
     Play(table::Play),
+    /// Which bot plays like the people in these records?
+    Calibrate(calibrate::Calibrate),
     /// Tell games in words: recorded ones, or those of a run that fit a condition
     Replay(replay::Replay),
-    /// List the rule options, show one rule set, or write it as a sheet to play from
+    /// List the rule options, show one rule set, or write its rule sheet or its cards
     Rules(catalog::RulesArgs),
     /// List the bots and their parameters
     Bots {
@@ -93,6 +96,7 @@ fn run(matches: &ArgMatches) -> Result<()> {
         | Command::Tune => matches.subcommand().map_or(Ok(()), study::run),
         Command::Benchmark(arguments) => study::benchmark(&arguments),
         Command::Play(arguments) => table::run(&arguments),
+        Command::Calibrate(arguments) => calibrate::run(&arguments),
         Command::Replay(arguments) => replay::run(&arguments),
         Command::Rules(arguments) => catalog::rules(&arguments),
         Command::Bots { name } => catalog::bots(name.as_deref()),

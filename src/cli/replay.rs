@@ -52,7 +52,7 @@ fn number(text: &Option<String>, flag: &str, range: RangeInclusive<u64>) -> Resu
 }
 
 /// A folder from `play` stands for the record in it.
-fn record_if_played(path: PathBuf) -> PathBuf {
+pub(super) fn record_if_played(path: PathBuf) -> PathBuf {
     let record = path.join(RECORD_NAME);
     if record.is_file() && !is_study(&path) { record } else { path }
 }

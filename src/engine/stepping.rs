@@ -9,7 +9,7 @@ pub(crate) trait Listener {
     fn event(&mut self, state: &State, event: Event);
 
     /// A choice, free or forced, is about to be carried out.
-    fn acting(&mut self, _seat: usize, _legal: Legal, _choice: Choice) {}
+    fn acting(&mut self, _state: &State, _seat: usize, _legal: Legal, _choice: Choice) {}
 
     fn luck(&mut self, _luck: Luck) {}
 }
@@ -42,8 +42,8 @@ impl<'a> Host for Stepper<'a> {
         self.listener.event(state, event);
     }
 
-    fn acting(&mut self, _: &State, seat: usize, legal: Legal, choice: Choice) {
-        self.listener.acting(seat, legal, choice);
+    fn acting(&mut self, state: &State, seat: usize, legal: Legal, choice: Choice) {
+        self.listener.acting(state, seat, legal, choice);
     }
 
     fn luck(&mut self, luck: Luck) {

@@ -86,9 +86,9 @@ impl Listener for UntilDue<'_> {
         }
     }
 
-    fn acting(&mut self, seat: usize, legal: Legal, choice: Choice) {
+    fn acting(&mut self, state: &State, seat: usize, legal: Legal, choice: Choice) {
         if self.1.get().is_none() {
-            self.0.acting(seat, legal, choice);
+            self.0.acting(state, seat, legal, choice);
         }
     }
 }

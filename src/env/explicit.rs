@@ -145,7 +145,7 @@ impl Listener for Diary<'_> {
         self.text.push(b'\n');
     }
 
-    fn acting(&mut self, seat: usize, legal: Legal, choice: Choice) {
+    fn acting(&mut self, _: &State, seat: usize, legal: Legal, choice: Choice) {
         if seat == self.seat && legal.choices.has_several() {
             _ = writeln!(self.text, "chose: {}", legal.named_by(self.game.rules().ranks).action(choice));
         }

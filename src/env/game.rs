@@ -36,7 +36,7 @@ use std::sync::{Arc, Mutex};
 #[derive(Clone)]
 pub struct OwnedGame {
     pub(super) setup: Arc<Setup>,
-    pub(super) play: Box<Play>,
+    pub(crate) play: Box<Play>,
     /// The actions that its record still has, last first. While it takes those, it gets the record's cards.
     pub(super) sequel: Vec<u8>,
     /// If it was not dealt, but sampled in its middle.
@@ -84,7 +84,7 @@ impl OwnedGame {
         })
     }
 
-    pub(super) fn replayed(setup: Arc<Setup>, origin: &Origin, actions: &[u8]) -> Result<Self, Error> {
+    pub(crate) fn replayed(setup: Arc<Setup>, origin: &Origin, actions: &[u8]) -> Result<Self, Error> {
         let mut play = Box::new(Play::blank());
         play.replay(&setup, (origin, actions), everyone(&setup), &mut unheard)?;
         Ok(Self::of(setup, play))
@@ -258,7 +258,7 @@ impl OwnedGame {
     }
 
     /// The listener must pass on only what an onlooker sees, or a seat whose past the game has.
-    pub(super) fn retell(&self, listener: &mut dyn Listener) -> Result<(), Error> {
+    pub(crate) fn retell(&self, listener: &mut dyn Listener) -> Result<(), Error> {
         if self.is_dealt() {
             retell(&self.setup, self.sampled.as_ref(), self.play.origin(), &self.play.actions, listener)?;
         }

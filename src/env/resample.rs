@@ -80,7 +80,7 @@ impl Listener for Testimony {
         }
     }
 
-    fn acting(&mut self, seat: usize, legal: Legal, choice: Choice) {
+    fn acting(&mut self, _: &State, seat: usize, legal: Legal, choice: Choice) {
         self.acts.push(Act { events: self.sights.len(), seat, phase: legal.phase, choice });
         self.decisions += usize::from(seat == self.viewer && legal.choices.has_several());
     }

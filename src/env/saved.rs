@@ -139,7 +139,8 @@ impl OwnedGame {
     /// The inverse of [`OwnedGame::save`].
     pub fn load(text: &str) -> Result<Self> {
         load(text, |setup, SavedGame { seed, game, cards, rolls, calls, actions, sequel, explicit }| {
-            if matches!(&calls, Calls::ByChance(seats) if seats.len() != setup.rules.players) {
+            if matches!(&calls, Calls::ByChance(seats) | Calls::WithPeople { attention: seats, .. } if seats.len() != setup.rules.players)
+            {
                 refuse!("it is damaged");
             }
             let cards = cards.iter().map(|card| setup.rules.ranks.read_card(card)).collect::<Result<_>>()?;

@@ -19,6 +19,7 @@ pub(crate) const ENTRANTS: usize = 64;
 pub(crate) const SKILL_BOTS: usize = 8;
 pub(crate) const PANEL_BOTS: usize = 8;
 pub(crate) const GAMES: u64 = 1_000_000_000_000;
+pub(crate) const CALIBRATION_GAMES: u64 = 20_000;
 pub(crate) const TOLD_GAMES: u64 = 10_000;
 pub(crate) const THREADS: u64 = 1024;
 pub(crate) const SHARDS: u64 = 1000;

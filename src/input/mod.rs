@@ -1,5 +1,6 @@
 //! Reads what users write, as they write it: encodings, names, numbers and TOML.
 
+pub(crate) mod files;
 pub(crate) mod limits;
 mod lines;
 mod names;
@@ -22,6 +23,8 @@ pub(crate) use paths::{
     SEPARATORS, command_without_folders, file_name, path_word, shell_word, without_folders,
 };
 pub(crate) use text::{decoded, read_text};
+#[cfg(any(test, feature = "browser"))]
+pub(crate) use toml_file::repaired_toml;
 pub(crate) use toml_file::{parse_toml, read_toml};
 pub(crate) use unmodelled::unmodelled;
 pub(crate) use words::{capitalized, counted, listed, number_named, number_word, thousands, with_article};

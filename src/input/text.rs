@@ -1,15 +1,14 @@
 //! Files as text, whatever their encoding.
 
-use super::limits;
+use super::{files, limits};
 use crate::error::{Error, Result, refuse};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 /// Opens a file as a stream of UTF-8. A byte-order mark may say that it is UTF-16.
 pub(crate) fn decoded(path: &Path) -> Result<impl BufRead + use<>> {
-    let file = File::open(path).map_err(|cause| Error::unreadable(path, cause))?;
+    let file = files::open(path)?;
     Ok(BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file)))
 }
 

@@ -3,6 +3,7 @@
 use super::node::check_depth;
 use super::{Node, Value, quoted, read_text};
 use crate::error::{Result, refuse};
+use std::borrow::Cow;
 use std::path::Path;
 use toml::de::{DeTable, DeValue};
 
@@ -27,13 +28,7 @@ pub(crate) fn read_toml(path: &Path) -> Result<Node> {
 
 /// `source` names the text in messages.
 pub(crate) fn parse_toml(text: &str, source: &str) -> Result<Node> {
-    let repaired;
-    let text = if DeTable::parse(text).is_ok() {
-        text
-    } else {
-        repaired = quote_bare_words(text);
-        &repaired
-    };
+    let text = &*repaired_toml(text);
     let file = Source { name: source, text, line_ends: text.match_indices('\n').map(|(at, _)| at).collect() };
     match DeTable::parse(text) {
         Ok(table) => Ok(Node { value: file.table(table.get_ref(), 0)?, place: source.to_owned() }),
@@ -43,6 +38,11 @@ pub(crate) fn parse_toml(text: &str, source: &str) -> Result<Node> {
             refuse!("{source}, line {line}: not valid TOML ({}) in {shown}", fault.message().trim())
         }
     }
+}
+
+/// Valid TOML stays as it is.
+pub(crate) fn repaired_toml(text: &str) -> Cow<'_, str> {
+    if DeTable::parse(text).is_ok() { text.into() } else { quote_bare_words(text).into() }
 }
 
 /// People write `sets = yes`, `+2 = 4` and `bots = [greedy, random]`, which TOML wants quoted.

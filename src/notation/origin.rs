@@ -33,6 +33,8 @@ pub(crate) enum Calls {
     ByChance(Vec<Attention>),
     /// In rising order.
     Listed(Vec<Caught>),
+    /// At a table with people: by chance, and in any turn in which a person has laid a card without calling.
+    WithPeople { attention: Vec<Attention>, silent: Vec<Caught> },
 }
 
 impl Calls {
@@ -40,6 +42,14 @@ impl Calls {
         let mut caught = Vec::from_iter(caught);
         caught.sort();
         if caught.is_empty() { Self::NoneMissed } else { Self::Listed(caught) }
+    }
+
+    /// By seat; empty if chance has no part.
+    pub fn attention(&self) -> &[Attention] {
+        match self {
+            Self::ByChance(attention) | Self::WithPeople { attention, .. } => attention,
+            Self::NoneMissed | Self::Listed(_) => &[],
+        }
     }
 }
 
@@ -62,7 +72,7 @@ pub(crate) struct GameChance {
 
 impl GameChance {
     pub fn new(origin: Origin) -> Self {
-        let attention = if let Calls::ByChance(attention) = &origin.calls { &attention[..] } else { &[] };
+        let attention = origin.calls.attention();
         let dealer = Dealer::of_deal(origin.deal(), attention.iter().copied());
         Self { origin, dealer, cards_used: 0, rolls_used: 0, has_strayed: false }
     }
@@ -120,13 +130,16 @@ impl Chance for GameChance {
 
     #[inline(always)]
     fn calls_can_be_missed(&self) -> bool {
-        self.dealer.calls_can_be_missed() || matches!(self.origin.calls, Calls::Listed(_))
+        self.dealer.calls_can_be_missed()
+            || matches!(self.origin.calls, Calls::Listed(_) | Calls::WithPeople { .. })
     }
 
     fn is_caught(&mut self, seat: usize, present: Seats, turn: u32) -> bool {
-        let Calls::Listed(calls) = &self.origin.calls else {
-            return self.dealer.is_caught(seat, present, turn);
-        };
-        calls.binary_search(&Caught { turn, seat: seat as u32 }).is_ok()
+        let call = Caught { turn, seat: seat as u32 };
+        match &self.origin.calls {
+            Calls::Listed(calls) => calls.binary_search(&call).is_ok(),
+            Calls::WithPeople { silent, .. } if silent.contains(&call) => true,
+            _ => self.dealer.calls_can_be_missed() && self.dealer.is_caught(seat, present, turn),
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Reads records. One takes a few times its size in memory, so they need no limit.
 
-use super::RECORD_FORMAT;
+use super::{People, RECORD_FORMAT};
 use crate::cards::{Action, DeckRanks, Face, MAX_SEATS};
 use crate::error::{Error, Result, refuse};
 use crate::input::{Lines, count, decoded, limits, quoted};
@@ -21,6 +21,7 @@ pub(crate) struct Record {
     pub name: Option<String>,
     /// By seat, if it names them.
     pub bots: Vec<String>,
+    pub people: People,
     pub rules: Arc<Rules>,
     pub cards: Vec<Face>,
     pub rolls: Vec<u8>,
@@ -47,6 +48,7 @@ pub(super) struct Decision {
     pub seat: Option<u32>,
     pub legal: Option<Box<[Action]>>,
     pub action: Action,
+    seconds: Option<f64>,
 }
 
 /// What is read before the line is put in lower case.
@@ -73,6 +75,8 @@ struct Body<'a> {
     decisions: Option<Vec<&'a RawValue>>,
     caught: Option<Vec<Vec<Whole>>>,
     state: Option<&'a RawValue>,
+    people: Option<&'a RawValue>,
+    forced: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -82,6 +86,7 @@ struct DecisionText<'a> {
     #[serde(borrow)]
     legal: Option<Vec<Text<'a>>>,
     action: Text<'a>,
+    seconds: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize, PartialEq, Eq, Hash)]
@@ -161,20 +166,27 @@ impl RecordFile {
             );
         }
         let name = name.and_then(|name| serde_json::from_str(name.get()).ok());
-        let bots = bots.and_then(|bots| tree(bots).ok()).unwrap_or_default();
+        let bots = remark(bots);
         let look = look.map(RawValue::to_owned);
         line.make_ascii_lowercase();
         let body: Body = typed(content(line))?;
         let rules = self.rules(body.rules, look.as_deref(), body.players.0)?;
+        let decisions = read_decisions(body.decisions.unwrap_or_default(), rules.ranks)?;
+        let people = People {
+            seats: remark::<Vec<Whole>>(body.people).into_iter().map(|seat| seat.0 as usize).collect(),
+            seconds: decisions.iter().map(|decision| decision.seconds).collect(),
+            forced: remark(body.forced),
+        };
         Ok(Record {
             name,
             bots,
+            people,
             cards: each("cards", body.cards, |card| rules.ranks.read_card(&card.0))?,
             rolls: each("rolls", body.rolls.unwrap_or_default(), |Whole(roll)| match u8::try_from(roll) {
                 Ok(roll) if usize::from(roll) < MAX_SEATS => Ok(roll),
                 _ => refuse!("expected a seat, or the number of an option"),
             })?,
-            decisions: read_decisions(body.decisions.unwrap_or_default(), rules.ranks)?,
+            decisions,
             caught: each("caught", body.caught.unwrap_or_default(), |call| match call[..] {
                 [Whole(turn), Whole(seat)] => Ok(Caught { turn, seat }),
                 _ => refuse!("expected [turn, seat]"),
@@ -230,6 +242,11 @@ fn tree<'a, T: Deserialize<'a>>(json: &'a RawValue) -> Result<T> {
     typed(json.get().as_bytes())
 }
 
+/// For a key that the game does not depend on. Another program may mean something else by it.
+fn remark<'a, T: Deserialize<'a> + Default>(json: Option<&'a RawValue>) -> T {
+    json.and_then(|json| tree(json).ok()).unwrap_or_default()
+}
+
 fn each<T, U>(key: &str, items: Vec<T>, mut read: impl FnMut(T) -> Result<U>) -> Result<Vec<U>> {
     let read = |(position, item)| read(item).map_err(|error: Error| error.at(format!("`{key}[{position}]`")));
     items.into_iter().enumerate().map(read).collect()
@@ -246,8 +263,13 @@ fn read_decisions(list: Vec<&RawValue>, ranks: DeckRanks) -> Result<Vec<Decision
         }
     };
     each("decisions", list, |json| {
-        let DecisionText { seat, legal, action } = typed(json.get().as_bytes())?;
+        let DecisionText { seat, legal, action, seconds } = typed(json.get().as_bytes())?;
         let legal = legal.map(|legal| each("legal", legal, &mut read)).transpose()?;
-        Ok(Decision { seat: seat.map(|seat| seat.0), legal: legal.map(Box::from), action: read(action)? })
+        Ok(Decision {
+            seat: seat.map(|seat| seat.0),
+            legal: legal.map(Box::from),
+            action: read(action)?,
+            seconds: remark(seconds),
+        })
     })
 }

@@ -1,7 +1,7 @@
 //! Writes a game as a record.
 
-use super::RECORD_FORMAT;
 use super::json::state_json;
+use super::{ForcedMove, People, RECORD_FORMAT};
 use crate::cards::{Action, Card, Choice, Face};
 use crate::engine::{Actions, Event, Legal, Listener, Luck, State};
 use crate::rules::Rules;
@@ -19,6 +19,8 @@ pub(crate) struct Heading<'a> {
     /// By seat.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub bots: Vec<&'a str>,
+    #[serde(skip)]
+    pub people: People,
 }
 
 #[derive(Serialize)]
@@ -28,6 +30,8 @@ struct Line<'a> {
     players: usize,
     #[serde(flatten)]
     heading: &'a Heading<'a>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    people: &'a [usize],
     rules: &'a Json,
     #[serde(skip_serializing_if = "Map::is_empty")]
     look: Map<String, Json>,
@@ -35,6 +39,8 @@ struct Line<'a> {
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     rolls: &'a [u8],
     decisions: Vec<Decision>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    forced: &'a [ForcedMove],
     caught: &'a [(u32, usize)],
     state: Json,
 }
@@ -44,6 +50,8 @@ struct Decision {
     seat: usize,
     legal: Actions,
     action: Action,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seconds: Option<f64>,
 }
 
 /// Collects one game. It keeps its buffers from game to game.
@@ -73,15 +81,18 @@ impl Recorder {
         if rules.options.has_rising_limit() && state.public.end.is_some() && state.public.turns <= limit {
             options.to_mut()["max_turns"] = limit.into();
         }
+        let mut seconds = heading.people.seconds.iter().copied();
         let decisions = self.decisions.iter().map(|&(seat, legal, choice)| {
             let legal = legal.named_by(rules.ranks);
-            Decision { seat, legal, action: legal.action(choice) }
+            Decision { seat, legal, action: legal.action(choice), seconds: seconds.next().flatten() }
         });
         let line = Line {
             generator: "unolab",
             format: RECORD_FORMAT,
             players: rules.players,
             heading,
+            people: &heading.people.seats,
+            forced: &heading.people.forced,
             rules: &options,
             look: rules.options.look.to_json(),
             cards: self.cards.iter().map(|&face| rules.ranks.card(face)).collect(),
@@ -114,7 +125,7 @@ impl Listener for Recorder {
         }
     }
 
-    fn acting(&mut self, seat: usize, legal: Legal, choice: Choice) {
+    fn acting(&mut self, _: &State, seat: usize, legal: Legal, choice: Choice) {
         self.decisions.extend(legal.choices.has_several().then_some((seat, legal, choice)));
     }
 }

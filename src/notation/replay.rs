@@ -15,10 +15,19 @@ pub(crate) fn replay(record: &Record, mut observe: impl FnMut(&State, Event)) ->
 }
 
 pub(crate) fn replay_to(record: &Record, listener: &mut dyn Listener) -> Result<State, String> {
+    replay_with_calls(record, listener, None)
+}
+
+/// Also adds each call of UNO that falls due to `calls`, whether it was missed or not.
+pub(crate) fn replay_with_calls(
+    record: &Record,
+    listener: &mut dyn Listener,
+    calls: Option<&mut Vec<Caught>>,
+) -> Result<State, String> {
     let (mut caught, difference) = (record.caught.clone(), OnceCell::new());
     caught.sort_by(|a, b| b.cmp(a));
     let (mut state, mut chance) =
-        (State::new(), Recorded { record, cards: 0, rolls: 0, caught, difference: &difference });
+        (State::new(), Recorded { record, cards: 0, rolls: 0, caught, calls, difference: &difference });
     let mut listener = UntilDifference(listener, &difference);
     let mut step = |state: &mut State, choice| {
         state.step(&record.rules, &mut chance, &mut listener, choice);
@@ -126,8 +135,8 @@ impl Listener for UntilDifference<'_> {
         }
     }
 
-    fn acting(&mut self, seat: usize, legal: Legal, choice: Choice) {
-        self.0.acting(seat, legal, choice);
+    fn acting(&mut self, state: &State, seat: usize, legal: Legal, choice: Choice) {
+        self.0.acting(state, seat, legal, choice);
     }
 
     fn luck(&mut self, luck: Luck) {
@@ -143,6 +152,7 @@ struct Recorded<'a> {
     rolls: usize,
     /// Those not yet used, the earliest last.
     caught: Vec<Caught>,
+    calls: Option<&'a mut Vec<Caught>>,
     difference: &'a OnceCell<String>,
 }
 
@@ -202,11 +212,12 @@ impl Chance for Recorded<'_> {
     }
 
     fn calls_can_be_missed(&self) -> bool {
-        !self.caught.is_empty()
+        !self.caught.is_empty() || self.calls.is_some()
     }
 
     fn is_caught(&mut self, seat: usize, _present: Seats, turn: u32) -> bool {
         let now = Caught { turn, seat: seat as u32 };
+        self.calls.iter_mut().for_each(|calls| calls.push(now));
         // Calls come in order of turn and seat, so an earlier one can no longer be used.
         if let Some(&missed) = self.caught.last().filter(|&&call| call < now) {
             self.differ(no_call(missed));

@@ -10,7 +10,7 @@ use crate::rules::{Direction, Effect, OpeningCard, RankOptions, Rules, Scoring};
 use std::borrow::Cow;
 
 /// Dresses the name of a card or a color, which is `None` for a wild.
-type Paint = fn(String, Option<Color>) -> String;
+pub(crate) type Paint = fn(String, Option<Color>) -> String;
 
 /// Builds the transcript, a line for each turn, from a game's events.
 pub(crate) struct Story<'a> {
@@ -397,7 +397,8 @@ impl<'a> Story<'a> {
         self.text + "."
     }
 
-    fn ending(&self, state: &State) -> String {
+    /// How the game ended, or where its record stops.
+    pub fn ending(&self, state: &State) -> String {
         let (rules, pending) = (&*self.rules, state.pending);
         let points = counted(state.points(rules, Scope::Full).into(), "point");
         match (state.public.winner(), state.public.end) {

@@ -1,6 +1,8 @@
 //! Results for people and programs: CSV files, findings in words, tables, charts, the report and rule sheets.
 
 mod benchmark;
+mod calibration;
+mod card_faces;
 mod changes;
 mod charts;
 mod csv_files;
@@ -11,6 +13,7 @@ mod names;
 mod numbers;
 mod of_run;
 mod page;
+pub(crate) mod prompts;
 mod report;
 mod rule_sheet;
 mod rules_file;
@@ -22,8 +25,11 @@ mod tuning;
 mod vocabulary;
 mod warnings;
 
+#[cfg(any(test, feature = "browser"))]
+pub(crate) use card_faces::CardFace;
+pub(crate) use card_faces::printable_cards;
 pub(crate) use report::{Report, Sheet};
-pub(crate) use rule_sheet::{RuleSheet, card_in_words};
+pub(crate) use rule_sheet::RuleSheet;
 pub(crate) use rules_file::rules_file;
 pub(crate) use terminal::{fitted, render_sheet};
 pub(crate) use vocabulary::key_called;

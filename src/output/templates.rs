@@ -4,7 +4,9 @@ use crate::error::{Error, Result};
 use minijinja::{AutoEscape, Environment, Value};
 use std::sync::LazyLock;
 
-const TEMPLATES: [(&str, &str); 7] = [
+const TEMPLATES: [(&str, &str); 9] = [
+    ("cards.html", include_str!("templates/cards.html")),
+    ("card.css", include_str!("templates/card.css")),
     ("report.html", include_str!("templates/report.html")),
     ("rules.html", include_str!("templates/rules.html")),
     ("parts.html", include_str!("templates/parts.html")),

@@ -6,7 +6,8 @@ use super::script::Program;
 use super::trains::TrainWay;
 use super::*;
 use crate::cards::{
-    Card, Color, Colors, DeckRanks, Face, FaceTable, Faces, Rank, RankSlot, SEAT_SLOTS, Scope, Seats, Target,
+    Card, Color, Colors, DeckRanks, Face, FaceTable, Faces, MAX_SEATS, Rank, RankSlot, SEAT_SLOTS, Scope,
+    Seats, Target,
 };
 use crate::error::Result;
 use serde_json::Value as Json;
@@ -322,6 +323,14 @@ impl Rules {
 impl Options {
     fn deck_ranks(&self) -> Result<DeckRanks> {
         DeckRanks::new(self.declared().iter().map(|rank| (rank.name.as_str(), rank.is_wild)))
+    }
+
+    /// Compiled for the smallest table that can play them. If none can, the error is that of a likely table.
+    pub fn at_any_table(&self) -> Result<Rules> {
+        let named_seats = self.table_changes.iter().map(|change| usize::from(change.seat) + 2).max();
+        let likely = (2 * self.teams.0 as usize).max(named_seats.unwrap_or(2)).min(MAX_SEATS);
+        let compiled = |players| Rules::compile(self.clone(), players);
+        (2..=MAX_SEATS).find_map(|players| compiled(players).ok()).map_or_else(|| compiled(likely), Ok)
     }
 
     /// Refuses the faults that do not depend on the number of seats.

@@ -47,7 +47,7 @@ pub(crate) struct OptionInfo {
 }
 
 impl OptionInfo {
-    fn of<T: OptionValue>(
+    pub fn of<T: OptionValue>(
         name: &'static str,
         meaning: &'static str,
         governs: &'static [&'static str],

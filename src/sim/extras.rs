@@ -32,7 +32,7 @@ impl<'p> Extras<'p> {
             }
         };
         if let Some(recorder) = &mut self.recorder {
-            recorder.acting(seat, legal, choice);
+            recorder.acting(state, seat, legal, choice);
         }
         Some(choice)
     }

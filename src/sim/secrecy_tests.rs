@@ -192,7 +192,7 @@ fn play<'a>(rules: &'a Rules, shuffler: &mut Shuffler, script: Option<&[Deed]>) 
 }
 
 impl Listener for Notes<'_> {
-    fn acting(&mut self, seat: usize, legal: Legal, choice: Choice) {
+    fn acting(&mut self, _: &State, seat: usize, legal: Legal, choice: Choice) {
         self.deeds.extend((choice != Choice::PASS).then_some(Deed {
             after: self.history.len(),
             seat,

@@ -241,7 +241,7 @@ impl<'p> Worker<'p> {
             let bots = (0..rules.players).map(|seat| agent_in(seat).label.as_str()).collect();
             recorder.write_line(
                 &mut self.block.streams[1],
-                &Heading { name, game: Some(game), bots },
+                &Heading { name, game: Some(game), bots, ..Heading::default() },
                 rules,
                 state,
             );

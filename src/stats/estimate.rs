@@ -1,6 +1,6 @@
 //! Estimates, intervals and tests from sums. `docs/statistics.md` gives the formulas.
 
-use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+use statrs::distribution::{Beta, ContinuousCDF, Normal, StudentsT};
 
 /// The normal quantile for a 95% interval.
 pub(super) const Z: f64 = 1.959_963_984_540_054;
@@ -43,6 +43,30 @@ impl Estimate {
     /// A figure that is known without any doubt.
     pub(crate) fn exact(value: f64, games: u64) -> Self {
         Self { value: Some(value), interval: Some((value, value)), games }
+    }
+
+    /// A share of few trials, with Clopper and Pearson's interval, which never covers less than it should.
+    pub(crate) fn of_trials(hits: u64, trials: u64) -> Self {
+        let (games, [hits, misses]) = (trials, [hits, trials - hits].map(|count| count as f64));
+        let bound = |a, b, level| Beta::new(a, b).map(|beta| beta.inverse_cdf(level));
+        let interval = (
+            bound(hits, misses + 1.0, 0.025).unwrap_or(0.0),
+            bound(hits + 1.0, misses, 0.975).unwrap_or(1.0),
+        );
+        let value = (trials > 0).then(|| hits / trials as f64);
+        Self { value, interval: value.map(|_| interval), games }
+    }
+
+    /// The mean of single values.
+    pub(crate) fn of_values(values: &[f64]) -> Self {
+        let count = values.len() as f64;
+        let mean = values.iter().sum::<f64>() / count;
+        let variance = values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (count * count);
+        if values.is_empty() {
+            Self::default()
+        } else {
+            Self::student(mean, variance, count, values.len() as u64)
+        }
     }
 
     /// Of independent estimates.
@@ -219,7 +243,7 @@ fn student_tail(statistic: f64, freedom: f64) -> f64 {
     student(freedom).map_or_else(|| normal_tail(statistic), |student| student.sf(statistic))
 }
 
-pub(super) fn normal_tail(statistic: f64) -> f64 {
+pub(crate) fn normal_tail(statistic: f64) -> f64 {
     Normal::standard().sf(statistic)
 }
 

@@ -40,6 +40,22 @@ impl Pace {
         }
     }
 
+    /// The least-squares line through turns, each with its cards drawn and its seconds. Neither part is negative.
+    pub fn fitted(turns: &[(u32, f64)]) -> Self {
+        let sum = |term: fn(f64, f64) -> f64| {
+            turns.iter().map(|&(cards, seconds)| term(cards.into(), seconds)).sum::<f64>()
+        };
+        let (count, x, y, xx, xy) =
+            (turns.len() as f64, sum(|x, _| x), sum(|_, y| y), sum(|x, _| x * x), sum(|x, y| x * y));
+        let spread = count * xx - x * x;
+        let draw = if spread > 0.0 { ((count * xy - x * y) / spread).clamp(0.0, y / x) } else { 0.0 };
+        let rounded = |seconds: f64| (seconds * TICKS_PER_SECOND).round() / TICKS_PER_SECOND;
+        Self {
+            turn_seconds: rounded((y - draw * x) / count).max(1.0 / TICKS_PER_SECOND),
+            draw_seconds: rounded(draw),
+        }
+    }
+
     fn seconds(text: &str) -> Result<f64> {
         let seconds = real(text.trim_end_matches(['s', 'S']), 0.0..=LONGEST_SECONDS)?;
         if (seconds * TICKS_PER_SECOND).round() / TICKS_PER_SECOND != seconds {

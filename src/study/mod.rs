@@ -2,6 +2,7 @@
 
 mod analysis;
 pub(crate) mod benchmark;
+pub(crate) mod calibration;
 pub(crate) mod design;
 mod divergence;
 mod draft;

@@ -46,7 +46,7 @@ impl Listener for Transcriber<'_> {
         self.moments.push(Moment { event, turns: state.public.turns, cause: self.cause.take() });
     }
 
-    fn acting(&mut self, _: usize, legal: Legal, choice: Choice) {
+    fn acting(&mut self, _: &State, _: usize, legal: Legal, choice: Choice) {
         let legal = legal.named_by(self.rules.ranks);
         self.cause = Some((legal.action(choice), legal));
     }

@@ -2,6 +2,7 @@
 
 mod answers;
 mod bad_input;
+mod calibrating;
 mod design;
 mod design_folders;
 mod external;

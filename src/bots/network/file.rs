@@ -4,7 +4,7 @@ use super::early;
 use super::general::{Quantized, Weights};
 use super::numbers::in_steps;
 use crate::error::{Error, Result, refuse};
-use std::fs::File;
+use crate::input::files;
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
@@ -23,7 +23,7 @@ pub(crate) enum Network {
 impl Network {
     pub fn read(path: &Path) -> Result<Self> {
         let mut bytes = Vec::new();
-        let read = File::open(path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes));
+        let read = files::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes);
         read.map_err(|cause| Error::unreadable(path, cause))?;
         Self::from_bytes(&bytes).map_err(|error| error.at(path.display()))
     }

@@ -10,8 +10,7 @@ use crate::cards::MAX_SEATS;
 use crate::env::{OwnedGame, Setup};
 use crate::error::{Error, Result, refuse};
 use crate::input::{count, counted, path_word, split_list};
-use crate::notation::Origin;
-use crate::notation::Story;
+use crate::notation::{Origin, Story, TERMINAL_USER};
 use crate::output::{RuleSheet, fitted};
 use crate::rules::Rules;
 use crate::sim::Variant;
@@ -178,7 +177,7 @@ fn play(
 
 fn seat_everyone(variant: &Variant, rules: &Rules, own_seat: usize) -> Result<Vec<Agent>> {
     let agent = |seat: usize| match rules.has_teams() {
-        _ if seat == own_seat => Ok(Agent::caller("you")),
+        _ if seat == own_seat => Ok(Agent::caller(TERMINAL_USER)),
         true => Agent::of_spec(&variant.bots[rules.team_of(seat)], rules),
         false => Agent::of_spec(&variant.bots[seat - usize::from(seat > own_seat)], rules),
     };

@@ -1,15 +1,15 @@
 //! The user at the terminal. Like any bot, they are shown only their seat's view and events.
 
 use super::keyboard::read_line;
-use super::screen::{self, Paint};
+use super::screen;
 use crate::bots::Agent;
 use crate::cards::Action;
 use crate::cli::console;
 use crate::env::OwnedGame;
 use crate::error::{Error, Result};
 use crate::input::{fold, quoted};
-use crate::notation::Story;
-use crate::output::fitted;
+use crate::notation::{Paint, Story};
+use crate::output::{fitted, prompts};
 use std::io::IsTerminal;
 
 pub(super) struct Person {
@@ -47,11 +47,11 @@ impl Person {
             return console::print_styled(&fitted(&self.story.rest())).map(|_| None);
         }
         let (view, legal, paint) = (&game.view(self.seat)?, game.legal(), self.paint);
-        let (choices, question) = (screen::in_order(legal), screen::question(view, legal, paint));
+        let (choices, question) = (prompts::in_order(legal), screen::question(view, legal, paint));
         show(&(self.story.so_far() + &question))?;
         let numbered = |action: Action| {
             let number = 1 + choices.iter().position(|&choice| choice == action).unwrap_or(0);
-            format!("{number}) {}", screen::choice(view, legal, action, paint))
+            format!("{number}) {}", prompts::choice(view, legal, action, paint))
         };
         loop {
             show(&format!("Choose 1 to {} (hint, rules, quit): ", choices.len()))?;

@@ -344,7 +344,7 @@ impl Listener for Shared<'_, '_> {
         self.0.borrow_mut().hear(state, event);
     }
 
-    fn acting(&mut self, seat: usize, legal: Legal, _: Choice) {
+    fn acting(&mut self, _: &State, seat: usize, legal: Legal, _: Choice) {
         self.0.borrow_mut().asked = Some(Pending { legal, seat: seat as u8 });
     }
 }

@@ -45,6 +45,19 @@ pub(crate) fn rank_in_words(rules: &Options, slot: RankSlot) -> String {
     Vec::from_iter([rules.in_words(Source::Effect(slot))].into_iter().chain(answer(rules, slot))).join(" ")
 }
 
+/// All that a player must know of a card, but for its own `text`.
+pub(crate) fn all_about_card(rules: &Options, slot: RankSlot) -> String {
+    let symbols = rules.rank(slot).matches_as.iter().map(|name| with_article(&rules.card_title(name)));
+    let symbols = Vec::from_iter(symbols);
+    let parts = [
+        Some(card_in_words(rules, slot)),
+        (!symbols.is_empty())
+            .then(|| format!("For matching, it also counts as {}.", listed(&symbols, "and as"))),
+        answer(rules, slot),
+    ];
+    Vec::from_iter(parts.into_iter().flatten()).join(" ")
+}
+
 pub(super) fn rank_named<'a>(rules: &'a Options, name: &str) -> Option<&'a RankOptions> {
     rules.in_deck().find(|rank| rank.name == name)
 }
@@ -83,16 +96,8 @@ pub(super) fn deck(rules: &Options) -> Section {
 pub(super) fn each_card(rules: &Options) -> Section {
     let rule = |(slot, rank): (RankSlot, &RankOptions)| {
         let (name, copies) = (rules.card_title(&rank.name), rank.copies() * rules.decks.0);
-        let symbols =
-            Vec::from_iter(rank.matches_as.iter().map(|name| with_article(&rules.card_title(name))));
-        let does = [
-            rules.look.texts.get(&rank.name).map(|text| format!("\"{text}\"")),
-            Some(card_in_words(rules, slot)),
-            (!symbols.is_empty())
-                .then(|| format!("For matching, it also counts as {}.", listed(&symbols, "and as"))),
-            answer(rules, slot),
-        ];
-        let does = Vec::from_iter(does.into_iter().flatten()).join(" ");
+        let text = rules.look.texts.get(&rank.name).map(|text| format!("\"{text}\" "));
+        let does = text.unwrap_or_default() + &all_about_card(rules, slot);
         let count = match &Vec::from_iter(rank.colors().map(|color| rules.color_name(color)))[..] {
             _ if rank.is_wild => format!("{copies} in all"),
             [_, _, _, _] => format!("{copies} of each color"),

@@ -7,7 +7,7 @@ mod play;
 mod scripts;
 mod section;
 
-pub(crate) use cards::{card_in_words, rank_in_words};
+pub(crate) use cards::{all_about_card, card_in_words, rank_in_words};
 
 use super::templates::render;
 use crate::error::Result;

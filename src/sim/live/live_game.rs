@@ -258,7 +258,7 @@ impl LiveGame {
     pub fn record(&self) -> String {
         let (bots, game) = (self.agents().map(|agent| agent.label.as_str()).collect(), self.number);
         let name = format!("seed {}, game {game}", self.play.origin().seed);
-        self.play.record(&self.lineup.setup, &Heading { name, game: Some(game), bots })
+        self.play.record(&self.lineup.setup, &Heading { name, game: Some(game), bots, ..Heading::default() })
     }
 
     pub fn bookmark(&self) -> Bookmark {

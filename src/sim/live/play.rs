@@ -56,8 +56,8 @@ impl Listener for Audience<'_, '_> {
         self.listener.iter_mut().for_each(|listener| listener.event(state, event));
     }
 
-    fn acting(&mut self, seat: usize, legal: Legal, choice: Choice) {
-        self.listener.iter_mut().for_each(|listener| listener.acting(seat, legal, choice));
+    fn acting(&mut self, state: &State, seat: usize, legal: Legal, choice: Choice) {
+        self.listener.iter_mut().for_each(|listener| listener.acting(state, seat, legal, choice));
     }
 
     fn luck(&mut self, luck: Luck) {
