@@ -20,6 +20,7 @@ use strum::VariantArray;
 
 /// Strategy files may build on each other this deep.
 const DEEPEST_BASE: usize = 8;
+const SHORTCUTS: &str = "shortcuts";
 const STRATEGY_FORMAT: u64 = 1;
 
 fn looks_like_path(name: &str, ending: &str) -> bool {
@@ -49,6 +50,9 @@ pub(crate) struct BotSpec {
     /// Whether the rules chose it, and not the user.
     #[serde(skip)]
     pub has_default_network: bool,
+    /// Whether the user has set `shortcuts`.
+    #[serde(skip)]
+    pub has_own_shortcuts: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub command: Vec<String>,
     /// Whether the user has named the program or its own strategy file, or allows any. No file can say so.
@@ -122,8 +126,24 @@ impl BotSpec {
         let mut spec = Self::parse_at(text, folder, &suited_to(options, players), 0)?;
         if spec.kind.uses_network() && spec.network.is_empty() {
             (spec.network, spec.has_default_network) = (network_for(options, players).to_owned(), true);
+            spec.take_shortcuts_by_default(true);
         }
         Ok(spec)
+    }
+
+    /// A seed must keep playing the same game with a network that is named, so only a default one takes them.
+    pub fn take_shortcuts_by_default(&mut self, takes_them: bool) {
+        if self.kind.uses_network() && !self.has_own_shortcuts {
+            self.params.insert(SHORTCUTS.into(), takes_them.into());
+        }
+    }
+
+    /// A study goes on with the shipped network and the shortcuts that it began with, though this release has other defaults.
+    pub fn keep_defaults_of(&mut self, earlier: &Self) {
+        if self.has_default_network && self.label == earlier.label && earlier.files.is_empty() {
+            self.network.clone_from(&earlier.network);
+            self.take_shortcuts_by_default(earlier.param(SHORTCUTS) == Some(1.0));
+        }
     }
 
     fn parse_at(text: &str, folder: &Path, suited: &str, depth: usize) -> Result<Self> {
@@ -266,6 +286,7 @@ impl BotSpec {
                 };
                 let value = node.parse(|text| param.read(text))?;
                 self.params.insert(key.to_owned(), value);
+                self.has_own_shortcuts |= key == SHORTCUTS;
                 Ok(value.to_string())
             }
         }
@@ -282,6 +303,7 @@ impl BotSpec {
 
     fn set_network(&mut self, name: &str, folder: &Path) -> Result<String> {
         (self.files, self.folder, self.has_default_network) = Default::default();
+        self.take_shortcuts_by_default(false);
         match NETWORKS.iter().find(|(known, _)| fold(known) == fold(name)) {
             Some((known, _)) => self.network = (*known).to_owned(),
             None if is_file(&folder.join(name)) => {

@@ -239,7 +239,9 @@ fn a_warm_search_allocates_nothing_and_is_the_same_on_every_cpu_and_in_every_sco
     let game = crate::Game::new(&rules, 3);
     let (view, legal) = (game.view(game.to_act().unwrap()).unwrap(), game.legal().legal);
     let tuning = Tuning::from_fn(|name| spec("mcts:confidence=1000", &rules).param(name));
-    let mut mcts = Mcts::new(tuning, &spec("mcts", &rules).load_network().unwrap(), Never::default(), &rules);
+    let evaluator =
+        network::Evaluator::new(&spec("mcts", &rules).load_network().unwrap(), Never::NONE, &rules);
+    let mut mcts = Mcts::new(tuning, evaluator, Never::default(), &rules);
     let portable = mcts.search::<true>(&view, legal, &mut context(&mut Stream::new(1)));
     let counted = allocation_counter::measure(|| {
         assert_eq!(search(&mut mcts, &view, legal, &mut context(&mut Stream::new(1))), portable);
@@ -321,4 +323,40 @@ fn the_docs_list_every_parameter_of_the_search() {
         let row = format!("| `{}` | {} |", param.name, param.default);
         assert!(include_str!("../../docs/bots.md").contains(&row), "docs/bots.md lacks {row}");
     }
+}
+
+#[test]
+fn shortcuts_are_taken_only_where_they_change_next_to_nothing() {
+    let swaps = [("effects.7", "swap"), ("effects.0", "rotate")];
+    let own_card = [("ranks.storm.effect", "all_draw1"), ("hand_size", "5")];
+    for (changes, has_any) in
+        [(&[][..], true), (&own_card, true), (&swaps, false), (&[("teams", "2")], false)]
+    {
+        let rules = Rules::with_options("classic", 4, changes).unwrap();
+        let (mut decisions, mut changed, mut settled) = (0, 0, 0);
+        let mut game = crate::OwnedGame::new(rules, 0);
+        for seed in 0..40 {
+            game.reset(seed);
+            while game.to_act().is_some() {
+                let [quick, careful] = ["network", "network:shortcuts=0"].map(|bot| game.ask(bot).unwrap());
+                let [rated, all] = [&quick, &careful].map(|it| it.probabilities.as_ref().unwrap().len());
+                (decisions, changed) = (decisions + 1, changed + u32::from(quick.action != careful.action));
+                settled += u32::from(rated == 1 && all > 1);
+                game.step(careful.action).unwrap();
+            }
+        }
+        assert!(100 * changed < decisions, "{changes:?}: {changed} of {decisions}");
+        assert_eq!(5 * settled > decisions, has_any, "{changes:?}: {settled} of {decisions}");
+    }
+}
+
+#[test]
+fn only_a_default_network_takes_shortcuts_unasked() {
+    let takes_them = |bot| spec(bot, &rules(0)).param("shortcuts") == Some(1.0);
+    assert!(["network", "mcts", "network:shortcuts=1:network=general"].into_iter().all(takes_them));
+    assert!(
+        !["network:network=general-2", "mcts:network=general", "network:shortcuts=0", "best"]
+            .into_iter()
+            .any(takes_them)
+    );
 }

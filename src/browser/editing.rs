@@ -109,6 +109,7 @@ impl RulesText {
 
     /// The text without a card that it declares, and without all that it says of that card.
     pub fn without_card(&self, rank: &str) -> Result<Self> {
+        self.options()?.check_scripts()?;
         let entries = entries(&self.table()?, &self.options()?);
         let is_its = |it: &&Entry| {
             let mut parts = it.setting.split('.');
@@ -123,14 +124,17 @@ impl RulesText {
                 .chain([&declaration[..]])
                 .try_for_each(|path| table_for(document, path).map(|it| _ = it.remove(&path[path.len() - 1])))
         })?;
-        let is_still_named = edited.options().and_then(|it| it.check_scripts()).map_err(|error| {
-            error.at(format!("without `{rank}`")).advise("Change that first, or set the card's copies to 0.")
-        });
-        is_still_named.map(|()| edited)
+        if edited.options().and_then(|it| it.check_scripts()).is_err() {
+            refuse!(
+                "another rule still names `{rank}`; change that one first under Options or TOML, or set the card's copies to 0"
+            );
+        }
+        Ok(edited)
     }
 
     /// The text with all that a further rules file sets. Its scripts for every turn come after those that are there.
     pub fn with_recipe(&self, recipe: &str) -> Result<Self> {
+        const HAS_IT: &str = "your rules have this already";
         let (table, options) = (parse_toml(recipe, "the recipe")?, self.options()?);
         let further = Options::from_table(&table)?;
         if let Some(rank) = further.declared().iter().find(|rank| options.slot_named(&rank.name).is_some()) {
@@ -145,7 +149,16 @@ impl RulesText {
             let earlier = earlier.filter(|_| options.get(&setting).is_some_and(|script| script != "none"));
             let value = earlier
                 .map_or(node.value.clone(), |it| Value::List([steps(&it.node), steps(&node)].concat()));
+            let texts = |node: &Node| {
+                Vec::from_iter(steps(node).iter().map(|step| step.text().unwrap_or_default().to_owned()))
+            };
+            if earlier.is_some_and(|it| texts(&it.node).contains(&texts(&node)[0])) {
+                refuse!("{HAS_IT}");
+            }
             edited = edited.with_node(&path.join("."), &Node { value, place: String::new() })?;
+        }
+        if edited.options()? == options {
+            refuse!("{HAS_IT}");
         }
         Ok(edited)
     }

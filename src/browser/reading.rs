@@ -20,6 +20,8 @@ pub struct RulesText {
 #[derive(Default, Serialize)]
 pub struct Reading {
     pub(super) error: Option<String>,
+    /// The preset that is nearest to the rules.
+    base: Option<&'static str>,
     form: Option<Form>,
     /// With its departures from the earlier rules marked.
     sheet: Option<RuleSheet>,
@@ -69,7 +71,14 @@ impl RulesText {
             Some(format!("`{key}` has no effect {}.", options.why_idle(&key, players)?))
         };
         let remarks = options.changes_from(&earlier).into_iter().filter_map(idle).collect();
-        Reading { error: None, form, sheet: Some(sheet.shortened()), faces: CardFace::all(&rules), remarks }
+        Reading {
+            error: None,
+            base: Some(options.base().0),
+            form,
+            sheet: Some(sheet.shortened()),
+            faces: CardFace::all(&rules),
+            remarks,
+        }
     }
 
     /// As `unolab rules --sheet html` writes it.

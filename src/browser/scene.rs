@@ -3,7 +3,7 @@
 use super::moment::{Moment, Stop};
 use super::table::Table;
 use crate::cards::{Action, Card, Color, Seats};
-use crate::engine::{Actions, Ask, Event, InfoStates, State, View};
+use crate::engine::{Actions, Ask, Event, InfoStates, ONLOOKER, State, View};
 use crate::error::Result;
 use crate::input::{capitalized, counted};
 use crate::notation::{Paint, Story};
@@ -29,6 +29,8 @@ pub struct Scene {
     draw_pile: usize,
     discards: Vec<String>,
     notes: Vec<String>,
+    /// While the hand is covered, it has only what everyone has seen.
+    log: Vec<String>,
     /// The person whose hand it is, or would be.
     viewer: usize,
     /// Missing while the hand is covered.
@@ -55,7 +57,6 @@ struct OwnScene {
     hand: Vec<String>,
     /// On the cards that it knows to be in other hands.
     notes: Vec<String>,
-    log: Vec<String>,
     question: Option<Question>,
 }
 
@@ -99,9 +100,16 @@ impl Table {
         let (Moment { stop, position, viewer, state, .. }, rules) = (&self.moment, self.game.rules());
         let (view, is_open) =
             (state.view(rules, *viewer), self.people().count() == 1 || ready == Some(*viewer));
+        let (log, memory) = self.hear(if is_open { *viewer } else { ONLOOKER })?;
         let (kind, on_turn, status) = match *stop {
             Stop::Turn(seat) => ("turn", Some(seat), format!("It is seat {seat}'s turn.")),
             Stop::Move(_) => ("move", Some(*viewer), format!("It is seat {viewer}'s move.")),
+            Stop::Parting => ("look", None, "Look at your new cards before you pass the device on.".into()),
+            Stop::Addressed => (
+                "look",
+                Some(*viewer),
+                "A rule asks for cards of yours. If you have a choice, it comes next.".into(),
+            ),
             Stop::RoundEnded => ("round", None, format!("Round {} is over.", view.round() + 1)),
             Stop::End => ("end", None, Story::new(rules).ending(state) + "."),
         };
@@ -127,33 +135,41 @@ impl Table {
             discards: spelled(view.discards().cards()),
             notes: table_notes(&view, on_turn.is_some()),
             viewer: *viewer,
-            own: is_open.then(|| self.own_scene()).transpose()?,
+            log,
+            own: is_open.then(|| self.own_scene(&memory)),
         })
     }
 
-    fn own_scene(&self) -> Result<OwnScene> {
-        let (Moment { stop, events, viewer, state, .. }, rules) = (&self.moment, self.game.rules());
+    /// The game so far as this seat has seen it, with the latest line first, and what the seat remembers.
+    fn hear(&self, seat: usize) -> Result<(Vec<String>, InfoStates)> {
+        let rules = self.game.rules();
         let (mut story, mut memory) =
-            (Story::for_seat(rules.clone(), *viewer, PLAIN), InfoStates::new(Seats::of(*viewer)));
-        let mut to_come = 0..*events;
+            (Story::for_seat(rules.clone(), seat, PLAIN), InfoStates::new(Seats::of(seat)));
+        let mut to_come = 0..self.moment.events;
         self.game.retell(&mut |state: &State, event: Event| {
             if to_come.next().is_some() {
                 memory.observe(rules, state, event);
-                event.seen_by(*viewer).into_iter().for_each(|it| story.seen(&state.view(rules, *viewer), it));
+                event.seen_by(seat).into_iter().for_each(|it| story.seen(&state.view(rules, seat), it));
             }
         })?;
-        let (view, told) = (memory.view(rules, state, *viewer), story.so_far());
+        Ok((
+            story.so_far().lines().rev().take(MOST_LINES).map(|line| line.trim().to_owned()).collect(),
+            memory,
+        ))
+    }
+
+    fn own_scene(&self, memory: &InfoStates) -> OwnScene {
+        let (Moment { stop, viewer, state, .. }, rules) = (&self.moment, self.game.rules());
+        let view = memory.view(rules, state, *viewer);
         let known = |seat| {
             let cards = prompts::card_list(&view, view.known_cards(seat).cards(), PLAIN);
             (!cards.is_empty()).then(|| format!("You know that seat {seat} holds {cards}."))
         };
-        let lines = told.lines().map(|line| line.trim().to_owned());
-        Ok(OwnScene {
+        OwnScene {
             hand: spelled(view.hand().cards()),
             notes: (0..rules.players).filter_map(known).collect(),
-            log: lines.rev().take(MOST_LINES).collect(),
             question: if let Stop::Move(legal) = *stop { Some(self.question(&view, legal)) } else { None },
-        })
+        }
     }
 
     fn question(&self, view: &View, legal: Actions) -> Question {

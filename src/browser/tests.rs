@@ -77,9 +77,33 @@ fn a_covered_scene_has_no_card_but_the_top_one() {
     for ready in [None, Some(1 - viewer)] {
         assert!(scene(&table, ready)["own"].is_null());
     }
-    let own = &scene(&table, Some(viewer))["own"];
-    assert_eq!(own["hand"].as_array().unwrap().len(), 7);
-    assert_eq!(own["log"].to_string().matches("is dealt").count(), 1);
+    let open = scene(&table, Some(viewer));
+    assert_eq!(open["own"]["hand"].as_array().unwrap().len(), 7);
+    assert_eq!(
+        [open, scene(&table, None)].map(|it| it["log"].to_string().matches("is dealt").count()),
+        [1, 0]
+    );
+}
+
+#[test]
+fn every_person_gets_the_device_when_a_rule_asks_for_cards_that_some_lack() {
+    for rules in
+        ["after_turn = 'everyone discards up to 1 [wilds]'", "effects.1 = 'others give 1 [wilds] to you'"]
+    {
+        let (mut table, mut viewers) = (Table::new(&file(rules), &vec![None; 4], 4).unwrap(), Vec::new());
+        while viewers.len() < 200 && play_on(&mut table, &mut Stream::new(0), true) {
+            let state = &table.moment.state.public;
+            viewers.push((
+                state.turns,
+                table.moment.viewer,
+                matches!(table.moment.stop, moment::Stop::Addressed),
+            ));
+        }
+        let turns =
+            Vec::from_iter(viewers.chunk_by(|a, b| a.0 == b.0).filter(|turn| turn.iter().any(|it| it.2)));
+        assert!(turns.len() > 1, "{rules}");
+        assert!((0..4).all(|seat| turns[0].iter().any(|it| it.1 == seat)), "{rules}: {:?}", turns[0]);
+    }
 }
 
 #[test]
@@ -141,9 +165,9 @@ fn every_recipe_can_be_added_and_its_card_taken_out() {
             "{}",
             themed.text
         );
+        assert!(edited.with_recipe(text).is_err(), "{title}");
         for rank in alone.declared().iter().filter(|_| title != "Booby trap") {
             assert!(edited.without_card(&rank.name).unwrap().options().unwrap().declared().is_empty());
-            assert!(edited.with_recipe(text).is_err());
         }
     }
 }

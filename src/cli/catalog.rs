@@ -238,11 +238,13 @@ fn overview() -> Result<Vec<Sheet>> {
     common.rows.push(row(["name", "as written", "text", "Its name in the results"]));
     sheets.push(common);
     for &kind in BotKind::VARIANTS {
+        let mut usual = BotSpec::new(kind);
+        usual.take_shortcuts_by_default(true);
         let mut sheet = parameters(
             &format!("Parameters of {}", kind.name()),
             "default",
             kind.description().params.iter(),
-            &BotSpec::new(kind),
+            &usual,
         );
         sheet.rows.extend(kind.uses_network().then(|| {
             row(["network", "by the rules", "a shipped name or a file", "The learned policy and value"])

@@ -34,7 +34,11 @@ pub(crate) fn parse_toml(text: &str, source: &str) -> Result<Node> {
         Ok(table) => Ok(Node { value: file.table(table.get_ref(), 0)?, place: source.to_owned() }),
         Err(fault) => {
             let line = file.line(fault.span().map_or(0, |span| span.start));
-            let shown = quoted(text.lines().nth(line - 1).unwrap_or_default().trim());
+            let written = text.lines().nth(line - 1).unwrap_or_default().trim();
+            let shown = quoted(written);
+            if written.ends_with('=') {
+                refuse!("{source}, line {line}: not valid TOML, since {shown} lacks its value");
+            }
             refuse!("{source}, line {line}: not valid TOML ({}) in {shown}", fault.message().trim())
         }
     }

@@ -1,6 +1,6 @@
 //! Reads records. One takes a few times its size in memory, so they need no limit.
 
-use super::{People, RECORD_FORMAT};
+use super::{ForcedMove, People, RECORD_FORMAT};
 use crate::cards::{Action, DeckRanks, Face, MAX_SEATS};
 use crate::error::{Error, Result, refuse};
 use crate::input::{Lines, count, decoded, limits, quoted};
@@ -175,7 +175,9 @@ impl RecordFile {
         let people = People {
             seats: remark::<Vec<Whole>>(body.people).into_iter().map(|seat| seat.0 as usize).collect(),
             seconds: decisions.iter().map(|decision| decision.seconds).collect(),
-            forced: remark(body.forced),
+            forced: (remark::<Vec<(Whole, Whole, f64)>>(body.forced).into_iter())
+                .map(|(turn, seat, seconds)| ForcedMove(turn.0, seat.0 as usize, seconds))
+                .collect(),
         };
         Ok(Record {
             name,

@@ -48,6 +48,12 @@ impl Calibration {
         let left_out = [
             left_out(self.repeated, "of games that another one has too"),
             left_out(self.without_people, "without people, whose seats --seats can name"),
+            (self.with_other_seats > 0).then(|| {
+                format!(
+                    " The flag --seats does not apply to {} that name other seats themselves.",
+                    counted(self.with_other_seats, "record")
+                )
+            }),
         ];
         let (decisions, games) = (counted(self.decisions, "decision"), counted(self.games, "game"));
         format!(
@@ -60,10 +66,7 @@ impl Calibration {
         let margin = self.mistakes.margin().unwrap_or(1.0);
         let wanted = (self.games as f64 * (margin / WIDEST_MARGIN).powi(2)).ceil().max(FEWEST as f64) as u64;
         (self.games < wanted).then(|| {
-            format!(
-                "These are too few games to rely on. Collect at least {wanted}, and better {}.",
-                (2 * wanted).max(30)
-            )
+            format!("These are too few games to rely on. Collect about {}, which should give `mistakes` to within {WIDEST_MARGIN}.", wanted.max(30))
         })
     }
 

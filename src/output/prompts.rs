@@ -56,6 +56,9 @@ fn step_in_words(view: &View) -> Question {
 pub fn asked(view: &View, legal: Actions) -> String {
     let words = match legal.asks().unwrap_or(Ask::Play) {
         Ask::Play => "Your turn.",
+        Ask::Answer if legal.len() == 1 && legal.contains(Action::Accept) => {
+            return format!("You are attacked: you must {}.", attack(view));
+        }
         Ask::Answer => return format!("You are attacked: you must {}, unless you answer.", attack(view)),
         Ask::PlayDrawn => "You may play the card that you drew.",
         Ask::Continue => "You may add a card to your play.",
@@ -82,7 +85,7 @@ pub fn asked(view: &View, legal: Actions) -> String {
     match step_in_words(view).step {
         step if step.is_empty() => words.into(),
         step if usize::from(view.scripting.run.you) == view.seat => format!("The rule says: {step}\n{words}"),
-        step => format!("The rule says, to seat {}: {step}\n{words}", view.scripting.run.you),
+        step => format!("The rule says, where \"you\" is seat {}: {step}\n{words}", view.scripting.run.you),
     }
 }
 

@@ -18,7 +18,7 @@ pub(super) fn of_run(run: &Run, analysis: &Analysis) -> impl Iterator<Item = Str
     let (manifest, Shard { index, count }) = (&run.manifest, run.manifest.shard);
     let games = counted(manifest.games_done, "game");
     let all = [
-        (!manifest.complete).then(|| format!("These results are partial: the run stopped after {games}. --resume goes on.")),
+        (!manifest.complete).then(|| format!("These results are partial: the run stopped after {games}. On the command line, --resume goes on.")),
         (count > 1 && manifest.settings.only_game.is_none())
             .then(|| format!("This is shard {index} of {count}; `unolab merge` joins the shards.")),
         (manifest.complete && manifest.settings.only_game.is_none() && analysis.misses_precision()).then(|| {

@@ -56,8 +56,8 @@ impl Document {
         let path = self.path.display();
         match (self.is_design(), S::IS_DESIGN) {
             (true, false) => refuse!(
-                "{path} is from `unolab design`, which only `design`, `run` and `report` can go on with. Give this \
-                 study a folder of its own, and play a design with --rules best.toml"
+                "{path} is from `unolab design`, which only `design`, `run` and `report` can go on with. To play or \
+                 replay a design, start a study with --rules best.toml, in a folder of its own"
             ),
             (false, true) => refuse!(
                 "{path} is from another kind of study, which `unolab run` repeats. Give this search a folder of its own"

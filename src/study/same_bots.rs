@@ -21,8 +21,6 @@ pub(super) fn keep_as_begun(variants: &mut [Variant], stored: &[Variant]) {
     let stored = stored.iter().flat_map(Variant::all_bots);
     for (bot, earlier) in variants.iter_mut().flat_map(Variant::all_bots_mut).zip(stored) {
         bot.shares_deals = earlier.shares_deals;
-        if bot.has_default_network && bot.label == earlier.label && earlier.files.is_empty() {
-            bot.network.clone_from(&earlier.network);
-        }
+        bot.keep_defaults_of(earlier);
     }
 }

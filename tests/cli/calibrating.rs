@@ -38,7 +38,9 @@ fn the_pace_is_that_of_the_people_without_their_breaks() {
     let record = |seconds: [f64; 2]| {
         let decisions = serde_json::json!([{"action": "r-1", "seconds": seconds[0]}, {"action": "r-2", "seconds": seconds[1]}]);
         let cards = r#"["r-1","r-2","b-7","g-4","g-5","g-6","r-5","y-9","y-8","b-9","y-7"]"#;
-        format!(r#"{{"players":2,"people":[0],"rules":{{"hand_size":3}},"cards":{cards},"decisions":{decisions}}}"#)
+        format!(
+            r#"{{"players":2,"people":[0],"rules":{{"hand_size":3}},"cards":{cards},"decisions":{decisions}}}"#
+        )
     };
     desk.write("games.jsonl", record([4.0, 500.0]));
     assert_has(&desk.run("calibrate games.jsonl"), &["--pace turn=4,draw=0 in 1 turn"]);

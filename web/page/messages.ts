@@ -49,14 +49,12 @@ export interface Question {
 export interface OwnScene {
   hand: string[];
   notes: string[];
-  /** The latest line first. */
-  log: string[];
   question: Question | null;
 }
 
 export interface Scene {
   position: number;
-  stop: "turn" | "move" | "round" | "end";
+  stop: "turn" | "move" | "look" | "round" | "end";
   status: string;
   seats: { player: string; cards: number; has_turn: boolean; notes: string[] }[];
   is_forward: boolean;
@@ -65,6 +63,8 @@ export interface Scene {
   draw_pile: number;
   discards: string[];
   notes: string[];
+  /** The latest line first. */
+  log: string[];
   viewer: number;
   own: OwnScene | null;
 }
@@ -95,6 +95,7 @@ export interface Form {
 
 export interface Reading {
   error: string | null;
+  base: string | null;
   form: Form | null;
   sheet: Sheet | null;
   faces: Face[];

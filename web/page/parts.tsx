@@ -5,7 +5,7 @@ import type { Face, Sheet } from "./messages";
 
 export function Problem({ text }: { text: string | null }): JSX.Element | null {
   return text ? (
-    <p class="error" role="alert">
+    <p class={text.includes("^") ? "error pointing" : "error"} role="alert">
       {text}
     </p>
   ) : null;

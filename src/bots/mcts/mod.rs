@@ -16,7 +16,7 @@ mod tree;
 mod tuning;
 
 use super::greedy::{Greedy, Weights};
-use super::network::{Evaluator, Network, Wanted};
+use super::network::{Evaluator, Wanted};
 use super::{Advice, Context, Never, Strategy};
 use crate::cards::{Action, Choice};
 use crate::engine::{Actions, Determinizer, Event, Host, Legal, State, View};
@@ -46,9 +46,9 @@ pub(crate) struct Mcts {
 }
 
 impl Mcts {
-    pub fn new(tuning: Tuning, network: &Network, never: Never, rules: &Rules) -> Self {
+    pub fn new(tuning: Tuning, evaluator: Evaluator, never: Never, rules: &Rules) -> Self {
         let model = Greedy::new(&Weights::from_fn(|_| None), rules);
-        let searcher = Searcher::new(Evaluator::new(network, never, rules), rules);
+        let searcher = Searcher::new(evaluator, rules);
         let (determinizer, world, game, tree) =
             (Determinizer::new(), State::new(), State::new(), Tree::default());
         let (beliefs, race) = (Beliefs::new(&tuning), Race::new());

@@ -59,7 +59,7 @@ impl Race {
 
     /// The policy's prior is a head start, so it counts for less as simulations add up.
     fn standing(runner: &Runner, tuning: &Tuning) -> f64 {
-        runner.total + (tuning.prior + 1e-9) * runner.logit
+        runner.total + (tuning.head_start() + 1e-9) * runner.logit
     }
 
     pub fn leader(&self, tuning: &Tuning) -> usize {
@@ -97,7 +97,8 @@ impl Race {
         let leader = self.runners[self.leader(tuning)];
         for lane in (0..self.len).rev() {
             let (gap, spread) = self.gap(&leader, &self.runners[lane], tuning);
-            if gap > tuning.confidence * spread {
+            let slack = tuning.tolerance() * f64::from(self.rounds);
+            if self.runners[lane].id != leader.id && gap + slack > tuning.confidence * spread {
                 self.runners[lane].deficit = Some(gap / spread);
                 self.len -= 1;
                 self.runners.swap(lane, self.len);

@@ -23,5 +23,24 @@ params! {
         mirror = 0.5 in Range::Share,
         /// The last own turns of a rollout whose value estimates are averaged, which may lengthen it
         blend = 3 in Range::Whole(1, 1000),
+        /// Whether it stops once no action can be much better than the leader, and plays obvious cards in its rollouts without the network. Naming a network turns this off, unless you set it
+        shortcuts = 0 in Range::Whole(0, 1),
+    }
+}
+
+impl Tuning {
+    pub fn takes_shortcuts(&self) -> bool {
+        self.shortcuts > 0.0
+    }
+
+    /// The chance to win by which an action that drops out may still be better than the leader. Without this
+    /// indifference zone, most of the time goes into telling equal actions apart.
+    pub(super) fn tolerance(&self) -> f64 {
+        if self.takes_shortcuts() { 0.022 } else { 0.0 }
+    }
+
+    /// The prior's weight. It is counted in simulations, and so is halved for a race that is half as long.
+    pub(super) fn head_start(&self) -> f64 {
+        if self.takes_shortcuts() { self.prior / 2.0 } else { self.prior }
     }
 }

@@ -3,12 +3,13 @@
 use super::forecasts::Forecasts;
 use super::general::{Goal, Rival, Situation};
 use super::output::{PolicyAndValue, Query, Wanted};
+use super::shortcuts::{Shortcuts, Survey};
 use super::{Network, early, general};
 use crate::bots::trial::Summary;
-use crate::bots::{Advice, Evidence, Never};
-use crate::cards::{Choice, Choices};
-use crate::engine::{Legal, Mechanic, Phase, View};
-use crate::random::mix;
+use crate::bots::{Advice, Evidence, EvidenceBySeat, Never};
+use crate::cards::{Choice, Choices, Seats};
+use crate::engine::{Dealer, Event, Legal, Mechanic, Pending, Phase, State, View};
+use crate::random::{Stream, mix};
 use crate::rules::{Options, Rules};
 use std::sync::Arc;
 
@@ -23,6 +24,8 @@ pub(crate) struct Evaluator {
     summary: Option<Arc<Summary>>,
     pub goal: Goal,
     restless_from: u32,
+    /// `None` if it was not asked to take any.
+    shortcuts: Option<Shortcuts>,
     /// What it is made from: a network, what is kept from it, the options and the number of seats.
     origin: Arc<(Network, Never, Options, usize)>,
 }
@@ -58,6 +61,7 @@ impl Evaluator {
             summary: Summary::of(rules),
             goal,
             restless_from,
+            shortcuts: None,
             origin: Arc::new((network.clone(), never, rules.options.clone(), rules.players)),
         }
     }
@@ -66,7 +70,58 @@ impl Evaluator {
     pub fn fit_to(&mut self, rules: &Rules) {
         let (network, never, options, players) = &*self.origin;
         if (*players, options) != (rules.players, &rules.options) {
-            *self = Self::new(network, *never, rules);
+            *self = Self::new(network, *never, rules).with_shortcuts_if(self.shortcuts.is_some(), rules);
+        }
+    }
+
+    pub fn with_shortcuts_if(self, is_wanted: bool, rules: &Rules) -> Self {
+        Self { shortcuts: is_wanted.then(|| self.find_shortcuts(rules)), ..self }
+    }
+
+    /// Plays itself on deals that no study uses. There are none where it must try out scripts, for such a card may
+    /// lose the round on the spot, and too seldom for these games to show.
+    pub fn find_shortcuts(&self, rules: &Rules) -> Shortcuts {
+        /// Some rules hardly ever offer a choice.
+        const MOST_GAMES: u64 = 200;
+        if self.summary.as_ref().is_some_and(|summary| summary.has_own_scripts()) {
+            return Shortcuts::default();
+        }
+        let (mut survey, mut scratch, mut evidence) =
+            (Survey::default(), Scratch::default(), EvidenceBySeat::default());
+        let mut state = State::new();
+        for game in 0..MOST_GAMES {
+            let (mut dealer, mut choice) = (Dealer::new(Stream::new(game)), None);
+            evidence.start_game(rules, Seats::first(rules.players));
+            while !survey.is_complete() {
+                state.step(
+                    rules,
+                    &mut dealer,
+                    &mut |state: &State, event: Event| evidence.observe(rules, state, event),
+                    choice,
+                );
+                let Some(Pending { legal, seat }) = state.question() else { break };
+                if choice.is_none() {
+                    state.end_after(general::PATIENCE);
+                }
+                let (view, legal) =
+                    (state.view(rules, seat.into()), self.origin.1.filter(rules, &state.public, legal));
+                let favorite = evidence
+                    .consult(view.seat, |evidence| self.favorite(&mut scratch, &view, evidence, legal));
+                survey.add(&view, legal, *choice.insert(favorite));
+            }
+        }
+        survey.shortcuts()
+    }
+
+    /// Those of the choices that it considers which no shortcut rules out. In a round that drags on, it takes none.
+    #[inline(always)]
+    fn shortlist(&self, view: &View, evidence: &Evidence, legal: Legal) -> Choices {
+        let considered = self.considered(view, evidence, legal);
+        match self.shortcuts {
+            Some(shortcuts) if evidence.turns <= general::PATIENCE => {
+                considered & shortcuts.shortlist(view, legal)
+            }
+            _ => considered,
         }
     }
 
@@ -85,13 +140,28 @@ impl Evaluator {
     pub fn evaluate<'a>(
         &self,
         wanted: Wanted,
+        scratch: &'a mut Scratch,
+        view: &View,
+        evidence: &Evidence,
+        legal: Legal,
+    ) -> &'a PolicyAndValue {
+        let actions = match wanted {
+            Wanted::Value => Choices::NONE,
+            Wanted::PolicyAndValue => self.considered(view, evidence, legal),
+            _ => self.shortlist(view, evidence, legal),
+        };
+        self.rate(Query { actions, wanted }, scratch, view, evidence, legal)
+    }
+
+    #[inline(always)]
+    fn rate<'a>(
+        &self,
+        Query { actions, wanted }: Query,
         Scratch { sums, forecasts, output }: &'a mut Scratch,
         view: &View,
         evidence: &Evidence,
         legal: Legal,
     ) -> &'a PolicyAndValue {
-        let actions =
-            if wanted == Wanted::Value { Choices::NONE } else { self.considered(view, evidence, legal) };
         forecasts.make(self.summary.as_deref(), view, evidence, legal, actions);
         let has_head_starts = forecasts.give_head_starts(view) || evidence.turns > self.restless_from;
         // The quick way finds the favorite without the head starts.
@@ -124,11 +194,17 @@ impl Evaluator {
 
     #[inline(always)]
     pub fn favorite(&self, scratch: &mut Scratch, view: &View, evidence: &Evidence, legal: Legal) -> Choice {
-        self.evaluate(Wanted::Favorite, scratch, view, evidence, legal).favorite()
+        let actions = self.shortlist(view, evidence, legal);
+        if !actions.has_several() {
+            return actions.first();
+        }
+        self.rate(Query { actions, wanted: Wanted::Favorite }, scratch, view, evidence, legal).favorite()
     }
 
     pub fn advise(&self, scratch: &mut Scratch, view: &View, evidence: &Evidence, legal: Legal) -> Advice {
-        let output = self.evaluate(Wanted::PolicyAndValue, scratch, view, evidence, legal);
+        let actions = self.shortlist(view, evidence, legal);
+        let output =
+            self.rate(Query { actions, wanted: Wanted::PolicyAndValue }, scratch, view, evidence, legal);
         let actions = legal.named_by(view.rules.ranks);
         let probabilities = output.probabilities().map(|(choice, share)| (actions.action(choice), share));
         Advice {

@@ -8,8 +8,10 @@ pub(crate) mod general;
 mod groups;
 mod numbers;
 mod output;
+mod shortcuts;
 
 pub(crate) use evaluator::{Evaluator, Scratch};
 pub(crate) use file::Network;
 pub(crate) use numbers::{NARROW, add, logistic, softmax};
 pub(crate) use output::Wanted;
+pub(crate) use shortcuts::Shortcuts;

@@ -26,6 +26,13 @@ params! {
     }
 }
 
+params! {
+    NetworkParams {
+        /// Whether it plays an obvious card without asking the network. Naming a network turns this off, unless you set it
+        shortcuts = 0 in Range::Whole(0, 1),
+    }
+}
+
 pub(crate) const COMMON_PARAMS: &[Param] = CommonParams::PARAMS;
 
 #[derive(
@@ -104,19 +111,24 @@ impl BotKind {
             Self::Network => Description {
                 about: "A learned policy with memory of the game; no search",
                 as_a_player: "is a strong player, which has learned from millions of games. It remembers the cards, and draws on purpose where that pays",
-                params: &[],
-                make: Make::WithNetwork(|_, network, never, rules| {
-                    Controller::Network(Evaluator::new(&network, never, rules))
+                params: NetworkParams::PARAMS,
+                make: Make::WithNetwork(|values, network, never, rules| {
+                    let takes_shortcuts = NetworkParams::from_fn(values).shortcuts > 0.0;
+                    Controller::Network(
+                        Evaluator::new(&network, never, rules).with_shortcuts_if(takes_shortcuts, rules),
+                    )
                 }),
             },
             Self::Mcts => Description {
                 about: "Information-set tree search, guided by the learned network",
                 as_a_player: "is the strongest player. It remembers the cards, guesses the other hands, and thinks several turns ahead",
                 params: Tuning::PARAMS,
-                make: Make::WithNetwork(|values, network, never, _| {
+                make: Make::WithNetwork(|values, network, never, rules| {
                     let tuning = Tuning::from_fn(values);
+                    let evaluator = Evaluator::new(&network, never, rules)
+                        .with_shortcuts_if(tuning.takes_shortcuts(), rules);
                     Controller::Strategy(Arc::new(move |rules| {
-                        Box::new(Mcts::new(tuning, &network, never, rules))
+                        Box::new(Mcts::new(tuning, evaluator.clone(), never, rules))
                     }))
                 }),
             },

@@ -37,6 +37,11 @@ impl Summary {
         rules.is_scripted.then(|| rules.measured(Self::measure))
     }
 
+    /// Whether any script does more than a named effect.
+    pub fn has_own_scripts(&self) -> bool {
+        !self.tried.is_empty() || self.stand_in.options.has_scripts()
+    }
+
     fn measure(rules: &Rules) -> Self {
         let (mut worths, mut uneven) = (Worths::of_plain_cards(rules), Uneven::default());
         let positions = if rules.options.has_scripts() {

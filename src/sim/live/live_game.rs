@@ -118,7 +118,7 @@ impl LiveGame {
         let is_simple = |agent: &Agent| !agent.has_memory(rules);
         let is_plain = |agent: &Agent| is_simple(agent) && agent.is_unhindered() && !agent.can_forget();
         let is_watched = self.advice.is_some() || self.arena.clocks.is_some() || self.arena.forfeits;
-        let is_plain = rules.scope == Scope::Basic && !is_watched && self.agents().all(is_plain);
+        let is_plain = !rules.is_scripted && !is_watched && self.agents().all(is_plain);
         // Another game may have left seats to be told of events.
         if !is_plain {
             self.arena
@@ -198,17 +198,26 @@ impl LiveGame {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn take_shortcut(&mut self, choice: Option<Choice>) {
+        match self.lineup.setup.rules.scope {
+            Scope::Basic => self.take_shortcut_within::<false>(choice),
+            Scope::Full => self.take_shortcut_within::<true>(choice),
+        }
+    }
+
+    #[inline(never)]
+    fn take_shortcut_within<const FULL: bool>(&mut self, choice: Option<Choice>) {
         let (Lineup { setup, agents }, arena) = (&*self.lineup, &mut self.arena);
         let (setup, agents) = (&**setup, &agents[..]);
-        self.play.run_quickly(
+        self.play.run_quickly::<FULL>(
             setup,
             choice,
             #[inline(always)]
             |state, seat, legal| {
                 let Controller::Policy(policy) = &arena.agent(agents, seat).controller else { return None };
-                let view = state.view(&setup.rules, seat).within(Scope::Basic);
+                let view =
+                    state.view(&setup.rules, seat).within(if FULL { Scope::Full } else { Scope::Basic });
                 Some(policy.choose(&view, legal, &mut arena.streams[seat]))
             },
         );

@@ -65,9 +65,9 @@ impl Listener for Audience<'_, '_> {
     }
 }
 
-/// A shortcut for the commonest steps: basic rules, nobody who listens or misses a call, and bots that answer
-/// inside the engine's loop.
-struct Shortcut<'a, F> {
+/// A shortcut for the commonest steps: no script, nobody who listens or misses a call, and bots that answer
+/// inside the engine's loop. `FULL` stands for its scope.
+struct Shortcut<'a, F, const FULL: bool> {
     dealer: &'a mut Dealer,
     setup: &'a Setup,
     recall: &'a mut Recall,
@@ -76,8 +76,9 @@ struct Shortcut<'a, F> {
     bots: F,
 }
 
-impl<F: FnMut(&State, usize, Legal) -> Option<Choice>> Host for Shortcut<'_, F> {
-    const SCOPE: Scope = Scope::Basic;
+impl<F: FnMut(&State, usize, Legal) -> Option<Choice>, const FULL: bool> Host for Shortcut<'_, F, FULL> {
+    const SCOPE: Scope = if FULL { Scope::Full } else { Scope::Basic };
+    const HAS_SCRIPTS: bool = false;
     const IS_ATTENTIVE: bool = true;
 
     type Chance = Dealer;
@@ -91,7 +92,7 @@ impl<F: FnMut(&State, usize, Legal) -> Option<Choice>> Host for Shortcut<'_, F> 
     #[inline(always)]
     fn lend(&mut self) -> impl DerefMut<Target = impl Host> {
         let Self { dealer, setup, recall, actions, .. } = self;
-        ManuallyDrop::new(Shortcut { dealer, setup, recall, actions, choice: None, bots: no_bots })
+        ManuallyDrop::new(Shortcut::<_, FULL> { dealer, setup, recall, actions, choice: None, bots: no_bots })
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -184,17 +185,18 @@ impl Play {
         state.deal_round(&setup.rules, chance, audience, standing, 0);
     }
 
-    /// Deals, or takes a legal choice; then takes those of `bots` until they have none. The rules must be basic, and
+    /// Deals, or takes a legal choice; then takes those of `bots` until they have none. The rules must not be scripted, and
     /// the origin must list no card and miss no call.
     #[inline(always)]
-    pub fn run_quickly(
+    pub fn run_quickly<const FULL: bool>(
         &mut self,
         setup: &Setup,
         choice: Option<Choice>,
         bots: impl FnMut(&State, usize, Legal) -> Option<Choice>,
     ) {
         let Self { state, actions, chance, recall } = self;
-        let host = &mut Shortcut { dealer: &mut chance.dealer, setup, recall, actions, choice, bots };
+        let host =
+            &mut Shortcut::<_, FULL> { dealer: &mut chance.dealer, setup, recall, actions, choice, bots };
         state.play(&setup.rules, host, choice.is_some());
     }
 

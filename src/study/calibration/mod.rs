@@ -27,6 +27,7 @@ pub(crate) struct Playtests {
     greedy: Option<(Arc<Rules>, Agent)>,
     records: u64,
     without_people: u64,
+    with_other_seats: u64,
 }
 
 pub(crate) struct Calibration {
@@ -34,6 +35,8 @@ pub(crate) struct Calibration {
     /// Records that were left out, because they repeat another or name no people.
     pub repeated: u64,
     pub without_people: u64,
+    /// Records whose people are not in the seats that the user has named.
+    pub with_other_seats: u64,
     pub decisions: u64,
     /// Those that neither `greedy` nor `random` would ever make.
     pub unexplained: u64,
@@ -50,8 +53,9 @@ pub(crate) struct Calibration {
 impl Playtests {
     /// `seats` are the people's, if the record does not say.
     pub fn add(&mut self, record: &Record, seats: &[usize]) -> Result<()> {
-        let (seats, players) =
-            (if record.people.seats.is_empty() { seats } else { &record.people.seats }, record.rules.players);
+        let own = &record.people.seats;
+        self.with_other_seats += u64::from(!own.is_empty() && !seats.is_empty() && own != seats);
+        let (seats, players) = (if own.is_empty() { seats } else { own }, record.rules.players);
         if let Some(seat) = seats.iter().find(|&&seat| seat >= players) {
             refuse!("a person cannot have played seat {seat}, since the seats are 0 to {}", players - 1);
         } else if seats.is_empty() {
@@ -97,6 +101,7 @@ impl Playtests {
             games: games.len() as u64,
             repeated: self.records - games.len() as u64,
             without_people: self.without_people,
+            with_other_seats: self.with_other_seats,
             decisions: games.iter().map(|game| game.choices.len() as u64).sum(),
             unexplained: games.iter().map(|game| game.unexplained).sum(),
             mistakes,

@@ -51,6 +51,11 @@ impl DesignSpec {
             request.keep_unless_given(Key::Panel, &mut table.panel, &earlier.panel);
         }
         self.has_ladder &= self.has_skill();
+        let mut stored = stored.clone();
+        self.bots_mut()
+            .into_iter()
+            .zip(stored.bots_mut())
+            .for_each(|(bot, earlier)| bot.keep_defaults_of(earlier));
     }
 }
 

@@ -7,6 +7,7 @@ mod short_games;
 mod training;
 mod weights;
 
+use super::same_bots::keep_as_begun;
 use super::{Controls, Key, Request, Study};
 use crate::bots::registry::BotKind;
 use crate::bots::{BotSpec, consent_for, has_function};
@@ -101,6 +102,7 @@ fn begun_or_resumed(
     if request.get(Key::Start).is_none() {
         asked.keep_start_of(&stored.settings);
     }
+    keep_as_begun(&mut asked.manifest.settings.variants, &stored.settings.manifest.settings.variants);
     let games = stored.settings.manifest.games;
     if request.names_a_study() && !asked.is_same_study(&stored.settings)
         || request.games.is_some_and(|asked| asked != games)
@@ -141,9 +143,10 @@ fn train(mut training: Training, mut destination: Destination, controls: &Contro
     let trained = destination.draft_network(&training.weights)?;
     let path = trained.draft.path();
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let bot = network_bot(&name, path.parent().unwrap_or(Path::new("")))?;
+    let mut bot = network_bot(&name, path.parent().unwrap_or(Path::new("")))?;
     // A blank network is no yardstick.
-    let start = &start.clone().unwrap_or_else(|| BotSpec::new(BotKind::Greedy));
+    let start = &mut start.clone().unwrap_or_else(|| BotSpec::new(BotKind::Greedy));
+    [&mut bot, start].into_iter().for_each(|bot| bot.take_shortcuts_by_default(true));
     let confirmations = match value_only {
         true => Vec::new(),
         false => {
@@ -151,7 +154,7 @@ fn train(mut training: Training, mut destination: Destination, controls: &Contro
         }
     };
     let is_best_response = !league && !any_rules && confirmations.len() == 1;
-    let settings = "format = 1\nbot = \"mcts\"\n";
+    let settings = "format = 1\nbot = \"mcts\"\nshortcuts = 1\n";
     let tuned = Tuned::write(manifest, start, confirmations, destination, settings, Some(trained))?;
     Ok(Tuned { is_best_response, is_unchanged, ..tuned })
 }

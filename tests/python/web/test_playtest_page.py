@@ -111,7 +111,9 @@ def test_people_at_one_device_see_only_their_own_hands(visit, tmp_path):
         assert len(hand(tester)) >= 7
         assert re.findall(r"Seat (\d).{0,7} is dealt", tester.page.inner_text(".log")) == [str(seat)]
         while tester.page.locator(".hand").count() and tester.page.locator("[data-action]").count():
-            tester.page.locator("[data-action]").last.click()
+            tester.page.locator("[data-action]").first.click()
+        if tester.page.locator("[data-stop=look] .hand").count():
+            tester.press("Go on")
     tester.play(clicks=1)
     tester.page.reload()
     tester.page.wait_for_selector(".own")

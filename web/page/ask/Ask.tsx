@@ -10,7 +10,7 @@ import type { Job } from "./worker";
 
 /** Each is the flag of that name, with its label and what an empty field means. */
 const FLAGS = {
-  players: ["Seats", "4"],
+  players: ["Players", "4"],
   games: ["Games", "100k"],
   seed: ["Seed", "0"],
   bots: ["Bots", "greedy"],
@@ -19,11 +19,17 @@ const FLAGS = {
 };
 const BEFORE = "before.toml";
 
-function jobOf({ rules, origin, files }: Workspace, command: string, settings: FormData): Job {
+/** The preset to compare with unless the user chooses one, or null for their file as it was before their edits. */
+function usualBaseline({ rules, origin, reading }: Workspace): string | null {
+  return origin.preset ?? (rules.text === origin.rules.text ? reading.base : null);
+}
+
+function jobOf(workspace: Workspace, command: string, settings: FormData): Job {
+  const { rules, origin, files } = workspace;
   const given = Object.keys(FLAGS).map((name): [string, string] => [name, String(settings.get(name)).trim()]);
   const [stem, encoder] = [stemOf(rules.name), new TextEncoder()];
   const name = `${stem}.toml` === BEFORE ? "after.toml" : `${stem}.toml`;
-  const baseline = String(settings.get("baseline")) || origin.preset || BEFORE;
+  const baseline = String(settings.get("baseline")) || usualBaseline(workspace) || BEFORE;
   const question: Job["flags"] =
     command === "cards"
       ? [["rules", name]]
@@ -77,7 +83,12 @@ export function Ask({
   const { rules, origin } = workspace;
   const ask = async (form: HTMLFormElement, command: string) => {
     const settings = new FormData(form);
-    if (command === "compare" && !settings.get("baseline") && rules.text === origin.rules.text) {
+    if (
+      command === "compare" &&
+      !settings.get("baseline") &&
+      origin.preset &&
+      rules.text === origin.rules.text
+    ) {
       throw new Error(
         "You have changed nothing yet. Change the rules under Edit, or choose other rules to compare with.",
       );
@@ -113,9 +124,9 @@ export function Ask({
           <label>
             Compare with
             <select name="baseline">
-              <option value="">{origin.preset ?? `${origin.rules.name} as it was`}</option>
+              <option value="">{usualBaseline(workspace) ?? `${origin.rules.name} as it was`}</option>
               {presets()
-                .filter((name) => name !== origin.preset)
+                .filter((name) => name !== usualBaseline(workspace))
                 .map((name) => (
                   <option key={name} value={name}>
                     {name}

@@ -28,13 +28,13 @@ export function Game({ store, storeKey, onAgain, onLeave }: Props): JSX.Element 
         {shown && <Felt shown={shown} controls={controls} onAgain={onAgain} />}
       </div>
       <aside>
-        {shown?.scene.own && (
+        {shown && (
           <section class="box">
             <h2>What has happened</h2>
             <p class="quiet">The latest turn is at the top.</p>
             {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
             <ol class="log" tabIndex={0} aria-label="The log">
-              {[...shown.scene.own.log.entries()].map(([at, line]) => (
+              {[...shown.scene.log.entries()].map(([at, line]) => (
                 <li key={at}>{line}</li>
               ))}
             </ol>
@@ -92,7 +92,10 @@ function Felt({
 
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const buttons = [...(area.current?.querySelectorAll<HTMLElement>("button") ?? [])];
+    // The cards come first, since a player mostly wants one of them.
+    const buttons = [".hand button", ".moves button"].flatMap((kind) => [
+      ...(area.current?.querySelectorAll<HTMLElement>(kind) ?? []),
+    ]);
     const step = ARROWS[event.key];
     if (step) {
       const at = buttons.indexOf(document.activeElement as HTMLElement);
@@ -102,7 +105,7 @@ function Felt({
     buttons.find((button) => button.getAttribute("aria-keyshortcuts") === event.key.toUpperCase())?.click();
   };
 
-  const isCovered = stop === "move" && !own;
+  const isCovered = (stop === "move" || stop === "look") && !own;
   const words = isCovered
     ? `Pass the device to seat ${scene.viewer}.`
     : (own?.question?.words ?? scene.status);
@@ -110,7 +113,7 @@ function Felt({
     <>
       <Board title={kit.title} scene={scene} faces={faces} />
       <p class="latest" aria-live="polite">
-        {own?.log[0]}
+        {scene.log[0]}
       </p>
       <section
         class="own"
@@ -123,15 +126,14 @@ function Felt({
         <p class={`prompt ${stop}`} ref={prompt} tabIndex={-1}>
           {words}
         </p>
-        {isCovered && (
-          <button type="button" class="primary" onClick={controls.uncover}>
-            I am seat {scene.viewer}. Show my cards
-          </button>
-        )}
-        {own && <Hand own={own} faces={faces} hint={hint} onPlay={controls.play} />}
         <div class="row moves">
+          {isCovered && (
+            <button type="button" class="primary" onClick={controls.uncover}>
+              I am seat {scene.viewer}. Show my cards
+            </button>
+          )}
           {own?.question && <Move question={own.question} faces={faces} hint={hint} controls={controls} />}
-          {stop === "round" && (
+          {(stop === "round" || (stop === "look" && own)) && (
             <button type="button" class="primary" onClick={controls.goOn}>
               Go on
             </button>
@@ -142,6 +144,7 @@ function Felt({
             </button>
           )}
         </div>
+        {own && <Hand own={own} faces={faces} hint={hint} onPlay={controls.play} />}
         {stop === "end" && <p>Your games are kept in this browser. You can download them under Send.</p>}
         {own && <CardTexts own={own} top={scene.top} faces={faces} />}
       </section>

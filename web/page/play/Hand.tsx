@@ -112,7 +112,7 @@ export function Move({ question: { choices, has_called }, faces, hint, controls 
           Hint
         </button>
       </span>
-      <p class="hint" role="status">
+      <p class="unseen hint" role="status">
         {hint && `A strong bot would choose: ${choices.find((it) => it.action === hint)?.words}`}
       </p>
     </>

@@ -22,6 +22,7 @@ export function Play({ workspace, isPlaytest }: { workspace: Workspace; isPlayte
   const { store, rules, seating } = workspace;
   const [error, attempt] = useAttempt();
   const [current, setCurrent] = useStored(store, "current", "");
+  const [isWelcomed, setWelcomed] = useStored(store, "welcomed", false);
   const [seed, setSeed] = useState("");
   const start = (seed: string) =>
     attempt(() => {
@@ -36,16 +37,30 @@ export function Play({ workspace, isPlaytest }: { workspace: Workspace; isPlayte
     if (isPlaytest && store.games().length === 0) start("");
   }, []);
   const game = current && store.get<StoredGame>(current);
-  if (game)
+  if (game) {
     return (
-      <Game
-        key={current}
-        storeKey={current}
-        store={store}
-        onAgain={() => start("")}
-        onLeave={() => setCurrent("")}
-      />
+      <>
+        {isPlaytest && !isWelcomed && (
+          <p class="box row">
+            <span>
+              Thank you for testing this game. Its rules are under "How to play". When you are done, download
+              your games under Send, and return that file to whoever sent you this one.
+            </span>
+            <button type="button" onClick={() => setWelcomed(true)}>
+              Hide this
+            </button>
+          </p>
+        )}
+        <Game
+          key={current}
+          storeKey={current}
+          store={store}
+          onAgain={() => start("")}
+          onLeave={() => setCurrent("")}
+        />
+      </>
     );
+  }
 
   const unfinished = [...store.games().entries()].filter(([, [, game]]) => !game.isOver);
   const submit = (event: Event) => {

@@ -32,7 +32,7 @@ use crate::cards::{Choice, Choices};
 use crate::engine::{Legal, Phase, View};
 
 /// The turns of a round after which the network no longer holds back a card that it could play.
-const PATIENCE: u32 = 300;
+pub(super) const PATIENCE: u32 = 300;
 
 /// The choices that the network considers. It leaves out those by which a table of networks could stall for ever.
 #[inline(always)]

@@ -57,7 +57,7 @@ impl Setting {
             rules.has_teams(),
             options.is_match(),
             must_play,
-            !tried.is_empty() || options.has_scripts(),
+            summary.as_deref().is_some_and(Summary::has_own_scripts),
             options.play_on,
         ];
         let of_rivals = [Rival::Random, Rival::Other].map(|kind| [false, rival == kind]);

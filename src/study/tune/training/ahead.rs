@@ -1,9 +1,9 @@
 //! Plays a step's games against a function side by side, so that it gets large batches. The workers then learn from their tapes.
 
-use super::rollouts::{explore, opening};
+use super::rollouts::{Learner, explore, opening};
 use super::worker::{Batch, Batches, GAMES_PER_BATCH, GradientStep};
 use crate::bots::encoding::Setup;
-use crate::bots::network::general::{Activations, Fitted};
+use crate::bots::network::general::Activations;
 use crate::engine::Pending;
 use crate::error::Result;
 use crate::notation::Origin;
@@ -21,7 +21,7 @@ pub(super) struct Ahead {
 struct Games<'a> {
     step: &'a GradientStep<'a>,
     /// Those whose rival is a function, with their places among all.
-    batches: Vec<(usize, &'a Batch, Arc<Lineup>, Fitted<'a>)>,
+    batches: Vec<(usize, &'a Batch, Arc<Lineup>, Learner<'a>)>,
     /// One for each of their games that has been dealt.
     tapes: Vec<Option<Tape>>,
     scratch: Activations,
@@ -35,7 +35,7 @@ impl Ahead {
             all.iter().enumerate().filter(|(_, batch)| batch.agents.iter().any(|it| it.function().is_some()));
         let batches = Vec::from_iter(ahead.map(|(place, batch)| {
             let lineup = Lineup { setup: Setup::of((*batch.rules).clone()), agents: batch.agents.clone() };
-            (place, batch, Arc::new(lineup), Fitted::new(step.weights, &batch.setting))
+            (place, batch, Arc::new(lineup), batch.learner(step.weights))
         }));
         let width = Lanes::width(batches.iter().map(|it| &*it.2));
         let mut games = Games { step, batches, tapes: Vec::new(), scratch: Activations::default() };

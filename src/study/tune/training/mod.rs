@@ -10,8 +10,8 @@ mod settings;
 mod worker;
 
 use super::adam::Adam;
-use crate::bots::network::Network;
 use crate::bots::network::general::Weights;
+use crate::bots::network::{Network, Shortcuts};
 use crate::bots::{Supplies, has_function};
 use crate::error::Result;
 use crate::sim::live::Tape;
@@ -55,6 +55,8 @@ struct Method {
 struct Workers {
     learning: [Box<Worker>; WORKERS as usize],
     ahead: [Ahead; WORKERS as usize],
+    /// By variant.
+    shortcuts: Vec<Shortcuts>,
 }
 
 impl Workers {
@@ -97,7 +99,7 @@ impl Training {
         controls: &Controls,
         mut save: impl FnMut(&Self) -> Result<()> + Send,
     ) -> Result<()> {
-        let mut workers = Workers::default();
+        let mut workers = Workers { shortcuts: self.settings.shortcuts()?, ..Workers::default() };
         let (supplies, games, mut saved) = (Mutex::default(), self.settings.manifest.games, Instant::now());
         let trained: Result<()> = controls.pool.install(|| {
             while self.games_done() < games {
@@ -128,6 +130,7 @@ impl Training {
             settings: &self.settings,
             weights: &self.weights,
             earlier_selves: &self.earlier_selves,
+            shortcuts: &workers.shortcuts.clone(),
             entropy: entropy.1 + (entropy.0 - entropy.1) * left,
             lambda,
             supplies,
@@ -183,7 +186,8 @@ mod tests {
 
         let mut broken = Training::begin(settings).unwrap();
         for _ in 0..3 {
-            let mut workers = Workers::default();
+            let mut workers =
+                Workers { shortcuts: broken.settings.shortcuts().unwrap(), ..Workers::default() };
             broken.step(&mut workers, &Mutex::default(), &controls).unwrap();
             broken = Training::from_bytes(&broken.to_bytes().unwrap(), "t".as_ref()).unwrap();
         }

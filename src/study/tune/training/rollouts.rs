@@ -1,5 +1,6 @@
 //! Rollouts: games in which the network explores in some seats, and a rival plays the others.
 
+use crate::bots::network::Shortcuts;
 use crate::bots::network::general::{Activations, Fitted, Goal};
 use crate::bots::{Agent, Arena, Matchup};
 use crate::cards::{Choice, SEAT_SLOTS};
@@ -9,6 +10,15 @@ use crate::random::{Purpose, Seed, Stream};
 use crate::rules::Rules;
 use crate::sim::live::{Seated, Tape};
 use crate::study::tune::short_games::longest_round;
+
+/// Of so many obvious decisions, the network makes and learns from one. That keeps its value right there, and lets it
+/// find an exception.
+const OBVIOUS_FOR_ONE_LESSON: usize = 8;
+
+pub(super) struct Learner<'a> {
+    pub network: Fitted<'a>,
+    pub shortcuts: Shortcuts,
+}
 
 #[derive(Default)]
 pub(super) struct Rollouts {
@@ -20,7 +30,7 @@ pub(super) struct Rollouts {
 struct Rollout<'a> {
     rollouts: &'a mut Rollouts,
     matchup: Matchup<'a>,
-    network: &'a Fitted<'a>,
+    network: &'a Learner<'a>,
     dealer: Dealer,
     tape: Option<Tape>,
     failure: Option<Error>,
@@ -31,7 +41,7 @@ impl Rollouts {
     pub fn play(
         &mut self,
         matchup: Matchup,
-        network: &Fitted,
+        network: &Learner,
         seed: Seed,
         tape: Option<Tape>,
         state: &mut State,
@@ -65,7 +75,7 @@ pub(super) fn opening(rules: &Rules, rival: usize, seed: Seed) -> (Seated, Stand
 
 /// The network's choice, drawn from its policy.
 pub(super) fn explore(
-    network: &Fitted,
+    Learner { network, shortcuts }: &Learner,
     round: &mut Activations,
     arena: &mut Arena,
     agent: &Agent,
@@ -74,6 +84,10 @@ pub(super) fn explore(
 ) -> Choice {
     let stream = &mut arena.streams[view.seat];
     let (legal, quantile) = (agent.offered(view, legal, stream), stream.unit() as f32);
+    let shortlist = shortcuts.shortlist(view, legal);
+    if shortlist != legal.choices && !shortlist.has_several() && stream.below(OBVIOUS_FOR_ONE_LESSON) > 0 {
+        return shortlist.first();
+    }
     // A position with one choice left still teaches the value, which a search asks for there.
     arena.evidence.consult(view.seat, |evidence| round.sample(network, view, evidence, legal, quantile))
 }

@@ -1,13 +1,14 @@
 //! What a training is asked to do.
 
-use crate::bots::network::NARROW;
 use crate::bots::network::general::{WIDE, Weights};
+use crate::bots::network::{Evaluator, NARROW, Shortcuts};
 use crate::bots::registry::BotKind;
-use crate::bots::{BotSpec, GENERAL_NETWORK, GENERAL_NETWORKS};
+use crate::bots::{BotSpec, GENERAL_NETWORK, GENERAL_NETWORKS, Never};
 use crate::error::{Result, refuse};
 use crate::input::{fold, quoted};
 use crate::random::{Purpose, Seed, Stream};
 use crate::rules::Options;
+use crate::sim::Variant;
 use crate::store::Manifest;
 use crate::study::{Key, Request, Study};
 use serde::{Deserialize, Serialize};
@@ -52,6 +53,16 @@ impl TrainingSettings {
             (start, it.league, it.any_rules, it.value_only)
         };
         self.manifest.differences_from(&other.manifest).is_empty() && identity(self) == identity(other)
+    }
+
+    /// By variant: those of the general network, which do not change as the training goes on.
+    pub fn shortcuts(&self) -> Result<Vec<Shortcuts>> {
+        let network = network_bot(GENERAL_NETWORK, Path::new(""))?.load_network()?;
+        let of_variant = |variant: &Variant| match variant.compile()? {
+            _ if self.any_rules || self.value_only => Ok(Shortcuts::default()),
+            rules => Ok(Evaluator::new(&network, Never::NONE, &rules).find_shortcuts(&rules)),
+        };
+        self.manifest.settings.variants.iter().map(of_variant).collect()
     }
 
     pub fn first_weights(&self) -> Result<Weights> {

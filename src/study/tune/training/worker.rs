@@ -3,9 +3,9 @@
 use super::TrainingSettings;
 use super::any_rules::any_rules;
 use super::gradient::{Backpropagation, learn};
-use super::rollouts::Rollouts;
+use super::rollouts::{Learner, Rollouts};
 use crate::bots::network::general::{Fitted, Rival, Setting, Weights};
-use crate::bots::network::{Evaluator, Network};
+use crate::bots::network::{Evaluator, Network, Shortcuts};
 use crate::bots::{Agent, Controller, Matchup, Never, Policy, Supplies};
 use crate::engine::{Mechanic, State};
 use crate::error::{Error, Result};
@@ -33,6 +33,8 @@ pub(super) struct GradientStep<'a> {
     pub settings: &'a TrainingSettings,
     pub weights: &'a Weights,
     pub earlier_selves: &'a [Network],
+    /// By variant.
+    pub shortcuts: &'a [Shortcuts],
     pub entropy: f32,
     pub lambda: f32,
     pub supplies: &'a Mutex<Supplies>,
@@ -52,7 +54,8 @@ pub(super) struct Batch {
     pub rules: Arc<Rules>,
     /// The first is the network, and the last its rival.
     pub agents: Vec<Agent>,
-    pub setting: Setting,
+    setting: Setting,
+    shortcuts: Shortcuts,
 }
 
 /// Sets batches up. It keeps the rules of the last, so that training on one rule set compiles it once.
@@ -79,6 +82,10 @@ impl GradientStep<'_> {
 }
 
 impl Batch {
+    pub fn learner<'a>(&'a self, weights: &'a Weights) -> Learner<'a> {
+        Learner { network: Fitted::new(weights, &self.setting), shortcuts: self.shortcuts }
+    }
+
     pub fn deals(&self) -> std::ops::Range<u64> {
         self.number * GAMES_PER_BATCH..(self.number + 1) * GAMES_PER_BATCH
     }
@@ -132,6 +139,7 @@ impl Batches {
         };
         Ok(Batch {
             number,
+            shortcuts: step.shortcuts[position],
             setting: Setting::new(rules, draws_by_choice, rival),
             rules: rules.clone(),
             agents,
@@ -150,7 +158,7 @@ impl Worker {
     /// Adds to the gradient. Against a function it needs the tapes of the batch's games.
     pub fn play_batch(&mut self, step: &GradientStep, number: u64, tapes: Vec<Tape>) -> Result<()> {
         let (batch, mut tapes) = (self.batches.set_up(step, number)?, tapes.into_iter());
-        let (rules, network) = (&*batch.rules, &Fitted::new(step.weights, &batch.setting));
+        let (rules, learner @ Learner { network, .. }) = (&*batch.rules, &batch.learner(step.weights));
         let matchup = Matchup { rules, agents: &batch.agents, cancel: step.cancel };
         let emphasis = if rules.options.is_match() { MATCH_EMPHASIS } else { 1.0 };
         let mut back =
@@ -158,7 +166,7 @@ impl Worker {
         let mut decisions = 0;
         for deal in batch.deals() {
             let returns =
-                self.rollouts.play(matchup, network, step.deal(deal), tapes.next(), &mut self.state)?;
+                self.rollouts.play(matchup, learner, step.deal(deal), tapes.next(), &mut self.state)?;
             learn(&mut back, &self.rollouts.round, returns, &mut self.gradient);
             decisions += self.rollouts.round.decisions.len();
             if step.settings.any_rules && decisions >= MOST_DECISIONS {
