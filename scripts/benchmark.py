@@ -15,7 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from common import PROJECT, binary, unolab
-from compare_builds import compare_builds
+from compare_builds import compare_build_times, compare_builds
 from timing import PRESETS, TRAINING, seconds_of, time_run
 
 GAMES = 250_000
@@ -207,12 +207,15 @@ def measure(rounds: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rounds", nargs="?", type=int, default=10)
+    parser.add_argument("--against", metavar="PROGRAM", help="compare with another build of unolab instead")
     parser.add_argument(
-        "--against", metavar="PROGRAM", help="compare with a build of the first release instead"
+        "--build-time", metavar="CHECKOUT", type=Path, help="compare the time of a fresh build instead"
     )
     arguments = parser.parse_args()
     if arguments.against:
         compare_builds(str(Path(arguments.against).resolve()), arguments.rounds)
+    elif arguments.build_time:
+        compare_build_times(arguments.build_time)
     else:
         measure(arguments.rounds)
 

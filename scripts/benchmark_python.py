@@ -15,6 +15,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 import unolab
 
@@ -35,12 +36,18 @@ def time_unolab(seconds: float, **settings: Any) -> Speed:
     """A step is one action of the caller, with the bots' replies, the observation and the mask."""
     usual: dict[str, Any] = {"rules": "classic", "players": 2, "num_envs": GAMES, "opponents": "random"}
     env = unolab.Env(**usual | settings)
-    step = env.reset()
+    step, generator = env.reset(), np.random.default_rng(0)
+
+    def choose(mask: NDArray[np.bool_]) -> NDArray[np.intp]:
+        """A random legal action for each game. Like any learner's work, it pushes the games out of the cache."""
+        actions: NDArray[np.intp] = (generator.random(mask.shape, np.float32) - ~mask).argmax(axis=1)
+        return actions
+
     for _ in range(100):
-        step = env.step(step.action_mask.argmax(axis=1))
+        step = env.step(choose(step.action_mask))
     steps, inside, started = 0, 0.0, time.perf_counter()
     while time.perf_counter() - started < seconds:
-        actions = step.action_mask.argmax(axis=1)
+        actions = choose(step.action_mask)
         before = time.perf_counter()
         step = env.step(actions)
         inside += time.perf_counter() - before

@@ -1,68 +1,89 @@
-"""The speed of this checkout beside that of the first release. `benchmark.py --against` runs it.
+"""The speed of this checkout beside that of another. `benchmark.py --against` runs it.
 
 Each pair of runs is back to back, so that both meet the same load.
 """
 
+import os
 import statistics
+import subprocess
 import tempfile
+import time
 from pathlib import Path
 from typing import NamedTuple
 
-from timing import PRESETS, TRAINING, seconds_of, time_run
+from common import PROJECT
+from timing import TRAINING, seconds_of, time_run
 
-PLAIN = "--players 4 --threads 1"
-#: With this confidence every decision spends its whole budget, so turns stand for iterations.
-SEARCH = "mcts:iterations=500:confidence=1000"
+ALL_PRESETS = ["classic", "super", "extreme", "classic112", "no_mercy"]
 
 
 class Case(NamedTuple):
     name: str
-    target: float | None
-    arguments: str
-    #: Added to the arguments of this checkout's program alone.
-    own_ending: str = ""
+    #: The least speed, as a multiple of the other build's.
+    target: float
+    command: str
     #: A slow case gets one pair for this many rounds.
     rounds_per_pair: int = 1
 
 
 def cases() -> list[Case]:
-    search = f"{PLAIN} --games 150 --stats outcomes --bots greedy,greedy,greedy,{SEARCH}"
+    search = "run --bots mcts,greedy --stats outcomes"
     return [
         *(
-            Case(f"`{bot}`, `{preset}`", 1.1, f"--rules {preset} --bots {bot} {PLAIN} --games 750k")
+            Case(f"`{bot}`, `{preset}`", 1.0, f"run --rules {preset} --bots {bot} --games {games}")
             for bot in ["random", "greedy"]
-            for preset in PRESETS
+            for preset, games in zip(ALL_PRESETS, ["300k", "300k", "200k", "250k", "100k"], strict=True)
         ),
-        Case("`random`, `--stats outcomes`", None, f"--bots random --stats outcomes {PLAIN} --games 750k"),
-        Case("`network`", 1.5, f"--bots network {PLAIN} --games 30k", rounds_per_pair=3),
-        Case("`mcts`", 1.3, search, rounds_per_pair=5),
-        Case("`mcts`, light", 1.3, search, ":blend=1:rollout=0:mirror=0", rounds_per_pair=5),
-        Case("training, games a second", 1.3, f"{TRAINING} --games 600k --threads 1", rounds_per_pair=15),
+        Case("four `network` bots, `classic`", 1.5, "run --bots network --games 40k"),
+        Case("four `network` bots, `no_mercy`", 1.5, "run --rules no_mercy --bots network --games 12k"),
+        Case("`mcts`, two seats of `classic`", 2, f"{search} --games 100", 3),
+        Case("`mcts`, four seats of `classic`", 2, f"{search} --players 4 --games 100", 3),
+        Case("`mcts`, four seats of `no_mercy`", 2, f"{search} --rules no_mercy --players 4 --games 25", 3),
+        Case("`tune --method network`", 1.3, f"{TRAINING} --games 400k", 3),
+        Case("a default `compare`", 1 / 3, "compare --vary draw_stacking=off,any"),
     ]
 
 
-def speed(arguments: str, out: Path, program: str | None) -> float:
-    """Turns a second, or for a training its share of the whole in a second."""
-    if arguments.startswith(TRAINING):
-        return 1 / seconds_of(arguments, out, program)
-    return time_run(arguments, out, program).turns
+def speed(command: str, program: str | None) -> float:
+    """Turns a second of a run. For any other command, its share of the whole in a second."""
+    name, flags = f"{command} --threads 1".split(maxsplit=1)
+    with tempfile.TemporaryDirectory() as scratch:
+        out = Path(scratch) / "out"
+        return (
+            time_run(flags, out, program).turns
+            if name == "run"
+            else 1 / seconds_of(f"{name} {flags}", out, program)
+        )
 
 
 def ratio(case: Case, other: str, own_goes_first: bool) -> float:
-    builds = [(None, case.arguments + case.own_ending), (other, case.arguments)]
-    speeds: dict[str | None, float] = {}
-    for program, arguments in builds if own_goes_first else reversed(builds):
-        with tempfile.TemporaryDirectory() as scratch:
-            speeds[program] = speed(arguments, Path(scratch) / "out", program)
+    builds = [None, other] if own_goes_first else [other, None]
+    speeds = {program: speed(case.command, program) for program in builds}
     return speeds[None] / speeds[other]
 
 
 def compare_builds(other: str, rounds: int) -> None:
-    print("| case | median ratio | lowest to highest | target |\n| --- | --- | --- | --- |")
+    print("| case | median speed | lowest to highest | target |\n| --- | --- | --- | --- |")
     for case in cases():
-        pairs = max(rounds // case.rounds_per_pair, 1)
-        ratios = [ratio(case, other, pair % 2 == 0) for pair in range(pairs)]
+        ratios = [ratio(case, other, pair % 2 == 0) for pair in range(max(rounds // case.rounds_per_pair, 1))]
         median = statistics.median(ratios)
-        goal = "" if case.target is None else f"{case.target}{'' if median >= case.target else ' (missed)'}"
-        spread = f"{min(ratios):.2f} to {max(ratios):.2f}" if pairs > 1 else ""
-        print(f"| {case.name} | {median:.2f} | {spread} | {goal} |", flush=True)
+        goal = f"{case.target:.2f}{'' if median >= case.target else ' (missed)'}"
+        print(f"| {case.name} | {median:.2f} | {min(ratios):.2f} to {max(ratios):.2f} | {goal} |", flush=True)
+
+
+def build_seconds(checkout: Path) -> float:
+    """From nothing, but with the libraries downloaded."""
+    subprocess.run(["cargo", "fetch", "--locked", "--quiet"], cwd=checkout, check=True)
+    with tempfile.TemporaryDirectory() as target:
+        started, environment = time.perf_counter(), os.environ | {"CARGO_TARGET_DIR": target}
+        subprocess.run(
+            ["cargo", "build", "--release", "--locked", "--quiet"], cwd=checkout, env=environment, check=True
+        )
+        return time.perf_counter() - started
+
+
+def compare_build_times(other: Path) -> None:
+    own, theirs = build_seconds(PROJECT), build_seconds(other)
+    print(
+        f"`cargo build --release` takes {own:.0f} s against {theirs:.0f} s: {own / theirs:.2f} times as long."
+    )

@@ -1,20 +1,34 @@
 #!/usr/bin/env bash
-# Makes results/reference/ again from experiments/: all of them, or those named (scripts/reproduce.sh presets).
-# The studies of rules take a few minutes on two cores, and those with search bots about half an hour.
+# Plays the studies of experiments/ again: all of them, or those named (scripts/reproduce.sh presets).
+# The whole results go to results/NAME, and what the manual cites is copied to results/reference/ and docs/charts/.
+# The studies of rules take a few minutes on two cores, and those with search bots about an hour.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 [ -n "${UNOLAB:-}" ] || cargo build --release
 unolab=${UNOLAB:-target/release/unolab}
 
+cited() {
+    case $1 in
+    strength-* | forgetting-uno | restricted-play | slow-jumper) echo bots.csv ;;
+    network-tables) echo summary.csv ;;
+    match-length) echo bots.csv summary.csv ;;
+    presets | hand-limit) echo panel.csv summary.csv verdicts.csv ;;
+    cards-*) echo cards.csv verdicts.csv ;;
+    most-skill) echo baseline.csv best.toml designs.csv verdicts.csv ;;
+    *) echo verdicts.csv ;;
+    esac
+}
+
 [ $# -gt 0 ] || set -- experiments/*.toml
 for experiment in "$@"; do
     name=$(basename "$experiment" .toml)
-    "$unolab" run "experiments/$name.toml" --out "results/reference/$name" --force --quiet
-done
-
-# docs/charts/STUDY.CHART.svg is a copy of that study's chart.
-for copy in docs/charts/*.svg; do
-    IFS=. read -r study chart _ <<<"$(basename "$copy")"
-    original=results/reference/$study/charts/$chart.svg
-    [ ! -e "$original" ] || cp "$original" "$copy"
+    "$unolab" run "experiments/$name.toml" --out "results/$name" --force --quiet
+    mkdir -p "results/reference/$name"
+    for file in $(cited "$name"); do
+        cp "results/$name/$file" "results/reference/$name/"
+    done
+    # docs/charts/STUDY.CHART.svg is a copy of that study's chart.
+    for copy in docs/charts/"$name".*.svg; do
+        [ ! -e "$copy" ] || cp "results/$name/charts/${copy#docs/charts/"$name".}" "$copy"
+    done
 done

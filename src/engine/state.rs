@@ -93,24 +93,24 @@ pub(crate) struct Pending {
     pub seat: u8,
 }
 
+/// Every seat sees `public`, `standing`, `discards`, `played` and `scripting`. The rest is hidden.
 // The game loop is short of registers, and a first field needs none for its address. So the busiest ones lead here and in `Public`.
+// The piles are mostly spare room, so they follow all else that a turn needs, which then lies on few pages of memory.
 #[derive(Clone)]
 #[repr(C, align(64))]
 pub(crate) struct State {
     pub public: Public,
+    pub pending: Pending,
     pub standing: Standing,
     pub discards: Hand,
-    /// The play pile, which ends with the top card.
-    pub played: Pile<Card>,
-
-    // Hidden from here on, but for `scripting`.
     pub hands: [Hand; SEAT_SLOTS],
     pub pile: Pile<Face>,
+    /// The play pile, which ends with the top card.
+    pub played: Pile<Card>,
     /// The cards of seats that are out, until the draw pile needs them.
     pub aside: Hand,
     /// By seat: the hand that it was dealt in this round, and spare room.
     pub dealt: [[Face; MAX_HAND_SIZE]; SEAT_SLOTS],
-    pub pending: Pending,
     /// Whether the +4 that may be challenged was a bluff.
     pub guilty: bool,
     /// That of the last deal, which the next one can mostly use again.

@@ -175,7 +175,7 @@ impl InfoStates {
     }
 
     #[inline(always)]
-    fn of(&self, seat: usize) -> Option<&InfoState> {
+    pub fn of(&self, seat: usize) -> Option<&InfoState> {
         self.states.as_ref()?.get(self.viewers.position(seat)).filter(|_| self.viewers.has(seat))
     }
 
@@ -197,7 +197,7 @@ impl InfoStates {
             |moved| {
                 is_news |= match moved {
                     CardMove::One { from: Zone::DrawPile, to: Zone::Hand(_), .. } => {
-                        event.seen_by(ONLOOKER) == Some(event)
+                        !matches!(event.seen_by(ONLOOKER), Some(Event::Drew { card: None, .. }))
                     }
                     CardMove::One { to: Zone::Passing(_), .. } | CardMove::Shown { .. } => true,
                     CardMove::One { .. } | CardMove::Gathered => knows_any,

@@ -225,7 +225,7 @@ impl LiveGame {
 
     #[inline(always)]
     pub fn prefetch_head(&self) {
-        prefetch::start::<1>(self);
+        prefetch::start::<3>(self);
         self.play.prefetch_head();
     }
 

@@ -10,15 +10,15 @@ use crate::rules::Rules;
 use std::mem::ManuallyDrop;
 use std::ops::DerefMut;
 
-// In this order a step touches few lines of the cache.
+// In this order a step touches few lines of the cache, and few pages.
 #[derive(Clone)]
 #[repr(C)]
 pub(crate) struct Play {
-    pub state: State,
     /// The number of each action so far.
     pub actions: Vec<u8>,
     chance: GameChance,
     pub recall: Recall,
+    pub state: State,
 }
 
 /// What the seats that get observations remember.
@@ -283,8 +283,8 @@ impl Play {
     pub fn prefetch_head(&self) {
         prefetch::start::<3>(&self.state.public);
         prefetch::start::<1>(&self.state.pending);
-        prefetch::start::<1>(&self.actions);
-        prefetch::start::<3>(&self.recall);
+        prefetch::start::<2>(&self.actions);
+        prefetch::start::<4>(&self.recall);
     }
 
     #[inline(always)]
@@ -292,6 +292,10 @@ impl Play {
         (0..players).for_each(|seat| prefetch::start::<2>(self.state.hand(seat)));
         prefetch::start::<1>(&self.state.played);
         prefetch::start::<2>(&self.state.pile);
+        if let Some(info) = self.recall.info_states.of(self.state.pending.seat.into()) {
+            info.known[..players].iter().for_each(prefetch::start::<3>);
+            prefetch::start::<2>(&info.known_sizes);
+        }
     }
 
     /// The parts that can be found only by reading those.

@@ -76,7 +76,7 @@ def test_stored_results_open_and_stay_as_they_are(project):
     assert results.bots.forfeits.sum() > 0
     assert "<html" in results.report
     assert sorted(os.listdir("stored")) == ["run.json", "tallies.json"]
-    for folder in [*project.glob("results/reference/*"), project / "tests/samples/format-1/tournament"]:
+    for folder in [project / "tests/samples/format-1" / name for name in ["compare", "tournament"]]:
         assert all(frame.columns[0] == "variant" for frame in unolab.load(folder).values())
 
 
