@@ -38,7 +38,7 @@ BOTS = {"random": "", "greedy": " greedy"}
 #: Whole commands that are timed on one thread and on two.
 THREADED = {
     "`run`": f"run --bots random --games {8 * GAMES}",
-    "`run` with `mcts` in one seat": "run --bots mcts:iterations=100,greedy --players 4 --games 400",
+    "`run` with `mcts` in one seat": "run --bots mcts:iterations=100,greedy --players 4 --games 2000",
     "`design`": "design --vary hand_size=4..10 --vary draw_stacking=all --vary effects.7=all"
     " --want turns_mean=30..40 --maximize skill_edge --games 2m",
     "training": f"{TRAINING} --games 100k",

@@ -1,10 +1,9 @@
 """The speed of this checkout beside that of another. `benchmark.py --against` runs it.
 
-Each pair of runs is back to back, so that both meet the same load.
+The two builds take turns, and each keeps its fastest run, since other load can only slow one down.
 """
 
 import os
-import statistics
 import subprocess
 import tempfile
 import time
@@ -56,19 +55,17 @@ def speed(command: str, program: str | None) -> float:
         )
 
 
-def ratio(case: Case, other: str, own_goes_first: bool) -> float:
-    builds = [None, other] if own_goes_first else [other, None]
-    speeds = {program: speed(case.command, program) for program in builds}
-    return speeds[None] / speeds[other]
-
-
 def compare_builds(other: str, rounds: int) -> None:
-    print("| case | median speed | lowest to highest | target |\n| --- | --- | --- | --- |")
+    print("| case | speed | single pairs | target |\n| --- | --- | --- | --- |")
     for case in cases():
-        ratios = [ratio(case, other, pair % 2 == 0) for pair in range(max(rounds // case.rounds_per_pair, 1))]
-        median = statistics.median(ratios)
-        goal = f"{case.target:.2f}{'' if median >= case.target else ' (missed)'}"
-        print(f"| {case.name} | {median:.2f} | {min(ratios):.2f} to {max(ratios):.2f} | {goal} |", flush=True)
+        speeds: dict[str | None, list[float]] = {None: [], other: []}
+        for pair in range(max(rounds // case.rounds_per_pair, 1)):
+            for program in [None, other] if pair % 2 == 0 else [other, None]:
+                speeds[program].append(speed(case.command, program))
+        pairs = [own / theirs for own, theirs in zip(speeds[None], speeds[other], strict=True)]
+        best = max(speeds[None]) / max(speeds[other])
+        goal = f"{case.target:.2f}{'' if best >= case.target else ' (missed)'}"
+        print(f"| {case.name} | {best:.2f} | {min(pairs):.2f} to {max(pairs):.2f} | {goal} |", flush=True)
 
 
 def build_seconds(checkout: Path) -> float:

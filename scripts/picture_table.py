@@ -7,10 +7,10 @@ from playtester import Playtester
 
 def main() -> None:
     with chromium() as browser:
-        tester = Playtester(browser, viewport={"width": 1180, "height": 690})
+        tester = Playtester(browser, viewport={"width": 1360, "height": 700})
         tester.choose("Rules", "starfall")
         tester.deal(seed=12)
-        tester.play(clicks=1)
+        tester.play(clicks=2)
         tester.page.wait_for_selector("[data-stop=move]")
         tester.choose("Speed", "1000")
         tester.page.screenshot(path=PROJECT / "docs/table.png")

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Plays the studies of experiments/ again: all of them, or those named (scripts/reproduce.sh presets).
 # The whole results go to results/NAME, and what the manual cites is copied to results/reference/ and docs/charts/.
-# The studies of rules take a few minutes on two cores, and those with search bots about an hour.
+# The studies of rules take about a quarter of an hour on two cores, and those with search bots about an hour.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 [ -n "${UNOLAB:-}" ] || cargo build --release
@@ -9,13 +9,13 @@ unolab=${UNOLAB:-target/release/unolab}
 
 cited() {
     case $1 in
-    strength-* | forgetting-uno | restricted-play | slow-jumper) echo bots.csv ;;
+    strength-* | forgetting-uno | slow-jumper) echo bots.csv ;;
+    restricted-play) echo bots.csv differences.csv ;;
     network-tables) echo summary.csv ;;
     match-length) echo bots.csv summary.csv ;;
-    presets | hand-limit) echo panel.csv summary.csv verdicts.csv ;;
-    cards-*) echo cards.csv verdicts.csv ;;
-    most-skill) echo baseline.csv best.toml designs.csv verdicts.csv ;;
-    *) echo verdicts.csv ;;
+    cards-*) echo cards.csv panel.csv summary.csv verdicts.csv ;;
+    most-skill) echo baseline.csv best.toml designs.csv panel.csv verdicts.csv ;;
+    *) echo panel.csv summary.csv verdicts.csv ;;
     esac
 }
 

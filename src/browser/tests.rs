@@ -88,7 +88,7 @@ fn a_covered_scene_has_no_card_but_the_top_one() {
 #[test]
 fn every_person_gets_the_device_when_a_rule_asks_for_cards_that_some_lack() {
     for rules in
-        ["after_turn = 'everyone discards up to 1 [wilds]'", "effects.1 = 'others give 1 [wilds] to you'"]
+        ["after_turn = 'everyone discards up to 1 [wilds]'", "after_turn = 'others give 1 [wilds] to you'"]
     {
         let (mut table, mut viewers) = (Table::new(&file(rules), &vec![None; 4], 4).unwrap(), Vec::new());
         while viewers.len() < 200 && play_on(&mut table, &mut Stream::new(0), true) {

@@ -94,7 +94,7 @@ impl Options {
                 changes.push((format!("ranks.{}.wild", rank.name), rank.is_wild.into()));
                 before.is_wild = rank.is_wild;
             }
-            pairs.push((rank, before));
+            pairs.extend((*rank != before).then_some((rank, before)));
         }
         for (table, field) in Field::TABLES {
             let changed = pairs.iter().filter(|(rank, before)| rank.get(field) != before.get(field));
