@@ -39,7 +39,7 @@ def time_unolab(seconds: float, **settings: Any) -> Speed:
     step, generator = env.reset(), np.random.default_rng(0)
 
     def choose(mask: NDArray[np.bool_]) -> NDArray[np.intp]:
-        """A random legal action for each game. Like any learner's work, it pushes the games out of the cache."""
+        """A random legal action for each game. This work pushes the games out of the cache."""
         actions: NDArray[np.intp] = (generator.random(mask.shape, np.float32) - ~mask).argmax(axis=1)
         return actions
 

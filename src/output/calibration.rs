@@ -88,7 +88,7 @@ impl Calibration {
         let (calls, share) = (self.forget_uno.games, CHANCE.full(self.forget_uno));
         match calls {
             0 => "forget_uno is not measured, since no person had UNO to call. The bot never forgets.".into(),
-            ..FEWEST => format!(
+            1..FEWEST => format!(
                 "forget_uno = {share}, from only {} of UNO, which is too few to rely on.",
                 counted(calls, "call")
             ),
