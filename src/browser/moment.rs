@@ -42,6 +42,8 @@ struct Seeker<'a> {
     rules: &'a Rules,
     people: Seats,
     wanted: usize,
+    /// Whether it has heard the whole game so far.
+    is_at_end: bool,
     stops: usize,
     events: usize,
     viewer: usize,
@@ -54,10 +56,19 @@ impl Moment {
     /// `None` if a bot must decide before the game comes to this stop. Beyond the last that there can be, it is that one.
     pub fn find(game: &OwnedGame, people: Seats, wanted: usize) -> Result<Option<Self>> {
         let (rules, viewer) = (game.rules(), people.lowest());
-        let mut seeker =
-            Seeker { rules, people, wanted, stops: 0, events: 0, viewer, seen: None, found: None };
+        let mut seeker = Seeker {
+            rules,
+            people,
+            wanted,
+            is_at_end: false,
+            stops: 0,
+            events: 0,
+            viewer,
+            seen: None,
+            found: None,
+        };
         game.retell(&mut seeker)?;
-        seeker.wanted = wanted.min(seeker.stops);
+        seeker.is_at_end = true;
         match game.to_act() {
             None => seeker.stop(&game.play.state, Stop::End),
             Some(seat) if people.has(seat) => seeker.ask(&game.play.state, seat, game.legal()),
@@ -70,7 +81,7 @@ impl Moment {
 impl Seeker<'_> {
     fn stop(&mut self, state: &State, stop: Stop) {
         let Self { stops: position, events, viewer, .. } = *self;
-        if position == self.wanted && self.found.is_none() {
+        if position == self.wanted || self.is_at_end && position < self.wanted {
             self.found = Some(Moment { stop, position, events, viewer, state: Box::new(state.clone()) });
         }
         self.stops += 1;

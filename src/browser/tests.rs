@@ -71,6 +71,17 @@ fn only_a_person_who_does_not_call_is_caught_even_after_a_forced_play() {
 }
 
 #[test]
+fn several_people_who_pass_the_device_come_to_the_end() {
+    let (mut table, stream) =
+        (Table::new(&file("hand_size = 4"), &vec![None; 3], 1).unwrap(), &mut Stream::new(1));
+    let mut positions = vec![table.moment.position];
+    while positions.len() < 2000 && play_on(&mut table, stream, true) {
+        positions.push(table.moment.position);
+    }
+    assert!(positions.iter().copied().eq(0..positions.len()) && table.game.outcome().is_some());
+}
+
+#[test]
 fn a_covered_scene_has_no_card_but_the_top_one() {
     let table = Table::new(&file(STARFALL), &vec![None, None, Some("network".into())], 1).unwrap();
     let viewer = table.moment.viewer;
