@@ -12,6 +12,8 @@ PAGE = Path(os.environ.get("UNOLAB_PAGE", PROJECT / "web/dist/unolab.html")).res
 DESKTOP = ViewportSize(width=1280, height=800)
 PHONE = ViewportSize(width=375, height=667)
 
+# A playtest file picks its own seeds.
+SEEDED = "{ let last = 1; Math.random = () => (last = last * 48271 % 2147483647) / 2147483647; }"
 # One click of a player who mostly lays a card. It runs in the page, since a game takes hundreds.
 CLICK = """async ([chance, calls]) => {
     const stop = () => document.querySelector(".own").dataset.stop;
@@ -34,6 +36,7 @@ class Playtester:
 
     def __init__(self, browser: Browser, address: str = PAGE.as_uri(), **options: Any) -> None:
         self.context = browser.new_context(**{"viewport": DESKTOP, **options})
+        self.context.add_init_script(SEEDED)
         self.requests: list[str] = []
         self.errors: list[str] = []
         self.context.on("request", lambda request: self.requests.append(request.url))
