@@ -113,7 +113,8 @@ fn every_person_gets_the_device_when_a_rule_asks_for_cards_that_some_lack() {
         let turns =
             Vec::from_iter(viewers.chunk_by(|a, b| a.0 == b.0).filter(|turn| turn.iter().any(|it| it.2)));
         assert!(turns.len() > 1, "{rules}");
-        assert!((0..4).all(|seat| turns[0].iter().any(|it| it.1 == seat)), "{rules}: {:?}", turns[0]);
+        // Seat 0 begins, and so has the device already.
+        assert!((1..4).all(|seat| turns[0].iter().any(|it| it.1 == seat)), "{rules}: {:?}", turns[0]);
     }
 }
 

@@ -37,7 +37,7 @@ fn the_pace_is_that_of_the_people_without_their_breaks() {
     let desk = Desk::new();
     let record = |seconds: [f64; 2]| {
         let decisions = serde_json::json!([{"action": "r-1", "seconds": seconds[0]}, {"action": "r-2", "seconds": seconds[1]}]);
-        let cards = r#"["r-1","r-2","r-3","g-4","g-5","g-6","r-5","y-9","y-8"]"#;
+        let cards = r#"["r-1","r-2","wild","g-4","g-5","g-6","r-5","y-9","y-8"]"#;
         format!(
             r#"{{"players":2,"people":[0],"rules":{{"hand_size":3}},"cards":{cards},"decisions":{decisions}}}"#
         )
