@@ -2,41 +2,10 @@
 //!
 //! Stored networks were trained on exactly these counts, so they never change.
 
-use crate::cards::{Card, Color, DeckRanks, Face, Faces, Hand, MAX_SEATS, RankSlot, Scope};
+use super::room::{Attribute, Attributes, Room};
+use crate::cards::{Card, Color, Face, Faces, Hand, MAX_SEATS, Scope};
 use crate::engine::{CardMove, DrawReason, Event, InfoState, ONLOOKER, View, Zone};
 use crate::rules::{Draw, Rules};
-
-/// A color or a rank: something that evidence can speak against.
-#[derive(Clone, Copy)]
-pub(crate) struct Attribute(usize);
-
-impl Attribute {
-    /// The ranks start on a vector's boundary.
-    const FIRST_RANK: usize = 16;
-    const COUNT: usize = Self::FIRST_RANK + RankSlot::COUNT;
-
-    #[inline(always)]
-    pub fn of_color(color: Color) -> Self {
-        Self(color as usize)
-    }
-
-    #[inline(always)]
-    pub fn of_rank(rank: RankSlot) -> Self {
-        Self(Self::FIRST_RANK + rank.index())
-    }
-
-    /// A card's rank and color. A wild has its rank twice.
-    #[inline(always)]
-    fn both(ranks: DeckRanks, face: Face) -> [Self; 2] {
-        let rank = Self::of_rank(face.rank());
-        [rank, ranks.color(face).map_or(rank, Self::of_color)]
-    }
-}
-
-/// By attribute: how many of a hand's unknown cards can have it, if the seat only drew when it had to.
-/// They are the newest ones, since a draw says nothing about cards that came after it.
-type Room = [u8; Attribute::COUNT];
-const NO_ROOM: Room = [0; _];
 
 /// How often a seat has been seen to hold a card that its draws had spoken against.
 #[derive(Clone, Copy, Default)]
@@ -71,15 +40,17 @@ pub(crate) struct Evidence {
 
 impl Evidence {
     pub fn new(rules: &Rules) -> Self {
-        let mut in_play = [0; Attribute::COUNT];
-        for (slot, rank) in rules.options.ranks() {
-            in_play[Attribute::of_rank(slot).0] = rules.options.cards_of(slot) as u16;
-            for color in rank.colors().filter(|_| !rank.is_wild) {
-                in_play[Attribute::of_color(color).0] += (rules.options.decks.0 * rank.copies()) as u16;
-            }
-        }
         let (info, (doubts, named)) = (InfoState::new(rules.ranks), Default::default());
-        Self { info, room: [NO_ROOM; _], doubts, named, turns: 0, in_play, pending: Pending::Nothing }
+        let in_play = whole_deck(rules);
+        Self { info, room: [Room::NONE; _], doubts, named, turns: 0, in_play, pending: Pending::Nothing }
+    }
+
+    /// Like assignment from [`Self::new`], but writes only what the rules use.
+    pub fn restart(&mut self, rules: &Rules) {
+        self.info.restart(rules);
+        self.room[..rules.players].fill(Room::NONE);
+        (self.doubts, self.named) = Default::default();
+        (self.turns, self.in_play, self.pending) = (0, whole_deck(rules), Pending::Nothing);
     }
 
     /// Like assignment from a state of the same game, but copies only what its rules use.
@@ -94,7 +65,7 @@ impl Evidence {
     /// Lends it without what the seat's draws say of its hand, which no seat notes of itself.
     #[inline(always)]
     pub fn without_room_of<T>(&mut self, seat: usize, read: impl FnOnce(&Self) -> T) -> T {
-        let room = std::mem::replace(&mut self.room[seat], NO_ROOM);
+        let room = std::mem::replace(&mut self.room[seat], Room::NONE);
         let result = read(self);
         self.room[seat] = room;
         result
@@ -113,7 +84,7 @@ impl Evidence {
 
     #[inline(always)]
     pub fn in_play(&self, attribute: Attribute) -> u16 {
-        self.in_play[attribute.0]
+        self.in_play[attribute.index()]
     }
 
     /// By slot.
@@ -125,7 +96,7 @@ impl Evidence {
     /// How many of the seat's unknown cards can have this attribute.
     #[inline(always)]
     pub fn room(&self, seat: usize, attribute: Attribute) -> u8 {
-        self.room[seat][attribute.0]
+        self.room[seat][attribute]
     }
 
     /// How many of them can have this face.
@@ -146,7 +117,7 @@ impl Evidence {
     /// The same as observing each card of the deal, and then the opening card.
     pub fn observe_deal(&mut self, view: &View, opening: Card) {
         for seat in view.table.ring.present.without(view.seat).iter() {
-            self.room[seat] = [view.table.size(seat) as u8; _];
+            self.room[seat].gain(view.table.size(seat).into());
         }
         self.count(view.rules, opening.face(), -1);
     }
@@ -187,7 +158,7 @@ impl Evidence {
                 self.rule_out_answers(view, seat)
             }
             Event::DiscardsColor { seat, color } => self.pending = Pending::DiscardedColor(seat as u8, color),
-            Event::Left { seat } => self.room[seat] = NO_ROOM,
+            Event::Left { seat } => self.room[seat] = Room::NONE,
             _ => {}
         }
         event.moves(
@@ -204,9 +175,7 @@ impl Evidence {
     #[inline(always)]
     fn follow(&mut self, view: &View, moved: CardMove) {
         match moved {
-            CardMove::One { to: Zone::Hand(seat), face: None, .. } => {
-                self.room[seat].iter_mut().for_each(|room| *room = room.saturating_add(1))
-            }
+            CardMove::One { to: Zone::Hand(seat), face: None, .. } => self.room[seat].gain(1),
             CardMove::One { from, to, face: Some(face) } if to.is_face_up() => {
                 let face = face.within(view.scope);
                 self.count(view.rules, face, -1);
@@ -217,8 +186,9 @@ impl Evidence {
                     self.show_unknown(view, seat, face);
                 }
             }
+            // A card that is passed on may have been one that was known.
             CardMove::One { from: Zone::Hand(seat), .. } if seat != view.seat => {
-                self.keep_room_within_hand(view, seat)
+                self.room[seat].limit(view.table.size(seat).into())
             }
             CardMove::One { .. } => {}
             _ => self.follow_many(view, &{ moved }),
@@ -229,22 +199,21 @@ impl Evidence {
     fn follow_many(&mut self, view: &View, moved: &CardMove) {
         let rules = view.rules;
         match *moved {
-            CardMove::All { from: Zone::Hand(seat), .. } => self.room[seat] = NO_ROOM,
+            CardMove::All { from: Zone::Hand(seat), .. } => self.room[seat] = Room::NONE,
             CardMove::All { from: Zone::Discards, .. } => {
                 view.discards().each_copy().for_each(|face| self.count(rules, face, 1))
             }
             CardMove::All { from: Zone::PlayPile, .. } => {
                 view.reshuffled().0.iter().for_each(|card| self.count(rules, card.face(), 1));
-                view.holder_of_all_unseen(moved).into_iter().for_each(|seat| self.room[seat] = NO_ROOM);
+                view.holder_of_all_unseen(moved).into_iter().for_each(|seat| self.room[seat] = Room::NONE);
             }
             CardMove::All { from: Zone::Passing(seat), .. } if seat != view.seat => {
                 let known = self.info.passing[seat].count_among(Faces::ANY);
-                let unknown = (u32::from(view.scripting.passing_sizes[seat]) - known).min(255) as u8;
-                self.room[seat].iter_mut().for_each(|room| *room = room.saturating_add(unknown));
+                self.room[seat].gain(u32::from(view.scripting.passing_sizes[seat]) - known);
             }
             CardMove::Hands(cycle) => {
                 cycle.apply(&mut self.room);
-                self.room.get_mut(view.seat).into_iter().for_each(|own| *own = NO_ROOM);
+                self.room.get_mut(view.seat).into_iter().for_each(|own| *own = Room::NONE);
             }
             CardMove::Gathered => *self = Self { doubts: self.doubts, ..Self::new(rules) },
             _ => {}
@@ -252,13 +221,6 @@ impl Evidence {
         if let CardMove::Hands(_) | CardMove::All { to: Zone::Pool, .. } = moved {
             self.named = [None; MAX_SEATS];
         }
-    }
-
-    /// A card has been passed on, and may have been one that was known.
-    #[inline(never)]
-    fn keep_room_within_hand(&mut self, view: &View, seat: usize) {
-        let size = view.table.size(seat).min(255) as u8;
-        self.room[seat].iter_mut().for_each(|room| *room = size.min(*room));
     }
 
     #[inline(always)]
@@ -270,7 +232,9 @@ impl Evidence {
             Pending::Drew(seat) if options.play_drawn && options.draw == Draw::One => {
                 self.rule_out_playable(view, seat.into(), Faces::NONE)
             }
-            Pending::DiscardedColor(seat, color) => self.room[usize::from(seat)][color as usize] = 0,
+            Pending::DiscardedColor(seat, color) => {
+                self.room[usize::from(seat)].rule_out(Attributes::of_color(Some(color)))
+            }
             _ => {}
         }
         self.info.begin_turn(view);
@@ -279,34 +243,22 @@ impl Evidence {
     #[inline(always)]
     fn count(&mut self, rules: &Rules, face: Face, change: i16) {
         let [rank, color] = Attribute::both(rules.ranks, face);
-        let counted = [rank, color].map(|attribute| self.in_play[attribute.0].wrapping_add_signed(change));
-        [self.in_play[rank.0], self.in_play[color.0]] = counted;
-    }
-
-    /// Of the top card's rank and the wilds.
-    #[inline(always)]
-    fn rule_out_ranks(&mut self, view: &View, seat: usize, is_ruled_out: impl Fn(Face) -> bool) {
-        let room = &mut self.room[seat];
-        let top = view.table.top(view.scope);
-        room[Attribute::of_rank(top.rank()).0] *= u8::from(!is_ruled_out(top));
-        for wild in view.rules.ranks.wilds().within(view.scope).iter() {
-            room[Attribute::of_rank(wild.rank()).0] *= u8::from(!is_ruled_out(wild));
-        }
+        let (rank, color) = (rank.index(), color.index());
+        let counted = |attribute: usize| self.in_play[attribute].wrapping_add_signed(change);
+        (self.in_play[rank], self.in_play[color]) = (counted(rank), counted(color));
     }
 
     #[inline(always)]
     fn rule_out_playable(&mut self, view: &View, seat: usize, except: Faces) {
-        if let Some(color) = view.color() {
-            self.room[seat][color as usize] = 0;
-        }
-        self.rule_out_ranks(view, seat, |face| !except.has(face));
+        let ranks = Attributes::of_ranks(top_and_wilds(view) & !except);
+        self.room[seat].rule_out(Attributes::of_color(view.color()) | ranks);
     }
 
     #[inline(always)]
     fn rule_out_answers(&mut self, view: &View, seat: usize) {
         let deck = view.rules.ranks.faces().within(view.scope);
         let others = deck & !view.table.answers(view.rules, deck, view.scope);
-        self.rule_out_ranks(view, seat, |face| others.of_rank(face.rank()).is_empty());
+        self.room[seat].rule_out(Attributes::of_ranks(top_and_wilds(view)) & !Attributes::of_ranks(others));
     }
 
     /// One of another seat's unknown cards has left its hand, face up.
@@ -317,13 +269,31 @@ impl Evidence {
             let doubt = if view.rules.ranks.is_wild(face) { &mut doubts.wild } else { &mut doubts.colored };
             *doubt = doubt.saturating_add(1);
             let unknown = (view.table.size(seat) + 1 - self.known_size(seat)).min(255) as u8;
-            for Attribute(attribute) in Attribute::both(view.rules.ranks, face) {
+            for attribute in Attribute::both(view.rules.ranks, face) {
                 let room = &mut self.room[seat][attribute];
                 *room = if *room == 0 { unknown } else { *room };
             }
         }
         // Taking it to be the oldest card that fits claims the least about the rest.
         let age = self.room_for(seat, face).max(1);
-        self.room[seat].iter_mut().for_each(|room| *room -= u8::from(*room >= age));
+        self.room[seat].lose(age);
     }
+}
+
+/// By attribute.
+fn whole_deck(rules: &Rules) -> [u16; Attribute::COUNT] {
+    let mut cards = [0; _];
+    let (colors, ranks) = cards.split_at_mut(Attribute::FIRST_RANK);
+    colors.iter_mut().zip(rules.whole_deck.by_color()).for_each(|(cards, count)| *cards = count as u16);
+    ranks
+        .iter_mut()
+        .zip(rules.whole_deck.by_rank(Scope::Full))
+        .for_each(|(cards, count)| *cards = count as u16);
+    cards
+}
+
+/// A draw speaks only against their ranks.
+#[inline(always)]
+fn top_and_wilds(view: &View) -> Faces {
+    Faces::of(view.table.top(view.scope)) | view.rules.ranks.wilds().within(view.scope)
 }

@@ -3,6 +3,8 @@
 use super::{Colors, Face, RankSlot, Scope};
 use derive_more::{BitAnd, BitOr, BitOrAssign, Not};
 use std::hint::select_unpredictable;
+use wide::bytemuck::cast;
+use wide::u8x16;
 
 /// The lowest face of each rank.
 pub(super) const EACH_RANK: u64 = 0x1111_1111_1111_1111;
@@ -108,6 +110,15 @@ impl Faces {
         ranks(self.built_in) + ranks(self.declared)
     }
 
+    /// By slot: a byte of ones if the set has a face of that rank.
+    #[inline(always)]
+    pub fn ranks_as_lanes(self) -> [u8x16; 2] {
+        let bytes: u8x16 = cast([self.built_in.to_le_bytes(), self.declared.to_le_bytes()]);
+        let halves: u8x16 = cast([[0x0f_u8, 0xf0]; 8]);
+        let has_any = |twice: u8x16| !(twice & halves).simd_eq(u8x16::ZERO);
+        [has_any(u8x16::unpack_low(bytes, bytes)), has_any(u8x16::unpack_high(bytes, bytes))]
+    }
+
     /// The set must not be empty.
     #[inline(always)]
     pub fn first(self) -> Face {
@@ -158,10 +169,21 @@ impl Faces {
     #[inline(always)]
     pub fn iter(mut self) -> impl Iterator<Item = Face> {
         std::iter::from_fn(move || {
-            let first = (!self.is_empty()).then(|| self.first());
+            let first = if self.is_empty() { None } else { Some(self.first()) };
             self = self.without_first();
             first
         })
+    }
+
+    /// Quicker than [`Self::iter`] for a large set, at the price of two copies of `each`.
+    #[inline(always)]
+    pub fn for_each(self, mut each: impl FnMut(Face)) {
+        for (mut word, first) in [(self.built_in, 0), (self.declared, 64)] {
+            while word != 0 {
+                each(Face(first + word.trailing_zeros() as u8));
+                word = without_lowest(word);
+            }
+        }
     }
 
     /// Sets the first of `marks` to whether the set has each built-in face. A loop over the set would be mispredicted.
@@ -254,6 +276,11 @@ mod tests {
             assert_eq!(set.iter().collect::<Vec<_>>(), list);
             assert_eq!((set.count() as usize, set.has_several()), (list.len(), list.len() > 1));
             assert_eq!(set.count_ranks() as usize, list.chunk_by(|a, b| a.rank() == b.rank()).count());
+            let mut visited = Vec::new();
+            set.for_each(|face| visited.push(face));
+            assert_eq!(visited, list);
+            let has_rank = |slot| if list.iter().any(|face| face.rank().index() == slot) { 0xff } else { 0 };
+            assert_eq!(cast::<_, [u8; RankSlot::COUNT]>(set.ranks_as_lanes()), std::array::from_fn(has_rank));
             assert_eq!(set.first_or_blank(), list.first().copied().unwrap_or(Face::BLANK));
             for (n, &face) in list.iter().enumerate() {
                 assert_eq!((set.nth(n), set.nth_of_many(n)), (face, face));

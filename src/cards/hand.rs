@@ -53,11 +53,21 @@ impl Hand {
     #[inline(always)]
     pub(crate) fn write_counts(&self, out: &mut [u8]) {
         const COLORED: usize = Face::WILD.index();
-        let (built_in, declared) = out.split_at_mut(Face::BUILT_IN_COUNT);
+        let (built_in, mut declared) = out.split_at_mut(Face::BUILT_IN_COUNT);
         built_in[..COLORED].copy_from_slice(&self.counts[..COLORED]);
-        built_in[COLORED..].copy_from_slice(&[Face::WILD, Face::WILD4].map(|wild| self.counts[wild.index()]));
-        for (count, face) in declared.iter_mut().zip(self.ranks.faces().only_declared().iter()) {
-            *count = self.counts[face.index()];
+        (built_in[COLORED], built_in[COLORED + 1]) =
+            (self.counts[Face::WILD.index()], self.counts[Face::WILD4.index()]);
+        let mut slot = RankSlot::at(RankSlot::BUILT_IN).index();
+        while !declared.is_empty() {
+            let counts: [u8; 4] = self.counts.as_chunks().0[slot];
+            if self.ranks.colored_slots()[slot] == 0 {
+                declared[0] = counts[0];
+                declared = &mut declared[1..];
+            } else {
+                declared[..4].copy_from_slice(&counts);
+                declared = &mut declared[4..];
+            }
+            slot += 1;
         }
     }
 

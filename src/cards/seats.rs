@@ -90,7 +90,7 @@ impl Seats {
     pub fn iter_from(self, first: usize) -> impl Iterator<Item = usize> {
         let mut left = self.0.rotate_right(first as u32);
         std::iter::from_fn(move || {
-            let seat = (left != 0).then(|| (first + left.trailing_zeros() as usize) % SEAT_SLOTS);
+            let seat = (left != 0).then_some((first + left.trailing_zeros() as usize) % SEAT_SLOTS);
             left &= left.wrapping_sub(1);
             seat
         })

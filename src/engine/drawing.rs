@@ -14,10 +14,10 @@ impl State {
         seat: usize,
         reason: DrawReason,
     ) -> Option<Face> {
-        (self.room_below_cap::<H>(rules, seat) > 0 && self.stock_pile(host)).then(
-            #[inline(always)]
-            || self.take_from_pile(rules, host, seat, reason),
-        )
+        if self.room_below_cap::<H>(rules, seat) == 0 || !self.stock_pile(host) {
+            return None;
+        }
+        Some(self.take_from_pile(rules, host, seat, reason))
     }
 
     /// How many cards `hand_cap` lets the seat draw.

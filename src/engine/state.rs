@@ -176,11 +176,11 @@ impl Public {
         1 + usize::from(self.revealed)
     }
 
-    /// Present or not.
+    /// The seats that hold so many cards, present or not.
     #[inline(always)]
-    pub(super) fn empty_hands(&self) -> Seats {
+    pub fn holding(&self, cards: i8) -> Seats {
         let sizes: i16x16 = cast(self.sizes);
-        Seats::from_bits(i8x16::from_i16x16_saturate(sizes).simd_eq(i8x16::ZERO).to_bitmask())
+        Seats::from_bits(i8x16::from_i16x16_saturate(sizes).simd_eq(i8x16::splat(cards)).to_bitmask())
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! Information states follow the moves of cards. They get only a seat's view, and the events as it sees them.
 
-use super::{CardMove, Event, InfoState, ONLOOKER, State, View, Zone};
+use super::{CardMove, DrawReason, Event, InfoState, ONLOOKER, State, View, Zone};
 use crate::cards::{Faces, Hand, Scope, Seats};
 use crate::rules::Rules;
 use std::sync::Arc;
@@ -190,7 +190,11 @@ impl InfoStates {
     #[inline(always)]
     pub fn observe(&mut self, rules: &Rules, state: &State, event: Event) {
         let knows_any = self.states.is_some();
-        let mut is_news = knows_any && matches!(event, Event::Turn { .. }) && state.public.ring.two_seats;
+        // Only the further rules pool cards.
+        let mut is_news = knows_any
+            && matches!(event, Event::Turn { .. })
+            && state.public.ring.two_seats
+            && rules.scope.is_full();
         event.moves(
             &state.public,
             #[inline(always)]
@@ -205,22 +209,43 @@ impl InfoStates {
                 }
             },
         );
-        if is_news && !self.viewers.is_empty() {
-            self.tell(rules, state, &{ event });
+        if !is_news || self.viewers.is_empty() {
+            return;
+        }
+        // Each common kind of event gets a copy in which its move is a constant.
+        match event {
+            Event::Turn { seat } => self.tell(rules, state, move || Event::Turn { seat }),
+            Event::Played { seat, card } | Event::LaidUnder { seat, card } => {
+                self.tell(rules, state, move || Event::Played { seat, card })
+            }
+            Event::Drew { seat, card, reason: DrawReason::Roulette } => {
+                self.tell(rules, state, move || Event::Drew { seat, card, reason: DrawReason::Roulette })
+            }
+            _ => self.tell(rules, state, move || event),
         }
     }
 
     #[inline(never)]
-    fn tell(&mut self, rules: &Rules, state: &State, &event: &Event) {
-        let none = || (0..self.viewers.count()).map(|_| InfoState::new(rules.ranks)).collect();
-        for (seat, info) in self.viewers.iter().zip(Arc::make_mut(self.states.get_or_insert_with(none))) {
+    fn tell(&mut self, rules: &Rules, state: &State, event: impl Fn() -> Event) {
+        let viewers = self.viewers;
+        let states = self.states.get_or_insert_with(|| Self::blank_states(rules, viewers));
+        for (seat, info) in viewers.iter().zip(Arc::make_mut(states)) {
             let view = state.view(rules, seat);
-            if let Event::Turn { .. } = event {
+            if let Event::Turn { .. } = event() {
                 info.begin_turn(&view);
             }
-            if let Some(event) = event.seen_by(seat) {
-                event.moves(view.table, |moved| info.follow(&view, moved));
+            if let Some(event) = event().seen_by(seat) {
+                event.moves(
+                    view.table,
+                    #[inline(always)]
+                    |moved| info.follow(&view, moved),
+                );
             }
         }
+    }
+
+    #[inline(never)]
+    fn blank_states(rules: &Rules, viewers: Seats) -> Arc<[InfoState]> {
+        (0..viewers.count()).map(|_| InfoState::new(rules.ranks)).collect()
     }
 }

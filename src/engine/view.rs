@@ -4,6 +4,7 @@ use super::state::Pending;
 use super::{Attack, InfoState, Legal, ONLOOKER, Public, Scripting, Secrets, Standing, State};
 use crate::cards::{Card, Color, Faces, Hand, Pile, Scope};
 use crate::rules::{AttackKind, Direction, Rules};
+use std::borrow::Cow;
 
 /// The table as one seat sees it. Nothing in it leads to a hidden card.
 #[derive(Clone, Copy)]
@@ -89,14 +90,18 @@ impl<'a> View<'a> {
     /// The cards that another seat certainly holds, as this one knows from exchanges, pickups, face-up draws,
     /// reshuffles, and cards that were shown or passed. A bot is told them when it decides, and not with each event.
     pub fn known_cards(&self, seat: usize) -> Hand {
-        let mut known = Hand::empty(self.rules.ranks);
-        if let Some(info) = self.info.filter(|_| seat < self.rules.players) {
-            known = info.known[seat];
-            if self.lone_opponent() == Some(seat) {
-                known.add_all(&info.pooled, Scope::Full);
-            }
+        self.known(seat).map_or(Hand::empty(self.rules.ranks), Cow::into_owned)
+    }
+
+    /// The same, mostly without a copy.
+    #[inline(always)]
+    pub(crate) fn known(&self, seat: usize) -> Option<Cow<'a, Hand>> {
+        let info = self.info.filter(|_| seat < self.rules.players)?;
+        let mut known = Cow::Borrowed(&info.known[seat]);
+        if self.lone_opponent() == Some(seat) && !info.pooled.faces(Scope::Full).is_empty() {
+            known.to_mut().add_all(&info.pooled, Scope::Full);
         }
-        known
+        Some(known)
     }
 
     /// The present seat after this one, in the current direction.
@@ -213,8 +218,7 @@ impl<'a> View<'a> {
 
     /// The cards that are in other hands, in the draw pile or set aside.
     pub(crate) fn unseen(&self) -> Hand {
-        let mut unseen = Hand::empty(self.rules.ranks);
-        self.rules.deck.iter().for_each(|&face| unseen.add(face));
+        let mut unseen = self.rules.whole_deck;
         let open = self.played.as_slice().iter().map(|card| card.face()).chain(self.discards.each_copy());
         let own =
             self.hand.each_copy().chain(self.secrets().into_iter().flat_map(|own| own.passing.each_copy()));

@@ -14,6 +14,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 const MOST_SKIPPED_GAMES: u64 = 100_000;
 const MOST_SKIPPED_TURNS: u64 = 20_000_000;
 
+/// By how many rows each part of a game is asked for early. It takes the one before to find it.
+const HEAD_AHEAD: usize = 6;
+const CARDS_AHEAD: usize = 4;
+const REST_AHEAD: usize = 2;
+
 /// The caller's arrays, each with a row for every game. `docs/python.md` describes them.
 #[allow(missing_docs)]
 pub struct Step<'a> {
@@ -160,7 +165,12 @@ pub(super) struct Skipped {
 
 impl Share<'_> {
     pub fn play(&mut self, round: &Round) {
+        self.tables.iter().take(HEAD_AHEAD).for_each(LiveGame::prefetch_head);
         self.step.clear();
+        self.tables
+            .iter()
+            .take(CARDS_AHEAD)
+            .for_each(|table| table.play.prefetch_cards(round.schedule.seats));
         self.result = (0..self.tables.len()).try_for_each(|row| self.play_row(round, row));
     }
 
@@ -194,7 +204,7 @@ impl Share<'_> {
     fn play_row(&mut self, round: &Round, row: usize) -> Result<()> {
         let players = round.schedule.seats;
         // In small batches, since a processor can wait for only about ten lines at once.
-        self.tables.get(row + 2).into_iter().for_each(LiveGame::prefetch_head);
+        self.tables.get(row + HEAD_AHEAD).into_iter().for_each(LiveGame::prefetch_head);
         let table = &mut self.tables[row];
         match self.moves[row] {
             Move::Choose(choice) => {
@@ -205,9 +215,9 @@ impl Share<'_> {
             Move::Deal(game) => self.deal(round, row, game)?,
             Move::Rest => {}
         }
-        self.tables.get(row + 2).into_iter().for_each(|table| table.play.prefetch_cards(players));
+        self.tables.get(row + CARDS_AHEAD).into_iter().for_each(|table| table.play.prefetch_cards(players));
         self.write_position(round, row);
-        self.tables.get(row + 1).into_iter().for_each(|table| table.play.prefetch_rest());
+        self.tables.get(row + REST_AHEAD).into_iter().for_each(|table| table.play.prefetch_rest());
         Ok(())
     }
 

@@ -159,7 +159,7 @@ fn table_changes(players: usize, stream: &mut Stream) -> String {
 
 impl Rules {
     /// The same rules, for the engine's most general path.
-    pub(crate) fn without_shortcuts(mut self) -> Self {
+    pub(crate) fn without_quick_paths(mut self) -> Self {
         (self.quiet, self.plain) = ([Faces::NONE; 2].into(), Faces::NONE);
         self.gapped = Faces::ANY;
         self.scope = Scope::Full;

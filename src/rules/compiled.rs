@@ -6,8 +6,8 @@ use super::script::Program;
 use super::trains::TrainWay;
 use super::*;
 use crate::cards::{
-    Card, Color, Colors, DeckRanks, Face, FaceTable, Faces, MAX_SEATS, Rank, RankSlot, SEAT_SLOTS, Scope,
-    Seats, Target,
+    Card, Color, Colors, DeckRanks, Face, FaceTable, Faces, Hand, MAX_SEATS, Rank, RankSlot, SEAT_SLOTS,
+    Scope, Seats, Target,
 };
 use crate::error::Result;
 use serde_json::Value as Json;
@@ -38,6 +38,8 @@ pub struct Rules {
     pub(crate) ranks: DeckRanks,
     pub(crate) deck: Vec<Face>,
     deck_cards: Vec<Card>,
+    /// The same cards, counted.
+    pub(crate) whole_deck: Hand,
     /// The seats that are dealt in.
     pub(crate) starting_seats: Seats,
     /// By seat: its team, itself included.
@@ -231,6 +233,8 @@ impl Rules {
         ranks.colored().iter().for_each(|face| set_faces[face.index()] = set_with(face));
         let deck: Vec<Face> =
             ranks.faces().iter().flat_map(|face| std::iter::repeat_n(face, copies(face))).collect();
+        let mut whole_deck = Hand::empty(ranks);
+        deck.iter().for_each(|&face| whole_deck.add(face));
         let (mut fitting, mut colors) = ([Faces::ANY; Target::COUNT], [None; Target::COUNT]);
         let cards = ranks
             .colored()
@@ -254,6 +258,7 @@ impl Rules {
             ranks,
             deck_cards: deck.iter().map(|&face| ranks.card(face)).collect(),
             deck,
+            whole_deck,
             starting_seats: starting_seats(&options.table_changes, players)?,
             teams: std::array::from_fn(|seat| (seat % sides..players).step_by(sides).collect()),
             effects: faces.by_rank(Effect::None, |_, rank| rank.effect),

@@ -19,7 +19,12 @@ macro_rules! game_loop {
                 extras: &mut Extras<'p>,
             ) -> Result<GameStats> {
                 if const { crate::cpu::is_old_processor!() && ($needs == RANDOM || $rules != SCRIPTED) } {
-                    return (if $stats { scripted::observed } else { scripted::unobserved })(rules, worker_state, counters, extras);
+                    let general = match ($needs, $stats) {
+                        (EXTRAS, _) => scripted::with_extras,
+                        (_, true) => scripted::observed,
+                        (_, false) => scripted::unobserved,
+                    };
+                    return general(rules, worker_state, counters, extras);
                 }
                 let WorkerState { state, chance, seats, observer } = worker_state;
                 Referee::<$stats, $needs, $rules> { rules, chance, seats, observer, counters, extras }.play(state)
@@ -39,6 +44,7 @@ mod basic {
     use super::*;
     game_loop!(unobserved, false, POLICIES, BASIC);
     game_loop!(observed, true, POLICIES, BASIC);
+    game_loop!(with_extras, true, EXTRAS, BASIC);
 }
 
 mod full {
@@ -53,13 +59,16 @@ mod scripted {
     game_loop!(random_observed, true, RANDOM, SCRIPTED);
     game_loop!(unobserved, false, POLICIES, SCRIPTED);
     game_loop!(observed, true, POLICIES, SCRIPTED);
-    game_loop!(play_with_everything, true, EXTRAS, SCRIPTED);
+    game_loop!(with_extras, true, EXTRAS, SCRIPTED);
 }
-
-pub(super) use scripted::play_with_everything;
 
 pub(super) type GameLoop =
     for<'p> fn(&Rules, &mut WorkerState<'p>, &mut Counters, &mut Extras<'p>) -> Result<GameStats>;
+
+/// The loop for bots with memory, records and clocks. It keeps all statistics.
+pub(super) fn loop_with_extras(rules: &Rules) -> GameLoop {
+    if rules.scope.is_full() || rules.is_scripted { scripted::with_extras } else { basic::with_extras }
+}
 
 /// The leanest loop for a table that needs no extras.
 pub(super) fn leanest_loop(rules: &Rules, is_all_random: bool, is_observed: bool) -> GameLoop {

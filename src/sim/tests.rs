@@ -265,9 +265,9 @@ proptest! {
     }
 
     #[test]
-    fn the_shortcuts_for_quiet_cards_and_basic_rules_change_no_game(seed: u64) {
+    fn the_quick_paths_for_quiet_cards_and_basic_rules_change_no_game(seed: u64) {
         let (rules, forgets) = (rules(seed), seed % 2 == 0);
-        let plain = Rules::without_shortcuts(rules.clone());
+        let plain = Rules::without_quick_paths(rules.clone());
         let [fast, slow] = [rules, plain].map(|rules| {
             let mut plan = plan(&rules, seed, false);
             plan.tables[0].agents.iter_mut().for_each(|player| player.attention.forget_uno *= f64::from(forgets));

@@ -4,7 +4,7 @@ use super::ahead::{Fixture, play_ahead};
 use super::extras::Extras;
 use super::forfeit::Faults;
 use super::live::{Lanes, Tape};
-use super::loops::{GameLoop, leanest_loop, play_with_everything};
+use super::loops::{GameLoop, leanest_loop, loop_with_extras};
 use super::rows::{PlayedGame, add_skill_win};
 use super::seating::SeatingChart;
 use super::worker_state::{Habits, NOBODY, WorkerState};
@@ -72,7 +72,7 @@ impl<'p> Gathered<'p> {
 pub(super) struct Worker<'p> {
     plan: &'p Plan,
     worker_state: WorkerState<'p>,
-    /// Takes the counts of games that go through the loop with everything, but keep only outcomes.
+    /// Takes the counts of games that go through the loop with extras, but keep only outcomes.
     unwanted: Counters,
     extras: Extras<'p>,
     tables: Vec<Gathered<'p>>,
@@ -205,7 +205,7 @@ impl<'p> Worker<'p> {
         extras.recorder.iter_mut().for_each(Recorder::clear);
         extras.arena.clocks = is_timed.then(Box::default);
         let counters = if all_stats { &mut self.tables[index].counters } else { &mut self.unwanted };
-        let played = play_with_everything(rules, &mut self.worker_state, counters, extras);
+        let played = loop_with_extras(rules)(rules, &mut self.worker_state, counters, extras);
         if let Some(tape) = extras.tape.take() {
             (extras.arena.faults, extras.arena.clocks) = (tape.faults, tape.clocks);
         }

@@ -166,7 +166,10 @@ impl Encoding {
         if view.info.is_some() {
             let mut known = Row(&mut *row.0);
             for distance in 1..self.players {
-                view.known_cards(self.seat_at(view.seat, distance)).write_counts(known.take(self.cards));
+                let block = known.take(self.cards);
+                if let Some(cards) = view.known(self.seat_at(view.seat, distance)) {
+                    cards.write_counts(block);
+                }
             }
         }
         if view.rules.is_scripted {

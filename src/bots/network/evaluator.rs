@@ -90,6 +90,9 @@ impl Evaluator {
             (Survey::default(), Scratch::default(), EvidenceBySeat::default());
         let mut state = State::new();
         for game in 0..MOST_GAMES {
+            if survey.is_complete() {
+                break;
+            }
             let (mut dealer, mut choice) = (Dealer::new(Stream::new(game)), None);
             evidence.start_game(rules, Seats::first(rules.players));
             while !survey.is_complete() {

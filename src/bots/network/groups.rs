@@ -1,6 +1,7 @@
 //! One-hot features, laid end to end in groups. A feature's number is its row in the network.
 
 use crate::cards::{Color, Faces};
+use std::ops::Range;
 use wide::f32x4;
 
 /// Takes the features that are on, in their order.
@@ -14,7 +15,8 @@ pub(super) type Among = (u32, u32);
 /// Four crosses of the same shape, worked out side by side.
 #[derive(Clone, Copy)]
 pub(super) struct Crosses {
-    numbers: [i32; 4],
+    /// A byte for each.
+    numbers: u32,
     size: u32,
 }
 
@@ -27,7 +29,9 @@ impl Crosses {
             numbers = numbers * among as f32 + values.fast_min(f32x4::splat((among - 1) as f32));
             size *= among;
         }
-        Self { numbers: numbers.fast_trunc_int().to_array(), size }
+        debug_assert!(size <= 256);
+        let [a, b, c, d] = numbers.fast_trunc_int().to_array();
+        Self { numbers: u32::from_le_bytes([a as u8, b as u8, c as u8, d as u8]), size }
     }
 }
 
@@ -35,22 +39,31 @@ impl Crosses {
 pub(super) struct Rows(pub u32);
 
 /// Every size is a constant, so the starts of the groups are too once this is inlined.
-pub(super) struct Groups<S> {
-    sink: S,
+pub(super) struct Groups<'a, S> {
+    sink: &'a mut S,
     start: u32,
+    #[cfg(debug_assertions)]
+    end: u32,
 }
 
-impl<S: Sink> Groups<S> {
+#[cfg(debug_assertions)]
+impl<S> Drop for Groups<'_, S> {
     #[inline(always)]
-    pub fn starting_at(start: usize, sink: S) -> Self {
-        Self { sink, start: start as u32 }
+    fn drop(&mut self) {
+        assert!(self.start == self.end, "the groups do not fill their rows");
     }
+}
 
-    /// `end` is where the next kind of feature starts.
+impl<'a, S: Sink> Groups<'a, S> {
+    /// The groups must fill these rows.
     #[inline(always)]
-    pub fn finish(self, end: usize) -> S {
-        debug_assert_eq!(self.start as usize, end);
-        self.sink
+    pub fn in_rows(rows: Range<usize>, sink: &'a mut S) -> Self {
+        Self {
+            sink,
+            start: rows.start as u32,
+            #[cfg(debug_assertions)]
+            end: rows.end as u32,
+        }
     }
 
     #[inline(always)]
@@ -71,7 +84,7 @@ impl<S: Sink> Groups<S> {
 
     #[inline(always)]
     pub fn one_of(&mut self, crosses: &Crosses, lane: usize) {
-        self.add_if(true, crosses.numbers[lane] as u32, crosses.size);
+        self.add_if(true, crosses.numbers >> (8 * lane) & 0xff, crosses.size);
     }
 
     #[inline(always)]
@@ -96,11 +109,12 @@ impl<S: Sink> Groups<S> {
         self.start = start + groups * most;
     }
 
-    /// Returns `condition`. If it is false, this passes over the rows of the groups that it guards.
+    /// The next rows, for groups that apply only under a condition.
     #[inline(always)]
-    pub fn when(&mut self, condition: bool, Rows(rows): Rows) -> bool {
-        self.start += if condition { 0 } else { rows };
-        condition
+    pub fn when(&mut self, condition: bool, Rows(rows): Rows) -> Option<Groups<'_, S>> {
+        let start = self.start as usize;
+        self.start += rows;
+        if condition { Some(Groups::in_rows(start..self.start as usize, self.sink)) } else { None }
     }
 }
 
@@ -133,7 +147,8 @@ pub(super) fn colors_by(key: impl Fn(Color) -> u32) -> [Color; 4] {
         (order(key(Color::Red), key(Color::Yellow)), order(key(Color::Green), key(Color::Blue)));
     let ((first, c), (b, fourth)) = (order(a, c), order(b, d));
     let (second, third) = order(b, c);
-    [first, second, third, fourth].map(|key| Color::from_index(key as u8))
+    let color = |key: u32| Color::from_index(key as u8);
+    [color(first), color(second), color(third), color(fourth)]
 }
 
 /// How far a train can go on from `card` through `numbers`, whether it can go both ways, and whether it follows `top`.

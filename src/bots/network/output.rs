@@ -39,9 +39,12 @@ impl PolicyAndValue {
     /// The first choice with the highest logit.
     #[inline(always)]
     pub fn favorite(&self) -> Choice {
-        let mut rated = self.logits.iter().copied();
-        let first = rated.next().unwrap_or((Choice::PASS, 0.0));
-        rated.fold(first, |best, next| std::hint::select_unpredictable(next.1 > best.1, next, best)).0
+        // Whole numbers, since the compiler would compare floats with branches.
+        let key = |&(choice, logit): &(Choice, f32)| {
+            let bits = (logit + 0.0).to_bits().cast_signed();
+            i64::from(bits ^ bits >> 31 & i32::MAX) << 8 | i64::from(!choice.index())
+        };
+        self.logits.iter().map(key).max().map_or(Choice::PASS, |key| Choice::from_index(!key as u8))
     }
 
     pub fn probabilities(&self) -> impl Iterator<Item = (Choice, f32)> {
@@ -49,5 +52,20 @@ impl PolicyAndValue {
         chances.iter_mut().zip(&self.logits).for_each(|(chance, rated)| *chance = rated.1);
         softmax(&mut chances[..self.logits.len()]);
         self.logits.iter().map(|rated| rated.0).zip(chances)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_favorite_is_the_first_with_the_highest_logit() {
+        let favorite = |logits: [f32; 3]| {
+            let logits = [3, 60, 127].map(Choice::from_index).into_iter().zip(logits).collect();
+            PolicyAndValue { logits, value_logit: 0.0 }.favorite().index()
+        };
+        let cases = [[-2.0, -1.0, -3.0], [-1.0, 0.5, 2.0], [-0.0, 0.0, -1.0], [1.0, 7.5, 7.5]];
+        assert_eq!(cases.map(favorite), [60, 127, 3, 60]);
     }
 }

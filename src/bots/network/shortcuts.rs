@@ -25,11 +25,9 @@ fn situation(view: &View, legal: Legal) -> Option<(usize, Choices)> {
     if !matches!(legal.phase, Phase::Free | Phase::Drawn) || colored.is_empty() {
         return None;
     }
-    // The hand of a seat that is away is empty, which wraps around.
-    let smallest = (0..view.rules.players)
-        .map(|seat| if seat == view.seat { u16::MAX } else { table.size(seat).wrapping_sub(1) })
-        .fold(2, u16::min);
-    Some((2 * usize::from(smallest) + usize::from(table.size(view.seat) > 2), Choices::of_faces(colored)))
+    let none_holds = |cards| table.holding(cards).without(view.seat).is_empty();
+    let smallest = usize::from(none_holds(1)) << usize::from(none_holds(2));
+    Some((2 * smallest + usize::from(table.size(view.seat) > 2), Choices::of_faces(colored)))
 }
 
 impl Shortcuts {

@@ -101,7 +101,7 @@ impl State {
 
     #[inline(always)]
     fn let_empty_hands_go_out(&mut self, rules: &Rules, host: &mut impl Host, you: usize) -> Option<()> {
-        if (self.public.empty_hands() & self.public.ring.present).is_empty() {
+        if (self.public.holding(0) & self.public.ring.present).is_empty() {
             return Some(());
         }
         for seat in self.public.everyone_from(you).iter() {

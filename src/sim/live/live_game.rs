@@ -30,7 +30,7 @@ pub(crate) type Seated = [u8; MAX_SEATS];
 pub(crate) struct LiveGame {
     pub lineup: Arc<Lineup>,
     pub number: u64,
-    /// Whether the game can take the shortcut.
+    /// Whether the game can take the quick path.
     is_plain: bool,
     /// Whether a function plays in it.
     has_function: bool,
@@ -161,7 +161,7 @@ impl LiveGame {
         let (observers, setup) = (self.sit_down(&mut origin, seated, cancel)?, &*lineup.setup);
         if self.is_plain {
             self.play.clear(setup, origin, observers);
-            self.take_shortcut(None);
+            self.play_quickly(None);
             return Ok(());
         }
         self.play.deal(setup, origin, observers, Some(&mut listener(&mut self.arena, &setup.rules)));
@@ -172,7 +172,7 @@ impl LiveGame {
     #[inline(always)]
     pub fn step(&mut self, choice: Choice, cancel: &AtomicBool) -> Result<()> {
         if self.is_plain {
-            self.take_shortcut(Some(choice));
+            self.play_quickly(Some(choice));
             return Ok(());
         }
         self.advance(Some(choice), cancel)
@@ -199,15 +199,15 @@ impl LiveGame {
     }
 
     #[inline(always)]
-    fn take_shortcut(&mut self, choice: Option<Choice>) {
+    fn play_quickly(&mut self, choice: Option<Choice>) {
         match self.lineup.setup.rules.scope {
-            Scope::Basic => self.take_shortcut_within::<false>(choice),
-            Scope::Full => self.take_shortcut_within::<true>(choice),
+            Scope::Basic => self.play_quickly_within::<false>(choice),
+            Scope::Full => self.play_quickly_within::<true>(choice),
         }
     }
 
     #[inline(never)]
-    fn take_shortcut_within<const FULL: bool>(&mut self, choice: Option<Choice>) {
+    fn play_quickly_within<const FULL: bool>(&mut self, choice: Option<Choice>) {
         let (Lineup { setup, agents }, arena) = (&*self.lineup, &mut self.arena);
         let (setup, agents) = (&**setup, &agents[..]);
         self.play.run_quickly::<FULL>(

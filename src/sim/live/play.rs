@@ -65,9 +65,9 @@ impl Listener for Audience<'_, '_> {
     }
 }
 
-/// A shortcut for the commonest steps: no script, nobody who listens or misses a call, and bots that answer
+/// For the commonest steps: no script, nobody who listens or misses a call, and bots that answer
 /// inside the engine's loop. `FULL` stands for its scope.
-struct Shortcut<'a, F, const FULL: bool> {
+struct QuickHost<'a, F, const FULL: bool> {
     dealer: &'a mut Dealer,
     setup: &'a Setup,
     recall: &'a mut Recall,
@@ -76,7 +76,7 @@ struct Shortcut<'a, F, const FULL: bool> {
     bots: F,
 }
 
-impl<F: FnMut(&State, usize, Legal) -> Option<Choice>, const FULL: bool> Host for Shortcut<'_, F, FULL> {
+impl<F: FnMut(&State, usize, Legal) -> Option<Choice>, const FULL: bool> Host for QuickHost<'_, F, FULL> {
     const SCOPE: Scope = if FULL { Scope::Full } else { Scope::Basic };
     const HAS_SCRIPTS: bool = false;
     const IS_ATTENTIVE: bool = true;
@@ -92,7 +92,14 @@ impl<F: FnMut(&State, usize, Legal) -> Option<Choice>, const FULL: bool> Host fo
     #[inline(always)]
     fn lend(&mut self) -> impl DerefMut<Target = impl Host> {
         let Self { dealer, setup, recall, actions, .. } = self;
-        ManuallyDrop::new(Shortcut::<_, FULL> { dealer, setup, recall, actions, choice: None, bots: no_bots })
+        ManuallyDrop::new(QuickHost::<_, FULL> {
+            dealer,
+            setup,
+            recall,
+            actions,
+            choice: None,
+            bots: no_bots,
+        })
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -196,7 +203,7 @@ impl Play {
     ) {
         let Self { state, actions, chance, recall } = self;
         let host =
-            &mut Shortcut::<_, FULL> { dealer: &mut chance.dealer, setup, recall, actions, choice, bots };
+            &mut QuickHost::<_, FULL> { dealer: &mut chance.dealer, setup, recall, actions, choice, bots };
         state.play(&setup.rules, host, choice.is_some());
     }
 
@@ -294,7 +301,8 @@ impl Play {
         prefetch::start::<2>(&self.state.pile);
         if let Some(info) = self.recall.info_states.of(self.state.pending.seat.into()) {
             info.known[..players].iter().for_each(prefetch::start::<3>);
-            prefetch::start::<2>(&info.known_sizes);
+            prefetch::start::<1>(&info.known_sizes);
+            prefetch::start::<3>(&info.pooled);
         }
     }
 

@@ -55,8 +55,11 @@ impl Adam {
 
 crate::cpu::for_each_cpu! {
     fn move_into(sums: &mut [f32], more: &mut [f32]) {
-        for (sum, more) in sums.iter_mut().zip(more) {
-            *sum += std::mem::take(more);
+        for (sums, more) in sums.chunks_mut(64).zip(more.chunks_mut(64)) {
+            // Most of a network's rows are of no use under one rule set, and writing is what takes the time.
+            if more.iter().fold(0, |bits, slope| bits | slope.to_bits()) != 0 {
+                sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += std::mem::take(more));
+            }
         }
     }
 }

@@ -92,10 +92,10 @@ impl<'a> Position<'a> {
     }
 
     #[inline(always)]
-    pub fn describe<S: Sink>(&self, legal: Legal, sink: S) -> S {
+    pub fn describe(&self, legal: Legal, sink: &mut impl Sink) {
         let (view, table, held) = (self.view, self.view.table, self.held);
         let (rules, own) = (view.rules, self.size(view.seat));
-        let mut groups = Groups::starting_at(0, sink);
+        let mut groups = Groups::in_rows(0..USED_BY_POSITION, sink);
         groups.one(0, 1);
         groups.one(phase_number(legal.phase), 11);
         groups.cross([(table.ring.present.count() - 2, 6), (wild4_number(rules.options.wild4), 3)]);
@@ -151,37 +151,37 @@ impl<'a> Position<'a> {
         for color in colors_by(key) {
             self.describe_color(held, color, &mut groups);
         }
-        groups.finish(USED_BY_POSITION)
     }
 
     #[inline(always)]
-    pub fn describe_action<S: Sink>(&self, legal: Legal, choice: Choice, sink: S) -> S {
+    pub fn describe_action(&self, legal: Legal, choice: Choice, sink: &mut impl Sink) {
         let view = self.view;
         let face = choice.face(view.scope);
         let (is_card, role) =
             (legal.cards().has(face), self.roles.of_choice(legal.phase, choice, view.scope));
-        let mut groups = Groups::starting_at(POSITION_FEATURES, sink);
+        let mut groups = Groups::in_rows(POSITION_FEATURES..POSITION_FEATURES + USED_BY_ACTION, sink);
         groups.cross([(role, ROLES), (occasion(legal.phase), 5)]);
         groups.cross([(role, ROLES), (self.size(view.seat) - 1, 6)]);
         groups.cross([(role, ROLES), (self.size(self.next).saturating_sub(1), 6)]);
-        if groups.when(role == SEAT_ROLE, Rows(22)) {
+        if let Some(groups) = &mut groups.when(role == SEAT_ROLE, Rows(22)) {
             let seat = choice.seat();
             groups.cross([(self.size(seat) - self.smallest_other, 4), flag(seat == self.next)]);
             groups.one(self.size(seat), 10);
             groups.one(self.evidence.room(seat, Attribute::of_rank(RankSlot::WILD)).into(), 4);
         }
-        if groups.when(role == COLOR_ROLE || is_card && !view.rules.ranks.is_wild(face), Rows(127)) {
+        if let Some(groups) =
+            &mut groups.when(role == COLOR_ROLE || is_card && !view.rules.ranks.is_wild(face), Rows(127))
+        {
             let held = self.held & !Faces::of(face).when(is_card && view.hand.copies(face) == 1);
             let color = if is_card { face.color_unless_wild() } else { choice.color() };
-            self.describe_color(held, color, &mut groups);
+            self.describe_color(held, color, groups);
             let held_of = |color| (held & self.of_color(color)).count();
             let strongest = Color::ALL.into_iter().map(held_of).fold(0, u32::max);
             groups.cross([(strongest - held_of(color), 4), flag(Some(color) == view.color())]);
-            if groups.when(is_card, Rows(64)) {
-                self.describe_rank(held, face, &mut groups);
+            if let Some(groups) = &mut groups.when(is_card, Rows(64)) {
+                self.describe_rank(held, face, groups);
             }
         }
-        groups.finish(POSITION_FEATURES + USED_BY_ACTION)
     }
 
     #[inline(always)]

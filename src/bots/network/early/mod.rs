@@ -82,13 +82,15 @@ crate::cpu::for_each_cpu! {
             |scope| {
                 let (view, legal) = (view.within(scope), legal.within(scope));
                 let position = Position::new(&view, evidence, &model.roles);
-                let shared = position.describe(legal, Summing { rows: rows.as_chunks().0, sum: [0.0; WIDE] });
+                let mut shared = Summing { rows: rows.as_chunks().0, sum: [0.0; WIDE] };
+                position.describe(legal, &mut shared);
                 if query.wanted != Wanted::Favorite {
                     output.value_logit = run_head(&heads[1], shared.sum);
                 }
                 for choice in query.actions.within(scope).iter() {
-                    let sum = position.describe_action(legal, choice, shared).sum;
-                    output.logits.push((choice, run_head(&heads[0], sum)));
+                    let mut own = shared;
+                    position.describe_action(legal, choice, &mut own);
+                    output.logits.push((choice, run_head(&heads[0], own.sum)));
                 }
             },
         )

@@ -1,6 +1,6 @@
 //! The features of an action: what kind it is, and what it would do to the seats and to the hand.
 
-use super::colors::ColorFeatures;
+use super::colors::ColorFacts;
 use super::deck::{Contents, EFFECTS, Steps};
 use super::layers::{FORMAT_2_FEATURES, POSITION_FEATURES, RULE_FEATURES};
 use super::position::{Position, question_number};
@@ -10,6 +10,7 @@ use crate::bots::trial::{Forecast, Sequel};
 use crate::cards::{Choice, Color, Face, Faces, Target};
 use crate::engine::{Legal, Phase};
 use crate::rules::{AttackKind, EffectKind, Trains};
+use std::hint::select_unpredictable;
 
 /// A card's role is its effect; the other actions follow.
 const ROLES: u32 = EFFECTS.len() as u32 + 7;
@@ -21,50 +22,60 @@ struct Rest {
     size: u32,
 }
 
-impl Position<'_> {
-    /// What all plain cards that are laid on a free turn share.
-    #[inline(always)]
-    pub fn colors_after_plain_card(&self) -> ColorFeatures {
-        self.color_features(self.held, 1, self.next)
-    }
+/// Each kind of action gets a copy of the code, which the compiler cuts to a half or less.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    /// A colored card without an effect, on a free turn.
+    Plain,
+    /// Any other card.
+    Card,
+    Other,
+}
 
+impl Position<'_> {
     #[inline(always)]
-    pub fn describe_action<S: Sink>(
+    pub fn describe_action(
         &self,
         legal: Legal,
         choice: Choice,
-        plain_colors: &ColorFeatures,
+        colors: &ColorFacts,
         forecast: Option<&Forecast>,
-        sink: S,
-    ) -> S {
-        // The two most common kinds of action get copies of their own, which the compiler cuts to a half or less.
-        let free = Legal { phase: Phase::Free, ..legal };
-        if legal.phase == Phase::Free && self.deck.plain.has(choice.face(self.view.scope)) {
-            self.describe_any_action(free, choice, Some(plain_colors), None, sink)
-        } else if legal.phase == Phase::Free && choice == Choice::DRAW {
-            self.describe_any_action(free, Choice::DRAW, None, None, sink)
+        sink: &mut impl Sink,
+    ) {
+        let face = choice.face(self.view.scope);
+        if legal.phase == Phase::Free && self.deck.plain.has(face) {
+            self.describe_action_of(
+                Kind::Plain,
+                Legal { phase: Phase::Free, ..legal },
+                choice,
+                colors,
+                None,
+                sink,
+            )
+        } else if legal.cards().has(face) {
+            self.describe_action_of(Kind::Card, legal, choice, colors, forecast, sink)
         } else {
-            self.describe_any_action(legal, choice, None, forecast, sink)
+            self.describe_action_of(Kind::Other, legal, choice, colors, forecast, sink)
         }
     }
 
-    /// `plain_colors` is only given for a colored card without an effect, on a free turn.
     #[inline(always)]
-    fn describe_any_action<S: Sink>(
+    fn describe_action_of(
         &self,
+        kind: Kind,
         legal: Legal,
         choice: Choice,
-        plain_colors: Option<&ColorFeatures>,
+        colors: &ColorFacts,
         forecast: Option<&Forecast>,
-        sink: S,
-    ) -> S {
-        let is_plain = plain_colors.is_some();
+        sink: &mut impl Sink,
+    ) {
+        let (is_plain, is_card) = (kind == Kind::Plain, kind != Kind::Other);
         let (view, phase, me) = (self.view, legal.phase, self.view.seat);
-        let is_card = is_plain || legal.cards().has(choice.face(view.scope));
         // A color is judged together with the card that it is named for.
         let face = if is_card { choice.face(view.scope) } else { view.table.top(view.scope) };
         let is_wild = !is_plain && view.rules.ranks.is_wild(face);
-        let is_played = is_card && !matches!(phase, Phase::Discard | Phase::Shed) || phase == Phase::Color;
+        let is_played =
+            if is_card { !matches!(phase, Phase::Discard | Phase::Shed) } else { phase == Phase::Color };
         let is_last_copy = is_card && view.hand.copies(face) == 1;
         let rest = Rest {
             held: self.held & !Faces::of(face).when(is_last_copy),
@@ -76,51 +87,51 @@ impl Position<'_> {
             None => self.sequel(face, phase, is_played),
         };
 
-        let mut all = Groups::starting_at(RULE_FEATURES + POSITION_FEATURES, sink);
-        let groups = &mut all;
+        let groups = &mut Groups::in_rows(RULE_FEATURES + POSITION_FEATURES..FORMAT_2_FEATURES, sink);
         let role = if is_plain { (0, ROLES) } else { self.role(legal, choice, is_card) };
         groups.cross([role, (question_number(phase), 9)]);
         groups.cross([role, (self.spare_cards(me), 7)]);
         groups.cross([role, (self.spare_cards(self.next), 5), self.is_duel()]);
-        if groups.when(is_played, Rows(398)) {
+        if let Some(groups) = &mut groups.when(is_played, Rows(398)) {
             self.describe_play(groups, face, sequel, rest, forecast);
         }
-        if groups.when(is_card, Rows(72)) {
+        if let Some(groups) = &mut groups.when(is_card, Rows(72)) {
             self.describe_card(groups, face, rest);
         }
-        if groups.when(is_card && is_wild, Rows(108)) {
+        if let Some(groups) = &mut groups.when(is_card && is_wild, Rows(108)) {
             self.describe_wild(groups, face, rest);
         }
-        if groups.when(is_card && !is_wild, Rows(95)) {
+        if let Some(groups) = &mut groups.when(is_card && !is_wild, Rows(95)) {
             self.describe_rank(groups, face, sequel, rest);
         }
-        if groups.when(is_card && !is_wild || phase.asks_color(), Rows(231)) {
+        if let Some(groups) = &mut groups.when(if is_card { !is_wild } else { phase.asks_color() }, Rows(231))
+        {
             let color = if is_card { face.color_unless_wild() } else { choice.color() };
             let target = if is_card { Target::card(face) } else { Target::named(color) };
             let cards = u32::from(self.contents.of_color(color)).saturating_sub(is_card.into());
-            match plain_colors {
-                Some(colors) => colors.describe(groups, color),
-                None => self
-                    .color_features(rest.held, is_card.into(), self.watched(sequel))
-                    .describe(groups, color),
-            }
+            let loses_tempo = !is_plain && is_last_copy && self.deck.tempo.has(face);
+            let colors = if is_plain {
+                *colors
+            } else {
+                self.color_facts_after(colors, loses_tempo, self.watched(sequel))
+            };
+            self.color_features(&colors, is_card.into()).describe(groups, color);
             self.describe_target(groups, (color, target, cards), face, sequel, rest);
         }
-        if groups.when(phase.asks_seat(), Rows(140)) {
+        if let Some(groups) = &mut groups.when(!is_card && phase.asks_seat(), Rows(140)) {
             self.describe_seat(groups, choice.seat(), phase);
         }
-        if groups.when(!is_plain && choice == Choice::CHALLENGE, Rows(40)) {
+        if let Some(groups) = &mut groups.when(!is_card && choice == Choice::CHALLENGE, Rows(40)) {
             let player = usize::from(view.table.wild_player);
             let room = self.evidence.room_for_color(player, view.table.color_before, view.scope);
             groups.cross([(self.size(player), 8), (room, 5)]);
         }
-        if groups.when(!is_plain && choice == Choice::DRAW, Rows(92)) {
+        if let Some(groups) = &mut groups.when(!is_card && choice == Choice::DRAW, Rows(92)) {
             let plain = legal.cards() & view.rules.ranks.colored() & !self.deck.tempo;
             groups.cross([(plain.count(), 3), flag(legal.cards().overlaps(self.deck.tempo)), self.is_duel()]);
             groups.cross([roughly(self.size(me)), self.is_duel()]);
             groups.cross([roughly(self.size(self.leader)), self.is_duel()]);
         }
-        all.finish(FORMAT_2_FEATURES)
     }
 
     #[inline(always)]
@@ -146,19 +157,25 @@ impl Position<'_> {
             return Sequel::quiet(free);
         }
         let pending = if phase == Phase::JumpIn { AttackKind::None } else { table.attack };
-        let mut reaction =
-            rules.reactions[usize::from(table.ring.two_seats)][pending as usize][face.rank().index()];
-        let cards =
-            if phase == Phase::Laying && face.rank() == table.top.rank() { table.set_size + 1 } else { 1 };
-        reaction.flips = reaction.flips_of(cards) % 2 == 1;
-        let attack_size = reaction.growth_of(cards) + u32::from(reaction.carries) * table.attack_size;
-        let steps = Steps::of(rules, &reaction, attack_size);
+        let (two_seats, rank) = (usize::from(table.ring.two_seats), face.rank());
+        let steps = if phase == Phase::Laying || pending == AttackKind::Skip {
+            let cards =
+                if phase == Phase::Laying && rank == table.top.rank() { table.set_size + 1 } else { 1 };
+            Steps::of(
+                rules,
+                &rules.reactions[two_seats][pending as usize][rank.index()],
+                cards,
+                table.attack_size,
+            )
+        } else {
+            self.deck.steps[two_seats][pending as usize][rank.index()]
+        };
         Sequel {
-            attack: reaction.attack,
-            attack_size: if reaction.attack == AttackKind::Pickup {
+            attack: steps.attack,
+            attack_size: if steps.attack == AttackKind::Pickup {
                 table.discards_size.into()
             } else {
-                attack_size
+                u32::from(steps.growth) + u32::from(steps.carries) * table.attack_size
             },
             faced: self.seat_at(steps.faced),
             free: self.seat_at(steps.free),
@@ -168,7 +185,7 @@ impl Position<'_> {
     /// Whose hand decides what may follow: that of the seat with the next free turn, unless it is the viewer.
     #[inline(always)]
     fn watched(&self, sequel: Sequel) -> usize {
-        if sequel.free == self.view.seat { self.next } else { sequel.free }
+        select_unpredictable(sequel.free == self.view.seat, self.next, sequel.free)
     }
 
     #[inline(always)]
@@ -182,7 +199,7 @@ impl Position<'_> {
     ) {
         let (rules, Sequel { attack, attack_size, faced, free }) = (self.view.rules, sequel);
         groups.cross([self.relation(free), (self.spare_cards(free), 6), flag(free == self.leader)]);
-        if groups.when(attack != AttackKind::None, Rows(128)) {
+        if let Some(groups) = &mut groups.when(attack != AttackKind::None, Rows(128)) {
             let kind = ((attack as u32).saturating_sub(1), 4);
             groups.cross([kind, self.relation(faced), (self.spare_cards(faced), 5)]);
             groups.cross([
@@ -193,7 +210,7 @@ impl Position<'_> {
             let spared = (self.room(faced) + 2).saturating_sub(attack_size).div_ceil(2);
             groups.cross([(spared, 6), self.is_partner(faced)]);
         }
-        if groups.when(rules.moves_cards.has(face), Rows(234)) {
+        if let Some(groups) = &mut groups.when(rules.moves_cards.has(face), Rows(234)) {
             self.describe_moved_cards(groups, face, rest, forecast);
         }
     }
@@ -234,7 +251,7 @@ impl Position<'_> {
         groups.cross([((rest.size + 5).saturating_sub(size_after), 14), flag(is_exchange), self.is_duel()]);
         groups.cross([(size_after, 8), (rest.size, 5), flag(is_exchange)]);
         groups.unless_zero(u32::from(effect.strength()) - 1, 5);
-        if groups.when(is_exchange, Rows(93)) {
+        if let Some(groups) = &mut groups.when(is_exchange, Rows(93)) {
             self.describe_hand_of(groups, giver);
             let wilds = (rest.held & view.rules.ranks.wilds()).count();
             groups.cross([(wilds, 3), ((rest.held & self.deck.exchanging).count(), 3), self.is_duel()]);
@@ -244,11 +261,11 @@ impl Position<'_> {
     #[inline(always)]
     fn describe_card(&self, groups: &mut Groups<impl Sink>, face: Face, rest: Rest) {
         let (rules, stuck) = (self.view.rules, self.view.rules.never_last);
-        if groups.when(self.held.overlaps(stuck), Rows(24)) {
+        if let Some(groups) = &mut groups.when(self.held.overlaps(stuck), Rows(24)) {
             let counts = [rest.held & stuck, rest.held & !stuck].map(Faces::count);
             groups.cross([flag(stuck.has(face)), (counts[0], 3), (counts[1], 4)]);
         }
-        if groups.when(rules.options.is_match(), Rows(48)) {
+        if let Some(groups) = &mut groups.when(rules.options.is_match(), Rows(48)) {
             let points = roughly(Contents::from_lanes(self.deck.contents[face.index()]).points.into()).0;
             groups.cross([(points, 16), (self.spare_cards(self.leader), 3)]);
         }
@@ -286,7 +303,7 @@ impl Position<'_> {
         groups.cross([((reached & !tempo).count(), 5), ((reached & tempo).count(), 3)]);
         let share = self.unseen_share(self.evidence.in_play(kind), view.hand.count_rank(rank), 50);
         groups.cross([(share, 8), (self.evidence.room(sequel.faced, kind).into(), 4)]);
-        if groups.when(view.rules.options.trains != Trains::Off, Rows(16)) {
+        if let Some(groups) = &mut groups.when(view.rules.options.trains != Trains::Off, Rows(16)) {
             groups.cross(train(Faces::of(face), rest.held & Faces::NUMBERS, Faces::of(view.table.top)));
         }
     }
@@ -314,10 +331,10 @@ impl Position<'_> {
             flag(own.overlaps(deck.tempo)),
             flag(own.overlaps(deck.exchanging)),
         ]);
-        if groups.when(sequel.free == view.seat, Rows(8)) {
+        if let Some(groups) = &mut groups.when(sequel.free == view.seat, Rows(8)) {
             groups.one(self.left_after_chain(fitting, rest.held, rest.size), 8);
         }
-        if groups.when(!self.known(watched).is_empty(), Rows(64)) {
+        if let Some(groups) = &mut groups.when(!self.known(watched).is_empty(), Rows(64)) {
             let theirs = self.known(watched) & fitting;
             let is_near = flag(self.size(watched) <= 2);
             groups.cross([self.known_part(watched), (theirs.count(), 3), is_near, self.is_partner(watched)]);

@@ -115,9 +115,9 @@ crate::cpu::for_each_cpu! {
                     scope,
                     #[inline(always)]
                     |description| {
-                        description.of_position(rated.features.rewrite()).close();
+                        rated.features.rewrite(#[inline(always)] |listing| description.of_position(listing));
                         for (choice, action) in actions {
-                            description.of_action(*choice, action.features.rewrite()).close();
+                            action.features.rewrite(#[inline(always)] |listing| description.of_action(*choice, listing));
                         }
                     },
                 )

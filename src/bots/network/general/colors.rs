@@ -6,6 +6,17 @@ use crate::bots::network::groups::{Crosses, Groups, Sink, colors_by};
 use crate::cards::{Color, Faces};
 use wide::f32x4;
 
+/// What those features are made of. The position and most of its actions share them.
+#[derive(Clone, Copy)]
+pub(super) struct ColorFacts {
+    /// The viewer's faces that are `Deck::tempo`.
+    tempo: f32x4,
+    /// The seat whose hand decides what may follow, and its feature.
+    watched: (usize, Crosses),
+    /// What a further seat can hold.
+    others_room: f32x4,
+}
+
 pub(super) struct ColorFeatures([Crosses; 3]);
 
 impl ColorFeatures {
@@ -24,20 +35,41 @@ fn by_color(count: impl Fn(Color) -> u32) -> f32x4 {
 }
 
 impl Position<'_> {
-    /// The viewer would have the faces `held`, once it has `laid` that many cards of the color.
     #[inline(always)]
-    pub fn color_features(&self, held: Faces, laid: u32, watched: usize) -> ColorFeatures {
+    pub fn color_facts(&self) -> ColorFacts {
+        self.watching(self.next, self.count_by_color(self.held & self.deck.tempo))
+    }
+
+    /// After an action. They hold only for the color of its card.
+    #[inline(always)]
+    pub fn color_facts_after(&self, before: &ColorFacts, loses_tempo: bool, watched: usize) -> ColorFacts {
+        let tempo = before.tempo - f32::from(loses_tempo);
+        if watched == before.watched.0 {
+            ColorFacts { tempo, ..*before }
+        } else {
+            self.watching(watched, tempo)
+        }
+    }
+
+    #[inline(always)]
+    fn watching(&self, watched: usize, tempo: f32x4) -> ColorFacts {
         let other = if watched == self.leader { self.previous } else { self.leader };
-        let cards = by_color(|color| self.contents.of_color(color).into()) - laid as f32;
-        let (cards, tempo) = (cards.fast_max(f32x4::ZERO), self.count_by_color(held & self.deck.tempo));
         let ((room, known), (others_room, _)) = (self.room_by_color(watched), self.room_by_color(other));
         let named = by_color(|color| (self.evidence.named[watched] == Some(color)).into());
         let is_partner = f32x4::splat(self.team.has(watched).into());
+        let feature = Crosses::of([(room, 6), (known.fast_max(named), 3), (is_partner, 2)]);
+        ColorFacts { tempo, watched: (watched, feature), others_room }
+    }
+
+    /// Once the viewer has `laid` that many cards of the color.
+    #[inline(always)]
+    pub fn color_features(&self, facts: &ColorFacts, laid: u32) -> ColorFeatures {
+        let cards = (lanes(self.contents.by_color()) - laid as f32).fast_max(f32x4::ZERO);
         let in_play = by_color(|color| self.evidence.in_play(Attribute::of_color(color)).into());
         ColorFeatures([
-            Crosses::of([((cards - tempo).fast_max(f32x4::ZERO), 8), (tempo, 4)]),
-            Crosses::of([(room, 6), (known.fast_max(named), 3), (is_partner, 2)]),
-            Crosses::of([(self.unseen_shares(in_play, cards, 20), 9), (others_room, 3)]),
+            Crosses::of([((cards - facts.tempo).fast_max(f32x4::ZERO), 8), (facts.tempo, 4)]),
+            facts.watched.1,
+            Crosses::of([(self.unseen_shares(in_play, cards, 20), 9), (facts.others_room, 3)]),
         ])
     }
 

@@ -1,9 +1,10 @@
 //! The deck, sorted by what its cards do.
 
 use crate::bots::tempo::tempo_faces;
-use crate::cards::{Color, Face, Faces, MAX_SEATS, RankSlot, Scope};
+use crate::cards::{Color, Face, Faces, Hand, MAX_SEATS, RankSlot, Scope};
 use crate::rules::{AttackKind, EffectKind, Hop, Reaction, Rules};
-use wide::u16x8;
+use wide::bytemuck::cast;
+use wide::{u8x16, u16x8};
 
 /// The effects in the order of the format.
 pub(super) const EFFECTS: [EffectKind; 18] = {
@@ -45,10 +46,17 @@ pub(super) struct Contents {
 
 impl Contents {
     #[inline(always)]
+    pub fn of(hand: &Hand, deck: &Deck, scope: Scope) -> Self {
+        let mut lanes = u16x8::ZERO;
+        hand.faces(scope)
+            .for_each(|face| lanes += deck.contents[face.index()] * u16x8::splat(hand.copies(face) as u16));
+        Self::from_lanes(lanes)
+    }
+
+    #[inline(always)]
     pub fn from_lanes(lanes: u16x8) -> Self {
-        let [red, yellow, green, blue, plain_wilds, drawing_wilds, tempo, points] = lanes.to_array();
-        let by_color =
-            u64::from(red) | u64::from(yellow) << 16 | u64::from(green) << 32 | u64::from(blue) << 48;
+        let [by_color, rest]: [u64; 2] = cast(lanes);
+        let [plain_wilds, drawing_wilds, tempo, points] = cast(rest);
         Self { by_color, plain_wilds, drawing_wilds, tempo, points }
     }
 
@@ -58,49 +66,69 @@ impl Contents {
     }
 
     #[inline(always)]
+    pub fn by_color(&self) -> [u32; 4] {
+        let [red, yellow, green, blue]: [u16; 4] = cast(self.by_color);
+        [red.into(), yellow.into(), green.into(), blue.into()]
+    }
+
+    #[inline(always)]
     pub fn of_strongest_color(&self) -> u16 {
         let larger = |one, other| self.of_color(one).max(self.of_color(other));
         larger(Color::Red, Color::Yellow).max(larger(Color::Green, Color::Blue))
     }
 }
 
-/// Where a play leaves the turn, in seats along the direction that held before it.
+/// The attack that a play makes, and where it leaves the turn, in seats along the direction that held before it.
 #[derive(Clone, Copy)]
+#[repr(align(8))]
 pub(super) struct Steps {
+    pub attack: AttackKind,
+    pub growth: u16,
+    /// Whether the pending attack adds to that.
+    pub carries: bool,
     /// To the seat that moves next, and faces any attack.
-    pub faced: i32,
+    pub faced: i8,
     /// To the seat with the next free turn, if the attack is accepted.
-    pub free: i32,
+    pub free: i8,
 }
 
 impl Steps {
-    #[inline(always)]
-    pub fn of(rules: &Rules, reaction: &Reaction, attack_size: u32) -> Self {
+    /// For a set of so many cards, on an attack of the size `pending`.
+    #[inline(never)]
+    pub fn of(rules: &Rules, reaction: &Reaction, cards: u32, pending: u32) -> Self {
+        let Reaction { attack, carries, .. } = *reaction;
         let hop = match reaction.hop {
             Hop::Next => 1,
             Hop::Second => 2,
             Hop::Previous => -1,
             Hop::Same => 0,
         };
-        let faced = hop + i32::from(reaction.stride.saturating_sub(1));
-        let lost_turns = match reaction.attack {
+        let (faced, growth) = (hop + reaction.stride.saturating_sub(1) as i8, reaction.growth_of(cards));
+        let lost_turns = match attack {
             AttackKind::None => 0,
-            AttackKind::Skip => attack_size.min(32) as i32 - i32::from(reaction.skips_spent),
+            AttackKind::Skip => {
+                (growth + u32::from(carries) * pending).min(32) as i8 - reaction.skips_spent as i8
+            }
             AttackKind::Draw => rules.options.penalty_ends_turn.into(),
             AttackKind::Pickup | AttackKind::Roulette => 1,
         };
-        let way = if reaction.flips { -1 } else { 1 };
-        Self { faced: way * faced, free: way * (faced + lost_turns) }
+        let way = if reaction.flips_of(cards) % 2 == 1 { -1 } else { 1 };
+        Self { attack, growth: growth as u16, carries, faced: way * faced, free: way * (faced + lost_turns) }
     }
 }
 
 pub(super) struct Deck {
     /// By face: the `Contents` of one such card, as lanes to add up.
     pub contents: [u16x8; Face::COUNT],
+    /// By rank: the cards that it adds to a rising attack.
+    draw_strengths: [u8x16; 2],
+    /// Laid out as `Rules::reactions`, for a single card with no skips pending.
+    pub steps: [[[Steps; RankSlot::COUNT]; AttackKind::ALL.len()]; 2],
+    pub by_color: [Faces; 4],
     /// By rank: its effect's place in `EFFECTS`.
     pub effects: [u8; RankSlot::COUNT],
     /// The effects that some card has, each with its place in `EFFECTS` and its faces.
-    pub effects_in_use: Vec<(u32, Faces)>,
+    pub effects_in_use: Vec<(u8, Faces)>,
     /// By rank: 1 for the plain wilds, for the drawing ones, and for the cards that move whole hands.
     pub counted: [[u16; RankSlot::COUNT]; 3],
     /// The colored faces without an effect.
@@ -126,29 +154,35 @@ impl Deck {
         let (drawing, exchanging) =
             (of(&[Draw, ReverseDraw, AimDraw, AllDraw, Roulette]), of(&[Rotate, Swap, ShuffleHands]));
         let tempo = tempo_faces(rules, rules.players == 2, Scope::Full) & ranks.colored();
-        let (mut contents, mut effects) = ([u16x8::ZERO; Face::COUNT], [0; RankSlot::COUNT]);
-        let (mut counted, mean_points) = ([[0; RankSlot::COUNT]; 3], mean_points(rules));
+        let (mean_points, plain_wilds, drawing_wilds) =
+            (mean_points(rules), ranks.wilds() & !drawing, ranks.wilds() & drawing);
+        let by_rank = |value: &dyn Fn(RankSlot) -> u32| {
+            let mut values = [0; RankSlot::COUNT];
+            ranks.slots().for_each(|rank| values[rank.index()] = value(rank));
+            values
+        };
+        let is_among = |faces: Faces, rank| u32::from(!faces.of_rank(rank).is_empty());
+        let effect_of =
+            |rank| EFFECTS.iter().position(|&known| known == rules.effect_of(rank).kind()).unwrap_or(0);
+        let draw_strength =
+            |rank| is_among(of(&[Draw, ReverseDraw]), rank) * u32::from(rules.effect_of(rank).strength());
+        let mut contents = [u16x8::ZERO; Face::COUNT];
         for face in ranks.faces().iter() {
-            let (rank, is_wild) = (face.rank().index(), ranks.is_wild(face));
             let [red, yellow, green, blue] =
                 Color::ALL.map(|color| (ranks.color(face) == Some(color)).into());
-            let [plain_wilds, drawing_wilds] =
-                [false, true].map(|draws| (is_wild && drawing.has(face) == draws).into());
-            let points = (5.0 * rules.points[rank] as f32 / mean_points).min(30.0) as u16;
+            let [plain_wilds, drawing_wilds, tempo] =
+                [plain_wilds, drawing_wilds, tempo].map(|faces| faces.has(face).into());
+            let points = (5.0 * rules.points[face.rank().index()] as f32 / mean_points).min(30.0) as u16;
             contents[face.index()] =
-                [red, yellow, green, blue, plain_wilds, drawing_wilds, tempo.has(face).into(), points].into();
-            let effect = rules.effect_of(face.rank()).kind();
-            effects[rank] = EFFECTS.iter().position(|&known| known == effect).unwrap_or(0) as u8;
-            [counted[0][rank], counted[1][rank], counted[2][rank]] =
-                [plain_wilds, drawing_wilds, exchanging.has(face).into()];
+                [red, yellow, green, blue, plain_wilds, drawing_wilds, tempo, points].into();
         }
+        let steps = rules
+            .reactions
+            .map(|by_attack| by_attack.map(|by_rank| by_rank.map(|it| Steps::of(rules, &it, 1, 0))));
         let keeping_turn = std::array::from_fn(|present| {
-            let keeps = |rank: &RankSlot| {
-                let reaction =
-                    &rules.reactions[usize::from(present == 2)][AttackKind::None as usize][rank.index()];
-                present >= 2 && Steps::of(rules, reaction, reaction.growth.into()).free % present as i32 == 0
-            };
-            ranks.slots().filter(keeps).fold(Faces::NONE, |all, rank| all | ranks.faces().of_rank(rank))
+            let steps = &steps[usize::from(present == 2)][AttackKind::None as usize];
+            let keeps = |face: &Face| present >= 2 && steps[face.rank().index()].free % present as i8 == 0;
+            ranks.faces().iter().filter(keeps).collect()
         });
         let most_numerous = |faces: Faces, otherwise| {
             faces.iter().map(Face::rank).max_by_key(|&rank| rules.options.cards_of(rank)).unwrap_or(otherwise)
@@ -156,9 +190,13 @@ impl Deck {
         let by_effect = (0..).zip(EFFECTS).skip(1).map(|(place, effect)| (place, rules.with_effect(effect)));
         Self {
             contents,
-            effects,
+            draw_strengths: cast(by_rank(&draw_strength).map(|cards| cards as u8)),
+            steps,
+            by_color: Color::ALL.map(|color| ranks.of_color(color)),
+            effects: by_rank(&|rank| effect_of(rank) as u32).map(|place| place as u8),
             effects_in_use: by_effect.filter(|(_, faces)| !faces.is_empty()).collect(),
-            counted,
+            counted: [plain_wilds, drawing_wilds, exchanging]
+                .map(|faces| by_rank(&|rank| is_among(faces, rank)).map(|it| it as u16)),
             plain: ranks.colored() & of(&[EffectKind::None]) & !tried,
             tempo,
             drawing,
@@ -168,6 +206,13 @@ impl Deck {
             usual_draw: most_numerous(ranks.colored() & of(&[Draw]), RankSlot::DRAW2),
             mean_points,
         }
+    }
+
+    /// The most cards that one of these faces adds to a rising attack.
+    #[inline(always)]
+    pub fn strongest_draw(&self, faces: Faces) -> u32 {
+        let ([built_in, declared], strengths) = (faces.ranks_as_lanes(), self.draw_strengths);
+        (built_in & strengths[0]).max(declared & strengths[1]).to_array().into_iter().fold(0, u8::max).into()
     }
 }
 

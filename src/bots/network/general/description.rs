@@ -1,7 +1,8 @@
 //! Turns a decision into features, in the same way for play and for training.
 
 use super::Setting;
-use super::colors::ColorFeatures;
+use super::colors::ColorFacts;
+use super::features::{Features, Listing};
 use super::further::Beyond;
 use super::position::Position;
 use crate::bots::Evidence;
@@ -22,7 +23,7 @@ pub(in crate::bots::network) struct Situation<'a> {
 
 pub(super) struct Description<'a> {
     position: Position<'a>,
-    plain_colors: ColorFeatures,
+    colors: ColorFacts,
     /// The question that a named effect would ask in its place, if any would.
     as_named: Legal,
     situation: Situation<'a>,
@@ -46,10 +47,9 @@ impl Setting {
             as_named.phase = named_question(&view, as_named);
         }
         let position = Position::new(&view, situation.evidence, &self.deck);
-        let plain_colors = position.colors_after_plain_card();
         read(&Description {
+            colors: position.color_facts(),
             position,
-            plain_colors,
             as_named,
             situation,
             setting: self,
@@ -89,36 +89,37 @@ impl Description<'_> {
         }
     }
 
-    /// A copy for a function out of line, or the position would be kept in memory under all other rules too.
+    /// The features are listed out of line, from a copy, or the position would be kept in memory under all other rules too.
     #[inline(always)]
-    fn with_copy<T>(&self, read: impl FnOnce(&Position) -> T) -> T {
-        read(&self.position.seen_through(self.situation.view))
-    }
-
-    #[inline(always)]
-    pub fn of_position<S: Sink>(&self, sink: S) -> S {
-        let sink = self.position.describe(self.as_named, sink);
-        if !self.is_scripted && !self.position.view.rules.options.is_match() {
-            return sink;
-        }
+    fn add_further(&self, sink: &mut impl Sink, describe: impl FnOnce(&Position, &mut Listing<32>)) {
         std::hint::cold_path();
-        self.with_copy(|position| self.beyond().describe_position(position, self.situation.legal))
-            .add_to(sink)
+        let (position, mut features) = (self.position.seen_through(self.situation.view), Features::NONE);
+        features.rewrite(|listing| describe(&position, listing));
+        for feature in features.iter() {
+            sink.add_if(true, feature as u32);
+        }
     }
 
     #[inline(always)]
-    pub fn of_action<S: Sink>(&self, choice: Choice, mut sink: S) -> S {
+    pub fn of_position(&self, sink: &mut impl Sink) {
+        self.position.describe(self.as_named, &self.colors, sink);
+        if self.is_scripted || self.position.view.rules.options.is_match() {
+            let (beyond, legal) = (self.beyond(), self.situation.legal);
+            self.add_further(sink, |position, listing| beyond.describe_position(position, legal, listing));
+        }
+    }
+
+    #[inline(always)]
+    pub fn of_action(&self, choice: Choice, sink: &mut impl Sink) {
         let forecast = if self.is_scripted { self.situation.forecasts.of(choice) } else { None };
         if !(self.is_scripted && self.as_named.phase.is_scripted()) {
-            sink = self.position.describe_action(self.as_named, choice, &self.plain_colors, forecast, sink);
+            self.position.describe_action(self.as_named, choice, &self.colors, forecast, sink);
         }
-        if !self.is_scripted || !self.beyond().concerns(choice, forecast) {
-            return sink;
+        if self.is_scripted && self.beyond().concerns(choice, forecast) {
+            let (beyond, legal) = (self.beyond(), self.situation.legal);
+            self.add_further(sink, |position, listing| {
+                beyond.describe_action(position, legal, choice, forecast, listing)
+            });
         }
-        std::hint::cold_path();
-        self.with_copy(|position| {
-            self.beyond().describe_action(position, self.situation.legal, choice, forecast)
-        })
-        .add_to(sink)
     }
 }

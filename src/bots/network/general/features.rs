@@ -15,37 +15,26 @@ impl<const ROOM: usize> Features<ROOM> {
         self.numbers[..self.len % ROOM].iter().map(|&number| number.into())
     }
 
+    /// Replaces them with those that `describe` lists.
     #[inline(always)]
-    pub(super) fn add_to<S: Sink>(&self, mut sink: S) -> S {
-        self.iter().for_each(|feature| sink.add_if(true, feature as u32));
-        sink
-    }
-
-    #[inline(always)]
-    pub(super) fn rewrite(&mut self) -> Listing<'_, ROOM> {
-        Listing { features: self, len: 0 }
+    pub(super) fn rewrite(&mut self, describe: impl FnOnce(&mut Listing<ROOM>)) {
+        let mut listing = Listing { numbers: &mut self.numbers, len: 0 };
+        describe(&mut listing);
+        debug_assert!(listing.len < ROOM);
+        self.len = listing.len;
     }
 }
 
-/// A list that is being written. It keeps its length in a register until it is closed.
-#[must_use]
+/// A list that is being written. It keeps its length in a register.
 pub(super) struct Listing<'a, const ROOM: usize> {
-    features: &'a mut Features<ROOM>,
+    numbers: &'a mut [u16; ROOM],
     len: usize,
-}
-
-impl<const ROOM: usize> Listing<'_, ROOM> {
-    #[inline(always)]
-    pub fn close(self) {
-        debug_assert!(self.len < ROOM);
-        self.features.len = self.len;
-    }
 }
 
 impl<const ROOM: usize> Sink for Listing<'_, ROOM> {
     #[inline(always)]
     fn add_if(&mut self, condition: bool, feature: u32) {
-        self.features.numbers[self.len % ROOM] = feature as u16;
+        self.numbers[self.len % ROOM] = feature as u16;
         self.len += usize::from(condition);
     }
 }

@@ -2,7 +2,7 @@
 //! these turn none on, and so pay nothing for them.
 
 use super::deck::share;
-use super::features::Features;
+use super::features::Listing;
 use super::goal::MatchModel;
 use super::layers::{FEATURES, FORMAT_2_FEATURES};
 use super::position::Position;
@@ -16,8 +16,6 @@ use crate::rules::{AttackKind, EffectKind, Rules, SetOf};
 const POSITION_START: usize = FORMAT_2_FEATURES + 39;
 const ACTION_START: usize = POSITION_START + 378;
 const QUESTIONS: u32 = 9;
-
-pub(super) type Further = Features<32>;
 
 /// What a position holds that the stand-in rules, by which [`Position`] reads it, do not tell.
 #[derive(Clone, Copy)]
@@ -53,8 +51,8 @@ fn question(phase: Phase) -> Among {
     ((phase as u32).saturating_sub(Phase::AfterTurn as u32), QUESTIONS)
 }
 
-pub(super) fn describe_rules<S: Sink>(rules: &Rules, summary: Option<&Summary>, sink: S) -> S {
-    let (options, mut groups) = (&rules.options, Groups::starting_at(FORMAT_2_FEATURES, sink));
+pub(super) fn describe_rules(rules: &Rules, summary: Option<&Summary>, sink: &mut impl Sink) {
+    let (options, mut groups) = (&rules.options, Groups::in_rows(FORMAT_2_FEATURES..POSITION_START, sink));
     let scripted = rules.with_effect(EffectKind::Script);
     let gaining = |is_wanted: fn(f32) -> bool| {
         let faces = summary.map(|it| {
@@ -85,28 +83,27 @@ pub(super) fn describe_rules<S: Sink>(rules: &Rules, summary: Option<&Summary>, 
     ] {
         groups.unless_zero(is_unlike_classic.into(), 1);
     }
-    groups.finish(POSITION_START)
 }
 
 impl Beyond<'_> {
     #[inline(never)]
-    pub fn describe_position(&self, position: &Position, legal: Legal) -> Further {
-        let (view, mut features) = (self.view, Further::NONE);
+    pub fn describe_position(&self, position: &Position, legal: Legal, features: &mut Listing<32>) {
+        let view = self.view;
         let (me, options) = (view.seat, &view.rules.options);
-        let mut groups = Groups::starting_at(POSITION_START, features.rewrite());
-        if groups.when(self.summary.is_some(), Rows(262))
+        let groups = &mut Groups::in_rows(POSITION_START..ACTION_START, features);
+        if let Some(groups) = &mut groups.when(self.summary.is_some(), Rows(262))
             && let Some(summary) = self.summary
         {
-            self.describe_scripts(&mut groups, position, summary, legal);
+            self.describe_scripts(groups, position, summary, legal);
         }
-        if groups.when(options.play_on, Rows(66)) {
+        if let Some(groups) = &mut groups.when(options.play_on, Rows(66)) {
             let others = || view.table.ring.present.without(me).iter().map(|seat| position.spare_cards(seat));
             let ahead = others().filter(|&cards| cards < position.spare_cards(me)).count() as u32;
             groups.cross([(view.places().len() as u32, 4), (position.present - 2, 4)]);
             groups.cross([(ahead, 5), (position.present - 2, 4)]);
             groups.cross([(others().max().unwrap_or(0).div_ceil(2), 6), (position.spare_cards(me), 5)]);
         }
-        if groups.when(options.is_match(), Rows(50)) {
+        if let Some(groups) = &mut groups.when(options.is_match(), Rows(50)) {
             let (model, team) =
                 (MatchModel::with(view.rules, position.deck.mean_points), view.rules.team_of(me));
             let rival =
@@ -115,8 +112,6 @@ impl Beyond<'_> {
             groups.cross([left(view.scores()[team]), left(rival.unwrap_or(0))]);
             groups.one((14.0 * model.chance(view.standing, team).sqrt()) as u32, 14);
         }
-        groups.finish(ACTION_START).close();
-        features
     }
 
     fn describe_scripts(
@@ -127,7 +122,7 @@ impl Beyond<'_> {
         legal: Legal,
     ) {
         let (view, rules, me) = (self.view, self.view.rules, self.view.seat);
-        if groups.when(view.table.script.is_some(), Rows(37)) {
+        if let Some(groups) = &mut groups.when(view.table.script.is_some(), Rows(37)) {
             groups.cross([question(legal.phase), flag(usize::from(view.scripting.run.you) == me)]);
             groups.cross([signed(self.forecasts.best_gain())]);
         }
@@ -136,23 +131,23 @@ impl Beyond<'_> {
             gains.map(|face| summary.usual_gains[face.rank().index()] * view.hand.copies(face) as f32);
         let (good, bad) =
             gains.fold((0.0, 0.0), |(good, bad), gain| (good + gain.max(0.0), bad + gain.min(0.0)));
-        if groups.when(good > 0.0, Rows(60)) {
+        if let Some(groups) = &mut groups.when(good > 0.0, Rows(60)) {
             groups.cross([size_of(signed(good)), (position.spare_cards(me), 6)]);
         }
-        if groups.when(bad < 0.0, Rows(20)) {
+        if let Some(groups) = &mut groups.when(bad < 0.0, Rows(20)) {
             groups.cross([size_of(coarsely(bad)), (position.spare_cards(me), 4)]);
         }
-        if groups.when(position.held.overlaps(rules.program.answering), Rows(8)) {
+        if let Some(groups) = &mut groups.when(position.held.overlaps(rules.program.answering), Rows(8)) {
             groups.cross([
                 ((position.held & rules.program.answering).count() - 1, 2),
                 (position.spare_cards(me), 4),
             ]);
         }
         let has_marks = rules.program.needs.turns || !rules.options.counters.is_empty();
-        if groups.when(has_marks, Rows(129)) {
+        if let Some(groups) = &mut groups.when(has_marks, Rows(129)) {
             for seat in [me, position.next, position.leader] {
                 let marks = summary.burden_of_marks(view, seat);
-                if groups.when(marks != 0.0, Rows(38)) {
+                if let Some(groups) = &mut groups.when(marks != 0.0, Rows(38)) {
                     groups.cross([signed(marks), position.is_partner(seat)]);
                 }
                 let (Terms { only, also }, deck) = (view.terms(seat), rules.ranks.faces());
@@ -160,7 +155,7 @@ impl Beyond<'_> {
                 groups.unless_zero((!also.is_empty()).into(), 1);
             }
         }
-        if groups.when(rules.options.hand_cap.0 > 0, Rows(8)) {
+        if let Some(groups) = &mut groups.when(rules.options.hand_cap.0 > 0, Rows(8)) {
             groups.one(rules.options.hand_cap.0.saturating_sub(position.size(me)), 8);
         }
     }
@@ -180,31 +175,32 @@ impl Beyond<'_> {
         legal: Legal,
         choice: Choice,
         forecast: Option<&Forecast>,
-    ) -> Further {
-        let (view, face, mut features) = (self.view, choice.face(Scope::Full), Further::NONE);
+        features: &mut Listing<32>,
+    ) {
+        let (view, face) = (self.view, choice.face(Scope::Full));
         let (rules, me, is_card) = (view.rules, view.seat, legal.cards().has(face));
         let usual =
             self.summary.filter(|_| is_card).map_or(0.0, |summary| summary.usual_gains[face.rank().index()]);
         let is_played = view.table.script.is_none() && !matches!(legal.phase, Phase::Discard | Phase::Shed);
-        let mut groups = Groups::starting_at(ACTION_START, features.rewrite());
-        if groups.when(is_card && rules.with_effect(EffectKind::Script).has(face), Rows(162)) {
+        let groups = &mut Groups::in_rows(ACTION_START..FEATURES, features);
+        if let Some(groups) =
+            &mut groups.when(is_card && rules.with_effect(EffectKind::Script).has(face), Rows(162))
+        {
             groups.cross([coarsely(usual), (position.spare_cards(me), 6), flag(is_played)]);
             groups.cross([coarsely(usual), (position.spare_cards(position.leader), 3), flag(is_played)]);
         }
-        if groups.when(is_card && rules.program.answering.has(face), Rows(20)) {
+        if let Some(groups) = &mut groups.when(is_card && rules.program.answering.has(face), Rows(20)) {
             let is_attacked = flag(view.table.attack != AttackKind::None);
             groups.cross([is_attacked, flag(is_played), (position.spare_cards(me), 5)]);
         }
-        if groups.when(forecast.is_some(), Rows(338))
+        if let Some(groups) = &mut groups.when(forecast.is_some(), Rows(338))
             && let Some(forecast) = forecast
         {
-            self.describe_forecast(&mut groups, position, legal, forecast, usual);
+            self.describe_forecast(groups, position, legal, forecast, usual);
         }
-        if groups.when(view.table.script.is_some(), Rows(274)) {
-            self.describe_answer(&mut groups, position, legal, choice, forecast.map_or(0.0, |it| it.gain));
+        if let Some(groups) = &mut groups.when(view.table.script.is_some(), Rows(274)) {
+            self.describe_answer(groups, position, legal, choice, forecast.map_or(0.0, |it| it.gain));
         }
-        groups.finish(FEATURES).close();
-        features
     }
 
     fn describe_forecast(
@@ -223,7 +219,7 @@ impl Beyond<'_> {
             (legal.phase == Phase::Attacked).into()
         };
         groups.cross([signed(forecast.gain), (occasion, 3)]);
-        if groups.when(occasion == 0, Rows(57)) {
+        if let Some(groups) = &mut groups.when(occasion == 0, Rows(57)) {
             groups.cross([signed(forecast.gain - usual), (position.spare_cards(me) / 2, 3)]);
         }
         groups.cross([steps(forecast.cards, &[0.3, 1.4, 2.5, 4.0, 7.0]), (position.spare_cards(me), 7)]);
@@ -233,11 +229,11 @@ impl Beyond<'_> {
             (position.spare_cards(position.leader), 4),
             position.is_duel(),
         ]);
-        if groups.when(position.present > 2, Rows(36)) {
+        if let Some(groups) = &mut groups.when(position.present > 2, Rows(36)) {
             groups.cross([coarsely(burdens[position.next]), position.is_partner(position.next)]);
             groups.cross([coarsely(burdens[position.previous]), position.is_partner(position.previous)]);
         }
-        if groups.when(forecast.wins + forecast.losses > 0.0, Rows(21)) {
+        if let Some(groups) = &mut groups.when(forecast.wins + forecast.losses > 0.0, Rows(21)) {
             groups.cross([
                 ((6.0 * forecast.wins).ceil() as u32, 7),
                 ((2.0 * forecast.losses).ceil() as u32, 3),
@@ -256,17 +252,17 @@ impl Beyond<'_> {
     ) {
         let (view, phase, face) = (self.view, legal.phase, choice.face(Scope::Full));
         groups.cross([question(phase), size_of(signed(self.forecasts.best_gain() - gain))]);
-        if groups.when(phase.asks_seat(), Rows(72)) {
+        if let Some(groups) = &mut groups.when(phase.asks_seat(), Rows(72)) {
             let seat = choice.seat();
             let place = u32::from(seat == position.next) + 2 * u32::from(seat == position.previous);
             groups.cross([position.relation(seat), (position.spare_cards(seat), 6), (place, 4)]);
         }
-        if groups.when(phase.asks_color(), Rows(32)) {
+        if let Some(groups) = &mut groups.when(phase.asks_color(), Rows(32)) {
             let (held, is_current) =
                 (position.contents.of_color(choice.color()), Some(choice.color()) == view.color());
             groups.cross([flag(phase == Phase::PickColor), (roughly(held.into()).0, 8), flag(is_current)]);
         }
-        if groups.when(phase.asks_cards(), Rows(80)) {
+        if let Some(groups) = &mut groups.when(phase.asks_cards(), Rows(80)) {
             let color = view.rules.ranks.color(face).filter(|_| choice.is_card());
             let kind = match color {
                 _ if !choice.is_card() => 3,

@@ -40,10 +40,12 @@ macro_rules! sums {
             let wide = WideSteps(cast([rectified(0), rectified(1)]));
             // Both are best read from memory here: the weights do not fit the registers, and a load spreads a pair for free.
             let (weights, wide) = black_box((weights, &wide));
-            let pairs = wide.0.as_chunks::<2>().0;
             let mut sums = load(&[0; _]);
-            for (weights, &pair) in weights.0.iter().zip(pairs) {
-                sums = add_products(sums, load(weights), cast(pair));
+            // The compiler unrolls the short loops whole.
+            for part in 0..4 {
+                for pair in 8 * part..8 * part + 8 {
+                    sums = add_products(sums, load(&weights.0[pair]), cast(wide.0.as_chunks::<2>().0[pair]));
+                }
             }
             cast(store(sums))
         }

@@ -63,14 +63,14 @@ impl QuickPolicy {
         output(head, &mut narrow)
     }
 
-    /// Whether floats would have the same favorite as these logits.
+    /// Whether floats would have the same favorite as these logits, of which those are the two highest.
     #[inline(always)]
-    fn has_clear_favorite(&self, logits: &[(Choice, f32)], sums: &[WideSteps]) -> bool {
-        let (mut best, mut second) = (f32::NEG_INFINITY, f32::NEG_INFINITY);
-        for &(_, logit) in logits {
-            let (higher, lower) = select_unpredictable(logit > best, (logit, best), (best, logit));
-            (best, second) = (higher, select_unpredictable(lower > second, lower, second));
-        }
+    fn has_clear_favorite(
+        &self,
+        [best, second]: [f32; 2],
+        logits: &[(Choice, f32)],
+        sums: &[WideSteps],
+    ) -> bool {
         let least = best - self.doubt;
         second < least || {
             // Most ties are between actions that look the same.
@@ -109,9 +109,8 @@ crate::cpu::for_each_vector_width! {
 }
 
 /// Adds each feature's row as soon as it is known, so that the wait for memory overlaps with finding the next.
-#[derive(Clone, Copy)]
 struct Summing<'a, F> {
-    sum: WideSteps,
+    sum: &'a mut WideSteps,
     rows: &'a Rows,
     /// A closure, since only that can carry the caller's vector instructions into generic code.
     add_row: F,
@@ -121,7 +120,7 @@ impl<F: Fn(WideSteps, &WideSteps) -> WideSteps> Sink for Summing<'_, F> {
     #[inline(always)]
     fn add_if(&mut self, condition: bool, feature: u32) {
         let row = select_unpredictable(condition, feature as usize, FEATURES);
-        self.sum = (self.add_row)(self.sum, &self.rows[row]);
+        *self.sum = (self.add_row)(*self.sum, &self.rows[row]);
     }
 }
 
@@ -136,9 +135,9 @@ crate::cpu::for_each_vector_width! {
     ) {
         let logits = &mut output.logits;
         let add_row = |sum, row: &WideSteps| widest!(add_row(sum, row));
-        let start = Summing { sum: model.start, rows: &model.weights.rows, add_row };
+        let (rows, mut position_sum) = (&*model.weights.rows, model.start);
         sums.clear();
-        let position_sum = (if crate::cpu::is_old_processor!() { Scope::Full } else { situation.view.rules.scope }).specialized(
+        (if crate::cpu::is_old_processor!() { Scope::Full } else { situation.view.rules.scope }).specialized(
             #[inline(always)]
             |scope| {
                 model.setting.describe(
@@ -146,12 +145,13 @@ crate::cpu::for_each_vector_width! {
                     scope,
                     #[inline(always)]
                     |description| {
-                        let shared = description.of_position(start);
+                        description.of_position(&mut Summing { sum: &mut position_sum, rows, add_row });
                         for choice in query.actions.within(scope).iter() {
-                            sums.push(description.of_action(choice, shared).sum);
+                            let mut sum = position_sum;
+                            description.of_action(choice, &mut Summing { sum: &mut sum, rows, add_row });
+                            sums.push(sum);
                             logits.push((choice, 0.0));
                         }
-                        shared.sum
                     },
                 )
             },
@@ -161,10 +161,13 @@ crate::cpu::for_each_vector_width! {
         }
         let policy = &model.heads.policy;
         if let Some(quick) = model.quick_policy.as_ref().filter(|_| query.wanted != Wanted::PolicyAndValue) {
+            let (mut best, mut second) = (f32::NEG_INFINITY, f32::NEG_INFINITY);
             for (rated, sum) in logits.iter_mut().zip(&*sums) {
                 rated.1 = QuickPolicy::logit(policy, widest!(dense(&quick.weights, sum)));
+                let (higher, lower) = select_unpredictable(rated.1 > best, (rated.1, best), (best, rated.1));
+                (best, second) = (higher, select_unpredictable(lower > second, lower, second));
             }
-            if quick.has_clear_favorite(logits, sums) {
+            if quick.has_clear_favorite([best, second], logits, sums) {
                 return;
             }
         }

@@ -1,14 +1,15 @@
 //! The features of a position. Colors are described by their place in the hand and seats by their place in the
 //! order of play, never by name.
 
+use super::colors::ColorFacts;
 use super::deck::{Contents, Deck, EFFECTS};
 use super::layers::{POSITION_FEATURES, RULE_FEATURES};
 use crate::bots::network::groups::{Among, Crosses, Groups, Rows, Sink, flag, roughly};
 use crate::bots::{Attribute, Evidence};
 use crate::cards::{Color, Faces, MAX_SEATS, RankSlot, SEAT_SLOTS, Seats, Target};
 use crate::engine::{Legal, Phase, View};
-use crate::rules::{AttackKind, DrawStacking, EffectKind, Trains};
-use wide::{f32x4, i32x4, u16x8};
+use crate::rules::{AttackKind, DrawStacking, Trains};
+use wide::{f32x4, i32x4};
 
 /// The present seats in the order of play from the viewer on, in four bits each.
 #[derive(Clone, Copy)]
@@ -52,16 +53,12 @@ impl<'a> Position<'a> {
             unseen += u32::from(table.size(seat));
             leader = leader.min(u32::from(team.has(seat)) << 24 | u32::from(table.size(seat)) << 4 | step);
         }
-        let mut contents = u16x8::ZERO;
-        for face in held.iter() {
-            contents += deck.contents[face.index()] * u16x8::splat(view.hand.copies(face) as u16);
-        }
         Self {
             view,
             evidence,
             deck,
             held,
-            contents: Contents::from_lanes(contents),
+            contents: Contents::of(view.hand, deck, view.scope),
             order,
             present,
             team,
@@ -78,7 +75,7 @@ impl<'a> Position<'a> {
     }
 
     #[inline(always)]
-    pub fn seat_at(&self, steps: i32) -> usize {
+    pub fn seat_at(&self, steps: i8) -> usize {
         // By the seats present, since a division is slow.
         const PLACES: [[u8; 128]; SEAT_SLOTS] = {
             let (mut places, mut entry) = ([[0; 128]; SEAT_SLOTS], 128);
@@ -129,7 +126,7 @@ impl<'a> Position<'a> {
 
     #[inline(always)]
     pub fn of_color(&self, color: Color) -> Faces {
-        self.view.rules.ranks.of_color(color).within(self.view.scope)
+        self.deck.by_color[color as usize].within(self.view.scope)
     }
 
     #[inline(always)]
@@ -151,10 +148,13 @@ impl<'a> Position<'a> {
         (unseen * self.per_unseen * steps as f32).fast_trunc_int().round_float() + unseen.fast_min(f32x4::ONE)
     }
 
+    /// The same for one kind of card.
     #[inline(always)]
     pub fn unseen_share(&self, in_play: u16, own: u32, steps: u32) -> u32 {
-        let shares = self.unseen_shares(f32x4::splat(in_play.into()), lanes([own; 4]), steps);
-        shares.fast_trunc_int().to_array()[0] as u32
+        let unseen = u32::from(in_play).saturating_sub(own);
+        let share = f32x4::splat(unseen as i32 as f32 * self.per_unseen * steps as f32);
+        // A cast would check the range.
+        share.fast_trunc_int().to_array()[0] as u32 + u32::from(unseen > 0)
     }
 
     /// About how many of the cards in `held` are left after laying one that is `fitting`, and more for as long as they keep
@@ -179,7 +179,7 @@ impl<'a> Position<'a> {
         let (deck, known, wilds) = (self.deck, self.known(seat), self.view.rules.ranks.wilds());
         let room = |rank| self.evidence.room(seat, Attribute::of_rank(rank)).into();
         groups.cross([(room(deck.usual_wild), 6), (room(deck.usual_draw), 3)]);
-        if groups.when(!known.is_empty(), Rows(57)) {
+        if let Some(groups) = &mut groups.when(!known.is_empty(), Rows(57)) {
             groups.cross([
                 self.known_part(seat),
                 ((known & wilds).count(), 3),
@@ -190,28 +190,27 @@ impl<'a> Position<'a> {
     }
 
     #[inline(always)]
-    pub fn describe<S: Sink>(&self, legal: Legal, sink: S) -> S {
-        let mut groups = Groups::starting_at(RULE_FEATURES, sink);
-        self.describe_question(&mut groups, legal);
-        self.describe_seats(&mut groups);
-        self.describe_own_hand(&mut groups, legal);
-        self.describe_unseen(&mut groups);
-        let colors = self.color_features(self.held, 0, self.next);
+    pub fn describe(&self, legal: Legal, colors: &ColorFacts, sink: &mut impl Sink) {
+        let groups = &mut Groups::in_rows(RULE_FEATURES..RULE_FEATURES + POSITION_FEATURES, sink);
+        self.describe_question(groups, legal);
+        self.describe_seats(groups);
+        self.describe_own_hand(groups, legal);
+        self.describe_unseen(groups);
+        let colors = self.color_features(colors, 0);
         for color in self.colors_in_order() {
-            colors.describe(&mut groups, color);
+            colors.describe(groups, color);
         }
-        groups.finish(RULE_FEATURES + POSITION_FEATURES)
     }
 
     #[inline(always)]
     fn describe_question(&self, groups: &mut Groups<impl Sink>, legal: Legal) {
         let (view, table) = (self.view, self.view.table);
         groups.cross([(question_number(legal.phase), 11), (legal.cards().count(), 5)]);
-        if groups.when(legal.phase != Phase::Free, Rows(36)) {
+        if let Some(groups) = &mut groups.when(legal.phase != Phase::Free, Rows(36)) {
             let effect = self.deck.effects[table.top.rank().index()].into();
             groups.cross([(effect, EFFECTS.len() as u32), flag(table.seat() == view.seat)]);
         }
-        if groups.when(table.attack != AttackKind::None, Rows(61)) {
+        if let Some(groups) = &mut groups.when(table.attack != AttackKind::None, Rows(61)) {
             let size = if table.attack == AttackKind::Pickup {
                 table.discards_size.into()
             } else {
@@ -232,7 +231,7 @@ impl<'a> Position<'a> {
         groups.cross([roughly(self.size(me)), self.is_duel()]);
         groups.cross([roughly(self.size(next)), self.is_duel()]);
         groups.cross([(self.spare_cards(me), 8), (self.spare_cards(self.leader), 8), self.is_duel()]);
-        if groups.when(self.present > 2, Rows(80)) {
+        if let Some(groups) = &mut groups.when(self.present > 2, Rows(80)) {
             let (second, previous) = (self.order.seat_at(2), self.previous);
             groups.cross([(self.present, 8), self.is_partner(next)]);
             groups.cross([(self.spare_cards(previous), 12), flag(previous == self.leader)]);
@@ -242,12 +241,12 @@ impl<'a> Position<'a> {
                 self.is_partner(second),
             ]);
         }
-        if groups.when(view.rules.has_teams(), Rows(40)) {
+        if let Some(groups) = &mut groups.when(view.rules.has_teams(), Rows(40)) {
             let partners = (self.team & view.table.ring.present).without(me);
             let best = partners.iter().map(|seat| self.spare_cards(seat)).min().unwrap_or(u32::MAX);
             groups.cross([(best, 10), (self.spare_cards(self.leader), 4)]);
         }
-        if groups.when(view.rules.options.has_hand_limit(), Rows(48)) {
+        if let Some(groups) = &mut groups.when(view.rules.options.has_hand_limit(), Rows(48)) {
             groups.one(roughly(self.room(me)).0, 16);
             groups.cross([(roughly(self.room(next)).0, 16), self.is_duel()]);
         }
@@ -269,25 +268,23 @@ impl<'a> Position<'a> {
             .cross([(colored.count() - colored.count_ranks(), 6), (tempo.count() - tempo.count_ranks(), 4)]);
         let by_effect = self.deck.effects_in_use.iter().map(
             #[inline(always)]
-            |&(place, faces)| (place - 1, (held & faces).count()),
+            |&(place, faces)| (u32::from(place) - 1, (held & faces).count()),
         );
         groups.few_unless_zero(EFFECTS.len() as u32 - 1, by_effect, 4);
         let fitting = if legal.phase == Phase::Free { legal.cards() } else { Faces::ANY };
         groups.cross([(self.left_after_chain(fitting, held, own), 8), flag(legal.phase == Phase::Free)]);
-        if groups.when(rules.options.trains != Trains::Off, Rows(20)) {
+        if let Some(groups) = &mut groups.when(rules.options.trains != Trains::Off, Rows(20)) {
             let pairs = held & (held & Faces::NUMBERS).rank_down();
             groups.cross([(pairs.count(), 5), ((pairs & pairs.rank_down()).count(), 4)]);
         }
-        if groups.when(rules.options.draw_stacking == DrawStacking::Rising, Rows(11)) {
-            let draws =
-                held & (rules.with_effect(EffectKind::Draw) | rules.with_effect(EffectKind::ReverseDraw));
-            let strongest = draws.iter().map(|face| rules.effect_of(face.rank()).strength()).max();
-            groups.one(strongest.unwrap_or(0).into(), 11);
+        if let Some(groups) = &mut groups.when(rules.options.draw_stacking == DrawStacking::Rising, Rows(11))
+        {
+            groups.one(self.deck.strongest_draw(held), 11);
         }
-        if groups.when(held.overlaps(rules.never_last), Rows(16)) {
+        if let Some(groups) = &mut groups.when(held.overlaps(rules.never_last), Rows(16)) {
             groups.cross([((held & rules.never_last).count(), 4), ((held & !rules.never_last).count(), 4)]);
         }
-        if groups.when(rules.options.is_match(), Rows(60)) {
+        if let Some(groups) = &mut groups.when(rules.options.is_match(), Rows(60)) {
             groups.cross([roughly(u32::from(contents.points) / 4), (self.spare_cards(self.leader), 3)]);
         }
     }
@@ -317,19 +314,19 @@ pub(super) fn lanes([a, b, c, d]: [u32; 4]) -> f32x4 {
     i32x4::new([a as i32, b as i32, c as i32, d as i32]).round_float()
 }
 
+/// A table, since a jump on the phase would be mispredicted.
 #[inline(always)]
 pub(super) fn question_number(phase: Phase) -> u32 {
-    match phase {
-        Phase::Attacked => 1,
-        Phase::Drawn => 2,
-        Phase::Laying => 3,
-        Phase::JumpIn => 4,
-        Phase::Discard => 5,
-        Phase::Shed => 6,
-        Phase::Color | Phase::LateColor => 7,
-        Phase::Roulette => 8,
-        Phase::Swap => 9,
-        Phase::Aim => 10,
-        _ => 0,
-    }
+    const NUMBERS: [u8; 32] = {
+        use Phase::*;
+        let (asked, mut numbers, mut place) =
+            ([Attacked, Drawn, Laying, JumpIn, Discard, Shed, Color, Roulette, Swap, Aim], [0; 32], 0);
+        while place < asked.len() {
+            numbers[asked[place] as usize] = place as u8 + 1;
+            place += 1;
+        }
+        numbers[LateColor as usize] = numbers[Color as usize];
+        numbers
+    };
+    NUMBERS[phase as usize].into()
 }

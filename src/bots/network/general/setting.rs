@@ -40,12 +40,10 @@ impl Setting {
         let (options, deck) = (&rules.options, Deck::of(rules, tried));
         let must_play = options.must_play || !draws_by_choice;
         let mut features = Features::NONE;
-        further::describe_rules(
-            real_rules,
-            summary.as_deref(),
-            describe_rules(rules, must_play, features.rewrite()),
-        )
-        .close();
+        features.rewrite(|listing| {
+            describe_rules(rules, must_play, listing);
+            further::describe_rules(real_rules, summary.as_deref(), listing);
+        });
         let traits = [
             true,
             rules.players == 2,
@@ -68,8 +66,8 @@ impl Setting {
     }
 }
 
-fn describe_rules<S: Sink>(rules: &Rules, must_play: bool, sink: S) -> S {
-    let (options, mut groups) = (&rules.options, Groups::starting_at(0, sink));
+fn describe_rules(rules: &Rules, must_play: bool, sink: &mut impl Sink) {
+    let (options, mut groups) = (&rules.options, Groups::in_rows(0..RULE_FEATURES, sink));
     groups.one(0, 1);
     groups.one(rules.players as u32 - 2, 7);
     groups.one(rules.deck.len() as u32 / 45, 9);
@@ -110,5 +108,4 @@ fn describe_rules<S: Sink>(rules: &Rules, must_play: bool, sink: S) -> S {
     }
     groups.one(share(rules, rules.ranks.wilds()), 7);
     EFFECTS[1..].iter().for_each(|&effect| groups.unless_zero(share(rules, rules.with_effect(effect)), 6));
-    groups.finish(RULE_FEATURES)
 }

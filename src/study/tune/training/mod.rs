@@ -55,8 +55,6 @@ struct Method {
 struct Workers {
     learning: [Box<Worker>; WORKERS as usize],
     ahead: [Ahead; WORKERS as usize],
-    /// By variant.
-    shortcuts: Vec<Shortcuts>,
 }
 
 impl Workers {
@@ -99,12 +97,12 @@ impl Training {
         controls: &Controls,
         mut save: impl FnMut(&Self) -> Result<()> + Send,
     ) -> Result<()> {
-        let mut workers = Workers { shortcuts: self.settings.shortcuts()?, ..Workers::default() };
+        let (mut workers, shortcuts) = (Workers::default(), self.settings.shortcuts()?);
         let (supplies, games, mut saved) = (Mutex::default(), self.settings.manifest.games, Instant::now());
         let trained: Result<()> = controls.pool.install(|| {
             while self.games_done() < games {
                 (controls.progress)(self.games_done(), games);
-                self.step(&mut workers, &supplies, controls)?;
+                self.step(&mut workers, &shortcuts, &supplies, controls)?;
                 if self.steps_done == 1 || saved.elapsed() >= CHECKPOINT_EVERY {
                     save(self)?;
                     saved = Instant::now();
@@ -121,7 +119,13 @@ impl Training {
     }
 
     /// A step that fails changes nothing but the workers.
-    fn step(&mut self, workers: &mut Workers, supplies: &Mutex<Supplies>, controls: &Controls) -> Result<()> {
+    fn step(
+        &mut self,
+        workers: &mut Workers,
+        shortcuts: &[Shortcuts],
+        supplies: &Mutex<Supplies>,
+        controls: &Controls,
+    ) -> Result<()> {
         let (done, steps) = (self.steps_done, self.settings.manifest.games.div_ceil(GAMES_PER_STEP));
         let left = 1.0 - done as f32 / steps as f32;
         let Method { lambda, entropy, most_haste } =
@@ -130,7 +134,7 @@ impl Training {
             settings: &self.settings,
             weights: &self.weights,
             earlier_selves: &self.earlier_selves,
-            shortcuts: &workers.shortcuts.clone(),
+            shortcuts,
             entropy: entropy.1 + (entropy.0 - entropy.1) * left,
             lambda,
             supplies,
@@ -186,9 +190,8 @@ mod tests {
 
         let mut broken = Training::begin(settings).unwrap();
         for _ in 0..3 {
-            let mut workers =
-                Workers { shortcuts: broken.settings.shortcuts().unwrap(), ..Workers::default() };
-            broken.step(&mut workers, &Mutex::default(), &controls).unwrap();
+            let shortcuts = broken.settings.shortcuts().unwrap();
+            broken.step(&mut Workers::default(), &shortcuts, &Mutex::default(), &controls).unwrap();
             broken = Training::from_bytes(&broken.to_bytes().unwrap(), "t".as_ref()).unwrap();
         }
         assert!(broken.to_bytes().unwrap() == whole.to_bytes().unwrap());
