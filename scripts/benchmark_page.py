@@ -6,9 +6,10 @@ import time
 from pathlib import Path
 
 from browser import chromium
-from common import unolab, verdict
+from common import verdict
 from playtester import PAGE, Playtester
 from playwright.sync_api import Browser
+from timing import seconds_of
 
 ROUNDS = 5
 GAMES = 150_000
@@ -42,9 +43,8 @@ def page_seconds(tester: Playtester) -> float:
 
 
 def native_seconds(folder: Path) -> float:
-    began = time.perf_counter()
-    unolab(f"compare --variant hand_size=6 --games {GAMES} --bots greedy --threads 1", folder / "native")
-    return time.perf_counter() - began
+    study = f"compare --variant hand_size=6 --games {GAMES} --bots greedy --threads 1"
+    return seconds_of(study, folder / "native")
 
 
 def slowest_turn(browser: Browser, rules: str) -> float:

@@ -320,7 +320,7 @@ fn the_network_expects_a_fair_share_at_the_deal_and_reads_a_matchs_totals() {
 #[test]
 fn the_docs_list_every_parameter_of_the_search() {
     for param in Tuning::PARAMS.iter().chain(COMMON_PARAMS) {
-        let row = format!("| `{}` | {} |", param.name, param.default);
+        let row = format!("| `{}` | {} |", param.name, spec("mcts", &rules(0)).param(param.name).unwrap());
         assert!(include_str!("../../docs/bots.md").contains(&row), "docs/bots.md lacks {row}");
     }
 }

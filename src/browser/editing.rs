@@ -3,7 +3,7 @@
 use super::reading::RulesText;
 use crate::error::{Error, Result, refuse};
 use crate::input::{Node, Value, fold, parse_toml, repaired_toml};
-use crate::rules::{Options, setting_of};
+use crate::rules::{Options, field_of, setting_of};
 use toml_edit::{DocumentMut, Item, Table, TableLike};
 
 /// A value of a file.
@@ -170,8 +170,7 @@ fn new_path(key: &str, entries: &[Entry], options: &Options) -> Vec<String> {
     let [table, rank] = &path[..] else { return path };
     let has_table =
         entries.iter().any(|it| it.path.len() == 3 && it.path[0] == "ranks" && it.path[1] == *rank);
-    let field =
-        if ["effects", "names", "texts"].contains(&&**table) { table.trim_end_matches('s') } else { table };
+    let field = field_of(table);
     let fits = options.slot_named(rank).is_some_and(|it| it.is_declared())
         || !["copies", "effect", "points"].contains(&field);
     if has_table && fits && table != "counters" {

@@ -2,7 +2,7 @@
 
 use crate::cards::{Color, RankSlot};
 use crate::input::capitalized;
-use crate::rules::{Look, OptionInfo, Options, RankOptions};
+use crate::rules::{Look, OptionInfo, Options, RankOptions, field_of};
 use serde::Serialize;
 use std::collections::HashMap;
 
@@ -58,8 +58,7 @@ impl Form {
     pub fn of(options: &Options, given_ranks: usize) -> Self {
         let values: HashMap<String, String> =
             options.settings().into_iter().chain(options.look.settings()).collect();
-        let look = Look::KEYS.map(|(key, meaning)| OptionInfo::in_words(key, "text", meaning));
-        let catalog = Vec::from_iter(look.into_iter().chain(Options::catalog()));
+        let catalog = Vec::from_iter(Options::look_catalog().chain(Options::catalog()));
         // A field for each option of this kind. Only the look may lack a value.
         let fields = |kind: &str, item: &str, label: Option<&str>| {
             let field = |option: &OptionInfo| {
@@ -67,12 +66,12 @@ impl Form {
                 let key = if item.is_empty() { table.to_owned() } else { format!("{table}.{item}") };
                 let is_look = Look::KEYS.iter().any(|(name, _)| *name == option.name);
                 let value = values.get(&key).map(String::as_str).or(is_look.then_some(""));
-                let singular = if ["names", "texts", "effects"].contains(&table) {
-                    table.trim_end_matches('s')
-                } else {
-                    table
-                };
-                Some(Field::new(option, key, label.unwrap_or(singular), value.filter(|_| own_kind == kind)?))
+                Some(Field::new(
+                    option,
+                    key,
+                    label.unwrap_or(field_of(table)),
+                    value.filter(|_| own_kind == kind)?,
+                ))
             };
             Vec::from_iter(catalog.iter().filter_map(field))
         };

@@ -8,7 +8,7 @@ use crate::error::{Result, refuse};
 use crate::input::{Node, choose, counted, key_value, parse_toml};
 use crate::output::{RuleSheet, Sheet, fitted, printable_cards, render_sheet, rules_file};
 use crate::rules::script::Source;
-use crate::rules::{Look, OptionInfo, Options, PRESETS, RankOptions};
+use crate::rules::{Options, PRESETS, RankOptions};
 use crate::store::{create_new, is_page};
 use std::path::{Path, PathBuf};
 use strum::VariantArray;
@@ -110,8 +110,7 @@ fn rules_tables(sets: &[(String, Options)]) -> String {
         let is_script = |value: &str| key.ends_with("_turn") && !["none", "true", "false"].contains(&value);
         set.iter().find(|(name, value)| name == key && !is_script(value)).map(|(_, value)| value.clone())
     };
-    let look = Look::KEYS.map(|(key, meaning)| OptionInfo::in_words(key, "text", meaning));
-    let options = Options::catalog().into_iter().chain(look).map(|option| {
+    let options = Options::catalog().into_iter().chain(Options::look_catalog()).map(|option| {
         let values = settings.iter().map(|set| value(set, option.name).unwrap_or("see below".into()));
         [option.name.to_owned()]
             .into_iter()

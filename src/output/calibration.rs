@@ -14,26 +14,16 @@ const WIDEST_MARGIN: f64 = 0.15;
 impl Calibration {
     /// A paragraph for each finding.
     pub fn summary(&self) -> String {
-        let lines = [
-            Some(self.scope()),
-            self.too_few(),
-            Some(self.of_mistakes()),
-            Some(self.of_calls()),
-            Some(self.of_pace()),
-            Some(self.of_lengths()),
-        ];
-        Vec::from_iter(lines.into_iter().flatten()).join("\n\n") + "\n"
+        format!("{}\n\n{}\n", self.of_the_fit().join("\n\n"), self.of_lengths())
+    }
+
+    fn of_the_fit(&self) -> Vec<String> {
+        let figures = [self.of_mistakes(), self.of_calls(), self.of_pace()];
+        [self.scope()].into_iter().chain(self.too_few()).chain(figures).collect()
     }
 
     pub fn strategy_file(&self) -> String {
-        let comments = [
-            Some(self.scope()),
-            self.too_few(),
-            Some(self.of_mistakes()),
-            Some(self.of_calls()),
-            Some(self.of_pace()),
-        ];
-        let comments = textwrap::fill(&Vec::from_iter(comments.into_iter().flatten()).join("\n"), 110);
+        let comments = textwrap::fill(&self.of_the_fit().join("\n"), 110);
         let parameters = self.parameters().map(|(name, value)| format!("{name} = {value}\n"));
         format!(
             "# Written by `unolab calibrate`.\n{}\nbot = \"greedy\"\n{}",
@@ -79,7 +69,7 @@ impl Calibration {
             ),
         };
         format!(
-            "mistakes = {}. So often they chose as `random` would, and otherwise as `greedy`.{unexplained}",
+            "mistakes = {}. This is the share of decisions that they made as `random` would, instead of as `greedy` would.{unexplained}",
             CHANCE.full(self.mistakes)
         )
     }

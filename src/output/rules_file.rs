@@ -1,6 +1,6 @@
 //! A rule set as a file that `--rules` reads.
 
-use crate::rules::{Look, OptionInfo, Options};
+use crate::rules::Options;
 use serde_json::Value as Json;
 
 pub(crate) fn rules_file(options: &Options) -> String {
@@ -10,8 +10,7 @@ pub(crate) fn rules_file(options: &Options) -> String {
         "# Rules for `unolab run --rules FILE`. What you delete is taken from `base`.\nbase = {}\n",
         toml(&json["base"])
     );
-    let look = Look::KEYS.map(|(key, meaning)| OptionInfo::in_words(key, "text", meaning));
-    let mut all = Vec::from_iter(look.into_iter().chain(Options::catalog()));
+    let mut all = Vec::from_iter(Options::look_catalog().chain(Options::catalog()));
     // Every table must come after the plain keys.
     all.sort_by_key(|option| option.name.contains('.'));
     for option in all {

@@ -16,21 +16,17 @@ const TEMPLATES: [(&str, &str); 9] = [
     ("report.css", include_str!("templates/report.css")),
 ];
 
-/// Compiling them takes as long as a few thousand games, and a report renders several.
-static COMPILED: LazyLock<std::result::Result<Environment, minijinja::Error>> = LazyLock::new(|| {
+/// Compiling them takes as long as a few thousand games, so each is compiled at its first use, and only once.
+static ENVIRONMENT: LazyLock<Environment> = LazyLock::new(|| {
     let mut environment = Environment::new();
     environment.set_auto_escape_callback(|_| AutoEscape::Html);
-    TEMPLATES.iter().try_for_each(|&(name, source)| environment.add_template(name, source))?;
-    Ok(environment)
+    environment.set_loader(|name| Ok(TEMPLATES.iter().find(|it| it.0 == name).map(|it| it.1)));
+    environment
 });
 
 pub(super) fn render(name: &str, values: Value) -> Result<String> {
-    let failed = |cause: &minijinja::Error| Error::new(format!("cannot make {name}: {cause}"));
-    let template = COMPILED.as_ref().map_err(failed)?.get_template(name);
-    template
-        .and_then(|template| template.render(values))
-        .map(|page| valid_markup(&page))
-        .map_err(|cause| failed(&cause))
+    let page = ENVIRONMENT.get_template(name).and_then(|template| template.render(values));
+    page.map(|page| valid_markup(&page)).map_err(|cause| Error::new(format!("cannot make {name}: {cause}")))
 }
 
 /// Replaces the characters that XML forbids even when escaped.

@@ -23,11 +23,14 @@ pub(crate) use changes::Change;
 pub use compiled::Rules;
 pub use effect::Effect;
 pub(crate) use effect::{AttackKind, EffectKind, MOST_DRAWN};
+#[cfg(any(test, feature = "browser"))]
 pub(crate) use look::Look;
 pub(crate) use options::*;
 pub(crate) use presets::PRESETS;
 pub(crate) use ranks::{RankOptions, WildColor};
 pub(crate) use reaction::{Direction, Hop, Reaction, Rung};
+#[cfg(any(test, feature = "browser"))]
+pub(crate) use reading::field_of;
 pub(crate) use reading::setting_of;
 pub(crate) use turn_limit::TurnLimit;
 pub(crate) use value::unknown_in_rules;

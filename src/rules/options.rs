@@ -249,8 +249,13 @@ impl Options {
         Self::plain_options().into_iter().chain(by_rank).collect()
     }
 
+    /// Those that only change how the game looks.
+    pub fn look_catalog() -> impl Iterator<Item = OptionInfo> {
+        Look::KEYS.into_iter().map(|(key, meaning)| OptionInfo::in_words(key, "text", meaning))
+    }
+
     pub fn names() -> Vec<&'static str> {
-        Self::catalog().iter().map(|option| option.name).chain(Look::KEYS.map(|(key, _)| key)).collect()
+        Self::catalog().into_iter().chain(Self::look_catalog()).map(|option| option.name).collect()
     }
 
     /// Every rank, in the order of the deck.

@@ -126,8 +126,11 @@ impl Options {
         )
     }
 
-    fn nearest(&self, presets: impl Iterator<Item = usize>) -> (&'static str, &'static Self) {
-        let nearest = presets.min_by_key(|&preset| self.changes_from(&ALL[preset]).len()).unwrap_or(0);
+    fn nearest(&self, presets: impl Iterator<Item = usize> + Clone) -> (&'static str, &'static Self) {
+        // Listing changes is slow, and most runs play a preset as it is.
+        let same = presets.clone().find(|&preset| ALL[preset] == *self);
+        let nearest =
+            same.or_else(|| presets.min_by_key(|&preset| self.changes_from(&ALL[preset]).len())).unwrap_or(0);
         (PRESETS[nearest], &ALL[nearest])
     }
 }

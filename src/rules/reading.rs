@@ -35,6 +35,12 @@ fn declaration_key(key: &str) -> Option<(&str, Option<&str>)> {
         .filter(|(name, field)| !Rank::BUILT_IN_NAMES.contains(name) || field.and_then(table_of).is_none())
 }
 
+/// The key of a rank's own table that sets what this table of all ranks does.
+#[cfg(any(test, feature = "browser"))]
+pub(crate) fn field_of(table: &str) -> &str {
+    if ["effects", "names", "texts"].contains(&table) { table.trim_end_matches('s') } else { table }
+}
+
 /// One name for a key in its standard spelling, since `ranks.NAME.copies` sets what `copies.NAME` does.
 pub(crate) fn setting_of(key: &str) -> String {
     match rank_key(key) {

@@ -124,8 +124,12 @@ fn axes(request: &Request, command: Question) -> Result<Vec<(String, Vec<Level>)
         ));
     }
     if command == Question::Compare && axes.first().is_none_or(|(_, levels)| levels.len() < 2) {
+        // A misspelt option has no value of its own that could be the baseline.
+        let edits =
+            axes.iter().flat_map(|(_, levels)| &levels[..levels.len().min(1)]).flat_map(|it| &it.edits);
+        Draft::new(&Vec::from_iter(request.edits.iter().chain(edits)), command, None)?;
         refuse!(
-            "compare needs a baseline and at least one other value, as in --vary skip_stacking=off,from_self \
+            "a comparison needs a baseline and at least one other value, as in --vary skip_stacking=off,from_self \
              or --variant 'seven-zero:effects.7=swap,effects.0=rotate'"
         );
     }

@@ -157,7 +157,7 @@ fn a_gain_that_the_second_step_lacks_is_called_a_quirk() {
     assert_eq!(desk.column("quirk/designs.csv", "variant"), ["no change", "hand_size=20"]);
     assert_eq!(desk.column("quirk/designs.csv", "skill_check"), ["no_gain", "quirk"]);
     let said = desk.run(&format!("{search} --skill greedy,random,uniform --set max_turns=300"));
-    assert_has(&said, &["changes the starting rules by hand_size=20. The reward for skill rises"]);
+    assert_has(&said, &["is the starting rules with hand_size=20. The reward for skill rises"]);
     assert_eq!(printed_row(&said, "Design").len(), 4);
 }
 
@@ -168,6 +168,7 @@ fn what_cannot_be_searched_is_refused_before_any_game() {
         ("", "needs a constraint"),
         ("--maximize skil_edge", "did you mean `skill_edge`"),
         ("--maximize turns_mean --minimize turns_mean", "contradicts"),
+        ("--maximize 'game length' --minimize turns_mean", "contradicts"),
         ("--maximize skill_edge --minimize skill_log_odds", "contradicts"),
         ("--want turns_mean=40..30", "a lower end lies above"),
         ("--want turns_mean=..30 --want turns_mean=40..", "a lower end lies above"),

@@ -13,6 +13,11 @@ fn a_variant_in_a_flag_is_one_in_a_file() {
 }
 
 #[test]
+fn a_lone_value_of_a_misspelt_option_gets_the_right_name() {
+    Desk::new().refuses("run --vary hand_sise=5", &["did you mean `hand_size`"]);
+}
+
+#[test]
 fn a_variant_changes_the_rules_that_the_other_flags_give() {
     let desk = Desk::new();
     desk.run(

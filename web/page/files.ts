@@ -6,7 +6,7 @@ const MOST_BYTES = 1 << 20;
 export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
   const binary = atob(text);
   const bytes = new Uint8Array(binary.length);
-  // The engine is four million letters long, and `Uint8Array.from` takes ten times as long over them.
+  // The engine is four million letters long, and `Uint8Array.from` takes over ten times as long over them.
   for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at);
   return bytes;
 }

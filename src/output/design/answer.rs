@@ -113,7 +113,7 @@ impl Wording<'_> {
         let design = &self.results.designs[0];
         let does = match design.changes.len() {
             0 => "is the starting rules, unchanged".into(),
-            _ => format!("changes the starting rules by {}", design.changes_in_words(", ")),
+            _ => format!("is the starting rules with {}", design.changes_in_words(", ")),
         };
         let mut sentences = Vec::new();
         if design.fits() {
@@ -244,7 +244,7 @@ impl Wording<'_> {
         let (progress, size) = (self.results.progress, self.results.rule_sets);
         let space = if size < 1e15 { thousands(size as u64) } else { format!("about {size:.1e}") };
         format!(
-            "These are fresh deals, after a search that tried {} of {space} rule sets at {}. The study took {} in all",
+            "These are fresh deals, after a search that tried {} of {space} rule sets at {}. The search and these deals took {} in all",
             thousands(progress.rule_sets_tried as u64),
             self.sizes(),
             self.finals.analysis.nouns().counted(progress.games())

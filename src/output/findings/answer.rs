@@ -97,7 +97,7 @@ pub(super) fn of_comparisons(judged: &Judged) -> String {
         }
         (_, [only]) if std::ptr::eq(*only, first) => {
             format!(
-                "Against {base}, {name} makes {}, the {} of the {count} {subject}.",
+                "Against {base}, {name} makes {}. That is the {} change among the {count} {subject}.",
                 difference(first),
                 if count == 2 { "larger" } else { "largest" }
             )

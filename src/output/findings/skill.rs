@@ -112,7 +112,7 @@ pub(in crate::output) fn doubts(analysis: &Analysis, tables: &[&TableResult]) ->
         let (failing, places): (Vec<Step>, Vec<String>) = failing.unzip();
         let (step, places) = (failing.first()?, some_of(places)?);
         Some(format!(
-            "Careful: {} is {words} than {} under {places}. There the figure may tell of these bots and not of skill.",
+            "Careful: {} is {words} than {} under {places}. So the figure there may reflect how these two bots play, and not how much skill matters.",
             step.stronger.label, step.weaker.label
         ))
     };

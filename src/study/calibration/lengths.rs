@@ -32,7 +32,7 @@ pub(crate) struct Lengths {
 fn bot_called(label: &str, rules: &Rules) -> Option<Agent> {
     let spec = BotSpec::parse(label, Path::new(""), &rules.options, rules.players).ok()?;
     match spec.kind {
-        BotKind::External | BotKind::Function => None,
+        kind if kind.is_users_own() => None,
         BotKind::Mcts => Agent::named("network", rules).ok(),
         _ => Agent::of_spec(&spec, rules).ok(),
     }

@@ -33,6 +33,8 @@ impl Quantity {
             return Ok(Self::OpeningValue(rank.into()));
         } else if let Some(Ok(entry)) = fold(name).strip_prefix("win_rate_").map(str::parse) {
             return Ok(Self::WinRate(entry));
+        } else if let Some(metric) = Metric::all().find(|it| fold(it.plain_name) == fold(name)) {
+            return Ok(Self::Metric(metric));
         } else if let Some(mean) = Metric::named(&format!("{}_mean", fold(name))) {
             refuse!("unknown metric {}; did you mean `{}`?", quoted(name), mean.name);
         }
