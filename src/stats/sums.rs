@@ -115,7 +115,12 @@ impl Sample {
     /// Readies it for the next deal. Win rates and points keep their denominator, the games of a deal.
     #[inline(always)]
     pub fn clear(&mut self) {
-        self.numerators = [0; COLUMNS];
+        // Few tables use more columns, and clearing all of them would take a call.
+        let (usual, further) = self.numerators.split_at_mut(96);
+        usual.fill(0);
+        if self.layout.ranks + RankSlot::COUNT > usual.len() {
+            further.fill(0);
+        }
         self.denominators[..WINS].fill(0);
         self.denominators[self.layout.ranks..][..RankSlot::COUNT].fill(0);
         if self.layout.places < self.layout.points {

@@ -12,6 +12,16 @@ pub(super) struct Adam {
 
 const DECAY: (f32, f32) = (0.9, 0.995);
 
+/// A part of a gradient. Under one rule set most of a network's rows are of no use, and passing over them all would
+/// empty the cache in every step.
+pub(super) struct Part<'a> {
+    pub slopes: &'a mut [f32],
+    /// For each [`BLOCK`] of them: whether any may be other than zero.
+    pub is_touched: &'a mut [bool],
+}
+
+pub(super) const BLOCK: usize = 64;
+
 impl Adam {
     pub fn new(weights: usize) -> Self {
         Self { means: vec![0.0; weights], squares: vec![0.0; weights], decayed: [1.0; 2] }
@@ -29,36 +39,30 @@ impl Adam {
     }
 
     /// The gradient is the sum of `parts`, which it leaves at zero. `floor` damps weights whose gradient is seldom larger.
-    pub fn step<const N: usize>(
-        &mut self,
-        weights: &mut [f32],
-        parts: [&mut [f32]; N],
-        rate: f32,
-        floor: f32,
-    ) {
-        const STRETCH: usize = 4096;
+    pub fn step<const N: usize>(&mut self, weights: &mut [f32], parts: [Part; N], rate: f32, floor: f32) {
+        const STRETCH: usize = 64 * BLOCK;
         self.decayed = [self.decayed[0] * DECAY.0, self.decayed[1] * DECAY.1];
         // This corrects for the means' start at zero.
         let rate = rate * (1.0 - self.decayed[1]).sqrt() / (1.0 - self.decayed[0]);
-        let mut parts = parts.map(|part| part.chunks_mut(STRETCH));
+        let mut parts = parts
+            .map(|part| part.slopes.chunks_mut(STRETCH).zip(part.is_touched.chunks_mut(STRETCH / BLOCK)));
         let moments = self.means.chunks_mut(STRETCH).zip(self.squares.chunks_mut(STRETCH));
         let with_parts = |stretch| (stretch, parts.each_mut().map(|part| part.next().unwrap_or_default()));
         let stretches: Vec<_> = weights.chunks_mut(STRETCH).zip(moments).map(with_parts).collect();
-        stretches.into_par_iter().for_each(|((weights, (means, squares)), mut parts)| {
-            let [sums, others @ ..] = &mut parts[..] else { return };
-            others.iter_mut().for_each(|other| move_into(sums, other));
+        stretches.into_par_iter().for_each(|((weights, (means, squares)), parts)| {
+            let sums = &mut [0.0; STRETCH][..weights.len()];
+            parts.into_iter().for_each(|(slopes, is_touched)| move_into(sums, Part { slopes, is_touched }));
             climb(weights, means, squares, sums, rate, floor);
-            sums.fill(0.0);
         });
     }
 }
 
 crate::cpu::for_each_cpu! {
-    fn move_into(sums: &mut [f32], more: &mut [f32]) {
-        for (sums, more) in sums.chunks_mut(64).zip(more.chunks_mut(64)) {
-            // Most of a network's rows are of no use under one rule set, and writing is what takes the time.
-            if more.iter().fold(0, |bits, slope| bits | slope.to_bits()) != 0 {
-                sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += std::mem::take(more));
+    fn move_into(sums: &mut [f32], part: Part) {
+        let blocks = sums.chunks_mut(BLOCK).zip(part.slopes.chunks_mut(BLOCK));
+        for ((sums, slopes), is_touched) in blocks.zip(part.is_touched) {
+            if std::mem::take(is_touched) {
+                sums.iter_mut().zip(slopes).for_each(|(sum, slope)| *sum += std::mem::take(slope));
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Fits the weights of `greedy` by an evolution strategy with mirrored steps (Salimans and others, 2017).
 
-use super::adam::Adam;
+use super::adam::{Adam, BLOCK, Part};
 use super::confirm::{duplicate_table, opponents_of_first};
 use super::short_games::with_short_games;
 use crate::bots::{BotSpec, Weights};
@@ -62,7 +62,10 @@ pub(super) fn fit(manifest: &Manifest, controls: &Controls) -> Result<(BotSpec, 
             gradient.iter_mut().zip(direction).for_each(|(slope, nudge)| *slope += gain * nudge);
         }
         let rate = FIRST_RATE * (1.0 - round as f32 / ROUNDS as f32);
-        controls.pool.install(|| adam.step(&mut offsets, [&mut gradient], rate, 1e-6));
+        let is_touched = &mut vec![true; gradient.len().div_ceil(BLOCK)];
+        controls
+            .pool
+            .install(|| adam.step(&mut offsets, [Part { slopes: &mut gradient, is_touched }], rate, 1e-6));
     }
     Ok((with_offsets(&offsets), next_deal))
 }

@@ -8,7 +8,7 @@ use crate::bots::network::forecasts::Forecasts;
 use crate::bots::network::numbers::{NARROW, rectified, softmax};
 use crate::cards::{Choice, Scope};
 use crate::engine::{Legal, View};
-use std::ops::Range;
+use std::ops::{Deref, Range};
 
 /// A network in training, with the rules worked into it.
 pub(crate) struct Fitted<'a> {
@@ -56,10 +56,43 @@ pub(crate) struct Decision {
     pub chosen: usize,
 }
 
+/// A list that keeps its items when it is cleared, since making a large one anew takes about as long as filling it in.
+pub(crate) struct Reused<T> {
+    items: Vec<T>,
+    len: usize,
+}
+
+impl<T> Default for Reused<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), len: 0 }
+    }
+}
+
+impl<T> Reused<T> {
+    /// The new items hold anything.
+    #[inline(always)]
+    fn grow(&mut self, by: usize, blank: impl Fn() -> T) -> &mut [T] {
+        self.len += by;
+        if self.len > self.items.len() {
+            self.items.resize_with(self.len, blank);
+        }
+        &mut self.items[self.len - by..self.len]
+    }
+}
+
+impl<T> Deref for Reused<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        &self.items[..self.len]
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Activations {
-    pub decisions: Vec<Decision>,
-    pub actions: Vec<(Choice, Rated<64>)>,
+    pub decisions: Reused<Decision>,
+    pub actions: Reused<(Choice, Rated<64>)>,
     /// The policy: one for each action.
     pub chances: Vec<f32>,
     forecasts: Forecasts,
@@ -67,8 +100,7 @@ pub(crate) struct Activations {
 
 impl Activations {
     pub fn clear(&mut self) {
-        self.decisions.clear();
-        self.actions.clear();
+        (self.decisions.len, self.actions.len) = (0, 0);
         self.chances.clear();
     }
 
@@ -81,15 +113,13 @@ impl Activations {
         legal: Legal,
         mut quantile: f32,
     ) -> Choice {
-        let first = self.actions.len();
-        let decision =
-            Decision { position: Rated::NONE, seat: view.seat, actions: first..first, chosen: first };
-        let decision = self.decisions.push_mut(decision);
-        let considered = considered(view, evidence, legal);
+        let (first, considered) = (self.actions.len(), considered(view, evidence, legal));
         self.forecasts.make(network.setting.summary.as_deref(), view, evidence, legal, considered);
-        self.actions.extend(considered.iter().map(|choice| (choice, Rated::NONE)));
-        decision.actions.end = self.actions.len();
-        let actions = &mut self.actions[first..];
+        let blank = || Decision { position: Rated::NONE, seat: 0, actions: 0..0, chosen: 0 };
+        let decision = &mut self.decisions.grow(1, blank)[0];
+        let actions = self.actions.grow(considered.count(), || (Choice::PASS, Rated::NONE));
+        (decision.seat, decision.actions, decision.chosen) = (view.seat, first..first + actions.len(), first);
+        actions.iter_mut().zip(considered.iter()).for_each(|(action, choice)| action.0 = choice);
         let situation = Situation { view, evidence, legal, forecasts: &self.forecasts };
         describe(network.setting, &situation, &mut decision.position, actions);
         forward(network, &mut decision.position, actions);

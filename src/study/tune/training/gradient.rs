@@ -5,11 +5,54 @@ use crate::bots::network::general::{
 };
 use crate::bots::network::{NARROW, add, logistic};
 use crate::cards::SEAT_SLOTS;
+use crate::study::tune::adam::{BLOCK, Part};
 use std::hint::black_box;
 use wide::f32x4;
 
 /// Actions that the policy has written off add next to nothing.
 const LEAST_SLOPE: f32 = 3e-5;
+
+/// A slope for each weight.
+pub(super) struct Gradient {
+    slopes: Weights,
+    /// By row, and then by block of the heads.
+    is_touched: Vec<bool>,
+}
+
+impl Gradient {
+    pub fn zeroed() -> Self {
+        const { assert!(WIDE == BLOCK) };
+        Self { slopes: Weights::zeroed(), is_touched: vec![false; Weights::COUNT / BLOCK] }
+    }
+
+    pub fn keep_only_value_heads(&mut self) {
+        self.slopes.keep_only_value_heads();
+    }
+
+    pub fn part(&mut self) -> Part<'_> {
+        Part { slopes: self.slopes.all_mut(), is_touched: &mut self.is_touched }
+    }
+
+    #[inline(always)]
+    fn add_to_rows(&mut self, features: impl Iterator<Item = usize>, change: &Sum) {
+        let (rows, is_touched) = (self.slopes.rows_mut(), &mut self.is_touched[..]);
+        for feature in features {
+            add(&mut rows[feature], change);
+            is_touched[feature] = true;
+        }
+    }
+
+    fn add_to_heads(&mut self, traits: &[[bool; 2]], Heads { policy, value }: &Heads) {
+        let by_trait = self.is_touched[Weights::IN_ROWS / BLOCK..]
+            .chunks_mut(size_of::<Heads>() / size_of::<[f32; BLOCK]>());
+        for ((pair, is_touched), &applies) in self.slopes.heads_mut().iter_mut().zip(by_trait).zip(traits) {
+            if applies != [false; 2] {
+                add_heads(pair.each_mut(), [policy, value], applies);
+                is_touched.fill(true);
+            }
+        }
+    }
+}
 
 /// A head turned about, for the way back: by narrow unit, its weight on each wide one.
 #[repr(align(64))]
@@ -77,18 +120,16 @@ impl Backpropagation {
     }
 
     /// Hands the change of each fitted part on to the weights that it is made of.
-    pub fn finish(&self, Fitted { setting, .. }: &Fitted, gradient: &mut Weights) {
-        setting.features.iter().for_each(|feature| add(&mut gradient.rows_mut()[feature], &self.start));
-        for (pair, applies) in gradient.heads_mut().iter_mut().zip(setting.traits) {
-            add_heads(pair.each_mut(), [&self.heads.policy, &self.heads.value], applies);
-        }
+    pub fn finish(&self, Fitted { setting, .. }: &Fitted, gradient: &mut Gradient) {
+        gradient.add_to_rows(setting.features.iter(), &self.start);
+        gradient.add_to_heads(&setting.traits, &self.heads);
     }
 }
 
 crate::cpu::for_each_vector_width! {
     /// `returns` starts as each seat's return at the end of the round.
-    pub(super) fn learn(back: &mut Backpropagation, round: &Activations, mut returns: [f32; SEAT_SLOTS], gradient: &mut Weights) {
-        let (rows, heads) = (gradient.rows_mut(), &mut back.heads);
+    pub(super) fn learn(back: &mut Backpropagation, round: &Activations, mut returns: [f32; SEAT_SLOTS], gradient: &mut Gradient) {
+        let heads = &mut back.heads;
         for decision in round.decisions.iter().rev() {
             let (position, value) = (&decision.position, logistic(decision.position.logit));
             let advantage = returns[decision.seat] - value;
@@ -101,15 +142,11 @@ crate::cpu::for_each_vector_width! {
                     - back.entropy * chance * (action.logit - mean_logit);
                 if slope.abs() > LEAST_SLOPE {
                     let change = back.policy.run(action, slope, &mut heads.policy);
-                    for feature in action.features.iter() {
-                        add(&mut rows[feature], &change);
-                    }
+                    gradient.add_to_rows(action.features.iter(), &change);
                     add(&mut shared, &change);
                 }
             }
-            for feature in position.features.iter() {
-                add(&mut rows[feature], &shared);
-            }
+            gradient.add_to_rows(position.features.iter(), &shared);
             add(&mut back.start, &shared);
         }
     }
@@ -137,10 +174,13 @@ mod tests {
             round
         };
         let (network, round, mut gradient) =
-            (Fitted::new(&weights, &setting), pass(&weights), Weights::zeroed());
+            (Fitted::new(&weights, &setting), pass(&weights), Gradient::zeroed());
         let mut back = Backpropagation::new(&network, 1.0, 0.0, 1.0);
         learn(&mut back, &round, [1.0; SEAT_SLOTS], &mut gradient);
         back.finish(&network, &mut gradient);
+        let Gradient { slopes: gradient, is_touched } = gradient;
+        let mut blocks = gradient.all().chunks(BLOCK).zip(is_touched);
+        assert!(blocks.all(|(slopes, is_touched)| is_touched || slopes == [0.0; BLOCK]));
 
         let value = |round: &Activations| logistic(round.decisions[0].position.logit);
         let goal = |nudged: &Activations| value(nudged).ln() + (1.0 - value(&round)) * nudged.chances[0].ln();

@@ -158,7 +158,7 @@ impl Training {
         if self.settings.value_only {
             workers.iter_mut().for_each(|worker| worker.gradient.keep_only_value_heads());
         }
-        let gradients = workers.each_mut().map(|worker| worker.gradient.all_mut());
+        let gradients = workers.each_mut().map(|worker| worker.gradient.part());
         self.adam.step(self.weights.all_mut(), gradients, rate, 0.02);
         self.steps_done += 1;
         if self.settings.league && self.steps_done.is_multiple_of(steps.div_ceil(STAGES)) {

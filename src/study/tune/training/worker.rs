@@ -2,7 +2,7 @@
 
 use super::TrainingSettings;
 use super::any_rules::any_rules;
-use super::gradient::{Backpropagation, learn};
+use super::gradient::{Backpropagation, Gradient, learn};
 use super::rollouts::{Learner, Rollouts};
 use crate::bots::network::general::{Fitted, Rival, Setting, Weights};
 use crate::bots::network::{Evaluator, Network, Shortcuts};
@@ -43,7 +43,7 @@ pub(super) struct GradientStep<'a> {
 
 /// One thread's share of a step.
 pub(super) struct Worker {
-    pub gradient: Weights,
+    pub gradient: Gradient,
     state: State,
     rollouts: Rollouts,
     batches: Batches,
@@ -150,7 +150,7 @@ impl Batches {
 impl Default for Worker {
     fn default() -> Self {
         let (rollouts, batches) = Default::default();
-        Self { gradient: Weights::zeroed(), state: State::new(), rollouts, batches }
+        Self { gradient: Gradient::zeroed(), state: State::new(), rollouts, batches }
     }
 }
 
