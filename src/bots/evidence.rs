@@ -45,14 +45,6 @@ impl Evidence {
         Self { info, room: [Room::NONE; _], doubts, named, turns: 0, in_play, pending: Pending::Nothing }
     }
 
-    /// Like assignment from [`Self::new`], but writes only what the rules use.
-    pub fn restart(&mut self, rules: &Rules) {
-        self.info.restart(rules);
-        self.room[..rules.players].fill(Room::NONE);
-        (self.doubts, self.named) = Default::default();
-        (self.turns, self.in_play, self.pending) = (0, whole_deck(rules), Pending::Nothing);
-    }
-
     /// Like assignment from a state of the same game, but copies only what its rules use.
     #[inline(always)]
     pub fn copy_from(&mut self, other: &Self, rules: &Rules, scope: Scope) {

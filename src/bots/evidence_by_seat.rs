@@ -33,13 +33,9 @@ impl EvidenceBySeat {
         self.kept =
             if seats.is_empty() || Self::seats_can_know_more(rules) { seats } else { Seats::of(ONLOOKER) };
         self.places = [0; _];
-        for (place, seat) in self.kept.iter().enumerate() {
-            self.places[seat] = place as u8;
-            match self.all.get_mut(place) {
-                Some(evidence) => evidence.restart(rules),
-                None => self.all.push(Evidence::new(rules)),
-            }
-        }
+        self.kept.iter().zip(0..).for_each(|(seat, place)| self.places[seat] = place);
+        self.all.clear();
+        self.all.resize_with(self.kept.count() as usize, || Evidence::new(rules));
     }
 
     /// Goes on from copies of a seat's evidence and, if it is given, the onlooker's.

@@ -32,16 +32,6 @@ impl InfoState {
         }
     }
 
-    /// Like assignment from [`Self::new`], but writes only what the rules use.
-    pub fn restart(&mut self, rules: &Rules) {
-        let none = Hand::empty(rules.ranks);
-        self.known[..rules.players].fill(none);
-        (self.known_sizes, self.pooled, self.aside) = ([0; _], none, none);
-        if rules.is_scripted {
-            self.passing[..rules.players].fill(none);
-        }
-    }
-
     /// Like assignment from a state of the same game, but copies only what its rules use.
     #[inline(always)]
     pub fn copy_from(&mut self, other: &Self, rules: &Rules, scope: Scope) {
