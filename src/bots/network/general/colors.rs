@@ -89,9 +89,17 @@ impl Position<'_> {
         (by_color(|color| self.evidence.room(seat, Attribute::of_color(color)).into()) + known, known)
     }
 
+    #[inline(always)]
+    pub fn describe_colors(&self, groups: &mut Groups<impl Sink>, facts: &ColorFacts) {
+        let features = self.color_features(facts, 0);
+        for color in self.colors_in_order() {
+            features.describe(groups, color);
+        }
+    }
+
     /// The current color first, then the others by how many cards of them are held.
     #[inline(always)]
-    pub fn colors_in_order(&self) -> [Color; 4] {
+    fn colors_in_order(&self) -> [Color; 4] {
         let key = |color: Color| {
             u32::from(Some(color) == self.view.color()) << 20
                 | u32::from(self.contents.of_color(color)) << 2

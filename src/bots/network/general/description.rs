@@ -4,10 +4,11 @@ use super::Setting;
 use super::colors::ColorFacts;
 use super::features::{Features, Listing};
 use super::further::Beyond;
+use super::layers::{POSITION_FEATURES, RULE_FEATURES};
 use super::position::Position;
 use crate::bots::Evidence;
 use crate::bots::network::forecasts::Forecasts;
-use crate::bots::network::groups::Sink;
+use crate::bots::network::groups::{Groups, Sink};
 use crate::cards::{Choice, Scope};
 use crate::engine::{Legal, Phase, View};
 use crate::rules::EffectKind;
@@ -102,7 +103,11 @@ impl Description<'_> {
 
     #[inline(always)]
     pub fn of_position(&self, sink: &mut impl Sink) {
-        self.position.describe(self.as_named, &self.colors, sink);
+        {
+            let groups = &mut Groups::in_rows(RULE_FEATURES..RULE_FEATURES + POSITION_FEATURES, sink);
+            self.position.describe(groups, self.as_named);
+            self.position.describe_colors(groups, &self.colors);
+        }
         if self.is_scripted || self.position.view.rules.options.is_match() {
             let (beyond, legal) = (self.beyond(), self.situation.legal);
             self.add_further(sink, |position, listing| beyond.describe_position(position, legal, listing));

@@ -1,9 +1,7 @@
 //! The features of a position. Colors are described by their place in the hand and seats by their place in the
 //! order of play, never by name.
 
-use super::colors::ColorFacts;
 use super::deck::{Contents, Deck, EFFECTS};
-use super::layers::{POSITION_FEATURES, RULE_FEATURES};
 use crate::bots::network::groups::{Among, Crosses, Groups, Rows, Sink, flag, roughly};
 use crate::bots::{Attribute, Evidence};
 use crate::cards::{Color, Faces, MAX_SEATS, RankSlot, SEAT_SLOTS, Seats, Target};
@@ -190,16 +188,11 @@ impl<'a> Position<'a> {
     }
 
     #[inline(always)]
-    pub fn describe(&self, legal: Legal, colors: &ColorFacts, sink: &mut impl Sink) {
-        let groups = &mut Groups::in_rows(RULE_FEATURES..RULE_FEATURES + POSITION_FEATURES, sink);
+    pub fn describe(&self, groups: &mut Groups<impl Sink>, legal: Legal) {
         self.describe_question(groups, legal);
         self.describe_seats(groups);
         self.describe_own_hand(groups, legal);
         self.describe_unseen(groups);
-        let colors = self.color_features(colors, 0);
-        for color in self.colors_in_order() {
-            colors.describe(groups, color);
-        }
     }
 
     #[inline(always)]
