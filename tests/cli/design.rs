@@ -65,7 +65,10 @@ fn if_nothing_fits_it_shows_the_nearest() {
     let desk = Desk::new();
     let search = "design --vary hand_size=4..10 --want turns_mean=..10 --maximize skill_edge --games 10k";
     let said = desk.run(&format!("{search} --out out"));
-    assert_has(&said, &["No design was found that meets every constraint", "rules by hand_size=4", "MISSED"]);
+    assert_has(
+        &said,
+        &["No design was found that meets every constraint", "rules with hand_size=4", "MISSED"],
+    );
     assert!(!desk.path("out/best.toml").exists() && desk.read("out/nearest.toml").contains("hand_size = 4"));
     assert!(desk.column("out/designs.csv", "on_front").iter().all(|cell| cell == "false"));
     assert_has(&desk.expect(0, &format!("{search} --quiet")).stderr, &["warning: There is no best.toml"]);
@@ -124,7 +127,7 @@ fn a_new_card_is_one_change_and_none_without_copies() {
     let said =
         desk.run(&format!("{search} --maximize largest_attack_mean --want turns_mean=55.. --out with"));
     assert_eq!(best(&desk, "with")["changes"], "1");
-    assert_has(&said, &["by ranks.storm.effect=draw4, ranks.storm.wild="]);
+    assert_has(&said, &["with ranks.storm.effect=draw4, ranks.storm.wild="]);
     assert!(desk.column("with/contributions.csv", "setting").iter().all(|key| key == "copies.storm"));
     desk.run(&format!("{search} --minimize turns_mean --want accept_rate=..base --out without"));
     assert_eq!(best(&desk, "without")["variant"], "no change");
